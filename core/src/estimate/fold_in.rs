@@ -1,0 +1,99 @@
+//! The DRM paper's way to score a new examinee (§3.1): freeze the model and learn their first-layer weights.
+
+use super::modal::Totals;
+use super::{Estimate, Response};
+use crate::math::{sqrt, tanh};
+use crate::{Error, Network, Surprise};
+
+/// Dot products keep this many partial sums, in a fixed order: vector units and small chips get the same bits.
+const LANES: usize = 8;
+
+impl Network<'_> {
+    /// Scores a new examinee by fold-in, with the loss and optimiser that trained the network.
+    ///
+    /// Each response comes with its item's extra loss. The weights start at zero, the mean of the paper's random
+    /// start, so that equal answers get equal scores. The paper has no standard error; this is `1/√information`.
+    /// It needs `20 × WIDTH` bytes of stack, and refuses a network with more than `WIDTH` units a layer.
+    pub fn fold_in<'r, const WIDTH: usize>(
+        &self,
+        responses: impl IntoIterator<Item = (Response<'r>, Surprise)> + Clone,
+    ) -> Result<Estimate, Error> {
+        self.check()?;
+        let too_wide = Error::NetworkTooWide { needed: self.width(), capacity: WIDTH };
+        let (mut units, mut first, mut second) = ([Unit::default(); WIDTH], [0.0; WIDTH], [0.0; WIDTH]);
+        let units = units.get_mut(..self.first_bias.len()).ok_or(too_wide)?;
+        let first = first.get_mut(..self.first_bias.len()).ok_or(too_wide)?;
+        let second = second.get_mut(..self.hidden_bias.len()).ok_or(too_wide)?;
+
+        let each = || responses.clone().into_iter();
+        let right = each().filter(|(response, _)| response.score > 0).count();
+        let own = self.examinee_costs.surprise(right as u32, each().count() as u32);
+        let adam = self.optimiser;
+        let (mut mean_left, mut square_left) = (1.0, 1.0);
+        for _ in 0..adam.epochs {
+            let theta = self.forward(units, first, second);
+            let loss_slope: f32 = each()
+                .map(|(Response { curve, score }, item)| {
+                    -(1.0 + own.of(score) + item.of(score)) * curve.derivatives(theta, score).gradient
+                })
+                .sum();
+            for (activation, weight) in second.iter_mut().zip(self.output.iter()) {
+                *activation = loss_slope * weight * (1.0 - *activation * *activation);
+            }
+            mean_left *= adam.mean_decay;
+            square_left *= adam.square_decay;
+            let (rate, unbias) = (adam.rate / (1.0 - mean_left), 1.0 / (1.0 - square_left));
+            for ((unit, activation), row) in units.iter_mut().zip(&*first).zip(self.rows()) {
+                let gradient = dot(row, second) * (1.0 - activation * activation);
+                unit.mean += (1.0 - adam.mean_decay) * (gradient - unit.mean);
+                unit.square += (1.0 - adam.square_decay) * (gradient * gradient - unit.square);
+                unit.weight -= rate * unit.mean / (sqrt(unit.square * unbias) + adam.epsilon);
+            }
+        }
+        let theta = self.forward(units, first, second);
+        Ok(Estimate {
+            theta,
+            se: 1.0 / sqrt(Totals::at(theta, each().map(|(response, _)| response)).information),
+        })
+    }
+
+    /// Returns θ, and leaves each layer's activations in `first` and `second`.
+    fn forward(&self, units: &[Unit], first: &mut [f32], second: &mut [f32]) -> f32 {
+        for ((activation, unit), bias) in first.iter_mut().zip(units).zip(self.first_bias.iter()) {
+            *activation = tanh(unit.weight + bias);
+        }
+        second.iter_mut().zip(self.hidden_bias.iter()).for_each(|(sum, bias)| *sum = bias);
+        for (activation, row) in first.iter().zip(self.rows()) {
+            second
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, weight)| *sum += activation * f32::from_le_bytes(*weight));
+        }
+        second.iter_mut().for_each(|sum| *sum = tanh(*sum));
+        dot(self.output.words(), second) + self.output_bias
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
+        self.hidden.words().chunks(self.hidden_bias.len().max(1))
+    }
+}
+
+/// One of the examinee's weights, with Adam's running means of its gradient and squared gradient.
+#[derive(Clone, Copy, Default)]
+struct Unit {
+    weight: f32,
+    mean: f32,
+    square: f32,
+}
+
+#[inline]
+fn dot(weights: &[[u8; 4]], values: &[f32]) -> f32 {
+    let ((weights, last_weights), (values, last_values)) =
+        (weights.as_chunks::<LANES>(), values.as_chunks::<LANES>());
+    let product = |(weight, value): (&[u8; 4], &f32)| f32::from_le_bytes(*weight) * value;
+    let mut sums = [0.0; LANES];
+    for (weights, values) in weights.iter().zip(values) {
+        sums.iter_mut().zip(weights.iter().zip(values)).for_each(|(sum, pair)| *sum += product(pair));
+    }
+    sums.into_iter().chain(last_weights.iter().zip(last_values).map(product)).sum()
+}

@@ -1,0 +1,84 @@
+//! Estimates that solve an equation: the posterior mode and Warm's weighted likelihood.
+
+use super::{Estimate, Posterior, Response};
+use crate::math::{clamp, sqrt};
+
+/// In prior SDs.
+const TOLERANCE: f32 = 2e-5;
+/// How far from the posterior's peak a root is sought, in prior SDs.
+const REACH: f32 = 20.0;
+const MAX_STEPS: usize = 80;
+/// Keeps a standard error finite where the items say nothing.
+const LEAST_INFORMATION: f32 = 1e-30;
+
+impl Posterior<'_> {
+    /// The posterior mode, with the standard error `1/√(information + 1/prior variance)`.
+    pub fn map<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Estimate {
+        let precision = 1.0 / (self.prior.sd() * self.prior.sd());
+        solve(self.resolve(responses.clone()).mode(), self.prior.sd(), &|theta| {
+            let totals = Totals::at(theta, responses.clone());
+            (totals.gradient + self.prior.gradient(theta), totals.information + precision)
+        })
+    }
+
+    /// Warm's weighted likelihood estimate, with the standard error `1/√information`.
+    ///
+    /// The prior only chooses among several roots. With no response there is none, and the result is the prior's
+    /// mean and SD.
+    pub fn wle<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Estimate {
+        let summary = self.resolve(responses.clone());
+        if responses.clone().into_iter().next().is_none() {
+            return summary.estimate();
+        }
+        solve(summary.mode(), self.prior.sd(), &|theta| {
+            let totals = Totals::at(theta, responses.clone());
+            (totals.gradient + totals.skew / (2.0 * totals.information), totals.information)
+        })
+    }
+}
+
+/// The responses' derivatives, summed.
+pub(super) struct Totals {
+    gradient: f32,
+    pub information: f32,
+    skew: f32,
+}
+
+impl Totals {
+    pub fn at<'r>(theta: f32, responses: impl IntoIterator<Item = Response<'r>>) -> Self {
+        let mut totals = Self { gradient: 0.0, information: LEAST_INFORMATION, skew: 0.0 };
+        for Response { curve, score } in responses {
+            let terms = curve.derivatives(theta, score.min(curve.highest_score()));
+            totals.gradient += terms.gradient;
+            totals.information += terms.information;
+            totals.skew += terms.skew;
+        }
+        totals
+    }
+}
+
+/// Finds where `equation`, which returns its value and the information, falls through zero. Secant steps stay
+/// inside a shrinking bracket, so flat stretches cannot throw the search off.
+fn solve(start: f32, unit: f32, equation: &dyn Fn(f32) -> (f32, f32)) -> Estimate {
+    let (mut low, mut high) = (start - REACH * unit, start + REACH * unit);
+    let mut theta = start;
+    let (mut value, mut information) = equation(theta);
+    let mut slope = information;
+    for _ in 0..MAX_STEPS {
+        if value > 0.0 {
+            low = theta;
+        } else {
+            high = theta;
+        }
+        let step = clamp(value / slope, -unit, unit);
+        if step.abs() < TOLERANCE * unit || high - low < TOLERANCE * unit {
+            break;
+        }
+        let next = if low < theta + step && theta + step < high { theta + step } else { 0.5 * (low + high) };
+        let (next_value, next_information) = equation(next);
+        let secant = (value - next_value) / (next - theta);
+        slope = if secant > 0.0 { secant } else { next_information };
+        (theta, value, information) = (next, next_value, next_information);
+    }
+    Estimate { theta, se: 1.0 / sqrt(information) }
+}

@@ -1,0 +1,78 @@
+//! One examinee's adaptive exam.
+
+mod item_set;
+mod select;
+mod session;
+
+use core::fmt;
+
+pub use item_set::words_for_items;
+use serde::{Deserialize, Serialize};
+pub use session::Session;
+
+use crate::{Estimate, ItemId};
+
+/// Names one sitting. The caller draws it, and never uses it twice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SittingId(pub [u8; 16]);
+
+impl fmt::Display for SittingId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(formatter, "{byte:02x}"))
+    }
+}
+
+/// An item that was shown, and what the examinee made of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The item.
+    pub item: ItemId,
+    /// The position of the option chosen, unless the caller gave the score itself.
+    pub option: Option<u8>,
+    /// The score earned.
+    pub score: u8,
+}
+
+/// What happens next in an exam.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    /// Show this item and wait for its answer.
+    Ask(ItemId),
+    /// The exam is over.
+    Stop(StopReason),
+}
+
+/// Why an exam ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// It reached `max_items`.
+    Length,
+    /// It reached the target standard error.
+    Precision,
+    /// No item was left to ask.
+    NoItemLeft,
+    /// It was finished while a question was still due.
+    Unfinished,
+}
+
+impl StopReason {
+    /// The name in tables.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Length => "length",
+            Self::Precision => "precision",
+            Self::NoItemLeft => "no-item-left",
+            Self::Unfinished => "unfinished",
+        }
+    }
+}
+
+/// How an exam came out.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The ability, by the bank's method.
+    pub estimate: Estimate,
+    /// Why the exam ended.
+    pub stop_reason: StopReason,
+}
