@@ -1,0 +1,30 @@
+//! Studies of speed and accuracy. `benches/run NAME` sets up what one needs and runs it.
+
+mod adaptive;
+mod drm;
+mod linking;
+mod paper;
+mod peers;
+mod training;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "benches/run")]
+enum Study {
+    Adaptive,
+    Drm,
+    Linking,
+    Paper,
+    Training,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Study::parse() {
+        Study::Adaptive => adaptive::run(),
+        Study::Drm => drm::run(),
+        Study::Linking => linking::run(),
+        Study::Paper => paper::run(),
+        Study::Training => training::run(),
+    }
+}

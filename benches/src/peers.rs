@@ -1,0 +1,55 @@
+//! Runs other programs, and ours, as whole processes.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+/// The `thetabox` binary that `benches/run` built beside this one.
+pub fn thetabox() -> Result<Command> {
+    Ok(Command::new(env::current_exe()?.with_file_name("thetabox")))
+}
+
+/// The Python that `benches/run` set up, about to run `script`, a path from the repository's root.
+pub fn python(script: &str) -> Result<Command> {
+    interpreter("THETABOX_PYTHON", script)
+}
+
+/// The R that `benches/run` set up, about to run `script`.
+pub fn r(script: &str) -> Result<Command> {
+    interpreter("THETABOX_RSCRIPT", script)
+}
+
+fn interpreter(variable: &str, script: &str) -> Result<Command> {
+    let mut command = Command::new(env::var_os(variable).context("start this study with benches/run")?);
+    // These force an old, slow BLAS kernel on a peer.
+    command.arg(in_repository(script)).env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
+    Ok(command)
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// What a process printed, and how long it took.
+pub struct Finished {
+    pub stdout: String,
+    pub stderr: String,
+    pub seconds: f64,
+}
+
+pub fn finish(command: &mut Command) -> Result<Finished> {
+    let start = Instant::now();
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    let seconds = start.elapsed().as_secs_f64();
+    let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+    ensure!(output.status.success(), "{command:?} failed: {stderr}");
+    Ok(Finished { stdout: String::from_utf8(output.stdout)?, stderr, seconds })
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
+}

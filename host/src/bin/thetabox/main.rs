@@ -1,0 +1,78 @@
+//! The `thetabox` command. Each subcommand's file parses its options, calls the library and prints.
+
+mod compare;
+mod demo;
+mod drm_options;
+mod import;
+mod inspect;
+mod items;
+mod link;
+mod output;
+mod pack;
+mod reading;
+mod report;
+mod score;
+mod simulate;
+mod take;
+mod train;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Adaptive exams for places with no network.
+///
+/// The usual path is train, pack, simulate, then take. `thetabox demo` walks it on a bundled example.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+enum Command {
+    Demo(demo::Args),
+    Train(train::Args),
+    Items(items::Args),
+    Score(score::Args),
+    Compare(compare::Args),
+    Report(report::Args),
+    Import(import::Args),
+    Link(link::Args),
+    Pack(pack::Args),
+    Simulate(simulate::Args),
+    Take(take::Args),
+    Inspect(inspect::Args),
+}
+
+fn run() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Demo(args) => demo::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Items(args) => items::run(args),
+        Command::Score(args) => score::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Link(args) => link::run(args),
+        Command::Pack(args) => pack::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Take(args) => take::run(args),
+        Command::Inspect(args) => inspect::run(args),
+    }
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(thetabox::Error::Io { cause, .. }) => Some(cause),
+        _ => error.downcast_ref::<std::io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}

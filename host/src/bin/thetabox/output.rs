@@ -1,0 +1,25 @@
+//! What every subcommand's output has in common.
+
+use std::io::Write;
+use std::path::Path;
+
+/// Prints the one summary object of `--json`.
+pub fn print_json(summary: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(summary)?)?)
+}
+
+/// Refuses an output that would replace one of the command's inputs.
+pub fn protect_inputs(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let is_input =
+        inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    anyhow::ensure!(
+        !is_input,
+        "{} is an input of this command; choose another name for the output",
+        output.display()
+    );
+    Ok(())
+}

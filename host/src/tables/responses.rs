@@ -1,0 +1,292 @@
+//! Who answered what, in memory that follows the number of responses.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// An item as response files know it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    /// The column's heading, or the `item` cell of a long table.
+    pub name: String,
+    /// How its cells become scores.
+    pub coding: Coding,
+}
+
+impl Item {
+    /// An item whose cells are 0 and 1.
+    pub fn right_wrong(name: impl Into<String>) -> Self {
+        Self { name: name.into(), coding: Coding::Scores(vec![0, 1]) }
+    }
+
+    /// The highest score: 1 for a right/wrong item.
+    pub fn highest_score(&self) -> u8 {
+        match &self.coding {
+            Coding::Scores(values) => values.len().saturating_sub(1) as u8,
+            Coding::Key(_) => 1,
+        }
+    }
+}
+
+/// How an item's cells become the scores 0, 1, …. The model keeps it, so later files are read the same way.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Coding {
+    /// The cell values in rising order; each scores its position.
+    Scores(Vec<i32>),
+    /// Cells are chosen options, and the one at this position, from 0, is right.
+    Key(u8),
+}
+
+/// What an empty cell means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Blank {
+    /// The question was shown and skipped.
+    Wrong,
+    /// The question was never shown.
+    NotGiven,
+}
+
+/// The choices that a file was read with. The model remembers them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reading {
+    /// What empty cells mean, if the user has said.
+    pub blank: Option<Blank>,
+    /// Further cell values that mean not given.
+    pub missing: Vec<String>,
+}
+
+/// Examinees' ids, exactly as typed, in one allocation.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Ids {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Ids {
+    /// Adds an id at the end.
+    pub fn push(&mut self, id: &str) {
+        self.text.push_str(id);
+        self.ends.push(self.text.len());
+    }
+
+    /// The id of the examinee in `row`.
+    pub fn get(&self, row: usize) -> &str {
+        &self.text[span(&self.ends, row)]
+    }
+
+    /// Every id, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.ends.len()).map(|row| self.get(row))
+    }
+}
+
+/// A column that describes examinees, such as `group`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Attribute {
+    /// The column's heading.
+    pub name: String,
+    /// Its distinct values, in order of first appearance. An empty cell is the value `""`.
+    pub levels: Vec<String>,
+    /// For each examinee, a position in `levels`.
+    pub of_row: Vec<u32>,
+}
+
+/// One examinee's responses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Row<'a> {
+    /// The items given, as rising positions in [`Responses::items`].
+    pub items: &'a [u16],
+    /// The score on each.
+    pub scores: &'a [u8],
+}
+
+impl<'a> Row<'a> {
+    /// Each item's position with its score.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, u8)> + Clone + use<'a> {
+        self.items.iter().zip(self.scores).map(|(&item, &score)| (usize::from(item), score))
+    }
+}
+
+/// A table of scored responses. Examinees who were given the same items share one list of them, a *form*.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Responses {
+    items: Vec<Item>,
+    ids: Ids,
+    form_items: Vec<u16>,
+    form_ends: Vec<usize>,
+    form_of_row: Vec<u32>,
+    scores: Vec<u8>,
+    row_ends: Vec<usize>,
+    /// Parallel to `scores` if any item has a key, and otherwise empty.
+    choices: Vec<u8>,
+    attributes: Vec<Attribute>,
+    reading: Reading,
+}
+
+impl Responses {
+    /// Stands in [`choices`](Self::choices) where no option was chosen.
+    pub const NO_CHOICE: u8 = u8::MAX;
+
+    /// The items, in the order of the file.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// The examinees' ids.
+    pub fn ids(&self) -> &Ids {
+        &self.ids
+    }
+
+    /// The number of examinees, with or without answers.
+    pub fn examinees(&self) -> usize {
+        self.row_ends.len()
+    }
+
+    /// The number of responses given.
+    pub fn count(&self) -> usize {
+        self.scores.len()
+    }
+
+    /// One examinee's responses.
+    #[inline]
+    pub fn row(&self, row: usize) -> Row<'_> {
+        Row { items: self.form(self.form_of(row)), scores: &self.scores[span(&self.row_ends, row)] }
+    }
+
+    /// Every examinee's responses, in order.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.examinees()).map(|row| self.row(row))
+    }
+
+    /// The position of the option chosen in each of a row's responses, if cells were options.
+    pub fn choices(&self, row: usize) -> Option<&[u8]> {
+        (!self.choices.is_empty()).then(|| &self.choices[span(&self.row_ends, row)])
+    }
+
+    /// The number of distinct sets of items given.
+    pub fn forms(&self) -> usize {
+        self.form_ends.len()
+    }
+
+    /// The items of one form.
+    #[inline]
+    pub fn form(&self, form: usize) -> &[u16] {
+        &self.form_items[span(&self.form_ends, form)]
+    }
+
+    /// The form that an examinee was given.
+    #[inline]
+    pub fn form_of(&self, row: usize) -> usize {
+        self.form_of_row[row] as usize
+    }
+
+    /// The column of this name that describes examinees, in any letter case.
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name.to_lowercase() == name.to_lowercase())
+    }
+
+    /// The choices that the file was read with.
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// Adds a column that describes examinees.
+    ///
+    /// # Panics
+    /// If it does not have one of its levels for each examinee.
+    pub fn with_attribute(mut self, attribute: Attribute) -> Self {
+        assert_eq!(attribute.of_row.len(), self.examinees());
+        assert!(attribute.of_row.iter().all(|&level| (level as usize) < attribute.levels.len()));
+        self.attributes.push(attribute);
+        self
+    }
+
+    /// The same examinees and items, with only the responses for which `keep(row, item)` holds, and no choices.
+    pub fn filtered(&self, mut keep: impl FnMut(usize, usize) -> bool) -> Self {
+        let mut builder = ResponsesBuilder::new(self.items.clone());
+        for (row, id) in self.ids.iter().enumerate() {
+            builder.push(id, self.row(row).iter().filter(|&(item, _)| keep(row, item)));
+        }
+        Self { attributes: self.attributes.clone(), reading: self.reading.clone(), ..builder.finish() }
+    }
+}
+
+/// Builds [`Responses`] row by row.
+///
+/// ```
+/// use thetabox::tables::{Item, ResponsesBuilder};
+///
+/// let mut builder = ResponsesBuilder::new(vec![Item::right_wrong("q1"), Item::right_wrong("q2")]);
+/// builder.push("007", [(0, 1), (1, 0)]);
+/// builder.push("008", [(1, 1)]);
+/// assert_eq!(builder.finish().count(), 3);
+/// ```
+#[derive(Debug)]
+pub struct ResponsesBuilder {
+    responses: Responses,
+    form_by_hash: HashMap<u64, u32>,
+    given: Vec<u16>,
+}
+
+impl ResponsesBuilder {
+    /// Starts a table of these items.
+    ///
+    /// # Panics
+    /// With more than 65,535 items.
+    pub fn new(items: Vec<Item>) -> Self {
+        assert!(items.len() <= usize::from(u16::MAX));
+        Self {
+            responses: Responses { items, ..Responses::default() },
+            form_by_hash: HashMap::default(),
+            given: Vec::new(),
+        }
+    }
+
+    /// Adds an examinee with their `(item, score)` pairs.
+    ///
+    /// # Panics
+    /// Unless the items exist and rise, and each score is one that its item has.
+    pub fn push(&mut self, id: &str, responses: impl IntoIterator<Item = (usize, u8)>) {
+        self.given.clear();
+        for (item, score) in responses {
+            assert!(
+                score <= self.responses.items[item].highest_score()
+                    && self.given.last() < Some(&(item as u16))
+            );
+            self.given.push(item as u16);
+            self.responses.scores.push(score);
+        }
+        let form = self.intern_form();
+        self.responses.form_of_row.push(form);
+        self.responses.row_ends.push(self.responses.scores.len());
+        self.responses.ids.push(id);
+    }
+
+    fn intern_form(&mut self) -> u32 {
+        let table = &mut self.responses;
+        let mut key = self.form_by_hash.hasher().hash_one(&self.given);
+        loop {
+            let fresh = table.forms() as u32;
+            let form = *self.form_by_hash.entry(key).or_insert(fresh);
+            if form == fresh {
+                table.form_items.extend_from_slice(&self.given);
+                table.form_ends.push(table.form_items.len());
+            }
+            if table.form(form as usize) == self.given {
+                return form;
+            }
+            key = key.wrapping_add(1);
+        }
+    }
+
+    /// The finished table.
+    pub fn finish(self) -> Responses {
+        self.responses
+    }
+}
+
+#[inline]
+fn span(ends: &[usize], index: usize) -> std::ops::Range<usize> {
+    index.checked_sub(1).map_or(0, |previous| ends[previous])..ends[index]
+}

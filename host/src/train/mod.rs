@@ -1,0 +1,4 @@
+//! From responses to a model.
+
+pub mod drm;
+pub mod irt;

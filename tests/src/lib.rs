@@ -1,0 +1,13 @@
+//! End-to-end and property tests. They form one binary, which keeps linking quick.
+
+#![cfg(test)]
+
+mod calibration;
+mod comparison;
+mod devices;
+mod diagnostics;
+mod drm;
+mod estimation;
+mod exams;
+mod reading;
+mod support;

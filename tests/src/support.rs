@@ -1,0 +1,135 @@
+//! Runs the `thetabox` binary in a scratch folder and reads what it prints.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
+
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Cargo does not build another package's binary for a test, so this does.
+pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let mut build = Command::new(env!("CARGO"));
+    build.current_dir(repository()).args(["build", "--quiet", "--workspace", "--bin", "thetabox"]);
+    // Build scripts that watch these would otherwise be rerun, and everything above them rebuilt.
+    for (name, _) in std::env::vars()
+        .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    {
+        build.env_remove(name);
+    }
+    assert!(build.args(folder.ends_with("release").then_some("--release")).status().unwrap().success());
+    folder.join("thetabox")
+});
+
+/// The path of a file of the reference data, which lives outside the repository. Says so if it is absent.
+pub fn reference_data(name: &str) -> Option<String> {
+    let path = repository().join("../shared/data").join(name);
+    if !path.exists() {
+        // Written past the harness's capture, so that a passing run still shows it.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        writeln!(std::io::stderr(), "skipped: {test} needs ../shared/data/{name}").unwrap();
+    }
+    path.exists().then(|| path.to_str().unwrap().to_owned())
+}
+
+/// Settings for a property test that runs the same cases every time.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A folder to run commands in. Commands are split at spaces.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&*BINARY);
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str, input: &[u8]) -> Output {
+        let mut command = self.command(arguments);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            // A command may rightly stop before it has read everything.
+            scope.spawn(move || stdin.write_all(input).ok());
+            child.wait_with_output().unwrap()
+        })
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> String {
+        let output = self.run(arguments, b"");
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Checks that a command fails, without a panic, and that its message has each of `phrases`.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, phrases: &[&str]) {
+        let output = self.run(arguments, b"");
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {}: {message}", output.status);
+        for phrase in phrases {
+            assert!(message.contains(phrase), "{arguments}: no `{phrase}` in: {message}");
+        }
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.succeeds(&format!("{arguments} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn table(&self, arguments: &str) -> Vec<Record> {
+        records(&self.succeeds(arguments))
+    }
+}
+
+/// A row of a CSV table, by heading.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record(HashMap<String, String>);
+
+impl Record {
+    #[track_caller]
+    pub fn text(&self, column: &str) -> &str {
+        self.0.get(column).unwrap_or_else(|| panic!("no column {column} in {self:?}"))
+    }
+
+    #[track_caller]
+    pub fn number(&self, column: &str) -> f64 {
+        self.text(column).parse().unwrap_or_else(|_| panic!("{column} is not a number in {self:?}"))
+    }
+}
+
+pub fn records(csv: &str) -> Vec<Record> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(|row| Record(row.unwrap())).collect()
+}
