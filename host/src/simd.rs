@@ -32,8 +32,8 @@ pub(crate) fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let x = x.max(-100.0);
     let rounded = x + ROUNDER;
     let fraction = x - (rounded - ROUNDER);
-    let mut power = f32x16::splat(x.token(), 1.326_472_7e-3);
-    for coefficient in [9.671_513e-3, 5.550_733_6e-2, 0.240_222_42, 0.693_147, 1.0] {
+    let mut power = f32x16::splat(x.token(), 0.0013300264);
+    for coefficient in [0.009669709, 0.0555056, 0.24022281, std::f32::consts::LN_2, 1.0] {
         power = power.mul_add(fraction, coefficient);
     }
     (power.bitcast::<u32x16<S>>() + (rounded.bitcast::<u32x16<S>>() << 23)).bitcast()
