@@ -1,5 +1,7 @@
 //! Scores a table of responses with the core's estimators, many examinees at a time.
 
+use std::path::Path;
+
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use foldhash::HashMap;
@@ -7,7 +9,7 @@ use rayon::prelude::*;
 use thetabox_core::{Curve, Estimate, Likelihood, Method, Network, Posterior, Response, Surprise};
 
 use crate::model::{Drm, Model};
-use crate::tables::{Responses, Row};
+use crate::tables::{Cell, Ids, Responses, Row, TableWriter};
 use crate::{Error, Progress, Result};
 
 const ROWS_PER_TASK: usize = 256;
@@ -32,6 +34,16 @@ pub fn score(model: &Model, responses: &Responses, method: Method, progress: Pro
         dispatch!(level, simd => score_rows(simd, &scorer, responses, chunk * ROWS_PER_TASK, scores))
     })?;
     Ok(scores)
+}
+
+/// Writes the table `id,theta,se,answered` to a file, or to standard output.
+pub fn write_scores(file: Option<&Path>, ids: &Ids, scores: &[Score]) -> Result<()> {
+    let mut table = TableWriter::create(file, &["id", "theta", "se", "answered"])?;
+    for (id, Score { estimate, answered }) in ids.iter().zip(scores) {
+        let (theta, se) = estimate.map(|estimate| (estimate.theta, estimate.se)).unzip();
+        table.row([Cell::Text(id), theta.into(), se.into(), (*answered).into()])?;
+    }
+    table.finish()
 }
 
 /// For each item of `responses`, its position in the model.

@@ -119,9 +119,9 @@ pub struct Responses {
     scores: Vec<u8>,
     row_ends: Vec<usize>,
     /// Parallel to `scores` if any item has a key, and otherwise empty.
-    choices: Vec<u8>,
+    pub(super) choices: Vec<u8>,
     attributes: Vec<Attribute>,
-    reading: Reading,
+    pub(super) reading: Reading,
 }
 
 impl Responses {

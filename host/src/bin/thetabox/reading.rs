@@ -1,1 +1,47 @@
 //! The options that say how to read a table of responses.
+
+use std::path::PathBuf;
+
+use thetabox::Progress;
+use thetabox::tables::{Blank, ReadOptions, Reading};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading responses")]
+pub struct ReadArgs {
+    /// What empty cells mean. Needed where they could be skipped questions; the model remembers it
+    #[arg(long, value_name = "MEANING")]
+    blank: Option<Blank>,
+    /// Cell values that mean not given, besides NA, -1, . and -
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_negative_numbers = true)]
+    missing: Vec<String>,
+    /// The column of examinees' ids, if its name is not a usual one
+    #[arg(long, value_name = "COLUMN")]
+    id: Option<String>,
+    /// Columns or items to leave out
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// The sheet of a workbook, by name or by number from 1
+    #[arg(long)]
+    sheet: Option<String>,
+    /// A table form,position,item that says which item each form has at each position
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// Columns with the same name in several files are the same item
+    #[arg(long, conflicts_with = "map")]
+    same_items: bool,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            reading: Reading { blank: self.blank, missing: self.missing.clone() },
+            id: self.id.clone(),
+            ignore: self.ignore.clone(),
+            sheet: self.sheet.clone(),
+            map: self.map.clone(),
+            same_items: self.same_items,
+            progress: Progress::Shown,
+            ..ReadOptions::default()
+        }
+    }
+}

@@ -1,6 +1,60 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `thetabox score`
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use thetabox::Progress;
+use thetabox::model::Model;
+use thetabox::score::{score, write_scores};
+use thetabox::tables::Responses;
+use thetabox_core::Method;
+
+use crate::output::{print_json, protect_inputs};
+use crate::reading::ReadArgs;
+
+/// Estimate each examinee's ability from their responses.
+///
+/// Prints id,theta,se,answered, one row for each examinee in the order of the input. Items are matched to the
+/// model's by name. An examinee with no answers has an empty theta.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  thetabox score maths.model responses.csv -o scores.xlsx")]
+pub struct Args {
+    /// A model from `train` or `import`
+    model: PathBuf,
+    /// Tables of responses, wide or long; - is standard input
+    #[arg(required = true)]
+    responses: Vec<PathBuf>,
+    /// Write the scores to this .csv or .xlsx file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// eap: posterior mean. map: posterior mode. wle: Warm's estimate, which does not shrink towards the mean.
+    /// fold-in: the DRM's own network
+    #[arg(long, default_value = "eap", value_parser = methods())]
+    method: Method,
+    /// Print a summary as JSON in place of the table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+fn methods() -> impl TypedValueParser<Value = Method> {
+    PossibleValuesParser::new(Method::ALL.map(Method::name))
+        .map(|name| Method::ALL.into_iter().find(|method| method.name() == name).unwrap_or_default())
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if let Some(output) = &args.output {
+        protect_inputs(output, args.responses.iter().chain([&args.model]).chain(&args.reading.map))?;
+    }
+    let model = Model::load(&args.model)?;
+    let responses = Responses::read_for(&model, &args.responses, &args.reading.options())?;
+    let scores = score(&model, &responses, args.method, Progress::Shown)?;
+    if args.output.is_some() || !args.json {
+        write_scores(args.output.as_deref(), responses.ids(), &scores)?;
+    }
+    if args.json {
+        print_json(&serde_json::json!({ "examinees": scores.len() }))?;
+    }
+    Ok(())
 }
