@@ -1,0 +1,142 @@
+//! `exam.toml`: the rules of an exam, as a person writes them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer, de};
+use thetabox_core::Method;
+
+use super::spelling::{check_keys, explain};
+use crate::{Error, Result, read_file};
+
+/// An exam's rules. [`pack`](super::pack) fills in what is left out, to suit the bank.
+///
+/// ```
+/// let exam = thetabox::pack::Exam::parse("title = 'Fractions'\n[stop]\nmax_items = 20")?;
+/// assert_eq!(exam.stop.max_items, Some(20));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Exam {
+    /// Shown to examinees.
+    pub title: String,
+    /// The language of the questions, such as `en` or `ja`.
+    pub language: Option<String>,
+    /// The time allowed.
+    pub minutes: Option<f32>,
+    /// When the exam ends.
+    pub stop: Stop,
+    /// How questions are chosen.
+    pub selection: Choosing,
+    /// How many examinees may see one item.
+    pub exposure: Exposure,
+    /// Each topic's share of the exam: fractions, percentages, or numbers of questions.
+    pub topics: BTreeMap<String, Share>,
+    /// How the final score is computed.
+    pub scoring: Scoring,
+    /// The reporting scale.
+    pub scale: Option<ReportingScale>,
+    /// The lowest scale score of each grade.
+    pub grades: BTreeMap<String, f32>,
+}
+
+/// The `[stop]` section.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Stop {
+    /// The fewest scored questions.
+    pub min_items: Option<u16>,
+    /// The most scored questions.
+    pub max_items: Option<u16>,
+    /// The standard error of θ that is good enough; 0 gives a fixed length.
+    pub se: Option<f32>,
+    /// Stop once the grade is right with this probability.
+    pub confidence: Option<Share>,
+    /// Stop once the best item left has less information than this.
+    pub min_information: Option<f32>,
+}
+
+/// The `[selection]` section.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Choosing {
+    /// How many unscored pretest questions each examinee gets.
+    pub pretest_items: Option<u8>,
+    /// Whether options come in another order at each sitting.
+    pub shuffle_options: Option<bool>,
+}
+
+/// The `[exposure]` section.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Exposure {
+    /// The share of all examinees who may see an item; 1 turns exposure control off.
+    pub max_rate: Option<Share>,
+    /// The share of any one band of ability who may see an item.
+    pub band_rate: Option<Share>,
+    /// Each question is drawn from this many of the best.
+    pub randomesque: Option<u8>,
+}
+
+/// The `[scoring]` section.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scoring {
+    /// The estimator.
+    pub method: Method,
+}
+
+/// The `[scale]` section: what the calibration population's mean and SD are reported as.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReportingScale {
+    /// The mean.
+    pub mean: f32,
+    /// The standard deviation.
+    pub sd: f32,
+}
+
+impl Default for ReportingScale {
+    fn default() -> Self {
+        Self { mean: 500.0, sd: 100.0 }
+    }
+}
+
+/// A proportion, written as `0.25` or `"25%"`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Share(pub f32);
+
+impl<'de> Deserialize<'de> for Share {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let share = match toml::Value::deserialize(deserializer)? {
+            toml::Value::Integer(number) => Some(number as f64),
+            toml::Value::Float(number) => Some(number),
+            toml::Value::String(text) => {
+                text.strip_suffix('%').and_then(|number| Some(number.trim().parse::<f64>().ok()? / 100.0))
+            }
+            _ => None,
+        };
+        share
+            .map(|share| Self(share as f32))
+            .ok_or(de::Error::custom("expected a share, such as 0.25 or \"25%\""))
+    }
+}
+
+impl Exam {
+    /// Reads an `exam.toml` in UTF-8, or in UTF-16 with a byte-order mark.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_file(path)?;
+        let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
+        if garbled {
+            return Err(Error::file(path, "it is not Unicode text; save it as UTF-8"));
+        }
+        Self::parse(&text).map_err(|error| Error::file(path, error))
+    }
+
+    /// Parses the text of an `exam.toml`.
+    pub fn parse(text: &str) -> Result<Self> {
+        check_keys(&text.parse().map_err(|error| explain(text, &error))?)?;
+        toml::from_str(text).map_err(|error| explain(text, &error))
+    }
+}
