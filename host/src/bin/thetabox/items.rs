@@ -1,6 +1,73 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::{Path, PathBuf};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use anyhow::Context;
+use serde_json::json;
+use thetabox::exchange::{Dialect, ParameterTable};
+use thetabox::model::Model;
+use thetabox::tables::{Cell, TableWriter};
+
+use crate::output::{print_json, protect_inputs};
+
+/// List a model's items: parameters, standard errors and flags
+///
+/// a is the slope, b the difficulty and c the chance of a right guess, in
+/// P = c + (1 − c) / (1 + exp(−a(θ − b))), with no factor of 1.7. Partial-credit items have a difficulty for each
+/// step: b1, b2, …. n counts the answers behind the estimates. `thetabox import` reads the table back.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  thetabox items maths.model -o items.xlsx\n  \
+                        thetabox items maths.model --to catr -o bank.csv")]
+pub struct Args {
+    /// A model from `train`, `import` or `link`
+    model: PathBuf,
+    /// Whose column layout to write
+    #[arg(long, value_enum, default_value_t, value_name = "TOOL")]
+    to: Dialect,
+    /// List the abilities that a DRM learned for its training examinees instead, as id,theta
+    #[arg(long, conflicts_with = "to")]
+    abilities: bool,
+    /// Write the table to this .csv or .xlsx file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object instead of the table
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let output = args.output.as_deref();
+    output.map(|output| protect_inputs(output, [&args.model])).transpose()?;
+    let model = Model::load(&args.model)?;
+    if args.abilities {
+        return abilities(&model, output, args.json);
+    }
+    let table = ParameterTable::new(&model, args.to)?;
+    table.notes().iter().for_each(|note| eprintln!("note: {note}"));
+    if output.is_some() || !args.json {
+        table.write(output)?;
+    }
+    if args.json {
+        print_json(&json!({
+            "model": model.kind.name(),
+            "provisional": model.is_provisional(),
+            "ability_mean": model.population.mean,
+            "ability_sd": model.population.sd,
+            "notes": model.notes,
+            "items": table.to_json(),
+        }))?;
+    }
+    Ok(())
+}
+
+fn abilities(model: &Model, output: Option<&Path>, json: bool) -> anyhow::Result<()> {
+    let drm = model.drm.as_ref().with_context(|| {
+        format!("only a DRM keeps abilities, and this model is {}; use `thetabox score`", model.kind)
+    })?;
+    if output.is_some() || !json {
+        let mut table = TableWriter::create(output, &["id", "theta"])?;
+        for ability in &drm.abilities {
+            table.row([Cell::Text(&ability.id), ability.theta.into()])?;
+        }
+        table.finish()?;
+    }
+    if json { print_json(&json!({ "abilities": drm.abilities })) } else { Ok(()) }
 }

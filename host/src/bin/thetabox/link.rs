@@ -1,6 +1,49 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use thetabox::exchange::{self, LinkMethod};
+use thetabox::model::Model;
+
+use crate::output::{print_json, protect_inputs};
+
+/// Put a finished model on an older model's scale, through their common items
+///
+/// Items of the same name must be the same question. The result has NEW's items, rescaled, and scores examinees
+/// against OLD's population, so its scores compare with OLD's. If you have the new responses,
+/// `thetabox train --anchors OLD` is better: it also finds items that drifted, and stops them anchoring.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  thetabox link spring.model autumn.model -o spring-linked.model")]
+pub struct Args {
+    /// The model to rescale
+    new: PathBuf,
+    /// The model whose scale is kept
+    old: PathBuf,
+    /// Where to write the linked model
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// How to choose the slope and intercept
+    #[arg(long, value_enum, default_value_t)]
+    method: LinkMethod,
+    /// Print the link as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    protect_inputs(&args.output, [&args.new, &args.old])?;
+    let (model, link) = exchange::link(&Model::load(&args.new)?, &Model::load(&args.old)?, args.method)?;
+    model.save(&args.output)?;
+    eprintln!(
+        "Linked through {} common items by {}: slope {:.4}, intercept {:.4} (old θ = slope × new θ + intercept).",
+        link.common_items,
+        link.method.title(),
+        link.slope,
+        link.intercept
+    );
+    if !link.disagreeing_items.is_empty() {
+        eprintln!(
+            "note: these items differ widely between the models: {}. If one has changed, rename it and link again.",
+            link.disagreeing_items.join(", ").escape_debug()
+        );
+    }
+    if args.json { print_json(&link) } else { Ok(()) }
 }
