@@ -1,6 +1,7 @@
 //! Studies of speed and accuracy. `benches/run NAME` sets up what one needs and runs it.
 
 mod adaptive;
+mod designs;
 mod drm;
 mod linking;
 mod paper;

@@ -1,1 +1,148 @@
-//! The Deep Response Model.
+//! Kinoshita and Ueno's Deep Response Model: two networks, trained together by full-batch Adam.
+
+mod adam;
+mod layers;
+mod loss;
+mod population;
+mod scale;
+mod settings;
+mod strip;
+mod tower;
+mod trainer;
+
+use fearless_simd::Level;
+pub use settings::Settings;
+use thetabox_core::{Curve, ModelKind};
+
+use self::adam::Step;
+use self::loss::{Answers, Count};
+use self::scale::Scale;
+use self::trainer::Trainer;
+use crate::model::{Drm, Fit, Model, ModelItem, Parameters, TrainedAbility};
+use crate::tables::Responses;
+use crate::{Error, Progress, Result};
+
+/// Each examinee has a weight and two Adam moments for each first-layer unit. This many weights take 8 GiB.
+const MOST_EXAMINEE_WEIGHTS: u64 = (8 << 30) / 12;
+
+/// Trains a DRM. Items are not flagged here.
+pub(crate) fn fit(
+    responses: &Responses,
+    settings: &Settings,
+    seed: u64,
+    progress: Progress,
+) -> Result<Model> {
+    settings.check()?;
+    check_suits(responses, settings)?;
+    let answers = Answers::new(responses, settings);
+    if !answers.item_counts.iter().any(Count::varies) {
+        return Err(Error::Refused(
+            "no item has both right and wrong answers, so there is nothing to learn".into(),
+        ));
+    }
+
+    let epochs = settings.optimiser.epochs;
+    let task = progress.task("Training the DRM", Some(epochs.into()));
+    let mut trainer = Trainer::new(Level::new(), &answers, settings, seed);
+    let mut train = |epochs: std::ops::Range<u16>| {
+        for done in epochs {
+            trainer.epoch(&Step::new(settings.optimiser, done + 1));
+            task.advance(1);
+        }
+        Scale::of(&trainer)
+    };
+    let last_tenth = epochs - epochs.div_ceil(10);
+    let (earlier, mut scale) = (train(0..last_tenth), train(last_tenth..epochs));
+
+    if scale.slope.is_nan() || scale.slope < Parameters::LEAST_DISCRIMINATION.into() {
+        return Err(Error::Refused(
+            "the DRM found no differences in ability; check that examinees' totals differ, or train for more epochs"
+                .into(),
+        ));
+    }
+    let review = scale.review(responses, &answers);
+    let mut notes = Vec::new();
+    if scale.slope > Curve::MAX_DISCRIMINATION.into() {
+        scale.slope = Curve::MAX_DISCRIMINATION.into();
+        notes.push(format!(
+            "The DRM fits these answers almost perfectly, so its slope was held to {} and its standard errors are too small.",
+            scale.slope
+        ));
+    }
+    Ok(Model {
+        kind: ModelKind::Drm,
+        items: items(responses, &answers, &scale),
+        population: population::smoothed(&scale, responses, &answers),
+        groups: Vec::new(),
+        fit: Some(Fit {
+            examinees: responses.examinees() as u64,
+            responses: responses.count() as u64,
+            log_likelihood: review.log_likelihood,
+            iterations: epochs.into(),
+            converged: review.is_at_minimum && scale.has_stayed_near(&earlier),
+        }),
+        reading: responses.reading().clone(),
+        notes,
+        drm: Some(network(&trainer, responses, &answers, settings, &scale)),
+    })
+}
+
+fn check_suits(responses: &Responses, settings: &Settings) -> Result<()> {
+    if let Some(item) = responses.items().iter().find(|item| item.highest_score() > 1) {
+        return Err(Error::Refused(format!(
+            "the DRM takes right/wrong items only, and {} has partial credit; use --model gpcm",
+            item.name
+        )));
+    }
+    let most = MOST_EXAMINEE_WEIGHTS / settings.examinee_widths[0] as u64;
+    if responses.examinees() as u64 > most {
+        return Err(Error::Refused(format!(
+            "a DRM this wide takes at most {most} examinees (8 GiB); train on a sample, or use --model 2pl"
+        )));
+    }
+    Ok(())
+}
+
+/// Every item is a 2PL curve with the one common slope.
+fn items(responses: &Responses, answers: &Answers, scale: &Scale) -> Vec<ModelItem> {
+    let estimates = answers.item_counts.iter().zip(&scale.difficulties);
+    let items = responses.items().iter().zip(estimates).map(|(item, (count, &difficulty))| {
+        let difficulty = (difficulty as f32).clamp(-Curve::MAX_DIFFICULTY, Curve::MAX_DIFFICULTY);
+        let is_right_wrong = count.answered > 0 && item.highest_score() == 1;
+        ModelItem {
+            item: item.clone(),
+            parameters: is_right_wrong.then(|| Parameters::two_pl(scale.slope as f32, difficulty)),
+            standard_errors: None,
+            answered: count.answered.into(),
+            flags: Vec::new(),
+        }
+    });
+    items.collect()
+}
+
+/// The examinee network, with the scale folded into its output layer.
+fn network(
+    trainer: &Trainer<'_>,
+    responses: &Responses,
+    answers: &Answers,
+    settings: &Settings,
+    scale: &Scale,
+) -> Drm {
+    let mut abilities: Vec<_> =
+        responses.ids().iter().map(|id| TrainedAbility { id: id.into(), theta: None }).collect();
+    for (&row, &ability) in answers.rows.iter().zip(&scale.abilities) {
+        abilities[row].theta = Some(ability as f32);
+    }
+    let layers = trainer.examinees.layers();
+    Drm {
+        first_bias: layers.first_bias.iter().copied().collect(),
+        hidden: layers.hidden.concat().into_iter().collect(),
+        hidden_bias: layers.hidden_bias.iter().copied().collect(),
+        output: layers.output.iter().map(|&weight| (f64::from(weight) / scale.unit) as f32).collect(),
+        output_bias: ((f64::from(layers.output_bias) - scale.origin) / scale.unit) as f32,
+        optimiser: settings.optimiser,
+        examinee_costs: settings.examinee_costs,
+        item_surprises: answers.item_surprises.iter().copied().collect(),
+        abilities,
+    }
+}

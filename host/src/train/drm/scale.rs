@@ -1,0 +1,93 @@
+//! The trained model on an oriented, standardised scale, and how well it fits there.
+
+use statrs::statistics::Statistics;
+
+use super::loss::Answers;
+use super::trainer::Trainer;
+use crate::tables::Responses;
+
+/// Estimates count as settled within this many standard errors of the loss's minimum, as a root mean square.
+const SETTLED_ERRORS: f64 = 0.1;
+/// And only if the last tenth of the epochs moved abilities by less than this many SDs, as a root mean square.
+const SETTLED_MOVEMENT: f64 = 0.01;
+
+/// The model as `P = σ(slope × (ability − difficulty))`, where abilities have mean 0 and SD 1 (equation 21).
+pub(super) struct Scale {
+    pub slope: f64,
+    pub abilities: Vec<f64>,
+    pub difficulties: Vec<f64>,
+    /// The raw output at ability 0.
+    pub origin: f64,
+    /// The raw output's change per unit of ability. Training leaves its sign to chance.
+    pub unit: f64,
+}
+
+/// How the model fits the responses that trained it.
+pub(super) struct Review {
+    pub log_likelihood: f64,
+    /// Whether no ability or difficulty could lower the loss much by moving alone.
+    pub is_at_minimum: bool,
+}
+
+impl Scale {
+    pub fn of(trainer: &Trainer<'_>) -> Self {
+        let raw: Vec<f64> = trainer.examinees.outputs().into_iter().map(f64::from).collect();
+        let (slope, offset) = (f64::from(trainer.head().slope), f64::from(trainer.head().offset));
+        let (origin, unit) = (raw.iter().mean(), raw.iter().population_std_dev().copysign(slope));
+        let standardise = |raw: f64| (raw - origin) / unit;
+        let difficulties = trainer.items.outputs().into_iter().map(|beta| f64::from(beta) - offset / slope);
+        Self {
+            slope: slope * unit,
+            abilities: raw.into_iter().map(standardise).collect(),
+            difficulties: difficulties.map(standardise).collect(),
+            origin,
+            unit,
+        }
+    }
+
+    /// The probability of a right answer.
+    pub fn chance(&self, ability: f64, item: usize) -> f64 {
+        1.0 / (1.0 + (-self.logit(ability, item)).exp())
+    }
+
+    /// Clamped so that no probability rounds to 0 or 1.
+    fn logit(&self, ability: f64, item: usize) -> f64 {
+        (self.slope * (ability - self.difficulties[item])).clamp(-30.0, 30.0)
+    }
+
+    pub fn has_stayed_near(&self, earlier: &Self) -> bool {
+        let moves = self.abilities.iter().zip(&earlier.abilities).map(|(now, then)| now - then);
+        moves.quadratic_mean() < SETTLED_MOVEMENT
+    }
+
+    pub fn review(&self, responses: &Responses, answers: &Answers) -> Review {
+        let mut log_likelihood = 0.0;
+        let mut by_examinee = vec![Pull::default(); answers.rows.len()];
+        let mut by_item = vec![Pull::default(); self.difficulties.len()];
+        for (examinee, (&row, &ability)) in answers.rows.iter().zip(&self.abilities).enumerate() {
+            for (item, score) in responses.row(row).iter() {
+                let chance = self.chance(ability, item);
+                let residual = f64::from(score) - chance;
+                log_likelihood += (1.0 - residual.abs()).ln();
+                let extra =
+                    answers.examinee_surprises[examinee].of(score) + answers.item_surprises[item].of(score);
+                for pull in [&mut by_examinee[examinee], &mut by_item[item]] {
+                    pull.gradient += f64::from(1.0 + extra) * residual;
+                    pull.information += f64::from(1.0 + extra) * chance * (1.0 - chance);
+                }
+            }
+        }
+        let is_slack = |pulls: Vec<Pull>| {
+            let felt = pulls.iter().filter(|pull| pull.information > 0.0);
+            felt.map(|pull| pull.gradient / pull.information.sqrt()).quadratic_mean() < SETTLED_ERRORS
+        };
+        Review { log_likelihood, is_at_minimum: is_slack(by_examinee) && is_slack(by_item) }
+    }
+}
+
+/// The loss's first and second derivative at one ability or difficulty, in logits.
+#[derive(Clone, Copy, Default)]
+struct Pull {
+    gradient: f64,
+    information: f64,
+}
