@@ -7,6 +7,8 @@ mod population;
 mod scale;
 mod settings;
 mod strip;
+#[cfg(test)]
+mod tests;
 mod tower;
 mod trainer;
 
