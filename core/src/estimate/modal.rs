@@ -3,11 +3,12 @@
 use super::{Estimate, Posterior, Response};
 use crate::math::{clamp, sqrt};
 
-/// In prior SDs.
-const TOLERANCE: f32 = 2e-5;
-/// How far from the posterior's peak a root is sought, in prior SDs.
-const REACH: f32 = 20.0;
-const MAX_STEPS: usize = 80;
+/// In units of θ.
+const TOLERANCE: f32 = 1e-5;
+/// How far from the posterior's peak a root is sought, in units of θ.
+const REACH: f32 = 50.0;
+/// Enough to cover `REACH` in the shortest strides, and then converge.
+const MAX_STEPS: usize = 1400;
 /// Keeps a standard error finite where the items say nothing.
 const LEAST_INFORMATION: f32 = 1e-30;
 
@@ -15,7 +16,8 @@ impl Posterior<'_> {
     /// The posterior mode, with the standard error `1/√(information + 1/prior variance)`.
     pub fn map<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Estimate {
         let precision = 1.0 / (self.prior.sd() * self.prior.sd());
-        solve(self.resolve(responses.clone()).mode(), self.prior.sd(), &|theta| {
+        let start = self.resolve(responses.clone()).mode();
+        solve(start, self.stride(responses.clone()), self.prior.support(), &|theta| {
             let totals = Totals::at(theta, responses.clone());
             (totals.gradient + self.prior.gradient(theta), totals.information + precision)
         })
@@ -30,10 +32,17 @@ impl Posterior<'_> {
         if responses.clone().into_iter().next().is_none() {
             return summary.estimate();
         }
-        solve(summary.mode(), self.prior.sd(), &|theta| {
+        solve(summary.mode(), self.stride(responses.clone()), (f32::MIN, f32::MAX), &|theta| {
             let totals = Totals::at(theta, responses.clone());
             (totals.gradient + totals.skew / (2.0 * totals.information), totals.information)
         })
+    }
+
+    /// The longest step of a search. The equations turn over distances of 1/a, and a longer step could pass the
+    /// nearest root, which alone is sure to rise with better answers.
+    fn stride<'r>(&self, responses: impl IntoIterator<Item = Response<'r>>) -> f32 {
+        let slopes = responses.into_iter().map(|response| response.curve.discrimination().abs());
+        1.0 / slopes.fold(1.0 / self.prior.sd(), f32::max)
     }
 }
 
@@ -59,8 +68,8 @@ impl Totals {
 
 /// Finds where `equation`, which returns its value and the information, falls through zero. Secant steps stay
 /// inside a shrinking bracket, so flat stretches cannot throw the search off.
-fn solve(start: f32, unit: f32, equation: &dyn Fn(f32) -> (f32, f32)) -> Estimate {
-    let (mut low, mut high) = (start - REACH * unit, start + REACH * unit);
+fn solve(start: f32, stride: f32, within: (f32, f32), equation: &dyn Fn(f32) -> (f32, f32)) -> Estimate {
+    let (mut low, mut high) = (within.0.max(start - REACH), within.1.min(start + REACH));
     let mut theta = start;
     let (mut value, mut information) = equation(theta);
     let mut slope = information;
@@ -70,8 +79,8 @@ fn solve(start: f32, unit: f32, equation: &dyn Fn(f32) -> (f32, f32)) -> Estimat
         } else {
             high = theta;
         }
-        let step = clamp(value / slope, -unit, unit);
-        if step.abs() < TOLERANCE * unit || high - low < TOLERANCE * unit {
+        let step = clamp(value / slope, -stride, stride);
+        if step.abs() < TOLERANCE || high - low < TOLERANCE * theta.abs().max(1.0) {
             break;
         }
         let next = if low < theta + step && theta + step < high { theta + step } else { 0.5 * (low + high) };

@@ -13,6 +13,10 @@ const TOO_SHARP: u32 = 5 * BIT / 2;
 const NEAR_PEAK: u32 = 8 * BIT;
 /// Enough to walk 60 SDs and then narrow a millionfold.
 const MAX_REGRIDS: usize = 16;
+/// A tabulated prior ends in a cliff, where a plain sum is biased. Gregory's rule weighs the three outer nodes
+/// 3/8, 7/6 and 23/24, and the inner ones 1; these are those weights as costs above that of 7/6.
+const END_RULE: [u32; 3] = [107_311, 0, 18_599];
+const INNER_NODE: u32 = 14_575;
 
 /// What is known of an examinee's ability: a prior and the responses so far.
 ///
@@ -77,9 +81,12 @@ impl<'a> Posterior<'a> {
 }
 
 fn prior_costs(prior: &Prior<'_>, grid: Grid) -> Likelihood {
-    Likelihood {
-        costs: core::array::from_fn(|node| fixed(prior.surprisal(grid.theta(node as f32))).unsigned_abs()),
-    }
+    let cost = |node: usize| {
+        let from_end = if prior.is_normal() { NODES } else { node.min(NODES - 1 - node) };
+        let end_rule = END_RULE.get(from_end).copied().unwrap_or(INNER_NODE);
+        fixed(prior.surprisal(grid.theta(node as f32))).unsigned_abs() + end_rule
+    };
+    Likelihood { costs: core::array::from_fn(cost) }
 }
 
 /// Sums in 64 bits, so that no number of responses saturates the costs.

@@ -83,8 +83,19 @@ impl<'a> Prior<'a> {
         if self.is_normal() {
             return (self.mean - theta) / (self.sd * self.sd);
         }
-        let step = self.grid().step;
+        let (grid, step) = (self.grid(), self.grid().step);
+        let theta = clamp(theta, grid.theta(0.5), grid.theta(NODES as f32 - 1.5));
         (self.log_density(theta + 0.5 * step) - self.log_density(theta - 0.5 * step)) / step
+    }
+
+    /// The lowest and highest possible ability.
+    pub(crate) fn support(&self) -> (f32, f32) {
+        let grid = self.grid();
+        if self.is_normal() {
+            (f32::MIN, f32::MAX)
+        } else {
+            (grid.theta(0.0), grid.theta((NODES - 1) as f32))
+        }
     }
 
     /// Minus the log density, in bits.
