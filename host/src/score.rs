@@ -129,7 +129,7 @@ fn score_rows<S: Simd>(
     first: usize,
     scores: &mut [Score],
 ) -> Result<()> {
-    for (row, result) in (first..).map(|row| responses.row(row)).zip(scores) {
+    for (result, row) in scores.iter_mut().zip((first..).map(|row| responses.row(row))) {
         let mut posterior = scorer.start.clone();
         for (item, score) in scorer.counted(row) {
             posterior.include(&item.by_score[usize::from(score)]);
