@@ -62,7 +62,7 @@ pub(crate) fn fit(
                 .into(),
         ));
     }
-    let review = scale.review(responses, &answers);
+    let review = scale.review(&earlier, responses, &answers);
     let mut notes = Vec::new();
     if scale.slope > Curve::MAX_DISCRIMINATION.into() {
         scale.slope = Curve::MAX_DISCRIMINATION.into();
@@ -81,7 +81,7 @@ pub(crate) fn fit(
             responses: responses.count() as u64,
             log_likelihood: review.log_likelihood,
             iterations: epochs.into(),
-            converged: review.is_at_minimum && scale.has_stayed_near(&earlier),
+            converged: review.converged,
         }),
         reading: responses.reading().clone(),
         notes,

@@ -6,10 +6,8 @@ use super::loss::Answers;
 use super::trainer::Trainer;
 use crate::tables::Responses;
 
-/// Estimates count as settled within this many standard errors of the loss's minimum, as a root mean square.
+/// A root mean square of this many standard errors is too little to matter.
 const SETTLED_ERRORS: f64 = 0.1;
-/// And only if the last tenth of the epochs moved abilities by less than this many SDs, as a root mean square.
-const SETTLED_MOVEMENT: f64 = 0.01;
 
 /// The model as `P = σ(slope × (ability − difficulty))`, where abilities have mean 0 and SD 1 (equation 21).
 pub(super) struct Scale {
@@ -25,8 +23,8 @@ pub(super) struct Scale {
 /// How the model fits the responses that trained it.
 pub(super) struct Review {
     pub log_likelihood: f64,
-    /// Whether no ability or difficulty could lower the loss much by moving alone.
-    pub is_at_minimum: bool,
+    /// Whether abilities and difficulties are each near the loss's minimum, and abilities have stopped moving.
+    pub converged: bool,
 }
 
 impl Scale {
@@ -55,12 +53,19 @@ impl Scale {
         (self.slope * (ability - self.difficulties[item])).clamp(-30.0, 30.0)
     }
 
-    pub fn has_stayed_near(&self, earlier: &Self) -> bool {
-        let moves = self.abilities.iter().zip(&earlier.abilities).map(|(now, then)| now - then);
-        moves.quadratic_mean() < SETTLED_MOVEMENT
+    /// The root mean square change in abilities since `earlier`, in standard errors. Perfect scorers drift outward
+    /// for ever, and drag the standardisation along; in logits and by information, they count for nothing.
+    fn movement(&self, earlier: &Self, pulls: &[Pull]) -> f64 {
+        let abilities = self.abilities.iter().zip(&earlier.abilities);
+        let moves = abilities.map(|(now, then)| self.slope * now - earlier.slope * then);
+        let moves = moves.zip(pulls.iter().map(|pull| pull.information));
+        let information: f64 = pulls.iter().map(|pull| pull.information).sum();
+        let common = moves.clone().map(|(step, weight)| step * weight).sum::<f64>() / information;
+        moves.map(|(step, weight)| (step - common) * weight.sqrt()).quadratic_mean()
     }
 
-    pub fn review(&self, responses: &Responses, answers: &Answers) -> Review {
+    /// `earlier` is the scale before the last tenth of the epochs.
+    pub fn review(&self, earlier: &Self, responses: &Responses, answers: &Answers) -> Review {
         let mut log_likelihood = 0.0;
         let mut by_examinee = vec![Pull::default(); answers.rows.len()];
         let mut by_item = vec![Pull::default(); self.difficulties.len()];
@@ -77,11 +82,12 @@ impl Scale {
                 }
             }
         }
-        let is_slack = |pulls: Vec<Pull>| {
+        let distance = |pulls: &[Pull]| {
             let felt = pulls.iter().filter(|pull| pull.information > 0.0);
-            felt.map(|pull| pull.gradient / pull.information.sqrt()).quadratic_mean() < SETTLED_ERRORS
+            felt.map(|pull| pull.gradient / pull.information.sqrt()).quadratic_mean()
         };
-        Review { log_likelihood, is_at_minimum: is_slack(by_examinee) && is_slack(by_item) }
+        let errors = [distance(&by_examinee), distance(&by_item), self.movement(earlier, &by_examinee)];
+        Review { log_likelihood, converged: errors.iter().all(|&errors| errors < SETTLED_ERRORS) }
     }
 }
 
