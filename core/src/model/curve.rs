@@ -149,14 +149,16 @@ impl<'a> Curve<'a> {
     fn partial_credit_derivatives(&self, steps: Table<'_, f32>, theta: f32, score: u8) -> Derivatives {
         let a = self.discrimination;
         let distribution = self.score_distribution(steps, theta);
-        let scores = || (0..=steps.len() as u8).map(f32::from).zip(distribution);
+        // Counting from the likeliest score keeps the moments precise where that score is all but certain.
+        let likeliest = distribution.iter().position(|&p| p > 0.5).unwrap_or(0) as f32;
+        let scores = || (0..=steps.len() as u8).map(|k| f32::from(k) - likeliest).zip(distribution);
         let mean: f32 = scores().map(|(k, p)| k * p).sum();
         let (variance, third) = scores().fold((0.0, 0.0), |(variance, third), (k, p)| {
             let square = (k - mean) * (k - mean) * p;
             (variance + square, third + square * (k - mean))
         });
         Derivatives {
-            gradient: a * (f32::from(score) - mean),
+            gradient: a * (f32::from(score) - likeliest - mean),
             information: a * a * variance,
             skew: a * a * a * third,
         }
