@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod designs;
+mod device;
 mod drm;
 mod linking;
 mod paper;
@@ -14,6 +15,7 @@ use clap::Parser;
 #[command(name = "benches/run")]
 enum Study {
     Adaptive,
+    Device,
     Drm,
     Linking,
     Paper,
@@ -23,6 +25,7 @@ enum Study {
 fn main() -> anyhow::Result<()> {
     match Study::parse() {
         Study::Adaptive => adaptive::run(),
+        Study::Device => device::run(),
         Study::Drm => drm::run(),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),

@@ -1,0 +1,53 @@
+//! The cost of an answer and the next item, and of the final score.
+
+use thetabox_core::{Bank, ItemId, Method, SittingId, Step};
+use thetabox_firmware::kiosk::Session;
+
+use crate::plain_scan::PlainScan;
+use crate::{Bench, counted};
+
+/// The deciles' middles under a standard normal distribution.
+const ABILITIES: [f32; 10] = [-1.64, -1.04, -0.67, -0.39, -0.13, 0.13, 0.39, 0.67, 1.04, 1.64];
+
+/// A simulated score that depends on the examinee and the item alone.
+fn score(bank: &Bank<'_>, theta: f32, item: ItemId) -> u8 {
+    let mixed = (theta.to_bits() ^ u32::from(item.0)).wrapping_mul(0x9E37_79B1);
+    let draw = ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 16) as f32 / 65536.0;
+    u8::from(draw < bank.curve(item).unwrap().probability(theta, 1))
+}
+
+#[inline(never)]
+pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {
+    let mut plain = PlainScan::EMPTY;
+    let (mut steps, mut same, mut worst) = (0, 0, 0);
+    let (mut answer_total, mut choice_total, mut plain_total) = (0, 0, 0_u64);
+    for (theta, number) in ABILITIES.into_iter().zip(1..) {
+        let mut session = Session::start(bank, SittingId([number; 16])).unwrap();
+        plain.start(bank);
+        while let Step::Ask(item) = session.step() {
+            let score = score(bank, theta, item);
+            let ((), answer) = counted(bench, || session.mark(score).unwrap());
+            let (Step::Ask(next), choice) = counted(bench, || session.step()) else { break };
+            let (plain_next, plain_cost) = counted(bench, || {
+                plain.mark(item, score);
+                plain.next_item()
+            });
+            steps += 1;
+            same += u32::from(next == plain_next);
+            worst = worst.max(answer + choice);
+            answer_total += answer;
+            choice_total += choice;
+            plain_total += u64::from(plain_cost);
+        }
+        if number == 5 {
+            for method in Method::ALL {
+                if let (Ok(_), cost) = counted(bench, || session.estimate_by(method)) {
+                    writeln!(bench, "{}={cost}", method.name());
+                }
+            }
+        }
+    }
+    writeln!(bench, "steps={steps}\nsame={same}\nworst={worst}");
+    writeln!(bench, "answer={}\nchoice={}", answer_total / steps, choice_total / steps);
+    writeln!(bench, "plain={}", plain_total / u64::from(steps));
+}

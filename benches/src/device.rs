@@ -1,0 +1,126 @@
+//! What the core costs on emulated microcontrollers. The measuring firmware is in benches/device.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use rand::RngExt;
+use thetabox::model::{Drm, Model, Parameters};
+use thetabox::pack::{Exam, pack};
+use thetabox::tables::ItemSheet;
+use thetabox::{Progress, synthetic};
+use thetabox_core::{CostWeights, ModelKind, Optimiser, Surprise};
+
+use crate::peers::{finish, in_repository};
+
+const BOARDS: [&str; 2] = ["microbit", "mps2-an386"];
+const ITEMS: usize = 1000;
+const THIRTY_ITEMS: &str = "[stop]\nmin_items = 30\nmax_items = 30\nse = 0\n";
+const UNCONSTRAINED: &str = "[exposure]\nmax_rate = 1\nrandomesque = 1\n";
+const CONSTRAINED: &str = "[exposure]\nmax_rate = 0.2\n[topics]\nt0 = 0.4\nt1 = 0.3\nt2 = 0.2\nt3 = 0.1\n";
+
+/// The `name=value` lines that one board printed.
+struct Costs(Vec<(String, f64)>);
+
+impl Costs {
+    fn measure(board: &str, bank: &Path) -> Result<Self> {
+        let printed = finish(Command::new(in_repository("benches/device/run")).arg(board).arg(bank))?.stdout;
+        let pair = |line: &str| {
+            let (name, value) = line.split_once('=').with_context(|| format!("{board} printed: {line}"))?;
+            Ok((name.to_owned(), value.trim().parse()?))
+        };
+        printed.lines().map(pair).collect::<Result<_>>().map(Self)
+    }
+
+    fn get(&self, name: &str) -> f64 {
+        self.0.iter().find(|(known, _)| known == name).map_or(f64::NAN, |(_, value)| *value)
+    }
+
+    fn step(&self) -> f64 {
+        self.get("answer") + self.get("choice")
+    }
+}
+
+fn two_pl() -> Model {
+    let random = &mut synthetic::generator(1, 0);
+    let item = |_| {
+        Parameters::two_pl(synthetic::normal(random, 0.0, 0.3).exp(), synthetic::normal(random, 0.0, 1.0))
+    };
+    synthetic::model(ModelKind::TwoPl, (0..ITEMS).map(item))
+}
+
+/// The paper's 50 × 50 network at its starting weights; the cost of fold-in hardly depends on their values.
+fn drm() -> Model {
+    let random = &mut synthetic::generator(2, 0);
+    let items: Vec<_> = (0..100).map(|_| Parameters::two_pl(1.2, random.random_range(-3.0..3.0))).collect();
+    let mut weights = |count| (0..count).map(|_| synthetic::normal(random, 0.0, 0.14)).collect();
+    let drm = Drm {
+        first_bias: weights(50),
+        hidden: weights(2500),
+        hidden_bias: weights(50),
+        output: weights(50),
+        output_bias: 0.0,
+        optimiser: Optimiser::default(),
+        examinee_costs: CostWeights::default(),
+        item_surprises: items.iter().map(|_| Surprise::default()).collect(),
+        abilities: Vec::new(),
+    };
+    Model { drm: Some(drm), ..synthetic::model(ModelKind::Drm, items) }
+}
+
+/// Packs `model` with 120 bytes of text a question, and measures it on each board.
+fn costs_of(model: &Model, rules: &str) -> Result<Vec<Costs>> {
+    let mut sheet = String::from("item,question,option_a,option_b,option_c,option_d,key,topic\n");
+    for number in 1..=model.items.len() {
+        writeln!(
+            sheet,
+            "q{number},{number:079}?,aaaaaaaaaa,bbbbbbbbbb,cccccccccc,dddddddddd,A,t{}",
+            number % 4
+        )?;
+    }
+    let sheet = ItemSheet::parse("items.csv", sheet.as_bytes())?;
+    let exam = Exam::parse(&format!("{THIRTY_ITEMS}{rules}"))?;
+    let bank = tempfile::NamedTempFile::new()?;
+    std::fs::write(&bank, pack(Some(model), Some(&sheet), &exam, Progress::Hidden)?.bytes)?;
+    BOARDS.iter().map(|board| Costs::measure(board, bank.path())).collect()
+}
+
+fn row(label: &str, boards: &[Costs], cell: impl Fn(&Costs) -> String) {
+    println!("| {label} | {} |", boards.iter().map(cell).collect::<Vec<_>>().join(" | "));
+}
+
+pub fn run() -> Result<()> {
+    let plain = costs_of(&two_pl(), UNCONSTRAINED)?;
+    let constrained = costs_of(&two_pl(), CONSTRAINED)?;
+    let folding = costs_of(&drm(), &format!("{UNCONSTRAINED}[scoring]\nmethod = 'fold-in'"))?;
+    let figure = |label, boards, name| row(label, boards, |costs| costs.get(name).to_string());
+
+    println!("| function | from | Cortex-M0 | Cortex-M4F | worst error |\n| --- | --- | --- | --- | --- |");
+    for name in plain[0].0.iter().filter_map(|(name, _)| name.strip_prefix("function ")) {
+        let [m0, m4] = [0, 1].map(|board| plain[board].get(&format!("function {name}")));
+        println!("| {name} | {m0} | {m4} | {:.0e} |", plain[0].get(&format!("error {name}")));
+    }
+
+    println!("\n| instructions | Cortex-M0 | Cortex-M4F |\n| --- | --- | --- |");
+    figure("an answer", &plain, "answer");
+    figure("the next item of 1,000", &plain, "choice");
+    figure("both, by a plain scan", &plain, "plain");
+    row("ratio", &plain, |costs| format!("{:.1}×", costs.get("plain") / costs.step()));
+    row("same item as the scan", &plain, |costs| format!("{} of {}", costs.get("same"), costs.get("steps")));
+    figure("both, worst step", &plain, "worst");
+    figure("both, worst step with blueprint and exposure control", &constrained, "worst");
+    figure("final score by MAP", &plain, "map");
+    figure("final score by WLE", &plain, "wle");
+    figure("final score by fold-in, 50 × 50 network, 300 epochs", &folding, "fold-in");
+    figure("opening the bank, at boot", &plain, "open");
+
+    println!("\n| bytes | Cortex-M0 | Cortex-M4F |\n| --- | --- | --- |");
+    figure("`Session` for 60 questions of 1,024 items", &plain, "small session bytes");
+    figure("the kiosk's `Session`", &plain, "session bytes");
+    figure("the kiosk's peak stack, its `Session` included", &constrained, "stack");
+    figure("the same with fold-in", &folding, "stack");
+    figure("code to open a bank, select, and score by all four methods", &plain, "code engine-only");
+    figure("the whole firmware", &plain, "code thetabox-firmware");
+    Ok(())
+}

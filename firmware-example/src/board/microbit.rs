@@ -1,0 +1,118 @@
+//! The first BBC micro:bit: an nRF51822, whose Cortex-M0 has no floating-point unit.
+
+pub use cortex_m_rt::entry;
+
+use super::{Board, cortex};
+
+super::registers! {
+    CRYSTAL_START: u32 = 0x4000_0000;
+    GPIO_OUTPUT_SET: u32 = 0x5000_0508;
+    GPIO_DIRECTION_SET: u32 = 0x5000_0518;
+    GPIO_RX_PIN_CONFIG: u32 = 0x5000_0764;
+
+    UART_START_RX: u32 = 0x4000_2000;
+    UART_START_TX: u32 = 0x4000_2008;
+    UART_RECEIVED: u32 = 0x4000_2108;
+    UART_SENT: u32 = 0x4000_211C;
+    UART_INTERRUPT_SET: u32 = 0x4000_2304;
+    UART_ENABLE: u32 = 0x4000_2500;
+    UART_TX_PIN: u32 = 0x4000_250C;
+    UART_RX_PIN: u32 = 0x4000_2514;
+    UART_RX_DATA: u32 = 0x4000_2518;
+    UART_TX_DATA: u32 = 0x4000_251C;
+    UART_BAUD_RATE: u32 = 0x4000_2524;
+
+    CLOCK_START: u32 = 0x4000_8000;
+    CLOCK_CAPTURE: u32 = 0x4000_8040;
+    CLOCK_BIT_MODE: u32 = 0x4000_8508;
+    CLOCK_PRESCALER: u32 = 0x4000_8510;
+    CLOCK_CAPTURED: u32 = 0x4000_8540;
+
+    ALARM_START: u32 = 0x4000_9000;
+    ALARM_RANG: u32 = 0x4000_9140;
+    ALARM_SHORTCUTS: u32 = 0x4000_9200;
+    ALARM_INTERRUPT_SET: u32 = 0x4000_9304;
+    ALARM_PRESCALER: u32 = 0x4000_9510;
+    ALARM_PERIOD: u32 = 0x4000_9540;
+
+    RNG_START: u32 = 0x4000_D000;
+    RNG_STOP: u32 = 0x4000_D004;
+    RNG_READY: u32 = 0x4000_D100;
+    RNG_CONFIG: u32 = 0x4000_D504;
+    RNG_VALUE: u32 = 0x4000_D508;
+}
+
+const TX_PIN: u32 = 24;
+const RX_PIN: u32 = 25;
+const BAUD_115200: u32 = 0x01D7_E000;
+/// 16 MHz over 2⁴.
+const ONE_MEGAHERTZ: u32 = 4;
+const UART_INTERRUPT: u32 = 1 << 2;
+const ALARM_INTERRUPT: u32 = 1 << 9;
+
+/// UART0, TIMER0 as the clock, TIMER1 as an alarm, and the noise-based random source.
+pub struct Hardware(());
+
+impl Hardware {
+    /// Sets the devices up.
+    pub fn start() -> Self {
+        cortex::wake_on(UART_INTERRUPT | ALARM_INTERRUPT);
+        CRYSTAL_START.write(1);
+        GPIO_OUTPUT_SET.write(1 << TX_PIN);
+        GPIO_DIRECTION_SET.write(1 << TX_PIN);
+        GPIO_RX_PIN_CONFIG.write(0); // an input, connected
+        UART_TX_PIN.write(TX_PIN);
+        UART_RX_PIN.write(RX_PIN);
+        UART_BAUD_RATE.write(BAUD_115200);
+        UART_ENABLE.write(4);
+        UART_INTERRUPT_SET.write(1 << 2); // on a received byte
+        UART_START_TX.write(1);
+        UART_START_RX.write(1);
+
+        CLOCK_BIT_MODE.write(3); // 32 bits
+        CLOCK_PRESCALER.write(ONE_MEGAHERTZ);
+        CLOCK_START.write(1);
+        ALARM_PRESCALER.write(ONE_MEGAHERTZ);
+        ALARM_PERIOD.write(50_000);
+        ALARM_SHORTCUTS.write(1); // restart on ringing
+        ALARM_INTERRUPT_SET.write(1 << 16);
+        ALARM_START.write(1);
+        RNG_CONFIG.write(1); // correct for bias
+        Self(())
+    }
+}
+
+impl Board for Hardware {
+    fn send(&mut self, byte: u8) {
+        UART_TX_DATA.write(byte.into());
+        while UART_SENT.read() == 0 {}
+        UART_SENT.write(0);
+    }
+
+    fn receive(&mut self) -> Option<u8> {
+        (UART_RECEIVED.read() != 0).then(|| {
+            UART_RECEIVED.write(0);
+            UART_RX_DATA.read() as u8
+        })
+    }
+
+    fn sleep(&mut self) {
+        cortex::sleep(|| ALARM_RANG.write(0));
+    }
+
+    fn microseconds(&mut self) -> u32 {
+        CLOCK_CAPTURE.write(1);
+        CLOCK_CAPTURED.read()
+    }
+
+    fn random(&mut self) -> Option<[u8; 16]> {
+        RNG_START.write(1);
+        let bytes = core::array::from_fn(|_| {
+            RNG_READY.write(0);
+            while RNG_READY.read() == 0 {}
+            RNG_VALUE.read() as u8
+        });
+        RNG_STOP.write(1);
+        Some(bytes)
+    }
+}

@@ -1,0 +1,8 @@
+//! An exam kiosk on a serial port. A port to another board implements [`board::Board`].
+
+#![no_std]
+#![deny(missing_docs, unsafe_code)]
+
+pub mod board;
+pub mod console;
+pub mod kiosk;

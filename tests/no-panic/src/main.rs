@@ -1,0 +1,115 @@
+//! Calls everything public in the core with values that the compiler cannot see. The panic handler needs a
+//! symbol that does not exist, so this links only if the optimiser has removed every path to a panic.
+//!
+//! Left out are `seal`, `sealed_len` and the result code's base 32: postcard's encoder and data-encoding keep
+//! length checks that the optimiser cannot discharge. tests/src/devices/no_panic.rs runs those instead.
+
+#![no_std]
+#![no_main]
+
+use core::fmt::{self, Display, Write};
+use core::hint::black_box;
+
+use thetabox_core::format::{self, Band, BankLayout, FileKind, ItemRecord, Receipt, Record, Table};
+use thetabox_core::*;
+use thetabox_firmware::board::{self, entry};
+
+/// Any value of its type, for all that the compiler knows. The program never runs.
+fn any<T>() -> T {
+    // SAFETY: never executed.
+    unsafe { black_box(core::ptr::dangling::<T>()).read_volatile() }
+}
+
+/// Keeps each expression from being optimised away.
+macro_rules! keep {
+    ($($value:expr),* $(,)?) => {{ $(black_box(&$value);)* }};
+}
+
+struct Sink;
+
+impl Write for Sink {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        keep!(text);
+        any()
+    }
+}
+
+impl Extend<u8> for Sink {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+        bytes.into_iter().for_each(|byte| keep!(byte));
+    }
+}
+
+fn show(value: impl Display) {
+    keep!(write!(Sink, "{value}"));
+}
+
+fn models() {
+    keep!(Curve::two_pl(any(), any()), Curve::three_pl(any(), any(), any()));
+    keep!(Curve::partial_credit(any(), any()));
+    let curve: Curve = any();
+    keep!(curve.discrimination(), curve.difficulty(), curve.highest_score());
+    keep!(curve.probability(any(), any()), curve.information(any()));
+    let prior: Prior = any();
+    keep!(Prior::normal(any(), any()), prior.with_shape(any()), prior.mean(), prior.sd(), prior.is_normal());
+    keep!(prior.nodes().sum::<f32>(), prior.log_density(any()));
+    let network: Network = any();
+    keep!(network.width(), network.check(), any::<Optimiser>().check(), any::<Surprise>().of(any()));
+    keep!(network.fold_in::<64>(any::<&[(Response, Surprise)]>().iter().copied()));
+    keep!(any::<CostWeights>().check(), any::<CostWeights>().surprise(any(), any()));
+    show(any::<ModelKind>());
+}
+
+fn estimates() {
+    let responses = || any::<&[Response]>().iter().copied();
+    let posterior: &mut Posterior = any();
+    keep!(Posterior::new(any()), Posterior::after(any(), responses()), Likelihood::of(any(), any()));
+    posterior.observe(any());
+    posterior.include(any());
+    any::<&mut Likelihood>().combine(any());
+    keep!(posterior.eap(responses()), posterior.map(responses()), posterior.wle(responses()));
+    keep!(any::<Method>().name());
+}
+
+fn banks() {
+    keep!(Bank::open(any()));
+    let bank: &Bank = any();
+    keep!(bank.fingerprint(), bank.title(), bank.model(), bank.rules(), bank.prior(), bank.network());
+    keep!(bank.items().last(), bank.curve(any()), bank.question(any()), bank.has_wording());
+    keep!(any::<ItemId>().index());
+}
+
+fn sessions() {
+    keep!(words_for_items(any()), <Session>::check(any()), <Session>::start(any(), any()));
+    let session: &mut Session = any();
+    session.exclude(any());
+    keep!(session.step(), session.choose(any()), session.mark(any()), session.answers());
+    keep!(session.estimate(), session.estimate_by(any()), session.outcome(), any::<Session>().finish(any()));
+    keep!(any::<StopReason>().name());
+    show(any::<SittingId>());
+    show(any::<Error>());
+}
+
+fn formats() {
+    keep!(FileKind::of(any()), any::<FileKind>().version(), Band::least_variance_of(any()));
+    keep!(format::open::<BankLayout>(any(), any()), format::open::<Receipt<64>>(any(), any()));
+    let table = Table::<ItemRecord>::new(any());
+    keep!(table.len(), table.is_empty(), table.get(any()), table.slice(any()), table.iter().last());
+    any::<ItemRecord>().put(&mut Sink);
+}
+
+#[entry]
+fn main() -> ! {
+    for part in [models, estimates, banks, sessions, formats] {
+        part();
+    }
+    board::halt()
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    unsafe extern "C" {
+        safe fn the_core_has_a_path_to_a_panic() -> !;
+    }
+    the_core_has_a_path_to_a_panic()
+}
