@@ -1,1 +1,8 @@
+//! The firmware under QEMU, reached as a user reaches it: through `firmware-example/run` and the serial port.
 
+mod banks;
+mod console;
+mod device;
+mod no_panic;
+mod refusals;
+mod same_bits;

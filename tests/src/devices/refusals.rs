@@ -1,0 +1,57 @@
+//! A bank that a board cannot give is refused at boot, with the cause and the numbers.
+
+use std::path::Path;
+use std::process::Stdio;
+
+use super::banks::{fixed_length, packed, two_pl, wording_for};
+use super::device::{BOARDS, run_command};
+use crate::support::Scratch;
+
+#[track_caller]
+fn assert_refused(board: &str, bank: &Path, phrases: &[&str]) {
+    let output = run_command(board, bank).stdin(Stdio::null()).output().unwrap();
+    let message = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(!output.status.success(), "{board}: {message}");
+    for phrase in phrases {
+        assert!(message.contains(phrase), "{board}: no `{phrase}` in: {message}");
+    }
+}
+
+#[test]
+fn a_truncated_damaged_or_mistaken_file_is_named() {
+    let (scratch, model) = (Scratch::new(), two_pl(20));
+    packed(&scratch, &model, &wording_for(&model), &fixed_length(5));
+    let mut bytes = scratch.read("exam.bank");
+    scratch.write("truncated", &bytes[..500]);
+    bytes[500] ^= 1;
+    scratch.write("damaged", &bytes);
+    for board in BOARDS {
+        let sizes = format!("it has 500 bytes and needs {}", bytes.len());
+        assert_refused(board, &scratch.path("truncated"), &["the bank is truncated", &sizes]);
+        assert_refused(board, &scratch.path("damaged"), &["the bank is damaged"]);
+    }
+    assert_refused("virt", &scratch.path("model"), &["this is a thetabox model, but a bank is needed"]);
+    assert_refused("virt", &scratch.path("absent"), &["cannot read the bank"]);
+    assert_refused("uno", &scratch.path("exam.bank"), &["no board 'uno'", "microbit"]);
+}
+
+#[test]
+fn a_bank_without_wording_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("model", two_pl(20).to_bytes().unwrap()).write("exam.toml", fixed_length(5));
+    scratch.succeeds("pack model --exam exam.toml -o bare");
+    assert_refused("microbit", &scratch.path("bare"), &["no wording for its 20 items", "--items"]);
+}
+
+#[test]
+fn a_bank_too_large_for_the_device_is_refused() {
+    let (scratch, many, few) = (Scratch::new(), two_pl(2049), two_pl(120));
+    let bank = packed(&scratch, &many, &wording_for(&many), &fixed_length(5));
+    assert_refused("mps2-an386", &bank, &["too large", "2049 items", "room for 2048"]);
+    let bank = packed(&scratch, &few, &wording_for(&few), &fixed_length(101));
+    assert_refused("virt", &bank, &["too long", "101 questions", "room for 100"]);
+    let bank =
+        packed(&scratch, &few, &wording_for(&few).replace("Which", &"long ".repeat(400)), &fixed_length(5));
+    let size = format!("{} bytes", scratch.read("exam.bank").len());
+    assert_refused("microbit", &bank, &["too large", &size, "room for 180220"]);
+}

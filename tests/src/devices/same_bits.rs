@@ -1,0 +1,134 @@
+//! Every board asks the items that the host would, and gives the same score to the bit.
+
+use std::path::Path;
+
+use rand::RngExt;
+use thetabox::model::Parameters;
+use thetabox::synthetic;
+use thetabox::take::{HostReceipt, HostSession};
+use thetabox_core::{Bank, ItemId, ModelKind, Step};
+
+use super::banks::{fixed_length, packed, wording, wording_for};
+use super::device::{ANSWER_PROMPT, BOARDS, Device, result_code};
+use crate::support::{Record, Scratch, records, reference_data};
+
+/// The item on the screen, and the letter of an option that earns `score_on` it.
+fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (ItemId, char) {
+    let letter_of = |option: &str| screen[..screen.rfind(&format!(") {option}\r\n"))?].chars().last();
+    let mut shown = bank.items().filter_map(|item| {
+        let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text)))?;
+        let letters: Vec<_> =
+            question.options.iter().map(|option| letter_of(option)).collect::<Option<_>>()?;
+        let score = score_on(question.name);
+        Some((item, letters[question.scores.iter().position(|&earned| earned == score).unwrap()]))
+    });
+    shown.next().unwrap_or_else(|| panic!("no question of the bank is on this screen: {screen}"))
+}
+
+/// Seats `examinees` one after another at each board, then replays each sitting on the host.
+fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(usize, &str) -> u8) {
+    let bytes = std::fs::read(path).unwrap();
+    let bank = Bank::open(&bytes).unwrap();
+    for board in BOARDS {
+        let mut device = Device::boot(board, path);
+        for examinee in 0..examinees {
+            let (id, mut asked) = (format!("s{examinee}"), Vec::new());
+            let mut screen = device.enter(format!("{id}\r"));
+            while screen.ends_with(ANSWER_PROMPT) {
+                let (item, letter) = answer(&bank, &screen, &|name| score(examinee, name));
+                asked.push(item);
+                screen = device.enter(format!("{letter}\r"));
+            }
+            let mut buffer = vec![0; screen.len()];
+            let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+
+            let mut host = HostSession::start(&bank, receipt.sitting).unwrap();
+            while let Step::Ask(item) = host.step() {
+                host.mark(score(examinee, bank.question(item).unwrap().name)).unwrap();
+            }
+            let expected = host.finish(&id).unwrap();
+            let facts = |receipt: &HostReceipt<'_>| {
+                let answers: Vec<_> = receipt.answers.iter().map(|it| (it.item, it.score)).collect();
+                let estimate = receipt.outcome.estimate;
+                (receipt.bank, answers, estimate.theta.to_bits(), estimate.se.to_bits(), receipt.outcome)
+            };
+            assert_eq!(facts(&receipt), facts(&expected), "{board}, {id}");
+            assert!(expected.answers.iter().map(|it| it.item).eq(asked), "{board}, {id}");
+            assert_eq!(receipt.examinee, id);
+            assert!(expected.answers.len() >= 5, "an exam this short shows little");
+        }
+    }
+}
+
+/// Trains both models on `responses.csv`, and gives each one's exam to its first examinees.
+fn assert_trained_banks_match(scratch: &Scratch, rules: &str, score: impl Fn(usize, &str) -> u8) {
+    for (model, method, examinees) in [("2pl", "eap", 8), ("drm", "eap", 8), ("drm", "fold-in", 1)] {
+        if method == "eap" {
+            scratch
+                .succeeds(&format!("train responses.csv --items items.csv --model {model} -o {model}.model"));
+        }
+        scratch.write("rules.toml", format!("{rules}\n[scoring]\nmethod = '{method}'"));
+        scratch.succeeds(&format!("pack {model}.model --items items.csv --exam rules.toml -o bank --force"));
+        assert_boards_match_the_host(&scratch.path("bank"), examinees, &score);
+    }
+}
+
+fn table(scratch: &Scratch, name: &str) -> Vec<Record> {
+    records(&String::from_utf8(scratch.read(name)).unwrap())
+}
+
+#[test]
+fn banks_trained_on_ecpe_give_its_examinees_the_same_bits_everywhere() {
+    let Some(path) = reference_data("responses/ecpe.csv") else { return };
+    let text = std::fs::read_to_string(path).unwrap();
+    let names = text.lines().next().unwrap().split(',').skip(1).map(|name| name.trim_matches('"'));
+    let scratch = Scratch::new();
+    scratch.write("responses.csv", &text).write("items.csv", wording(names));
+    let rows = records(&text);
+    let rules = "[stop]\nmin_items = 8\nmax_items = 20\nse = 0.5";
+    assert_trained_banks_match(&scratch, rules, |examinee, item| rows[examinee].number(item) as u8);
+}
+
+#[test]
+fn banks_trained_on_the_bundled_example_give_the_same_bits_everywhere() {
+    let scratch = Scratch::new();
+    scratch.succeeds("demo -o .");
+    let (rows, items) = (table(&scratch, "responses.csv"), table(&scratch, "items.csv"));
+    // The example's examinees each saw one form. They miss what they were not given.
+    let score = |examinee: usize, name: &str| {
+        let key = items.iter().find(|item| item.text("item") == name).unwrap().text("key");
+        u8::from([key, "1"].contains(&rows[examinee].text(name)))
+    };
+    assert_trained_banks_match(&scratch, &String::from_utf8(scratch.read("exam.toml")).unwrap(), score);
+}
+
+#[test]
+fn guessing_and_steep_items_give_the_same_bits_by_every_method() {
+    let random = &mut synthetic::generator(1, 0);
+    let item = |index| Parameters {
+        guessing: random.random_range(0.0..0.3),
+        ..Parameters::two_pl(
+            random.random_range(if index < 4 { 10.0..25.0 } else { 0.5..2.5 }),
+            random.random_range(-3.0..3.0),
+        )
+    };
+    let model = synthetic::model(ModelKind::ThreePl, (0..200).map(item));
+    let scratch = Scratch::new();
+    for method in ["eap", "map", "wle"] {
+        let rules = format!("{}[scoring]\nmethod = '{method}'", fixed_length(15));
+        assert_boards_match_the_host(
+            &packed(&scratch, &model, &wording_for(&model), &rules),
+            4,
+            scores_to(1),
+        );
+    }
+}
+
+/// Examinee 0 gets no marks, examinee 1 full marks, and the others random ones.
+fn scores_to(highest: u8) -> impl Fn(usize, &str) -> u8 {
+    move |examinee, item| match examinee {
+        0 => 0,
+        1 => highest,
+        _ => synthetic::generator(examinee as u64, item[1..].parse().unwrap()).random_range(0..=highest),
+    }
+}
