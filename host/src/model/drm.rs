@@ -25,7 +25,8 @@ pub struct Drm {
     pub examinee_costs: CostWeights,
     /// Each item's extra loss.
     pub item_surprises: OwnedTable<Surprise>,
-    /// The network's own standardised output for each training examinee, in order.
+    /// The network's own output for each training examinee, in order, standardised to mean 0 and SD 1 as in the
+    /// paper. That is the scale of the items and of scores too, unless perfect or zero scores stretch it.
     pub abilities: Vec<TrainedAbility>,
 }
 

@@ -20,7 +20,7 @@ use self::adam::Step;
 use self::loss::{Answers, Count};
 use self::scale::Scale;
 use self::trainer::Trainer;
-use crate::model::{Drm, Fit, Model, ModelItem, Parameters, TrainedAbility};
+use crate::model::{Drm, Fit, Model, ModelItem, Parameters, Population, TrainedAbility};
 use crate::tables::Responses;
 use crate::{Error, Progress, Result};
 
@@ -54,15 +54,18 @@ pub(crate) fn fit(
         Scale::of(&trainer)
     };
     let last_tenth = epochs - epochs.div_ceil(10);
-    let (earlier, mut scale) = (train(0..last_tenth), train(last_tenth..epochs));
+    let (earlier, trained) = (train(0..last_tenth), train(last_tenth..epochs));
+    let review = trained.review(&earlier, responses, &answers);
 
+    // Far-out perfect scorers would squeeze everyone else, and a standard error of 0.3 would lose its meaning.
+    let population = population::smoothed(&trained, responses, &answers);
+    let mut scale = trained.relative_to(population.mean, population.sd);
     if scale.slope.is_nan() || scale.slope < Parameters::LEAST_DISCRIMINATION.into() {
         return Err(Error::Refused(
             "the DRM found no differences in ability; check that examinees' totals differ, or train for more epochs"
                 .into(),
         ));
     }
-    let review = scale.review(&earlier, responses, &answers);
     let mut notes = Vec::new();
     if scale.slope > Curve::MAX_DISCRIMINATION.into() {
         scale.slope = Curve::MAX_DISCRIMINATION.into();
@@ -74,7 +77,7 @@ pub(crate) fn fit(
     Ok(Model {
         kind: ModelKind::Drm,
         items: items(responses, &answers, &scale),
-        population: population::smoothed(&scale, responses, &answers),
+        population: Population { mean: 0.0, sd: 1.0, log_density: population.log_density },
         groups: Vec::new(),
         fit: Some(Fit {
             examinees: responses.examinees() as u64,
@@ -85,7 +88,10 @@ pub(crate) fn fit(
         }),
         reading: responses.reading().clone(),
         notes,
-        drm: Some(network(&trainer, responses, &answers, settings, &scale)),
+        drm: Some(Drm {
+            abilities: abilities(responses, &answers, &trained),
+            ..network(&trainer, &answers, settings, &scale)
+        }),
     })
 }
 
@@ -122,19 +128,17 @@ fn items(responses: &Responses, answers: &Answers, scale: &Scale) -> Vec<ModelIt
     items.collect()
 }
 
-/// The examinee network, with the scale folded into its output layer.
-fn network(
-    trainer: &Trainer<'_>,
-    responses: &Responses,
-    answers: &Answers,
-    settings: &Settings,
-    scale: &Scale,
-) -> Drm {
+fn abilities(responses: &Responses, answers: &Answers, scale: &Scale) -> Vec<TrainedAbility> {
     let mut abilities: Vec<_> =
         responses.ids().iter().map(|id| TrainedAbility { id: id.into(), theta: None }).collect();
     for (&row, &ability) in answers.rows.iter().zip(&scale.abilities) {
         abilities[row].theta = Some(ability as f32);
     }
+    abilities
+}
+
+/// The examinee network, with the scale folded into its output layer.
+fn network(trainer: &Trainer<'_>, answers: &Answers, settings: &Settings, scale: &Scale) -> Drm {
     let layers = trainer.examinees.layers();
     Drm {
         first_bias: layers.first_bias.iter().copied().collect(),
@@ -145,6 +149,6 @@ fn network(
         optimiser: settings.optimiser,
         examinee_costs: settings.examinee_costs,
         item_surprises: answers.item_surprises.iter().copied().collect(),
-        abilities,
+        abilities: Vec::new(),
     }
 }

@@ -6,7 +6,7 @@ use thetabox_core::Prior;
 
 use super::loss::Answers;
 use super::scale::Scale;
-use crate::model::Population;
+use crate::model::OwnedTable;
 use crate::tables::Responses;
 
 /// A perfect score has no finite estimate, and the network's only says how long training ran. Such an examinee
@@ -23,7 +23,15 @@ struct Kernel {
     bandwidth: f64,
 }
 
-pub(super) fn smoothed(scale: &Scale, responses: &Responses, answers: &Answers) -> Population {
+/// The distribution of ability on a [`Scale`].
+pub(super) struct Smoothed {
+    pub mean: f64,
+    pub sd: f64,
+    /// At each of [`Prior::nodes`].
+    pub log_density: OwnedTable<f32>,
+}
+
+pub(super) fn smoothed(scale: &Scale, responses: &Responses, answers: &Answers) -> Smoothed {
     let examinees = answers.rows.par_iter().zip(&scale.abilities);
     let mut kernels: Vec<Kernel> = examinees
         .filter_map(|(&row, &ability)| {
@@ -32,11 +40,11 @@ pub(super) fn smoothed(scale: &Scale, responses: &Responses, answers: &Answers) 
         })
         .collect();
     let centres = || kernels.iter().map(|kernel| kernel.centre);
-    let (mean, sd) = (centres().mean(), centres().population_std_dev().clamp(0.05, 4.0));
+    let (mean, sd) = (centres().mean(), centres().population_std_dev());
 
     // Silverman's rule, but never finer than the table.
     let least = sd * (0.9 * (kernels.len() as f64).powf(-0.2)).max(0.125);
-    kernels.iter_mut().for_each(|kernel| kernel.bandwidth = kernel.bandwidth.clamp(least, 2.0 * sd));
+    kernels.iter_mut().for_each(|kernel| kernel.bandwidth = kernel.bandwidth.max(least).min(2.0 * sd));
     // Smoothing adds variance, which this takes out again.
     let smoothed_sd = sd.hypot(kernels.iter().map(|kernel| kernel.bandwidth).quadratic_mean());
 
@@ -53,7 +61,7 @@ pub(super) fn smoothed(scale: &Scale, responses: &Responses, answers: &Answers) 
     let densities: Vec<f64> = nodes.par_iter().map(density).collect();
     let peak = densities.iter().copied().fold(0.0, f64::max);
     let log_density = densities.iter().map(|density| (density / peak).ln() as f32).collect();
-    Population { mean: mean as f32, sd: sd as f32, log_density }
+    Smoothed { mean, sd, log_density }
 }
 
 /// An examinee who was given no item that tells people apart has no kernel.

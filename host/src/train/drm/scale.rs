@@ -9,7 +9,7 @@ use crate::tables::Responses;
 /// A root mean square of this many standard errors is too little to matter.
 const SETTLED_ERRORS: f64 = 0.1;
 
-/// The model as `P = σ(slope × (ability − difficulty))`, where abilities have mean 0 and SD 1 (equation 21).
+/// The model as `P = σ(slope × (ability − difficulty))`, with a positive slope.
 pub(super) struct Scale {
     pub slope: f64,
     pub abilities: Vec<f64>,
@@ -28,6 +28,7 @@ pub(super) struct Review {
 }
 
 impl Scale {
+    /// The scale on which the trained abilities have mean 0 and SD 1 (equation 21).
     pub fn of(trainer: &Trainer<'_>) -> Self {
         let raw: Vec<f64> = trainer.examinees.outputs().into_iter().map(f64::from).collect();
         let (slope, offset) = (f64::from(trainer.head().slope), f64::from(trainer.head().offset));
@@ -40,6 +41,18 @@ impl Scale {
             difficulties: difficulties.map(standardise).collect(),
             origin,
             unit,
+        }
+    }
+
+    /// The same model on the scale that has its zero at this one's `mean`, and `sd` for its unit.
+    pub fn relative_to(&self, mean: f64, sd: f64) -> Self {
+        let convert = |values: &[f64]| values.iter().map(|value| (value - mean) / sd).collect();
+        Self {
+            slope: self.slope * sd,
+            abilities: convert(&self.abilities),
+            difficulties: convert(&self.difficulties),
+            origin: self.origin + mean * self.unit,
+            unit: self.unit * sd,
         }
     }
 

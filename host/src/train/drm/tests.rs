@@ -11,6 +11,7 @@ use super::tower::Tower;
 use super::trainer::Trainer;
 use super::{Settings, fit};
 use crate::Progress;
+use crate::compare::statistics::{rmse, standardised};
 use crate::synthetic::generator;
 use crate::tables::{Item, Responses, ResponsesBuilder};
 
@@ -164,7 +165,8 @@ fn adam_follows_equations_17_to_19() {
     assert!(weights.values().iter().all(|&found| (f64::from(found) - expected).abs() < 1e-5));
 }
 
-/// The stored network, given a training examinee's own weights, must give their trained ability in the core.
+/// The stored network, given a training examinee's own weights, must give their trained ability in the core, and
+/// with the stored curves the likelihood that the paper's equations give.
 #[test]
 fn the_core_runs_the_network_as_the_trainer_does() {
     let (data, mut settings) = (responses(70, 20), settings([9, 21], [4, 4]));
@@ -172,19 +174,34 @@ fn the_core_runs_the_network_as_the_trainer_does() {
     let answers = Answers::new(&data, &settings);
     let mut signs = Vec::new();
     for seed in 0..6 {
-        let drm = fit(&data, &settings, seed, Progress::Hidden).unwrap().drm.unwrap();
+        let model = fit(&data, &settings, seed, Progress::Hidden).unwrap();
+        let drm = model.drm.as_ref().unwrap();
         let mut trainer = Trainer::new(Level::new(), &answers, &settings, seed);
         (1..=40).for_each(|epoch| trainer.epoch(&Step::new(settings.optimiser, epoch)));
         signs.push(trainer.head().slope > 0.0);
         let [own, ..] = gather(&trainer, &data, |learned| learned.value.0);
-        for (own, trained) in own.chunks(9).zip(&drm.abilities) {
+        let run = |own: &[f64]| {
             // With no responses fold-in leaves its weights at zero, so the examinee's go into the bias.
             let mut personal = drm.clone();
             personal.first_bias =
                 drm.first_bias.view().iter().zip(own).map(|(bias, &own)| bias + own as f32).collect();
-            let theta = personal.network().fold_in::<21>([]).unwrap().theta;
-            assert!((theta - trained.theta.unwrap()).abs() < 1e-4, "{theta}, not {trained:?}");
+            f64::from(personal.network().fold_in::<21>([]).unwrap().theta)
+        };
+        let thetas: Vec<f64> = own.chunks(9).map(run).collect();
+        let trained: Vec<f64> = drm.abilities.iter().map(|trained| trained.theta.unwrap().into()).collect();
+        assert!(rmse(&standardised(&thetas), &trained) < 1e-5);
+
+        let mut log_likelihood = 0.0;
+        for (row, &theta) in data.rows().zip(&thetas) {
+            let chance = |(item, score): (usize, u8)| {
+                model.items[item].curve().unwrap().probability(theta as f32, score)
+            };
+            log_likelihood += row.iter().map(|response| f64::from(chance(response)).ln()).sum::<f64>();
         }
+        let weights = gather(&trainer, &data, |learned| learned.value.0);
+        let expected = -loss(&weights, &weighted(&data, &settings.without_costs()), &settings);
+        assert!((log_likelihood - expected).abs() < 0.01, "{log_likelihood}, not {expected}");
+        assert!((model.fit.as_ref().unwrap().log_likelihood - expected).abs() < 0.01);
     }
     assert!(signs.contains(&true) && signs.contains(&false), "both orientations must be covered");
 }
