@@ -1,10 +1,13 @@
 //! Item parameters out to other tools and in from them, and from one model's scale to another's.
 
 mod export;
+mod import;
+mod layout;
 mod link;
 mod remarks;
 
 pub use export::ParameterTable;
+pub use import::{ImportOptions, import};
 pub use link::{Link, LinkMethod, link};
 pub use remarks::remarks;
 

@@ -1,1 +1,4 @@
-//! The `report` step.
+//! HTML reports: one file each, which works offline and prints well.
+
+pub(crate) mod page;
+pub(crate) mod plot;

@@ -1,6 +1,78 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use thetabox::exchange::{Dialect, ImportOptions, import};
+use thetabox::tables::{ItemSheet, Table};
+
+use crate::output::{print_json, protect_inputs};
+
+/// Make a model from a table of item parameters
+///
+/// Reads the table of `thetabox items`, mirt's coef(fit, simplify = TRUE)$items, or a catR item bank. Items are
+/// named in a column `item`, or by R's row names. A row with empty parameters is an item that never counts.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  thetabox import coef.csv --from mirt -o maths.model\n  \
+                        thetabox import bank.csv --from catr --scaling 1.7 -o maths.model")]
+pub struct Args {
+    /// The table of parameters
+    table: PathBuf,
+    /// Where to write the model
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// Whose column layout the table has
+    #[arg(long, value_enum, default_value_t, value_name = "TOOL")]
+    from: Dialect,
+    /// The constant in exp(−D·a(θ − b)), if the parameters were made with one: usually 1.7 or 1.702
+    #[arg(long, value_name = "D")]
+    scaling: Option<f64>,
+    /// The examinees' mean ability [default: the table's ability_mean, or 0]
+    #[arg(long, value_name = "MEAN", allow_negative_numbers = true)]
+    ability_mean: Option<f32>,
+    /// Their standard deviation, which a Rasch model fits [default: the table's ability_sd, or 1]
+    #[arg(long, value_name = "SD")]
+    ability_sd: Option<f32>,
+    /// mirt's columns a,b1,b2,… are partial-credit items, not graded ones
+    #[arg(long)]
+    gpcm: bool,
+    /// The lowest value that responses to partial-credit items take: 1 for a scale of 1 to 5
+    #[arg(long, value_name = "VALUE", default_value_t = 0, allow_negative_numbers = true)]
+    lowest_score: i16,
+    /// A table item,key, so that the model can score chosen options
+    #[arg(long, value_name = "ITEMS")]
+    items: Option<PathBuf>,
+    /// Print a summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    protect_inputs(&args.output, args.items.iter().chain([&args.table]))?;
+    let options = ImportOptions {
+        from: args.from,
+        scaling: args.scaling,
+        ability_mean: args.ability_mean,
+        ability_sd: args.ability_sd,
+        gpcm: args.gpcm,
+        lowest_score: args.lowest_score,
+        items: args.items.as_deref().map(ItemSheet::read).transpose()?,
+    };
+    let model = import(&Table::read(&args.table)?, &options)?;
+    model.save(&args.output)?;
+
+    let (items, population) = (model.items.len(), &model.population);
+    let kept_out = model.items.iter().filter(|item| item.usable_curve().is_none()).count();
+    eprintln!(
+        "Imported a {} model: {items} items, {kept_out} kept out of exams; ability mean {}, SD {}.",
+        model.kind, population.mean, population.sd
+    );
+    model.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    if args.json {
+        print_json(&serde_json::json!({
+            "model": model.kind.name(),
+            "items": items,
+            "kept_out": kept_out,
+            "ability_mean": population.mean,
+            "ability_sd": population.sd,
+        }))?;
+    }
+    Ok(())
 }

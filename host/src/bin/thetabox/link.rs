@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
+use thetabox::tables::printable;
 
 use crate::output::{print_json, protect_inputs};
 
@@ -42,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if !link.disagreeing_items.is_empty() {
         eprintln!(
             "note: these items differ widely between the models: {}. If one has changed, rename it and link again.",
-            link.disagreeing_items.join(", ").escape_debug()
+            printable(&link.disagreeing_items.join(", "))
         );
     }
     if args.json { print_json(&link) } else { Ok(()) }
