@@ -84,12 +84,10 @@ impl Likelihood {
                 self.add(-first_logit(difficulty), -rise, cost);
             }
             Shape::PartialCredit { steps } => {
-                let logits: heapless::Vec<i32, { Curve::MAX_STEPS }> =
-                    steps.iter().fold(heapless::Vec::new(), |mut logits, step| {
-                        let _ = logits.push(first_logit(step));
-                        logits
-                    });
-                self.add(0, rise, |shift| partial_credit_cost(&logits, shift, score));
+                let mut logits = [0; Curve::MAX_STEPS];
+                logits.iter_mut().zip(steps.iter()).for_each(|(logit, step)| *logit = first_logit(step));
+                let logits = logits.get(..steps.len()).unwrap_or_default();
+                self.add(0, rise, |shift| partial_credit_cost(logits, shift, score));
             }
         }
     }
@@ -107,10 +105,10 @@ impl Likelihood {
 /// −log₂ P(score), where score k has the log-odds `logits[k − 1] + shift` against score k − 1.
 fn partial_credit_cost(logits: &[i32], shift: i32, score: u8) -> u32 {
     let (mut numerator, mut observed, mut total) = (0, 0, 0);
-    for (logit, points) in logits.iter().zip(1..=u8::MAX) {
+    for (step, logit) in logits.iter().enumerate() {
         numerator += logit + shift;
         total += softplus(numerator - total).cast_signed();
-        if points <= score {
+        if step < score.into() {
             observed = numerator;
         }
     }

@@ -7,7 +7,7 @@ use crate::math::{clamp, sqrt};
 const TOLERANCE: f32 = 1e-5;
 /// How far from the posterior's peak a root is sought, in units of θ.
 const REACH: f32 = 50.0;
-/// Enough to cover `REACH` in the shortest strides, and then converge.
+/// Enough to cover `REACH` in the strides of the steepest right/wrong item, and then converge.
 const MAX_STEPS: usize = 1400;
 /// Keeps a standard error finite where the items say nothing.
 const LEAST_INFORMATION: f32 = 1e-30;
@@ -38,10 +38,12 @@ impl Posterior<'_> {
         })
     }
 
-    /// The longest step of a search. The equations turn over distances of 1/a, and a longer step could pass the
-    /// nearest root, which alone is sure to rise with better answers.
+    /// The longest step of a search. The equations turn over distances of 1/(a × highest score), and a longer
+    /// step could pass the nearest root, which alone is sure to rise with better answers.
     fn stride<'r>(&self, responses: impl IntoIterator<Item = Response<'r>>) -> f32 {
-        let slopes = responses.into_iter().map(|response| response.curve.discrimination().abs());
+        let slopes = responses
+            .into_iter()
+            .map(|Response { curve, .. }| curve.discrimination().abs() * f32::from(curve.highest_score()));
         1.0 / slopes.fold(1.0 / self.prior.sd(), f32::max)
     }
 }

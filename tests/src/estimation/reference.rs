@@ -92,9 +92,9 @@ pub fn posterior(case: &Case) -> Moments {
     }
 }
 
-/// The root of Warm's equation within 0.05 of `near`, where the weighted likelihood has a maximum.
+/// The root of Warm's equation within 0.005 of `near`, where the weighted likelihood has a maximum.
 pub fn warm_root(case: &Case, near: f64) -> f64 {
-    bisect(near - 0.05, near + 0.05, |theta| {
+    bisect(near - 0.005, near + 0.005, |theta| {
         let slope = (log_likelihood(case, theta + 1e-5) - log_likelihood(case, theta - 1e-5)) / 2e-5;
         let (information, skew) = totals(case, theta);
         slope + skew / (2.0 * information) > 0.0
