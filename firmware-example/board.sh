@@ -4,7 +4,7 @@
 board=$1
 firmware=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 repository=$(dirname "$firmware")
-PATH=$PATH:$repository/target/tools/bin
+PATH=$repository/target/tools/bin:$PATH
 
 case $board in
   microbit) target=thumbv6m-none-eabi emulator=(qemu-system-arm) ;;
