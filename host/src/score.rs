@@ -86,7 +86,7 @@ impl<'m> Scorer<'m> {
         }
         let prior = model.population.prior()?;
         let item = |position_in_model: usize| {
-            let curve = model.items[position_in_model].usable_curve()?;
+            let curve = model.items[position_in_model].scoring_curve()?;
             let surprise =
                 model.drm.as_ref().and_then(|drm| drm.item_surprises.view().get(position_in_model));
             let by_score =

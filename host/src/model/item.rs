@@ -30,10 +30,18 @@ impl ModelItem {
         self.parameters.as_ref()?.curve().ok()
     }
 
-    /// Its curve, if it may count in scores and appear in exams.
+    /// Its curve, if it may appear in exams.
     pub fn usable_curve(&self) -> Option<Curve<'_>> {
-        let sound = !self.flags.iter().any(Flag::excludes);
-        self.curve().filter(|curve| sound && curve.discrimination() >= Parameters::LEAST_DISCRIMINATION)
+        self.scoring_curve().filter(|_| !self.flags.iter().any(Flag::excludes))
+    }
+
+    /// Its curve, if answers to it count in scores. An item that a whole class passed or failed is too loosely
+    /// known to choose for an exam, but the answers to it are still true.
+    pub fn scoring_curve(&self) -> Option<Curve<'_>> {
+        let faulty = |flag: &Flag| flag.excludes() && !matches!(flag, Flag::AllRight | Flag::AllWrong);
+        self.curve().filter(|curve| {
+            curve.discrimination() >= Parameters::LEAST_DISCRIMINATION && !self.flags.iter().any(faulty)
+        })
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -118,7 +126,7 @@ pub enum Flag {
 }
 
 impl Flag {
-    /// Whether the item stays out of scores and exams.
+    /// Whether the item stays out of exams.
     pub fn excludes(&self) -> bool {
         !matches!(self, Self::MaybeReversed | Self::MaybeMiskeyed(_) | Self::Flat | Self::Drifted)
     }

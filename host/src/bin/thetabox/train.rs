@@ -1,6 +1,203 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `thetabox train`
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use thetabox::Progress;
+use thetabox::model::Model;
+use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
+use thetabox::train::{Assumption, Grouping, GuessingPrior, Options, train};
+use thetabox_core::ModelKind;
+
+use crate::drm_options::DrmArgs;
+use crate::output::{print_json, protect_inputs};
+use crate::reading::ReadArgs;
+
+/// Longer lists are cut short; `items` and `inspect` have them whole.
+const SHOWN: usize = 12;
+
+/// Calibrate items from past responses, and write a model.
+///
+/// Responses are wide (id, optional group, a column for each item) or long (id,item,resp). Cells are scores, or
+/// chosen options where --items gives the keys.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  thetabox train responses.csv -o maths.model\n  \
+    thetabox train this-year.csv --items items.csv --anchors maths.model -o next.model")]
+pub struct Args {
+    /// Tables of responses; - is standard input
+    #[arg(required = true)]
+    responses: Vec<PathBuf>,
+    /// Write the model to this file
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    /// The model; gpcm takes partial credit [default: 2pl, or that of --anchors]
+    #[arg(long, value_parser = kinds())]
+    model: Option<ModelKind>,
+    /// A table with item and key columns, to score chosen options by
+    #[arg(long, value_name = "FILE")]
+    items: Option<PathBuf>,
+    /// The column whose groups each get a mean and SD [default: group, or else the forms found]
+    #[arg(long, value_name = "COLUMN")]
+    group: Option<String>,
+    /// Treat everyone as one population, whatever their group or form
+    #[arg(long, conflicts_with = "group")]
+    one_population: bool,
+    /// Keep an earlier model's scale, by holding its items at their old values
+    #[arg(long, value_name = "MODEL")]
+    anchors: Option<PathBuf>,
+    /// What is known of forms that share no item and no examinee
+    #[arg(long, value_name = "ASSUMPTION")]
+    assume: Option<Assumption>,
+    /// Plain marginal maximum likelihood, as in mirt. It needs several hundred examinees
+    #[arg(long)]
+    no_priors: bool,
+    /// Fix the 3PL's prior on guessing: normal on the logit scale, around the probability C
+    #[arg(long, value_name = "C,SD", value_parser = guessing_prior)]
+    guessing_prior: Option<GuessingPrior>,
+    /// The seed of the DRM's starting weights
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print a summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadArgs,
+    #[command(flatten)]
+    drm: DrmArgs,
+}
+
+pub fn kinds() -> impl TypedValueParser<Value = ModelKind> {
+    PossibleValuesParser::new(ModelKind::ALL.map(ModelKind::name))
+        .try_map(|name| ModelKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or("no such model"))
+}
+
+fn guessing_prior(text: &str) -> Result<GuessingPrior, &'static str> {
+    let parse = |(centre, sd): (&str, &str)| {
+        Some(GuessingPrior { centre: centre.trim().parse().ok()?, sd: sd.trim().parse().ok()? })
+    };
+    text.split_once(',').and_then(parse).ok_or("give two numbers, such as 0.2,0.5")
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    protect_inputs(
+        &args.output,
+        args.responses.iter().chain(&args.items).chain(&args.anchors).chain(&args.reading.map),
+    )?;
+    let options = args.options()?;
+    let responses = args.read(&options)?;
+    eprintln!("{}", printable(&responses.summary()));
+    let model = train(&responses, &options, Progress::Shown)?;
+    model.save(&args.output)?;
+    describe(&model).iter().for_each(|line| eprintln!("{}", printable(line)));
+    eprintln!("Wrote {}", printable(&args.output.to_string_lossy()));
+    if args.json { print_json(&summary(&model, &responses)) } else { Ok(()) }
+}
+
+impl Args {
+    fn options(&self) -> anyhow::Result<Options> {
+        let anchors = self.anchors.as_deref().map(Model::load).transpose()?;
+        let kind = self.model.or(anchors.as_ref().map(|old| old.kind)).unwrap_or(ModelKind::TwoPl);
+        ensure!(
+            kind == ModelKind::Drm || !self.drm.any_set(),
+            "the Deep Response Model's options need --model drm"
+        );
+        let grouping = match &self.group {
+            Some(column) => Grouping::Column(column.clone()),
+            None if self.one_population => Grouping::One,
+            None => Grouping::Auto,
+        };
+        let (priors, guessing_prior, drm) = (!self.no_priors, self.guessing_prior, self.drm.settings()?);
+        let options = Options {
+            kind,
+            priors,
+            guessing_prior,
+            grouping,
+            assume: self.assume,
+            anchors,
+            drm,
+            seed: self.seed,
+        };
+        options.check()?;
+        Ok(options)
+    }
+
+    fn read(&self, options: &Options) -> thetabox::Result<Responses> {
+        let mut reading = ReadOptions {
+            items: self.items.as_deref().map(ItemSheet::read).transpose()?,
+            attributes: self.group.iter().cloned().collect(),
+            partial_credit: options.kind == ModelKind::Gpcm,
+            ..self.reading.options()
+        };
+        let Some(old) = &options.anchors else { return Responses::read(&self.responses, &reading) };
+        reading.reading.blank = reading.reading.blank.or(old.reading.blank);
+        if reading.reading.missing.is_empty() {
+            reading.reading.missing.clone_from(&old.reading.missing);
+        }
+        let known: Vec<_> = old.items.iter().map(|known| known.item.clone()).collect();
+        Responses::read_anchored(&self.responses, &known, &reading)
+    }
+}
+
+/// What a person should know of a new model.
+fn describe(model: &Model) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(fit) = &model.fit {
+        let steps = format!("{} {}", fit.iterations, if model.drm.is_some() { "epochs" } else { "EM steps" });
+        let ending = if fit.converged { "" } else { "; the estimates were still moving" };
+        lines.push(format!(
+            "Trained a {} model: log-likelihood {:.2} after {steps}{ending}.",
+            model.kind, fit.log_likelihood
+        ));
+    }
+    let groups = model.groups.iter().map(|group| {
+        format!(
+            "Group {}: {} examinees, mean {:.2}, SD {:.2}.",
+            group.name, group.examinees, group.mean, group.sd
+        )
+    });
+    let flagged = model.items.iter().filter(|known| !known.flags.is_empty()).map(|known| {
+        let flags: Vec<String> = known.flags.iter().map(ToString::to_string).collect();
+        let fate = if known.usable_curve().is_some() { "" } else { "; kept out of exams" };
+        format!("Item {}: {}{fate}.", known.item.name, flags.join("; "))
+    });
+    for (mut list, command) in [
+        (groups.collect::<Vec<_>>(), "inspect"),
+        (model.notes.clone(), "inspect"),
+        (flagged.collect(), "items"),
+    ] {
+        if list.len() > SHOWN {
+            let more = list.split_off(SHOWN - 1).len();
+            list.push(format!("… and {more} more; `thetabox {command}` lists them."));
+        }
+        lines.extend(list);
+    }
+    if model.is_provisional() {
+        lines.push(
+            "The model is provisional: most items have few answers, so train again when there are more."
+                .into(),
+        );
+    }
+    lines
+}
+
+fn summary(model: &Model, responses: &Responses) -> serde_json::Value {
+    let named = |wanted: &dyn Fn(&thetabox::model::ModelItem) -> bool| -> Vec<&str> {
+        model.items.iter().filter(|known| wanted(known)).map(|known| known.item.name.as_str()).collect()
+    };
+    serde_json::json!({
+        "model": model.kind.name(),
+        "examinees": responses.examinees(),
+        "items": model.items.len(),
+        "responses": responses.count(),
+        "log_likelihood": model.fit.as_ref().map(|fit| fit.log_likelihood),
+        "converged": model.fit.as_ref().map(|fit| fit.converged),
+        "iterations": model.fit.as_ref().map(|fit| fit.iterations),
+        "provisional": model.is_provisional(),
+        "groups": model.groups,
+        "flagged": named(&|known| !known.flags.is_empty()),
+        "excluded": named(&|known| known.usable_curve().is_none()),
+        "drifted": named(&|known| known.flags.contains(&thetabox::model::Flag::Drifted)),
+        "notes": model.notes,
+    })
 }

@@ -1,1 +1,128 @@
-//! Item response models.
+//! Marginal maximum likelihood for the 2PL, Rasch, 3PL and partial-credit models, with groups and anchors.
+
+mod ascent;
+mod cohort;
+mod curvature;
+mod drift;
+mod errors;
+mod evidence;
+mod expectation;
+mod item;
+mod observed;
+mod prior;
+mod problem;
+mod quadrature;
+mod square;
+
+use cohort::Cohort;
+use problem::Problem;
+use rayon::prelude::*;
+use thetabox_core::{Curve, ModelKind};
+
+use super::design::Design;
+use super::{Assumption, GuessingPrior};
+use crate::Progress;
+use crate::model::{Fit, Group, Model, ModelItem, Parameters, Population};
+use crate::tables::Responses;
+
+/// What to fit, apart from each item's role.
+pub(super) struct Specification<'a> {
+    pub kind: ModelKind,
+    pub responses: &'a Responses,
+    /// For each item, how many examinees got each score.
+    pub score_counts: &'a [Vec<u64>],
+    pub design: &'a Design,
+    pub assume: Option<Assumption>,
+    pub priors: bool,
+    pub guessing_prior: Option<GuessingPrior>,
+    /// The anchors' scoring distribution. With anchors, they and not the examinees fix the scale.
+    pub anchored_population: Option<&'a Population>,
+}
+
+/// How an item takes part.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role<'a> {
+    LeftOut,
+    Ordinary,
+    /// Not like the rest: it is outside their prior, and its slope may be negative.
+    Outlier,
+    /// Held at these values.
+    Anchor(&'a Parameters),
+}
+
+/// A fitted model without flags, and the anchors that fit it worst.
+pub(super) struct Calibration {
+    pub model: Model,
+    pub drifted: Vec<usize>,
+}
+
+/// Fits the model. `anchors` lists the items to test for drift, each with the answers behind its values.
+pub(super) fn fit(
+    specification: &Specification<'_>,
+    roles: &[Role<'_>],
+    anchors: &[(usize, u64)],
+    progress: Progress,
+) -> Calibration {
+    let task = progress.task("Calibrating", None);
+    let (responses, design) = (specification.responses, specification.design);
+    let included: Vec<bool> = roles.iter().map(|role| *role != Role::LeftOut).collect();
+    let cohorts: Vec<_> =
+        design.groups.par_iter().map(|group| Cohort::new(responses, group.rows.clone(), &included)).collect();
+    let problem = Problem::new(specification, roles, &cohorts);
+    let mut solution = ascent::maximise(&problem, &task);
+
+    let (mean, variance) = problem.pooled(&solution.x, &(0..cohorts.len()).collect::<Vec<_>>());
+    let (origin, unit, population) = match (specification.anchored_population, specification.kind) {
+        (Some(population), _) => (0.0, 1.0, population.clone()),
+        (None, ModelKind::Rasch) => {
+            (mean, 1.0, Population::normal(0.0, (variance.sqrt() as f32).clamp(0.05, 4.0)))
+        }
+        (None, _) => (mean, variance.sqrt(), Population::normal(0.0, 1.0)),
+    };
+    let drifted = drift::worst_drifted(&problem, &solution.evidence, anchors);
+    let errors = errors::standard_errors(&problem, &mut solution, unit);
+    let x = &solution.x;
+    let items = errors.into_iter().enumerate().map(|(item, standard_errors)| ModelItem {
+        item: responses.items()[item].clone(),
+        parameters: problem.items[item].map(|layout| layout.at(x).parameters(origin, unit)),
+        standard_errors,
+        answered: specification.score_counts[item].iter().sum(),
+        flags: Vec::new(),
+    });
+    let groups = design
+        .groups
+        .iter()
+        .enumerate()
+        .filter(|_| cohorts.len() > 1 || specification.anchored_population.is_some());
+    let groups = groups.map(|(index, group)| Group {
+        name: group.name.clone(),
+        examinees: group.rows.len() as u64,
+        mean: ((x[problem.mean(index)] - origin) / unit) as f32,
+        sd: (x[problem.log_sd(index)].exp() / unit) as f32,
+    });
+    let fit = Fit {
+        examinees: responses.examinees() as u64,
+        responses: responses.count() as u64,
+        log_likelihood: solution.evidence.log_likelihood,
+        iterations: solution.e_steps,
+        converged: solution.converged,
+    };
+    let model = Model {
+        kind: specification.kind,
+        items: items.collect(),
+        population,
+        groups: groups.collect(),
+        fit: Some(fit),
+        reading: responses.reading().clone(),
+        notes: Vec::new(),
+        drm: None,
+    };
+    Calibration { model, drifted }
+}
+
+/// Whether estimates are so extreme that only the limits stopped them.
+pub(super) fn is_unbounded(parameters: &Parameters) -> bool {
+    let far = |difficulty: f32| (difficulty * parameters.discrimination).abs() > 60.0;
+    parameters.discrimination.abs() > 0.8 * Curve::MAX_DISCRIMINATION
+        || parameters.difficulties.view().iter().any(far)
+}

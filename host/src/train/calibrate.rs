@@ -1,0 +1,200 @@
+//! Fits an item response model again and again until every item has its right role.
+
+use foldhash::HashMap;
+
+use super::census::Census;
+use super::design::{Design, Parts};
+use super::irt::{self, Role, Specification};
+use super::{Assumption, Options, screening};
+use crate::model::{Flag, Model, ModelItem};
+use crate::tables::Responses;
+use crate::{Error, Progress, Result};
+
+/// Below this slope, in units of the ability SD, an item tells examinees apart hardly at all.
+const FLAT: f32 = 0.2;
+/// A link on fewer items rests heavily on each of them.
+const FIRM_LINK: usize = 5;
+
+pub(super) fn calibrate(
+    responses: &Responses,
+    census: &Census,
+    options: &Options,
+    progress: Progress,
+) -> Result<Model> {
+    let old_items = old_items(responses, options.anchors.as_ref())?;
+    let mut roles: Vec<Role<'_>> = old_items
+        .iter()
+        .enumerate()
+        .map(|(item, old)| first_role(census, item, *old, options.priors))
+        .collect();
+    let offered = anchors(&roles).len();
+    let mut flags: Vec<Vec<Flag>> = vec![Vec::new(); roles.len()];
+    let mut screened = false;
+    loop {
+        let anchors = anchors(&roles);
+        check_anchors(options, anchors.len(), offered)?;
+        let parts = Parts::find(responses, &census.varies, &anchors);
+        if parts.count() > 1 && options.assume.is_none() {
+            return Err(unlinked(responses, &parts));
+        }
+        let design = Design::new(responses, &parts, &options.grouping, options.assume, options.priors)?;
+        let specification = Specification {
+            kind: options.kind,
+            responses,
+            score_counts: &census.score_counts,
+            design: &design,
+            assume: options.assume,
+            priors: options.priors,
+            guessing_prior: options.guessing_prior,
+            anchored_population: options.anchors.as_ref().map(|old| &old.population),
+        };
+        let history: Vec<_> =
+            anchors.iter().map(|&item| (item, old_items[item].map_or(0, |old| old.answered))).collect();
+        let irt::Calibration { mut model, drifted } = irt::fit(&specification, &roles, &history, progress);
+        for &item in &drifted {
+            (roles[item], flags[item]) = (Role::Ordinary, vec![Flag::Drifted]);
+        }
+        if !drifted.is_empty() {
+            continue;
+        }
+        if !std::mem::replace(&mut screened, true) {
+            let mut refit = false;
+            for (item, flag) in screening::screen(&model, responses)?.into_iter().enumerate() {
+                let Some(flag) = flag.filter(|_| roles[item] == Role::Ordinary) else { continue };
+                flags[item].push(flag);
+                // The prior holds slopes positive, which would make such an item look merely weak.
+                if flag.excludes() && options.priors {
+                    (roles[item], refit) = (Role::Outlier, true);
+                }
+            }
+            if refit {
+                continue;
+            }
+        }
+        for (item, known) in model.items.iter_mut().enumerate() {
+            match old_items[item] {
+                Some(old) if anchors.contains(&item) || known.answered == 0 => *known = old.clone(),
+                _ => known.flags = settle_flags(known, census.flag(item), &flags[item], model.population.sd),
+            }
+        }
+        model.notes = link_notes(responses, census, &design, &parts, options);
+        if let Some(old) = &options.anchors {
+            carry_over(&mut model, old, anchors.len());
+        }
+        return Ok(model);
+    }
+}
+
+/// For each item of the responses, its namesake in the anchors.
+fn old_items<'m>(responses: &Responses, old: Option<&'m Model>) -> Result<Vec<Option<&'m ModelItem>>> {
+    let by_name: HashMap<&str, &ModelItem> =
+        old.iter().flat_map(|old| &old.items).map(|old| (old.item.name.as_str(), old)).collect();
+    let namesake = |item: &crate::tables::Item| match by_name.get(item.name.as_str()) {
+        Some(old) if old.usable_curve().is_some() && old.item.highest_score() != item.highest_score() => {
+            Err(Error::Refused(format!(
+                "item {} has another number of scores than in the anchors; give it a new name",
+                item.name
+            )))
+        }
+        old => Ok(old.copied()),
+    };
+    responses.items().iter().map(namesake).collect()
+}
+
+fn first_role<'m>(census: &Census, item: usize, old: Option<&'m ModelItem>, priors: bool) -> Role<'m> {
+    let anchor = old.filter(|old| old.usable_curve().is_some()).and_then(|old| old.parameters.as_ref());
+    match (census.flag(item), anchor) {
+        (Some(Flag::NotSeen), _) => Role::LeftOut,
+        (_, Some(parameters)) => Role::Anchor(parameters),
+        // That a whole class failed an item says much of the class, and the prior keeps the item finite.
+        (Some(Flag::AllRight | Flag::AllWrong), None) if priors => Role::Ordinary,
+        (Some(_), None) => Role::LeftOut,
+        (None, None) => Role::Ordinary,
+    }
+}
+
+fn anchors(roles: &[Role<'_>]) -> Vec<usize> {
+    (0..roles.len()).filter(|&item| matches!(roles[item], Role::Anchor(_))).collect()
+}
+
+fn check_anchors(options: &Options, left: usize, offered: usize) -> Result<()> {
+    if options.anchors.is_some() && offered < 2 {
+        Err(Error::Refused(format!(
+            "the responses have answers to {offered} of the anchors' usable items, and a link needs at least 2. Items are matched by name"
+        )))
+    } else if options.anchors.is_some() && (left < 2 || 2 * left < offered) {
+        Err(Error::Refused(format!(
+            "{} of the {offered} anchors have drifted, too many to tell which still hold the old scale. Check that the \
+             names and keys mean the same questions, and rename any that changed",
+            offered - left
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+fn unlinked(responses: &Responses, parts: &Parts) -> Error {
+    Error::Refused(format!(
+        "the responses fall into {} parts that share no item and no examinee, so the data cannot tell a harder form from a \
+         weaker group:{}\nSay what you know: --assume equivalent-forms if the forms are equally hard, or --assume \
+         equivalent-groups if the groups are equally able",
+        parts.count(),
+        parts.describe(responses)
+    ))
+}
+
+fn settle_flags(item: &ModelItem, constant: Option<Flag>, found: &[Flag], ability_sd: f32) -> Vec<Flag> {
+    let mut flags: Vec<Flag> = constant.into_iter().chain(found.iter().copied()).collect();
+    match &item.parameters {
+        Some(parameters) if irt::is_unbounded(parameters) && constant.is_none() => {
+            flags.push(Flag::Unbounded)
+        }
+        Some(parameters)
+            if parameters.discrimination * ability_sd < FLAT && !flags.iter().any(Flag::excludes) =>
+        {
+            flags.push(Flag::Flat)
+        }
+        _ => {}
+    }
+    flags
+}
+
+fn link_notes(
+    responses: &Responses,
+    census: &Census,
+    design: &Design,
+    parts: &Parts,
+    options: &Options,
+) -> Vec<String> {
+    let assumed = options.assume.filter(|_| parts.count() > 1).map(|assumption| {
+        let belief = match assumption {
+            Assumption::EquivalentForms => "their forms are equally hard",
+            Assumption::EquivalentGroups => "their examinees are equally able",
+        };
+        format!("The responses fall into {} unlinked parts. Comparing them rests on the assumption that {belief}.", parts.count())
+    });
+    let links = design.links(responses, &census.varies).into_iter().map(|(one, other, items)| {
+        let (one, other) = (&design.groups[one].name, &design.groups[other].name);
+        format!("Link between {one} and {other}: {}.", held_by(items))
+    });
+    assumed.into_iter().chain(links).collect()
+}
+
+fn held_by(items: usize) -> String {
+    format!(
+        "{items} common {}{}",
+        if items == 1 { "item" } else { "items" },
+        if items < FIRM_LINK { ", which is weak" } else { "" }
+    )
+}
+
+/// Keeps the old items that this year's responses lack, so that the bank only grows.
+fn carry_over(model: &mut Model, old: &Model, anchors: usize) {
+    let present: foldhash::HashSet<&str> = model.items.iter().map(|known| known.item.name.as_str()).collect();
+    let absent: Vec<ModelItem> =
+        old.items.iter().filter(|old| !present.contains(old.item.name.as_str())).cloned().collect();
+    model.items.extend(absent);
+    model
+        .notes
+        .insert(0, format!("Link to the earlier model, whose scale this one keeps: {}.", held_by(anchors)));
+}

@@ -1,0 +1,72 @@
+//! Counts each item's scores, and refuses data that cannot identify a model.
+
+use rayon::prelude::*;
+use thetabox_core::ModelKind;
+
+use crate::model::Flag;
+use crate::tables::Responses;
+use crate::{Error, Result};
+
+/// Two items give three proportions for four parameters.
+const LEAST_ITEMS: usize = 3;
+const LEAST_EXAMINEES: usize = 10;
+
+pub(super) struct Census {
+    /// For each item, how many examinees got each score.
+    pub score_counts: Vec<Vec<u64>>,
+    /// For each item, whether its scores differ at all.
+    pub varies: Vec<bool>,
+}
+
+impl Census {
+    pub fn take(responses: &Responses, kind: ModelKind) -> Result<Self> {
+        let items = responses.items();
+        if let Some(item) = items.iter().find(|item| item.highest_score() > 1 && kind != ModelKind::Gpcm) {
+            return Err(Error::Refused(format!(
+                "item {} has partial credit, which needs the gpcm model",
+                item.name
+            )));
+        }
+        let stride = items.iter().map(|item| usize::from(item.highest_score()) + 1).max().unwrap_or(0).max(2);
+        let none = || vec![0_u64; stride * items.len()];
+        let count = |mut counts: Vec<u64>, row| {
+            responses
+                .row(row)
+                .iter()
+                .for_each(|(item, score)| counts[item * stride + usize::from(score)] += 1);
+            counts
+        };
+        let add =
+            |one: Vec<u64>, other: Vec<u64>| one.iter().zip(other).map(|(one, other)| one + other).collect();
+        let counts =
+            (0..responses.examinees()).into_par_iter().with_min_len(4096).fold(none, count).reduce(none, add);
+        let of_item = |(counts, item): (&[u64], &crate::tables::Item)| {
+            counts[..=usize::from(item.highest_score())].to_vec()
+        };
+        let score_counts: Vec<Vec<u64>> = counts.chunks_exact(stride).zip(items).map(of_item).collect();
+        let varies: Vec<bool> =
+            score_counts.iter().map(|counts| counts.iter().filter(|&&count| count > 0).count() > 1).collect();
+
+        let varying = varies.iter().filter(|&&varies| varies).count();
+        let examinees = responses.rows().filter(|row| row.items.len() > 1).count();
+        if varying < LEAST_ITEMS || examinees < LEAST_EXAMINEES {
+            return Err(Error::Refused(format!(
+                "these data cannot identify the model: it needs at least {LEAST_EXAMINEES} examinees with two or more answers \
+                 and {LEAST_ITEMS} items whose scores differ, and there are {examinees} and {varying}"
+            )));
+        }
+        Ok(Self { score_counts, varies })
+    }
+
+    /// The flag of an item whose scores do not differ.
+    pub fn flag(&self, item: usize) -> Option<Flag> {
+        let counts = &self.score_counts[item];
+        (!self.varies[item]).then(|| match counts.iter().position(|&count| count > 0) {
+            None => Flag::NotSeen,
+            Some(_) if counts.len() == 1 => Flag::Constant,
+            Some(0) => Flag::AllWrong,
+            Some(score) if score + 1 == counts.len() => Flag::AllRight,
+            Some(_) => Flag::Constant,
+        })
+    }
+}

@@ -1,0 +1,231 @@
+//! Who is calibrated with whom: the groups, and the parts of the data that nothing links.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use super::partition::Partition;
+use super::{Assumption, Grouping, booklets};
+use crate::tables::{Attribute, Responses};
+use crate::{Error, Result};
+
+/// Smaller groups are pooled.
+const LEAST_GROUP: usize = 10;
+/// The M-step is cubic in the number of groups, so only this many of the largest are told apart.
+const MAX_GROUPS: usize = 200;
+
+pub(super) struct Design {
+    pub groups: Vec<DesignGroup>,
+    /// The groups of each part that shares nothing with the others. An anchored part is first.
+    pub parts: Vec<Vec<usize>>,
+}
+
+pub(super) struct DesignGroup {
+    pub name: String,
+    /// Its examinees who answered something.
+    pub rows: Vec<u32>,
+}
+
+/// The parts of the data that share no item and no examinee.
+pub(super) struct Parts {
+    of_form: Vec<usize>,
+    /// The items of each part.
+    items: Vec<Vec<usize>>,
+}
+
+impl Parts {
+    /// Only `linking` items count, since one that everybody passes ties nothing. `anchors` are tied to each other.
+    pub fn find(responses: &Responses, linking: &[bool], anchors: &[usize]) -> Self {
+        let mut sets = Partition::new(linking.len());
+        let links_of =
+            |form| responses.form(form).iter().map(|&item| usize::from(item)).filter(|&item| linking[item]);
+        (0..responses.forms()).for_each(|form| sets.join_all(links_of(form)));
+        sets.join_all(anchors.iter().copied());
+        let mut parts = IndexMap::<usize, Vec<usize>>::from_iter(
+            anchors.first().map(|&anchor| (sets.leader(anchor), Vec::new())),
+        );
+        (0..linking.len())
+            .filter(|&item| linking[item])
+            .for_each(|item| parts.entry(sets.leader(item)).or_default().push(item));
+        let part_of =
+            |form| links_of(form).next().and_then(|item| parts.get_index_of(&sets.leader(item))).unwrap_or(0);
+        Self { of_form: (0..responses.forms()).map(part_of).collect(), items: parts.into_values().collect() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// A line for each of the first few parts.
+    pub fn describe(&self, responses: &Responses) -> String {
+        const SHOWN: usize = 12;
+        let line = |(part, items): (usize, &Vec<usize>)| {
+            let rows = (0..responses.examinees()).filter(|&row| !responses.row(row).items.is_empty());
+            let examinees = rows.filter(|&row| self.of_form[responses.form_of(row)] == part).count();
+            format!(
+                "\n  part {}: {}, {examinees} examinees",
+                part + 1,
+                describe_items(responses, items.iter().copied())
+            )
+        };
+        let more = (self.count() > SHOWN).then(|| format!("\n  and {} more", self.count() - SHOWN));
+        self.items.iter().enumerate().take(SHOWN).map(line).chain(more).collect()
+    }
+}
+
+fn describe_items(
+    responses: &Responses,
+    items: impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone,
+) -> String {
+    let name = |item: Option<usize>| item.map_or("", |item| &responses.items()[item].name);
+    format!(
+        "{} items from {} to {}",
+        items.len(),
+        name(items.clone().next()),
+        name(items.clone().next_back())
+    )
+}
+
+/// Where the groups come from.
+enum Labels<'r> {
+    Column(&'r Attribute),
+    /// Each form's booklet.
+    Booklets(Vec<usize>),
+    None,
+}
+
+impl<'r> Labels<'r> {
+    fn choose(responses: &'r Responses, grouping: &Grouping, priors: bool) -> Result<Self> {
+        Ok(match grouping {
+            Grouping::One => Self::None,
+            Grouping::Column(name) => Self::Column(
+                responses
+                    .attribute(name)
+                    .ok_or_else(|| Error::Refused(format!("the responses have no column named {name}")))?,
+            ),
+            Grouping::Auto => match responses.attribute("group") {
+                Some(column) => Self::Column(column),
+                None if priors => booklets::find(responses, LEAST_GROUP).map_or(Self::None, Self::Booklets),
+                None => Self::None,
+            },
+        })
+    }
+
+    fn of(&self, responses: &Responses, row: usize) -> usize {
+        match self {
+            Self::Column(column) => column.of_row[row] as usize,
+            Self::Booklets(of_form) => of_form[responses.form_of(row)],
+            Self::None => 0,
+        }
+    }
+
+    fn name(&self, responses: &Responses, label: usize, rows: &[u32], number: usize) -> String {
+        match self {
+            Self::Column(column) if column.levels[label].is_empty() => "no group".to_owned(),
+            Self::Column(column) => column.levels[label].clone(),
+            Self::Booklets(_) => {
+                let fullest =
+                    rows.iter().map(|&row| responses.row(row as usize).items).max_by_key(|items| items.len());
+                format!(
+                    "form {number} ({})",
+                    describe_items(responses, fullest.unwrap_or_default().iter().map(|&item| item.into()))
+                )
+            }
+            Self::None => "everyone".to_owned(),
+        }
+    }
+}
+
+impl Design {
+    pub fn new(
+        responses: &Responses,
+        parts: &Parts,
+        grouping: &Grouping,
+        assume: Option<Assumption>,
+        priors: bool,
+    ) -> Result<Self> {
+        let labels = Labels::choose(responses, grouping, priors)?;
+        let part_of = |row: usize| parts.of_form[responses.form_of(row)];
+        // If the forms are what is alike, a group's examinees in one part say nothing of those in another.
+        let split = parts.count() > 1 && assume == Some(Assumption::EquivalentForms);
+        let mut cells = IndexMap::<(usize, usize), Vec<u32>, foldhash::fast::RandomState>::default();
+        for row in (0..responses.examinees()).filter(|&row| !responses.row(row).items.is_empty()) {
+            cells
+                .entry((labels.of(responses, row), if split { part_of(row) } else { 0 }))
+                .or_default()
+                .push(row as u32);
+        }
+        let mut sizes: Vec<usize> = cells.values().map(Vec::len).collect();
+        sizes.sort_unstable_by(|one, other| other.cmp(one));
+        let least = sizes.get(MAX_GROUPS).map_or(0, |size| size + 1).max(LEAST_GROUP);
+
+        let (mut groups, mut small) = (Vec::new(), IndexMap::<usize, Vec<u32>>::new());
+        for ((label, part), rows) in cells {
+            if rows.len() < least {
+                small.entry(part).or_default().extend(rows);
+            } else {
+                groups.push((
+                    part,
+                    DesignGroup { name: labels.name(responses, label, &rows, groups.len() + 1), rows },
+                ));
+            }
+        }
+        for (part, rows) in small {
+            let largest =
+                groups.iter_mut().filter(|group| group.0 == part).max_by_key(|group| group.1.rows.len());
+            match largest {
+                Some((_, group)) if rows.len() < LEAST_GROUP => group.rows.extend(rows),
+                _ => groups.push((part, DesignGroup { name: "small groups, pooled".to_owned(), rows })),
+            }
+        }
+        if split && !matches!(labels, Labels::Booklets(_)) {
+            groups
+                .iter_mut()
+                .for_each(|(part, group)| group.name = format!("{}, part {}", group.name, *part + 1));
+        }
+        let groups: Vec<DesignGroup> = groups.into_iter().map(|(_, group)| group).collect();
+
+        // A group that spans two parts ties them, by being one population.
+        let mut tied = Partition::new(parts.count().max(1));
+        groups.iter().for_each(|group| tied.join_all(group.rows.iter().map(|&row| part_of(row as usize))));
+        let mut members = vec![Vec::new(); parts.count().max(1)];
+        groups
+            .iter()
+            .enumerate()
+            .for_each(|(index, group)| members[tied.leader(part_of(group.rows[0] as usize))].push(index));
+        members.retain(|groups| !groups.is_empty());
+        Ok(Self { groups, parts: members })
+    }
+
+    /// The strongest links that join the groups, as two groups and the number of `linking` items that they share.
+    /// There are none to tell of when every group was given the same items.
+    pub fn links(&self, responses: &Responses, linking: &[bool]) -> Vec<(usize, usize, usize)> {
+        let mut groups_of_item = vec![Vec::new(); linking.len()];
+        for (index, group) in self.groups.iter().enumerate().filter(|_| self.groups.len() > 1) {
+            let forms: foldhash::HashSet<usize> =
+                group.rows.iter().map(|&row| responses.form_of(row as usize)).collect();
+            for item in forms.into_iter().flat_map(|form| responses.form(form)).map(|&item| usize::from(item))
+            {
+                if linking[item] && groups_of_item[item].last() != Some(&index) {
+                    groups_of_item[item].push(index);
+                }
+            }
+        }
+        if groups_of_item.iter().all(|groups| groups.is_empty() || groups.len() == self.groups.len()) {
+            return Vec::new();
+        }
+        let mut shared = HashMap::<(usize, usize), usize>::default();
+        for groups in &groups_of_item {
+            for (position, &later) in groups.iter().enumerate() {
+                groups[..position]
+                    .iter()
+                    .for_each(|&earlier| *shared.entry((earlier, later)).or_default() += 1);
+            }
+        }
+        let mut links: Vec<_> = shared.into_iter().map(|((one, other), items)| (one, other, items)).collect();
+        links.sort_unstable_by_key(|&(one, other, items)| (std::cmp::Reverse(items), one, other));
+        let mut joined = Partition::new(self.groups.len());
+        links.retain(|&(one, other, _)| joined.join(one, other));
+        links.sort_unstable();
+        links
+    }
+}

@@ -1,0 +1,51 @@
+//! Tests whether anchors still behave as they did when they were calibrated.
+
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+use super::evidence::Evidence;
+use super::problem::Problem;
+use super::square::Square;
+
+/// The chance that any sound anchor is reported.
+const FAMILY_ERROR: f64 = 0.02;
+/// The χ² per answer that matters: at a = 1, a shift in difficulty of about 0.2.
+const MATERIAL: f64 = 0.008;
+
+/// The anchors that have drifted most, by a score test. `anchors` pairs each with the answers behind its old values.
+///
+/// One drifted anchor pulls the scale and so makes the rest look a little drifted. The caller frees these and
+/// asks again.
+pub(super) fn worst_drifted(
+    problem: &Problem<'_>,
+    evidence: &Evidence,
+    anchors: &[(usize, u64)],
+) -> Vec<usize> {
+    let mut information: Vec<Option<Square>> = vec![None; problem.items.len()];
+    for (cohort, blocks) in problem.cohorts.iter().zip(&evidence.information) {
+        for (item, block) in cohort.items.iter().zip(blocks) {
+            let total = information[item.item].take().unwrap_or_else(|| Square::zero(block.size()));
+            information[item.item] = Some(Square::from_fn(block.size(), |row, column| {
+                total[(row, column)] + block[(row, column)]
+            }));
+        }
+    }
+    let first = usize::from(problem.specification.kind == thetabox_core::ModelKind::Rasch);
+    let drift = |&(item, old_answers): &(usize, u64)| {
+        let (layout, information) = (problem.layout(item), information[item].as_ref()?);
+        let tested = 1 + layout.steps - first;
+        let covariance =
+            Square::from_fn(tested, |row, column| information[(first + row, first + column)]).inverse();
+        let gradient: Vec<_> =
+            evidence.gradient[layout.start + first..][..tested].iter().copied().enumerate().collect();
+        let statistic = covariance.between(&gradient, &gradient);
+        let answers = problem.specification.score_counts[item].iter().sum::<u64>() as f64;
+        // The old values have sampling error too. Imported ones come with no count, and are taken as exact.
+        let allowance = if old_answers == 0 { 1.0 } else { 1.0 + answers / old_answers as f64 };
+        let chance = ChiSquared::new(tested as f64).ok()?.sf(statistic / allowance);
+        (chance * anchors.len() as f64 <= FAMILY_ERROR && statistic / answers > MATERIAL)
+            .then_some((item, statistic / answers))
+    };
+    let drifted: Vec<(usize, f64)> = anchors.iter().filter_map(drift).collect();
+    let worst = drifted.iter().map(|drift| drift.1).fold(0.0, f64::max);
+    drifted.into_iter().filter(|drift| drift.1 > 0.7 * worst).map(|drift| drift.0).collect()
+}

@@ -1,0 +1,316 @@
+//! The priors on items and groups, the constraints that fix the scale, and how the priors' spreads are learned.
+
+use thetabox_core::ModelKind;
+
+use super::item::{ItemLayout, logit};
+use super::problem::{Centre, Problem, USUAL_GUESSING};
+use crate::train::Assumption;
+
+/// Learned priors are Student's t with these degrees of freedom, so one odd item or group is not dragged in.
+const TAILS: f64 = 8.0;
+
+/// The spreads that are learned from the data.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Spread {
+    LogSlope,
+    Difficulty,
+    Guessing,
+    /// Of forms' mean difficulty. It grows when common items show that forms differ, and frees the link.
+    Form,
+    GroupMean,
+    GroupLogSd,
+}
+
+pub(super) fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+/// For each [`Spread`]: where it starts, its value when the data are silent, and how many observations that
+/// value is worth.
+const BELIEFS: [(f64, f64, f64); 6] =
+    [(0.5, 0.25, 2.0), (1.0, 1.0, 1.0), (0.5, 0.4, 4.0), (0.3, 0.1, 0.2), (1.0, 0.3, 0.2), (0.3, 0.15, 1.0)];
+
+/// One penalised residual.
+pub(super) struct Term {
+    /// The item whose parameters it involves, if any.
+    pub item: Option<usize>,
+    /// The residual's derivative by each unknown that it depends on.
+    pub rates: Vec<(usize, f64)>,
+    /// The penalty's derivative is `precision × residual`.
+    pub precision: f64,
+    residual: f64,
+    penalty: f64,
+    spread: Option<Spread>,
+}
+
+impl Term {
+    fn normal(item: Option<usize>, residual: f64, rates: Vec<(usize, f64)>, sd: f64) -> Self {
+        Self {
+            item,
+            rates,
+            precision: sd.powi(-2),
+            residual,
+            penalty: 0.5 * (residual / sd).powi(2),
+            spread: None,
+        }
+    }
+
+    fn around(item: Option<usize>, x: &[f64], unknown: usize, centre: f64, sd: f64) -> Self {
+        Self::normal(item, x[unknown] - centre, vec![(unknown, 1.0)], sd)
+    }
+}
+
+pub(super) struct Priors<'p> {
+    problem: &'p Problem<'p>,
+    spreads: [f64; 6],
+    /// For each item, its responses' share in each group.
+    group_shares: Vec<Vec<(usize, f64)>>,
+    /// For each item, how many of its difficulties the data determine. A steeper slope pins a difficulty more
+    /// tightly, and integrating the difficulty out charges `ln a` for each. Without that charge the joint mode
+    /// inflates every slope, badly so in a small class.
+    determined_steps: Vec<f64>,
+    /// The SD to which the scale's constraints are held. Loose is enough: the result is standardised exactly.
+    pub slack: f64,
+}
+
+impl<'p> Priors<'p> {
+    pub fn new(problem: &'p Problem<'p>) -> Self {
+        let mut group_shares = vec![Vec::new(); problem.items.len()];
+        for (group, cohort) in problem.cohorts.iter().enumerate() {
+            for item in &cohort.items {
+                let total: u64 = problem.specification.score_counts[item.item].iter().sum();
+                group_shares[item.item].push((group, item.answered as f64 / total as f64));
+            }
+        }
+        let steps = |layout: &Option<ItemLayout>| {
+            layout.filter(|layout| layout.log_slope).map_or(0.0, |layout| 0.8 * layout.steps as f64)
+        };
+        let examinees: usize = problem.cohorts.iter().map(|cohort| cohort.rows.len()).sum();
+        Self {
+            problem,
+            spreads: BELIEFS.map(|belief| belief.0),
+            group_shares,
+            determined_steps: problem.items.iter().map(steps).collect(),
+            slack: (examinees as f64).powf(-0.5),
+        }
+    }
+
+    pub fn terms(&self, x: &[f64]) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for (item, layout) in self.problem.calibrated() {
+            self.item_terms(x, item, layout, &mut terms);
+        }
+        self.group_terms(x, &mut terms);
+        self.scale_terms(x, &mut terms);
+        terms
+    }
+
+    /// The log prior density, up to a constant.
+    pub fn log_density(&self, x: &[f64], terms: &[Term]) -> f64 {
+        let charges =
+            self.problem.calibrated().map(|(item, layout)| self.determined_steps[item] * x[layout.start]);
+        -terms.iter().map(|term| term.penalty).chain(charges).sum::<f64>()
+    }
+
+    /// The log posterior's gradient, given the log-likelihood's. It is zero at fixed unknowns.
+    pub fn gradient(&self, likelihood: &[f64], terms: &[Term]) -> Vec<f64> {
+        let mut gradient = likelihood.to_vec();
+        for term in terms {
+            term.rates
+                .iter()
+                .for_each(|&(unknown, rate)| gradient[unknown] -= term.precision * term.residual * rate);
+        }
+        self.problem
+            .calibrated()
+            .for_each(|(item, layout)| gradient[layout.start] -= self.determined_steps[item]);
+        gradient
+            .iter_mut()
+            .zip(&self.problem.fixed)
+            .filter(|(_, fixed)| **fixed)
+            .for_each(|(rise, _)| *rise = 0.0);
+        gradient
+    }
+
+    /// Re-estimates each spread by MacKay's evidence rule, and returns the largest relative change.
+    pub fn learn(&mut self, terms: &[Term], determined: &[f64]) -> f64 {
+        let mut totals = BELIEFS.map(|(_, usual, worth)| (worth * usual * usual, worth));
+        let mut steps = vec![0.0; self.determined_steps.len()];
+        for (term, share) in terms.iter().zip(determined) {
+            let Some(spread) = term.spread else { continue };
+            let total = &mut totals[spread as usize];
+            total.0 += term.precision * (self.spreads[spread as usize] * term.residual).powi(2);
+            total.1 += share;
+            if let (Spread::Difficulty, Some(item)) = (spread, term.item) {
+                steps[item] += share;
+            }
+        }
+        self.determined_steps.iter_mut().zip(steps).for_each(|(old, new)| *old = new * knob("OCC", 1.0));
+        let old =
+            std::mem::replace(&mut self.spreads, totals.map(|(squares, count)| (squares / count).sqrt()));
+        if knob("TRACE", 0.0) > 0.0 {
+            eprintln!("{:.3?}", self.spreads);
+        }
+        old.iter().zip(&self.spreads).map(|(old, new)| (new / old).ln().abs()).fold(0.0, f64::max)
+    }
+
+    fn learned(&self, item: Option<usize>, residual: f64, rates: Vec<(usize, f64)>, spread: Spread) -> Term {
+        let scale = TAILS * self.spreads[spread as usize].powi(2);
+        let precision = (TAILS + 1.0) / (scale + residual * residual);
+        let penalty = 0.5 * (TAILS + 1.0) * (residual * residual / scale).ln_1p();
+        Term { item, rates, precision, residual, penalty, spread: Some(spread) }
+    }
+
+    fn near_centre(
+        &self,
+        item: Option<usize>,
+        x: &[f64],
+        unknown: usize,
+        centre: Centre,
+        spread: Spread,
+    ) -> Term {
+        let centre = self.problem.centre(centre);
+        self.learned(item, x[unknown] - x[centre], vec![(unknown, 1.0), (centre, -1.0)], spread)
+    }
+
+    fn item_terms(&self, x: &[f64], item: usize, layout: ItemLayout, terms: &mut Vec<Term>) {
+        let (problem, own) = (self.problem, Some(item));
+        let specification = problem.specification;
+        if let Some(unknown) = layout.guessing() {
+            terms.push(match specification.guessing_prior {
+                Some(prior) => Term::around(own, x, unknown, logit(prior.centre), prior.sd),
+                None if specification.priors => {
+                    self.near_centre(own, x, unknown, Centre::Guessing, Spread::Guessing)
+                }
+                None => Term::around(own, x, unknown, logit(USUAL_GUESSING), 30.0),
+            });
+        }
+        if !layout.log_slope {
+            // Without priors this only stops a runaway item short of overflow; it moves a sound one by 1e-4.
+            let sd = if specification.priors { 3.0 } else { 200.0 };
+            return terms.extend(
+                (layout.start..layout.intercepts().end).map(|unknown| Term::around(own, x, unknown, 0.0, sd)),
+            );
+        }
+        if specification.kind != ModelKind::Rasch {
+            terms.push(self.near_centre(own, x, layout.start, Centre::LogSlope, Spread::LogSlope));
+        }
+        let effects =
+            self.group_shares[item].iter().map(|&(group, share)| (problem.form_effect(group), -share));
+        let centre: Vec<_> = effects.chain([(problem.centre(Centre::Difficulty), -1.0)]).collect();
+        let minus_centre: f64 = centre.iter().map(|&(unknown, rate)| rate * x[unknown]).sum();
+        let trial = layout.at(x);
+        for (step, intercept) in layout.intercepts().enumerate() {
+            let rates = [layout.start, intercept]
+                .into_iter()
+                .zip(trial.difficulty_rates(step))
+                .chain(centre.iter().copied());
+            terms.push(self.learned(
+                own,
+                trial.difficulty(step) + minus_centre,
+                rates.collect(),
+                Spread::Difficulty,
+            ));
+        }
+    }
+
+    fn group_terms(&self, x: &[f64], terms: &mut Vec<Term>) {
+        let problem = self.problem;
+        let groups = 0..problem.cohorts.len();
+        let from_start = |unknown: usize, sd| Term::around(None, x, unknown, problem.start[unknown], sd);
+        if !problem.specification.priors {
+            return terms.extend(groups.flat_map(|group| {
+                [from_start(problem.mean(group), 100.0), from_start(problem.log_sd(group), 30.0)]
+            }));
+        }
+        let centres =
+            [(Centre::LogSlope, knob("LS", 0.5)), (Centre::Difficulty, 3.0), (Centre::Guessing, 0.5)];
+        terms.extend(centres.map(|(centre, sd)| from_start(problem.centre(centre), sd)));
+        if groups.len() == 1 {
+            return terms.extend([from_start(problem.mean(0), 5.0), from_start(problem.log_sd(0), 0.7)]);
+        }
+        terms.push(Term::around(
+            None,
+            x,
+            problem.centre(Centre::GroupMean),
+            problem.start[problem.mean(0)],
+            5.0,
+        ));
+        terms.push(Term::around(
+            None,
+            x,
+            problem.centre(Centre::GroupLogSd),
+            problem.start[problem.log_sd(0)],
+            knob("GS", 0.7),
+        ));
+        for group in groups {
+            let effect = problem.form_effect(group);
+            terms.push(self.near_centre(None, x, problem.mean(group), Centre::GroupMean, Spread::GroupMean));
+            terms.push(self.near_centre(
+                None,
+                x,
+                problem.log_sd(group),
+                Centre::GroupLogSd,
+                Spread::GroupLogSd,
+            ));
+            terms.push(self.learned(None, x[effect], vec![(effect, 1.0)], Spread::Form));
+        }
+    }
+
+    /// Gives the scale an origin and a unit, and ties unlinked parts together by the user's assumption.
+    fn scale_terms(&self, x: &[f64], terms: &mut Vec<Term>) {
+        let (problem, specification) = (self.problem, self.problem.specification);
+        if problem.cohorts.len() == 1 {
+            return;
+        }
+        if specification.anchored_population.is_none() {
+            let all: Vec<usize> = (0..problem.cohorts.len()).collect();
+            terms.extend(self.moments(x, &all).into_iter().take(if specification.kind == ModelKind::Rasch {
+                1
+            } else {
+                2
+            }));
+        }
+        let parts = &specification.design.parts;
+        match specification.assume {
+            Some(Assumption::EquivalentGroups) => {
+                for part in &parts[1..] {
+                    for (mut own, first) in self.moments(x, part).into_iter().zip(self.moments(x, &parts[0]))
+                    {
+                        own.rates.extend(first.rates.iter().map(|&(unknown, rate)| (unknown, -rate)));
+                        terms.push(Term::normal(
+                            None,
+                            own.residual - first.residual,
+                            own.rates,
+                            0.2 * self.slack,
+                        ));
+                    }
+                }
+            }
+            Some(Assumption::EquivalentForms) if parts.len() > 1 => {
+                for part in parts {
+                    let rates: Vec<_> = part.iter().map(|&group| (problem.form_effect(group), 1.0)).collect();
+                    terms.push(Term::normal(None, rates.iter().map(|rate| x[rate.0]).sum(), rates, 1e-3));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Terms that hold the mean and the log SD of `groups`, taken together, at zero.
+    fn moments(&self, x: &[f64], groups: &[usize]) -> [Term; 2] {
+        let problem = self.problem;
+        let (mean, variance) = problem.pooled(x, groups);
+        let of_mean = problem.shares(groups).map(|(group, share)| (problem.mean(group), share));
+        let of_log_sd = problem.shares(groups).flat_map(|(group, share)| {
+            let (own_mean, log_sd) = (problem.mean(group), problem.log_sd(group));
+            [
+                (own_mean, share * (x[own_mean] - mean) / variance),
+                (log_sd, share * (2.0 * x[log_sd]).exp() / variance),
+            ]
+        });
+        [
+            Term::normal(None, mean, of_mean.collect(), self.slack),
+            Term::normal(None, 0.5 * variance.ln(), of_log_sd.collect(), self.slack),
+        ]
+    }
+}

@@ -1,0 +1,117 @@
+//! Symmetric matrices: thousands of tiny ones, one an item, and a few large ones.
+
+use std::ops::{Index, IndexMut};
+
+use faer::linalg::solvers::DenseSolveCore;
+use faer::{MatRef, Side};
+
+/// Below this size, a library call costs more than the arithmetic.
+const TINY: usize = 24;
+
+#[derive(Debug, Clone)]
+pub(super) struct Square {
+    size: usize,
+    values: Vec<f64>,
+}
+
+impl Square {
+    pub fn zero(size: usize) -> Self {
+        Self { size, values: vec![0.0; size * size] }
+    }
+
+    pub fn from_fn(size: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
+        Self {
+            size,
+            values: (0..size)
+                .flat_map(|row| (0..size).map(move |column| (row, column)))
+                .map(|(r, c)| entry(r, c))
+                .collect(),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// Adds `weight × vector × vectorᵀ`.
+    #[inline]
+    pub fn add_outer(&mut self, vector: &[f64], weight: f64) {
+        for (row, one) in self.values.chunks_exact_mut(self.size).zip(vector) {
+            row.iter_mut().zip(vector).for_each(|(value, other)| *value += weight * one * other);
+        }
+    }
+
+    /// Adds `weight × vector × vectorᵀ`, for a sparse vector.
+    pub fn add_sparse_outer(&mut self, vector: &[(usize, f64)], weight: f64) {
+        for &(row, one) in vector {
+            vector.iter().for_each(|&(column, other)| self[(row, column)] += weight * one * other);
+        }
+    }
+
+    /// `leftᵀ × self × right`, for sparse vectors.
+    pub fn between(&self, left: &[(usize, f64)], right: &[(usize, f64)]) -> f64 {
+        let along = |row| right.iter().map(|&(column, other)| self[(row, column)] * other).sum::<f64>();
+        left.iter().map(|&(row, one)| one * along(row)).sum()
+    }
+
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
+        self.values.chunks_exact(self.size).map(|row| dot(row, vector)).collect()
+    }
+
+    /// The inverse, if the matrix is positive definite. Only the lower triangle of a large one is read.
+    pub fn try_inverse(&self) -> Option<Self> {
+        if self.size > TINY {
+            let inverse = MatRef::from_row_major_slice(&self.values, self.size, self.size)
+                .llt(Side::Lower)
+                .ok()?
+                .inverse();
+            return Some(Self::from_fn(self.size, |row, column| inverse[(column, row)]));
+        }
+        let mut swept = self.clone();
+        for pivot in 0..self.size {
+            let scale =
+                Some(1.0 / swept[(pivot, pivot)]).filter(|scale| scale.is_finite() && *scale > 0.0)?;
+            swept[(pivot, pivot)] = 1.0;
+            (0..self.size).for_each(|column| swept[(pivot, column)] *= scale);
+            for row in (0..self.size).filter(|&row| row != pivot) {
+                let factor = std::mem::take(&mut swept[(row, pivot)]);
+                (0..self.size).for_each(|column| swept[(row, column)] -= factor * swept[(pivot, column)]);
+            }
+        }
+        Some(swept)
+    }
+
+    /// The inverse of a matrix that only rounding can keep from being positive definite. If it does, a growing
+    /// ridge restores that; a matrix that is not even finite gives zero, which stops any step.
+    pub fn inverse(&self) -> Self {
+        let ridged = |ridge: f64| {
+            let mut ridged = self.clone();
+            (0..self.size)
+                .for_each(|index| ridged[(index, index)] += ridge * (1.0 + self[(index, index)].abs()));
+            ridged.try_inverse()
+        };
+        self.try_inverse()
+            .or_else(|| [1e-9, 1e-6, 1e-3, 1.0].into_iter().find_map(ridged))
+            .unwrap_or_else(|| Self::zero(self.size))
+    }
+}
+
+pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
+}
+
+impl Index<(usize, usize)> for Square {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, (row, column): (usize, usize)) -> &f64 {
+        &self.values[row * self.size + column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Square {
+    #[inline]
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f64 {
+        &mut self.values[row * self.size + column]
+    }
+}
