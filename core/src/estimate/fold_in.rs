@@ -95,5 +95,5 @@ fn dot(weights: &[[u8; 4]], values: &[f32]) -> f32 {
     for (weights, values) in weights.iter().zip(values) {
         sums.iter_mut().zip(weights.iter().zip(values)).for_each(|(sum, pair)| *sum += product(pair));
     }
-    sums.into_iter().chain(last_weights.iter().zip(last_values).map(product)).sum()
+    last_weights.iter().zip(last_values).fold(sums.iter().sum(), |sum, pair| sum + product(pair))
 }
