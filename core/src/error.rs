@@ -41,6 +41,12 @@ pub enum Error {
     NoSuchOption { options: usize },
     #[error("the item is scored from 0 to {highest}, not {score}")]
     NoSuchScore { score: u8, highest: u8 },
+    #[error("the time is up")]
+    TimeUp,
+    #[error("item {0} is not in the bank, or was already answered")]
+    NoSuchItem(u16),
+    #[error("the result is from another bank")]
+    OtherBank,
 }
 
 impl Error {

@@ -20,8 +20,12 @@ pub mod format;
 mod math;
 mod model;
 
-pub use bank::{Bank, ItemId, MAX_OPTIONS, Question, Rules};
+pub use bank::{
+    Bank, Grade, ItemId, MAX_OPTIONS, MAX_TOPICS, Question, Rules, ScaleScore, Selection, Topic, Unfinished,
+};
 pub use error::Error;
 pub use estimate::{Estimate, Likelihood, Method, Posterior, Response};
-pub use exam::{Answer, Outcome, Session, SittingId, Step, StopReason, words_for_items};
+pub use exam::{
+    Answer, Outcome, Report, Session, SittingId, Step, StopReason, TopicSummary, words_for_items,
+};
 pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};

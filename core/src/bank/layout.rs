@@ -1,8 +1,10 @@
 //! What a bank file holds, field by field, and the checks that make it safe to use.
 
+use core::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Question, Rules};
+use super::{MAX_TOPICS, Question, Rules, Selection};
 use crate::format::{Table, record};
 use crate::model::Shape;
 use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
@@ -12,38 +14,64 @@ use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
 pub struct BankLayout<'a> {
     /// The exam's title.
     pub title: &'a str,
-    /// The model behind the items.
-    pub model: ModelKind,
-    /// When the exam stops, and how it is scored.
+    /// The language of the questions.
+    pub language: &'a str,
+    /// The model behind the items; a form scored by number right has none.
+    pub model: Option<ModelKind>,
+    /// How the exam runs.
     pub rules: Rules,
     /// The ability distribution.
     #[serde(borrow)]
     pub prior: Prior<'a>,
-    /// The items, band after band.
+    /// The scored items, band after band or in a fixed form's order, and then the pretest items.
     #[serde(borrow)]
     pub items: Table<'a, ItemRecord>,
+    /// The number of scored items.
+    pub scored: u16,
     /// The step difficulties of all partial-credit items.
     #[serde(borrow)]
     pub steps: Table<'a, f32>,
-    /// The bands, most informative first.
+    /// The bands, most informative first. A fixed form has none.
     #[serde(borrow)]
     pub bands: Table<'a, Band>,
-    /// For each item, where its question ends in `questions`.
+    /// Sympson and Hetter's parameters: each scored item is open to (this + 1) / 65,536 of sittings. Empty
+    /// without exposure control.
     #[serde(borrow)]
-    pub question_ends: Table<'a, u32>,
-    /// Each item's [`Question`] in postcard, one after another.
+    pub admissions: Table<'a, u16>,
+    /// Each item's position in `topic_names`; a position past its end is no topic.
     #[serde(borrow)]
-    pub questions: Table<'a, u8>,
+    pub item_topics: Table<'a, u8>,
+    /// The topics' names.
+    #[serde(borrow)]
+    pub topic_names: Entries<'a>,
+    /// The blueprint: each topic's share of the exam is its share of these. Empty without one.
+    #[serde(borrow)]
+    pub topic_weights: Table<'a, u16>,
+    /// Each pair of enemies, both ways round, in order of item.
+    #[serde(borrow)]
+    pub enmities: Table<'a, Enmity>,
+    /// The grades' names, lowest first.
+    #[serde(borrow)]
+    pub grade_names: Entries<'a>,
+    /// The lowest scale score of each grade but the first.
+    #[serde(borrow)]
+    pub cuts: Table<'a, f32>,
+    /// Each item's [`Question`] in postcard.
+    #[serde(borrow)]
+    pub questions: Entries<'a>,
     /// A DRM's examinee network.
     #[serde(borrow)]
     pub network: Option<Network<'a>>,
-    /// With a network, each item's extra loss for fold-in.
+    /// With a network, each scored item's extra loss for fold-in.
     #[serde(borrow)]
     pub surprises: Table<'a, Surprise>,
+    /// How the host reads tables of responses to these items. Devices pass over it.
+    #[serde(borrow)]
+    pub codebook: Table<'a, u8>,
 }
 
 record! {
-    /// An item's parameters.
+    /// An item's parameters. Those of an item that was never calibrated are placeholders.
     pub struct ItemRecord {
         /// The slope, which is positive.
         pub discrimination: f32,
@@ -61,25 +89,63 @@ record! {
 record! {
     /// A run of items of similar discrimination, in order of difficulty.
     ///
-    /// No item in it has more information at θ than `1 / (least_variance + falloff × (θ − b)²)`. For right/wrong
-    /// items that is the bound `a² / (4 + a²(θ − b)²)`; partial-credit items have no falloff.
+    /// No item in it has more information at θ than `1 / (least_variance + falloff × (θ − b)²)`.
     pub struct Band {
         /// One past the band's last item.
         pub end: u16,
-        /// The least of [`Band::least_variance_of`] over its items.
+        /// At most the reciprocal of any of its items' highest information.
         pub least_variance: f32,
-        /// 1 if all its items are right/wrong, or else 0.
+        /// How fast information must fall away from an item's difficulty.
         pub falloff: f32,
     }
 }
 
-impl Band {
-    /// The reciprocal of the most information that an item can have: its score's variance is at most a quarter
-    /// of its range squared.
-    pub fn least_variance_of(curve: &Curve<'_>) -> f32 {
-        let reach = curve.discrimination() * f32::from(curve.highest_score());
-        4.0 / (reach * reach)
+record! {
+    /// Once `item` has been asked, `enemy` is not.
+    pub struct Enmity {
+        /// The item asked.
+        pub item: u16,
+        /// The item that it rules out.
+        pub enemy: u16,
     }
+}
+
+/// Byte strings of any length, any of which can be reached at once.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
+pub struct Entries<'a> {
+    /// Where each ends in `bytes`.
+    #[serde(borrow)]
+    pub ends: Table<'a, u32>,
+    /// All of them, one after another.
+    #[serde(borrow)]
+    pub bytes: Table<'a, u8>,
+}
+
+impl<'a> Entries<'a> {
+    fn get(&self, index: usize) -> Option<&'a [u8]> {
+        let start = index.checked_sub(1).map_or(Some(0), |previous| self.ends.get(previous))?;
+        self.bytes.bytes().get(start as usize..self.ends.get(index)? as usize)
+    }
+
+    pub(crate) fn text(&self, index: usize) -> Option<&'a str> {
+        core::str::from_utf8(self.get(index)?).ok()
+    }
+
+    fn is_text(&self) -> bool {
+        (0..self.ends.len()).all(|index| self.text(index).is_some())
+    }
+}
+
+/// The first position in `range` that is not `before`, by bisection.
+#[inline]
+pub(crate) fn partition_point(range: Range<usize>, before: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut length) = (range.start, range.len());
+    while length > 1 {
+        let half = length / 2;
+        low = core::hint::select_unpredictable(before(low + half), low + half, low);
+        length -= half;
+    }
+    low + usize::from(length == 1 && before(low))
 }
 
 impl<'a> BankLayout<'a> {
@@ -98,30 +164,34 @@ impl<'a> BankLayout<'a> {
     }
 
     pub(crate) fn question(&self, index: usize) -> Option<Question<'a>> {
-        let start = index.checked_sub(1).map_or(Some(0), |previous| self.question_ends.get(previous))?;
-        let bytes = self.questions.slice(start as usize..self.question_ends.get(index)? as usize)?;
-        postcard::from_bytes(bytes.bytes()).ok()
+        postcard::from_bytes(self.questions.get(index)?).ok()
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let count = self.items.len();
-        Error::unless((1..=usize::from(u16::MAX)).contains(&count), "it must have 1 to 65,535 items")?;
-        Error::unless(self.question_ends.len() == count, "items and questions differ in number")?;
+        let (count, scored) = (self.items.len(), usize::from(self.scored));
+        let sized = (1..=count).contains(&scored)
+            && count <= usize::from(u16::MAX)
+            && self.questions.ends.len() == count
+            && self.item_topics.len() == count
+            && (self.admissions.is_empty() || self.admissions.len() == scored);
+        Error::unless(sized, "its tables differ in their number of items")?;
         self.rules.check()?;
         self.prior.checked()?;
         for (index, record) in self.items.iter().enumerate() {
             let curve = self.curve(record).checked()?;
-            Error::unless(record.discrimination >= 1e-3, "an item does not favour abler examinees")?;
-            Error::unless(record.difficulty.is_finite(), "an item has no difficulty")?;
-            let sound = self.question(index).is_some_and(|question| question.suits(&curve));
-            Error::unless(sound, "a question is unreadable or does not suit its item")?;
+            let sound = record.discrimination >= 1e-3
+                && record.difficulty.is_finite()
+                && self.question(index).is_some_and(|question| question.suits(&curve));
+            Error::unless(sound, "an item or its question is unsound")?;
         }
-        self.check_bands()?;
+        Error::unless(self.has_sound_bands(), "its bands are wrong")?;
+        Error::unless(self.has_sound_blueprint(), "its topics or enemies are wrong")?;
+        Error::unless(self.has_sound_grades(), "its grades are wrong")?;
         match self.network {
             Some(network) => {
                 let sound =
-                    self.surprises.len() == count && self.surprises.iter().all(|extra| extra.is_sound());
-                Error::unless(sound, "an item's fold-in weights are missing or out of range")?;
+                    self.surprises.len() == scored && self.surprises.iter().all(|extra| extra.is_sound());
+                Error::unless(sound, "its fold-in weights are wrong")?;
                 network.check()
             }
             None if self.rules.method == Method::FoldIn => Err(Error::NoNetwork),
@@ -129,20 +199,39 @@ impl<'a> BankLayout<'a> {
         }
     }
 
-    /// Selection trusts the bands' order and bounds, so they are proved here.
-    fn check_bands(&self) -> Result<(), Error> {
+    fn has_sound_bands(&self) -> bool {
         let (mut start, mut floor) = (0, 0.0);
         for band in self.bands.iter() {
             let items = self.items.slice(start..band.end.into()).unwrap_or_default();
-            let bounded = |record: ItemRecord| {
-                band.least_variance <= Band::least_variance_of(&self.curve(record))
-                    && (band.falloff == 0.0 || (band.falloff == 1.0 && record.steps == 0))
-            };
-            let ordered =
-                band.least_variance >= floor && items.iter().is_sorted_by_key(|record| record.difficulty);
-            Error::unless(!items.is_empty() && ordered && items.iter().all(bounded), "its bands are wrong")?;
+            let ordered = items.iter().is_sorted_by_key(|record| record.difficulty);
+            if !(ordered && !items.is_empty() && band.least_variance >= floor && band.falloff >= 0.0) {
+                return false;
+            }
             (start, floor) = (band.end.into(), band.least_variance);
         }
-        Error::unless(start == self.items.len(), "its bands do not cover its items")
+        self.rules.selection == Selection::Fixed
+            || (self.model.is_some() && start == usize::from(self.scored))
+    }
+
+    fn has_sound_blueprint(&self) -> bool {
+        let topics = self.topic_weights.len();
+        let weighted = topics == self.topic_names.ends.len()
+            && topics <= MAX_TOPICS
+            && self.topic_weights.iter().all(|weight| weight > 0)
+            && self.topic_weights.iter().map(u32::from).sum::<u32>() <= u16::MAX.into()
+            && self.item_topics.iter().take(self.scored.into()).all(|topic| usize::from(topic) < topics);
+        (topics == 0 || weighted)
+            && self.topic_names.is_text()
+            && self.enmities.iter().is_sorted_by_key(|pair| pair.item)
+            && self.enmities.iter().all(|pair| usize::from(pair.enemy) < self.items.len())
+    }
+
+    fn has_sound_grades(&self) -> bool {
+        let needs_cuts = self.rules.selection == Selection::CutScore || self.rules.confidence > 0.0;
+        let named = self.grade_names.ends.len();
+        (if self.cuts.is_empty() { named == 0 && !needs_cuts } else { named == self.cuts.len() + 1 })
+            && self.grade_names.is_text()
+            && self.cuts.iter().all(f32::is_finite)
+            && self.cuts.iter().is_sorted()
     }
 }

@@ -3,14 +3,28 @@
 pub(crate) mod layout;
 mod question;
 mod rules;
+mod scale;
 
-use layout::BankLayout;
+use layout::{BankLayout, partition_point};
 pub use question::{MAX_OPTIONS, Question};
-pub use rules::Rules;
+pub use rules::{Rules, Selection, Unfinished};
+pub use scale::{Grade, ScaleScore};
 use serde::{Deserialize, Serialize};
 
 use crate::format::{self, FileKind};
 use crate::{Curve, Error, ModelKind, Network, Prior};
+
+/// The most topics that a blueprint can have.
+pub const MAX_TOPICS: usize = 64;
+
+/// A part of the syllabus.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Topic<'a> {
+    /// Its name.
+    pub name: &'a str,
+    /// Its share of every exam, if there is a blueprint.
+    pub share: Option<f32>,
+}
 
 /// An item's position in its bank.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -48,8 +62,13 @@ impl<'a> Bank<'a> {
         self.layout.title
     }
 
-    /// The model behind the items.
-    pub fn model(&self) -> ModelKind {
+    /// The language of the questions, such as `en`.
+    pub fn language(&self) -> &'a str {
+        self.layout.language
+    }
+
+    /// The model behind the items. A fixed form that is scored by number right has none.
+    pub fn model(&self) -> Option<ModelKind> {
         self.layout.model
     }
 
@@ -73,7 +92,57 @@ impl<'a> Bank<'a> {
         (0..self.layout.items.len() as u16).map(ItemId)
     }
 
-    /// An item's response curve.
+    /// The items that count towards a score. They come before the pretest items.
+    pub fn scored_items(&self) -> impl ExactSizeIterator<Item = ItemId> + Clone + use<> {
+        (0..self.layout.scored).map(ItemId)
+    }
+
+    /// Whether an item counts towards a score, as opposed to being pretested.
+    #[inline]
+    pub fn is_scored(&self, item: ItemId) -> bool {
+        item.0 < self.layout.scored
+    }
+
+    /// The most questions that an exam asks, pretest questions included.
+    pub fn longest_exam(&self) -> usize {
+        let rules = self.rules();
+        let pretest = (self.items().len() - self.scored_items().len()).min(rules.pretest_items.into());
+        usize::from(rules.max_items.min(self.layout.scored)) + pretest
+    }
+
+    /// Every topic.
+    pub fn topics(&self) -> impl ExactSizeIterator<Item = Topic<'a>> + Clone + use<'a> {
+        let BankLayout { topic_names, topic_weights, .. } = self.layout;
+        let total: u32 = topic_weights.iter().map(u32::from).sum();
+        (0..topic_names.ends.len()).map(move |topic| Topic {
+            name: topic_names.text(topic).unwrap_or_default(),
+            share: topic_weights.get(topic).map(|weight| f32::from(weight) / total as f32),
+        })
+    }
+
+    /// The position of an item's topic in [`topics`](Self::topics).
+    #[inline]
+    pub fn topic_of(&self, item: ItemId) -> Option<usize> {
+        let topic = self.layout.item_topics.get(item.index()).map(usize::from);
+        topic.filter(|&topic| topic < self.layout.topic_names.ends.len())
+    }
+
+    /// The items that never share an exam with `item`.
+    pub fn enemies(&self, item: ItemId) -> impl Iterator<Item = ItemId> + use<'a> {
+        let pairs = self.layout.enmities;
+        let first =
+            partition_point(0..pairs.len(), |at| pairs.get(at).is_some_and(|pair| pair.item < item.0));
+        (first..pairs.len())
+            .map_while(move |at| pairs.get(at).filter(|pair| pair.item == item.0))
+            .map(|pair| ItemId(pair.enemy))
+    }
+
+    /// The bytes with which the host reads tables of responses to these items.
+    pub fn codebook(&self) -> &'a [u8] {
+        self.layout.codebook.bytes()
+    }
+
+    /// An item's response curve. That of a pretest item, or of any in a bank with no model, is a placeholder.
     #[inline]
     pub fn curve(&self, item: ItemId) -> Option<Curve<'a>> {
         self.layout.items.get(item.index()).map(|record| self.layout.curve(record))

@@ -19,6 +19,8 @@ pub struct Question<'a> {
     pub options: heapless::Vec<&'a str, MAX_OPTIONS>,
     /// The score that each option earns.
     pub scores: heapless::Vec<u8, MAX_OPTIONS>,
+    /// A bit for each option that shuffling leaves in its place, the first option's lowest.
+    pub fixed: u16,
 }
 
 impl Question<'_> {

@@ -68,6 +68,24 @@ impl<'a> Posterior<'a> {
         self.resolve(responses).estimate()
     }
 
+    /// At most `N` equally spaced abilities across the bulk of the posterior, with weights that sum to 1.
+    pub(crate) fn sketch<const N: usize>(&self) -> heapless::Vec<(f32, f32), N> {
+        let costs = &self.joint.costs;
+        let least = costs.iter().copied().fold(u32::MAX, u32::min);
+        let in_bulk = |cost: &u32| cost - least < CUT_OFF;
+        let first = costs.iter().position(in_bulk).unwrap_or(0);
+        let last = costs.iter().rposition(in_bulk).unwrap_or(0);
+        let mut points = heapless::Vec::new();
+        let mut total = 0;
+        for node in (first..=last).step_by((last - first) / N + 1) {
+            let mass = costs.get(node).filter(|cost| in_bulk(cost)).map_or(0, |cost| weight(cost - least));
+            total += mass;
+            let _ = points.push((self.prior.grid().theta(node as f32), mass as f32));
+        }
+        points.iter_mut().for_each(|(_, mass)| *mass /= total as f32);
+        points
+    }
+
     /// Summarises the posterior on a grid that holds all of it, finely enough.
     #[inline]
     pub(super) fn resolve<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Summary {

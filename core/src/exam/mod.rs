@@ -1,18 +1,24 @@
 //! One examinee's adaptive exam.
 
+mod blueprint;
+mod chance;
+mod criteria;
 mod item_set;
+mod next;
+mod report;
 mod select;
 mod session;
 
 use core::fmt;
 
 pub use item_set::words_for_items;
+pub use report::{Report, TopicSummary};
 use serde::{Deserialize, Serialize};
 pub use session::Session;
 
 use crate::{Estimate, ItemId};
 
-/// Names one sitting. The caller draws it, and never uses it twice.
+/// Names one sitting, and seeds all its chance. The caller draws it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SittingId(pub [u8; 16]);
 
@@ -27,7 +33,7 @@ impl fmt::Display for SittingId {
 pub struct Answer {
     /// The item.
     pub item: ItemId,
-    /// The position of the option chosen, unless the caller gave the score itself.
+    /// The position in the bank of the option chosen, unless the caller gave the score itself.
     pub option: Option<u8>,
     /// The score earned.
     pub score: u8,
@@ -54,6 +60,12 @@ pub enum StopReason {
     NoItemLeft,
     /// It was finished while a question was still due.
     Unfinished,
+    /// No item left had enough information.
+    NoUsefulItem,
+    /// The grade was certain enough.
+    Grade,
+    /// The time ran out.
+    Time,
 }
 
 impl StopReason {
@@ -64,6 +76,9 @@ impl StopReason {
             Self::Precision => "precision",
             Self::NoItemLeft => "no-item-left",
             Self::Unfinished => "unfinished",
+            Self::NoUsefulItem => "no-useful-item",
+            Self::Grade => "grade",
+            Self::Time => "time",
         }
     }
 }
@@ -71,7 +86,7 @@ impl StopReason {
 /// How an exam came out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The ability, by the bank's method.
+    /// The ability, by the bank's method. In a form with no model it is the number right, with no error.
     pub estimate: Estimate,
     /// Why the exam ended.
     pub stop_reason: StopReason,

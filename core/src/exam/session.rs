@@ -1,10 +1,12 @@
 //! The exam as a state machine: no clock, no random source and no input or output of its own.
 
+use super::chance::Chance;
 use super::item_set::ItemSet;
-use super::select::most_informative;
+use super::next::Standing;
+use super::report::{estimate, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
 use crate::format::Receipt;
-use crate::{Bank, Error, Estimate, ItemId, Method, Posterior, Response};
+use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Posterior, Response, Unfinished};
 
 /// Changes whenever the same bank and answers could give other items or another score.
 const ENGINE_VERSION: u16 = 1;
@@ -18,11 +20,16 @@ const ENGINE_VERSION: u16 = 1;
 pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
     bank: &'a Bank<'a>,
     sitting: SittingId,
+    chance: Chance,
     posterior: Posterior<'a>,
     estimate: Estimate,
     answers: heapless::Vec<Answer, QUESTIONS>,
+    /// The number of `answers` that count.
+    scored: u16,
     closed: ItemSet<ITEM_WORDS>,
     pending: Option<ItemId>,
+    elapsed_seconds: u32,
+    extra_seconds: u32,
 }
 
 impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
@@ -30,8 +37,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
 {
     /// Checks that `bank` fits these capacities. A device calls this at boot, before anyone sits down.
     pub fn check(bank: &Bank<'_>) -> Result<(), Error> {
-        let items = bank.items().len();
-        let longest = items.min(bank.rules().max_items.into());
+        let (items, longest) = (bank.items().len(), bank.longest_exam());
         let folds_in = bank.rules().method == Method::FoldIn;
         let width = bank.network().filter(|_| folds_in).map_or(0, |network| network.width());
         if items > ItemSet::<ITEM_WORDS>::CAPACITY {
@@ -52,66 +58,112 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         Ok(Self {
             bank,
             sitting,
+            chance: Chance::of(sitting),
             posterior: Posterior::new(prior),
             estimate: Estimate { theta: prior.mean(), se: prior.sd() },
             answers: heapless::Vec::new(),
+            scored: 0,
             closed: ItemSet::EMPTY,
             pending: None,
+            elapsed_seconds: 0,
+            extra_seconds: 0,
         })
     }
 
-    /// Keeps `item` from being chosen.
+    /// Keeps `item` from being chosen, as for one seen in an earlier sitting.
     pub fn exclude(&mut self, item: ItemId) {
         self.closed.insert(item);
     }
 
-    /// The item to show, or the reason to stop. It stays the same until the item is answered.
-    pub fn step(&mut self) -> Step {
-        if let Some(item) = self.pending {
-            return Step::Ask(item);
-        }
-        let (rules, answered) = (self.bank.rules(), self.answers.len());
-        let precise = rules.target_se > 0.0 && self.estimate.se <= rules.target_se;
-        if precise && answered >= rules.min_items.max(1).into() {
-            return Step::Stop(StopReason::Precision);
-        }
-        if answered >= rules.max_items.into() {
-            return Step::Stop(StopReason::Length);
-        }
-        self.pending =
-            most_informative(&self.bank.layout, self.estimate.theta, |item| !self.closed.contains(item));
-        self.pending.map_or(Step::Stop(StopReason::NoItemLeft), Step::Ask)
+    /// Reports the seconds since the sitting began. Time never runs backwards here, whatever the clock does.
+    pub fn tick(&mut self, elapsed_seconds: u32) {
+        self.elapsed_seconds = self.elapsed_seconds.max(elapsed_seconds);
     }
 
-    /// Answers the pending question with the option at position `option`, counted from 0.
+    /// Grants extra time. A sitting whose time had run out goes on at the same question.
+    pub fn add_time(&mut self, seconds: u32) {
+        self.extra_seconds = self.extra_seconds.saturating_add(seconds);
+    }
+
+    /// The time left at the last [`tick`](Self::tick), if the exam is timed.
+    pub fn seconds_left(&self) -> Option<u32> {
+        let allowed = self.bank.rules().seconds;
+        (allowed > 0).then(|| allowed.saturating_add(self.extra_seconds).saturating_sub(self.elapsed_seconds))
+    }
+
+    /// The item to show, or the reason to stop. It stays the same until the item is answered or time runs out.
+    pub fn step(&mut self) -> Step {
+        match self.untimed_step() {
+            Step::Ask(_) if self.seconds_left() == Some(0) => Step::Stop(StopReason::Time),
+            step => step,
+        }
+    }
+
+    fn untimed_step(&mut self) -> Step {
+        let Self { bank, chance, ref posterior, estimate, ref answers, scored, ref closed, .. } = *self;
+        let standing = Standing { bank, chance, posterior, estimate, answers, scored, closed };
+        let step = self.pending.map_or_else(|| standing.next(), Step::Ask);
+        if let Step::Ask(item) = step {
+            self.pending = Some(item);
+        }
+        step
+    }
+
+    /// The order in which this sitting shows an item's options, as their positions in the bank.
+    ///
+    /// When the examinee picks the option shown at `place`, pass `order[place]` to [`choose`](Self::choose).
+    pub fn option_order(&self, item: ItemId) -> heapless::Vec<u8, MAX_OPTIONS> {
+        self.bank.question(item).map(|question| self.chance.option_order(item, &question)).unwrap_or_default()
+    }
+
+    /// Answers the pending question with the option at position `option` in the bank, counted from 0.
     pub fn choose(&mut self, option: u8) -> Result<(), Error> {
-        let question =
-            self.pending.and_then(|item| self.bank.question(item)).ok_or(Error::NoQuestionPending)?;
-        let score = question.scores.get(usize::from(option));
-        self.record(Some(option), *score.ok_or(Error::NoSuchOption { options: question.options.len() })?)
+        self.record(Answer::choosing(self.bank, self.answerable()?, option)?)
     }
 
     /// Answers the pending question with a score that the caller has worked out.
     pub fn mark(&mut self, score: u8) -> Result<(), Error> {
-        self.record(None, score)
+        self.record(Answer { item: self.answerable()?, option: None, score })
     }
 
-    fn record(&mut self, option: Option<u8>, score: u8) -> Result<(), Error> {
+    /// Restores a recorded answer, whichever item the selection would choose now.
+    ///
+    /// To resume a sitting, start it with the same id, repeat its exclusions and extra time, replay its answers
+    /// in order, and [`tick`](Self::tick) to the last time recorded.
+    pub fn replay(&mut self, item: ItemId, option: u8, elapsed_seconds: u32) -> Result<(), Error> {
+        if self.answers.iter().any(|answer| answer.item == item) {
+            return Err(Error::NoSuchItem(item.0));
+        }
+        self.record(Answer::choosing(self.bank, item, option)?)?;
+        self.tick(elapsed_seconds);
+        Ok(())
+    }
+
+    fn answerable(&self) -> Result<ItemId, Error> {
         let item = self.pending.ok_or(Error::NoQuestionPending)?;
-        let curve = self.bank.curve(item).ok_or(Error::NoQuestionPending)?;
+        if self.seconds_left() == Some(0) { Err(Error::TimeUp) } else { Ok(item) }
+    }
+
+    fn record(&mut self, answer: Answer) -> Result<(), Error> {
+        let Answer { item, score, .. } = answer;
+        let curve = self.bank.curve(item).ok_or(Error::NoSuchItem(item.0))?;
         if score > curve.highest_score() {
             return Err(Error::NoSuchScore { score, highest: curve.highest_score() });
         }
         let full = Error::ExamTooLong { needed: QUESTIONS + 1, capacity: QUESTIONS };
-        self.answers.push(Answer { item, option, score }).map_err(|_| full)?;
+        self.answers.push(answer).map_err(|_| full)?;
         self.pending = None;
         self.closed.insert(item);
-        self.posterior.observe(Response { curve, score });
-        self.estimate = self.posterior.eap(self.responses());
+        self.bank.enemies(item).for_each(|enemy| self.closed.insert(enemy));
+        if self.bank.is_scored(item) {
+            self.scored += 1;
+            self.posterior.observe(Response { curve, score });
+            self.estimate = self.posterior.eap(responses(self.bank, self.answers.iter().copied()));
+        }
         Ok(())
     }
 
-    /// The answers so far, in order.
+    /// The answers so far, in order, pretest questions included.
     pub fn answers(&self) -> &[Answer] {
         &self.answers
     }
@@ -123,39 +175,50 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
 
     /// Scores the answers so far by `method`.
     pub fn estimate_by(&self, method: Method) -> Result<Estimate, Error> {
-        match method {
-            Method::Eap => Ok(self.estimate),
-            Method::Map => Ok(self.posterior.map(self.responses())),
-            Method::Wle => Ok(self.posterior.wle(self.responses())),
-            Method::FoldIn => {
-                let surprises = self.bank.layout.surprises;
-                let extras =
-                    self.answers.iter().map(|answer| surprises.get(answer.item.index()).unwrap_or_default());
-                self.bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(self.responses().zip(extras))
-            }
+        estimate::<WIDTH>(self.bank, &self.posterior, self.answers.iter().copied(), method)
+    }
+
+    /// The outcome that [`finish`](Self::finish) would record now.
+    pub fn outcome(&mut self) -> Result<Outcome, Error> {
+        match self.untimed_step() {
+            Step::Stop(_) => self.conclude(),
+            Step::Ask(_) => self.clone().conclude(),
         }
     }
 
-    /// The final score by the bank's method, and why the exam ended.
-    pub fn outcome(&mut self) -> Result<Outcome, Error> {
+    /// Ends the sitting and returns its facts, from which the result code and the report are made.
+    pub fn finish<'e>(mut self, examinee: &'e str) -> Result<Receipt<'e, QUESTIONS>, Error> {
+        let given = self.answers.len();
+        let outcome = self.conclude()?;
+        let mut forfeited = heapless::Vec::new();
+        for answer in self.answers.iter().skip(given).filter(|answer| self.bank.is_scored(answer.item)) {
+            let _ = forfeited.push(answer.item);
+        }
+        self.answers.truncate(given);
+        Ok(Receipt {
+            bank: self.bank.fingerprint(),
+            engine: ENGINE_VERSION,
+            sitting: self.sitting,
+            examinee,
+            outcome,
+            answers: self.answers,
+            forfeited,
+            seconds: self.elapsed_seconds,
+        })
+    }
+
+    /// Plays out what is left of the exam with wrong answers, if the rules say so, and scores it.
+    fn conclude(&mut self) -> Result<Outcome, Error> {
         let stop_reason = match self.step() {
             Step::Stop(reason) => reason,
             Step::Ask(_) => StopReason::Unfinished,
         };
-        Ok(Outcome { estimate: self.estimate_by(self.bank.rules().method)?, stop_reason })
-    }
-
-    /// Ends the sitting and returns its facts, from which the result code is made.
-    pub fn finish<'e>(mut self, examinee: &'e str) -> Result<Receipt<'e, QUESTIONS>, Error> {
-        let outcome = self.outcome()?;
-        let (bank, sitting) = (self.bank.fingerprint(), self.sitting);
-        Ok(Receipt { bank, engine: ENGINE_VERSION, sitting, examinee, outcome, answers: self.answers })
-    }
-
-    fn responses(&self) -> impl Iterator<Item = Response<'a>> + Clone {
-        let bank = self.bank;
-        self.answers
-            .iter()
-            .filter_map(move |answer| Some(Response { curve: bank.curve(answer.item)?, score: answer.score }))
+        let rules = self.bank.rules();
+        while rules.unfinished == Unfinished::Wrong
+            && let Step::Ask(item) = self.untimed_step()
+        {
+            self.record(Answer { item, option: None, score: 0 })?;
+        }
+        Ok(Outcome { estimate: self.estimate_by(rules.method)?, stop_reason })
     }
 }

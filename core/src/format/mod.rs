@@ -4,7 +4,7 @@ mod envelope;
 mod receipt;
 mod table;
 
-pub use crate::bank::layout::{Band, BankLayout, ItemRecord};
+pub use crate::bank::layout::{Band, BankLayout, Enmity, Entries, ItemRecord};
 pub use envelope::{FileKind, open, seal, sealed_len};
 pub use receipt::Receipt;
 pub(crate) use table::record;

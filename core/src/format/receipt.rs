@@ -6,7 +6,7 @@ use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 
 use super::{FileKind, open, seal};
-use crate::{Answer, Error, Outcome, SittingId};
+use crate::{Answer, Error, ItemId, Outcome, SittingId};
 
 /// The facts of one sitting.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,10 @@ pub struct Receipt<'a, const QUESTIONS: usize> {
     pub outcome: Outcome,
     /// Each item shown and its answer, in order.
     pub answers: heapless::Vec<Answer, QUESTIONS>,
+    /// The items that an unfinished exam would have gone on to ask, and that count as answered wrongly.
+    pub forfeited: heapless::Vec<ItemId, QUESTIONS>,
+    /// How long the sitting took, if the device has a clock.
+    pub seconds: u32,
 }
 
 impl<'a, const QUESTIONS: usize> Receipt<'a, QUESTIONS> {

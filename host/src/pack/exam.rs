@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Deserializer, de};
-use thetabox_core::Method;
+use thetabox_core::{Method, Selection, Unfinished};
 
 use super::spelling::{check_keys, explain};
 use crate::{Error, Result, read_file};
@@ -61,6 +61,8 @@ pub struct Stop {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Choosing {
+    /// What makes an item the best to ask.
+    pub rule: Option<Selection>,
     /// How many unscored pretest questions each examinee gets.
     pub pretest_items: Option<u8>,
     /// Whether options come in another order at each sitting.
@@ -85,6 +87,8 @@ pub struct Exposure {
 pub struct Scoring {
     /// The estimator.
     pub method: Method,
+    /// How an exam that ends too soon is scored.
+    pub unfinished: Unfinished,
 }
 
 /// The `[scale]` section: what the calibration population's mean and SD are reported as.

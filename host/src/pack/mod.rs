@@ -1,15 +1,27 @@
 //! From a model, questions and rules to the bank that devices read.
 
+mod bands;
+mod blueprint;
+mod codebook;
+mod draft;
+mod entry;
 mod exam;
+mod exposure;
+mod options;
+mod rules;
+mod scale;
 mod spelling;
 
+use blueprint::Blueprint;
+pub(crate) use codebook::Codebook;
+use draft::{Contents, Draft};
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop};
-use thetabox_core::format::{Band, BankLayout, FileKind, ItemRecord, Table};
-use thetabox_core::{Bank, Question, Rules};
+use scale::Grades;
+use thetabox_core::{Bank, Selection};
 
-use crate::model::{Drm, Model, OwnedTable};
+use crate::model::Model;
 use crate::tables::ItemSheet;
-use crate::{Error, Progress, Result, files};
+use crate::{Error, Progress, Result};
 
 /// A bank, and what its maker should know about it.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,75 +32,71 @@ pub struct Packed {
     pub notes: Vec<String>,
 }
 
-/// Packs an exam.
-pub fn pack(model: Option<&Model>, sheet: Option<&ItemSheet>, exam: &Exam, _: Progress) -> Result<Packed> {
-    let model = model.ok_or(Error::Refused("there is no model".into()))?;
-    let mut usable: Vec<_> = model
-        .items
-        .iter()
-        .enumerate()
-        .filter_map(|(at, item)| Some((at, item, item.usable_curve()?)))
-        .collect();
-    usable.sort_by(|x, y| Band::least_variance_of(&x.2).total_cmp(&Band::least_variance_of(&y.2)));
-    let (mut bands, mut end) = (OwnedTable::default(), 0);
-    for band in usable.chunk_by_mut(|x, y| x.2.discrimination() == y.2.discrimination()) {
-        let least_variance = Band::least_variance_of(&band[0].2);
-        band.sort_by(|x, y| x.2.difficulty().total_cmp(&y.2.difficulty()));
-        end += band.len() as u16;
-        let falloff = f32::from(band.iter().all(|item| item.2.highest_score() == 1));
-        bands.push(Band { end, least_variance, falloff });
+/// Packs an exam, or refuses rules that its items cannot meet. The same input always gives the same bytes.
+///
+/// Without a `sheet` the bank has no wording, and serves only simulation. Without a `model` it is a fixed form,
+/// scored by number right.
+///
+/// ```
+/// use thetabox::model::Parameters;
+/// use thetabox::pack::{Exam, pack};
+/// use thetabox_core::{Bank, ModelKind};
+///
+/// let items = [-1.0, 0.0, 1.0].map(|difficulty| Parameters::two_pl(1.5, difficulty));
+/// let model = thetabox::synthetic::model(ModelKind::TwoPl, items);
+/// let packed = pack(Some(&model), None, &Exam::default(), thetabox::Progress::Hidden)?;
+/// assert_eq!(Bank::open(&packed.bytes)?.rules().max_items, 3);
+/// # Ok::<(), thetabox::Error>(())
+/// ```
+pub fn pack(
+    model: Option<&Model>,
+    sheet: Option<&ItemSheet>,
+    exam: &Exam,
+    progress: Progress,
+) -> Result<Packed> {
+    let mut notes = Vec::new();
+    let selection = rules::selection(exam, model)?;
+    let mut entries = entry::gather(model, sheet, &mut notes)?;
+    let blueprint = Blueprint::settle(exam, &mut entries, &mut notes)?;
+    if selection == Selection::Fixed {
+        entry::part_enemies(&mut entries, &mut notes);
     }
-    let (mut items, mut steps, mut ends) =
-        (OwnedTable::default(), OwnedTable::default(), OwnedTable::default());
-    let (mut questions, mut surprises) = (Vec::new(), OwnedTable::default());
-    for (at, item, curve) in &usable {
-        let parameters = item.parameters.as_ref().expect("it has a curve");
-        let partial = curve.highest_score() > 1;
-        items.push(ItemRecord {
-            discrimination: curve.discrimination(),
-            difficulty: curve.difficulty(),
-            guessing: parameters.guessing,
-            first_step: steps.view().len() as u32,
-            steps: if partial { curve.highest_score() } else { 0 },
-        });
-        parameters.difficulties.view().iter().filter(|_| partial).for_each(|step| steps.push(step));
-        if let Some(extra) = model.drm.as_ref().and_then(|drm| drm.item_surprises.view().get(*at)) {
-            surprises.push(extra);
-        }
-        let row = sheet.and_then(|sheet| sheet.items.iter().find(|row| row.name == item.item.name));
-        let options = || row.iter().flat_map(|row| &row.options).take(thetabox_core::MAX_OPTIONS);
-        let question = Question {
-            name: &item.item.name,
-            text: row.map_or("", |row| &row.question),
-            options: options().map(String::as_str).collect(),
-            scores: options()
-                .zip(0..)
-                .map(|(_, at)| u8::from(row.and_then(|row| row.key) == Some(at)))
-                .collect(),
-        };
-        questions = postcard::to_extend(&question, questions).expect("a vector grows");
-        ends.push(questions.len() as u32);
+    entries.sort_by_key(|entry| entry.is_pretest());
+    let scored = entries.partition_point(|entry| !entry.is_pretest());
+    if scored == 0 || entries.len() > usize::from(u16::MAX) {
+        let why = notes.iter().map(|note| format!("\n  {note}")).collect::<String>();
+        return refuse(format!(
+            "a bank needs 1 to 65,535 items that can be scored, and there are {scored}{why}"
+        ));
     }
-    let max_items = exam.stop.max_items.unwrap_or(30);
-    let layout = BankLayout {
-        title: &exam.title,
-        model: model.kind,
-        rules: Rules {
-            min_items: exam.stop.min_items.unwrap_or(max_items.min(10)),
-            max_items,
-            target_se: exam.stop.se.unwrap_or(0.3),
-            method: exam.scoring.method,
-        },
-        prior: model.population.prior()?,
-        items: items.view(),
-        steps: steps.view(),
-        bands: bands.view(),
-        question_ends: ends.view(),
-        questions: Table::new(&questions),
-        network: model.drm.as_ref().map(Drm::network),
-        surprises: surprises.view(),
-    };
-    let bytes = files::sealed(FileKind::Bank, &layout)?;
+    let bands =
+        if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
+    let rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
+    let grades = Grades::settle(exam, model, &rules)?;
+    let shuffled = options::shuffles(exam, &mut notes);
+    let contents = Contents { entries: &entries, bands, blueprint: &blueprint, shuffled };
+    let mut draft = Draft::new(exam, model, rules, &grades, contents);
+    if model.is_some() {
+        exposure::control(&mut draft, exam, progress, &mut notes)?;
+    }
+    if model.is_some_and(Model::is_provisional) {
+        notes.push("the model is provisional: most items were calibrated on few answers".into());
+    }
+    let bytes = draft.seal()?;
     Bank::open(&bytes)?;
-    Ok(Packed { bytes, notes: Vec::new() })
+    Ok(Packed { bytes, notes })
+}
+
+fn refuse<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::Refused(message.into()))
+}
+
+/// The first few of many names.
+fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 8;
+    let names: Vec<&str> = names.into_iter().collect();
+    match names.split_at_checked(SHOWN) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
 }

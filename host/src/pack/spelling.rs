@@ -15,10 +15,15 @@ const SECTIONS: [(&str, &[&str]); 7] = [
 const TOP_KEYS: [&str; 3] = ["title", "language", "minutes"];
 
 /// The candidate that `typed` is probably a slip for.
-pub(super) fn likeliest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn likeliest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |candidate: &str| strsim::jaro_winkler(&typed.to_lowercase(), &candidate.to_lowercase());
     let best = candidates.into_iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
     best.filter(|candidate| likeness(candidate) > 0.75)
+}
+
+/// The end of a message that offers the likeliest candidate, if there is one.
+pub(super) fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    likeliest(typed, candidates).map(|likely| format!("; did you mean `{likely}`?")).unwrap_or_default()
 }
 
 pub(super) fn check_keys(file: &toml::Table) -> Result<()> {

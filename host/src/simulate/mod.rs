@@ -1,1 +1,93 @@
-//! The `simulate` step.
+//! Tries an exam before the day, with the code that devices run.
+
+mod abilities;
+mod audit;
+mod summary;
+mod tally;
+mod text;
+
+use std::path::Path;
+
+pub(crate) use abilities::{Abilities, BANDS};
+use foldhash::HashMap;
+pub use summary::{Accuracy, BandSummary, ItemUse, Summary, TopicShare};
+use tally::Examinee;
+pub(crate) use tally::Tally;
+use thetabox_core::{Bank, ItemId, Posterior, Response};
+
+use crate::pack::Codebook;
+use crate::tables::{ReadOptions, Responses};
+use crate::{Error, Progress, Result};
+
+/// Beyond this many examinees nothing more is learned.
+const MOST_EXAMINEES: usize = 100_000_000;
+
+/// Who sits a simulated exam.
+#[derive(Debug, Clone, Copy)]
+pub enum Examinees<'r> {
+    /// This many, drawn from the model's population, who answer as the model says.
+    Simulated(usize),
+    /// Real people, who are asked only items that they answered. Their estimate from all of those stands in for
+    /// their true ability.
+    Real(&'r Responses),
+}
+
+/// Gives the exam to `examinees`. The same `seed` gives the same summary.
+pub fn simulate(bank: &Bank<'_>, examinees: Examinees<'_>, seed: u64, progress: Progress) -> Result<Summary> {
+    if bank.model().is_none() {
+        return Err(Error::Refused(
+            "this form has no model to simulate with; give it, then train on the answers".into(),
+        ));
+    }
+    let abilities = Abilities::of(bank.prior());
+    let task = |count: usize| progress.task("Simulating", Some(count as u64));
+    let tally = match examinees {
+        Examinees::Simulated(count) if !(1..=MOST_EXAMINEES).contains(&count) => {
+            return Err(Error::Refused(format!("a simulation has 1 to 100 million examinees, not {count}")));
+        }
+        Examinees::Simulated(count) => {
+            Tally::run(bank, &abilities, count, seed, &task(count), |_, generator| {
+                Some(Examinee { theta: abilities.draw(None, generator), scores: None })
+            })?
+        }
+        Examinees::Real(responses) => {
+            let (count, ids) = (responses.examinees(), ids_in(bank, responses));
+            Tally::run(bank, &abilities, count, seed, &task(count), |row, _| {
+                real(bank, &ids, responses, row)
+            })?
+        }
+    };
+    if tally.total().examinees == 0 {
+        return Err(Error::Refused("nobody in the responses answered any of the bank's items".into()));
+    }
+    Ok(Summary::of(bank, &tally, matches!(examinees, Examinees::Real(_))))
+}
+
+/// Reads responses to a bank's items, in the way that its model's responses were read.
+pub fn read_responses(
+    bank: &Bank<'_>,
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+) -> Result<Responses> {
+    Codebook::read(bank, paths, options)
+}
+
+/// For each item of `responses`, its place in the bank.
+fn ids_in(bank: &Bank<'_>, responses: &Responses) -> Vec<Option<ItemId>> {
+    let by_name: HashMap<&str, ItemId> =
+        bank.items().filter_map(|item| Some((bank.question(item)?.name, item))).collect();
+    responses.items().iter().map(|item| by_name.get(item.name.as_str()).copied()).collect()
+}
+
+fn real(bank: &Bank<'_>, ids: &[Option<ItemId>], responses: &Responses, row: usize) -> Option<Examinee> {
+    let given = responses.row(row).iter().filter_map(|(item, score)| Some((ids[item]?, score)));
+    let counted = given.clone().filter(|&(item, _)| bank.is_scored(item));
+    let counted = counted.filter_map(|(item, score)| Some(Response { curve: bank.curve(item)?, score }));
+    counted.clone().next()?;
+    let mut scores = vec![None; bank.items().len()];
+    given.for_each(|(item, score)| scores[item.index()] = Some(score));
+    Some(Examinee {
+        theta: Posterior::after(bank.prior(), counted.clone()).eap(counted).theta,
+        scores: Some(scores),
+    })
+}

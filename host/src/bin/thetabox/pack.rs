@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
-use thetabox::tables::ItemSheet;
+use thetabox::tables::{ItemSheet, printable};
 use thetabox::{Progress, read_file, write_file};
 use thetabox_core::Bank;
 
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Result<()> {
         );
     }
     write_file(&args.output, &packed.bytes)?;
-    packed.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    packed.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
     let items = Bank::open(&packed.bytes)?.items().len();
     eprintln!("Packed {items} items into {name} ({} bytes).", packed.bytes.len());
     Ok(())

@@ -1,6 +1,49 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `thetabox simulate`: tries an exam before the day.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use thetabox::simulate::{Examinees, read_responses, simulate};
+use thetabox::{Progress, read_file};
+use thetabox_core::Bank;
+
+use crate::output::print_json;
+use crate::reading::ReadArgs;
+
+/// Try an exam on simulated or real examinees, with the code that devices run
+///
+/// Reports error and length by ability, interval coverage, grade accuracy, item exposure, the blueprint as
+/// achieved, and where the bank needs more questions.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  thetabox simulate maths.bank -o simulation.html
+  thetabox simulate maths.bank --responses last-year.csv --json")]
+pub struct Args {
+    /// A bank from `pack`
+    bank: PathBuf,
+    /// The number of examinees to draw from the model's population
+    #[arg(long, value_name = "N", default_value_t = 10_000, conflicts_with = "responses")]
+    examinees: usize,
+    /// Replay these real answers instead, and compare with each examinee's score on all of them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    responses: Vec<PathBuf>,
+    /// The same seed gives the same result
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let bytes = read_file(&args.bank)?;
+    let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;
+    let read = || read_responses(&bank, &args.responses, &args.reading.options());
+    let responses = (!args.responses.is_empty()).then(read).transpose()?;
+    let examinees = responses.as_ref().map_or(Examinees::Simulated(args.examinees), Examinees::Real);
+    let summary = simulate(&bank, examinees, args.seed, Progress::Shown)?;
+    if args.json { print_json(&summary) } else { Ok(write!(std::io::stdout(), "{summary}")?) }
 }

@@ -1,0 +1,91 @@
+//! From an ability to what is reported: a scale score, its interval and a grade.
+
+use super::Bank;
+use crate::Estimate;
+use crate::math::{clamp, logistic_pair};
+
+/// 95% of a normal distribution lies within this many SDs of its mean.
+const INTERVAL_SDS: f32 = 1.959_964;
+
+/// A score on the reporting scale, with its 95% interval.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ScaleScore {
+    /// The score.
+    pub value: f32,
+    /// The low end of the interval.
+    pub low: f32,
+    /// The high end of the interval.
+    pub high: f32,
+}
+
+/// The grade that a score earns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grade<'a> {
+    /// Its position in [`Bank::grades`]; 0 is the lowest.
+    pub rank: usize,
+    /// Its name.
+    pub name: &'a str,
+    /// The probability that the examinee's true ability earns it too, taking the error as normal.
+    pub probability: f32,
+}
+
+impl<'a> Bank<'a> {
+    /// `mean + sd × (θ − prior mean) / prior SD`; in a form with no model, the number right itself.
+    pub fn scale_score(&self, Estimate { theta, se }: Estimate) -> ScaleScore {
+        let margin = INTERVAL_SDS * se;
+        let (value, low, high) =
+            (self.to_scale(theta), self.to_scale(theta - margin), self.to_scale(theta + margin));
+        ScaleScore { value, low, high }
+    }
+
+    /// Each grade's name and lowest scale score, lowest first. The first has no lower end.
+    pub fn grades(&self) -> impl Iterator<Item = (&'a str, Option<f32>)> + use<'a> {
+        let (names, cuts) = (self.layout.grade_names, self.layout.cuts);
+        (0..names.ends.len())
+            .filter_map(move |rank| Some((names.text(rank)?, cuts.get(rank.wrapping_sub(1)))))
+    }
+
+    /// The grade that `estimate` earns, if the exam has grades.
+    pub fn grade(&self, estimate: Estimate) -> Option<Grade<'a>> {
+        let (score, cuts) = (self.to_scale(estimate.theta), self.layout.cuts);
+        let rank = cuts.iter().take_while(|&cut| cut <= score).count();
+        let name = self.layout.grade_names.text(rank)?;
+        let beyond = |cut| normal_tail((self.to_theta(cut) - estimate.theta).abs() / estimate.se);
+        let bounds = [rank.wrapping_sub(1), rank].into_iter().filter_map(|at| cuts.get(at));
+        let doubt: f32 = bounds.filter(|_| estimate.se > 0.0).map(beyond).sum();
+        Some(Grade { rank, name, probability: 1.0 - doubt })
+    }
+
+    /// The ability at the grade boundary nearest `theta`.
+    pub(crate) fn nearest_cut(&self, theta: f32) -> f32 {
+        let nearer =
+            |one: f32, other: f32| if (other - theta).abs() < (one - theta).abs() { other } else { one };
+        self.layout.cuts.iter().map(|cut| self.to_theta(cut)).reduce(nearer).unwrap_or(theta)
+    }
+
+    fn to_scale(&self, theta: f32) -> f32 {
+        let (rules, prior) = (self.rules(), self.prior());
+        rules.scale_mean + rules.scale_sd * (theta - prior.mean()) / prior.sd()
+    }
+
+    fn to_theta(&self, score: f32) -> f32 {
+        let (rules, prior) = (self.rules(), self.prior());
+        clamp(prior.mean() + prior.sd() * (score - rules.scale_mean) / rules.scale_sd, -1e4, 1e4)
+    }
+}
+
+/// 1 − Φ(z) within 1.5e-4, as a logistic of a cubic: it reuses the `exp` that every device already holds.
+fn normal_tail(z: f32) -> f32 {
+    logistic_pair(z * (1.5976 + 0.070_566 * z * z)).1
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_normal_tail_matches_erfc() {
+        for z in (0..900).map(|hundredths| hundredths as f32 / 100.0) {
+            let exact = 0.5 * libm::erfcf(z / core::f32::consts::SQRT_2);
+            assert!((super::normal_tail(z) - exact).abs() < 1.5e-4, "at {z}");
+        }
+    }
+}

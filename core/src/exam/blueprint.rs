@@ -1,0 +1,42 @@
+//! Keeps every topic within one item of its share, at every length.
+//!
+//! A topic may be asked once that would not put it a whole item ahead, and must be before it falls a whole item
+//! behind. Serving the earliest such deadline first meets them all, as it does for any unit tasks in one queue.
+
+use super::Answer;
+use crate::{Bank, MAX_TOPICS};
+
+/// A bit for each topic.
+pub(super) type Topics = u64;
+
+/// The topics that the next scored question may come from, leaving out the `spent` ones. There are none if
+/// another question would take any topic more than one item from its share.
+pub(super) fn due(bank: &Bank<'_>, answers: &[Answer], spent: Topics) -> Topics {
+    let mut counts = [0_u16; MAX_TOPICS];
+    let mut length = 1;
+    for answer in answers.iter().filter(|answer| bank.is_scored(answer.item)) {
+        length += 1;
+        if let Some(count) = bank.topic_of(answer.item).and_then(|topic| counts.get_mut(topic)) {
+            *count += 1;
+        }
+    }
+    let weights = bank.layout.topic_weights;
+    let total: u32 = weights.iter().map(u32::from).sum();
+    let (mut due, mut earliest) = (0, u32::MAX);
+    for (topic, (weight, &count)) in weights.iter().map(u32::from).zip(&counts).enumerate() {
+        let (bit, owed, given) = (1 << topic, length * weight, u32::from(count) * total);
+        if spent & bit != 0 {
+            if owed > given + total {
+                return 0;
+            }
+        } else if given < owed {
+            let deadline = (given + total).div_ceil(weight.max(1));
+            if deadline < earliest {
+                (due, earliest) = (bit, deadline);
+            } else if deadline == earliest {
+                due |= bit;
+            }
+        }
+    }
+    due
+}

@@ -1,0 +1,156 @@
+//! Decides what comes next: a reason to stop, a pretest item, or the best item that the rules allow.
+
+use super::blueprint::{self, Topics};
+use super::chance::{Chance, Purpose};
+use super::criteria::{mean_information, variance_removed};
+use super::item_set::ItemSet;
+use super::select::{Shortlist, most_informative};
+use super::{Answer, Step, StopReason};
+use crate::{Bank, Estimate, ItemId, Posterior, Rules, Selection};
+
+/// Enough points for a normal posterior to be sampled every half SD.
+const SKETCH: usize = 16;
+
+/// All that the next step depends on.
+pub(super) struct Standing<'s, const WORDS: usize> {
+    pub bank: &'s Bank<'s>,
+    pub chance: Chance,
+    pub posterior: &'s Posterior<'s>,
+    pub estimate: Estimate,
+    pub answers: &'s [Answer],
+    pub scored: u16,
+    pub closed: &'s ItemSet<WORDS>,
+}
+
+impl<const WORDS: usize> Standing<'_, WORDS> {
+    pub fn next(&self) -> Step {
+        if let Some(reason) = self.reason_to_stop() {
+            return Step::Stop(reason);
+        }
+        match self.pretest_item().or_else(|| self.scored_item()) {
+            None => Step::Stop(StopReason::NoItemLeft),
+            Some(item) if self.nothing_is_useful(item) => Step::Stop(StopReason::NoUsefulItem),
+            Some(item) => Step::Ask(item),
+        }
+    }
+
+    fn reason_to_stop(&self) -> Option<StopReason> {
+        let rules = self.bank.rules();
+        let confident =
+            || self.bank.grade(self.estimate).is_some_and(|grade| grade.probability >= rules.confidence);
+        if self.scored < rules.min_items {
+            None
+        } else if rules.target_se > 0.0 && self.estimate.se <= rules.target_se {
+            Some(StopReason::Precision)
+        } else if rules.confidence > 0.0 && confident() {
+            Some(StopReason::Grade)
+        } else {
+            (self.scored >= rules.max_items).then_some(StopReason::Length)
+        }
+    }
+
+    /// One weak topic, or a run of bad luck with admissions, is no reason to end the exam.
+    fn nothing_is_useful(&self, chosen: ItemId) -> bool {
+        let (rules, theta) = (self.bank.rules(), self.estimate.theta);
+        let useful = |item| {
+            self.bank.curve(item).is_some_and(|curve| curve.information(theta) >= rules.min_information)
+        };
+        rules.min_information > 0.0
+            && self.scored >= rules.min_items
+            && !useful(chosen)
+            && !self.shortlist(theta, 1, Topics::MAX, false).entries().iter().any(|&(_, item)| useful(item))
+    }
+
+    /// The shortest exam is cut into a stretch for each pretest question, which comes at a random place in it.
+    fn pretest_item(&self) -> Option<ItemId> {
+        let (rules, layout) = (self.bank.rules(), &self.bank.layout);
+        let asked = self.answers.len() as u32 - u32::from(self.scored);
+        if asked >= rules.pretest_items.into() {
+            return None;
+        }
+        let span = rules.shortest().min(layout.scored);
+        let offset = self.chance.below(Purpose::PretestPlace, asked, span);
+        let place = (asked * u32::from(span) + u32::from(offset)) / u32::from(rules.pretest_items).max(1);
+        let pool = (layout.scored..layout.items.len() as u16).map(ItemId);
+        let open =
+            (u32::from(self.scored) >= place).then_some(pool)?.filter(|&item| !self.closed.contains(item));
+        open.min_by_key(|item| self.chance.draw(Purpose::PretestItem, item.0.into()))
+    }
+
+    fn scored_item(&self) -> Option<ItemId> {
+        if self.bank.layout.topic_weights.is_empty() {
+            return self.best_of(Topics::MAX);
+        }
+        let mut spent = 0;
+        loop {
+            let due = blueprint::due(self.bank, self.answers, spent);
+            if due == 0 {
+                // Only exclusions or enemies get here. Leaving the blueprint beats leaving someone ungraded.
+                return (self.scored < self.bank.rules().min_items).then(|| self.best_of(Topics::MAX))?;
+            }
+            if let Some(item) = self.best_of(due) {
+                return Some(item);
+            }
+            spent |= due;
+        }
+    }
+
+    fn best_of(&self, topics: Topics) -> Option<ItemId> {
+        let (rules, theta) = (self.bank.rules(), self.estimate.theta);
+        let criterion = match rules.selection {
+            Selection::Fixed => return self.bank.scored_items().find(|&item| self.is_open(item, topics)),
+            Selection::Information | Selection::CutScore => None,
+            Selection::PosteriorInformation => Some(mean_information as fn(&_, &_) -> f32),
+            Selection::PosteriorVariance => Some(variance_removed as fn(&_, &_) -> f32),
+        };
+        let target =
+            if rules.selection == Selection::CutScore { self.bank.nearest_cut(theta) } else { theta };
+        let room = if criterion.is_some() { Rules::SHORTLIST } else { rules.randomesque.into() };
+        let mut best = self.shortlist(target, room, topics, true);
+        if let Some(criterion) = criterion {
+            let sketch = self.posterior.sketch::<SKETCH>();
+            for &(_, item) in
+                core::mem::replace(&mut best, Shortlist::new(rules.randomesque.into())).entries()
+            {
+                best.offer(criterion(&self.bank.curve(item)?, sketch.as_slice()), item);
+            }
+        }
+        let drawn = self.chance.below(Purpose::Randomesque, self.scored.into(), best.entries().len() as u16);
+        best.entries()
+            .get(usize::from(drawn))
+            .map(|&(_, item)| item)
+            .or_else(|| self.nearest_to_admission(topics))
+    }
+
+    #[inline(never)]
+    fn shortlist(&self, theta: f32, room: usize, topics: Topics, admitted_only: bool) -> Shortlist {
+        let mut best = Shortlist::new(room);
+        let lottery = admitted_only && !self.bank.layout.admissions.is_empty();
+        most_informative(&self.bank.layout, theta, &mut best, |item| {
+            self.is_open(item, topics)
+                && (!lottery || self.lot(item).is_some_and(|(drawn, limit)| drawn <= limit))
+        });
+        best
+    }
+
+    #[inline]
+    fn is_open(&self, item: ItemId, topics: Topics) -> bool {
+        let in_topics = |topic: u8| topics.wrapping_shr(topic.into()) & 1 == 1;
+        !self.closed.contains(item)
+            && (topics == Topics::MAX
+                || self.bank.layout.item_topics.get(item.index()).is_some_and(in_topics))
+    }
+
+    /// This sitting's draw for an item, and the highest draw that admits it.
+    #[inline]
+    fn lot(&self, item: ItemId) -> Option<(u32, u32)> {
+        let limit = self.bank.layout.admissions.get(item.index())?;
+        Some((self.chance.draw(Purpose::Admission, item.0.into()), limit.into()))
+    }
+
+    /// Taking the most informative refused item instead would put its exposure beyond control.
+    fn nearest_to_admission(&self, topics: Topics) -> Option<ItemId> {
+        let open = self.bank.scored_items().filter(|&item| self.is_open(item, topics));
+        open.min_by_key(|&item| self.lot(item).map(|(drawn, limit)| (drawn << 16) / (limit + 1)))
+    }
+}

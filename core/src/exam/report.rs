@@ -1,0 +1,160 @@
+//! Scores a sitting from its facts alone, without replaying the selection.
+
+use super::{Answer, Outcome};
+use crate::format::{FileKind, Receipt};
+use crate::{Bank, Error, Estimate, Grade, ItemId, Method, Posterior, Response, ScaleScore};
+
+/// Everything that is reported about one sitting.
+#[derive(Debug, Clone)]
+pub struct Report<'r> {
+    /// The ability, worked out afresh, and why the exam ended.
+    pub outcome: Outcome,
+    /// The number of scored questions answered.
+    pub answered: usize,
+    /// Whether that reached `min_items`.
+    pub complete: bool,
+    /// The scale score, unless nothing was answered.
+    pub score: Option<ScaleScore>,
+    /// The grade, if the exam has grades and is complete.
+    pub grade: Option<Grade<'r>>,
+    bank: &'r Bank<'r>,
+    answers: &'r [Answer],
+}
+
+/// How an examinee did on one topic. An adaptive exam keeps most people near half marks, so compare `points`
+/// with `expected`, not with `possible`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct TopicSummary<'r> {
+    /// The topic.
+    pub name: &'r str,
+    /// The number of scored questions answered.
+    pub answered: usize,
+    /// The points earned.
+    pub points: u32,
+    /// The points that those questions were worth.
+    pub possible: u32,
+    /// The points that someone of the same overall ability earns on them, if the bank has a model.
+    pub expected: Option<f32>,
+}
+
+impl<'r> Report<'r> {
+    /// A summary of each of the bank's topics.
+    pub fn topics(&self) -> impl Iterator<Item = TopicSummary<'r>> {
+        let theta = self.outcome.estimate.theta;
+        self.bank.topics().enumerate().map(move |(position, topic)| {
+            let answers =
+                self.answers.iter().filter(|answer| self.bank.topic_of(answer.item) == Some(position));
+            let (mut answered, mut points, mut possible, mut expected) = (0, 0, 0, 0.0);
+            for Response { curve, score } in responses(self.bank, answers.copied()) {
+                answered += 1;
+                points += u32::from(score);
+                possible += u32::from(curve.highest_score());
+                expected += (1..=curve.highest_score())
+                    .map(|k| f32::from(k) * curve.probability(theta, k))
+                    .sum::<f32>();
+            }
+            TopicSummary {
+                name: topic.name,
+                answered,
+                points,
+                possible,
+                expected: self.bank.model().map(|_| expected),
+            }
+        })
+    }
+}
+
+impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
+    /// Scores the sitting again from its answers. For an authentic result, the outcome is the one recorded.
+    ///
+    /// `WIDTH` is the widest network that can be folded in, as in [`Session`](crate::Session).
+    pub fn report<'r, const WIDTH: usize>(&'r self, bank: &'r Bank<'r>) -> Result<Report<'r>, Error> {
+        self.check_bank(bank)?;
+        let forfeited = self.forfeited.iter().map(|&item| Answer { item, option: None, score: 0 });
+        let counted = self.answers.iter().copied().chain(forfeited);
+        for (earlier, answer) in counted.clone().enumerate() {
+            if counted.clone().take(earlier).any(|other| other.item == answer.item) {
+                return Err(Error::NoSuchItem(answer.item.0));
+            }
+            answer.check(bank)?;
+        }
+        let posterior = Posterior::after(bank.prior(), responses(bank, counted.clone()));
+        let estimate = estimate::<WIDTH>(bank, &posterior, counted, bank.rules().method)?;
+        let answered = self.answers.iter().filter(|answer| bank.is_scored(answer.item)).count();
+        let complete = answered >= bank.rules().min_items.into();
+        Ok(Report {
+            outcome: Outcome { estimate, ..self.outcome },
+            answered,
+            complete,
+            score: (answered > 0).then(|| bank.scale_score(estimate)),
+            grade: bank.grade(estimate).filter(|_| complete),
+            bank,
+            answers: &self.answers,
+        })
+    }
+
+    /// The items to [`exclude`](crate::Session::exclude) from the same examinee's next sitting: those answered,
+    /// and the first one forfeited, which was on the screen.
+    pub fn seen(&self, bank: &Bank<'_>) -> Result<impl Iterator<Item = ItemId>, Error> {
+        self.check_bank(bank)?;
+        Ok(self.answers.iter().map(|answer| answer.item).chain(self.forfeited.first().copied()))
+    }
+
+    fn check_bank(&self, bank: &Bank<'_>) -> Result<(), Error> {
+        if self.bank == bank.fingerprint() { Ok(()) } else { Err(Error::OtherBank) }
+    }
+}
+
+impl Answer {
+    /// The answer of someone who chose the option at this position in the bank.
+    pub(super) fn choosing(bank: &Bank<'_>, item: ItemId, option: u8) -> Result<Self, Error> {
+        let question = bank.question(item).ok_or(Error::NoSuchItem(item.0))?;
+        let score = question.scores.get(usize::from(option));
+        let score = *score.ok_or(Error::NoSuchOption { options: question.options.len() })?;
+        Ok(Self { item, option: Some(option), score })
+    }
+
+    fn check(self, bank: &Bank<'_>) -> Result<(), Error> {
+        let highest = bank.curve(self.item).ok_or(Error::NoSuchItem(self.item.0))?.highest_score();
+        match self.option {
+            Some(option) if Self::choosing(bank, self.item, option)? != self => {
+                Err(FileKind::Result.malformed("a score does not match its option"))
+            }
+            _ if self.score > highest => Err(Error::NoSuchScore { score: self.score, highest }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The answers that count, with their curves.
+pub(super) fn responses<'b>(
+    bank: &'b Bank<'b>,
+    answers: impl Iterator<Item = Answer> + Clone,
+) -> impl Iterator<Item = Response<'b>> + Clone {
+    answers
+        .filter(|answer| bank.is_scored(answer.item))
+        .filter_map(|answer| Some(Response { curve: bank.curve(answer.item)?, score: answer.score }))
+}
+
+/// The estimate by `method`, from the `posterior` after `answers`.
+pub(super) fn estimate<const WIDTH: usize>(
+    bank: &Bank<'_>,
+    posterior: &Posterior<'_>,
+    answers: impl Iterator<Item = Answer> + Clone,
+    method: Method,
+) -> Result<Estimate, Error> {
+    let counted = responses(bank, answers.clone());
+    match method {
+        _ if bank.model().is_none() => {
+            let points: u32 = counted.map(|response| u32::from(response.score)).sum();
+            Ok(Estimate { theta: points as f32, se: 0.0 })
+        }
+        Method::Eap => Ok(posterior.eap(counted)),
+        Method::Map => Ok(posterior.map(counted)),
+        Method::Wle => Ok(posterior.wle(counted)),
+        Method::FoldIn => {
+            let extras = answers.filter_map(|answer| bank.layout.surprises.get(answer.item.index()));
+            bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))
+        }
+    }
+}

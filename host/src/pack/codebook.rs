@@ -1,0 +1,63 @@
+//! What a bank remembers of how its responses are written, so that real rows can be replayed without the model.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+use thetabox_core::{Bank, ModelKind};
+
+use super::entry::Entry;
+use crate::model::{Model, ModelItem};
+use crate::tables::{Coding, Item, ReadOptions, Reading, Responses};
+use crate::{Error, Result, synthetic};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Codebook {
+    reading: Reading,
+    /// For each of the bank's items, whose names are there already.
+    codings: Vec<Coding>,
+    /// The model's other items, which the same tables have columns for.
+    left_out: Vec<Item>,
+}
+
+impl Codebook {
+    pub(super) fn new(model: Option<&Model>, entries: &[Entry<'_>]) -> Self {
+        let known = || model.iter().flat_map(|model| &model.items).map(|known| &known.item);
+        let coding = |entry: &Entry<'_>| {
+            let calibrated = entry.calibrated.map(|(_, known)| &known.item);
+            match calibrated.or_else(|| known().find(|item| item.name == entry.name)) {
+                Some(item) => item.coding.clone(),
+                None => entry.row.and_then(|row| row.key).map_or(Coding::Scores(vec![0, 1]), Coding::Key),
+            }
+        };
+        let packed: HashSet<&str> = entries.iter().map(|entry| entry.name).collect();
+        Self {
+            reading: model.map(|model| model.reading.clone()).unwrap_or_default(),
+            codings: entries.iter().map(coding).collect(),
+            left_out: known().filter(|item| !packed.contains(item.name.as_str())).cloned().collect(),
+        }
+    }
+
+    /// Reads responses as the bank's model would.
+    pub(crate) fn read(
+        bank: &Bank<'_>,
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+    ) -> Result<Responses> {
+        let Self { reading, codings, left_out } = postcard::from_bytes(bank.codebook()).map_err(|_| {
+            Error::Refused("the bank does not say how responses are coded; pack it again".into())
+        })?;
+        let names =
+            bank.items().filter_map(|item| bank.question(item)).map(|question| question.name.to_owned());
+        let items = names.zip(codings).map(|(name, coding)| Item { name, coding }).chain(left_out);
+        let bare = |item| ModelItem {
+            item,
+            parameters: None,
+            standard_errors: None,
+            answered: 0,
+            flags: Vec::new(),
+        };
+        let blank = synthetic::model(bank.model().unwrap_or(ModelKind::TwoPl), []);
+        Responses::read_for(&Model { items: items.map(bare).collect(), reading, ..blank }, paths, options)
+    }
+}

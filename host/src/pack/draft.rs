@@ -1,0 +1,183 @@
+//! A bank's tables, encoded and waiting only for their exposure parameters.
+
+use foldhash::HashMap;
+use serde::Serialize;
+use thetabox_core::format::{Band, BankLayout, Enmity, Entries, FileKind, ItemRecord, Table};
+use thetabox_core::{Prior, Question, Rules, Surprise};
+
+use super::blueprint::Blueprint;
+use super::entry::Entry;
+use super::scale::Grades;
+use super::{Codebook, Exam, options};
+use crate::model::{Drm, Model, OwnedTable};
+use crate::{Result, files};
+
+pub(super) struct Draft<'a> {
+    pub rules: Rules,
+    pub admissions: OwnedTable<u16>,
+    exam: &'a Exam,
+    model: Option<&'a Model>,
+    items: OwnedTable<ItemRecord>,
+    scored: u16,
+    steps: OwnedTable<f32>,
+    bands: OwnedTable<Band>,
+    item_topics: OwnedTable<u8>,
+    topic_names: OwnedEntries,
+    topic_weights: OwnedTable<u16>,
+    enmities: OwnedTable<Enmity>,
+    grade_names: OwnedEntries,
+    cuts: OwnedTable<f32>,
+    questions: OwnedEntries,
+    surprises: OwnedTable<Surprise>,
+    codebook: Vec<u8>,
+}
+
+/// The items of a bank, in their final order, and how they are grouped.
+pub(super) struct Contents<'c> {
+    pub entries: &'c [Entry<'c>],
+    pub bands: Vec<Band>,
+    pub blueprint: &'c Blueprint<'c>,
+    pub shuffled: bool,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        exam: &'a Exam,
+        model: Option<&'a Model>,
+        rules: Rules,
+        grades: &Grades,
+        contents: Contents<'_>,
+    ) -> Self {
+        let Contents { entries, bands, blueprint, shuffled } = contents;
+        let mut steps = OwnedTable::default();
+        let surprise =
+            |entry: &Entry<'_>| model?.drm.as_ref()?.item_surprises.view().get(entry.calibrated?.0);
+        Self {
+            rules,
+            admissions: OwnedTable::default(),
+            exam,
+            model,
+            items: entries.iter().map(|entry| record(entry, &mut steps)).collect(),
+            scored: entries.iter().filter(|entry| !entry.is_pretest()).count() as u16,
+            steps,
+            bands: bands.into_iter().collect(),
+            item_topics: entries
+                .iter()
+                .map(|entry| blueprint.position(entry).map_or(u8::MAX, |at| at as u8))
+                .collect(),
+            topic_names: OwnedEntries::of(blueprint.names()),
+            topic_weights: blueprint.weights.iter().copied().collect(),
+            enmities: enmities(entries),
+            grade_names: OwnedEntries::of(&grades.names),
+            cuts: grades.cuts.iter().copied().collect(),
+            questions: OwnedEntries::of(entries.iter().map(|entry| encoded(&question(entry, shuffled)))),
+            surprises: entries.iter().filter_map(surprise).collect(),
+            codebook: encoded(&Codebook::new(model, entries)),
+        }
+    }
+
+    pub fn has_enemies(&self) -> bool {
+        !self.enmities.view().is_empty()
+    }
+
+    pub fn scored(&self) -> usize {
+        self.scored.into()
+    }
+
+    pub fn seal(&self) -> Result<Vec<u8>> {
+        self.seal_with(self.rules)
+    }
+
+    pub fn seal_with(&self, rules: Rules) -> Result<Vec<u8>> {
+        let layout = BankLayout {
+            title: &self.exam.title,
+            language: self.exam.language.as_deref().unwrap_or("en"),
+            model: self.model.map(|model| model.kind),
+            rules,
+            prior: self.model.map_or(Ok(Prior::STANDARD), |model| model.population.prior())?,
+            items: self.items.view(),
+            scored: self.scored,
+            steps: self.steps.view(),
+            bands: self.bands.view(),
+            admissions: self.admissions.view(),
+            item_topics: self.item_topics.view(),
+            topic_names: self.topic_names.view(),
+            topic_weights: self.topic_weights.view(),
+            enmities: self.enmities.view(),
+            grade_names: self.grade_names.view(),
+            cuts: self.cuts.view(),
+            questions: self.questions.view(),
+            network: self.model.and_then(|model| model.drm.as_ref()).map(Drm::network),
+            surprises: self.surprises.view(),
+            codebook: Table::new(&self.codebook),
+        };
+        files::sealed(FileKind::Bank, &layout)
+    }
+}
+
+fn record(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemRecord {
+    let curve = entry.curve();
+    let mut record = ItemRecord {
+        discrimination: curve.discrimination(),
+        difficulty: curve.difficulty(),
+        ..ItemRecord::default()
+    };
+    match entry.calibrated.and_then(|(_, item)| item.parameters.as_ref()) {
+        Some(parameters) if curve.highest_score() > 1 => {
+            (record.first_step, record.steps) = (steps.view().len() as u32, curve.highest_score());
+            parameters.difficulties.view().iter().for_each(|step| steps.push(step));
+        }
+        Some(parameters) => record.guessing = parameters.guessing,
+        None => {}
+    }
+    record
+}
+
+fn question<'e>(entry: &Entry<'e>, shuffled: bool) -> Question<'e> {
+    let row = entry.row.filter(|_| !entry.scores.is_empty());
+    // The options of a partial-credit item are a scale, and keep their order.
+    let movable = row.filter(|_| shuffled && entry.curve().highest_score() == 1);
+    Question {
+        name: entry.name,
+        text: row.map_or("", |row| &row.question),
+        options: row.iter().flat_map(|row| &row.options).map(|option| options::shown(option)).collect(),
+        scores: entry.scores.iter().copied().collect(),
+        fixed: movable.map_or(u16::MAX, |row| options::fixed(&row.question, &row.options)),
+    }
+}
+
+fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {
+    let ids: HashMap<&str, u16> = entries.iter().map(|entry| entry.name).zip(0..=u16::MAX).collect();
+    let mut pairs = std::collections::BTreeSet::new();
+    for (entry, item) in entries.iter().zip(0..=u16::MAX) {
+        for &enemy in entry.enemies().filter_map(|name| ids.get(name)).filter(|&&enemy| enemy != item) {
+            pairs.extend([(item, enemy), (enemy, item)]);
+        }
+    }
+    pairs.into_iter().map(|(item, enemy)| Enmity { item, enemy }).collect()
+}
+
+fn encoded(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain data always encodes")
+}
+
+#[derive(Default)]
+struct OwnedEntries {
+    ends: OwnedTable<u32>,
+    bytes: Vec<u8>,
+}
+
+impl OwnedEntries {
+    fn of(entries: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        let mut owned = Self::default();
+        for entry in entries {
+            owned.bytes.extend_from_slice(entry.as_ref());
+            owned.ends.push(owned.bytes.len() as u32);
+        }
+        owned
+    }
+
+    fn view(&self) -> Entries<'_> {
+        Entries { ends: self.ends.view(), bytes: Table::new(&self.bytes) }
+    }
+}

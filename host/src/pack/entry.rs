@@ -1,0 +1,165 @@
+//! Matches a model's items with their questions, and decides which go into the bank.
+
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+use thetabox_core::{Curve, MAX_OPTIONS};
+
+use super::spelling::suggestion;
+use super::{refuse, some_of};
+use crate::Result;
+use crate::model::{Model, ModelItem};
+use crate::tables::{Coding, ItemSheet, SheetItem};
+
+/// An item on its way into a bank.
+#[derive(Debug, Clone)]
+pub(super) struct Entry<'a> {
+    pub name: &'a str,
+    /// Its position in the model, and its calibration. A pretest item has neither.
+    pub calibrated: Option<(usize, &'a ModelItem)>,
+    pub row: Option<&'a SheetItem>,
+    /// The score of each option; empty without wording.
+    pub scores: Vec<u8>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn is_pretest(&self) -> bool {
+        self.row.is_some_and(|row| row.pretest)
+    }
+
+    pub fn topic(&self) -> Option<&'a str> {
+        self.row?.topic.as_deref()
+    }
+
+    pub fn enemies(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.row.into_iter().flat_map(|row| &row.enemies).map(String::as_str)
+    }
+
+    /// Its curve, or a right/wrong placeholder.
+    pub fn curve(&self) -> Curve<'a> {
+        let placeholder = || Curve::two_pl(1.0, 0.0).expect("these parameters are in range");
+        self.calibrated.and_then(|(_, item)| item.curve()).unwrap_or_else(placeholder)
+    }
+}
+
+/// The items that can be asked, in the order of the sheet, or else of the model.
+pub(super) fn gather<'a>(
+    model: Option<&'a Model>,
+    sheet: Option<&'a ItemSheet>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Entry<'a>>> {
+    let mut known: IndexMap<&str, (usize, &ModelItem)> = model
+        .iter()
+        .flat_map(|model| model.items.iter().enumerate())
+        .map(|(position, item)| (item.item.name.as_str(), (position, item)))
+        .collect();
+    let rows: Vec<(&str, Option<&SheetItem>)> = match sheet {
+        Some(sheet) => sheet.items.iter().map(|row| (row.name.as_str(), Some(row))).collect(),
+        None => known.keys().map(|&name| (name, None)).collect(),
+    };
+    sheet.map(|sheet| check_names(sheet, &known)).transpose()?;
+    let worded =
+        model.is_none() || rows.iter().any(|(_, row)| row.is_some_and(|row| !row.options.is_empty()));
+
+    let (mut entries, mut left_out) = (Vec::new(), IndexMap::<String, Vec<&str>>::new());
+    for (name, row) in rows {
+        let mut entry = Entry { name, calibrated: known.swap_remove(name), row, scores: Vec::new() };
+        if entry.is_pretest() {
+            entry.calibrated = None;
+        } else if let Some(reason) = model.and_then(|_| reason_to_leave_out(entry.calibrated)) {
+            left_out.entry(reason).or_default().push(name);
+            continue;
+        }
+        if let Some(row) = row.filter(|_| worded) {
+            entry.scores = option_scores(row, entry.calibrated.map(|(_, item)| item))?;
+        }
+        entries.push(entry);
+    }
+    known.sort_by(|_, one, _, other| one.0.cmp(&other.0));
+    for name in known.into_keys() {
+        left_out.entry("it is not in the items table".into()).or_default().push(name);
+    }
+    notes
+        .extend(left_out.into_iter().map(|(reason, names)| format!("left out {}: {reason}", some_of(names))));
+    if !worded {
+        notes.push(
+            "the bank has no questions, so it can be simulated but not sat; add them with --items".into(),
+        );
+    }
+    Ok(entries)
+}
+
+fn reason_to_leave_out(calibrated: Option<(usize, &ModelItem)>) -> Option<String> {
+    let Some((_, item)) = calibrated else {
+        return Some("it is not in the model (mark it as pretest to collect answers to it)".into());
+    };
+    let flag = item.flags.iter().find(|flag| flag.excludes());
+    item.usable_curve()
+        .is_none()
+        .then(|| flag.map_or("it does not favour abler examinees".into(), ToString::to_string))
+}
+
+fn check_names(sheet: &ItemSheet, known: &IndexMap<&str, (usize, &ModelItem)>) -> Result<()> {
+    let mut names = HashSet::default();
+    if let Some(row) = sheet.items.iter().find(|row| !names.insert(row.name.as_str())) {
+        return refuse(format!("the items table has {} twice", row.name));
+    }
+    for row in &sheet.items {
+        let exists = |enemy: &str| names.contains(enemy) || known.contains_key(enemy);
+        if let Some(enemy) = row.enemies.iter().find(|enemy| !exists(enemy)) {
+            let advice = suggestion(enemy, sheet.items.iter().map(|row| row.name.as_str()));
+            return refuse(format!(
+                "item {} has the enemy {enemy}, but there is no such item{advice}",
+                row.name
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn option_scores(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<Vec<u8>> {
+    let (name, count) = (&row.name, row.options.len());
+    if row.question.trim().is_empty() || !(2..=MAX_OPTIONS).contains(&count) {
+        return refuse(format!(
+            "item {name} needs a question and 2 to {MAX_OPTIONS} options, and has {count} options"
+        ));
+    }
+    let highest = calibrated.map_or(1, |known| known.item.highest_score());
+    if highest > 1 {
+        if row.key.is_some() || count != usize::from(highest) + 1 {
+            return refuse(format!(
+                "item {name} is scored from 0 to {highest}, so it needs an option for each score, lowest first, and no key"
+            ));
+        }
+        return Ok((0..=highest).collect());
+    }
+    let letter = |position: u8| char::from(b'A' + position % 26);
+    match (row.key, calibrated.map(|known| &known.item.coding)) {
+        (Some(key), Some(&Coding::Key(trained))) if key != trained => refuse(format!(
+            "item {name} has the key {}, but was calibrated with the key {}; correct the key, or train again",
+            letter(key),
+            letter(trained)
+        )),
+        (Some(key), _) if usize::from(key) < count => {
+            Ok((0..count as u8).map(|at| u8::from(at == key)).collect())
+        }
+        _ => refuse(format!("item {name} needs a key from A to {}", letter(count as u8 - 1))),
+    }
+}
+
+/// Everyone sits the same fixed form, so the later of two enemies would never be asked.
+pub(super) fn part_enemies(entries: &mut Vec<Entry<'_>>, notes: &mut Vec<String>) {
+    let (mut kept, mut barred_by) = (HashSet::default(), HashMap::default());
+    entries.retain(|entry| {
+        let rival = barred_by.get(entry.name).copied().or(entry.enemies().find(|enemy| kept.contains(enemy)));
+        match rival {
+            Some(rival) => {
+                notes.push(format!("left out {}: its enemy {rival} comes earlier in the form", entry.name))
+            }
+            None => {
+                kept.insert(entry.name);
+                barred_by.extend(entry.enemies().map(|enemy| (enemy, entry.name)));
+            }
+        }
+        rival.is_none()
+    });
+}

@@ -1,0 +1,223 @@
+//! Fills in the rules that `exam.toml` leaves out, and refuses those that the items cannot meet.
+
+use std::ops::RangeInclusive;
+
+use thetabox_core::{Method, Rules, Selection};
+
+use super::blueprint::{Blueprint, Supply};
+use super::entry::Entry;
+use super::{Exam, Share, refuse};
+use crate::Result;
+use crate::model::Model;
+use crate::take::MAX_QUESTIONS;
+
+const USUAL_MAX_ITEMS: usize = 30;
+const USUAL_MIN_ITEMS: u16 = 10;
+/// In population SDs: a reliability of about 0.9.
+const USUAL_SE: f32 = 0.3;
+/// On the scale of the population's precision. A hundred such items tell as much as one good one or two.
+const USUAL_MIN_INFORMATION: f32 = 0.01;
+/// The default cap is this many times the mean exposure, which leaves selection room to adapt.
+const HEADROOM: f32 = 2.5;
+/// A tighter default would cost precision and protect little more.
+const TIGHTEST_USUAL_RATE: f32 = 0.2;
+/// What varies the questions of a bank that is too small for a cap.
+const SMALL_BANK_RANDOMESQUE: u8 = 3;
+
+pub(super) fn selection(exam: &Exam, model: Option<&Model>) -> Result<Selection> {
+    match (exam.selection.rule, model) {
+        (rule, Some(_)) => Ok(rule.unwrap_or_default()),
+        (None | Some(Selection::Fixed), None) => Ok(Selection::Fixed),
+        (Some(rule), None) => {
+            refuse(format!("the rule \"{}\" needs a model; a first exam is a fixed form", rule.name()))
+        }
+    }
+}
+
+/// `entries` has the scored items first.
+pub(super) fn settle(
+    exam: &Exam,
+    model: Option<&Model>,
+    entries: &[Entry<'_>],
+    blueprint: &Blueprint<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Rules> {
+    let (scored, pretest) = entries.split_at(entries.partition_point(|entry| !entry.is_pretest()));
+    let (selection, supplies) = (selection(exam, model)?, blueprint.supplies(scored));
+    let fixed = selection == Selection::Fixed;
+    let (min_items, max_items) = lengths(exam, fixed, scored.len(), &supplies, notes)?;
+    let sd = model.map_or(1.0, |model| model.population.sd);
+    let confidence =
+        exam.stop.confidence.map(|share| proportion("confidence", share, 0.5..=0.9999)).transpose()?;
+    let usual_se = if fixed || confidence.is_some() { 0.0 } else { USUAL_SE * sd };
+    let target_se = within("se", exam.stop.se.unwrap_or(usual_se), 0.0..=sd)?;
+    let usual_information = if target_se > 0.0 && !fixed { USUAL_MIN_INFORMATION / (sd * sd) } else { 0.0 };
+    let minutes = exam.minutes.map(|minutes| within("minutes", minutes, 0.01..=100_000.0)).transpose()?;
+    let scale = exam.scale.unwrap_or_default();
+    let mut rules = Rules {
+        min_items,
+        max_items,
+        target_se,
+        confidence: confidence.unwrap_or(0.0),
+        min_information: within(
+            "min_information",
+            exam.stop.min_information.unwrap_or(usual_information),
+            0.0..=100.0,
+        )?,
+        seconds: minutes.map_or(0, |minutes| (minutes * 60.0).round() as u32),
+        selection,
+        randomesque: 1,
+        max_rate: 1.0,
+        band_rate: 1.0,
+        pretest_items: pretest_items(exam, model, pretest.len(), max_items)?,
+        method: exam.scoring.method,
+        unfinished: exam.scoring.unfinished,
+        scale_mean: within("the scale's mean", scale.mean, -1e6..=1e6)?,
+        scale_sd: within("the scale's sd", scale.sd, 0.001..=1e6)?,
+    };
+    let longest = usize::from(max_items).min(scored.len()) + usize::from(rules.pretest_items);
+    if longest > MAX_QUESTIONS {
+        return refuse(format!(
+            "the exam could ask {longest} questions, and the most is {MAX_QUESTIONS}; lower max_items"
+        ));
+    }
+    match model {
+        None => score_by_number_right(exam, &mut rules, notes),
+        Some(model) if rules.method == Method::FoldIn && model.drm.is_none() => {
+            return refuse(format!("method = \"fold-in\" needs a DRM, and this model is {}", model.kind));
+        }
+        Some(_) => {}
+    }
+    limit_exposure(exam, &mut rules, scored.len(), &supplies, notes)?;
+    Ok(rules)
+}
+
+fn lengths(
+    exam: &Exam,
+    fixed: bool,
+    items: usize,
+    supplies: &[Supply<'_>],
+    notes: &mut Vec<String>,
+) -> Result<(u16, u16)> {
+    let usual = if fixed { items } else { USUAL_MAX_ITEMS };
+    let possible = supplies.iter().map(Supply::longest_exam).min().unwrap_or(items);
+    // One thin topic must not quietly cut the exam short, so only the size of the whole bank lowers the default.
+    let max_items =
+        exam.stop.max_items.unwrap_or((usual.min(items) as u16).max(exam.stop.min_items.unwrap_or(0)));
+    let min_items = exam.stop.min_items.unwrap_or(USUAL_MIN_ITEMS.min(max_items).min(items as u16)).max(1);
+    if min_items > max_items {
+        return refuse(format!(
+            "max_items is {max_items}, and must be at least {min_items}, the shortest exam"
+        ));
+    }
+    if usize::from(min_items) > items {
+        return refuse(format!(
+            "min_items is {min_items}, but only {items} items can be used; lower it, or add items"
+        ));
+    }
+    for supply in supplies.iter().filter(|supply| supply.needed(max_items) > supply.items) {
+        match supply.topic {
+            None => notes
+                .push(format!("max_items is {max_items}, but an exam ends after all {items} usable items")),
+            Some(topic) => {
+                return refuse(format!(
+                    "topic `{topic}` has {} usable items, and {:.0}% of {max_items} questions needs {}; add items, \
+                     lower its share, or set max_items = {possible}",
+                    supply.items,
+                    100.0 * supply.share(),
+                    supply.needed(max_items)
+                ));
+            }
+        }
+    }
+    Ok((min_items, max_items))
+}
+
+fn pretest_items(exam: &Exam, model: Option<&Model>, available: usize, max_items: u16) -> Result<u8> {
+    let usual = if model.is_some() { usize::from(max_items).div_ceil(10) } else { available };
+    match exam.selection.pretest_items {
+        Some(asked) if usize::from(asked) > available => {
+            refuse(format!("pretest_items is {asked}, but only {available} items are marked as pretest"))
+        }
+        asked => Ok(asked.unwrap_or(usual.min(available).min(u8::MAX.into()) as u8)),
+    }
+}
+
+/// One `exam.toml` can serve the first form and the adaptive exams after it, so what needs a model is set aside.
+fn score_by_number_right(exam: &Exam, rules: &mut Rules, notes: &mut Vec<String>) {
+    let mut note = String::from("with no model this is a fixed form, scored by number right");
+    if rules.may_stop_early() || exam.scale.is_some() || rules.method != Method::Eap {
+        note += "; early stopping, the method and [scale] do not apply";
+    }
+    notes.push(note);
+    (rules.target_se, rules.confidence, rules.min_information) = (0.0, 0.0, 0.0);
+    (rules.scale_mean, rules.scale_sd, rules.method) = (0.0, 1.0, Method::Eap);
+}
+
+fn limit_exposure(
+    exam: &Exam,
+    rules: &mut Rules,
+    items: usize,
+    supplies: &[Supply<'_>],
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let read = |key, share: Option<Share>| share.map(|share| proportion(key, share, 0.001..=1.0)).transpose();
+    let (max_rate, band_rate) =
+        (read("max_rate", exam.exposure.max_rate)?, read("band_rate", exam.exposure.band_rate)?);
+    let drawn_from = exam.exposure.randomesque;
+    within("randomesque", drawn_from.unwrap_or(1).into(), 1.0..=Rules::SHORTLIST as f32)?;
+    let cap = max_rate.or(band_rate).unwrap_or(1.0);
+    if rules.selection == Selection::Fixed {
+        if cap < 1.0 || drawn_from > Some(1) {
+            notes.push("everyone sees the same items of a fixed form, so [exposure] does not apply".into());
+        }
+        return Ok(());
+    }
+    let shortest = rules.shortest().min(items as u16);
+    if let Some(supply) = supplies.iter().find(|supply| supply.mean_exposure(shortest) > cap + 1e-6) {
+        let pool = supply.topic.map_or("the bank".into(), |topic| format!("topic `{topic}`"));
+        let mean = supply.mean_exposure(shortest);
+        return refuse(format!(
+            "an exposure of {cap} cannot be met: {pool} has {} usable items, and exams of {shortest} questions show \
+             the average one to {mean:.2} of examinees; that cap needs at least {:.0} items, so add items or raise it",
+            supply.items,
+            (mean * supply.items as f32 / cap - 1e-3).ceil()
+        ));
+    }
+    let load = supplies.iter().map(|supply| supply.mean_exposure(rules.max_items)).fold(0.0, f32::max);
+    let usual = ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0);
+    rules.max_rate = max_rate.unwrap_or(usual.min(band_rate.unwrap_or(1.0)));
+    rules.band_rate = band_rate.unwrap_or((HEADROOM * rules.max_rate).min(rules.max_rate.midpoint(1.0)));
+    if rules.band_rate < rules.max_rate && rules.max_rate < 1.0 {
+        return refuse(format!(
+            "band_rate is {}, and must be at least max_rate, {}",
+            rules.band_rate, rules.max_rate
+        ));
+    }
+    let unprotected = max_rate.is_none() && band_rate.is_none() && usual == 1.0;
+    rules.randomesque = drawn_from.unwrap_or(if unprotected { SMALL_BANK_RANDOMESQUE } else { 1 });
+    if unprotected {
+        notes.push(format!(
+            "{items} items are too few to cap exposure in exams of up to {} questions; each question is drawn from the best {}",
+            rules.max_items, rules.randomesque
+        ));
+    }
+    Ok(())
+}
+
+fn proportion(key: &str, Share(share): Share, range: RangeInclusive<f32>) -> Result<f32> {
+    if share > 1.0 && range.contains(&(share / 100.0)) {
+        return refuse(format!(
+            "{key} is {share}, but it is a share; write {} or \"{share}%\"",
+            share / 100.0
+        ));
+    }
+    within(key, share, range)
+}
+
+fn within(key: &str, value: f32, range: RangeInclusive<f32>) -> Result<f32> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    refuse(format!("{key} is {value}, and must be from {} to {}", range.start(), range.end()))
+}
