@@ -17,7 +17,7 @@ pub use settings::Settings;
 use thetabox_core::{Curve, ModelKind};
 
 use self::adam::Step;
-use self::loss::{Answers, Count};
+use self::loss::Answers;
 use self::scale::Scale;
 use self::trainer::Trainer;
 use crate::model::{Drm, Fit, Model, ModelItem, Parameters, Population, TrainedAbility};
@@ -27,7 +27,7 @@ use crate::{Error, Progress, Result};
 /// Each examinee has a weight and two Adam moments for each first-layer unit. This many weights take 8 GiB.
 const MOST_EXAMINEE_WEIGHTS: u64 = (8 << 30) / 12;
 
-/// Trains a DRM. Items are not flagged here.
+/// Trains a DRM on right/wrong responses that can identify one. Items are not flagged here.
 pub(crate) fn fit(
     responses: &Responses,
     settings: &Settings,
@@ -35,13 +35,8 @@ pub(crate) fn fit(
     progress: Progress,
 ) -> Result<Model> {
     settings.check()?;
-    check_suits(responses, settings)?;
+    check_size(responses, settings)?;
     let answers = Answers::new(responses, settings);
-    if !answers.item_counts.iter().any(Count::varies) {
-        return Err(Error::Refused(
-            "no item has both right and wrong answers, so there is nothing to learn".into(),
-        ));
-    }
 
     let epochs = settings.optimiser.epochs;
     let task = progress.task("Training the DRM", Some(epochs.into()));
@@ -95,13 +90,7 @@ pub(crate) fn fit(
     })
 }
 
-fn check_suits(responses: &Responses, settings: &Settings) -> Result<()> {
-    if let Some(item) = responses.items().iter().find(|item| item.highest_score() > 1) {
-        return Err(Error::Refused(format!(
-            "the DRM takes right/wrong items only, and {} has partial credit; use --model gpcm",
-            item.name
-        )));
-    }
+fn check_size(responses: &Responses, settings: &Settings) -> Result<()> {
     let most = MOST_EXAMINEE_WEIGHTS / settings.examinee_widths[0] as u64;
     if responses.examinees() as u64 > most {
         return Err(Error::Refused(format!(
