@@ -121,3 +121,60 @@ pub fn wilcoxon(x: &[f64], y: &[f64]) -> f64 {
     }
     (2.0 * chances.iter().sum::<f64>()).min(1.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::synthetic::generator;
+
+    #[track_caller]
+    fn assert_close(found: f64, expected: f64) {
+        assert!((found - expected).abs() < 1e-9, "{found}, not {expected}");
+    }
+
+    /// Expected values are SciPy 1.17's `kendalltau`, `pearsonr`, `mannwhitneyu` and `wilcoxon`.
+    #[test]
+    fn statistics_match_scipy_with_many_ties() {
+        let x: Vec<f64> = (0..200).map(|i| f64::from(i * 37 % 101 / 7)).collect();
+        let y: Vec<f64> = (0..200).zip(&x).map(|(i, x)| f64::from(i * 53 % 89 / 5) + x).collect();
+        assert_close(kendall(&x, &y), 0.4824903873712176);
+        assert_close(pearson(&x, &y), 0.6506114100177576);
+        let events: Vec<_> = (0..200).map(|i| (y[i], (i * 29 % 13) as f64 + x[i] > 12.0)).collect();
+        assert_close(auc(&events), 0.7193474126714043);
+        assert_close(wilcoxon(&x.iter().map(|x| x + 8.0).collect::<Vec<_>>(), &y), 0.20541429154668622);
+        assert_close(
+            wilcoxon(&[1.5, -0.5, 2.5, 3.0, 4.5, -1.0, 6.0, 7.0, -3.5, 8.0], &[0.0; 10]),
+            0.064453125,
+        );
+        assert_close(
+            wilcoxon(&[1.0, -1.0, 2.0, 2.0, 0.0, -3.0, 3.0, 3.0, 4.0, 5.0, 5.0], &[0.0; 11]),
+            0.04296875,
+        );
+        assert_close(wilcoxon(&x, &x), 1.0);
+    }
+
+    #[test]
+    fn kendall_matches_its_definition() {
+        let random = &mut generator(1, 0);
+        for count in 8..60 {
+            let [x, y] = [(); 2]
+                .map(|()| Vec::from_iter((0..count).map(|_| random.random_range(-2.0..2.0_f64).round())));
+            let sum = |one: &[f64], other: &[f64]| {
+                let sign = |values: &[f64], pair: usize| {
+                    (values[pair / count] - values[pair % count]).clamp(-1.0, 1.0)
+                };
+                (0..count * count).map(|pair| sign(one, pair) * sign(other, pair)).sum::<f64>()
+            };
+            assert_close(kendall(&x, &y), sum(&x, &y) / (sum(&x, &x) * sum(&y, &y)).sqrt());
+        }
+    }
+
+    #[test]
+    fn the_f_value_weights_each_class_by_its_size() {
+        // Right: precision 3/4 and recall 3/5, so F = 2/3. Wrong: 2/4 and 2/3, so F = 4/7.
+        let outcomes = [(1, 1), (1, 1), (1, 1), (0, 1), (0, 1), (0, 0), (0, 0), (1, 0)];
+        assert_close(weighted_f(outcomes), (5.0 * 2.0 / 3.0 + 3.0 * 4.0 / 7.0) / 8.0);
+    }
+}

@@ -85,6 +85,11 @@ fn describe_items(
     )
 }
 
+/// The groups that the pattern of given items shows, if any.
+pub(crate) fn booklet_of_each_form(responses: &Responses) -> Option<Vec<usize>> {
+    booklets::find(responses, LEAST_GROUP)
+}
+
 /// Where the groups come from.
 enum Labels<'r> {
     Column(&'r Attribute),
@@ -104,7 +109,7 @@ impl<'r> Labels<'r> {
             ),
             Grouping::Auto => match responses.attribute("group") {
                 Some(column) => Self::Column(column),
-                None if priors => booklets::find(responses, LEAST_GROUP).map_or(Self::None, Self::Booklets),
+                None if priors => booklet_of_each_form(responses).map_or(Self::None, Self::Booklets),
                 None => Self::None,
             },
         })

@@ -13,6 +13,7 @@ mod screening;
 
 use census::Census;
 use design::Parts;
+pub(crate) use design::booklet_of_each_form;
 pub use options::{Assumption, Grouping, GuessingPrior, Options};
 use thetabox_core::ModelKind;
 

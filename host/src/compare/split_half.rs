@@ -1,0 +1,27 @@
+//! Reliability (the paper's §5.2): do two halves of the items, trained apart, agree on the abilities?
+
+use rand::seq::SliceRandom;
+
+use super::Trial;
+use super::candidate::{Candidate, Fitted, fit_each};
+use super::statistics::{kendall, pearson, rmse, standardised};
+use crate::synthetic::generator;
+use crate::tables::Responses;
+
+/// Each candidate's RMSE, Pearson and Kendall between the halves of one random split.
+pub(super) fn trial(responses: &Responses, seed: u64, halving: u8, candidates: &[Candidate]) -> Vec<Trial> {
+    let mut sides: Vec<usize> = (0..responses.items().len()).map(|item| item % 2).collect();
+    sides.shuffle(&mut generator(seed, super::FIRST_HALVING_STREAM + u64::from(halving)));
+    let [first, second] =
+        [0, 1].map(|side| fit_each(candidates, &responses.filtered(|_, item| sides[item] == side)));
+    first.into_iter().zip(second).map(|(first, second)| Ok(agreement(&first?, &second?))).collect()
+}
+
+/// Over the examinees who have an ability in both halves, each half standardised.
+fn agreement(first: &Fitted, second: &Fitted) -> [f64; 3] {
+    let pairs =
+        first.abilities.iter().zip(&second.abilities).filter_map(|(&first, &second)| first.zip(second));
+    let (first, second): (Vec<f64>, Vec<f64>) =
+        pairs.map(|(first, second)| (f64::from(first), f64::from(second))).unzip();
+    [rmse(&standardised(&first), &standardised(&second)), pearson(&first, &second), kendall(&first, &second)]
+}
