@@ -6,3 +6,4 @@ mod device;
 mod no_panic;
 mod refusals;
 mod same_bits;
+mod sample;
