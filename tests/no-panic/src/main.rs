@@ -10,7 +10,7 @@
 use core::fmt::{self, Display, Write};
 use core::hint::black_box;
 
-use thetabox_core::format::{self, Band, BankLayout, FileKind, ItemRecord, Receipt, Record, Table};
+use thetabox_core::format::{self, BankLayout, FileKind, ItemRecord, Receipt, Record, Table};
 use thetabox_core::*;
 use thetabox_firmware::board::{self, entry};
 
@@ -76,22 +76,31 @@ fn banks() {
     let bank: &Bank = any();
     keep!(bank.fingerprint(), bank.title(), bank.model(), bank.rules(), bank.prior(), bank.network());
     keep!(bank.items().last(), bank.curve(any()), bank.question(any()), bank.has_wording());
-    keep!(any::<ItemId>().index());
+    keep!(bank.language(), bank.scored_items().last(), bank.is_scored(any()), bank.longest_exam());
+    keep!(bank.topics().last(), bank.topic_of(any()), bank.enemies(any()).last(), bank.codebook());
+    keep!(bank.scale_score(any()), bank.grades().last(), bank.grade(any()));
+    keep!(any::<ItemId>().index(), any::<Selection>().name());
+    keep!(any::<Rules>().may_stop_early(), any::<Rules>().shortest());
 }
 
 fn sessions() {
     keep!(words_for_items(any()), <Session>::check(any()), <Session>::start(any(), any()));
     let session: &mut Session = any();
     session.exclude(any());
+    session.tick(any());
+    session.add_time(any());
+    keep!(session.seconds_left(), session.option_order(any()), session.replay(any(), any(), any()));
     keep!(session.step(), session.choose(any()), session.mark(any()), session.answers());
     keep!(session.estimate(), session.estimate_by(any()), session.outcome(), any::<Session>().finish(any()));
-    keep!(any::<StopReason>().name());
+    let receipt: &Receipt<64> = any();
+    keep!(receipt.report::<64>(any()), receipt.seen(any()).map(Iterator::last));
+    keep!(any::<Report>().topics().last(), any::<StopReason>().name());
     show(any::<SittingId>());
     show(any::<Error>());
 }
 
 fn formats() {
-    keep!(FileKind::of(any()), any::<FileKind>().version(), Band::least_variance_of(any()));
+    keep!(FileKind::of(any()), any::<FileKind>().version());
     keep!(format::open::<BankLayout>(any(), any()), format::open::<Receipt<64>>(any(), any()));
     let table = Table::<ItemRecord>::new(any());
     keep!(table.len(), table.is_empty(), table.get(any()), table.slice(any()), table.iter().last());

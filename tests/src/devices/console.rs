@@ -1,8 +1,10 @@
 //! What a person at the terminal can type, and what they see.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use thetabox::take::HostReceipt;
+use thetabox_core::StopReason;
 
 use super::banks::{fixed_length, packed, two_pl, wording_for};
 use super::device::{BOARDS, Device, ID_PROMPT, result_code};
@@ -71,4 +73,23 @@ fn the_longest_exam_and_id_fit_the_smallest_board() {
     let mut buffer = [0; 2000];
     let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
     assert_eq!((receipt.examinee, receipt.answers.len()), (id.as_str(), 100));
+}
+
+#[test]
+fn an_exam_ends_when_its_time_is_up_though_no_key_is_pressed() {
+    let (scratch, model) = (Scratch::new(), two_pl(10));
+    let bank =
+        packed(&scratch, &model, &wording_for(&model), &format!("minutes = 0.033\n{}", fixed_length(3)));
+    let wait_out = &|board| {
+        let (mut device, start) = (Device::boot(board, &bank), Instant::now());
+        assert!(device.enter("x\r").contains("Question 1 (0:02 left)"), "{board}");
+        let screen = device.screen();
+        assert!(screen.contains("The time is up.") && start.elapsed() >= Duration::from_secs(2), "{board}");
+        let mut buffer = [0; 1000];
+        let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+        assert_eq!((receipt.outcome.stop_reason, receipt.forfeited.len()), (StopReason::Time, 3), "{board}");
+    };
+    std::thread::scope(|scope| {
+        BOARDS.map(|board| scope.spawn(move || wait_out(board))).map(|it| it.join().unwrap())
+    });
 }

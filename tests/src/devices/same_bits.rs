@@ -60,12 +60,11 @@ fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(us
     }
 }
 
-/// Trains both models on `responses.csv`, and gives each one's exam to its first examinees.
-fn assert_trained_banks_match(scratch: &Scratch, rules: &str, score: impl Fn(usize, &str) -> u8) {
+/// Trains both models on `data`, and gives each one's exam to its first examinees.
+fn assert_trained_banks_match(scratch: &Scratch, data: &str, rules: &str, score: impl Fn(usize, &str) -> u8) {
     for (model, method, examinees) in [("2pl", "eap", 8), ("drm", "eap", 8), ("drm", "fold-in", 1)] {
         if method == "eap" {
-            scratch
-                .succeeds(&format!("train responses.csv --items items.csv --model {model} -o {model}.model"));
+            scratch.succeeds(&format!("train {data} --model {model} -o {model}.model"));
         }
         scratch.write("rules.toml", format!("{rules}\n[scoring]\nmethod = '{method}'"));
         scratch.succeeds(&format!("pack {model}.model --items items.csv --exam rules.toml -o bank --force"));
@@ -86,7 +85,9 @@ fn banks_trained_on_ecpe_give_its_examinees_the_same_bits_everywhere() {
     scratch.write("responses.csv", &text).write("items.csv", wording(names));
     let rows = records(&text);
     let rules = "[stop]\nmin_items = 8\nmax_items = 20\nse = 0.5";
-    assert_trained_banks_match(&scratch, rules, |examinee, item| rows[examinee].number(item) as u8);
+    assert_trained_banks_match(&scratch, "responses.csv", rules, |examinee, item| {
+        rows[examinee].number(item) as u8
+    });
 }
 
 #[test]
@@ -99,7 +100,8 @@ fn banks_trained_on_the_bundled_example_give_the_same_bits_everywhere() {
         let key = items.iter().find(|item| item.text("item") == name).unwrap().text("key");
         u8::from([key, "1"].contains(&rows[examinee].text(name)))
     };
-    assert_trained_banks_match(&scratch, &String::from_utf8(scratch.read("exam.toml")).unwrap(), score);
+    let rules = String::from_utf8(scratch.read("exam.toml")).unwrap();
+    assert_trained_banks_match(&scratch, "responses.csv --items items.csv", &rules, score);
 }
 
 #[test]
@@ -122,6 +124,32 @@ fn guessing_and_steep_items_give_the_same_bits_by_every_method() {
             scores_to(1),
         );
     }
+}
+
+#[test]
+fn partial_credit_gives_the_same_bits_by_every_method_and_selection_rule() {
+    let random = &mut synthetic::generator(2, 0);
+    let item = |_| Parameters {
+        difficulties: (0..2).map(|_| random.random_range(-2.5..2.5)).collect(),
+        ..Parameters::two_pl(random.random_range(0.5..2.5), 0.0)
+    };
+    let model = synthetic::model(ModelKind::Gpcm, (0..60).map(item));
+    let (scratch, items) = (Scratch::new(), wording_for(&model).replace(",A\n", ",\n"));
+    for (method, rule) in
+        [("eap", "posterior-variance"), ("map", "posterior-information"), ("wle", "information")]
+    {
+        let rules =
+            format!("{}[scoring]\nmethod = '{method}'\n[selection]\nrule = '{rule}'", fixed_length(8));
+        assert_boards_match_the_host(&packed(&scratch, &model, &items, &rules), 4, scores_to(2));
+    }
+}
+
+#[test]
+fn a_fixed_form_with_no_model_gives_the_same_result_everywhere() {
+    let scratch = Scratch::new();
+    scratch.write("items.csv", wording(["q1", "q2", "q3", "q4", "q5", "q6"]));
+    scratch.succeeds("pack --items items.csv -o form");
+    assert_boards_match_the_host(&scratch.path("form"), 3, scores_to(1));
 }
 
 /// Examinee 0 gets no marks, examinee 1 full marks, and the others random ones.
