@@ -24,7 +24,7 @@ pub fn table_3() -> Result<()> {
 }
 
 pub fn table_4() -> Result<()> {
-    table("Table 4: held-out F", TABLE_4, [2, 1], |sample, seed| {
+    table("Table 4: held-out F", TABLE_4, [1, 1], |sample, seed| {
         let plan = Plan { halvings: 0, sample: Some(usize::MAX), seed, ..Plan::default() };
         let comparison = compare(&sample.responses, &methods(seed, true), &plan, Progress::Hidden)?;
         anyhow::ensure!(comparison.notes.is_empty(), "{:?}", comparison.notes);

@@ -17,6 +17,7 @@ mod split_half;
 pub mod statistics;
 
 pub use candidate::Candidate;
+use indexmap::IndexMap;
 pub use outcome::{Comparison, Measure, Measured, Outcome};
 use rayon::prelude::*;
 
@@ -78,27 +79,22 @@ pub fn compare(
     let held_out = run(plan.folds, &|fold| folds.trial(fold, &trainees));
     let halves = run(plan.halvings, &|halving| split_half::trial(&sample, plan.seed, halving, &trainees));
 
-    let (mut outcomes, mut failures) = (Vec::new(), Vec::new());
+    let mut outcomes = Vec::new();
+    let mut failures = IndexMap::<String, Vec<&str>>::new();
     for (candidate, (held_out, halves)) in candidates.iter().zip(held_out.into_iter().zip(halves)) {
+        let mut fail = |failure: String| failures.entry(failure).or_default().push(&candidate.name);
         match held_out {
             Ok(held_out) => {
-                let halves = halves.unwrap_or_else(|cause| {
-                    notes.push(format!(
-                        "{} has no split halves. On half of the items, {cause}.",
-                        candidate.name
-                    ));
-                    Vec::new()
-                });
-                outcomes.push(Outcome::new(candidate, &held_out, &halves));
+                let halves =
+                    halves.map_err(|cause| fail(format!("no split halves. On half of the items, {cause}")));
+                outcomes.push(Outcome::new(candidate, &held_out, &halves.unwrap_or_default()));
             }
-            Err(cause) => {
-                failures.push(format!("{} was left out. With a fold held out, {cause}.", candidate.name))
-            }
+            Err(cause) => fail(format!("left out. With a fold held out, {cause}")),
         }
     }
+    notes.extend(failures.iter().map(|(failure, models)| format!("{}: {failure}.", models.join(", "))));
     if outcomes.is_empty() {
-        return Err(Error::Refused(failures.join(" ")));
+        return Err(Error::Refused(notes.join(" ")));
     }
-    notes.extend(failures);
     Ok(Comparison::new(&sample, outcomes, notes))
 }
