@@ -1,11 +1,16 @@
 //! libm against micromath, on the arguments that the core gives them.
 
+#![no_std]
+#![no_main]
+
+mod bench;
+
 use core::hint::black_box;
 use core::ops::Range;
 
+use bench::{Bench, counted};
 use micromath::F32;
-
-use crate::{Bench, counted};
+use thetabox_firmware::board::{Hardware, entry};
 
 const POINTS: u16 = 1000;
 
@@ -70,7 +75,9 @@ const FUNCTIONS: [Function; 4] = [
     },
 ];
 
-pub fn measure(bench: &mut Bench) {
+#[entry]
+fn main() -> ! {
+    let bench = &mut Bench::new(Hardware::start());
     for Function { name, arguments: Range { start, end }, exact, relative, candidates } in FUNCTIONS {
         let arguments =
             || (0..POINTS).map(|point| start + (end - start) * f32::from(point) / f32::from(POINTS));
@@ -89,4 +96,5 @@ pub fn measure(bench: &mut Bench) {
             writeln!(bench, "error {name} | {source}={billionths}e-9");
         }
     }
+    semihosting::process::exit(0)
 }

@@ -1,0 +1,22 @@
+//! What the measuring programs share. Each prints one `name=value` a line for `benches/run device`.
+
+use core::hint::black_box;
+
+use thetabox_firmware::board::{self, Board, Hardware};
+use thetabox_firmware::console::Console;
+
+pub type Bench = Console<Hardware>;
+
+/// The result of `work`, and the instructions that it took.
+pub fn counted<T>(bench: &mut Bench, work: impl FnOnce() -> T) -> (T, u32) {
+    let start = bench.board.microseconds();
+    let result = black_box(black_box(work)());
+    let microseconds = bench.board.microseconds().wrapping_sub(start);
+    (result, (u64::from(microseconds) * 1000 / 1024) as u32)
+}
+
+#[panic_handler]
+fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
+    writeln!(Console::new(Hardware::start()), "{info}");
+    board::halt()
+}
