@@ -201,6 +201,7 @@ impl<'m> ParameterTable<'m> {
     }
 
     fn coding_columns(&mut self) {
+        let steps = self.steps;
         let key = |known: &ModelItem| match known.item.coding {
             Coding::Key(key) => Some(usize::from(key) + 1),
             Coding::Scores(_) => None,
@@ -208,7 +209,7 @@ impl<'m> ParameterTable<'m> {
         let scores = |known: &ModelItem| match &known.item.coding {
             Coding::Scores(values) => {
                 let implied = values.iter().copied().eq(0..values.len() as i32)
-                    && (values.len() == 2 || known.usable_curve().is_some());
+                    && (steps == 1 || known.usable_curve().is_some());
                 (!implied).then(|| values.iter().map(i32::to_string).collect::<Vec<_>>().join(" "))
             }
             Coding::Key(_) => None,

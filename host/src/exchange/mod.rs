@@ -9,6 +9,7 @@ mod remarks;
 pub use export::ParameterTable;
 pub use import::{ImportOptions, import};
 pub use link::{Link, LinkMethod, link};
+pub(crate) use remarks::KEPT_OUT;
 pub use remarks::remarks;
 
 /// A tool's way of tabulating item parameters.

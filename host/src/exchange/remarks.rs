@@ -2,7 +2,7 @@
 
 use crate::model::{Flag, ModelItem};
 
-const KEPT_OUT: &str = "kept out of exams: ";
+pub(crate) const KEPT_OUT: &str = "kept out of exams: ";
 const SEPARATOR: &str = "; ";
 
 /// An item's flags in plain words, saying first if it is kept out of exams. Empty for a sound item.

@@ -26,6 +26,8 @@ fn environment() -> Result<Environment<'static>, minijinja::Error> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.add_template("page.html", include_str!("../../assets/report/page.html"))?;
+    let tables = include_str!("../../assets/report/calibration-tables.html");
+    environment.add_template("calibration-tables.html", tables)?;
     environment.add_template("parts.html", include_str!("../../assets/report/parts.html"))?;
     environment
         .add_global("style", Value::from_safe_string(include_str!("../../assets/report/style.css").into()));

@@ -59,10 +59,11 @@ pub(crate) struct Plot {
     size: (u32, u32),
     x: Axis,
     y: Axis,
-    series: Vec<(Mark, RGBColor, Vec<(f64, f64)>)>,
+    series: Vec<(Mark, RGBColor, Points)>,
     legend: Vec<(String, String)>,
 }
 
+type Points = Vec<(f64, f64)>;
 type Chart<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 

@@ -1,6 +1,107 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::path::{Path, PathBuf};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use thetabox::diagnose::{Diagnosis, Options, diagnose};
+use thetabox::model::Model;
+use thetabox::report::CalibrationReport;
+use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
+use thetabox::{Progress, write_file};
+
+use crate::output::{print_json, protect_inputs};
+use crate::reading::ReadArgs;
+
+/// Check a model against responses, and write a report with plots
+///
+/// The report is one HTML file that works offline and prints well. It starts with what needs attention: doubtful
+/// keys, items that misfit, lean on each other or are harder for one group. The responses may be those that the
+/// model was trained on, or newer ones, from fixed forms or adaptive exams.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  thetabox report maths.model responses.csv -o report.html\n  \
+                        thetabox report maths.model responses.csv -o report.html --dif sex --item-table fit.xlsx")]
+pub struct Args {
+    /// A model from `train`, `import` or `link`
+    model: PathBuf,
+    /// Tables of responses, wide or long
+    #[arg(required = true)]
+    responses: Vec<PathBuf>,
+    /// Where to write the report
+    #[arg(short, long, value_name = "FILE.html", required_unless_present_any = ["json", "item_table", "person_table", "dif_table"])]
+    output: Option<PathBuf>,
+    /// Check whether items are harder for some values of this column; may be repeated [default: group]
+    #[arg(long, value_name = "COLUMN", visible_alias = "group")]
+    dif: Vec<String>,
+    /// The questions, to show their wording. Keep such a report from examinees
+    #[arg(long, value_name = "ITEMS")]
+    items: Option<PathBuf>,
+    /// Write each item's statistics to this .csv or .xlsx file
+    #[arg(long, value_name = "FILE")]
+    item_table: Option<PathBuf>,
+    /// Write each examinee's score and lz* to this .csv or .xlsx file
+    #[arg(long, value_name = "FILE")]
+    person_table: Option<PathBuf>,
+    /// Write every DIF comparison to this .csv or .xlsx file
+    #[arg(long, value_name = "FILE")]
+    dif_table: Option<PathBuf>,
+    /// Print the findings and statistics as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: ReadArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    check_outputs(&args)?;
+    let model = Model::load(&args.model)?;
+    let sheet = args.items.as_deref().map(ItemSheet::read).transpose()?;
+    let reading = ReadOptions { attributes: args.dif.clone(), ..args.reading.options() };
+    let responses = Responses::read_for(&model, &args.responses, &reading)?;
+    let diagnosis = diagnose(&model, &responses, &Options { dif: args.dif }, Progress::Shown)?;
+
+    if let Some(file) = &args.output {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let sources: Vec<_> = args.responses.iter().map(|path| name(path)).collect();
+        let title = &format!("{} on {}", name(&args.model), sources.join(", "));
+        let (model, responses, diagnosis) = (&model, &responses, &diagnosis);
+        let report = CalibrationReport { title, model, responses, diagnosis, sheet: sheet.as_ref() };
+        write_file(file, report.to_html()?.as_bytes())?;
+    }
+    args.item_table.map(|file| diagnosis.write_items(Some(&file))).transpose()?;
+    args.person_table.map(|file| diagnosis.write_examinees(Some(&file), responses.ids())).transpose()?;
+    args.dif_table.map(|file| diagnosis.write_dif(Some(&file))).transpose()?;
+    summarise(&diagnosis);
+    if args.json { print_json(&diagnosis) } else { Ok(()) }
+}
+
+fn check_outputs(args: &Args) -> anyhow::Result<()> {
+    let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
+    let outputs = [&args.output, &args.item_table, &args.person_table, &args.dif_table];
+    let outputs: Vec<_> = outputs.into_iter().flatten().collect();
+    for (position, output) in outputs.iter().enumerate() {
+        protect_inputs(output, inputs.clone())?;
+        anyhow::ensure!(
+            !outputs[..position].contains(output),
+            "{} is named for two outputs",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// A line for each kind of finding.
+fn summarise(diagnosis: &Diagnosis) {
+    const NAMED: usize = 8;
+    if diagnosis.findings.is_empty() {
+        eprintln!("Nothing was flagged.");
+    }
+    for findings in diagnosis.findings.chunk_by(|x, y| x.concern == y.concern) {
+        let items: Vec<_> = findings.iter().take(NAMED).map(|finding| finding.items.join(" with ")).collect();
+        let what = match findings {
+            [only] if only.items.len() == 1 => format!("{}: {}", items[0], only.detail),
+            [first, ..] if first.items.is_empty() => first.detail.clone(),
+            _ if findings.len() > NAMED => {
+                format!("{} and {} more", items.join(", "), findings.len() - NAMED)
+            }
+            _ => items.join(", "),
+        };
+        eprintln!("{}: {}", findings[0].concern.title(), printable(&what));
+    }
 }

@@ -1,0 +1,79 @@
+//! A diagnosis as tables for a spreadsheet.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{ChiSquared, Diagnosis};
+use crate::Result;
+use crate::tables::{Cell, Ids, TableWriter};
+
+impl Diagnosis {
+    /// For each item with findings, their details.
+    pub fn flags(&self) -> HashMap<&str, String> {
+        let mut details = HashMap::<&str, Vec<&str>>::default();
+        for finding in &self.findings {
+            finding.items.iter().for_each(|item| details.entry(item).or_default().push(&finding.detail));
+        }
+        details.into_iter().map(|(item, details)| (item, details.join("; "))).collect()
+    }
+
+    /// Writes a row for each item to `file`, or to standard output.
+    pub fn write_items(&self, file: Option<&Path>) -> Result<()> {
+        let header = "item,n,proportion_right,item_rest,infit,outfit,rmsd,s_x2,s_x2_df,s_x2_p,theta_fit,\
+                      theta_fit_df,theta_fit_p,flags";
+        let mut table = TableWriter::create(file, &Vec::from_iter(header.split(',')))?;
+        let test = |test: Option<ChiSquared>| {
+            test.map_or([Cell::Empty; 3], |test| [test.statistic.into(), test.df.into(), test.p.into()])
+        };
+        let flags = self.flags();
+        for item in &self.items {
+            let measures = [item.proportion_right, item.item_rest, item.infit, item.outfit, item.rmsd];
+            let cells =
+                [Cell::Text(&item.item), item.answered.into()].into_iter().chain(measures.map(Cell::from));
+            let flags = flags.get(item.item.as_str()).map(String::as_str);
+            table.row(cells.chain(test(item.s_x2)).chain(test(item.theta_fit)).chain([flags.into()]))?;
+        }
+        table.finish()
+    }
+
+    /// Writes a row for each examinee, given the `ids` of the responses that were diagnosed.
+    pub fn write_examinees(&self, file: Option<&Path>, ids: &Ids) -> Result<()> {
+        let mut table = TableWriter::create(file, &["id", "theta", "se", "answered", "lz_star", "flags"])?;
+        for (id, examinee) in ids.iter().zip(&self.examinees) {
+            let estimate = examinee.score.estimate;
+            table.row([
+                Cell::Text(id),
+                estimate.map(|estimate| estimate.theta).into(),
+                estimate.map(|estimate| estimate.se).into(),
+                examinee.score.answered.into(),
+                examinee.lz_star.into(),
+                examinee.is_unusual().then_some("unusual pattern of answers").into(),
+            ])?;
+        }
+        table.finish()
+    }
+
+    /// Writes a row for each DIF comparison.
+    pub fn write_dif(&self, file: Option<&Path>) -> Result<()> {
+        let header =
+            ["column", "item", "group", "reference", "method", "delta", "se", "p", "class", "flagged"];
+        let mut table = TableWriter::create(file, &header)?;
+        for dif in &self.dif {
+            for found in &dif.comparisons {
+                table.row([
+                    Cell::Text(&dif.column),
+                    Cell::Text(&found.item),
+                    Cell::Text(&found.group),
+                    dif.reference.as_deref().into(),
+                    found.method.name().into(),
+                    found.delta.into(),
+                    found.se.into(),
+                    found.p.into(),
+                    Cell::Text(&found.class.to_string()),
+                    usize::from(found.flagged).into(),
+                ])?;
+            }
+        }
+        table.finish()
+    }
+}

@@ -1,0 +1,69 @@
+//! The `report` command.
+
+use super::data::*;
+use crate::support::{Scratch, records};
+
+/// A model `m`, and responses `r.csv` in which one item is unfair and one examinee has no answers.
+fn exam(name: impl Fn(&str) -> String) -> Scratch {
+    let (scratch, mut model, theta) = (Scratch::new(), mixed_bank(20, 1), abilities(2500, 1, |_| 0.0));
+    model.items.iter_mut().for_each(|known| known.item.name = name(&known.item.name));
+    model.save(&scratch.path("m")).unwrap();
+    let responses = complete(&model, 2500, |row, item| theta[row] - f32::from(item == 0 && row % 2 == 1));
+    let header: Vec<_> = model.items.iter().map(|known| known.item.name.as_str()).collect();
+    let mut table = format!("id,school,{}\n", header.join(","));
+    for (row, answers) in responses.rows().enumerate() {
+        let cells: Vec<_> = answers.scores.iter().map(u8::to_string).collect();
+        table += &format!(
+            "{},{},{}\n",
+            name(&format!("s{row}")),
+            name(["north", "south"][row % 2]),
+            cells.join(",")
+        );
+    }
+    scratch.write("r.csv", table + "absent,north" + &",NA".repeat(20) + "\n");
+    scratch
+}
+
+#[test]
+fn the_page_is_in_order_and_the_tables_are_whole() {
+    let scratch = exam(str::to_owned);
+    let summary = scratch.json(
+        "report m r.csv -o r.html --dif school --item-table i.csv --person-table p.csv --dif-table d.csv",
+    );
+    assert_eq!(summary["findings"][0]["concern"], "dif");
+    let text = |name| String::from_utf8(scratch.read(name)).unwrap();
+    let page = text("r.html");
+    let sections = ["attention", "curves", "precision", "map", "groups", "tables"];
+    assert!(sections.map(|id| page.find(&format!("<h2 id=\"{id}\"")).unwrap()).is_sorted());
+    assert!(!page.contains("://") && !page.contains("<script"));
+
+    assert!(records(&text("i.csv"))[0].text("flags").contains("harder for school “south”"));
+    assert_eq!(records(&text("d.csv"))[0].text("class"), "C");
+    let examinees = records(&text("p.csv"));
+    assert_eq!((examinees.len(), examinees[2500].text("theta")), (2501, ""));
+    scratch.refuses("report m r.csv -o r.csv", &["is an input"]);
+    scratch.refuses("report m r.csv -o r.html --dif school --dif religion", &["religion"]);
+}
+
+#[test]
+fn markup_stays_text() {
+    let scratch = exam(|name| format!("<u>{name}</u>'&"));
+    scratch
+        .write("items.csv", "item,question,option_a,option_b,key\n<u>q2</u>'&,Is <u>1</u> odd?,yes,no,A\n");
+    scratch.succeeds("report m r.csv -o r.html --dif school --items items.csv");
+    let page = String::from_utf8(scratch.read("r.html")).unwrap();
+    assert!(!page.contains("<u>"));
+    for shown in ["&lt;u&gt;q1", "&lt;u&gt;south", "<th scope=\"row\">&lt;u&gt;s", "Is &lt;u&gt;1"] {
+        assert!(page.contains(shown), "{shown}");
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_result() {
+    let scratch = exam(str::to_owned);
+    let [one, three] = ["1", "3"].map(|threads| {
+        let mut command = scratch.command("report m r.csv -o r.html --dif school --json");
+        (command.env("RAYON_NUM_THREADS", threads).output().unwrap().stdout, scratch.read("r.html"))
+    });
+    assert!(one == three);
+}
