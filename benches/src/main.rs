@@ -14,7 +14,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "benches/run")]
 enum Study {
-    Adaptive,
+    Adaptive(adaptive::Args),
     Device,
     Drm,
     Linking,
@@ -24,7 +24,7 @@ enum Study {
 
 fn main() -> anyhow::Result<()> {
     match Study::parse() {
-        Study::Adaptive => adaptive::run(),
+        Study::Adaptive(args) => adaptive::run(args),
         Study::Device => device::run(),
         Study::Drm => drm::run(),
         Study::Linking => linking::run(),

@@ -1,1 +1,12 @@
+//! Packing, sitting and simulating exams.
 
+mod blueprint;
+mod commands;
+mod damage;
+mod exam_file;
+mod exposure;
+mod fixtures;
+mod packing;
+mod scoring;
+mod selection;
+mod sitting;

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use thetabox::simulate::{Examinees, read_responses, simulate};
-use thetabox::{Progress, read_file};
+use thetabox::{Progress, read_file, write_file};
 use thetabox_core::Bank;
 
-use crate::output::print_json;
+use crate::output::{print_json, protect_inputs};
 use crate::reading::ReadArgs;
 
 /// Try an exam on simulated or real examinees, with the code that devices run
@@ -31,6 +31,9 @@ pub struct Args {
     /// The same seed gives the same result
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Also write a report with plots
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -39,11 +42,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Some(output) = &args.output {
+        protect_inputs(output, args.responses.iter().chain([&args.bank]).chain(&args.reading.map))?;
+        let is_page = output
+            .extension()
+            .is_some_and(|ending| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html)));
+        ensure!(is_page, "the report is a web page, so its name must end in .html; --json gives the figures");
+    }
     let bytes = read_file(&args.bank)?;
     let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;
     let read = || read_responses(&bank, &args.responses, &args.reading.options());
     let responses = (!args.responses.is_empty()).then(read).transpose()?;
     let examinees = responses.as_ref().map_or(Examinees::Simulated(args.examinees), Examinees::Real);
     let summary = simulate(&bank, examinees, args.seed, Progress::Shown)?;
+    if let Some(output) = &args.output {
+        write_file(output, summary.page(&bank)?.as_bytes())?;
+    }
     if args.json { print_json(&summary) } else { Ok(write!(std::io::stdout(), "{summary}")?) }
 }

@@ -1,0 +1,145 @@
+//! The bytes of banks and results: their layout, and what happens when they are damaged.
+
+use proptest::prelude::*;
+use thetabox::model::{OwnedTable, Parameters};
+use thetabox::synthetic;
+use thetabox::take::{HostReceipt, HostSession, result_code};
+use thetabox_core::format::{self, FileKind};
+use thetabox_core::{Bank, Error, ModelKind, SittingId, Step};
+
+use super::fixtures::*;
+use crate::support::seeded;
+
+/// Banks that between them use every table but the network's.
+static BANKS: std::sync::LazyLock<Vec<Vec<u8>>> = std::sync::LazyLock::new(|| {
+    let mut items: Vec<_> =
+        (0..9).map(|item| Parameters::two_pl(1.0 + item as f32 / 4.0, item as f32 / 3.0 - 1.0)).collect();
+    items[0].guessing = 0.2;
+    items[1].difficulties = OwnedTable::from_iter([-1.0, 0.0, 1.0]);
+    let mut questions = sheet(10, 2);
+    questions
+        .items
+        .iter_mut()
+        .for_each(|row| (row.question, row.options) = ("?".into(), vec!["x".into(); 4]));
+    (questions.items[1].key, questions.items[9].pretest, questions.items[2].enemies) =
+        (None, true, vec!["q4".into()]);
+    let model = synthetic::model(ModelKind::Gpcm, items);
+    let shared = "minutes = 1\ntopics = { t0 = 0.5, t1 = 0.5 }\ngrades.pass = 500\nstop = { min_items = 2, max_items = 3, confidence = 0.9, se = 0.3 }\n";
+    [
+        "exposure.max_rate = 0.8",
+        "exposure.max_rate = 1\nselection.rule = 'posterior-variance'\nscoring.method = 'wle'",
+    ]
+    .map(|rules| try_pack(Some(&model), Some(&questions), &format!("{shared}{rules}")).unwrap().bytes)
+    .into()
+});
+
+/// CRC-64/XZ, bit by bit from its definition.
+fn checksum(bytes: &[u8]) -> u64 {
+    let shift = |crc: u64, _| (crc >> 1) ^ ((crc & 1) * 0xC96C_5795_D787_0F42);
+    !bytes.iter().fold(u64::MAX, |crc, &byte| (0..8).fold(crc ^ u64::from(byte), shift))
+}
+
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() - 8);
+    bytes.extend(checksum(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Calls everything that a device would. Returns whether the bank opened.
+fn exercise(bytes: &[u8]) -> bool {
+    let Ok(bank) = Bank::open(bytes) else { return false };
+    let mut session = start(&bank, 1);
+    while let Step::Ask(item) = session.step() {
+        let order = session.option_order(item);
+        session.choose(*order.first().unwrap_or(&0)).or_else(|_| session.mark(0)).unwrap();
+    }
+    let receipt = session.finish("x").unwrap();
+    assert!(receipt.outcome.estimate.theta.is_finite());
+    assert_eq!(receipt.report::<64>(&bank).unwrap().topics().count(), bank.topics().len());
+    true
+}
+
+#[test]
+fn every_truncation_is_named_and_every_flipped_bit_refused() {
+    let bytes = &BANKS[0];
+    for length in 0..bytes.len() {
+        assert!(
+            matches!(Bank::open(&bytes[..length]), Err(Error::Truncated { found, .. }) if found == length)
+        );
+    }
+    for bit in 0..8 * bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(Bank::open(&damaged).is_err());
+    }
+}
+
+#[test]
+fn no_changed_byte_behind_a_valid_checksum_panics() {
+    let mut opened = 0;
+    for bytes in BANKS.iter() {
+        assert!(exercise(&resealed(bytes.clone())));
+        for (position, value) in
+            (10..bytes.len() - 8).flat_map(|at| [0, 1, 0x47, 0x7F, 0x80, 0xFF].map(|value| (at, value)))
+        {
+            let mut changed = bytes.clone();
+            changed[position] = value;
+            opened += usize::from(exercise(&resealed(changed)));
+        }
+    }
+    assert!(opened > 1000, "only {opened} reached a session");
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn nor_do_several(which in 0..2_usize, changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 2..5)) {
+        let mut bytes = BANKS[which].clone();
+        for (position, value) in changes {
+            *position.get_mut(&mut bytes) = value;
+        }
+        exercise(&resealed(bytes));
+    }
+}
+
+/// Both expected values are written out from the field order, postcard's wire format and IEEE 754.
+#[test]
+fn golden_bytes() {
+    let mut questions = sheet(1, 1);
+    (questions.items[0].question, questions.items[0].options) = ("?".into(), vec!["y".into(), "n".into()]);
+    let rules = format!("title = 'T'\n{}", fixed_length(1));
+    let bytes = try_pack(Some(&two_pl([(2.0, 0.5)])), Some(&questions), &rules).unwrap().bytes;
+    let (zero, half, one, two) =
+        (&[0; 4][..], &[0, 0, 0, 0x3F][..], &[0, 0, 0x80, 0x3F][..], &[0, 0, 0, 0x40][..]);
+    #[rustfmt::skip]
+    let body = [
+        &b"\x01T\x02en\x01\x00"[..],                        // title, language, model
+        &[1, 1], zero, zero, zero, &[0, 0, 1], one, one,    // lengths, stopping, time, selection, exposure
+        &[0, 0, 0], &[0, 0, 0xFA, 0x43], &[0, 0, 0xC8, 0x42], // pretest, scoring, scale
+        zero, one, &[0],                                    // prior
+        &[17], two, half, zero, zero, &[0], &[1, 0],        // items, scored, steps
+        &[10, 1, 0], one, one, &[0],                        // bands, admissions
+        &[1, 0], b"\x04\x02\0\0\0\x02t0", &[0, 0],          // item topics, topic names, weights, enmities
+        &[0, 0, 0],                                         // grade names, cuts
+        b"\x04\x0E\0\0\0\x0E\x02q1\x01?\x02\x01y\x01n\x02\x01\0\0", // questions
+        &[0, 0], &[8, 0, 0, 1, 0, 2, 0, 2, 0],              // network, surprises, codebook
+    ].concat();
+    let framed = |magic: &[u8], body: &[u8]| {
+        resealed([magic, &[1, 0], &(body.len() as u32).to_le_bytes(), body, &[0; 8]].concat())
+    };
+    assert_eq!(bytes, framed(b"TBXB", &body));
+
+    let bank = Bank::open(&bytes).unwrap();
+    let mut session = HostSession::start(&bank, SittingId([7; 16])).unwrap();
+    session.step();
+    session.tick(9);
+    session.choose(0).unwrap();
+    let mut receipt = session.finish("007").unwrap();
+    (receipt.bank, receipt.outcome.estimate.theta, receipt.outcome.estimate.se) = (300, 1.0, 0.5);
+    let body = [&[0xAC, 2, 1][..], &[7; 16], b"\x03007", one, half, &[0], &[1, 0, 1, 0, 1], &[0, 9]].concat();
+    assert_eq!(format::seal(FileKind::Result, &receipt, &mut [0; 99]).unwrap(), framed(b"TBXR", &body));
+    let code = result_code(&receipt).unwrap();
+    assert_eq!(HostReceipt::from_code(&code, &mut [0; 99]), Ok(receipt));
+    assert!((0..code.len()).all(|length| HostReceipt::from_code(&code[..length], &mut [0; 99]).is_err()));
+}
