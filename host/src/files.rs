@@ -1,11 +1,10 @@
 //! Whole files in, and whole files out.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
-use tempfile::NamedTempFile;
 use thetabox_core::format::{self, FileKind};
 
 use crate::{Error, Result};
@@ -17,29 +16,52 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Replaces a file atomically: whatever happens, `path` holds either its old contents or all of `bytes`.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = draft_for(path)?;
-    draft.write_all(bytes).map_err(|cause| Error::io(path, cause))?;
-    publish(draft, path)
+    write_with(path, |file| file.write_all(bytes))
 }
 
-/// A temporary file beside `path`, with the permissions that `path` has or would get.
-pub(crate) fn draft_for(path: &Path) -> Result<NamedTempFile> {
+/// Replaces a file atomically with what `write` writes.
+pub(crate) fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    let written = match fs::metadata(path) {
+        // Renaming over /dev/null or a named pipe would destroy it.
+        Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut file| write(&mut file)),
+        Ok(existing) if existing.permissions().readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
+        }
+        // A link keeps pointing at the file, and the file keeps its permissions.
+        Ok(existing) => {
+            path.canonicalize().and_then(|file| replace(&file, Some(existing.permissions()), write))
+        }
+        Err(_) => replace(path, None, write),
+    };
+    written.map_err(|cause| Error::io(path, cause))
+}
+
+fn replace(
+    path: &Path,
+    permissions: Option<Permissions>,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    builder.permissions(match fs::metadata(path) {
-        Ok(existing) => existing.permissions(),
-        Err(_) => std::os::unix::fs::PermissionsExt::from_mode(0o666),
-    });
-    builder
-        .prefix(".thetabox-")
-        .tempfile_in(path.parent().unwrap_or(path))
-        .map_err(|cause| Error::io(path, cause.kind().into()))
+    builder.permissions(permissions.clone().unwrap_or(std::os::unix::fs::PermissionsExt::from_mode(0o666)));
+    // The cause alone: the draft's name would only puzzle.
+    let mut draft =
+        builder.prefix(".thetabox-").tempfile_in(folder_of(path)).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => io::Error::new(cause.kind(), "its folder does not exist"),
+            kind => kind.into(),
+        })?;
+    if let Some(permissions) = permissions {
+        // Some file systems, such as a USB stick's, have none to keep.
+        draft.as_file().set_permissions(permissions).ok();
+    }
+    write(draft.as_file_mut())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// Makes a finished draft durable and moves it to `path`.
-pub(crate) fn publish(draft: NamedTempFile, path: &Path) -> Result<()> {
-    draft.as_file().sync_all().map_err(|cause| Error::io(path, cause))?;
-    draft.persist(path).map(drop).map_err(|failure| Error::io(path, failure.error))
+/// The folder that a file is in.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
 /// The bytes of a thetabox file with this body.

@@ -13,6 +13,12 @@ use crate::tables::{Cell, Ids, Responses, Row, TableWriter};
 use crate::{Error, Progress, Result};
 
 const ROWS_PER_TASK: usize = 256;
+/// The score patterns of one [`Block`]. More would save additions, but no longer stay in the cache.
+const PATTERNS_PER_BLOCK: usize = 64;
+/// With fewer examinees, a form's blocks cost more to build than they save.
+const ROWS_PER_COMMON_FORM: usize = 1000;
+/// Keeps the blocks of all forms to about 16 MB.
+const ITEMS_IN_BLOCKS: usize = 4000;
 
 /// One examinee's score.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -66,6 +72,18 @@ struct Scorer<'m> {
     start: Posterior<'m>,
     /// By position in the responses; `None` for an item that does not count.
     items: Vec<Option<ScoredItem<'m>>>,
+    /// For the forms that many examinees were given.
+    blocks: HashMap<usize, Vec<Block>>,
+}
+
+/// A few neighbouring items of a form, with the evidence of every pattern of scores on them. Combining evidence is
+/// exact, so one addition for the block gives the same bits as one for each item.
+struct Block {
+    /// What each item's score counts for in a pattern's position.
+    weights: Vec<u8>,
+    by_pattern: Vec<Likelihood>,
+    /// How many of the items count.
+    counted: usize,
 }
 
 struct ScoredItem<'m> {
@@ -99,7 +117,42 @@ impl<'m> Scorer<'m> {
             })
         };
         let items = match_items(model, responses)?.into_iter().map(item).collect();
-        Ok(Self { method, network, start: Posterior::new(prior), items })
+        let mut scorer =
+            Self { method, network, start: Posterior::new(prior), items, blocks: HashMap::default() };
+        let mut examinees = vec![0; responses.forms()];
+        (0..responses.examinees()).for_each(|row| examinees[responses.form_of(row)] += 1);
+        let mut room = ITEMS_IN_BLOCKS;
+        for form in (0..responses.forms()).filter(|&form| examinees[form] >= ROWS_PER_COMMON_FORM) {
+            let Some(left) = room.checked_sub(responses.form(form).len()) else { continue };
+            scorer.blocks.insert(form, scorer.blocks_of(responses.form(form)));
+            room = left;
+        }
+        Ok(scorer)
+    }
+
+    fn blocks_of(&self, form: &[u16]) -> Vec<Block> {
+        let empty = || Block { weights: Vec::new(), by_pattern: vec![Likelihood::default()], counted: 0 };
+        let (mut blocks, mut block) = (Vec::new(), empty());
+        for &item in form {
+            let Some(ScoredItem { by_score, .. }) = &self.items[usize::from(item)] else {
+                block.weights.push(0);
+                continue;
+            };
+            if block.by_pattern.len() * by_score.len() > PATTERNS_PER_BLOCK {
+                blocks.push(std::mem::replace(&mut block, empty()));
+            }
+            block.weights.push(block.by_pattern.len() as u8);
+            block.counted += 1;
+            let earlier = std::mem::take(&mut block.by_pattern);
+            for evidence in by_score {
+                for mut pattern in earlier.iter().cloned() {
+                    pattern.combine(evidence);
+                    block.by_pattern.push(pattern);
+                }
+            }
+        }
+        blocks.push(block);
+        blocks
     }
 
     fn counted<'s>(&'s self, row: Row<'s>) -> impl Iterator<Item = (&'s ScoredItem<'m>, u8)> + Clone {
@@ -129,11 +182,22 @@ fn score_rows<S: Simd>(
     first: usize,
     scores: &mut [Score],
 ) -> Result<()> {
-    for (result, row) in scores.iter_mut().zip((first..).map(|row| responses.row(row))) {
+    for (result, number) in scores.iter_mut().zip(first..) {
+        let row = responses.row(number);
         let mut posterior = scorer.start.clone();
-        for (item, score) in scorer.counted(row) {
-            posterior.include(&item.by_score[usize::from(score)]);
-            result.answered += 1;
+        if let Some(blocks) = scorer.blocks.get(&responses.form_of(number)) {
+            let mut scores = row.scores.iter();
+            for block in blocks {
+                let pattern: u8 =
+                    block.weights.iter().zip(&mut scores).map(|(weight, score)| weight * score).sum();
+                posterior.include(&block.by_pattern[usize::from(pattern)]);
+                result.answered += block.counted;
+            }
+        } else {
+            for (item, score) in scorer.counted(row) {
+                posterior.include(&item.by_score[usize::from(score)]);
+                result.answered += 1;
+            }
         }
         result.estimate = match scorer.method {
             _ if result.answered == 0 => None,

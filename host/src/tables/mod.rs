@@ -1,11 +1,19 @@
 //! Tables in and out: responses, questions and scores.
 
+pub mod limits;
+
 mod item_sheet;
+mod layout;
 mod output;
 mod read;
+mod records;
 mod responses;
+mod rows;
+mod source;
+mod stream;
 mod table;
 mod text;
+mod workbook;
 mod write;
 
 pub use item_sheet::{ItemSheet, SheetItem};

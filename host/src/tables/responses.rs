@@ -1,9 +1,10 @@
 //! Who answered what, in memory that follows the number of responses.
 
-use std::hash::BuildHasher;
-
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
+
+use super::read::Account;
+use super::rows::{Rows, RowsBuilder, span};
+use super::text::fold;
 
 /// An item as response files know it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,10 +42,12 @@ pub enum Coding {
 /// What an empty cell means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum Blank {
-    /// The question was shown and skipped.
+    /// The question was shown and skipped. Whole blocks that a form leaves out stay not given.
     Wrong,
     /// The question was never shown.
     NotGiven,
+    /// Everyone was shown every question, so even empty blocks that look like another form were skipped.
+    AllWrong,
 }
 
 /// The choices that a file was read with. The model remembers them.
@@ -54,30 +57,51 @@ pub struct Reading {
     pub blank: Option<Blank>,
     /// Further cell values that mean not given.
     pub missing: Vec<String>,
+    /// The items of each form that empty cells showed, so that a file too small to show them is read alike.
+    pub forms: Vec<Vec<String>>,
 }
 
 /// Examinees' ids, exactly as typed, in one allocation.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Ids {
     text: String,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
 }
 
 impl Ids {
     /// Adds an id at the end.
+    ///
+    /// # Panics
+    /// Past 4 GiB of ids.
+    #[inline]
     pub fn push(&mut self, id: &str) {
         self.text.push_str(id);
-        self.ends.push(self.text.len());
+        self.ends.push(self.text.len().try_into().expect("ids fit in 4 GiB"));
     }
 
     /// The id of the examinee in `row`.
+    #[inline]
     pub fn get(&self, row: usize) -> &str {
         &self.text[span(&self.ends, row)]
     }
 
     /// Every id, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        (0..self.ends.len()).map(|row| self.get(row))
+        (0..self.len()).map(|row| self.get(row))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        let start = self.text.len() as u32;
+        self.text.push_str(&other.text);
+        self.ends.extend(other.ends.iter().map(|end| start + end));
     }
 }
 
@@ -109,19 +133,25 @@ impl<'a> Row<'a> {
 }
 
 /// A table of scored responses. Examinees who were given the same items share one list of them, a *form*.
-#[derive(Debug, Clone, Default, PartialEq)]
+///
+/// Two tables are equal if they hold the same, however they were read.
+#[derive(Debug, Clone, Default)]
 pub struct Responses {
-    items: Vec<Item>,
-    ids: Ids,
-    form_items: Vec<u16>,
-    form_ends: Vec<usize>,
-    form_of_row: Vec<u32>,
-    scores: Vec<u8>,
-    row_ends: Vec<usize>,
-    /// Parallel to `scores` if any item has a key, and otherwise empty.
+    pub(super) items: Vec<Item>,
+    pub(super) ids: Ids,
+    pub(super) rows: Rows,
+    /// Parallel to the scores if any cell was a chosen option, and otherwise empty.
     pub(super) choices: Vec<u8>,
-    attributes: Vec<Attribute>,
+    pub(super) attributes: Vec<Attribute>,
     pub(super) reading: Reading,
+    pub(super) account: Account,
+}
+
+impl PartialEq for Responses {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.items, &self.ids, &self.rows, &self.choices, &self.attributes)
+            == (&other.items, &other.ids, &other.rows, &other.choices, &other.attributes)
+    }
 }
 
 impl Responses {
@@ -140,18 +170,18 @@ impl Responses {
 
     /// The number of examinees, with or without answers.
     pub fn examinees(&self) -> usize {
-        self.row_ends.len()
+        self.rows.len()
     }
 
     /// The number of responses given.
     pub fn count(&self) -> usize {
-        self.scores.len()
+        self.rows.cells.len()
     }
 
     /// One examinee's responses.
     #[inline]
     pub fn row(&self, row: usize) -> Row<'_> {
-        Row { items: self.form(self.form_of(row)), scores: &self.scores[span(&self.row_ends, row)] }
+        self.rows.get(row)
     }
 
     /// Every examinee's responses, in order.
@@ -161,29 +191,29 @@ impl Responses {
 
     /// The position of the option chosen in each of a row's responses, if cells were options.
     pub fn choices(&self, row: usize) -> Option<&[u8]> {
-        (!self.choices.is_empty()).then(|| &self.choices[span(&self.row_ends, row)])
+        (!self.choices.is_empty()).then(|| &self.choices[span(&self.rows.ends, row)])
     }
 
     /// The number of distinct sets of items given.
     pub fn forms(&self) -> usize {
-        self.form_ends.len()
+        self.rows.forms.len()
     }
 
     /// The items of one form.
     #[inline]
     pub fn form(&self, form: usize) -> &[u16] {
-        &self.form_items[span(&self.form_ends, form)]
+        self.rows.forms.get(form)
     }
 
     /// The form that an examinee was given.
     #[inline]
     pub fn form_of(&self, row: usize) -> usize {
-        self.form_of_row[row] as usize
+        self.rows.form_of_row[row] as usize
     }
 
     /// The column of this name that describes examinees, in any letter case.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| attribute.name.to_lowercase() == name.to_lowercase())
+        self.attributes.iter().find(|attribute| fold(&attribute.name) == fold(name))
     }
 
     /// The choices that the file was read with.
@@ -224,9 +254,9 @@ impl Responses {
 /// ```
 #[derive(Debug)]
 pub struct ResponsesBuilder {
-    responses: Responses,
-    form_by_hash: HashMap<u64, u32>,
-    given: Vec<u16>,
+    items: Vec<Item>,
+    ids: Ids,
+    rows: RowsBuilder,
 }
 
 impl ResponsesBuilder {
@@ -236,11 +266,7 @@ impl ResponsesBuilder {
     /// With more than 65,535 items.
     pub fn new(items: Vec<Item>) -> Self {
         assert!(items.len() <= usize::from(u16::MAX));
-        Self {
-            responses: Responses { items, ..Responses::default() },
-            form_by_hash: HashMap::default(),
-            given: Vec::new(),
-        }
+        Self { items, ids: Ids::default(), rows: RowsBuilder::default() }
     }
 
     /// Adds an examinee with their `(item, score)` pairs.
@@ -248,45 +274,16 @@ impl ResponsesBuilder {
     /// # Panics
     /// Unless the items exist and rise, and each score is one that its item has.
     pub fn push(&mut self, id: &str, responses: impl IntoIterator<Item = (usize, u8)>) {
-        self.given.clear();
-        for (item, score) in responses {
-            assert!(
-                score <= self.responses.items[item].highest_score()
-                    && self.given.last() < Some(&(item as u16))
-            );
-            self.given.push(item as u16);
-            self.responses.scores.push(score);
-        }
-        let form = self.intern_form();
-        self.responses.form_of_row.push(form);
-        self.responses.row_ends.push(self.responses.scores.len());
-        self.responses.ids.push(id);
-    }
-
-    fn intern_form(&mut self) -> u32 {
-        let table = &mut self.responses;
-        let mut key = self.form_by_hash.hasher().hash_one(&self.given);
-        loop {
-            let fresh = table.forms() as u32;
-            let form = *self.form_by_hash.entry(key).or_insert(fresh);
-            if form == fresh {
-                table.form_items.extend_from_slice(&self.given);
-                table.form_ends.push(table.form_items.len());
-            }
-            if table.form(form as usize) == self.given {
-                return form;
-            }
-            key = key.wrapping_add(1);
-        }
+        let mut previous = None;
+        self.rows.push(responses.into_iter().map(|(item, score)| {
+            assert!(score <= self.items[item].highest_score() && previous.replace(item) < Some(item));
+            (item as u16, score)
+        }));
+        self.ids.push(id);
     }
 
     /// The finished table.
     pub fn finish(self) -> Responses {
-        self.responses
+        Responses { items: self.items, ids: self.ids, rows: self.rows.rows, ..Responses::default() }
     }
-}
-
-#[inline]
-fn span(ends: &[usize], index: usize) -> std::ops::Range<usize> {
-    index.checked_sub(1).map_or(0, |previous| ends[previous])..ends[index]
 }

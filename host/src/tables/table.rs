@@ -1,57 +1,141 @@
 //! Any small table, as a header and rows of text.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::{Error, Result, read_file};
+use foldhash::HashSet;
+
+use super::source::{Sought, Source};
+use super::stream::{Header, Stream};
+use super::text::{self, clean, fold, heading_key, listed, quoted};
+use super::{Ids, limits};
+use crate::{Error, Result};
 
 /// A table held whole, from any kind of file that thetabox reads.
+///
+/// ```
+/// use thetabox::tables::Table;
+///
+/// let table = Table::parse("items.csv", b"Exported 3 May\nItem;B\nq1;-0,5\n")?;
+/// let difficulty = table.require("b")?;
+/// assert_eq!(table.rows().next().unwrap().number(difficulty)?, Some(-0.5));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Table {
-    path: PathBuf,
-    header: Vec<String>,
-    rows: Vec<csv::StringRecord>,
+    header: Header,
+    /// Row after row, each as wide as the header.
+    cells: Ids,
+    lines: Vec<u32>,
 }
 
 impl Table {
-    /// Reads a file, or standard input for `-`. A workbook must have its table on the only sheet in use.
+    /// Reads a file, or standard input for `-`. A workbook must have only one sheet with a table.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &read_file(path)?)
+        Self::read_sheet(path, None, &[])
+    }
+
+    /// Reads the `sheet` of a workbook, by name or by number from 1, or else the one that has `headings`. These,
+    /// in lower case and without spaces or punctuation, also tell the header from a title above it.
+    pub fn read_sheet(path: &Path, sheet: Option<&str>, headings: &[&str]) -> Result<Self> {
+        let sought = Sought { sheet, headings };
+        Self::from_source(Source::open(path, sought)?, sought)
     }
 
     /// Reads the contents of a file, which errors call `name`.
     pub fn parse(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let path = name.as_ref();
-        let mut reader = csv::Reader::from_reader(bytes);
-        let header =
-            reader.headers().map_err(|cause| Error::file(path, cause))?.iter().map(Into::into).collect();
-        let rows = reader.records().collect::<Result<_, _>>().map_err(|cause| Error::file(path, cause))?;
-        Ok(Self { path: path.to_owned(), header, rows })
+        let sought = Sought::default();
+        Self::from_source(Source::new(name.as_ref(), Box::new(bytes), None, sought)?, sought)
+    }
+
+    fn from_source(source: Source<'_>, sought: Sought<'_>) -> Result<Self> {
+        let (mut stream, header, _) = Stream::start(source, sought)?;
+        let mut seen = HashSet::default();
+        let named = |heading: &String| !heading.is_empty();
+        if let Some(column) = header.headings.iter().position(|name| named(name) && !seen.insert(fold(name)))
+        {
+            return Err(header.cell_error(header.line, column, "an earlier column has the same heading"));
+        }
+        // A table may start some columns in. The last of the unnamed ones may hold R's row names.
+        let margin = header.headings.iter().position(named).unwrap_or(0).saturating_sub(1);
+        let (width, mut cells, mut lines) = (header.headings.len(), Ids::default(), Vec::new());
+        while let Some(block) = stream.next_block()? {
+            block.each(|mut record| {
+                let line = record.line;
+                if { record }.all(|cell| clean(cell).is_empty()) {
+                    return Ok(());
+                }
+                for column in 0..width {
+                    let cell = clean(record.next().unwrap_or_default());
+                    if cell.len() > limits::CELL_BYTES {
+                        return Err(header.cell_error(
+                            line,
+                            column,
+                            limits::passed(limits::CELL_BYTES, "bytes here"),
+                        ));
+                    }
+                    if column != margin && header.headings[column].is_empty() {
+                        header.expect_empty(line, column, cell)?;
+                    }
+                    if cell.contains('\r') {
+                        cells.push(&cell.replace("\r\n", "\n").replace('\r', "\n"));
+                    } else {
+                        cells.push(cell);
+                    }
+                }
+                record.zip(width..).try_for_each(|(cell, column)| header.expect_empty(line, column, cell))?;
+                lines.push(line);
+                let sizes = [
+                    (cells.len(), limits::TABLE_CELLS, "cells"),
+                    (cells.bytes(), limits::UNPACKED_BYTES, "bytes"),
+                ];
+                match sizes.into_iter().find(|(size, limit, _)| size > limit) {
+                    Some((_, limit, what)) => Err(Error::file(&header.path, limits::passed(limit, what))),
+                    None => Ok(()),
+                }
+            })?;
+        }
+        Ok(Self { header, cells, lines })
     }
 
     /// The file, as errors name it.
     pub fn path(&self) -> &Path {
-        &self.path
+        &self.header.path
     }
 
     /// The headings, without surrounding spaces. That of R's row names is empty.
     pub fn header(&self) -> &[String] {
-        &self.header
+        &self.header.headings
     }
 
     /// The position of a column, whatever its letter case, width and spacing.
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|heading| heading.eq_ignore_ascii_case(name))
+        let find =
+            |key: fn(&str) -> String| self.header().iter().position(|heading| key(heading) == key(name));
+        find(fold).or_else(|| find(heading_key))
     }
 
     /// The position of a column that must be there.
     pub fn require(&self, name: &str) -> Result<usize> {
-        self.column(name).ok_or_else(|| Error::file(&self.path, format!("there is no column named {name}")))
+        self.column(name).ok_or_else(|| no_column(&self.header, name))
     }
 
     /// The rows below the header, without the empty ones.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = TableRow<'_>> + Clone {
-        (0..self.rows.len()).map(|index| TableRow { table: self, index })
+        (0..self.lines.len()).map(|index| TableRow { table: self, index })
     }
+
+    /// An error that names the file, the header's row and `column`.
+    pub fn heading_error(&self, column: usize, message: impl ToString) -> Error {
+        self.header.cell_error(self.header.line, column, message)
+    }
+}
+
+pub(super) fn no_column(header: &Header, name: &str) -> Error {
+    let (line, headings) = (header.line, listed(&header.headings));
+    Error::file(
+        &header.path,
+        format!("there is no column named {name}; the header, in row {line}, has {headings}"),
+    )
 }
 
 /// One row of a [`Table`].
@@ -64,31 +148,28 @@ pub struct TableRow<'t> {
 impl<'t> TableRow<'t> {
     /// The row's number as a spreadsheet shows it.
     pub fn line(&self) -> u64 {
-        self.index as u64 + 2
+        self.table.lines[self.index].into()
     }
 
-    /// A cell without surrounding spaces.
+    /// A cell without surrounding spaces; empty if the table has no such column.
     pub fn text(&self, column: usize) -> &'t str {
-        self.table.rows[self.index].get(column).unwrap_or_default().trim()
+        let width = self.table.header().len();
+        if column < width { self.table.cells.get(self.index * width + column) } else { "" }
     }
 
     /// A cell as a finite number, with a decimal point or comma; `None` if it is empty or `NA`.
     pub fn number(&self, column: usize) -> Result<Option<f64>> {
-        match self.text(column) {
-            "" | "NA" => Ok(None),
-            text => {
-                text.parse().map(Some).map_err(|_| self.error(column, format!("`{text}` is not a number")))
+        let cell = self.text(column);
+        match text::number(cell) {
+            None if !cell.is_empty() && !text::is_absent(&fold(cell)) => {
+                Err(self.error(column, format!("{} is not a number", quoted(cell))))
             }
+            number => Ok(number),
         }
     }
 
     /// An error that names the file, this row and `column`.
     pub fn error(&self, column: usize, message: impl ToString) -> Error {
-        Error::Cell {
-            path: self.table.path.clone(),
-            row: self.line(),
-            column: self.table.header[column].clone(),
-            message: message.to_string(),
-        }
+        self.table.header.cell_error(self.table.lines[self.index], column, message)
     }
 }

@@ -2,8 +2,122 @@
 
 use std::borrow::Cow;
 
-/// Makes users' text safe for a terminal: each control character but a line feed or a tab becomes `�`.
+use unicode_normalization::UnicodeNormalization;
+
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Makes users' text safe for a terminal. Each control character but a line feed or a tab becomes `�`, as does
+/// each character that reverses the text after it.
+///
+/// ```
+/// assert_eq!(thetabox::tables::printable("2 + 2\x1b[2J"), "2 + 2�[2J");
+/// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let drives = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    if text.contains(drives) { text.replace(drives, "\u{fffd}").into() } else { text.into() }
+    let drives = |letter: char| {
+        (letter.is_control() && !matches!(letter, '\n' | '\t')) || matches!(letter, '\u{202d}' | '\u{202e}')
+    };
+    if text.contains(drives) {
+        text.replace("\r\n", "\n").replace(drives, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Whether CSV needs an apostrophe before `text`. Text that already looks guarded gets another, so that
+/// [`clean`] can always take exactly one off.
+pub(super) fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+}
+
+/// A cell without the space around it, and without what kept a spreadsheet from changing it.
+#[inline]
+pub(super) fn clean(cell: &str) -> &str {
+    let plain = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_alphanumeric);
+    if plain(cell.as_bytes().first()) && plain(cell.as_bytes().last()) {
+        return cell;
+    }
+    let cell =
+        cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}'));
+    let guarded = cell.strip_prefix('\'').filter(|text| needs_guard(text));
+    // School systems export 007 as ="007".
+    let digits = || {
+        cell.strip_prefix("=\"")?.strip_suffix('"').filter(|text| text.bytes().all(|b| b.is_ascii_digit()))
+    };
+    guarded.or_else(digits).unwrap_or(cell)
+}
+
+/// A name as it is compared: whatever its letter case and width.
+pub(crate) fn fold(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
+}
+
+/// A heading as it is compared with a usual one: `Student ID` and `student_id` are both `studentid`.
+pub(super) fn heading_key(heading: &str) -> String {
+    fold(heading).chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
+/// A finite number, in either width, with a decimal point or comma.
+pub(super) fn number(text: &str) -> Option<f64> {
+    fold(text)
+        .replace(['−', '–'], "-")
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}
+
+/// The position of an option written as a letter from A or a number from 1.
+pub(super) fn option_position(text: &str) -> Option<u8> {
+    let position = match fold(text).trim_start_matches('(').trim_end_matches([')', '.']).as_bytes() {
+        &[letter @ b'a'..=b'z'] => f64::from(letter - b'a'),
+        _ => number(text)? - 1.0,
+    };
+    (0..thetabox_core::MAX_OPTIONS as u8).find(|&option| f64::from(option) == position)
+}
+
+/// The letter of the option at `position`.
+pub(super) fn option_letter(position: u8) -> &'static str {
+    let position = usize::from(position);
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ".get(position..=position).unwrap_or("?")
+}
+
+/// A column as a spreadsheet names it: A, B, …, AA.
+pub(super) fn column_letters(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();
+    before + option_letter((column % 26) as u8)
+}
+
+/// Users' text inside a message, cut short if it is long.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(40).collect();
+    format!("`{}{}`", shown.replace('\n', " "), if shown.len() < text.len() { "…" } else { "" })
+}
+
+/// The first few of some names, for a message.
+pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(8).map(|name| quoted(name.as_ref())).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A count with commas between its thousands.
+pub(super) fn grouped(count: usize) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// A count with its noun, such as `1 item` or `2,922 examinees`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// Whether [folded](fold) text is one of the usual ways to say that there is no value.
+pub(super) fn is_absent(folded: &str) -> bool {
+    matches!(
+        folded,
+        "na" | "n/a" | "#n/a" | "<na>" | "nan" | "null" | "." | "-" | "−" | "–" | "—" | "―" | "‐" | "ー"
+    )
 }

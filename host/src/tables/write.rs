@@ -1,37 +1,64 @@
-//! Writes responses, and says what they hold.
+//! Writes responses so that they read back the same.
 
 use std::path::Path;
 
+use super::text::option_letter;
 use super::{Cell, Coding, Responses, TableWriter};
 use crate::Result;
 
+/// A table is written long when fewer than one cell in this many would hold a response.
+const SPARSE: usize = 4;
+const NOT_GIVEN: Cell<'_> = Cell::Text("NA");
+
 impl Responses {
-    /// Writes the table to a file, or to standard output, so that it reads back the same.
+    /// Writes the table to a file, or to standard output: wide, or long if most items were not given. What was
+    /// not given is `NA` or has no row, never an empty cell.
     pub fn write(&self, file: Option<&Path>) -> Result<()> {
-        let header: Vec<&str> =
-            ["id"].into_iter().chain(self.items().iter().map(|item| &*item.name)).collect();
+        let is_long = self.count() * SPARSE < self.examinees() * self.items.len();
+        let mut header = vec!["id"];
+        header.extend(self.attributes.iter().map(|attribute| &*attribute.name));
+        if is_long {
+            header.extend(["item", "resp"]);
+        } else {
+            header.extend(self.items.iter().map(|item| &*item.name));
+        }
         let mut table = TableWriter::create(file, &header)?;
-        for (id, row) in self.ids().iter().zip(self.rows()) {
-            let mut cells = vec![Cell::Text("NA"); header.len()];
-            cells[0] = Cell::Text(id);
-            for (item, score) in row.iter() {
-                cells[item + 1] = Cell::Integer(match &self.items()[item].coding {
-                    Coding::Scores(values) => values[usize::from(score)].into(),
-                    Coding::Key(_) => score.into(),
-                });
+        for row in 0..self.examinees() {
+            let levels = self.attributes.iter().map(|it| Cell::Text(&it.levels[it.of_row[row] as usize]));
+            let examinee = [Cell::Text(self.ids.get(row))].into_iter().chain(levels);
+            if !is_long {
+                table.row(examinee.chain(self.all_cells(row)))?;
+                continue;
             }
-            table.row(cells)?;
+            let mut put = |(item, cell): (usize, _)| {
+                table.row(examinee.clone().chain([Cell::Text(&self.items[item].name), cell]))
+            };
+            match row {
+                // The first examinee names every item, which keeps their order and those that nobody saw.
+                0 => self.all_cells(row).enumerate().try_for_each(put)?,
+                _ if self.row(row).items.is_empty() => put((0, NOT_GIVEN))?,
+                _ => self.given_cells(row).try_for_each(put)?,
+            }
         }
         table.finish()
     }
 
-    /// Two lines that say what was read.
-    pub fn summary(&self) -> String {
-        format!(
-            "Read {} examinees and {} items.\n{} responses.",
-            self.examinees(),
-            self.items().len(),
-            self.count()
-        )
+    fn all_cells(&self, row: usize) -> impl Iterator<Item = Cell<'_>> {
+        let mut given = self.given_cells(row).peekable();
+        (0..self.items.len())
+            .map(move |item| given.next_if(|next| next.0 == item).map_or(NOT_GIVEN, |next| next.1))
+    }
+
+    fn given_cells(&self, row: usize) -> impl Iterator<Item = (usize, Cell<'_>)> {
+        self.row(row).iter().enumerate().map(move |(position, (item, score))| {
+            let choice = self.choices(row).map_or(Self::NO_CHOICE, |choices| choices[position]);
+            let cell = match &self.items[item].coding {
+                _ if choice != Self::NO_CHOICE => Cell::Text(option_letter(choice)),
+                Coding::Scores(values) => Cell::Integer(values[usize::from(score)].into()),
+                // A 1 would be the first option.
+                Coding::Key(_) => Cell::Text(if score == 0 { "FALSE" } else { "TRUE" }),
+            };
+            (item, cell)
+        })
     }
 }

@@ -14,8 +14,9 @@ pub fn protect_inputs(
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> anyhow::Result<()> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let is_input =
-        inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    // `-` may be a file that the shell has opened.
+    let file = |input: &Path| if input == "-" { Path::new("/dev/stdin") } else { input }.canonicalize();
+    let is_input = inputs.into_iter().any(|input| file(input.as_ref()).is_ok_and(|input| input == target));
     anyhow::ensure!(
         !is_input,
         "{} is an input of this command; choose another name for the output",

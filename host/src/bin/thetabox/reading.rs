@@ -20,6 +20,9 @@ pub struct ReadArgs {
     /// Columns or items to leave out
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     ignore: Vec<String>,
+    /// Columns that are items, although they are named like a total or a pupil's details
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    keep: Vec<String>,
     /// The sheet of a workbook, by name or by number from 1
     #[arg(long)]
     sheet: Option<String>,
@@ -29,17 +32,22 @@ pub struct ReadArgs {
     /// Columns with the same name in several files are the same item
     #[arg(long, conflicts_with = "map")]
     same_items: bool,
+    /// Rows with the same id in several files are the same examinee
+    #[arg(long)]
+    same_examinees: bool,
 }
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
         ReadOptions {
-            reading: Reading { blank: self.blank, missing: self.missing.clone() },
+            reading: Reading { blank: self.blank, missing: self.missing.clone(), ..Reading::default() },
             id: self.id.clone(),
             ignore: self.ignore.clone(),
             sheet: self.sheet.clone(),
             map: self.map.clone(),
+            keep: self.keep.clone(),
             same_items: self.same_items,
+            same_examinees: self.same_examinees,
             progress: Progress::Shown,
             ..ReadOptions::default()
         }

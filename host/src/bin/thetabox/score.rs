@@ -1,13 +1,14 @@
 //! `thetabox score`
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use thetabox::Progress;
 use thetabox::model::Model;
 use thetabox::score::{score, write_scores};
-use thetabox::tables::Responses;
-use thetabox_core::Method;
+use thetabox::tables::{ItemSheet, ReadOptions, Responses};
+use thetabox_core::{Estimate, Method};
 
 use crate::output::{print_json, protect_inputs};
 use crate::reading::ReadArgs;
@@ -31,6 +32,9 @@ pub struct Args {
     /// fold-in: the DRM's own network
     #[arg(long, default_value = "eap", value_parser = methods())]
     method: Method,
+    /// Keys (item,key), if the cells are chosen options and the model has none
+    #[arg(long, value_name = "ITEMS")]
+    items: Option<PathBuf>,
     /// Print a summary as JSON in place of the table
     #[arg(long)]
     json: bool,
@@ -45,16 +49,33 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
-        protect_inputs(output, args.responses.iter().chain([&args.model]).chain(&args.reading.map))?;
+        protect_inputs(
+            output,
+            args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map),
+        )?;
     }
     let model = Model::load(&args.model)?;
-    let responses = Responses::read_for(&model, &args.responses, &args.reading.options())?;
+    let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
+    let responses =
+        Responses::read_for(&model, &args.responses, &ReadOptions { items, ..args.reading.options() })?;
+    writeln!(io::stderr(), "{}", responses.summary())?;
     let scores = score(&model, &responses, args.method, Progress::Shown)?;
     if args.output.is_some() || !args.json {
         write_scores(args.output.as_deref(), responses.ids(), &scores)?;
     }
     if args.json {
-        print_json(&serde_json::json!({ "examinees": scores.len() }))?;
+        let estimates = || scores.iter().filter_map(|score| score.estimate);
+        let scored = estimates().count();
+        let mean = |of: &dyn Fn(Estimate) -> f64| estimates().map(of).sum::<f64>() / scored as f64;
+        let mean_theta = mean(&|estimate| estimate.theta.into());
+        print_json(&serde_json::json!({
+            "method": args.method.name(),
+            "examinees": scores.len(),
+            "scored": scored,
+            "mean_theta": mean_theta,
+            "sd_theta": mean(&|estimate| (f64::from(estimate.theta) - mean_theta).powi(2)).sqrt(),
+            "mean_se": mean(&|estimate| estimate.se.into()),
+        }))?;
     }
     Ok(())
 }

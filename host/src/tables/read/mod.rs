@@ -1,10 +1,31 @@
 //! Reads tables of responses.
+//!
+//! Each file's cells first become [tokens](token) under its own [columns]. Once all are read, [combine] decides
+//! which columns are one item, and [coding] what each token scores.
+
+mod account;
+mod blanks;
+mod coding;
+mod columns;
+mod combine;
+mod design;
+mod headings;
+mod item_map;
+mod long;
+mod part;
+mod token;
+mod wide;
 
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
+pub(super) use account::Account;
+use foldhash::{HashMap, HashSet};
+use item_map::ItemMap;
+use part::Part;
+use token::Tokeniser;
 
-use super::{Attribute, Blank, Coding, Item, ItemSheet, Reading, Responses, ResponsesBuilder, Table};
+use super::text::{fold, quoted};
+use super::{Coding, Item, ItemSheet, Reading, Responses, SheetItem};
 use crate::model::Model;
 use crate::{Error, Progress, Result};
 
@@ -17,9 +38,11 @@ pub struct ReadOptions {
     pub id: Option<String>,
     /// Columns, or items of a long table, to leave out.
     pub ignore: Vec<String>,
+    /// Columns that are items, whatever their headings suggest.
+    pub keep: Vec<String>,
     /// The sheet of a workbook.
     pub sheet: Option<String>,
-    /// Columns to keep as [`Attribute`]s. A column named `group` always is one.
+    /// Columns to keep as [attributes](Responses::attribute). A column named `group` always is one.
     pub attributes: Vec<String>,
     /// Keys, for cells that are chosen options.
     pub items: Option<ItemSheet>,
@@ -27,107 +50,150 @@ pub struct ReadOptions {
     pub map: Option<PathBuf>,
     /// Whether columns of the same name in several files are the same item.
     pub same_items: bool,
+    /// Whether rows with the same id in several files are the same examinee.
+    pub same_examinees: bool,
     /// Whether items may have scores other than 0 and 1.
     pub partial_credit: bool,
     /// Where to report progress.
     pub progress: Progress,
 }
 
-pub(super) fn option(text: &str) -> Option<u8> {
-    match text.to_ascii_lowercase().as_bytes() {
-        [letter @ b'a'..=b'j'] => Some(letter - b'a'),
-        [digit @ b'1'..=b'9'] => Some(digit - b'1'),
-        _ => None,
-    }
-}
-
 impl Responses {
-    /// Reads wide or long tables, and works out each item's coding from its cells.
+    /// Reads wide or long tables, and works out each item's coding from its cells. `-` is standard input.
+    ///
+    /// ```no_run
+    /// use thetabox::tables::{ReadOptions, Responses};
+    ///
+    /// let responses = Responses::read(&["class.xlsx"], &ReadOptions::default())?;
+    /// eprintln!("{}", responses.summary());
+    /// # Ok::<(), thetabox::Error>(())
+    /// ```
     pub fn read(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
         Self::read_anchored(paths, &[], options)
     }
 
     /// Reads against known items. The result has exactly these, in this order; any other is an error.
     pub fn read_coded(paths: &[impl AsRef<Path>], items: &[Item], options: &ReadOptions) -> Result<Self> {
-        read(paths[0].as_ref(), items, true, options)
+        Request::new(items, true, options).read(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
     /// Like [`read`](Self::read), but an item that `known` has keeps that coding. The result has the files' items.
     pub fn read_anchored(paths: &[impl AsRef<Path>], known: &[Item], options: &ReadOptions) -> Result<Self> {
-        read(paths[0].as_ref(), known, false, options)
+        Request::new(known, false, options).read(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
     /// Reads against a model's items, the way its own responses were read unless `options` says otherwise.
     pub fn read_for(model: &Model, paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
         let items: Vec<Item> = model.items.iter().map(|known| known.item.clone()).collect();
-        let mut options = options.clone();
-        options.reading.blank = options.reading.blank.or(model.reading.blank);
+        let options = ReadOptions { reading: options.reading.or(&model.reading), ..options.clone() };
         Self::read_coded(paths, &items, &options)
     }
 }
 
-fn read(path: &Path, known: &[Item], closed: bool, options: &ReadOptions) -> Result<Responses> {
-    let table = Table::read(path)?;
-    let id = table.require("id")?;
-    let described: Vec<usize> = options
-        .attributes
-        .iter()
-        .filter_map(|name| table.column(name))
-        .chain(table.column("group"))
-        .collect();
-    let mut items = if closed { known.to_vec() } else { Vec::new() };
-    let mut columns = Vec::new();
-    for (column, name) in table.header().iter().enumerate() {
-        if column == id || described.contains(&column) || options.ignore.contains(name) {
-            continue;
+impl Reading {
+    /// These choices, with the `remembered` ones wherever they say nothing.
+    pub fn or(&self, remembered: &Self) -> Self {
+        let pick = |own: bool| if own { self } else { remembered };
+        Self {
+            blank: self.blank.or(remembered.blank),
+            missing: pick(!self.missing.is_empty()).missing.clone(),
+            forms: pick(!self.forms.is_empty()).forms.clone(),
         }
-        if !closed {
-            let key = options.items.iter().flat_map(|sheet| &sheet.items).find(|item| item.name == *name);
-            let mut values: Vec<i32> = table.rows().filter_map(|row| row.text(column).parse().ok()).collect();
-            values.sort_unstable();
-            values.dedup();
-            let coding = match (known.iter().find(|item| item.name == *name), key.and_then(|item| item.key)) {
-                (Some(item), _) => item.coding.clone(),
-                (_, Some(key)) => Coding::Key(key),
-                _ => Coding::Scores(if options.partial_credit { values } else { vec![0, 1] }),
-            };
-            items.push(Item { name: name.clone(), coding });
+    }
+}
+
+/// The options and known items, ready to be looked up by folded name.
+struct Request<'a> {
+    options: &'a ReadOptions,
+    known: &'a [Item],
+    /// Whether the known items are the only ones allowed.
+    is_closed: bool,
+    known_by_name: HashMap<String, usize>,
+    sheet_by_name: HashMap<String, &'a SheetItem>,
+    ignored: HashSet<String>,
+    kept: HashSet<String>,
+    tokeniser: Tokeniser<'a>,
+}
+
+impl<'a> Request<'a> {
+    fn new(known: &'a [Item], is_closed: bool, options: &'a ReadOptions) -> Self {
+        let folded = |names: &[String]| names.iter().map(|name| fold(name.trim())).collect();
+        let names = || known.iter().map(|item| &item.name).zip(0..);
+        // A name as typed comes last, so that it wins if two differ only in case.
+        let spellings =
+            names().map(|(name, at)| (fold(name), at)).chain(names().map(|(name, at)| (name.clone(), at)));
+        let sheet = options.items.iter().flat_map(|sheet| &sheet.items);
+        Self {
+            options,
+            known,
+            is_closed,
+            known_by_name: spellings.collect(),
+            sheet_by_name: sheet.map(|item| (fold(&item.name), item)).collect(),
+            ignored: folded(&options.ignore),
+            kept: folded(&options.keep),
+            tokeniser: Tokeniser::new(&options.reading.missing),
         }
-        let item = items.iter().position(|item| item.name == *name);
-        columns
-            .push((item.ok_or_else(|| Error::file(path, format!("there is no item named {name}")))?, column));
     }
-    columns.sort_unstable();
-    let mut builder = ResponsesBuilder::new(items.clone());
-    let mut choices = Vec::new();
-    for row in table.rows() {
-        let mut scores = Vec::new();
-        for &(item, column) in &columns {
-            let text = row.text(column);
-            let score = match (text, &items[item].coding) {
-                ("", _) if options.reading.blank == Some(Blank::Wrong) => Some(0),
-                ("" | "NA" | "-1", _) => continue,
-                (_, Coding::Key(key)) => option(text).map(|choice| usize::from(choice == *key)),
-                (_, Coding::Scores(values)) => values.iter().position(|&value| text.parse() == Ok(value)),
-            };
-            scores.push((
-                item,
-                score.ok_or_else(|| row.error(column, format!("`{text}` is not a score")))? as u8,
-            ));
-            choices.push(option(text).unwrap_or(Responses::NO_CHOICE));
+
+    fn read(&self, paths: &[&Path]) -> Result<Responses> {
+        if paths.is_empty() {
+            return Err(Error::Refused("no file of responses was given".into()));
         }
-        builder.push(row.text(id), scores);
+        let mut files = HashSet::default();
+        if let Some(path) =
+            paths.iter().find(|path| !files.insert(path.canonicalize().unwrap_or(path.into())))
+        {
+            return Err(Error::file(path, "this file is given twice"));
+        }
+        let map = self.options.map.as_deref().map(ItemMap::read).transpose()?;
+        let (mut account, mut parts) = (Account::default(), Vec::new());
+        for path in paths {
+            let mut part = Part::read(path, self, &mut account)?;
+            map.iter().try_for_each(|map| map.apply(&mut part))?;
+            parts.push(part);
+        }
+        // A misspelt name would leave in the very column that was meant to go.
+        let left_out: HashSet<String> = account.left_out.iter().map(|name| fold(name)).collect();
+        match self.options.ignore.iter().find(|name| !left_out.contains(&fold(name.trim()))) {
+            Some(name) => {
+                Err(Error::Refused(format!("there is no column or item {} to --ignore", quoted(name))))
+            }
+            None => combine::combine(parts, self, account),
+        }
     }
-    let mut responses = builder.finish();
-    responses.reading = options.reading.clone();
-    if items.iter().any(|item| matches!(item.coding, Coding::Key(_))) {
-        responses.choices = choices;
+
+    /// The columns to keep as attributes, and whether each must be there.
+    fn attributes(&self) -> impl Iterator<Item = (&str, bool)> {
+        let asked = self.options.attributes.iter().map(|name| (name.as_str(), true));
+        asked.chain([("group", false)]).chain(self.options.map.as_ref().map(|_| ("form", false)))
     }
-    Ok(described.into_iter().fold(responses, |responses, column| {
-        let mut levels = IndexSet::new();
-        let of_row =
-            table.rows().map(|row| levels.insert_full(row.text(column).to_owned()).0 as u32).collect();
-        let name = table.header()[column].clone();
-        responses.with_attribute(Attribute { name, levels: levels.into_iter().collect(), of_row })
-    }))
+
+    fn known_position(&self, name: &str) -> Option<usize> {
+        self.known_by_name.get(name).or_else(|| self.known_by_name.get(&fold(name))).copied()
+    }
+
+    fn is_known_item(&self, name: &str) -> bool {
+        self.known_position(name).is_some()
+    }
+
+    fn coding(&self, name: &str) -> Option<&'a Coding> {
+        self.known_position(name).map(|position| &self.known[position].coding)
+    }
+
+    fn sheet_item(&self, name: &str) -> Option<&'a SheetItem> {
+        self.sheet_by_name.get(&fold(name)).copied()
+    }
+
+    /// Whether the model, the questions or the user say that `name` is an item.
+    fn knows(&self, name: &str) -> bool {
+        self.is_known_item(name) || self.sheet_item(name).is_some() || self.kept.contains(&fold(name))
+    }
+
+    fn unknown_item(&self, name: &str) -> String {
+        let examples = super::text::listed(self.known.iter().map(|item| &item.name));
+        format!(
+            "there is no item named {} among the calibrated ones ({examples}); correct it or --ignore it",
+            quoted(name)
+        )
+    }
 }

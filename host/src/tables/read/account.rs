@@ -1,0 +1,69 @@
+//! What reading found and decided, so that the user can check it at a glance.
+
+use indexmap::IndexSet;
+
+use crate::tables::text::{counted, grouped, listed, printable};
+use crate::tables::{Coding, Responses};
+
+#[derive(Debug, Clone, Default)]
+pub struct Account {
+    /// Each file's name, and how it was laid out.
+    pub(super) files: Vec<(String, String)>,
+    pub(super) left_out: IndexSet<String>,
+    pub(super) notes: IndexSet<String>,
+    /// Empty cells that count as wrong.
+    pub(super) skipped: usize,
+    pub(super) empty_by_design: usize,
+    pub(super) forms: Vec<Vec<String>>,
+}
+
+impl Responses {
+    /// Two lines that say what was read, safe for a terminal.
+    pub fn summary(&self) -> String {
+        let account = &self.account;
+        let source = match &account.files[..] {
+            [] => String::new(),
+            [(name, layout)] => format!(" from {name} ({layout})"),
+            files => format!(" from {} files", files.len()),
+        };
+        let (examinees, items) = (counted(self.examinees(), "examinee"), counted(self.items.len(), "item"));
+        let mut first = vec![format!("Read {examinees} and {items}{source}")];
+        first.extend(
+            self.attributes
+                .iter()
+                .map(|it| format!("{} of `{}`", counted(it.levels.len(), "value"), it.name)),
+        );
+        if !account.left_out.is_empty() {
+            first.push(format!("not items: {}", listed(&account.left_out)));
+        }
+        first.extend(account.notes.iter().cloned());
+
+        let is_partial = |coding: &Coding| matches!(coding, Coding::Scores(values) if values.len() > 2);
+        let kind = match (self.choices.is_empty(), self.items.iter().any(|item| is_partial(&item.coding))) {
+            (true, false) => "right or wrong",
+            (true, true) => "with partial credit",
+            (false, false) => "options marked against their keys",
+            (false, true) => "options marked against their keys and partial credit",
+        };
+        let mut second = vec![format!("{}, {kind}", counted(self.count(), "response"))];
+        if account.skipped > 0 {
+            second.push(format!("{} counted as wrong", counted(account.skipped, "empty cell")));
+        }
+        second.push(match (self.examinees() * self.items.len() - self.count(), account.empty_by_design) {
+            (0, _) => "everyone was given every item".to_owned(),
+            (not_given, 0) => format!("{} not given", grouped(not_given)),
+            (not_given, empty) => {
+                format!(
+                    "{} not given, with {} that follow a design",
+                    grouped(not_given),
+                    counted(empty, "empty cell")
+                )
+            }
+        });
+        let silent = self.rows().filter(|row| row.items.is_empty()).count();
+        if silent > 0 {
+            second.push(format!("{} with no answers", counted(silent, "examinee")));
+        }
+        printable(&format!("{}.\n{}.", first.join("; "), second.join("; "))).into_owned()
+    }
+}

@@ -1,0 +1,162 @@
+//! The table `form,position,item`, which says which item each form has at each position.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::part::{ItemColumn, Lines, Part};
+use super::token;
+use crate::tables::text::{self, fold, listed, quoted};
+use crate::tables::{Table, limits};
+use crate::{Error, Result};
+
+pub struct ItemMap {
+    path: PathBuf,
+    /// By folded name.
+    forms: HashMap<String, Vec<Place>>,
+}
+
+struct Place {
+    /// A number from 1, or a heading.
+    position: String,
+    item: String,
+    line: u64,
+}
+
+impl ItemMap {
+    pub fn read(path: &Path) -> Result<Self> {
+        const HEADINGS: [&str; 3] = ["form", "position", "item"];
+        let table = Table::read_sheet(path, None, &HEADINGS)?;
+        let [form, position, item] = HEADINGS.map(|heading| table.require(heading));
+        let (form, position, item) = (form?, position?, item?);
+        let (mut forms, mut first_lines) = (HashMap::<_, Vec<_>>::default(), HashMap::default());
+        for row in table.rows() {
+            if let Some(column) =
+                [form, position, item].into_iter().find(|&column| row.text(column).is_empty())
+            {
+                return Err(row.error(column, "this cell is empty"));
+            }
+            let name = fold(row.text(form));
+            for column in [position, item] {
+                if let Some(first) =
+                    first_lines.insert((name.clone(), column, fold(row.text(column))), row.line())
+                {
+                    let repeated = quoted(row.text(column));
+                    return Err(
+                        row.error(column, format!("this form already has {repeated}, in row {first}"))
+                    );
+                }
+            }
+            let place = Place {
+                position: fold(row.text(position)),
+                item: row.text(item).to_owned(),
+                line: row.line(),
+            };
+            forms.entry(name).or_default().push(place);
+        }
+        Ok(Self { path: table.path().to_owned(), forms })
+    }
+
+    /// Renames a file's columns to items. Its form is its name, or else each row's is in its column `form`.
+    pub fn apply(&self, part: &mut Part) -> Result<()> {
+        let path = &part.header.path;
+        let names = [Some(path.as_os_str()), path.file_name(), path.file_stem(), path.file_prefix()];
+        let of_file =
+            names.into_iter().flatten().find_map(|name| self.forms.get(&fold(&name.to_string_lossy())));
+        let attribute = part.attributes.iter().find(|attribute| fold(&attribute.name) == "form");
+        let (forms, form_of_row) = match (of_file, attribute) {
+            (Some(places), _) => (vec![places], None),
+            (None, Some(attribute)) => {
+                let places =
+                    |name: &String| self.forms.get(&fold(name)).ok_or_else(|| self.no_form(name, part));
+                (attribute.levels.iter().map(places).collect::<Result<_>>()?, Some(&attribute.of_row))
+            }
+            (None, None) => {
+                return Err(self.no_form(&path.file_stem().unwrap_or_default().to_string_lossy(), part));
+            }
+        };
+        let (mut columns, mut new_columns) = (Vec::new(), Vec::new());
+        for places in forms {
+            let mut new_column = HashMap::default();
+            for (column, place) in self.columns_of(places, part)?.into_iter().zip(places) {
+                new_column.insert(column as u16, columns.len() as u16);
+                columns.push(ItemColumn { item: place.item.clone(), origin: part.columns[column].origin });
+            }
+            new_columns.push(new_column);
+        }
+        if columns.len() > limits::ITEMS {
+            return Err(Error::file(&self.path, limits::passed(limits::ITEMS, "positions")));
+        }
+        let new_column =
+            |row: usize, column: u16| new_columns[form_of_row.map_or(0, |it| it[row] as usize)].get(&column);
+        for row in 0..part.rows.len() {
+            let is_stray = |&(column, cell): &(usize, u8)| {
+                cell != token::SKIPPED && new_column(row, column as u16).is_none()
+            };
+            if let Some((column, cell)) = part.rows.get(row).iter().find(is_stray) {
+                let message = format!(
+                    "{} has no item at this position; add it there, or --ignore it",
+                    self.path.display()
+                );
+                return Err(match &part.lines {
+                    Lines::Wide(lines) => {
+                        part.header.cell_error(lines[row], part.columns[column].origin, message)
+                    }
+                    Lines::Long(..) => part.cell_error(column, cell, &message),
+                });
+            }
+        }
+        part.rows.rewrite(0, |row, cells| {
+            cells.retain_mut(|(column, _)| new_column(row, *column).map(|new| *column = *new).is_some());
+        });
+        part.columns = columns;
+        Ok(())
+    }
+
+    /// The column at each place. Where the headings are numbered 1, 2, … in any order, position 3 is `Q3` and not
+    /// the third column.
+    fn columns_of(&self, places: &[Place], part: &Part) -> Result<Vec<usize>> {
+        let names: Vec<String> = part.columns.iter().map(|column| fold(&column.item)).collect();
+        let by_name: HashMap<&str, usize> = names.iter().map(String::as_str).zip(0..).collect();
+        let number_in =
+            |name: &String| name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<usize>().ok();
+        let by_number: HashMap<usize, usize> =
+            names.iter().zip(0..).filter_map(|(name, at)| Some((number_in(name)?, at))).collect();
+        let is_long = matches!(part.lines, Lines::Long(..));
+        let is_numbered = by_number.len() == names.len() && (is_long || by_number.contains_key(&1));
+        let mut taken = HashSet::default();
+        let column = |place: &Place| {
+            let number =
+                text::number(&place.position).filter(|number| number.fract() == 0.0).map(|it| it as usize);
+            let found = match number {
+                Some(number) if is_numbered => by_number.get(&number).copied(),
+                Some(number) if !is_long => number.checked_sub(1).filter(|&column| column < names.len()),
+                _ => by_name.get(&*place.position).copied(),
+            };
+            found.filter(|&column| taken.insert(column)).ok_or_else(|| Error::Cell {
+                path: self.path.clone(),
+                row: place.line,
+                column: "position".to_owned(),
+                message: format!(
+                    "{} has no column of its own for position {}; its items are {}",
+                    part.header.path.display(),
+                    quoted(&place.position),
+                    listed(part.columns.iter().map(|column| &column.item))
+                ),
+            })
+        };
+        places.iter().map(column).collect()
+    }
+
+    fn no_form(&self, name: &str, part: &Part) -> Error {
+        let mut forms: Vec<_> = self.forms.keys().collect();
+        forms.sort_unstable();
+        let (name, file, forms) = (quoted(name), part.header.path.display(), listed(forms));
+        Error::file(
+            &self.path,
+            format!(
+                "there is no form {name} for {file}, only {forms}; a form is a file's name, or a value of its column `form`"
+            ),
+        )
+    }
+}

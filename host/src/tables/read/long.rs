@@ -1,0 +1,290 @@
+//! Reads a table with a row for each response, in any order.
+
+use foldhash::HashMap;
+
+use super::blanks::{Filled, ask};
+use super::columns::{Columns, Role};
+use super::part::{ItemColumn, Lines, Names, Part, check_size, make_room};
+use super::{Account, Request, token};
+use crate::tables::rows::{RowsBuilder, span};
+use crate::tables::stream::{Block, Header, Stream};
+use crate::tables::text::{clean, fold, quoted};
+use crate::tables::{Blank, Ids, limits};
+use crate::{Error, Result};
+
+/// The cells of a block that matter, column by column.
+#[derive(Default)]
+struct Parsed {
+    ids: Ids,
+    items: Ids,
+    tokens: Vec<u8>,
+    lines: Vec<u32>,
+    attributes: Vec<Ids>,
+}
+
+/// Every row so far, in eleven bytes each.
+#[derive(Default)]
+struct Entries {
+    examinees: Vec<u32>,
+    items: Vec<u16>,
+    tokens: Vec<u8>,
+    lines: Vec<u32>,
+}
+
+struct Gatherer<'a> {
+    header: &'a Header,
+    columns: &'a Columns,
+    request: &'a Request<'a>,
+    entries: Entries,
+    ids: Names,
+    /// Each spelling of an item's name, as typed and folded; `None` for an item that is ignored.
+    item_by_name: HashMap<Box<str>, Option<u16>>,
+    items: Vec<ItemColumn>,
+    first_lines: Vec<[u32; token::RESPONSES]>,
+    attributes: Vec<(Names, Vec<u32>)>,
+}
+
+pub fn read(
+    stream: &mut Stream<'_>,
+    header: Header,
+    columns: &Columns,
+    request: &Request<'_>,
+    account: &mut Account,
+) -> Result<Part> {
+    let mut gatherer = Gatherer {
+        header: &header,
+        columns,
+        request,
+        entries: Entries::default(),
+        ids: Names::default(),
+        item_by_name: HashMap::default(),
+        items: Vec::new(),
+        first_lines: Vec::new(),
+        attributes: columns.attributes.iter().map(|_| Default::default()).collect(),
+    };
+    let parse_block = |block: &Block| parse(block, &header, columns, request);
+    stream.fold(request.options.progress, parse_block, |parsed| gatherer.append(&parsed))?;
+
+    let Gatherer { entries, ids: names, item_by_name, items, first_lines, attributes, .. } = gatherer;
+    let mut ignored: Vec<_> =
+        item_by_name.into_iter().filter(|it| it.1.is_none()).map(|it| fold(&it.0)).collect();
+    ignored.sort_unstable();
+    account.left_out.extend(ignored);
+    let mut ids = Ids::default();
+    names.0.into_iter().for_each(|id| ids.push(&id));
+    let responses = column_of(columns, Role::Responses);
+    let attributes = attributes.into_iter().zip(&columns.attributes);
+    let mut part = Part {
+        ids,
+        rows: Default::default(),
+        columns: items,
+        attributes: attributes
+            .map(|((levels, of_row), (name, _))| levels.into_attribute(name, of_row))
+            .collect(),
+        lines: Lines::Long(responses, first_lines),
+        header,
+    };
+    entries.into_rows(&mut part, responses, request, account)?;
+    Ok(part)
+}
+
+fn column_of(columns: &Columns, role: Role) -> usize {
+    columns.with_role(role).next().unwrap_or_default()
+}
+
+fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_>) -> Result<Parsed> {
+    let mut tokeniser = request.tokeniser.clone();
+    let mut parsed =
+        Parsed { attributes: vec![Ids::default(); columns.attributes.len()], ..Parsed::default() };
+    parsed.lines.reserve(block.rows());
+    block.each(|mut record| {
+        let line = record.line;
+        if { record }.all(|cell| clean(cell).is_empty()) {
+            return Ok(());
+        }
+        let mut item = "";
+        let mut unknown = None;
+        for (column, role) in columns.roles.iter().enumerate() {
+            let cell = record.next().unwrap_or_default();
+            let name = || match header.name(line, column, cell)? {
+                "" => {
+                    Err(header.cell_error(line, column, "this cell is empty; fill it in, or remove the row"))
+                }
+                name => Ok(name),
+            };
+            match *role {
+                Role::Id => parsed.ids.push(name()?),
+                Role::ItemNames => item = name()?,
+                Role::Attribute(kept) => parsed.attributes[kept].push(header.name(line, column, cell)?),
+                Role::Responses => {
+                    parsed.tokens.push(tokeniser.of(cell));
+                    unknown = (parsed.tokens.last() == Some(&token::UNKNOWN)).then_some((column, cell));
+                }
+                Role::Unnamed => header.expect_empty(line, column, cell)?,
+                Role::LeftOut => {}
+            }
+        }
+        if let Some((column, cell)) = unknown.filter(|_| !request.ignored.contains(&fold(item))) {
+            return Err(header.cell_error(line, column, token::unknown(cell)));
+        }
+        parsed.items.push(item);
+        parsed.lines.push(line);
+        record
+            .zip(columns.roles.len()..)
+            .try_for_each(|(cell, column)| header.expect_empty(line, column, cell))
+    })?;
+    Ok(parsed)
+}
+
+impl Gatherer<'_> {
+    fn append(&mut self, parsed: &Parsed) -> Result<()> {
+        let (path, more) = (&self.header.path, parsed.lines.len());
+        check_size(path, self.ids.0.len(), self.entries.lines.len() + more)?;
+        make_room(path, &mut self.entries.examinees, more)?;
+        make_room(path, &mut self.entries.items, more)?;
+        make_room(path, &mut self.entries.tokens, more)?;
+        make_room(path, &mut self.entries.lines, more)?;
+        let mut latest = ("", 0);
+        for (row, (&line, &token)) in parsed.lines.iter().zip(&parsed.tokens).enumerate() {
+            let id = parsed.ids.get(row);
+            if id != latest.0 {
+                latest = (id, self.ids.number(id));
+            }
+            self.describe(latest, line, parsed.attributes.iter().map(|cells| cells.get(row)))?;
+            let name = parsed.items.get(row);
+            let item = match self.item_by_name.get(name) {
+                Some(&item) => item,
+                None => self.add_item(name, line)?,
+            };
+            let Some(item) = item else { continue };
+            if let Some(first @ 0) = self.first_lines[usize::from(item)].get_mut(usize::from(token)) {
+                *first = line;
+            }
+            self.entries.examinees.push(latest.1);
+            self.entries.items.push(item);
+            self.entries.tokens.push(token);
+            self.entries.lines.push(line);
+        }
+        Ok(())
+    }
+
+    /// Keeps an examinee's attributes, which each of their rows must agree on.
+    #[inline]
+    fn describe<'c>(
+        &mut self,
+        (id, examinee): (&str, u32),
+        line: u32,
+        cells: impl Iterator<Item = &'c str>,
+    ) -> Result<()> {
+        for ((cell, (levels, of_row)), (_, column)) in
+            cells.zip(&mut self.attributes).zip(&self.columns.attributes)
+        {
+            match of_row.get(examinee as usize).map(|&level| &*levels.0[level as usize]) {
+                None => of_row.push(levels.number(cell)),
+                Some(earlier) if earlier == cell || cell.is_empty() => {}
+                Some(earlier) => {
+                    let (id, cell, earlier) = (quoted(id), quoted(cell), quoted(earlier));
+                    let message = format!(
+                        "{id} has {cell} here and {earlier} in an earlier row; an examinee has only one"
+                    );
+                    return Err(self.header.cell_error(line, *column, message));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_item(&mut self, name: &str, line: u32) -> Result<Option<u16>> {
+        let (request, folded) = (self.request, fold(name));
+        let item = match self.item_by_name.get(&*folded) {
+            Some(&item) => item,
+            None if request.ignored.contains(&folded) => None,
+            None if request.is_closed && request.options.map.is_none() && !request.is_known_item(name) => {
+                let column = column_of(self.columns, Role::ItemNames);
+                return Err(self.header.cell_error(line, column, request.unknown_item(name)));
+            }
+            None if self.items.len() == limits::ITEMS => {
+                return Err(Error::file(&self.header.path, limits::passed(limits::ITEMS, "items")));
+            }
+            None => {
+                self.items.push(ItemColumn { item: name.to_owned(), origin: self.items.len() });
+                self.first_lines.push([0; token::RESPONSES]);
+                Some(self.items.len() as u16 - 1)
+            }
+        };
+        self.item_by_name.extend([(name.into(), item), (folded.into(), item)]);
+        Ok(item)
+    }
+}
+
+impl Entries {
+    /// The entries' positions, examinee by examinee, and where each examinee's end. This is a counting sort.
+    fn order(examinee_of_entry: Vec<u32>, examinees: usize) -> (Vec<u32>, Vec<u32>) {
+        let mut next = vec![0; examinees];
+        examinee_of_entry.iter().for_each(|&examinee| next[examinee as usize] += 1);
+        next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut order = vec![0; examinee_of_entry.len()];
+        for (examinee, entry) in examinee_of_entry.into_iter().zip(0..) {
+            order[next[examinee as usize] as usize] = entry;
+            next[examinee as usize] += 1;
+        }
+        (order, next)
+    }
+
+    fn into_rows(
+        self,
+        part: &mut Part,
+        responses: usize,
+        request: &Request<'_>,
+        account: &mut Account,
+    ) -> Result<()> {
+        let Self { examinees, items, tokens, lines } = self;
+        let (order, ends) = Self::order(examinees, part.ids.len());
+        let blank = request.options.reading.blank;
+        let has_empties = blank != Some(Blank::NotGiven) && tokens.contains(&token::EMPTY);
+        // A wide table that was stacked keeps its design's empty cells. Elsewhere an empty cell was shown.
+        let is_stacked = has_empties && order.len() == part.ids.len() * part.columns.len();
+        let (mut rows, mut filled, mut own) = (RowsBuilder::default(), Filled::default(), Vec::new());
+        for examinee in 0..part.ids.len() {
+            own.clear();
+            let entry = |&entry: &u32| (items[entry as usize], entry, tokens[entry as usize]);
+            own.extend(order[span(&ends, examinee)].iter().map(entry));
+            own.sort_unstable_by_key(|&(item, entry, _)| u64::from(item) << 32 | u64::from(entry));
+            if let Some(&[(item, first, _), (_, second, _)]) =
+                own.array_windows().find(|[one, next]| one.0 == next.0)
+            {
+                let message = format!(
+                    "the response of {} to {} is repeated from row {}; keep one, or give each sitting its own id",
+                    quoted(part.ids.get(examinee)),
+                    quoted(&part.columns[usize::from(item)].item),
+                    lines[first as usize]
+                );
+                return Err(part.header.cell_error(lines[second as usize], responses, message));
+            }
+            if is_stacked {
+                let kept: Vec<u16> = own.iter().filter(|it| it.2 != token::EMPTY).map(|it| it.0).collect();
+                filled.push((kept.len() < own.len()).then_some(&kept));
+            } else if has_empties && own.iter().any(|it| it.2 < token::EMPTY) {
+                for (_, entry, token) in own.iter_mut().filter(|it| it.2 == token::EMPTY) {
+                    if blank.is_none() {
+                        return Err(part.header.cell_error(
+                            lines[*entry as usize],
+                            responses,
+                            ask("this cell is empty"),
+                        ));
+                    }
+                    *token = token::SKIPPED;
+                    account.skipped += 1;
+                }
+            }
+            rows.push(own.iter().filter(|it| it.2 < token::EMPTY).map(|&(item, _, token)| (item, token)));
+        }
+        part.rows = rows.rows;
+        filled.settle(part, request, account, |examinee, item| {
+            let entry = order[span(&ends, examinee)]
+                .iter()
+                .find(|&&entry| usize::from(items[entry as usize]) == item);
+            (entry.map_or(0, |&entry| lines[entry as usize]), responses)
+        })
+    }
+}

@@ -1,0 +1,140 @@
+//! From a file of any kind to delimited text, a piece at a time.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Decoder, Encoding, IBM866, SHIFT_JIS, UTF_8};
+use flate2::read::MultiGzDecoder;
+
+use super::{limits, workbook};
+use crate::{Error, Result};
+
+const PIECE_BYTES: usize = 256 << 10;
+/// How much text the encoding is guessed from, starting where it first matters.
+const EVIDENCE_BYTES: usize = 32 << 10;
+
+type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+/// What tells the table from the rest of a file.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Sought<'a> {
+    /// The sheet of a workbook, by name or by number from 1.
+    pub sheet: Option<&'a str>,
+    /// Headings, as [`heading_key`](super::text::heading_key) has them, that mark the header.
+    pub headings: &'a [&'a str],
+}
+
+pub(super) struct Source<'a> {
+    /// The file, as errors name it.
+    pub path: PathBuf,
+    /// The sheet that was read, if the file is a workbook.
+    pub sheet: Option<String>,
+    /// The length of the text, where it is known beforehand.
+    pub length: Option<u64>,
+    bytes: Bytes<'a>,
+    /// How much more a compressed file may unpack to.
+    allowance: usize,
+    /// None for as long as the text is ASCII, which every encoding reads alike.
+    decoder: Option<Decoder>,
+    piece: Vec<u8>,
+}
+
+impl<'a> Source<'a> {
+    /// Opens a file, or standard input for `-`.
+    pub fn open(path: &Path, sought: Sought<'_>) -> Result<Self> {
+        if path == "-" {
+            return Self::new(Path::new("standard input"), Box::new(io::stdin()), None, sought);
+        }
+        let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
+        let length = file.metadata().ok().map(|metadata| metadata.len()).filter(|&length| length > 0);
+        Self::new(path, Box::new(file), length, sought)
+    }
+
+    pub fn new(path: &Path, bytes: Bytes<'a>, length: Option<u64>, sought: Sought<'_>) -> Result<Self> {
+        let path = path.to_owned();
+        let mut source = Self {
+            path,
+            sheet: None,
+            length,
+            bytes,
+            allowance: usize::MAX,
+            decoder: None,
+            piece: Vec::new(),
+        };
+        source.fetch(4)?;
+        if source.piece.starts_with(b"\x1f\x8b") {
+            let packed = Cursor::new(std::mem::take(&mut source.piece)).chain(source.bytes);
+            source.bytes = Box::new(MultiGzDecoder::new(packed));
+            (source.allowance, source.length) = (limits::UNPACKED_BYTES, None);
+            source.fetch(4)?;
+        }
+        match &source.piece[..] {
+            b"PK\x03\x04" => source.unpack_workbook(sought)?,
+            b"\xd0\xcf\x11\xe0" => {
+                return Err(
+                    source.error("this is an .xls workbook, or has a password; save it as a plain .xlsx")
+                );
+            }
+            _ => {}
+        }
+        Ok(source)
+    }
+
+    fn unpack_workbook(&mut self, sought: Sought<'_>) -> Result<()> {
+        self.allowance = self.allowance.min(limits::UNPACKED_BYTES);
+        while self.fetch(PIECE_BYTES)? {}
+        let sheet = workbook::sheet_as_csv(&std::mem::take(&mut self.piece), sought);
+        let sheet = sheet.map_err(|cause| self.error(cause))?;
+        (self.sheet, self.length) = (Some(sheet.name), Some(sheet.csv.len() as u64));
+        (self.bytes, self.allowance) = (Box::new(Cursor::new(sheet.csv)), usize::MAX);
+        self.decoder = Some(UTF_8.new_decoder());
+        Ok(())
+    }
+
+    /// Appends the next piece of text, and says whether more may follow.
+    pub fn read_into(&mut self, text: &mut String) -> Result<bool> {
+        let mut more = self.fetch(PIECE_BYTES)?;
+        let start = text.len();
+        if self.decoder.is_none() && !self.piece.is_ascii() {
+            more = more && self.fetch(EVIDENCE_BYTES)?;
+            let evidence = self.piece.len().min(Encoding::ascii_valid_up_to(&self.piece) + EVIDENCE_BYTES);
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&self.piece[..evidence], !more && evidence == self.piece.len());
+            let guess = detector.guess(None, Utf8Detection::Allow);
+            // Shift_JIS with nothing but ○ and × looks like DOS Cyrillic, which no spreadsheet writes.
+            self.decoder = Some(if guess == IBM866 { SHIFT_JIS } else { guess }.new_decoder());
+        }
+        let mut ascii = UTF_8.new_decoder();
+        let decoder = self.decoder.as_mut().unwrap_or(&mut ascii);
+        text.reserve(decoder.max_utf8_buffer_length(self.piece.len()).unwrap_or_default());
+        let (_, _, damaged) = decoder.decode_to_string(&self.piece, text, !more);
+        self.piece.clear();
+        if damaged || memchr::memchr(0, &text.as_bytes()[start..]).is_some() {
+            return Err(
+                self.error("this is not text in one encoding; save the table as CSV UTF-8 or as .xlsx")
+            );
+        }
+        Ok(more)
+    }
+
+    /// The encoding of the text so far, unless it is UTF-8.
+    pub fn unusual_encoding(&self) -> Option<&'static str> {
+        self.decoder.as_ref().map(Decoder::encoding).filter(|&encoding| encoding != UTF_8).map(Encoding::name)
+    }
+
+    pub fn error(&self, message: impl ToString) -> Error {
+        Error::file(&self.path, message)
+    }
+
+    /// Adds up to `count` bytes to the piece, and says whether there were that many.
+    fn fetch(&mut self, count: usize) -> Result<bool> {
+        self.piece.reserve(count);
+        let fetched = self.bytes.by_ref().take(count as u64).read_to_end(&mut self.piece);
+        let fetched = fetched.map_err(|cause| Error::io(&self.path, cause))?;
+        self.allowance =
+            self.allowance.checked_sub(fetched).ok_or_else(|| self.error(workbook::too_large()))?;
+        Ok(fetched == count)
+    }
+}
