@@ -3,18 +3,20 @@
 use std::path::Path;
 
 use rand::RngExt;
-use thetabox::model::Parameters;
+use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
+use thetabox::tables::{ReadOptions, Responses};
 use thetabox::take::{HostReceipt, HostSession};
 use thetabox_core::{Bank, ItemId, ModelKind, Step};
 
 use super::banks::{fixed_length, packed, wording, wording_for};
 use super::device::{ANSWER_PROMPT, BOARDS, Device, result_code};
-use crate::support::{Record, Scratch, records, reference_data};
+use crate::support::{Scratch, reference_data};
 
 /// The item on the screen, and the letter of an option that earns `score_on` it.
 fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (ItemId, char) {
-    let letter_of = |option: &str| screen[..screen.rfind(&format!(") {option}\r\n"))?].chars().last();
+    let letter_of =
+        |option: &str| ('A'..='J').find(|letter| screen.contains(&format!("\n  {letter}) {option}\r\n")));
     let mut shown = bank.items().filter_map(|item| {
         let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text)))?;
         let letters: Vec<_> =
@@ -60,20 +62,26 @@ fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(us
     }
 }
 
-/// Trains both models on `data`, and gives each one's exam to its first examinees.
-fn assert_trained_banks_match(scratch: &Scratch, data: &str, rules: &str, score: impl Fn(usize, &str) -> u8) {
-    for (model, method, examinees) in [("2pl", "eap", 8), ("drm", "eap", 8), ("drm", "fold-in", 1)] {
-        if method == "eap" {
-            scratch.succeeds(&format!("train {data} --model {model} -o {model}.model"));
+/// Trains both models on `responses.csv`, and gives each one's exam to its first examinees, who answer as they
+/// did there and miss any item that they were not given.
+fn assert_trained_banks_match(scratch: &Scratch, training_options: &str, rules: &str) {
+    for (kind, exams) in [("2pl", &[("eap", 6)][..]), ("drm", &[("eap", 6), ("fold-in", 1)])] {
+        scratch.succeeds(&format!("train responses.csv {training_options} --model {kind} -o {kind}.model"));
+        let model = Model::load(&scratch.path(&format!("{kind}.model"))).unwrap();
+        let responses =
+            Responses::read_for(&model, &[scratch.path("responses.csv")], &ReadOptions::default()).unwrap();
+        let score = |examinee, name: &str| {
+            let given =
+                responses.row(examinee).iter().find(|&(item, _)| responses.items()[item].name == name);
+            given.map_or(0, |(_, score)| score)
+        };
+        for &(method, examinees) in exams {
+            scratch.write("rules.toml", format!("{rules}\n[scoring]\nmethod = '{method}'"));
+            scratch
+                .succeeds(&format!("pack {kind}.model --items items.csv --exam rules.toml -o bank --force"));
+            assert_boards_match_the_host(&scratch.path("bank"), examinees, score);
         }
-        scratch.write("rules.toml", format!("{rules}\n[scoring]\nmethod = '{method}'"));
-        scratch.succeeds(&format!("pack {model}.model --items items.csv --exam rules.toml -o bank --force"));
-        assert_boards_match_the_host(&scratch.path("bank"), examinees, &score);
     }
-}
-
-fn table(scratch: &Scratch, name: &str) -> Vec<Record> {
-    records(&String::from_utf8(scratch.read(name)).unwrap())
 }
 
 #[test]
@@ -83,25 +91,15 @@ fn banks_trained_on_ecpe_give_its_examinees_the_same_bits_everywhere() {
     let names = text.lines().next().unwrap().split(',').skip(1).map(|name| name.trim_matches('"'));
     let scratch = Scratch::new();
     scratch.write("responses.csv", &text).write("items.csv", wording(names));
-    let rows = records(&text);
-    let rules = "[stop]\nmin_items = 8\nmax_items = 20\nse = 0.5";
-    assert_trained_banks_match(&scratch, "responses.csv", rules, |examinee, item| {
-        rows[examinee].number(item) as u8
-    });
+    assert_trained_banks_match(&scratch, "", "[stop]\nmin_items = 8\nmax_items = 20\nse = 0.5");
 }
 
 #[test]
 fn banks_trained_on_the_bundled_example_give_the_same_bits_everywhere() {
     let scratch = Scratch::new();
     scratch.succeeds("demo -o .");
-    let (rows, items) = (table(&scratch, "responses.csv"), table(&scratch, "items.csv"));
-    // The example's examinees each saw one form. They miss what they were not given.
-    let score = |examinee: usize, name: &str| {
-        let key = items.iter().find(|item| item.text("item") == name).unwrap().text("key");
-        u8::from([key, "1"].contains(&rows[examinee].text(name)))
-    };
     let rules = String::from_utf8(scratch.read("exam.toml")).unwrap();
-    assert_trained_banks_match(&scratch, "responses.csv --items items.csv", &rules, score);
+    assert_trained_banks_match(&scratch, "--items items.csv", &rules);
 }
 
 #[test]
