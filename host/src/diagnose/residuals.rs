@@ -9,6 +9,9 @@ use crate::score::Score;
 
 /// How far above the mean a Q3 must be to matter.
 const MATERIAL_Q3: f64 = 0.2;
+/// On a very short test the mean Q3 is far below zero and sound pairs scatter widely around it, so the baseline
+/// stops here.
+const LOWEST_BASELINE: f64 = -0.05;
 const PAIRS_SHOWN: usize = 10;
 const CONTRAST_EXAMINEES: usize = 100;
 const CONTRAST_ITEMS: usize = 6;
@@ -126,7 +129,7 @@ impl<'s> Residuals<'s> {
         let items = (0..self.sample.items.len()).into_par_iter();
         let pairs: Vec<Pair> = items.flat_map_iter(|item| self.pairs_from(item)).collect();
         let mean_q3 = Moments::of(pairs.iter().map(|pair| pair.q3)).mean();
-        let mean = mean_q3.unwrap_or(0.0);
+        let mean = mean_q3.unwrap_or(0.0).max(LOWEST_BASELINE);
         // Fisher's z assumes normal residuals. Two very easy items have skewed ones, and one examinee who slips on
         // both can make a large Q3 alone; so the variance of the products themselves has the last word.
         let mut ranked: Vec<_> = (pairs.par_iter())

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::figures::Figures;
+use super::figures::{Band, Figures};
 use super::page::{self, fixed};
 use super::plot::Figure;
 use crate::Result;
@@ -46,6 +46,7 @@ struct Page<'a> {
     items: Vec<ItemView<'a>>,
     precision: [Figure; 2],
     map: [Figure; 2],
+    bands: Vec<Band>,
     histograms: Vec<Figure>,
     dif: Vec<DifView<'a>>,
     unusual_count: usize,
@@ -111,6 +112,7 @@ impl<'a> CalibrationReport<'a> {
             items: self.items(&figures)?,
             precision: figures.precision()?,
             map: figures.person_item_map()?,
+            bands: figures.bands(),
             histograms: figures.groups()?,
             dif: diagnosis.dif.iter().map(DifView::of).collect(),
             unusual_count,

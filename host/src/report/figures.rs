@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use serde::Serialize;
 use thetabox_core::Curve;
 
+use super::page::fixed;
 use super::plot::{Axis, Figure, Plot, histogram};
 use crate::Result;
 use crate::diagnose::{Diagnosis, GroupAbilities, ItemStatistics};
@@ -19,6 +21,16 @@ const MOST_GROUPS: usize = 12;
 const MODEL: usize = 0;
 const OBSERVED: usize = 1;
 const GREY: usize = 6;
+
+/// One stretch of the person-item map.
+#[derive(Serialize)]
+pub(super) struct Band {
+    label: String,
+    /// Of all examinees with an ability.
+    share: f64,
+    /// The items whose difficulty lies in it, the easiest first.
+    positions: Vec<usize>,
+}
 
 pub(super) struct Figures<'a> {
     model: &'a Model,
@@ -132,6 +144,32 @@ impl<'a> Figures<'a> {
             panel("Ability and difficulty (θ)", "Items", OBSERVED, steps)
                 .finish("Histogram of item difficulties")?,
         ])
+    }
+
+    /// The map with the items' names, in bands of one SD, the highest first.
+    pub fn bands(&self) -> Vec<Band> {
+        let (mean, sd) = (self.model.population.mean, self.model.population.sd);
+        let edges = [2.0, 1.0, 0.0, -1.0, -2.0].map(|z| mean + z * sd);
+        let band_of = |theta: f32| edges.partition_point(|&edge| theta < edge);
+        let edge = |index: usize| fixed(edges[index].into(), 1);
+        let label = |band: usize| match band {
+            0 => format!("{} and above", edge(0)),
+            _ if band == edges.len() => format!("below {}", edge(band - 1)),
+            _ => format!("{} to {}", edge(band), edge(band - 1)),
+        };
+        let empty = |band| Band { label: label(band), share: 0.0, positions: Vec::new() };
+        let mut bands: Vec<_> = (0..=edges.len()).map(empty).collect();
+
+        let estimates = self.diagnosis.examinees.iter().filter_map(|examinee| examinee.score.estimate);
+        let one = (estimates.clone().count() as f64).recip();
+        estimates.for_each(|estimate| bands[band_of(estimate.theta)].share += one);
+        let placed = |(position, item)| Some((self.known(item).usable_curve()?.difficulty(), position));
+        let mut items: Vec<_> = self.diagnosis.items.iter().enumerate().filter_map(placed).collect();
+        items.sort_by(|x, y| x.0.total_cmp(&y.0));
+        items
+            .into_iter()
+            .for_each(|(difficulty, position)| bands[band_of(difficulty)].positions.push(position));
+        bands
     }
 
     /// A histogram for each of the largest groups, on the same axes.

@@ -23,6 +23,16 @@ const PALETTE: [RGBColor; 7] = [
 ];
 const INK: RGBColor = RGBColor(85, 94, 108);
 const GRID: RGBColor = RGBColor(228, 232, 237);
+/// Attributes that the page's style sets once, which matters in a report of a thousand plots.
+const STYLED: [&str; 7] = [
+    r#" xmlns="http://www.w3.org/2000/svg""#,
+    r#" opacity="1""#,
+    r#" font-family="sans-serif""#,
+    r##" fill="#555E6C""##,
+    r#" fill="none""#,
+    r##" stroke="#555E6C" stroke-width="2""##,
+    r#" stroke="none" stroke-width="1""#,
+];
 
 /// A finished plot.
 #[derive(Debug, Clone, Serialize)]
@@ -111,12 +121,7 @@ impl Plot {
     pub fn finish(self, description: impl Into<String>) -> Result<Figure> {
         let mut svg = String::new();
         self.draw(&mut svg).map_err(|cause| Error::Refused(format!("a plot could not be drawn: {cause}")))?;
-        // The page's style sets these once, which matters in a report of a thousand plots.
-        for repeated in
-            [" opacity=\"1\"", " font-family=\"sans-serif\"", " xmlns=\"http://www.w3.org/2000/svg\""]
-        {
-            svg = svg.replace(repeated, "");
-        }
+        STYLED.iter().for_each(|attributes| svg = svg.replace(attributes, ""));
         Ok(Figure { description: description.into(), svg: svg.replace('\n', ""), legend: self.legend })
     }
 

@@ -109,6 +109,19 @@ fn adaptive_exams_flag_few_items_of_a_bank_with_calibration_error() {
 }
 
 #[test]
+fn a_model_trained_on_adaptive_exams_has_few_flags() {
+    let (mut truth, theta) = (mixed_bank(100, 5), abilities(2500, 5, |_| 0.0));
+    truth.items.retain(|known| known.item.highest_score() == 1);
+    truth.items.iter_mut().for_each(|known| known.parameters.as_mut().unwrap().guessing = 0.0);
+    let responses = in_two_groups(adaptive(&truth, 2500, 20, |row, _| theta[row]));
+    let model = train::train(&responses, &train::Options::default(), Progress::Hidden).unwrap();
+    let found = diagnosis(&model, &responses);
+    let seen: Vec<_> = found.items.iter().filter(|item| item.answered >= 30).collect();
+    let flags = seen.iter().filter(|item| found.flags().contains_key(item.item.as_str())).count();
+    assert!(seen.len() > 40 && 20 * flags <= seen.len(), "{:?}", found.findings);
+}
+
+#[test]
 fn adaptive_exams_show_a_leak_a_flat_item_and_dif() {
     let (model, theta) = (mixed_bank(150, 3), abilities(4000, 3, |row| 0.5 * (row % 2) as f32));
     let sound = diagnosis(&model, &adaptive(&model, 500, 20, |row, _| theta[row]));

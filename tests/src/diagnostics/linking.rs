@@ -6,7 +6,7 @@ use thetabox::model::{Group, Model, Parameters, Population, StandardErrors};
 use thetabox::synthetic;
 use thetabox_core::ModelKind;
 
-use super::data::{assert_close, mixed_bank};
+use super::data::{abilities, assert_close, complete, mixed_bank};
 use crate::support::{Scratch, seeded};
 
 const METHODS: [LinkMethod; 3] = [LinkMethod::MeanSigma, LinkMethod::Haebara, LinkMethod::StockingLord];
@@ -75,6 +75,18 @@ fn two_rasch_models_only_shift_and_a_changed_item_is_named() {
         assert_close(link.intercept, 0.625, 0.02);
         assert_eq!(link.disagreeing_items, ["q8"]);
     }
+}
+
+#[test]
+fn a_drm_lists_its_abilities_and_cannot_be_linked() {
+    let (scratch, theta) = (Scratch::new(), abilities(60, 1, |_| 0.0));
+    let model = synthetic::model(ModelKind::TwoPl, (-4..4).map(|b| Parameters::two_pl(1.5, b as f32 / 4.0)));
+    complete(&model, 60, |row, _| theta[row]).write(Some(&scratch.path("r.csv"))).unwrap();
+    model.save(&scratch.path("old")).unwrap();
+    scratch.succeeds("train r.csv --model drm -o drm");
+    assert_eq!(scratch.table("items drm --abilities")[59].text("id"), "s59");
+    scratch.refuses("items old --abilities", &["only a DRM"]);
+    scratch.refuses("link drm old -o m", &["DRM cannot be linked"]);
 }
 
 proptest! {

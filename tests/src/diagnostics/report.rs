@@ -1,5 +1,7 @@
 //! The `report` command.
 
+use thetabox::tables::Coding;
+
 use super::data::*;
 use crate::support::{Scratch, records};
 
@@ -56,6 +58,25 @@ fn markup_stays_text() {
     for shown in ["&lt;u&gt;q1", "&lt;u&gt;south", "<th scope=\"row\">&lt;u&gt;s", "Is &lt;u&gt;1"] {
         assert!(page.contains(shown), "{shown}");
     }
+}
+
+#[test]
+fn a_wrong_key_is_found_in_a_model_from_elsewhere() {
+    let (scratch, mut model, theta) = (Scratch::new(), mixed_bank(25, 1), abilities(600, 1, |_| 0.0));
+    model.items.retain(|known| known.item.highest_score() == 1);
+    let names: Vec<_> = model.items.iter().map(|known| known.item.name.as_str()).collect();
+    let mut table = format!("id,{}\n", names.join(","));
+    for (row, answers) in complete(&model, 600, |row, _| theta[row]).rows().enumerate() {
+        let choice = |(item, score)| if score == 1 { "B" } else { ["A", "C", "D"][(row + item) % 3] };
+        table += &format!("s{row},{}\n", answers.iter().map(choice).collect::<Vec<_>>().join(","));
+    }
+    model.items.iter_mut().for_each(|known| known.item.coding = Coding::Key(1));
+    model.items[2].item.coding = Coding::Key(3);
+    model.save(&scratch.path("m")).unwrap();
+    let found = scratch.write("r.csv", table).json("report m r.csv");
+    let (first, second) = (&found["findings"][0], &found["findings"][1]);
+    assert_eq!([&first["concern"], &first["items"][0], &second["concern"]], ["key", "q3", "misfit"]);
+    assert!(first["detail"].as_str().unwrap().contains("B (option 2)"));
 }
 
 #[test]
