@@ -18,29 +18,15 @@ use crate::peers::in_repository;
 const SEEDS: u64 = 10;
 
 pub fn run() -> Result<()> {
-    let w = std::env::var("W").unwrap_or("abcd".into());
-    if w.contains('a') {
-        papers_design(Assignment::ByAbility)?;
-    }
-    if w.contains('b') {
-        papers_design(Assignment::Random)?;
-    }
-    if w.contains('c') {
-        unequal_forms()?;
-    }
-    if w.contains('d') {
-        small_classes()?;
-    }
-    Ok(())
+    papers_design(Assignment::ByAbility)?;
+    papers_design(Assignment::Random)?;
+    next_cohort()?;
+    unequal_forms()?;
+    small_classes()
 }
 
 fn fit(responses: &Responses, options: Options) -> Result<Model> {
-    let m = train(responses, &options, Progress::Hidden)?;
-    let f = m.fit.as_ref().unwrap();
-    if m.drm.is_none() && (!f.converged || f.iterations > 200) {
-        eprintln!("steps {} {}", f.iterations, f.converged);
-    }
-    Ok(m)
+    Ok(train(responses, &options, Progress::Hidden)?)
 }
 
 /// The mean over seeds of each of `N` measures.
@@ -79,11 +65,7 @@ fn papers_design(assignment: Assignment) -> Result<()> {
             let drm = Options { kind: ModelKind::Drm, seed, ..Options::default() };
             Ok([
                 error(&fit(&sample.responses, one)?)?,
-                if std::env::var("NODRM").is_ok() {
-                    1.0
-                } else {
-                    sample.rmse(&trained_abilities(&fit(&sample.responses, drm)?))
-                },
+                sample.rmse(&trained_abilities(&fit(&sample.responses, drm)?)),
                 error(&fit(&sample.responses, default)?)?,
                 error(&sample.truth)?,
             ])
@@ -99,6 +81,56 @@ fn papers_design(assignment: Assignment) -> Result<()> {
         default / drm,
         default / one
     );
+    Ok(())
+}
+
+/// Steeper slopes would lower the RMSE above, by pulling each class's scores together, at the cost of everyone
+/// who sits those items later. This measures their side.
+fn next_cohort() -> Result<()> {
+    println!(
+        "\nA new cohort on random forms, scored with items calibrated on classes (30 items, 5 common)\n"
+    );
+    println!(
+        "| classes assigned | mean slope ÷ true | RMSE ÷ that of true parameters | 95% intervals cover |\n|---|---|---|---|"
+    );
+    for assignment in [Assignment::ByAbility, Assignment::Random] {
+        let measures = mean_over(SEEDS, |seed| {
+            let design =
+                Design { generator: ItemGenerator::Stated, assignment, items: 30, common: 5, form_size: 100 };
+            let classes = design.draw(seed)?;
+            let model = fit(&classes.responses, Options::default())?;
+            let slopes = |model: &Model| {
+                model
+                    .items
+                    .iter()
+                    .filter_map(|item| item.curve())
+                    .map(|curve| curve.discrimination())
+                    .sum::<f32>()
+            };
+            let random = &mut generator(seed, 1);
+            let abilities: Vec<f32> = classes.abilities.iter().map(|_| normal(random, 0.0, 1.0)).collect();
+            let responses =
+                synthetic::responses(&classes.truth, &abilities, |row| (row % 10 * 25..).take(30), random)?;
+            let errors = |model: &Model| -> Result<Vec<(f64, f64)>> {
+                let estimates =
+                    score(model, &responses, Method::Eap, Progress::Hidden)?.into_iter().zip(&abilities);
+                Ok(estimates
+                    .filter_map(|(score, theta)| {
+                        score.estimate.map(|found| ((found.theta - theta).into(), found.se.into()))
+                    })
+                    .collect())
+            };
+            let (ours, ideal) = (errors(&model)?, errors(&classes.truth)?);
+            let squares = |errors: &[(f64, f64)]| errors.iter().map(|(error, _)| error * error).sum::<f64>();
+            let covered = ours.iter().filter(|(error, se)| error.abs() <= 1.96 * se).count();
+            Ok([
+                (slopes(&model) / slopes(&classes.truth)).into(),
+                (squares(&ours) / squares(&ideal)).sqrt(),
+                covered as f64 / ours.len() as f64,
+            ])
+        })?;
+        println!("| {assignment:?} |{}", cells(&measures));
+    }
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::curvature::Curvature;
 use super::evidence::Evidence;
-use super::prior::{Priors, knob};
+use super::prior::Priors;
 use super::problem::Problem;
 use super::quadrature::Quadrature;
 use super::square::dot;
@@ -47,15 +47,6 @@ pub(super) fn maximise<'p>(problem: &'p Problem<'p>, task: &Task) -> Solution<'p
     while state.e_steps < MAX_E_STEPS {
         task.advance(1);
         let mut slope = Slope::at(problem, &state);
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "{} ll {:.4} gain {:.3e} nodes {}",
-                state.e_steps,
-                state.evidence.log_likelihood,
-                slope.promise,
-                state.quadrature.nodes.len()
-            );
-        }
         if slope.promise < near {
             if let Some(finer) =
                 state.needs_more_nodes(problem, examinees).then(|| state.quadrature.finer()).flatten()

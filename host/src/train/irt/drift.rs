@@ -20,15 +20,7 @@ pub(super) fn worst_drifted(
     evidence: &Evidence,
     anchors: &[(usize, u64)],
 ) -> Vec<usize> {
-    let mut information: Vec<Option<Square>> = vec![None; problem.items.len()];
-    for (cohort, blocks) in problem.cohorts.iter().zip(&evidence.information) {
-        for (item, block) in cohort.items.iter().zip(blocks) {
-            let total = information[item.item].take().unwrap_or_else(|| Square::zero(block.size()));
-            information[item.item] = Some(Square::from_fn(block.size(), |row, column| {
-                total[(row, column)] + block[(row, column)]
-            }));
-        }
-    }
+    let information = evidence.by_item(problem);
     let first = usize::from(problem.specification.kind == thetabox_core::ModelKind::Rasch);
     let drift = |&(item, old_answers): &(usize, u64)| {
         let (layout, information) = (problem.layout(item), information[item].as_ref()?);

@@ -62,6 +62,20 @@ impl Evidence {
         }
         evidence
     }
+
+    /// The information about each item's parameters, over all cohorts.
+    pub fn by_item(&self, problem: &Problem<'_>) -> Vec<Option<Square>> {
+        let mut totals: Vec<Option<Square>> = vec![None; problem.items.len()];
+        for (cohort, blocks) in problem.cohorts.iter().zip(&self.information) {
+            for (item, block) in cohort.items.iter().zip(blocks) {
+                let size = problem.layout(item.item).range().len();
+                let total = totals[item.item].take().unwrap_or_else(|| Square::zero(size));
+                totals[item.item] =
+                    Some(Square::from_fn(size, |row, column| total[(row, column)] + block[(row, column)]));
+            }
+        }
+        totals
+    }
 }
 
 /// A group's abilities at the nodes: `mean + sd × z`.

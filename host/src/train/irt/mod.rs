@@ -9,6 +9,7 @@ mod evidence;
 mod expectation;
 mod item;
 mod observed;
+mod posterior_mean;
 mod prior;
 mod problem;
 mod quadrature;
@@ -81,7 +82,7 @@ pub(super) fn fit(
     };
     let drifted = drift::worst_drifted(&problem, &solution.evidence, anchors);
     let errors = errors::standard_errors(&problem, &mut solution, unit);
-    let x = &solution.x;
+    let x = &posterior_mean::with_mean_slopes(&problem, &solution, &errors, unit);
     let items = errors.into_iter().enumerate().map(|(item, standard_errors)| ModelItem {
         item: responses.items()[item].clone(),
         parameters: problem.items[item].map(|layout| layout.at(x).parameters(origin, unit)),

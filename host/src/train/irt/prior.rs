@@ -9,6 +9,10 @@ use crate::train::Assumption;
 /// Learned priors are Student's t with these degrees of freedom, so one odd item or group is not dragged in.
 const TAILS: f64 = 8.0;
 
+/// As with Stein's estimator, shrinking means towards each other pays only from four on. Fewer groups and
+/// forms keep a spread of 1, which leaves their link to the common items.
+const GROUPS_TO_LEARN_FROM: usize = 4;
+
 /// The spreads that are learned from the data.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Spread {
@@ -19,10 +23,6 @@ enum Spread {
     Form,
     GroupMean,
     GroupLogSd,
-}
-
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }
 
 /// For each [`Spread`]: where it starts, its value when the data are silent, and how many observations that
@@ -134,6 +134,11 @@ impl<'p> Priors<'p> {
     /// Re-estimates each spread by MacKay's evidence rule, and returns the largest relative change.
     pub fn learn(&mut self, terms: &[Term], determined: &[f64]) -> f64 {
         let mut totals = BELIEFS.map(|(_, usual, worth)| (worth * usual * usual, worth));
+        if self.problem.cohorts.len() < GROUPS_TO_LEARN_FROM {
+            for spread in [Spread::Form, Spread::GroupMean] {
+                totals[spread as usize] = (1e3, 1e3);
+            }
+        }
         let mut steps = vec![0.0; self.determined_steps.len()];
         for (term, share) in terms.iter().zip(determined) {
             let Some(spread) = term.spread else { continue };
@@ -144,12 +149,9 @@ impl<'p> Priors<'p> {
                 steps[item] += share;
             }
         }
-        self.determined_steps.iter_mut().zip(steps).for_each(|(old, new)| *old = new * knob("OCC", 1.0));
+        self.determined_steps = steps;
         let old =
             std::mem::replace(&mut self.spreads, totals.map(|(squares, count)| (squares / count).sqrt()));
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!("{:.3?}", self.spreads);
-        }
         old.iter().zip(&self.spreads).map(|(old, new)| (new / old).ln().abs()).fold(0.0, f64::max)
     }
 
@@ -222,8 +224,7 @@ impl<'p> Priors<'p> {
                 [from_start(problem.mean(group), 100.0), from_start(problem.log_sd(group), 30.0)]
             }));
         }
-        let centres =
-            [(Centre::LogSlope, knob("LS", 0.5)), (Centre::Difficulty, 3.0), (Centre::Guessing, 0.5)];
+        let centres = [(Centre::LogSlope, 1.0), (Centre::Difficulty, 3.0), (Centre::Guessing, 0.5)];
         terms.extend(centres.map(|(centre, sd)| from_start(problem.centre(centre), sd)));
         if groups.len() == 1 {
             return terms.extend([from_start(problem.mean(0), 5.0), from_start(problem.log_sd(0), 0.7)]);
@@ -240,7 +241,7 @@ impl<'p> Priors<'p> {
             x,
             problem.centre(Centre::GroupLogSd),
             problem.start[problem.log_sd(0)],
-            knob("GS", 0.7),
+            2.0,
         ));
         for group in groups {
             let effect = problem.form_effect(group);
