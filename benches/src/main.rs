@@ -7,6 +7,7 @@ mod drm;
 mod linking;
 mod paper;
 mod peers;
+mod tables;
 mod training;
 
 use clap::Parser;
@@ -19,6 +20,7 @@ enum Study {
     Drm,
     Linking,
     Paper,
+    Tables(tables::Args),
     Training,
 }
 
@@ -29,6 +31,7 @@ fn main() -> anyhow::Result<()> {
         Study::Drm => drm::run(),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),
+        Study::Tables(args) => tables::run(args),
         Study::Training => training::run(),
     }
 }

@@ -57,7 +57,7 @@ fn an_adaptive_export_is_a_design() {
 
 #[test]
 fn pupils_who_stop_are_no_design_however_many_stop_together() {
-    for (complete, stopped) in [(100, 1), (100, 8), (100, 40), (5, 12), (0, 1), (0, 6)] {
+    for (complete, stopped) in [(100, 1), (100, 8), (100, 40), (50, 50), (5, 12), (0, 1), (0, 6)] {
         let table = wide(&[rows(complete, |_| true), vec![FIVE_RIGHT.to_owned(); stopped]].concat());
         assert_refused(
             read(&table),
@@ -72,6 +72,9 @@ fn pupils_who_stop_are_no_design_however_many_stop_together() {
             FIVE_RIGHT.replace('_', ".")
         );
     }
+    let hurried: Vec<_> =
+        (0..40).flat_map(|row| rows(1, |item| item < 8 + row % 7 && item != row % 5)).collect();
+    assert_refused(read(wide(&hurried)), &["--blank"]);
     let speeded: Vec<_> = (3..=28).flat_map(|reached| rows(30, |item| item < reached)).collect();
     assert_refused(read(wide(&speeded)), &["--blank"]);
     assert_eq!(read_with(wide(&speeded), &blank(Blank::Wrong)).unwrap().forms(), 1);
@@ -116,6 +119,8 @@ fn the_model_remembers_the_choice_and_the_forms() {
     let mut model = model(28);
     let scratch = scratch_with(&model);
     scratch.write("one.csv", wide(&[FIVE_RIGHT])).refuses("score m one.csv", &["--blank"]);
+    scratch.write("class.csv", wide(&[FIVE_RIGHT; 30])).refuses("score m class.csv", &["--blank"]);
+    assert_eq!(scratch.table("score m class.csv --blank wrong")[0].number("answered"), 28.0);
     model.reading = read_with(wide(&booklets()), &blank(Blank::Wrong)).unwrap().reading().clone();
     model.save(&scratch.path("m")).unwrap();
     let remembered = &scratch.table("score m one.csv")[0];

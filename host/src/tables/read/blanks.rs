@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 
-use super::design::{Design, Pattern, Placed};
+use super::design::{Design, Pattern, Placed, Purpose};
 use super::part::{Part, check_size};
 use super::{Account, Request, token};
 use crate::tables::Blank;
@@ -61,9 +61,10 @@ impl Filled {
         (0..part.rows.len()).for_each(|row| patterns[pattern_of(row)].rows += 1);
 
         let blank = request.options.reading.blank;
+        let purpose = Purpose { skips_are_wrong: blank == Some(Blank::Wrong), is_scoring: request.is_closed };
         let design = match blank {
             Some(Blank::AllWrong) => Design::single(all.len()),
-            _ => Design::find(&patterns, all.len(), known_forms(part, request), blank == Some(Blank::Wrong)),
+            _ => Design::find(&patterns, all.len(), known_forms(part, request), purpose),
         };
         let placed: Vec<Placed<'_>> = patterns.iter().map(|pattern| design.place(pattern.columns)).collect();
         let skips = |pattern: usize| placed[pattern].form.len() - patterns[pattern].columns.len();

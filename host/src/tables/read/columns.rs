@@ -96,6 +96,13 @@ impl Columns {
             (roles[item], roles[response]) = (Some(Role::ItemNames), Some(Role::Responses));
         }
         if let Some(id) = id {
+            if matches!(roles[id], Some(Role::Attribute(_))) {
+                return Err(header.cell_error(
+                    header.line,
+                    id,
+                    "this column cannot hold both the ids and the groups",
+                ));
+            }
             roles[id] = Some(Role::Id);
         }
         if long.is_none() {

@@ -22,6 +22,13 @@ pub struct Pattern<'a> {
     pub rows: usize,
 }
 
+/// What the file is read for, which decides how a column that is empty throughout is taken.
+#[derive(Debug, Clone, Copy)]
+pub struct Purpose {
+    pub skips_are_wrong: bool,
+    pub is_scoring: bool,
+}
+
 /// The items that a row was given.
 pub struct Placed<'a> {
     pub form: &'a [u16],
@@ -72,7 +79,7 @@ impl Design {
     }
 
     /// `known` are forms that an earlier file showed.
-    pub fn find(patterns: &[Pattern<'_>], width: usize, known: Vec<Vec<u16>>, skips_are_wrong: bool) -> Self {
+    pub fn find(patterns: &[Pattern<'_>], width: usize, known: Vec<Vec<u16>>, purpose: Purpose) -> Self {
         let mut patterns: Vec<_> =
             patterns.iter().copied().filter(|it| it.rows > 0 && !it.columns.is_empty()).collect();
         let rows = rows_with(&patterns, |_| true);
@@ -82,14 +89,18 @@ impl Design {
         let used: Vec<u16> =
             design.whole.columns.iter().copied().filter(|&it| is_used[usize::from(it)]).collect();
         // A hard question that a whole class skips is as wrong for them as it is for the next class.
-        if rows >= CLASS && (!skips_are_wrong || is_block(width - used.len(), width)) {
+        let lacks_block = is_block(width - used.len(), width);
+        let are_hard = purpose.skips_are_wrong && !lacks_block;
+        // A whole class may run out of time at one page.
+        let may_have_stopped = purpose.is_scoring && lacks_block && design.whole.starts_with(&used);
+        if rows >= CLASS && !are_hard && !may_have_stopped {
             design.whole = Form::new(used, width);
         }
         let whole = design.whole.len();
         let share = |holds: &dyn Fn(&[u16]) -> bool| rows_with(&patterns, holds) as f64 / rows.max(1) as f64;
         design.nobody_has_whole = rows >= CLASS && share(&|columns| 4 * columns.len() > 3 * whole) == 0.0;
         design.is_sparse = rows >= ADAPTIVE_ROWS
-            && share(&|columns| 2 * columns.len() <= width && !design.whole.starts_with(columns)) > 0.5
+            && share(&|columns| 2 * columns.len() <= width && !is_at_the_start(columns)) > 0.5
             && share(&|columns| 10 * columns.len() >= 9 * width) <= 0.1;
 
         design.forms = known.into_iter().map(|columns| Form::new(columns, width)).collect();
@@ -135,12 +146,17 @@ impl Design {
             return rows_with(witnesses, rival) >= FORM_ROWS && self.shortest_with(&form.columns).is_none();
         }
         let peers = rows_with(witnesses, |columns| longer.holds(columns));
-        let (own, least_share) = if longer.starts_with(&form.columns) {
+        let is_start = longer.starts_with(&form.columns);
+        let (own, least_share) = if is_start {
             (exact_rows, 0.4)
         } else {
             (rows_with(witnesses, |columns| form.holds(columns) && 5 * columns.len() >= 4 * form.len()), 0.2)
         };
-        is_block(gap, longer.len()) && own >= CLASS && own as f64 >= least_share * peers as f64
+        let is_early_stop = is_start && 3 * form.len() < longer.len();
+        is_block(gap, longer.len())
+            && !is_early_stop
+            && own >= CLASS
+            && own as f64 >= least_share * peers as f64
     }
 
     fn shortest_with(&self, columns: &[u16]) -> Option<&Form> {
@@ -153,7 +169,10 @@ impl Design {
             _ if columns.is_empty() => Placed { form: columns, is_guess: false },
             Some(form) => Placed { form: &form.columns, is_guess: false },
             None if self.is_sparse || !self.whole.holds(columns) => Placed { form: columns, is_guess: false },
-            None => Placed { form: &self.whole.columns, is_guess: self.nobody_has_whole },
+            None => Placed {
+                form: &self.whole.columns,
+                is_guess: self.nobody_has_whole && !self.whole.starts_with(columns),
+            },
         }
     }
 
@@ -166,6 +185,11 @@ impl Design {
 
 fn rows_with(patterns: &[Pattern<'_>], holds: impl Fn(&[u16]) -> bool) -> usize {
     patterns.iter().filter(|pattern| holds(pattern.columns)).map(|pattern| pattern.rows).sum()
+}
+
+/// Whether the columns lie together at the start, as those of someone who skips a few questions and then stops.
+fn is_at_the_start(columns: &[u16]) -> bool {
+    columns.last().is_none_or(|&last| 2 * usize::from(last) < 3 * columns.len())
 }
 
 /// Whether `gap` of a form's items are too many to be its few hardest.
