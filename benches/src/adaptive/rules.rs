@@ -32,9 +32,16 @@ pub fn constraints(pool: &Pool) -> Result<()> {
         verdict((94.0..=96.0).contains(&coverage))
     );
 
+    let unbanded =
+        pool.simulate(&[THIRTY_ITEMS, BLUEPRINT, CAPPED, "exposure.band_rate = 1"], EXAMINEES)?.overall;
+    println!(
+        "With no band cap: RMSE {:.4}, mean SE {:.4}, worst rate {:.3}",
+        unbanded.rmse, unbanded.mean_se, unbanded.max_exposure
+    );
+
     let goal = rmse_of_random_forms(pool)?;
     println!("\n## The same constraints against random 60-item forms, whose RMSE is {goal:.4}\n");
-    for length in 20..=30 {
+    for length in 24..=30 {
         let stop = format!("stop = {{ max_items = {length}, se = 0 }}\n");
         let rmse = pool.simulate(&[&stop, BLUEPRINT, CAPPED], EXAMINEES)?.overall.rmse;
         println!("{length} items: RMSE {rmse:.4}");

@@ -32,6 +32,7 @@ pub struct ItemId(pub u16);
 
 impl ItemId {
     /// The position as an index.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -73,6 +74,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The exam's rules.
+    #[inline]
     pub fn rules(&self) -> &Rules {
         &self.layout.rules
     }
@@ -128,6 +130,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The items that never share an exam with `item`.
+    #[inline]
     pub fn enemies(&self, item: ItemId) -> impl Iterator<Item = ItemId> + use<'a> {
         let pairs = self.layout.enmities;
         let first =

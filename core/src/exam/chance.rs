@@ -32,6 +32,7 @@ impl Chance {
     }
 
     /// A draw from 0 up to `count`, which is left out.
+    #[inline]
     pub fn below(self, purpose: Purpose, index: u32, count: u16) -> u16 {
         ((self.draw(purpose, index) * u32::from(count)) >> 16) as u16
     }

@@ -152,6 +152,11 @@ pub(super) fn estimate<const WIDTH: usize>(
         Method::Eap => Ok(posterior.eap(counted)),
         Method::Map => Ok(posterior.map(counted)),
         Method::Wle => Ok(posterior.wle(counted)),
+        // Known when compiling, so a device with no room for a network carries none of its code.
+        Method::FoldIn if WIDTH == 0 => {
+            let needed = bank.network().ok_or(Error::NoNetwork)?.width();
+            Err(Error::NetworkTooWide { needed, capacity: 0 })
+        }
         Method::FoldIn => {
             let extras = answers.filter_map(|answer| bank.layout.surprises.get(answer.item.index()));
             bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))

@@ -17,6 +17,8 @@ const FINE: Rounds = Rounds { count: 8, sittings: 2400, averaged: true };
 const CHECKED_SITTINGS: usize = 8000;
 /// The check has thousands of rates, so one that is over its cap by fewer standard errors is chance.
 const CHANCE: f32 = 4.0;
+/// Far from the seeds that people give `simulate`, whose examinees must be fresh ones.
+const FIRST_SEED: u64 = 1 << 63;
 const ATTEMPTS: usize = 3;
 
 struct Rounds {
@@ -41,7 +43,7 @@ pub(super) fn control(
     let task = progress.task("Simulating the rules", Some(sittings as u64));
     // Starting at the cap, no item is overexposed, and the rounds only have to let the best ones in.
     let admissions = vec![max_rate.min(band_rate); if capped { draft.scored() } else { 0 }];
-    let mut tuner = Tuner { draft, admissions, task, seed: 0 };
+    let mut tuner = Tuner { draft, admissions, task, seed: FIRST_SEED };
     if capped {
         tuner.adjust(&ROUGH)?;
     }
@@ -69,9 +71,13 @@ pub(super) fn control(
             "{key} = {cap} cannot be met: {reached}; raise it, add items, or shorten the exam"
         ));
     }
-    if capped {
+    if breaks_overall || breaks_band {
+        notes.push(format!(
+            "the default caps on exposure, {max_rate} and {band_rate}, are not met: {reached}"
+        ));
+    } else if capped {
         notes
-            .push(format!("exposure is capped at {max_rate:.2}, and at {band_rate:.2} in a band; {reached}"));
+            .push(format!("exposure is capped at {max_rate} overall and {band_rate} in each band of ability, and held in simulation"));
     }
     Ok(())
 }
@@ -86,8 +92,8 @@ struct Tuner<'t, 'a> {
 impl Tuner<'_, '_> {
     fn adjust(&mut self, rounds: &Rounds) -> Result<()> {
         let Rules { max_rate, band_rate, .. } = self.draft.rules;
-        // Aiming one standard error low keeps the error of the estimates under the cap.
-        let aim = |cap: f32, sittings: f32| cap - standard_error(cap, sittings).min(0.1 * cap);
+        // Aiming two standard errors low keeps the error of the estimates under the cap.
+        let aim = |cap: f32, sittings: f32| cap - (2.0 * standard_error(cap, sittings)).min(0.15 * cap);
         let fine_sittings = (FINE.count * FINE.sittings) as f32;
         for round in 1..=rounds.count {
             let trial = self.trial(rounds.sittings)?;

@@ -15,7 +15,7 @@ const USUAL_MAX_ITEMS: usize = 30;
 const USUAL_MIN_ITEMS: u16 = 10;
 /// In population SDs: a reliability of about 0.9.
 const USUAL_SE: f32 = 0.3;
-/// On the scale of the population's precision. A hundred such items tell as much as one good one or two.
+/// On the scale of the population's precision. A hundred such items tell as much as the prior does.
 const USUAL_MIN_INFORMATION: f32 = 0.01;
 /// The default cap is this many times the mean exposure, which leaves selection room to adapt.
 const HEADROOM: f32 = 2.5;
@@ -187,7 +187,8 @@ fn limit_exposure(
     let load = supplies.iter().map(|supply| supply.mean_exposure(rules.max_items)).fold(0.0, f32::max);
     let usual = ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0);
     rules.max_rate = max_rate.unwrap_or(usual.min(band_rate.unwrap_or(1.0)));
-    rules.band_rate = band_rate.unwrap_or((HEADROOM * rules.max_rate).min(rules.max_rate.midpoint(1.0)));
+    let usual_in_band = (HEADROOM * rules.max_rate).min(rules.max_rate.midpoint(1.0));
+    rules.band_rate = band_rate.unwrap_or((usual_in_band * 1000.0).round() / 1000.0);
     if rules.band_rate < rules.max_rate && rules.max_rate < 1.0 {
         return refuse(format!(
             "band_rate is {}, and must be at least max_rate, {}",

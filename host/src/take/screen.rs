@@ -25,8 +25,10 @@ pub(super) fn welcome(
         writeln!(out, "{}", printable(bank.title()))?;
     }
     let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };
-    let time =
-        session.seconds_left().map(|seconds| format!(" in {} minutes", clock(seconds))).unwrap_or_default();
+    let time = session
+        .seconds_left()
+        .map(|seconds| format!(" in {} minutes", (seconds as f32 / 6.0).floor() / 10.0))
+        .unwrap_or_default();
     writeln!(out, "Examinee: {}\n{up_to}{} questions{time}.", sitting.examinee, bank.longest_exam())?;
     if sitting.interactive {
         writeln!(
