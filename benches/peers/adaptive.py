@@ -25,7 +25,9 @@ BAND_EDGES = [-2, -1, 0, 1, 2]
 def engine(job: Json, **options: Any) -> Any:
     """PyPI mirt's engine for exams of LENGTH items."""
     model = TwoParameterLogistic(n_items=len(job["a"]))
-    model.set_parameters(discrimination=np.array(job["a"]), difficulty=np.array(job["b"]))
+    model.set_parameters(
+        discrimination=np.array(job["a"]), difficulty=np.array(job["b"])
+    )
     model._is_fitted = True
     return CATEngine(model, se_threshold=1e-9, max_items=LENGTH, **options)
 
@@ -46,16 +48,23 @@ def scripts(job: Json) -> Json:
     return {"exams": exams}
 
 
-def sit(job: Json, admissions: Any, examinees: int, seed: int) -> tuple[Any, Any, list[Any]]:
+def sit(
+    job: Json, admissions: Any, examinees: int, seed: int
+) -> tuple[Any, Any, list[Any]]:
     """Abilities, who saw which item, and results, under a blueprint and Sympson-Hetter."""
     topics = np.array(job["topic"])
     quota = LENGTH // len(set(job["topic"]))
     areas = [
-        ContentArea(str(topic), set(np.flatnonzero(topics == topic).tolist()), quota, quota)
+        ContentArea(
+            str(topic), set(np.flatnonzero(topics == topic).tolist()), quota, quota
+        )
         for topic in set(job["topic"])
     ]
     thetas = np.random.default_rng(seed).permutation(
-        [statistics.NormalDist().inv_cdf((rank + 0.5) / examinees) for rank in range(examinees)]
+        [
+            statistics.NormalDist().inv_cdf((rank + 0.5) / examinees)
+            for rank in range(examinees)
+        ]
     )
     # mirt draws admissions again at every step, so a refused item gets thirty chances. They are
     # therefore found here, by a rule that reaches the cap in fewer rounds than its own.
@@ -78,12 +87,18 @@ def exposure(job: Json) -> Json:
     admissions = np.full(len(job["a"]), cap / 10)
     gains = [1.0] * 8 + [1 / round_ for round_ in range(1, 7)]
     for seed, gain in enumerate(gains):
-        load = sit(job, admissions, 150 if seed < 8 else 400, seed)[1].mean(axis=0) / cap
-        admissions = np.minimum(admissions / (1 + gain * (np.maximum(load, 0.5) - 1)), 1)
+        load = (
+            sit(job, admissions, 150 if seed < 8 else 400, seed)[1].mean(axis=0) / cap
+        )
+        admissions = np.minimum(
+            admissions / (1 + gain * (np.maximum(load, 0.5) - 1)), 1
+        )
     thetas, seen, results = sit(job, admissions, job["examinees"], len(gains))
     bands = np.digitize(thetas, BAND_EDGES)
     return {
-        "rmse": float(np.sqrt(np.mean((np.array([r.theta for r in results]) - thetas) ** 2))),
+        "rmse": float(
+            np.sqrt(np.mean((np.array([r.theta for r in results]) - thetas) ** 2))
+        ),
         "mean_se": statistics.fmean(result.standard_error for result in results),
         "max_exposure": seen.mean(axis=0).max(),
         "in_band": max(seen[bands == band].mean(axis=0).max() for band in set(bands)),
