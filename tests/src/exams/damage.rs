@@ -123,7 +123,7 @@ fn golden_bytes() {
         &[1, 0], b"\x04\x02\0\0\0\x02t0", &[0, 0],          // item topics, topic names, weights, enmities
         &[0, 0, 0],                                         // grade names, cuts
         b"\x04\x0E\0\0\0\x0E\x02q1\x01?\x02\x01y\x01n\x02\x01\0\0", // questions
-        &[0, 0], &[8, 0, 0, 1, 0, 2, 0, 2, 0],              // network, surprises, codebook
+        &[0, 0], &[9, 0, 0, 0, 1, 0, 2, 0, 2, 0],             // network, surprises, codebook
     ].concat();
     let framed = |magic: &[u8], body: &[u8]| {
         resealed([magic, &[1, 0], &(body.len() as u32).to_le_bytes(), body, &[0; 8]].concat())
