@@ -32,7 +32,10 @@ impl Codebook {
         };
         let packed: HashSet<&str> = entries.iter().map(|entry| entry.name).collect();
         Self {
-            reading: model.map(|model| model.reading.clone()).unwrap_or_default(),
+            // A list of every form's items could crowd a small device's flash.
+            reading: model
+                .map(|model| Reading { forms: Vec::new(), ..model.reading.clone() })
+                .unwrap_or_default(),
             codings: entries.iter().map(coding).collect(),
             left_out: known().filter(|item| !packed.contains(item.name.as_str())).cloned().collect(),
         }
