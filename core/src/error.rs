@@ -45,8 +45,36 @@ pub enum Error {
     TimeUp,
     #[error("item {0} is not in the bank, or was already answered")]
     NoSuchItem(u16),
-    #[error("the result is from another bank")]
-    OtherBank,
+    #[error("the {kind} belongs to another bank")]
+    OtherBank { kind: FileKind },
+    #[error("the {kind} has been altered, or this is not its key")]
+    Altered { kind: FileKind },
+    #[error("the bank is sealed, and this needs its passphrase")]
+    Sealed,
+    #[error("the passphrase or unlock code is wrong")]
+    WrongSecret,
+    #[error("the bank has no questions to show; pack it again with --items")]
+    NoWording,
+    #[error("this device cannot show the bank's {images} images; use a tablet")]
+    CannotShow { images: u16 },
+    #[error("type a number such as 1500 or -2.75, with no unit and no thousands separator")]
+    NotANumber,
+    #[error("type 1 to 64 bytes of printable text")]
+    BadText,
+    #[error("the journal cannot be read or written")]
+    Storage,
+    #[error("the device is not provisioned")]
+    NotProvisioned,
+    #[error("the journal has no room for this; export the results, confirm, and erase")]
+    JournalFull,
+    #[error("a sitting is under way")]
+    Busy,
+    #[error("there is no sitting {0}")]
+    NoSuchSitting(u16),
+    #[error("sitting {0} has not been exported as it now stands")]
+    NotExported(u16),
+    #[error("the sitting has no room for more of the proctor's actions")]
+    TooManyActions,
 }
 
 impl Error {

@@ -17,15 +17,28 @@ mod error;
 mod estimate;
 mod exam;
 pub mod format;
+mod journal;
+mod kiosk;
 mod math;
 mod model;
+mod seal;
 
 pub use bank::{
-    Bank, Grade, ItemId, MAX_OPTIONS, MAX_TOPICS, Question, Rules, ScaleScore, Selection, Topic, Unfinished,
+    Bank, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED, Marking, Question, Reply, Rules,
+    ScaleScore, Selection, Topic, Unfinished,
 };
 pub use error::Error;
 pub use estimate::{Estimate, Likelihood, Method, Posterior, Response};
 pub use exam::{
-    Answer, Outcome, Report, Session, SittingId, Step, StopReason, TopicSummary, words_for_items,
+    Answer, ENGINE_VERSION, Outcome, Report, Session, SittingId, Step, StopReason, TopicSummary,
+    words_for_items,
 };
+pub use format::Code;
+#[cfg(feature = "flash")]
+pub use journal::FlashStore;
+pub use journal::{Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
+pub use kiosk::{Admission, Asking, Command, Kiosk, Screen};
 pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};
+#[cfg(feature = "passphrase")]
+pub use seal::StretchBlock;
+pub use seal::{Key, Provision, Stretch, UnlockCode};

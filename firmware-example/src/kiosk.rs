@@ -1,8 +1,7 @@
 //! One sitting, from the examinee's id to the result code.
 
-use heapless::String;
-use thetabox_core::format::Receipt;
-use thetabox_core::{Bank, Error, Question, SittingId, Step, StopReason, words_for_items};
+use heapless::{String, Vec};
+use thetabox_core::{Admission, Asking, Bank, Command, Error, Kiosk, Need, Screen, StopReason, Store, words_for_items};
 
 use crate::board::Board;
 use crate::console::{Console, LINE_BYTES, NoLine};
@@ -10,8 +9,7 @@ use crate::console::{Console, LINE_BYTES, NoLine};
 const MAX_QUESTIONS: usize = 100;
 const MAX_ITEMS: usize = 2048;
 const MAX_NETWORK_WIDTH: usize = 64;
-/// Room for the longest exam's result: its answers, the examinee's id, and the fixed fields.
-const RESULT_BYTES: usize = 8 * MAX_QUESTIONS + LINE_BYTES + 96;
+const WORKSPACE_BYTES: usize = 2048;
 /// In the console's microseconds.
 const SECOND: u64 = 1_000_000;
 
@@ -40,27 +38,65 @@ pub fn open(bytes: &[u8]) -> Result<Bank<'_>, Fault> {
     if bank.has_wording() { Ok(bank) } else { Err(Fault::NoWording { items: bank.items().len() }) }
 }
 
+/// One sitting's records, each after its length, in RAM.
+#[derive(Default)]
+struct Records(Vec<u8, { 40 * MAX_QUESTIONS + 256 }>);
+
+impl Store for Records {
+    fn append(&mut self, record: &[u8]) -> Result<(), Error> {
+        self.0.push(record.len() as u8).map_err(|_| Error::Storage)?;
+        self.0.extend_from_slice(record).map_err(|_| Error::Storage)
+    }
+
+    fn save_clock(&mut self, _: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn scan(&mut self, buffer: &mut [u8], visit: &mut dyn FnMut(&mut [u8])) -> Result<(), Error> {
+        let mut rest = &self.0[..];
+        while let Some((&length, after)) = rest.split_first() {
+            let record;
+            (record, rest) = after.split_at(length.into());
+            buffer[..record.len()].copy_from_slice(record);
+            visit(&mut buffer[..record.len()]);
+        }
+        Ok(())
+    }
+
+    fn has_room(&mut self, _: Need) -> Result<bool, Error> {
+        Ok(true)
+    }
+
+    fn erase(&mut self) -> Result<(), Error> {
+        self.0.clear();
+        Ok(())
+    }
+}
+
 /// Gives the exam to one examinee.
 pub fn sit(console: &mut Console<impl Board>, bank: &Bank<'_>) -> Result<(), Fault> {
+    let (mut records, mut workspace) = (Records::default(), [0; WORKSPACE_BYTES]);
+    let mut kiosk: Kiosk<'_, _, MAX_QUESTIONS, { words_for_items(MAX_ITEMS) }, MAX_NETWORK_WIDTH> =
+        Kiosk::open(bank, bank.open_key().ok_or(Error::Sealed)?, &mut records, &mut workspace)?;
     writeln!(console, "\n{}", bank.title());
     let examinee = ask_id(console);
-    let sitting = SittingId(console.board.random().ok_or(Fault::NoRandomness)?);
-    let mut session = Session::start(bank, sitting)?;
+    let entropy = console.board.random().ok_or(Fault::NoRandomness)?;
+    let admission = Admission { examinee: &examinee, entropy: &entropy, ..Admission::default() };
     let began = console.now();
-    let deadline = session.seconds_left().map(|seconds| began + u64::from(seconds) * SECOND);
-    while let Step::Ask(item) = session.step() {
-        let question = bank.question(item).ok_or(Error::NoSuchItem(item.0))?;
-        let order = session.option_order(item);
-        show(console, &session, &question, &order);
-        if let Some(option) = ask_option(console, &order, deadline) {
-            session.choose(option)?;
-        }
-        session.tick(((console.now() - began) / SECOND) as u32);
-    }
-    // Said first, because fold-in keeps a slow chip busy for a while.
-    let timed_out = session.step() == Step::Stop(StopReason::Time);
+    kiosk.apply(began / 1000, Command::Start(admission))?;
+    let deadline = kiosk.seconds_left().map(|seconds| began + u64::from(seconds) * SECOND);
+    let timed_out = loop {
+        let options = match kiosk.screen()? {
+            Screen::Question(asking) => show(console, &asking),
+            Screen::Done { outcome, .. } => break outcome.stop_reason == StopReason::Time,
+            _ => break false,
+        };
+        let command = ask_place(console, options, deadline).map_or(Command::Tick, Command::Choose);
+        kiosk.apply(console.now() / 1000, command)?;
+    };
     writeln!(console, "\n{} Result code:", if timed_out { "The time is up." } else { "The exam is over." });
-    print_code(console, &session.finish(examinee.trim())?)
+    writeln!(console, "{}", kiosk.result_code(1)?);
+    Ok(())
 }
 
 fn ask_id(console: &mut Console<impl Board>) -> String<LINE_BYTES> {
@@ -74,20 +110,21 @@ fn ask_id(console: &mut Console<impl Board>) -> String<LINE_BYTES> {
     }
 }
 
-fn show(console: &mut Console<impl Board>, session: &Session<'_>, question: &Question<'_>, order: &[u8]) {
-    write!(console, "\nQuestion {}", session.answers().len() + 1);
-    if let Some(seconds) = session.seconds_left() {
+/// Returns the number of options.
+fn show(console: &mut Console<impl Board>, asking: &Asking<'_>) -> u8 {
+    write!(console, "\nQuestion {}", asking.number);
+    if let Some(seconds) = asking.seconds_left {
         write!(console, " ({}:{:02} left)", seconds / 60, seconds % 60);
     }
-    writeln!(console, "\n{}", question.text);
-    let options = order.iter().filter_map(|&option| question.options.get(usize::from(option)));
-    for (option, letter) in options.zip('A'..='Z') {
+    writeln!(console, "\n{}", asking.text);
+    for (option, letter) in asking.options.iter().zip('A'..='Z') {
         writeln!(console, "  {letter}) {option}");
     }
+    asking.options.len() as u8
 }
 
-/// The option chosen, as its position in the bank, unless the time runs out first.
-fn ask_option(console: &mut Console<impl Board>, order: &[u8], deadline: Option<u64>) -> Option<u8> {
+/// The place of the option chosen, unless the time runs out first.
+fn ask_place(console: &mut Console<impl Board>, options: u8, deadline: Option<u64>) -> Option<u8> {
     loop {
         write!(console, "Answer: ");
         let line = match console.read_line(deadline) {
@@ -95,18 +132,11 @@ fn ask_option(console: &mut Console<impl Board>, order: &[u8], deadline: Option<
             line => line.unwrap_or_default(),
         };
         if let [letter] = line.trim().as_bytes()
-            && let Some(&option) = order.get(usize::from(letter.to_ascii_uppercase().wrapping_sub(b'A')))
+            && let place = letter.to_ascii_uppercase().wrapping_sub(b'A') && place < options
         {
-            return Some(option);
+            return Some(place);
         }
-        let last = char::from(b'A' + order.len() as u8 - 1);
+        let last = char::from(b'A' + options - 1);
         writeln!(console, "Type one letter from A to {last}, then Enter.");
     }
-}
-
-/// Not inlined, so that the buffer is off the stack while a score is computed.
-#[inline(never)]
-fn print_code(console: &mut Console<impl Board>, receipt: &Receipt<'_, MAX_QUESTIONS>) -> Result<(), Fault> {
-    writeln!(console, "{}", receipt.code(&mut [0; RESULT_BYTES])?);
-    Ok(())
 }

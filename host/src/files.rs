@@ -64,9 +64,14 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
+/// Makes a new file's name survive a power cut. Windows needs no such step, and has none.
+pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
 /// The bytes of a thetabox file with this body.
-pub(crate) fn sealed(kind: FileKind, body: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; format::sealed_len(kind, body)?];
-    format::seal(kind, body, &mut bytes)?;
+pub(crate) fn framed(kind: FileKind, body: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; format::written_len(body)];
+    format::write(kind, body, &mut bytes)?;
     Ok(bytes)
 }

@@ -4,15 +4,16 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 use thetabox_core::format::FileKind;
-use thetabox_core::{Answer, Bank, ItemId};
+use thetabox_core::{Bank, Event, Fact, Key, Provision, Reply, Summary, Transcript};
 
 use crate::model::{Drm, Model};
+use crate::seal::RecoveryKey;
 use crate::tables::printable;
-use crate::take::{HostReceipt, read_result};
+use crate::take::result::{PROVISION_START, RECOVERY_KEY_START, codes_in};
+use crate::take::{HostKiosk, HostReceipt, MemoryStore, find_result, workspace_for};
 use crate::{Error, Result};
 
-/// How every result code starts: its magic number in base 32.
-const CODE_START: &[u8] = b"KRBFQU";
+const ENCRYPTED: &str = "the rest is encrypted; give its bank with --bank";
 
 /// Named facts about a file, in reading order. It serialises as one object.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,18 +29,14 @@ macro_rules! facts {
     ($($name:ident: $value:expr),* $(,)?) => { Facts([$((stringify!($name), json!($value))),*].into()) };
 }
 
-/// Checks the contents of a file and describes them. A result is scored again if its `bank` is given.
-pub fn describe(contents: &[u8], bank: Option<&Bank<'_>>) -> Result<Facts> {
+/// Checks the contents of a file and describes them. Results and journals are encrypted: they show only which bank
+/// they belong to, unless that `bank` and its key are given.
+pub fn describe(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
     match FileKind::of(contents) {
         Some(FileKind::Model) => Ok(of_model(&Model::from_bytes(contents)?)),
         Some(FileKind::Bank) => Ok(of_bank(&Bank::open(contents)?, contents.len())),
-        _ => match read_result(contents, &mut Vec::new()) {
-            Ok(receipt) => of_result(&receipt, bank),
-            Err(error) if contents.windows(CODE_START.len()).any(|start| start == CODE_START) => Err(error),
-            Err(_) => Err(Error::Refused(
-                "this is not a thetabox model or bank, and does not end with a result code".into(),
-            )),
-        },
+        Some(FileKind::Journal) => of_journal(contents, bank),
+        _ => of_text(contents, bank),
     }
 }
 
@@ -105,11 +102,13 @@ fn of_bank(bank: &Bank<'_>, bytes: usize) -> Facts {
         kind: "bank",
         title: bank.title(),
         language: bank.language(),
-        fingerprint: format!("{:016x}", bank.fingerprint()),
+        fingerprint: hex(bank.fingerprint()),
         bytes: bytes,
         model: bank.model().map(|model| model.name()),
         items: bank.items().len(),
         scored_items: bank.scored_items().len(),
+        sealed: bank.is_sealed(),
+        has_images: bank.has_images(),
         has_wording: bank.has_wording(),
         minutes: if_set(rules.seconds as f32 / 60.0),
         min_items: rules.min_items,
@@ -130,42 +129,114 @@ fn of_bank(bank: &Bank<'_>, bytes: usize) -> Facts {
     }
 }
 
-fn of_result(receipt: &HostReceipt<'_>, bank: Option<&Bank<'_>>) -> Result<Facts> {
-    let report = bank.map(|bank| receipt.report::<{ Drm::MAX_WIDTH }>(bank)).transpose()?;
-    let name = |item: ItemId| Some(bank?.question(item)?.name);
-    let answer = |&Answer { item, option, score }| json!({ "item": name(item), "position": item.0, "option": option, "score": score });
-    let estimate = Some(receipt.outcome.estimate).filter(|_| bank.is_none_or(|bank| bank.model().is_some()));
-    let mut facts = facts! {
+fn hex(fingerprint: u64) -> String {
+    format!("{fingerprint:016x}")
+}
+
+/// Files of text are known by their codes.
+fn of_text(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
+    let (text, ..) = encoding_rs::UTF_8.decode(contents);
+    let word = |start| text.split([' ', ',', '\r', '\n']).find(|word| word.starts_with(start));
+    if word(RECOVERY_KEY_START).is_some() {
+        let key = RecoveryKey::parse(contents)?;
+        Ok(facts! { kind: "recovery key", opens_bank: bank.map(|(bank, _)| key.unlock(bank).is_ok()) })
+    } else if codes_in(&text).next().is_some() {
+        let mut buffer = Vec::new();
+        let sealed = find_result(contents, &mut buffer)?;
+        match bank {
+            Some((bank, key)) => of_result(&sealed.open(bank, key)?, bank),
+            None => Ok(facts! { kind: "result", bank: hex(sealed.bank()), note: ENCRYPTED }),
+        }
+    } else if let Some(line) = word(PROVISION_START) {
+        Ok(facts! { kind: "provisioning", bank: hex(Provision::from_code(line)?.bank) })
+    } else {
+        Err(Error::Refused("this is not a thetabox file, and holds no result code".into()))
+    }
+}
+
+fn of_journal(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
+    let (store, fingerprint) = MemoryStore::parse(contents)?;
+    let mut facts = facts! { kind: "journal", bank: hex(fingerprint), records: store.records.len() };
+    let Some((bank, key)) = bank else {
+        facts.0.insert("note", ENCRYPTED.into());
+        return Ok(facts);
+    };
+    let mut workspace = workspace_for(bank);
+    let mut kiosk = HostKiosk::open(bank, key.clone(), store, &mut workspace)?;
+    let sitting = |Summary { id, examinee, answered, seconds, open, void, interruptions, .. }| {
+        let state = if void {
+            "void"
+        } else if open {
+            "under way"
+        } else {
+            "over"
+        };
+        json!({ "name": examinee, "sitting": id.to_string(), "state": state, "answered": answered, "seconds": seconds, "interruptions": interruptions })
+    };
+    let sittings: Result<Vec<_>, _> =
+        (1..=kiosk.sittings()).map(|number| kiosk.summary(number).map(sitting)).collect();
+    facts.0.extend(facts! { lost_records: kiosk.lost_records(), sittings: sittings? }.0);
+    Ok(facts)
+}
+
+fn of_result(transcript: &Transcript<'_>, bank: &Bank<'_>) -> Result<Facts> {
+    let (receipt, summary): (HostReceipt<'_>, _) = (transcript.receipt()?, transcript.summary());
+    let report = receipt.report::<{ Drm::MAX_WIDTH }>(bank)?;
+    let estimate = bank.model().map(|_| receipt.outcome.estimate);
+    let topics = report.topics().map(|topic| {
+        json!({ "name": topic.name, "points": topic.points, "possible": topic.possible, "expected": topic.expected })
+    });
+    let answer = |Fact { seconds, event }| {
+        let Event::Answer { item, reply, score } = event else { return None };
+        let (option, typed) = match reply {
+            Reply::Option(option) => (Some(option), None),
+            Reply::Typed(text) => (None, Some(text)),
+        };
+        Some(
+            json!({ "item": bank.name(item), "position": item.0, "option": option, "typed": typed, "score": score, "seconds": seconds }),
+        )
+    };
+    let action = |Fact { seconds, event }| Some(json!({ "name": action_name(event)?, "seconds": seconds }));
+    Ok(facts! {
         kind: "result",
         id: receipt.examinee,
         sitting: receipt.sitting.to_string(),
-        bank: format!("{:016x}", receipt.bank),
+        bank: hex(receipt.bank),
         engine: receipt.engine,
         stop_reason: receipt.outcome.stop_reason.name(),
+        void: summary.void,
         seconds: receipt.seconds,
+        extra_seconds: summary.extra_seconds,
+        interruptions: summary.interruptions,
         theta: estimate.map(|estimate| estimate.theta),
         se: estimate.map(|estimate| estimate.se),
         theta_bits: estimate.map(|estimate| format!("{:08x}", estimate.theta.to_bits())),
         se_bits: estimate.map(|estimate| format!("{:08x}", estimate.se.to_bits())),
-        answered: report.as_ref().map_or(receipt.answers.len(), |report| report.answered),
+        answered: report.answered,
         forfeited: receipt.forfeited.len(),
-    };
-    if let Some(report) = report {
-        let topics = report.topics().map(|topic| {
-            json!({ "name": topic.name, "points": topic.points, "possible": topic.possible, "expected": topic.expected })
-        });
-        let scored = facts! {
-            matches_rescoring: report.outcome == receipt.outcome,
-            complete: report.complete,
-            score: report.score.map(|score| score.value),
-            score_low: report.score.map(|score| score.low),
-            score_high: report.score.map(|score| score.high),
-            grade: report.grade.map(|grade| grade.name),
-            grade_probability: report.grade.map(|grade| grade.probability),
-            topics: topics.collect::<Value>(),
-        };
-        facts.0.extend(scored.0);
-    }
-    facts.0.insert("answers", receipt.answers.iter().map(answer).collect());
-    Ok(facts)
+        matches_rescoring: report.outcome == receipt.outcome,
+        complete: report.complete,
+        score: report.score.map(|score| score.value),
+        score_low: report.score.map(|score| score.low),
+        score_high: report.score.map(|score| score.high),
+        grade: report.grade.map(|grade| grade.name),
+        grade_probability: report.grade.map(|grade| grade.probability),
+        topics: topics.collect::<Value>(),
+        events: transcript.facts().filter_map(action).collect::<Value>(),
+        answers: transcript.facts().filter_map(answer).collect::<Value>(),
+    })
+}
+
+fn action_name(event: Event<'_>) -> Option<String> {
+    Some(match event {
+        Event::Start(opening) => format!("started as {}", opening.examinee),
+        Event::Pause => "paused".into(),
+        Event::Resume => "resumed".into(),
+        Event::Restart => "resumed after an interruption".into(),
+        Event::AddTime(seconds) => format!("given {seconds} s more"),
+        Event::CorrectId(examinee) => format!("id corrected to {examinee}"),
+        Event::Void => "voided".into(),
+        Event::Lost(records) => format!("{records} records lost"),
+        _ => return None,
+    })
 }

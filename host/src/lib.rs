@@ -13,6 +13,7 @@ pub mod model;
 pub mod pack;
 pub mod report;
 pub mod score;
+pub mod seal;
 pub mod simulate;
 pub mod synthetic;
 pub mod tables;

@@ -10,6 +10,9 @@ use std::sync::LazyLock;
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
+/// What commands find in `THETABOX_PASSPHRASE`.
+pub const PASSPHRASE: &str = "plum tide anchor seven";
+
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -69,6 +72,8 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&*BINARY);
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        // The recovery key goes in the scratch folder, and not in the home of whoever runs the tests.
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("THETABOX_PASSPHRASE", PASSPHRASE);
         command
     }
 

@@ -30,7 +30,7 @@ pub fn agreement(pool: &Pool) -> Result<()> {
         let mut asked = Vec::new();
         while let Step::Ask(item) = session.step() {
             session.mark(script[asked.len()])?;
-            let name = bank.question(item).map(|question| question.name);
+            let name = bank.name(item);
             asked.push(pool.model.items.iter().position(|known| Some(&*known.item.name) == name));
         }
         same += usize::from(json!(asked) == theirs["items"]);

@@ -4,12 +4,12 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_TOPICS, Question, Rules, Selection};
+use super::{MAX_TOPICS, Rules, Selection};
 use crate::format::{Table, record};
 use crate::model::Shape;
 use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
 
-/// The body of a bank file.
+/// The public part of a bank: all that selection and scoring need.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct BankLayout<'a> {
     /// The exam's title.
@@ -56,18 +56,16 @@ pub struct BankLayout<'a> {
     /// The lowest scale score of each grade but the first.
     #[serde(borrow)]
     pub cuts: Table<'a, f32>,
-    /// Each item's [`Question`] in postcard.
-    #[serde(borrow)]
-    pub questions: Entries<'a>,
+    /// The number of items whose answer is typed.
+    pub typed: u16,
+    /// The number of images.
+    pub images: u16,
     /// A DRM's examinee network.
     #[serde(borrow)]
     pub network: Option<Network<'a>>,
     /// With a network, each scored item's extra loss for fold-in.
     #[serde(borrow)]
     pub surprises: Table<'a, Surprise>,
-    /// How the host reads tables of responses to these items. Devices pass over it.
-    #[serde(borrow)]
-    pub codebook: Table<'a, u8>,
 }
 
 record! {
@@ -122,7 +120,7 @@ pub struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    fn get(&self, index: usize) -> Option<&'a [u8]> {
+    pub(crate) fn get(&self, index: usize) -> Option<&'a [u8]> {
         let start = index.checked_sub(1).map_or(Some(0), |previous| self.ends.get(previous))?;
         self.bytes.bytes().get(start as usize..self.ends.get(index)? as usize)
     }
@@ -163,26 +161,21 @@ impl<'a> BankLayout<'a> {
         Curve { discrimination, shape }
     }
 
-    pub(crate) fn question(&self, index: usize) -> Option<Question<'a>> {
-        postcard::from_bytes(self.questions.get(index)?).ok()
-    }
-
     pub(crate) fn check(&self) -> Result<(), Error> {
         let (count, scored) = (self.items.len(), usize::from(self.scored));
         let sized = (1..=count).contains(&scored)
             && count <= usize::from(u16::MAX)
-            && self.questions.ends.len() == count
             && self.item_topics.len() == count
             && (self.admissions.is_empty() || self.admissions.len() == scored);
         Error::unless(sized, "its tables differ in their number of items")?;
         self.rules.check()?;
         self.prior.checked()?;
-        for (index, record) in self.items.iter().enumerate() {
-            let curve = self.curve(record).checked()?;
-            let sound = record.discrimination >= 1e-3
-                && record.difficulty.is_finite()
-                && self.question(index).is_some_and(|question| question.suits(&curve));
-            Error::unless(sound, "an item or its question is unsound")?;
+        for record in self.items.iter() {
+            self.curve(record).checked()?;
+            Error::unless(
+                record.discrimination >= 1e-3 && record.difficulty.is_finite(),
+                "an item is unsound",
+            )?;
         }
         Error::unless(self.has_sound_bands(), "its bands are wrong")?;
         Error::unless(self.has_sound_blueprint(), "its topics or enemies are wrong")?;

@@ -4,11 +4,15 @@ pub(crate) mod layout;
 mod question;
 mod rules;
 mod scale;
+pub(crate) mod secrets;
+mod typed;
 
 use layout::{BankLayout, partition_point};
-pub use question::{MAX_OPTIONS, Question};
+pub(crate) use question::checked_text;
+pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, ScaleScore};
+use secrets::BankFile;
 use serde::{Deserialize, Serialize};
 
 use crate::format::{self, FileKind};
@@ -42,18 +46,22 @@ impl ItemId {
 #[derive(Debug, Clone)]
 pub struct Bank<'a> {
     pub(crate) layout: BankLayout<'a>,
+    file: BankFile<'a>,
     fingerprint: u64,
 }
 
 impl<'a> Bank<'a> {
     /// Checks the frame, the checksum and every record. The bytes need no alignment.
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
-        let (layout, fingerprint): (BankLayout<'a>, _) = format::open(FileKind::Bank, bytes)?;
-        layout.check()?;
-        Ok(Self { layout, fingerprint })
+        let (file, checksum): (BankFile<'a>, _) = format::open(FileKind::Bank, bytes)?;
+        let fingerprint = file.seal.get(0).map_or(checksum, |seal| u128::from_le_bytes(seal.tag) as u64);
+        let bank = Self { layout: format::decode(FileKind::Bank, file.layout)?, file, fingerprint };
+        bank.layout.check()?;
+        bank.check_secrets()?;
+        Ok(bank)
     }
 
-    /// The file's checksum, which results carry to name their bank.
+    /// What results name their bank by. It stays the same under a new passphrase.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }
@@ -140,24 +148,9 @@ impl<'a> Bank<'a> {
             .map(|pair| ItemId(pair.enemy))
     }
 
-    /// The bytes with which the host reads tables of responses to these items.
-    pub fn codebook(&self) -> &'a [u8] {
-        self.layout.codebook.bytes()
-    }
-
     /// An item's response curve. That of a pretest item, or of any in a bank with no model, is a placeholder.
     #[inline]
     pub fn curve(&self, item: ItemId) -> Option<Curve<'a>> {
         self.layout.items.get(item.index()).map(|record| self.layout.curve(record))
-    }
-
-    /// An item's name and wording.
-    pub fn question(&self, item: ItemId) -> Option<Question<'a>> {
-        self.layout.question(item.index())
-    }
-
-    /// Whether every item has options to choose from, so that a person can sit the exam.
-    pub fn has_wording(&self) -> bool {
-        self.items().all(|item| self.question(item).is_some_and(|question| question.options.len() > 1))
     }
 }

@@ -1,31 +1,144 @@
-//! What an examinee sees of an item, and how their choice is scored.
+//! What an examinee sees of an item, and how their reply is scored.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Curve;
+use super::typed::{Decimal, same_text};
+use crate::{Curve, Error};
 
 /// The most options that a question can have.
 pub const MAX_OPTIONS: usize = 10;
+/// The longest typed answer or examinee's id, in bytes of UTF-8.
+pub const MAX_TYPED: usize = 64;
 
-/// An item's name and wording. A bank packed without wording has names alone, and serves only simulation.
+/// An item's wording and key.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question<'a> {
-    /// The item's name in response files.
-    pub name: &'a str,
     /// The question.
     pub text: &'a str,
-    /// The options, in order.
+    /// The options, in order. A question whose answer is typed has none.
     #[serde(borrow)]
     pub options: heapless::Vec<&'a str, MAX_OPTIONS>,
-    /// The score that each option earns.
-    pub scores: heapless::Vec<u8, MAX_OPTIONS>,
     /// A bit for each option that shuffling leaves in its place, the first option's lowest.
     pub fixed: u16,
+    /// What earns a mark.
+    #[serde(borrow)]
+    pub marking: Marking<'a>,
+    /// A picture that goes with the text.
+    #[serde(borrow)]
+    pub image: Option<Image<'a>>,
+}
+
+/// How a reply is scored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Marking<'a> {
+    /// The option at this position is right.
+    Key(u8),
+    /// Each option earns its position: 0, 1, 2 and so on.
+    Scale,
+    /// A typed number is right from `low` to `high`. They are decimal text, such as `6.0e23`, and compared exactly.
+    Number {
+        /// The least right answer.
+        low: &'a str,
+        /// The greatest.
+        high: &'a str,
+    },
+    /// Typed text is right if it is one of the lines of `accepted`, whatever its width and spacing.
+    Text {
+        /// The right answers, one a line.
+        accepted: &'a str,
+        /// Whether capitals matter.
+        match_case: bool,
+    },
+}
+
+/// A picture in the bank; see [`Bank::reveal_image`](crate::Bank::reveal_image).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Image<'a> {
+    /// Its position among the bank's images.
+    pub index: u16,
+    /// Such as `image/png`.
+    pub media_type: &'a str,
+    /// What a screen reader says in its place.
+    pub alt: &'a str,
+}
+
+/// How a question is answered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Input {
+    /// By choosing one option.
+    Choice,
+    /// By typing a number.
+    Number,
+    /// By typing a word or a few.
+    Text,
+}
+
+/// What an examinee answered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply<'a> {
+    /// The option at this position in the bank, wherever it was shown.
+    Option(u8),
+    /// This text.
+    Typed(&'a str),
 }
 
 impl Question<'_> {
-    pub(crate) fn suits(&self, curve: &Curve<'_>) -> bool {
-        self.scores.len() == self.options.len()
-            && self.scores.iter().all(|&score| score <= curve.highest_score())
+    /// How it is answered.
+    pub fn input(&self) -> Input {
+        match self.marking {
+            Marking::Key(_) | Marking::Scale => Input::Choice,
+            Marking::Number { .. } => Input::Number,
+            Marking::Text { .. } => Input::Text,
+        }
     }
+
+    /// The score that `reply` earns. An error means that it is no answer to this question, and should be asked for again.
+    ///
+    /// ```
+    /// use thetabox_core::{Error, Marking, Question, Reply};
+    ///
+    /// let marking = Marking::Number { low: "3.135", high: "3.145" };
+    /// let pi = Question { text: "π?", options: Default::default(), fixed: 0, marking, image: None };
+    /// assert_eq!(pi.score(Reply::Typed("３，１４")), Ok(1));
+    /// assert_eq!(pi.score(Reply::Typed("3.15")), Ok(0));
+    /// assert_eq!(pi.score(Reply::Typed("three")), Err(Error::NotANumber));
+    /// ```
+    pub fn score(&self, reply: Reply<'_>) -> Result<u8, Error> {
+        let options = self.options.len();
+        match (self.marking, reply) {
+            (Marking::Key(key), Reply::Option(option)) if usize::from(option) < options => {
+                Ok((option == key).into())
+            }
+            (Marking::Scale, Reply::Option(option)) if usize::from(option) < options => Ok(option),
+            (Marking::Number { low, high }, Reply::Typed(text)) => {
+                let number = Some(Decimal::parse(checked_text(text)?).ok_or(Error::NotANumber)?);
+                Ok((Decimal::parse(low) <= number && number <= Decimal::parse(high)).into())
+            }
+            (Marking::Text { accepted, match_case }, Reply::Typed(text)) => {
+                let text = checked_text(text)?;
+                Ok(same_text(accepted, text, match_case).into())
+            }
+            _ => Err(Error::NoSuchOption { options }),
+        }
+    }
+
+    pub(crate) fn suits(&self, curve: &Curve<'_>) -> bool {
+        let (options, highest) = (self.options.len(), usize::from(curve.highest_score()));
+        match self.marking {
+            Marking::Key(key) => options > 1 && usize::from(key) < options,
+            Marking::Scale => (2..=highest + 1).contains(&options),
+            Marking::Number { low, high } => {
+                let low = Decimal::parse(low);
+                options == 0 && low.is_some() && low <= Decimal::parse(high)
+            }
+            Marking::Text { .. } => options == 0,
+        }
+    }
+}
+
+/// An id or a typed answer as it is stored: trimmed, short, and safe to show.
+pub(crate) fn checked_text(text: &str) -> Result<&str, Error> {
+    let text = text.trim();
+    let sound = (1..=MAX_TYPED).contains(&text.len()) && !text.chars().any(char::is_control);
+    if sound { Ok(text) } else { Err(Error::BadText) }
 }

@@ -5,6 +5,7 @@ mod chance;
 mod criteria;
 mod item_set;
 mod next;
+mod receipt;
 mod report;
 mod select;
 mod session;
@@ -12,15 +13,32 @@ mod session;
 use core::fmt;
 
 pub use item_set::words_for_items;
+pub use receipt::Receipt;
 pub use report::{Report, TopicSummary};
-use serde::{Deserialize, Serialize};
-pub use session::Session;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+pub use session::{ENGINE_VERSION, Session};
 
 use crate::{Estimate, ItemId};
 
 /// Names one sitting, and seeds all its chance. The caller draws it, and never uses it twice.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct SittingId(pub [u8; 16]);
+
+// As a byte string: serde spells out an array element by element, at a cost in flash.
+impl Serialize for SittingId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for SittingId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer)?
+            .try_into()
+            .map(Self)
+            .map_err(|_| de::Error::custom("not 16 bytes"))
+    }
+}
 
 impl fmt::Display for SittingId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -29,11 +47,11 @@ impl fmt::Display for SittingId {
 }
 
 /// An item that was shown, and what the examinee made of it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Answer {
     /// The item.
     pub item: ItemId,
-    /// The position in the bank of the option chosen, unless the caller gave the score itself.
+    /// The position in the bank of the option chosen, unless the answer was typed or only its score was given.
     pub option: Option<u8>,
     /// The score earned.
     pub score: u8,

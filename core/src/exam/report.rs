@@ -2,7 +2,7 @@
 
 use super::{Answer, Outcome};
 use crate::format::{FileKind, Receipt};
-use crate::{Bank, Error, Estimate, Grade, ItemId, Method, Posterior, Response, ScaleScore};
+use crate::{Bank, Error, Estimate, Grade, ItemId, Method, Posterior, Reply, Response, ScaleScore};
 
 /// Everything that is reported about one sitting.
 #[derive(Debug, Clone)]
@@ -101,23 +101,26 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
     }
 
     fn check_bank(&self, bank: &Bank<'_>) -> Result<(), Error> {
-        if self.bank == bank.fingerprint() { Ok(()) } else { Err(Error::OtherBank) }
+        if self.bank == bank.fingerprint() {
+            Ok(())
+        } else {
+            Err(Error::OtherBank { kind: FileKind::Result })
+        }
     }
 }
 
 impl Answer {
     /// The answer of someone who chose the option at this position in the bank.
     pub(super) fn choosing(bank: &Bank<'_>, item: ItemId, option: u8) -> Result<Self, Error> {
-        let question = bank.question(item).ok_or(Error::NoSuchItem(item.0))?;
-        let score = question.scores.get(usize::from(option));
-        let score = *score.ok_or(Error::NoSuchOption { options: question.options.len() })?;
+        let unreadable = if bank.is_sealed() { Error::Sealed } else { Error::NoSuchItem(item.0) };
+        let score = bank.question(item).ok_or(unreadable)?.score(Reply::Option(option))?;
         Ok(Self { item, option: Some(option), score })
     }
 
     fn check(self, bank: &Bank<'_>) -> Result<(), Error> {
         let highest = bank.curve(self.item).ok_or(Error::NoSuchItem(self.item.0))?.highest_score();
         match self.option {
-            Some(option) if Self::choosing(bank, self.item, option)? != self => {
+            Some(option) if !bank.is_sealed() && Self::choosing(bank, self.item, option)? != self => {
                 Err(FileKind::Result.malformed("a score does not match its option"))
             }
             _ if self.score > highest => Err(Error::NoSuchScore { score: self.score, highest }),

@@ -6,16 +6,16 @@ use super::next::Standing;
 use super::report::{estimate, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
 use crate::format::Receipt;
-use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Posterior, Response, Unfinished};
+use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Posterior, Question, Response, Unfinished};
 
 /// Changes whenever the same bank and answers could give other items or another score.
-const ENGINE_VERSION: u16 = 1;
+pub const ENGINE_VERSION: u16 = 1;
 
 /// One sitting of an adaptive exam.
 ///
 /// The capacities fix its memory: `QUESTIONS` is the longest exam, `ITEM_WORDS` is
 /// [`words_for_items`](crate::words_for_items) of the largest bank, and `WIDTH` is the widest network that it
-/// can fold in. The [crate's example](crate) runs one.
+/// can fold in. A [`Kiosk`](crate::Kiosk) runs one and journals it.
 #[derive(Debug, Clone)]
 pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
     bank: &'a Bank<'a>,
@@ -112,11 +112,11 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     /// The order in which this sitting shows an item's options, as their positions in the bank.
     ///
     /// When the examinee picks the option shown at `place`, pass `order[place]` to [`choose`](Self::choose).
-    pub fn option_order(&self, item: ItemId) -> heapless::Vec<u8, MAX_OPTIONS> {
-        self.bank.question(item).map(|question| self.chance.option_order(item, &question)).unwrap_or_default()
+    pub fn option_order(&self, item: ItemId, question: &Question<'_>) -> heapless::Vec<u8, MAX_OPTIONS> {
+        self.chance.option_order(item, question)
     }
 
-    /// Answers the pending question with the option at position `option` in the bank, counted from 0.
+    /// Answers the pending question with the option at position `option` in an unsealed bank, counted from 0.
     pub fn choose(&mut self, option: u8) -> Result<(), Error> {
         self.record(Answer::choosing(self.bank, self.answerable()?, option)?)
     }
@@ -127,16 +127,11 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     }
 
     /// Restores a recorded answer, whichever item the selection would choose now.
-    ///
-    /// To resume a sitting, start it with the same id, repeat its exclusions and extra time, replay its answers
-    /// in order, and [`tick`](Self::tick) to the last time recorded.
-    pub fn replay(&mut self, item: ItemId, option: u8, elapsed_seconds: u32) -> Result<(), Error> {
-        if self.answers.iter().any(|answer| answer.item == item) {
-            return Err(Error::NoSuchItem(item.0));
+    pub fn restore(&mut self, answer: Answer) -> Result<(), Error> {
+        if self.answers.iter().any(|earlier| earlier.item == answer.item) {
+            return Err(Error::NoSuchItem(answer.item.0));
         }
-        self.record(Answer::choosing(self.bank, item, option)?)?;
-        self.tick(elapsed_seconds);
-        Ok(())
+        self.record(answer)
     }
 
     fn answerable(&self) -> Result<ItemId, Error> {
@@ -186,13 +181,13 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         }
     }
 
-    /// Ends the sitting and returns its facts, from which the result code and the report are made.
+    /// Ends the sitting and returns its answers and score.
     pub fn finish<'e>(mut self, examinee: &'e str) -> Result<Receipt<'e, QUESTIONS>, Error> {
         let given = self.answers.len();
         let outcome = self.conclude()?;
         let mut forfeited = heapless::Vec::new();
-        for answer in self.answers.iter().skip(given).filter(|answer| self.bank.is_scored(answer.item)) {
-            let _ = forfeited.push(answer.item);
+        for item in self.forfeited_after(given) {
+            let _ = forfeited.push(item);
         }
         self.answers.truncate(given);
         Ok(Receipt {
@@ -207,8 +202,13 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         })
     }
 
+    /// The items that [`conclude`](Self::conclude) added to the answers `given`.
+    pub(crate) fn forfeited_after(&self, given: usize) -> impl Iterator<Item = ItemId> {
+        self.answers.iter().skip(given).map(|answer| answer.item).filter(|&item| self.bank.is_scored(item))
+    }
+
     /// Plays out what is left of the exam with wrong answers, if the rules say so, and scores it.
-    fn conclude(&mut self) -> Result<Outcome, Error> {
+    pub(crate) fn conclude(&mut self) -> Result<Outcome, Error> {
         let stop_reason = match self.step() {
             Step::Stop(reason) => reason,
             Step::Ask(_) => StopReason::Unfinished,

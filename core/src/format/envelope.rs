@@ -4,10 +4,13 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Writer;
 use crate::Error;
 
 const HEADER_LEN: usize = 10;
 const CHECKSUM_LEN: usize = 8;
+/// The bytes that the frame adds to a body.
+pub(crate) const FRAME_LEN: usize = HEADER_LEN + CHECKSUM_LEN;
 static CHECKSUM: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
 
 /// The kinds of file that thetabox writes.
@@ -20,18 +23,28 @@ pub enum FileKind {
     Bank,
     /// One sitting's answers and score.
     Result,
+    /// The sittings that `take` has given.
+    Journal,
+    /// One board's wrapped key.
+    Provision,
+    /// The office's key to the banks that it has sealed.
+    RecoveryKey,
 }
 
 impl FileKind {
     /// The kind that the magic number at the start of `bytes` announces.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        [Self::Model, Self::Bank, Self::Result].into_iter().find(|kind| bytes.starts_with(&kind.magic()))
+        [Self::Model, Self::Bank, Self::Result, Self::Journal, Self::Provision, Self::RecoveryKey]
+            .into_iter()
+            .find(|kind| bytes.starts_with(&kind.magic()))
     }
 
     /// The format version that this release writes.
     pub const fn version(self) -> u16 {
         match self {
-            Self::Model | Self::Bank | Self::Result => 1,
+            Self::Model | Self::Bank | Self::Result | Self::Journal | Self::Provision | Self::RecoveryKey => {
+                1
+            }
         }
     }
 
@@ -40,11 +53,18 @@ impl FileKind {
             Self::Model => *b"TBXM",
             Self::Bank => *b"TBXB",
             Self::Result => *b"TBXR",
+            Self::Journal => *b"TBXJ",
+            Self::Provision => *b"TBXP",
+            Self::RecoveryKey => *b"TBXK",
         }
     }
 
     pub(crate) const fn malformed(self, cause: &'static str) -> Error {
         Error::Malformed { kind: self, cause }
+    }
+
+    pub(crate) const fn garbled(self) -> Error {
+        self.malformed("its contents do not follow the format")
     }
 }
 
@@ -54,12 +74,29 @@ impl fmt::Display for FileKind {
             Self::Model => "model",
             Self::Bank => "bank",
             Self::Result => "result",
+            Self::Journal => "journal",
+            Self::Provision => "provisioning",
+            Self::RecoveryKey => "recovery key",
         })
     }
 }
 
 /// Checks the frame and decodes the body in place. Also returns the checksum, which identifies the file.
 pub fn open<'a, T: Deserialize<'a>>(kind: FileKind, bytes: &'a [u8]) -> Result<(T, u64), Error> {
+    let (body, checksum) = unframe(kind, bytes)?;
+    Ok((decode(kind, body)?, checksum))
+}
+
+/// Decodes all of `bytes`, where postcard alone would pass over any that are left.
+pub(crate) fn decode<'a, T: Deserialize<'a>>(kind: FileKind, bytes: &'a [u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(kind.garbled()),
+    }
+}
+
+/// Checks the frame, and returns the body and the checksum.
+pub fn unframe(kind: FileKind, bytes: &[u8]) -> Result<(&[u8], u64), Error> {
     match FileKind::of(bytes) {
         Some(found) if found != kind => return Err(Error::WrongKind { expected: kind, found }),
         None if !kind.magic().starts_with(bytes) => return Err(Error::NotThetabox { expected: kind }),
@@ -67,12 +104,12 @@ pub fn open<'a, T: Deserialize<'a>>(kind: FileKind, bytes: &'a [u8]) -> Result<(
     }
     let truncated = |expected| Error::Truncated { kind, found: bytes.len(), expected };
     let &[_, _, _, _, v0, v1, l0, l1, l2, l3] =
-        bytes.first_chunk::<HEADER_LEN>().ok_or(truncated(HEADER_LEN + CHECKSUM_LEN))?;
+        bytes.first_chunk::<HEADER_LEN>().ok_or(truncated(FRAME_LEN))?;
     let version = u16::from_le_bytes([v0, v1]);
     if version != kind.version() {
         return Err(Error::Version { kind, found: version, supported: kind.version() });
     }
-    let expected = (u32::from_le_bytes([l0, l1, l2, l3]) as usize).saturating_add(HEADER_LEN + CHECKSUM_LEN);
+    let expected = (u32::from_le_bytes([l0, l1, l2, l3]) as usize).saturating_add(FRAME_LEN);
     let extra = bytes.len().checked_sub(expected).ok_or(truncated(expected))?;
     if extra > 0 {
         return Err(Error::TrailingBytes { kind, extra });
@@ -82,31 +119,40 @@ pub fn open<'a, T: Deserialize<'a>>(kind: FileKind, bytes: &'a [u8]) -> Result<(
     if CHECKSUM.checksum(covered) != checksum {
         return Err(Error::Checksum { kind });
     }
-    match postcard::take_from_bytes(covered.get(HEADER_LEN..).unwrap_or_default()) {
-        Ok((body, [])) => Ok((body, checksum)),
-        _ => Err(kind.malformed("its contents do not follow the format")),
-    }
+    Ok((covered.get(HEADER_LEN..).unwrap_or_default(), checksum))
 }
 
-/// The number of bytes that [`seal`] writes for `body`.
-pub fn sealed_len<T: Serialize>(kind: FileKind, body: &T) -> Result<usize, Error> {
-    let size: usize = postcard::serialize_with_flavor(body, postcard::ser_flavors::Size::default())
-        .map_err(|_| kind.malformed("it cannot be encoded"))?;
-    Ok(size.saturating_add(HEADER_LEN + CHECKSUM_LEN))
+/// The number of bytes that [`write()`] needs for `body`.
+pub fn written_len(body: &impl Serialize) -> usize {
+    let mut counter = Writer::new(&mut []);
+    counter.encode(body);
+    counter.len().saturating_add(FRAME_LEN)
 }
 
 /// Encodes and frames `body` at the start of `buffer`, and returns the part used.
-pub fn seal<'b, T: Serialize>(kind: FileKind, body: &T, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-    let needed = sealed_len(kind, body)?;
+pub fn write<'b>(kind: FileKind, body: &impl Serialize, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+    let mut out = Writer::new(body_of(buffer));
+    out.encode(body);
+    let length = out.len();
+    frame(kind, buffer, length)
+}
+
+/// The part of `buffer` that a frame leaves for a body.
+pub(crate) fn body_of(buffer: &mut [u8]) -> &mut [u8] {
+    let end = buffer.len().saturating_sub(CHECKSUM_LEN);
+    buffer.get_mut(HEADER_LEN..end).unwrap_or_default()
+}
+
+/// Frames the first `length` bytes of [`body_of`] the buffer, where they are.
+pub(crate) fn frame(kind: FileKind, buffer: &mut [u8], length: usize) -> Result<&[u8], Error> {
+    let needed = length.saturating_add(FRAME_LEN);
     let too_small = Error::BufferTooSmall { kind, found: buffer.len(), needed };
     let file = buffer.get_mut(..needed).ok_or(too_small)?;
     let (covered, checksum) = file.split_last_chunk_mut::<CHECKSUM_LEN>().ok_or(too_small)?;
-    let (header, contents) = covered.split_first_chunk_mut::<HEADER_LEN>().ok_or(too_small)?;
-    let length = u32::try_from(contents.len()).map_err(|_| kind.malformed("it is larger than 4 GiB"))?;
+    let length = u32::try_from(length).map_err(|_| kind.malformed("it is larger than 4 GiB"))?;
     let ([m0, m1, m2, m3], [v0, v1]) = (kind.magic(), kind.version().to_le_bytes());
     let [l0, l1, l2, l3] = length.to_le_bytes();
-    *header = [m0, m1, m2, m3, v0, v1, l0, l1, l2, l3];
-    postcard::to_slice(body, contents).map_err(|_| too_small)?;
+    *covered.first_chunk_mut().ok_or(too_small)? = [m0, m1, m2, m3, v0, v1, l0, l1, l2, l3];
     *checksum = CHECKSUM.checksum(covered).to_le_bytes();
     Ok(file)
 }

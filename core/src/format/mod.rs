@@ -1,11 +1,19 @@
-//! How thetabox's files are laid out. Programs that only give exams need nothing from here but [`Receipt`].
+//! How thetabox's files are laid out; docs/formats.md has the bytes. Programs that only give exams need none of it.
 
+mod code;
 mod envelope;
-mod receipt;
 mod table;
+mod writer;
 
-pub use crate::bank::layout::{Band, BankLayout, Enmity, Entries, ItemRecord};
-pub use envelope::{FileKind, open, seal, sealed_len};
-pub use receipt::Receipt;
+pub use code::Code;
+pub(crate) use code::base32_digits;
+pub(crate) use envelope::{FRAME_LEN, body_of, decode, frame};
+pub use envelope::{FileKind, open, unframe, write, written_len};
 pub(crate) use table::record;
 pub use table::{Record, Table};
+pub(crate) use writer::Writer;
+
+pub use crate::bank::layout::{Band, BankLayout, Enmity, Entries, ItemRecord};
+pub use crate::bank::secrets::{BankFile, Secret};
+pub use crate::exam::Receipt;
+pub use crate::seal::{Seal, WrappedKey};

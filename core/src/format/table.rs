@@ -35,7 +35,21 @@ macro_rules! number_records {
         }
     )*};
 }
-number_records!(u8, u16, u32, f32);
+number_records!(u8, u16, u32, u64, f32);
+
+impl<const N: usize> Record for [u8; N] {
+    const WIDTH: usize = N;
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let first;
+        (first, *bytes) = bytes.split_first_chunk()?;
+        Some(*first)
+    }
+
+    fn put(&self, out: &mut impl Extend<u8>) {
+        out.extend(self.iter().copied());
+    }
+}
 
 /// Defines a struct that is a [`Record`] of its fields, in order and without padding.
 macro_rules! record {

@@ -112,7 +112,7 @@ impl Model {
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.check()?;
-        files::sealed(FileKind::Model, self)
+        files::framed(FileKind::Model, self)
     }
 
     /// Whether the typical item was calibrated on so few answers that more data will change it.

@@ -47,11 +47,10 @@ impl Codebook {
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Responses> {
-        let Self { reading, codings, left_out } = postcard::from_bytes(bank.codebook()).map_err(|_| {
+        let Self { reading, codings, left_out } = postcard::from_bytes(bank.codebook()?).map_err(|_| {
             Error::Refused("the bank does not say how responses are coded; pack it again".into())
         })?;
-        let names =
-            bank.items().filter_map(|item| bank.question(item)).map(|question| question.name.to_owned());
+        let names = bank.items().filter_map(|item| bank.name(item)).map(str::to_owned);
         let items = names.zip(codings).map(|(name, coding)| Item { name, coding }).chain(left_out);
         let bare = |item| ModelItem {
             item,

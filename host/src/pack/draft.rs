@@ -1,11 +1,11 @@
 //! A bank's tables, encoded and waiting only for their exposure parameters.
 
 use foldhash::HashMap;
-use serde::Serialize;
-use thetabox_core::format::{Band, BankLayout, Enmity, Entries, FileKind, ItemRecord, Table};
-use thetabox_core::{Prior, Question, Rules, Surprise};
+use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, FileKind, ItemRecord, Table};
+use thetabox_core::{Input, Marking, Prior, Question, Rules, Surprise};
 
 use super::blueprint::Blueprint;
+use super::entries::{OwnedEntries, encoded};
 use super::entry::Entry;
 use super::scale::Grades;
 use super::{Codebook, Exam, options};
@@ -27,9 +27,10 @@ pub(super) struct Draft<'a> {
     enmities: OwnedTable<Enmity>,
     grade_names: OwnedEntries,
     cuts: OwnedTable<f32>,
-    questions: OwnedEntries,
+    typed: u16,
+    images: u16,
+    secrets: OwnedEntries,
     surprises: OwnedTable<Surprise>,
-    codebook: Vec<u8>,
 }
 
 /// The items of a bank, in their final order, and how they are grouped.
@@ -52,6 +53,14 @@ impl<'a> Draft<'a> {
         let mut steps = OwnedTable::default();
         let surprise =
             |entry: &Entry<'_>| model?.drm.as_ref()?.item_surprises.view().get(entry.calibrated?.0);
+        let questions: Vec<_> = entries.iter().map(|entry| question(entry, shuffled)).collect();
+        let images: Vec<Vec<u8>> = Vec::new();
+        let mut secrets = OwnedEntries::default();
+        for (entry, question) in entries.iter().zip(&questions) {
+            secrets.push_secret(entry.name, &question.as_ref().map(encoded).unwrap_or_default());
+        }
+        secrets.push_secret("", &encoded(&Codebook::new(model, entries)));
+        images.iter().for_each(|image| secrets.push_secret("", image));
         Self {
             rules,
             admissions: OwnedTable::default(),
@@ -70,9 +79,11 @@ impl<'a> Draft<'a> {
             enmities: enmities(entries),
             grade_names: OwnedEntries::of(&grades.names),
             cuts: grades.cuts.iter().copied().collect(),
-            questions: OwnedEntries::of(entries.iter().map(|entry| encoded(&question(entry, shuffled)))),
+            typed: questions.iter().flatten().filter(|question| question.input() != Input::Choice).count()
+                as u16,
+            images: images.len() as u16,
+            secrets,
             surprises: entries.iter().filter_map(surprise).collect(),
-            codebook: encoded(&Codebook::new(model, entries)),
         }
     }
 
@@ -84,11 +95,11 @@ impl<'a> Draft<'a> {
         self.scored.into()
     }
 
-    pub fn seal(&self) -> Result<Vec<u8>> {
-        self.seal_with(self.rules)
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        self.bytes_with(self.rules)
     }
 
-    pub fn seal_with(&self, rules: Rules) -> Result<Vec<u8>> {
+    pub fn bytes_with(&self, rules: Rules) -> Result<Vec<u8>> {
         let layout = BankLayout {
             title: &self.exam.title,
             language: self.exam.language.as_deref().unwrap_or("en"),
@@ -106,12 +117,14 @@ impl<'a> Draft<'a> {
             enmities: self.enmities.view(),
             grade_names: self.grade_names.view(),
             cuts: self.cuts.view(),
-            questions: self.questions.view(),
+            typed: self.typed,
+            images: self.images,
             network: self.model.and_then(|model| model.drm.as_ref()).map(Drm::network),
             surprises: self.surprises.view(),
-            codebook: Table::new(&self.codebook),
         };
-        files::sealed(FileKind::Bank, &layout)
+        let file =
+            BankFile { seal: Table::default(), layout: &encoded(&layout), secrets: self.secrets.view() };
+        files::framed(FileKind::Bank, &file)
     }
 }
 
@@ -133,17 +146,22 @@ fn record(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemRecord {
     record
 }
 
-fn question<'e>(entry: &Entry<'e>, shuffled: bool) -> Question<'e> {
-    let row = entry.row.filter(|_| !entry.scores.is_empty());
+fn question<'e>(entry: &Entry<'e>, shuffled: bool) -> Option<Question<'e>> {
+    let row = entry.row.filter(|_| !entry.scores.is_empty())?;
+    let marking = row.key.map_or(Marking::Scale, Marking::Key);
     // The options of a partial-credit item are a scale, and keep their order.
-    let movable = row.filter(|_| shuffled && entry.curve().highest_score() == 1);
-    Question {
-        name: entry.name,
-        text: row.map_or("", |row| &row.question),
-        options: row.iter().flat_map(|row| &row.options).map(|option| options::shown(option)).collect(),
-        scores: entry.scores.iter().copied().collect(),
-        fixed: movable.map_or(u16::MAX, |row| options::fixed(&row.question, &row.options)),
-    }
+    let movable = shuffled && marking != Marking::Scale;
+    Some(Question {
+        text: &row.question,
+        options: row.options.iter().map(|option| options::shown(option)).collect(),
+        fixed: if movable {
+            options::fixed(&row.question, &row.options)
+        } else {
+            (1 << row.options.len()) - 1
+        },
+        marking,
+        image: None,
+    })
 }
 
 fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {
@@ -155,29 +173,4 @@ fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {
         }
     }
     pairs.into_iter().map(|(item, enemy)| Enmity { item, enemy }).collect()
-}
-
-fn encoded(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("plain data always encodes")
-}
-
-#[derive(Default)]
-struct OwnedEntries {
-    ends: OwnedTable<u32>,
-    bytes: Vec<u8>,
-}
-
-impl OwnedEntries {
-    fn of(entries: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
-        let mut owned = Self::default();
-        for entry in entries {
-            owned.bytes.extend_from_slice(entry.as_ref());
-            owned.ends.push(owned.bytes.len() as u32);
-        }
-        owned
-    }
-
-    fn view(&self) -> Entries<'_> {
-        Entries { ends: self.ends.view(), bytes: Table::new(&self.bytes) }
-    }
 }

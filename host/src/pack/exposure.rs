@@ -119,7 +119,7 @@ impl Tuner<'_, '_> {
         self.store();
         self.seed += 1;
         // The final estimator does not affect which items are asked, and fold-in is slow.
-        let bytes = self.draft.seal_with(Rules { method: Method::Eap, ..self.draft.rules })?;
+        let bytes = self.draft.bytes_with(Rules { method: Method::Eap, ..self.draft.rules })?;
         let bank = Bank::open(&bytes)?;
         let abilities = Abilities::of(bank.prior());
         let tally = Tally::stratified(&bank, &abilities, sittings, self.seed, &self.task)?;

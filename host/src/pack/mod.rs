@@ -4,6 +4,7 @@ mod bands;
 mod blueprint;
 mod codebook;
 mod draft;
+mod entries;
 mod entry;
 mod exam;
 mod exposure;
@@ -15,6 +16,7 @@ mod spelling;
 use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
 use draft::{Contents, Draft};
+pub(crate) use entries::OwnedEntries;
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop};
 use scale::Grades;
 use thetabox_core::{Bank, Selection};
@@ -35,7 +37,7 @@ pub struct Packed {
 /// Packs an exam, or refuses rules that its items cannot meet. The same input always gives the same bytes.
 ///
 /// Without a `sheet` the bank has no wording, and serves only simulation. Without a `model` it is a fixed form,
-/// scored by number right.
+/// scored by number right. The bank is not yet [sealed](crate::seal).
 ///
 /// ```
 /// use thetabox::model::Parameters;
@@ -82,7 +84,7 @@ pub fn pack(
     if model.is_some_and(Model::is_provisional) {
         notes.push("the model is provisional: most items were calibrated on few answers".into());
     }
-    let bytes = draft.seal()?;
+    let bytes = draft.bytes()?;
     Bank::open(&bytes)?;
     Ok(Packed { bytes, notes })
 }

@@ -76,7 +76,7 @@ pub fn read_responses(
 /// For each item of `responses`, its place in the bank.
 fn ids_in(bank: &Bank<'_>, responses: &Responses) -> Vec<Option<ItemId>> {
     let by_name: HashMap<&str, ItemId> =
-        bank.items().filter_map(|item| Some((bank.question(item)?.name, item))).collect();
+        bank.items().filter_map(|item| Some((bank.name(item)?, item))).collect();
     responses.items().iter().map(|item| by_name.get(item.name.as_str()).copied()).collect()
 }
 

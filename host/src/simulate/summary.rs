@@ -177,7 +177,7 @@ fn correlation(tally: &BandTally) -> f64 {
 
 fn item_uses(bank: &Bank<'_>, total: &BandTally) -> Vec<ItemUse> {
     let item_use = |item: ItemId| ItemUse {
-        item: bank.question(item).map(|question| question.name.to_owned()).unwrap_or_default(),
+        item: bank.name(item).unwrap_or_default().to_owned(),
         difficulty: bank.curve(item).filter(|_| bank.is_scored(item)).map(|curve| curve.difficulty()),
         exposure: total.exposure(item.index()),
     };

@@ -1,143 +1,165 @@
-//! Gives an exam on a terminal, or to a script.
+//! Gives an exam on a terminal, or to a script, with a journal on disk.
 
-mod result;
+mod desk;
+mod journal;
+pub(crate) mod result;
 mod screen;
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::SystemTime;
 
-pub use result::{read_result, result_code};
+use desk::Desk;
+use journal::FileStore;
+pub use journal::MemoryStore;
+pub use result::{find_result, read_result};
 use thetabox_core::format::Receipt;
-use thetabox_core::{Bank, ItemId, Session, SittingId, Step, words_for_items};
-use unicode_normalization::UnicodeNormalization;
+use thetabox_core::{
+    Admission, Bank, Command, ItemId, Key, Kiosk, MAX_TYPED, Session, Summary, words_for_items,
+};
 
 use crate::model::Drm;
-use crate::tables::printable;
-use crate::{Error, Result};
+use crate::{Error, Result, seal};
 
 /// The most questions that one exam can ask.
 pub const MAX_QUESTIONS: usize = 1000;
-/// The longest examinee's id, in characters.
-const LONGEST_ID: usize = 64;
+const ITEM_WORDS: usize = words_for_items(1 << 16);
 
 /// A session with room for any bank that `pack` writes.
-pub type HostSession<'a> = Session<'a, MAX_QUESTIONS, { words_for_items(1 << 16) }, { Drm::MAX_WIDTH }>;
+pub type HostSession<'a> = Session<'a, MAX_QUESTIONS, ITEM_WORDS, { Drm::MAX_WIDTH }>;
+
+/// A kiosk with room for any bank that `pack` writes.
+pub type HostKiosk<'a, S> = Kiosk<'a, S, MAX_QUESTIONS, ITEM_WORDS, { Drm::MAX_WIDTH }>;
 
 /// The result of a [`HostSession`].
 pub type HostReceipt<'a> = Receipt<'a, MAX_QUESTIONS>;
 
-/// A sitting id from the system's random source.
-pub fn fresh_sitting() -> Result<SittingId> {
-    let mut id = [0; 16];
-    getrandom::fill(&mut id)
-        .map_err(|cause| Error::Refused(format!("there is no random source: {cause}")))?;
-    Ok(SittingId(id))
+/// The workspace of a [`HostKiosk`], with room for any number of excluded items.
+pub fn workspace_for(bank: &Bank<'_>) -> Vec<u8> {
+    vec![0; bank.workspace_len() + 8 * bank.items().len()]
 }
 
 /// Who sits the exam, and how.
 #[derive(Debug, Clone)]
 pub struct Sitting<'a> {
-    /// The sitting's id; see [`fresh_sitting`].
-    pub id: SittingId,
     /// The examinee's id.
     pub examinee: &'a str,
+    /// The folder of journals, in which each examinee has a file.
+    pub journals: &'a Path,
     /// Items that the examinee has seen before.
     pub excluded: Vec<ItemId>,
-    /// Time granted on top of the exam's.
-    pub extra_time: Duration,
+    /// The time granted on top of the exam's, in all. A resumed sitting gets what it lacks of that.
+    pub extra_seconds: u32,
     /// Whether a person is typing, who can be asked again. From a script, a bad line is an error.
     pub interactive: bool,
+    /// What the proctor does to the examinee's last sitting, in place of starting one.
+    pub action: Option<Action<'a>>,
 }
 
-/// Shows each question on `screen` and reads an option's letter from each line of `input`.
+/// Something that a proctor does to a sitting.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Action<'a> {
+    /// Prints its result code again.
+    Export,
+    /// Ends it as unfinished.
+    End,
+    /// Rules that it does not count.
+    Void,
+    /// Puts it under this id, and resumes it if it was under way.
+    CorrectId(&'a str),
+}
+
+/// Shows each question on `screen` and reads an answer from each line of `input`. Returns the result code, which is
+/// also the last line written.
 ///
-/// The end of the input ends the exam as unfinished. The last line written is the result code.
-pub fn take<'a>(
+/// An examinee whose sitting was cut short goes on at the same question. The end of a script's input ends the exam
+/// as unfinished; the end of a person's, as when a terminal closes, leaves it to be resumed.
+pub fn take(
     bank: &Bank<'_>,
-    sitting: &Sitting<'a>,
+    key: Key,
+    sitting: &Sitting<'_>,
     input: impl BufRead + Send + 'static,
     screen: &mut impl Write,
-) -> Result<HostReceipt<'a>> {
-    let mut session = start(bank, sitting)?;
-    let lines = lines_of(input);
-    let unwritable = |cause| Error::io(Path::new("standard output"), cause);
-    screen::welcome(screen, bank, &session, sitting).map_err(unwritable)?;
-    let started = Instant::now();
-    let deadline = session.seconds_left().map(|seconds| started + Duration::from_secs(seconds.into()));
-    let mut asking_again = false;
-    while let Step::Ask(item) = session.step() {
-        let order = session.option_order(item);
-        if !asking_again {
-            screen::question(screen, bank, &session, item).map_err(unwritable)?;
-        }
-        if sitting.interactive {
-            screen::prompt(screen, order.len(), asking_again).map_err(unwritable)?;
-        }
-        let line = lines.recv_timeout(deadline.map_or(Duration::MAX, |deadline| deadline - Instant::now()));
-        session.tick(started.elapsed().as_secs() as u32);
-        let line = match line {
-            Err(RecvTimeoutError::Disconnected) => break,
-            Ok(line) if session.seconds_left() != Some(0) => line,
-            _ => continue,
-        };
-        let option = place_of(&line).and_then(|place| order.get(place));
-        asking_again = option.is_none();
-        match option {
-            Some(&option) => session.choose(option)?,
-            None if sitting.interactive => {}
-            None => {
-                return Err(Error::Refused(format!(
-                    "line {} of the input is `{}`, but that question needs one letter from A to {}",
-                    session.answers().len() + 1,
-                    printable(line.trim()).chars().take(40).collect::<String>(),
-                    screen::letter(order.len() - 1)
-                )));
-            }
-        }
+) -> Result<String> {
+    check(bank, sitting)?;
+    let path = FileStore::path(sitting.journals, bank, sitting.examinee);
+    let no_sitting =
+        || Error::Refused(format!("{} has no sitting of {}", sitting.journals.display(), sitting.examinee));
+    if sitting.action.is_some() && !path.exists() {
+        return Err(no_sitting());
     }
-    let receipt = session.finish(sitting.examinee)?;
-    screen::report(screen, bank, &receipt.report::<{ Drm::MAX_WIDTH }>(bank)?, &result_code(&receipt)?)
-        .map_err(unwritable)?;
-    Ok(receipt)
+    let mut workspace = workspace_for(bank);
+    let kiosk = HostKiosk::open(bank, key, FileStore::open(path, bank)?, &mut workspace)?;
+    let mut desk = Desk::new(bank, kiosk, screen, sitting.interactive);
+    match (sitting.action, desk.last_sitting()?) {
+        (Some(action), last) => act(&mut desk, sitting, action, &last.ok_or_else(no_sitting)?)?,
+        // One that is over but was never shown its code gets that, and no second exam by accident.
+        (None, Some(last)) if last.open || !last.exported => {}
+        (None, _) => start(&mut desk, sitting)?,
+    }
+    if let Some(last) = desk.last_sitting()?.filter(|last| last.open) {
+        if sitting.extra_seconds > last.extra_seconds {
+            desk.apply(Command::AddTime(sitting.extra_seconds - last.extra_seconds))?;
+        }
+        desk.sit(&last, input)?;
+    }
+    desk.export()
 }
 
-fn start<'b>(bank: &'b Bank<'b>, sitting: &Sitting<'_>) -> Result<HostSession<'b>> {
-    let refuse = |message: String| Err(Error::Refused(message));
-    if !bank.has_wording() {
-        return refuse("the bank has no questions to show; pack it again with --items".into());
-    }
-    let id = sitting.examinee;
-    if id.trim().is_empty() || id.chars().count() > LONGEST_ID || id.contains(char::is_control) {
-        return refuse(format!("an examinee's id needs 1 to {LONGEST_ID} printable characters"));
+/// Refuses what no passphrase would help with, so that nobody types one in vain.
+pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
+    HostKiosk::<MemoryStore>::check(bank, usize::MAX)?;
+    bank.check_text_only()?;
+    let id = sitting.examinee.trim();
+    if id.is_empty() || id.len() > MAX_TYPED || id.contains(char::is_control) {
+        return Err(Error::Refused(format!(
+            "an examinee's id needs 1 to {MAX_TYPED} bytes of printable text"
+        )));
     }
     let left = bank.scored_items().filter(|item| !sitting.excluded.contains(item)).count();
     let min_items = bank.rules().min_items;
     if left < min_items.into() {
-        return refuse(format!("only {left} items are new to this examinee, and the exam needs {min_items}"));
+        return Err(Error::Refused(format!(
+            "only {left} items are new to this examinee, and the exam needs {min_items}"
+        )));
     }
-    let mut session = HostSession::start(bank, sitting.id)?;
-    sitting.excluded.iter().for_each(|&item| session.exclude(item));
-    session.add_time(sitting.extra_time.as_secs().try_into().unwrap_or(u32::MAX));
-    Ok(session)
+    Ok(())
 }
 
-/// Reads on a thread of its own, so that the time can run out while nobody types.
-fn lines_of(input: impl BufRead + Send + 'static) -> Receiver<String> {
-    let (sender, lines) = mpsc::sync_channel(0);
-    std::thread::spawn(move || {
-        let mut lines = input.split(b'\n').map_while(io::Result::ok);
-        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
-    });
-    lines
+fn start(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'_>) -> Result<()> {
+    let mut excluded = sitting.excluded.clone();
+    excluded.sort();
+    excluded.dedup();
+    desk.apply(Command::Start(Admission {
+        examinee: sitting.examinee,
+        entropy: &seal::random::<16>()?,
+        extra_seconds: sitting.extra_seconds,
+        unix_time: SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |since| since.as_secs().try_into().unwrap_or(0)),
+        excluded: &excluded,
+    }))
 }
 
-/// The place of the option that a line names. A Japanese keyboard types full-width letters.
-fn place_of(line: &str) -> Option<usize> {
-    let plain: String = line.trim_start_matches('\u{feff}').trim().nfkc().collect();
-    match plain.to_ascii_uppercase().as_bytes() {
-        [letter @ b'A'..=b'Z'] => Some(usize::from(letter - b'A')),
-        _ => None,
+fn act(
+    desk: &mut Desk<'_, impl Write>,
+    sitting: &Sitting<'_>,
+    action: Action<'_>,
+    last: &Summary,
+) -> Result<()> {
+    let number = desk.kiosk.sittings();
+    match action {
+        Action::Export if last.open => {
+            Err(Error::Refused("that sitting is not over; resume it, or end it with --end".into()))
+        }
+        Action::End if last.open => desk.apply(Command::End),
+        Action::Export | Action::End => Ok(()),
+        Action::Void => desk.apply(Command::Void { sitting: number }),
+        Action::CorrectId(examinee) => {
+            let path = FileStore::path(sitting.journals, desk.bank, examinee);
+            desk.apply(Command::CorrectId { sitting: number, examinee })?;
+            // If the right id has a journal of its own, this sitting stays where it is.
+            if path.exists() { Ok(()) } else { desk.kiosk.store().rename(path) }
+        }
     }
 }

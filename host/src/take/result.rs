@@ -1,20 +1,50 @@
-//! Result codes, to and from text.
+//! Finds result codes in whatever a kiosk printed or a scanner typed.
 
-use thetabox_core::format::{FileKind, sealed_len};
+use thetabox_core::{Bank, Key, SealedResult, Transcript};
 
-use super::HostReceipt;
-use crate::Result;
+use crate::{Error, Result};
 
-/// A receipt's result code.
-pub fn result_code(receipt: &HostReceipt<'_>) -> Result<String> {
-    let mut buffer = vec![0; sealed_len(FileKind::Result, receipt)?];
-    Ok(receipt.code(&mut buffer)?.to_string())
+/// How every result code starts: its magic number in base 32.
+const RESULT_START: &str = "KRBFQUQB";
+/// The same for a board's provisioning, which a serial log echoes.
+pub(crate) const PROVISION_START: &str = "KRBFQUAB";
+/// The same for a recovery key.
+pub(crate) const RECOVERY_KEY_START: &str = "KRBFQSYB";
+/// No code is shorter, and no word or unlock code so long.
+const SHORTEST_CODE: usize = 48;
+
+/// Each result code in `text`, with the number of its line. That includes what is left of a damaged one.
+pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words = text.lines().zip(1..).flat_map(|(line, number)| {
+        line.split(|character: char| !character.is_ascii_alphanumeric()).map(move |word| (number, word))
+    });
+    words.filter(|(_, word)| word.starts_with(RESULT_START) || resembles_a_code(word))
 }
 
-/// Decodes the result code on the last line of `text`, which may be all that `take` or a device printed.
-pub fn read_result<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> Result<HostReceipt<'a>> {
+fn resembles_a_code(word: &str) -> bool {
+    let is_provision =
+        word.starts_with(PROVISION_START) && word.len() <= (thetabox_core::Provision::LEN * 8).div_ceil(5);
+    // Digits that base 32 lacks mark a checksum in hexadecimal; one alone may be damage.
+    word.len() >= SHORTEST_CODE
+        && !is_provision
+        && word.bytes().filter(|byte| b"0189".contains(byte)).count() < 3
+        && word.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Decodes the last result code in `text`, which may be all that `take` or a device printed.
+pub fn find_result<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> Result<SealedResult<'a>> {
     let (text, ..) = encoding_rs::UTF_8.decode(text);
-    let code = text.trim_end().lines().next_back().unwrap_or_default();
+    let (_, code) = codes_in(&text).last().ok_or(Error::Refused("there is no result code in it".into()))?;
     buffer.resize(code.len(), 0);
-    Ok(HostReceipt::from_code(code, buffer)?)
+    Ok(SealedResult::from_code(code, buffer)?)
+}
+
+/// Verifies and decrypts the last result code in `text`.
+pub fn read_result<'a>(
+    text: &[u8],
+    bank: &Bank<'_>,
+    key: &Key,
+    buffer: &'a mut Vec<u8>,
+) -> Result<Transcript<'a>> {
+    Ok(find_result(text, buffer)?.open(bank, key)?)
 }

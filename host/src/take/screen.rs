@@ -2,12 +2,11 @@
 
 use std::io::{Result, Write};
 
-use thetabox_core::{Bank, ItemId, Report, StopReason, Unfinished};
+use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Unfinished};
 
-use super::{HostSession, Sitting};
 use crate::tables::printable;
 
-pub(super) fn letter(place: usize) -> char {
+fn letter(place: usize) -> char {
     char::from(b'A' + place as u8)
 }
 
@@ -15,62 +14,88 @@ fn clock(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-pub(super) fn welcome(
-    out: &mut impl Write,
-    bank: &Bank<'_>,
-    session: &HostSession<'_>,
-    sitting: &Sitting<'_>,
-) -> Result<()> {
-    if !bank.title().is_empty() {
-        writeln!(out, "{}", printable(bank.title()))?;
-    }
-    let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };
-    let time = session
-        .seconds_left()
-        .map(|seconds| format!(" in {} minutes", (seconds as f32 / 6.0).floor() / 10.0))
-        .unwrap_or_default();
-    writeln!(out, "Examinee: {}\n{up_to}{} questions{time}.", sitting.examinee, bank.longest_exam())?;
-    if sitting.interactive {
-        writeln!(
-            out,
-            "Type the letter of your answer and press Enter. You cannot skip a question or go back."
-        )?;
-        if bank.rules().unfinished == Unfinished::Wrong {
-            writeln!(out, "Questions that you do not reach count as wrong.")?;
+/// What is said before the first question.
+pub(super) struct Welcome<'a> {
+    pub sitting: &'a Summary,
+    pub resumed: bool,
+    pub interactive: bool,
+}
+
+impl Welcome<'_> {
+    pub fn write(&self, out: &mut impl Write, bank: &Bank<'_>, seconds_left: Option<u32>) -> Result<()> {
+        if !bank.title().is_empty() {
+            writeln!(out, "{}", printable(bank.title()))?;
         }
+        writeln!(out, "Examinee: {}", self.sitting.examinee)?;
+        if self.resumed {
+            return writeln!(
+                out,
+                "The exam goes on where it was interrupted, after {} answers.",
+                self.sitting.answered
+            );
+        }
+        let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };
+        let time =
+            seconds_left.map(|seconds| format!(" in {} minutes", (seconds as f32 / 6.0).floor() / 10.0));
+        writeln!(out, "{up_to}{} questions{}.", bank.longest_exam(), time.unwrap_or_default())?;
+        if self.interactive {
+            writeln!(
+                out,
+                "Type the letter of your answer and press Enter. You cannot skip a question or go back."
+            )?;
+            if bank.rules().unfinished == Unfinished::Wrong {
+                writeln!(out, "Questions that you do not reach count as wrong.")?;
+            }
+        }
+        Ok(())
     }
-    Ok(())
 }
 
-pub(super) fn question(
+pub(super) fn question(out: &mut impl Write, asking: &Asking<'_>) -> Result<()> {
+    let time = asking.seconds_left.map(|seconds| format!(" ({} left)", clock(seconds))).unwrap_or_default();
+    let text = |text: &str| printable(&text.replace("\r\n", "\n")).into_owned();
+    writeln!(out, "\nQuestion {}{time}\n{}", asking.number, text(asking.text))?;
+    for (place, option) in asking.options.iter().enumerate() {
+        writeln!(out, "  {}) {}", letter(place), text(option).replace('\n', "\n     "))?;
+    }
+    out.flush()
+}
+
+/// What a question takes for an answer.
+pub(super) fn wanted(input: Input, options: usize) -> String {
+    match input {
+        Input::Choice => format!("one letter from A to {}", letter(options - 1)),
+        Input::Number => "a number such as 1500 or -2.75, with no unit and no thousands separator".into(),
+        Input::Text => format!("a short answer, of up to {MAX_TYPED} bytes"),
+    }
+}
+
+pub(super) fn prompt(out: &mut impl Write, input: Input, options: usize, again: bool) -> Result<()> {
+    match input {
+        _ if again => write!(out, "Please type {}: ", wanted(input, options)),
+        Input::Choice => write!(out, "Your answer (A-{}): ", letter(options - 1)),
+        Input::Number => write!(out, "Your answer (a number): "),
+        Input::Text => write!(out, "Your answer (in words): "),
+    }?;
+    out.flush()
+}
+
+/// A void sitting has no report.
+pub(super) fn report(
     out: &mut impl Write,
     bank: &Bank<'_>,
-    session: &HostSession<'_>,
-    item: ItemId,
+    report: Option<&Report<'_>>,
+    code: &str,
 ) -> Result<()> {
-    let Some(question) = bank.question(item) else { return Ok(()) };
-    let time =
-        session.seconds_left().map(|seconds| format!(" ({} left)", clock(seconds))).unwrap_or_default();
-    let text = |text: &str| printable(&text.replace("\r\n", "\n")).into_owned();
-    writeln!(out, "\nQuestion {}{time}\n{}", session.answers().len() + 1, text(question.text))?;
-    for (place, &option) in session.option_order(item).iter().enumerate() {
-        writeln!(
-            out,
-            "  {}) {}",
-            letter(place),
-            text(question.options[usize::from(option)]).replace('\n', "\n     ")
-        )?;
+    match report {
+        Some(report) => score(out, bank, report)?,
+        None => writeln!(out, "\nThe sitting is void.")?,
     }
+    writeln!(out, "\nResult code:\n{code}")?;
     out.flush()
 }
 
-pub(super) fn prompt(out: &mut impl Write, options: usize, again: bool) -> Result<()> {
-    let words = if again { "Please type one letter" } else { "Your answer" };
-    write!(out, "{words} (A-{}): ", letter(options - 1))?;
-    out.flush()
-}
-
-pub(super) fn report(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, code: &str) -> Result<()> {
+fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<()> {
     let ending = match report.outcome.stop_reason {
         StopReason::Time => "The time is up.",
         StopReason::Unfinished => "The exam was left unfinished.",
@@ -114,5 +139,5 @@ pub(super) fn report(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>,
     for topic in report.topics().filter(|topic| topic.answered > 0) {
         writeln!(out, "  {}: {} of {}", printable(topic.name), topic.points, topic.possible)?;
     }
-    writeln!(out, "\nResult code:\n{code}")
+    Ok(())
 }

@@ -1,8 +1,5 @@
 //! Calls everything public in the core with values that the compiler cannot see. The panic handler needs a
 //! symbol that does not exist, so this links only if the optimiser has removed every path to a panic.
-//!
-//! Left out are `seal`, `sealed_len` and the result code's base 32: postcard's encoder and data-encoding keep
-//! length checks that the optimiser cannot discharge. tests/src/devices/no_panic.rs runs those instead.
 
 #![no_std]
 #![no_main]
@@ -89,7 +86,7 @@ fn sessions() {
     session.exclude(any());
     session.tick(any());
     session.add_time(any());
-    keep!(session.seconds_left(), session.option_order(any()), session.replay(any(), any(), any()));
+    keep!(session.seconds_left(), session.option_order(any(), any()), session.restore(any()));
     keep!(session.step(), session.choose(any()), session.mark(any()), session.answers());
     keep!(session.estimate(), session.estimate_by(any()), session.outcome(), any::<Session>().finish(any()));
     let receipt: &Receipt<64> = any();
@@ -101,15 +98,45 @@ fn sessions() {
 
 fn formats() {
     keep!(FileKind::of(any()), any::<FileKind>().version());
-    keep!(format::open::<BankLayout>(any(), any()), format::open::<Receipt<64>>(any(), any()));
+    keep!(format::open::<BankLayout>(any(), any()), format::unframe(any(), any()));
     let table = Table::<ItemRecord>::new(any());
     keep!(table.len(), table.is_empty(), table.get(any()), table.slice(any()), table.iter().last());
     any::<ItemRecord>().put(&mut Sink);
 }
 
+fn questions() {
+    let question: &Question = any();
+    keep!(question.input(), question.score(any()));
+    let bank: &Bank = any();
+    keep!(bank.name(any()), bank.longest_question(), bank.has_images(), bank.check_text_only());
+    keep!(bank.image_len(any()), bank.secret(any()), bank.seal(), bank.is_sealed(), bank.workspace_len());
+}
+
+fn keys() {
+    let (bank, key): (&Bank, &Key) = (any(), any());
+    keep!(key.tag(any()), key.derive(any()), key.wrap(any()), key == any::<&Key>());
+    keep!(bank.open_key(), bank.check_key(key), bank.reveal(any(), key, any()));
+    keep!(bank.reveal_image(any(), key, any()), bank.reveal_secret(any(), key, any()));
+    let provision: &Provision = any();
+    keep!(Provision::new(bank, key, any(), any()), provision.unlock(bank, any()), Provision::from_code(any()));
+    show(provision.code());
+    show(UnlockCode::new(any()));
+}
+
+fn kiosks() {
+    type AnyKiosk<'a> = Kiosk<'a, &'a mut dyn Store>;
+    keep!(AnyKiosk::check(any(), any()), AnyKiosk::open(any(), any(), any(), any()));
+    let kiosk: &mut AnyKiosk = any();
+    keep!(kiosk.apply(any(), any()), kiosk.screen(), kiosk.has_room(), kiosk.summary(any()));
+    keep!(kiosk.result_code(any()).map(show), kiosk.is_key(any()), any::<AnyKiosk>().into_store());
+    keep!(SealedResult::from_code(any(), any()), any::<SealedResult>().open(any(), any()));
+    let transcript: &Transcript = any();
+    keep!(transcript.facts().last(), transcript.summary(), transcript.receipt::<64>());
+}
+
 #[entry]
 fn main() -> ! {
-    for part in [models, estimates, banks, sessions, formats] {
+    for part in [models, estimates, banks, sessions, formats, questions, keys, kiosks] {
         part();
     }
     board::halt()

@@ -26,10 +26,18 @@ pub fn wording_for(model: &Model) -> String {
     wording(model.items.iter().map(|known| known.item.name.as_str()))
 }
 
+/// What the last result code on `screen` holds.
+pub fn receipt(bank: &std::path::Path, screen: &str) -> thetabox::take::HostReceipt<'static> {
+    let bytes = std::fs::read(bank).unwrap();
+    let bank = thetabox_core::Bank::open(&bytes).unwrap();
+    let (code, buffer) = (super::device::result_code(screen).as_bytes(), Box::leak(Box::default()));
+    thetabox::take::read_result(code, &bank, &bank.open_key().unwrap(), buffer).unwrap().receipt().unwrap()
+}
+
 /// Packs `exam.bank`.
 pub fn packed(scratch: &Scratch, model: &Model, items: &str, rules: &str) -> PathBuf {
     scratch.write("model", model.to_bytes().unwrap()).write("items.csv", items).write("exam.toml", rules);
-    scratch.succeeds("pack model --items items.csv --exam exam.toml -o exam.bank --force");
+    scratch.succeeds("pack model --items items.csv --exam exam.toml -o exam.bank --force --unsealed");
     scratch.path("exam.bank")
 }
 

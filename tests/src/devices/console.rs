@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use thetabox::take::HostReceipt;
 use thetabox_core::StopReason;
 
-use super::banks::{fixed_length, packed, two_pl, wording_for};
-use super::device::{BOARDS, Device, ID_PROMPT, result_code};
+use super::banks::{fixed_length, packed, receipt, two_pl, wording_for};
+use super::device::{BOARDS, Device, ID_PROMPT};
 use crate::support::Scratch;
 
 #[test]
@@ -28,8 +27,7 @@ fn every_way_to_type_an_answer_counts_once() {
             assert!(device.enter(keys).contains(&format!("Question {next}")), "{board}: {keys:?}");
         }
         let screen = device.enter("\x1B[A\x1B[1;5C\x1BOBc\r");
-        let mut buffer = [0; 1000];
-        let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+        let receipt = receipt(&bank, &screen);
         assert_eq!(receipt.examinee, "山田 007");
         let options: Vec<_> = receipt.answers.iter().flat_map(|answer| answer.option).collect();
         assert_eq!(options, [0, 1, 2, 1, 2], "{board}");
@@ -56,8 +54,7 @@ fn sitting_ids_differ_between_examinees_boots_and_boards() {
         let mut device = Device::boot(board, &bank);
         for _ in 0..2 {
             device.enter("same\r");
-            let id =
-                HostReceipt::from_code(result_code(&device.enter("a\r")), &mut [0; 1000]).unwrap().sitting;
+            let id = receipt(&bank, &device.enter("a\r")).sitting;
             assert!(ids.insert(id), "{board} repeated {id}");
         }
     }
@@ -67,11 +64,11 @@ fn sitting_ids_differ_between_examinees_boots_and_boards() {
 fn the_longest_exam_and_id_fit_the_smallest_board() {
     let (scratch, model) = (Scratch::new(), two_pl(2048));
     let items = wording_for(&model).replace("Which answer to ", "");
-    let mut device = Device::boot("microbit", &packed(&scratch, &model, &items, &fixed_length(100)));
+    let bank = packed(&scratch, &model, &items, &fixed_length(100));
+    let mut device = Device::boot("microbit", &bank);
     let id = "x".repeat(64);
     let screen = (0..100).fold(device.enter(format!("{id}\r")), |_, _| device.enter("a\r"));
-    let mut buffer = [0; 2000];
-    let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+    let receipt = receipt(&bank, &screen);
     assert_eq!((receipt.examinee, receipt.answers.len()), (id.as_str(), 100));
 }
 
@@ -85,8 +82,7 @@ fn an_exam_ends_when_its_time_is_up_though_no_key_is_pressed() {
         assert!(device.enter("x\r").contains("Question 1 (0:02 left)"), "{board}");
         let screen = device.screen();
         assert!(screen.contains("The time is up.") && start.elapsed() >= Duration::from_secs(2), "{board}");
-        let mut buffer = [0; 1000];
-        let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+        let receipt = receipt(&bank, &screen);
         assert_eq!((receipt.outcome.stop_reason, receipt.forfeited.len()), (StopReason::Time, 3), "{board}");
     };
     std::thread::scope(|scope| {

@@ -7,10 +7,10 @@ use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
 use thetabox::tables::{ReadOptions, Responses};
 use thetabox::take::{HostReceipt, HostSession};
-use thetabox_core::{Bank, ItemId, ModelKind, Step};
+use thetabox_core::{Bank, ItemId, ModelKind, Reply, Step};
 
-use super::banks::{fixed_length, packed, wording, wording_for};
-use super::device::{ANSWER_PROMPT, BOARDS, Device, result_code};
+use super::banks::{fixed_length, packed, receipt, wording, wording_for};
+use super::device::{ANSWER_PROMPT, BOARDS, Device};
 use crate::support::{Scratch, reference_data};
 
 /// The item on the screen, and the letter of an option that earns `score_on` it.
@@ -21,8 +21,11 @@ fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (Item
         let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text)))?;
         let letters: Vec<_> =
             question.options.iter().map(|option| letter_of(option)).collect::<Option<_>>()?;
-        let score = score_on(question.name);
-        Some((item, letters[question.scores.iter().position(|&earned| earned == score).unwrap()]))
+        let score = score_on(bank.name(item)?);
+        Some((
+            item,
+            letters[usize::from((0..10).find(|&at| question.score(Reply::Option(at)) == Ok(score)).unwrap())],
+        ))
     });
     shown.next().unwrap_or_else(|| panic!("no question of the bank is on this screen: {screen}"))
 }
@@ -41,12 +44,11 @@ fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(us
                 asked.push(item);
                 screen = device.enter(format!("{letter}\r"));
             }
-            let mut buffer = vec![0; screen.len()];
-            let receipt = HostReceipt::from_code(result_code(&screen), &mut buffer).unwrap();
+            let receipt = receipt(path, &screen);
 
             let mut host = HostSession::start(&bank, receipt.sitting).unwrap();
             while let Step::Ask(item) = host.step() {
-                host.mark(score(examinee, bank.question(item).unwrap().name)).unwrap();
+                host.mark(score(examinee, bank.name(item).unwrap())).unwrap();
             }
             let expected = host.finish(&id).unwrap();
             let facts = |receipt: &HostReceipt<'_>| {
@@ -77,8 +79,9 @@ fn assert_trained_banks_match(scratch: &Scratch, training_options: &str, rules: 
         };
         for &(method, examinees) in exams {
             scratch.write("rules.toml", format!("{rules}\n[scoring]\nmethod = '{method}'"));
-            scratch
-                .succeeds(&format!("pack {kind}.model --items items.csv --exam rules.toml -o bank --force"));
+            scratch.succeeds(&format!(
+                "pack {kind}.model --items items.csv --exam rules.toml -o bank --force --unsealed"
+            ));
             assert_boards_match_the_host(&scratch.path("bank"), examinees, score);
         }
     }
@@ -146,7 +149,7 @@ fn partial_credit_gives_the_same_bits_by_every_method_and_selection_rule() {
 fn a_fixed_form_with_no_model_gives_the_same_result_everywhere() {
     let scratch = Scratch::new();
     scratch.write("items.csv", wording(["q1", "q2", "q3", "q4", "q5", "q6"]));
-    scratch.succeeds("pack --items items.csv -o form");
+    scratch.succeeds("pack --items items.csv -o form --unsealed");
     assert_boards_match_the_host(&scratch.path("form"), 3, scores_to(1));
 }
 

@@ -2,17 +2,15 @@
 
 use std::io::Cursor;
 use std::process::Stdio;
-use std::time::Duration;
 
-use thetabox::take::{Sitting, take};
-use thetabox_core::SittingId;
+use thetabox::take::{HostReceipt, Sitting, read_result, take};
 
 use super::fixtures::*;
 use crate::support::{Scratch, reference_data};
 
 const RULES: &str =
     "exposure.max_rate = 1\nstop = { min_items = 3, max_items = 4, se = 0 }\ngrades.pass = 500\n";
-const PACK: &str = "pack model --items items.csv --exam exam.toml -o bank";
+const PACK: &str = "pack model --items items.csv --exam exam.toml -o bank --unsealed";
 
 fn packed(rules: &str) -> Scratch {
     let rows: String = (1..=12)
@@ -76,14 +74,20 @@ fn a_mistyped_letter_is_asked_again_or_in_a_pipe_is_an_error() {
     );
 
     let bank = typical_bank(5, &(fixed_length(2) + "selection.shuffle_options = false"));
+    let (scratch, key, mut buffer) = (Scratch::new(), bank.open_key().unwrap(), Vec::new());
+    let journals = &scratch.path("journals");
     let sitting = Sitting {
-        id: SittingId([1; 16]),
         examinee: "x",
+        journals,
         excluded: Vec::new(),
-        extra_time: Duration::ZERO,
+        extra_seconds: 0,
         interactive: true,
+        action: None,
     };
-    let receipt = take(&bank, &sitting, Cursor::new(b"\ne\nab\n\xFF\nb\nc\n"), &mut Vec::new()).unwrap();
+    let code =
+        take(&bank, key.clone(), &sitting, Cursor::new(b"\ne\nab\n\xFF\nb\nc\n"), &mut Vec::new()).unwrap();
+    let receipt: HostReceipt<'_> =
+        read_result(code.as_bytes(), &bank, &key, &mut buffer).unwrap().receipt().unwrap();
     assert!(receipt.answers.iter().map(|answer| answer.option).eq([Some(1), Some(2)]));
 }
 
@@ -94,7 +98,7 @@ fn time_runs_out_while_nobody_types() {
         scratch.command("take bank --id 1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let _held_open = child.stdin.take();
     scratch.write("result.txt", child.wait_with_output().unwrap().stdout);
-    assert_eq!(scratch.json("inspect result.txt")["stop_reason"], "time");
+    assert_eq!(scratch.json("inspect result.txt --bank bank")["stop_reason"], "time");
 }
 
 #[test]

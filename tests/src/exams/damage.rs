@@ -1,11 +1,9 @@
-//! The bytes of banks and results: their layout, and what happens when they are damaged.
+//! The bytes of banks: their layout, and what happens when they are damaged.
 
 use proptest::prelude::*;
 use thetabox::model::{OwnedTable, Parameters};
 use thetabox::synthetic;
-use thetabox::take::{HostReceipt, HostSession, result_code};
-use thetabox_core::format::{self, FileKind};
-use thetabox_core::{Bank, Error, ModelKind, SittingId, Step};
+use thetabox_core::{Bank, Error, ModelKind, Step};
 
 use super::fixtures::*;
 use crate::support::seeded;
@@ -50,7 +48,8 @@ fn exercise(bytes: &[u8]) -> bool {
     let Ok(bank) = Bank::open(bytes) else { return false };
     let mut session = start(&bank, 1);
     while let Step::Ask(item) = session.step() {
-        let order = session.option_order(item);
+        let order =
+            bank.question(item).map(|question| session.option_order(item, &question)).unwrap_or_default();
         session.choose(*order.first().unwrap_or(&0)).or_else(|_| session.mark(0)).unwrap();
     }
     let receipt = session.finish("x").unwrap();
@@ -103,7 +102,7 @@ proptest! {
     }
 }
 
-/// Both expected values are written out from the field order, postcard's wire format and IEEE 754.
+/// The expected value is written out from the field order, postcard's wire format and IEEE 754.
 #[test]
 fn golden_bytes() {
     let mut questions = sheet(1, 1);
@@ -113,7 +112,7 @@ fn golden_bytes() {
     let (zero, half, one, two) =
         (&[0; 4][..], &[0, 0, 0, 0x3F][..], &[0, 0, 0x80, 0x3F][..], &[0, 0, 0, 0x40][..]);
     #[rustfmt::skip]
-    let body = [
+    let layout = [
         &b"\x01T\x02en\x01\x00"[..],                        // title, language, model
         &[1, 1], zero, zero, zero, &[0, 0, 1], one, one,    // lengths, stopping, time, selection, exposure
         &[0, 0, 0], &[0, 0, 0xFA, 0x43], &[0, 0, 0xC8, 0x42], // pretest, scoring, scale
@@ -122,24 +121,17 @@ fn golden_bytes() {
         &[10, 1, 0], one, one, &[0],                        // bands, admissions
         &[1, 0], b"\x04\x02\0\0\0\x02t0", &[0, 0],          // item topics, topic names, weights, enmities
         &[0, 0, 0],                                         // grade names, cuts
-        b"\x04\x0E\0\0\0\x0E\x02q1\x01?\x02\x01y\x01n\x02\x01\0\0", // questions
-        &[0, 0], &[9, 0, 0, 0, 1, 0, 2, 0, 2, 0],             // network, surprises, codebook
+        &[0, 0, 0, 0],                                      // typed items, images, network, surprises
+    ].concat();
+    #[rustfmt::skip]
+    let body = [
+        &[0, layout.len() as u8][..], &layout,              // no seal
+        &[8, 14, 0, 0, 0, 23, 0, 0, 0, 23],                 // where the secrets end
+        b"\x02q1\x01?\x02\x01y\x01n\0\0\0\0",               // name, text, options, fixed, key, image
+        &[0, 0, 0, 1, 0, 2, 0, 2, 0],                       // codebook
     ].concat();
     let framed = |magic: &[u8], body: &[u8]| {
         resealed([magic, &[1, 0], &(body.len() as u32).to_le_bytes(), body, &[0; 8]].concat())
     };
     assert_eq!(bytes, framed(b"TBXB", &body));
-
-    let bank = Bank::open(&bytes).unwrap();
-    let mut session = HostSession::start(&bank, SittingId([7; 16])).unwrap();
-    session.step();
-    session.tick(9);
-    session.choose(0).unwrap();
-    let mut receipt = session.finish("007").unwrap();
-    (receipt.bank, receipt.outcome.estimate.theta, receipt.outcome.estimate.se) = (300, 1.0, 0.5);
-    let body = [&[0xAC, 2, 1][..], &[7; 16], b"\x03007", one, half, &[0], &[1, 0, 1, 0, 1], &[0, 9]].concat();
-    assert_eq!(format::seal(FileKind::Result, &receipt, &mut [0; 99]).unwrap(), framed(b"TBXR", &body));
-    let code = result_code(&receipt).unwrap();
-    assert_eq!(HostReceipt::from_code(&code, &mut [0; 99]), Ok(receipt));
-    assert!((0..code.len()).all(|length| HostReceipt::from_code(&code[..length], &mut [0; 99]).is_err()));
 }

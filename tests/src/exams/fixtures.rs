@@ -87,7 +87,7 @@ pub fn alternately(answered: usize) -> bool {
 }
 
 pub fn name<'a>(bank: &Bank<'a>, item: ItemId) -> &'a str {
-    bank.question(item).unwrap().name
+    bank.name(item).unwrap()
 }
 
 pub fn names<'a>(bank: &Bank<'a>, session: &TestSession<'_>) -> Vec<&'a str> {

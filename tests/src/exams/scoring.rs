@@ -64,7 +64,10 @@ fn a_foreign_or_impossible_result_is_refused() {
     asked(&mut session);
     session.choose(1).unwrap();
     let mut receipt = session.finish("x").unwrap();
-    assert_eq!(receipt.report::<0>(&typical_bank(21, UNCAPPED)).err(), Some(Error::OtherBank));
+    assert_eq!(
+        receipt.report::<0>(&typical_bank(21, UNCAPPED)).err(),
+        Some(Error::OtherBank { kind: thetabox_core::format::FileKind::Result })
+    );
     receipt.answers[0].score = 1;
     assert!(matches!(receipt.report::<0>(&bank), Err(Error::Malformed { .. })));
     receipt.answers[0].score = 0;

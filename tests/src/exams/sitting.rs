@@ -87,24 +87,22 @@ fn time_runs_one_way_and_extra_time_resumes_the_same_question() {
 }
 
 #[test]
-fn replayed_facts_resume_at_the_same_question_and_reach_the_same_result() {
+fn restored_answers_resume_at_the_same_question_and_reach_the_same_result() {
     let bank = typical_bank(60, "minutes = 9\nstop.max_items = 6\ntopics = { t0 = 0.4, t1 = 0.3, t2 = 0.3 }");
-    let (mut original, mut facts) = (start(&bank, 5), Vec::new());
+    let mut original = start(&bank, 5);
     while let Step::Ask(item) = original.step() {
         let mut resumed = start(&bank, 5);
-        facts.iter().for_each(|&(item, option, seconds)| resumed.replay(item, option, seconds).unwrap());
-        assert_eq!(
-            (resumed.step(), resumed.option_order(item)),
-            (Step::Ask(item), original.option_order(item))
-        );
+        original.answers().iter().for_each(|&answer| resumed.restore(answer).unwrap());
+        assert_eq!(resumed.step(), Step::Ask(item));
         assert_eq!(resumed.finish("x"), original.clone().finish("x"));
-        let (option, seconds) = (facts.len() as u8 % 3, 10 * facts.len() as u32);
-        original.tick(seconds);
-        original.choose(option).unwrap();
-        facts.push((item, option, seconds));
+        original.choose(original.answers().len() as u8 % 3).unwrap();
     }
-    assert_eq!(original.replay(facts[0].0, 0, 0), Err(Error::NoSuchItem(facts[0].0.0)));
-    assert_eq!(original.replay(ItemId(60), 0, 0), Err(Error::NoSuchItem(60)));
+    let first = original.answers()[0];
+    assert_eq!(original.restore(first), Err(Error::NoSuchItem(first.item.0)));
+    assert_eq!(
+        original.restore(thetabox_core::Answer { item: ItemId(60), ..first }),
+        Err(Error::NoSuchItem(60))
+    );
 }
 
 #[test]
@@ -112,12 +110,16 @@ fn options_take_every_order_equally_and_none_of_the_above_stays_last() {
     let bank = typical_bank(3, UNCAPPED);
     let mut counts = HashMap::new();
     for sitting in 0..6000 {
-        *counts.entry(start(&bank, sitting).option_order(ItemId(1))).or_insert(0) += 1;
+        *counts
+            .entry(start(&bank, sitting).option_order(ItemId(1), &bank.question(ItemId(1)).unwrap()))
+            .or_insert(0) += 1;
     }
     assert_eq!(counts.len(), 6);
     assert!(counts.iter().all(|(order, count)| order[3] == 3 && (900..1100).contains(count)), "{counts:?}");
     for rules in ["selection.shuffle_options = false", "language = 'sw'"] {
         let bank = typical_bank(3, rules);
-        assert!((0..20).all(|sitting| start(&bank, sitting).option_order(ItemId(1)) == [0, 1, 2, 3]));
+        assert!((0..20).all(|sitting| {
+            start(&bank, sitting).option_order(ItemId(1), &bank.question(ItemId(1)).unwrap()) == [0, 1, 2, 3]
+        }));
     }
 }

@@ -9,12 +9,14 @@ mod items;
 mod link;
 mod output;
 mod pack;
+mod provision;
 mod reading;
 mod report;
 mod score;
 mod simulate;
 mod take;
 mod train;
+mod unlocking;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -37,6 +39,7 @@ enum Command {
     Link(link::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
+    Provision(provision::Args),
     Take(take::Args),
     Inspect(inspect::Args),
 }
@@ -53,6 +56,7 @@ fn run() -> anyhow::Result<()> {
         Command::Link(args) => link::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
         Command::Inspect(args) => inspect::run(args),
     }

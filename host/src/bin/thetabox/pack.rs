@@ -2,19 +2,27 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
+use thetabox::seal::{RecoveryKey, seal, unlock, unseal};
 use thetabox::tables::{ItemSheet, printable};
 use thetabox::{Progress, read_file, write_file};
-use thetabox_core::Bank;
+use thetabox_core::{Bank, Stretch};
 
 use crate::output::protect_inputs;
+use crate::unlocking::new_passphrase;
+
+/// A passphrase this short can be guessed, however it is stretched.
+const SHORT_PASSPHRASE: usize = 12;
 
 /// Pack a model, questions and rules into the bank that devices read
 ///
 /// Items that calibration flagged stay out, and rules that the bank cannot meet are refused. With no model
 /// the bank is a fixed form, scored by number right, whose answers feed a first `train`.
+///
+/// Questions and keys are sealed under a passphrase, from THETABOX_PASSPHRASE or a prompt. The office's recovery
+/// key opens the bank and its results if that is forgotten.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox pack maths.model --items items.csv --exam exam.toml -o maths.bank
@@ -35,6 +43,12 @@ pub struct Args {
     /// Replace a different file at BANK. Results from a replaced bank can no longer be scored
     #[arg(long)]
     force: bool,
+    /// Leave questions, keys and results readable by anyone who has the bank, as for practice
+    #[arg(long)]
+    unsealed: bool,
+    /// The office's recovery key, made if it is not there [default: thetabox/recovery.key in your configuration folder]
+    #[arg(long, value_name = "FILE", conflicts_with = "unsealed")]
+    recovery_key: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -43,18 +57,52 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.as_deref().map(Model::load).transpose()?;
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let packed = pack(model.as_ref(), items.as_ref(), &exam, Progress::Shown)?;
+    packed.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    let bank = Bank::open(&packed.bytes)?;
+    let existing = if args.output.is_file() { read_file(&args.output)? } else { Vec::new() };
+    let is_sealed = bank.has_wording() && !args.unsealed;
+    let bytes = if is_sealed { sealed(&args, &packed.bytes, &existing)? } else { packed.bytes.clone() };
     let name = args.output.display();
-    if !args.force && args.output.exists() {
-        let existing = read_file(&args.output)?;
+    if !(args.force || existing.is_empty() || existing == bytes) {
+        let fingerprint = |bytes| Bank::open(bytes).map(|bank| bank.fingerprint());
         ensure!(
-            existing.is_empty() || existing == packed.bytes,
+            fingerprint(&existing) != fingerprint(&bytes),
+            "{name} already holds this bank under another passphrase; --force changes the passphrase, and keeps its results valid"
+        );
+        anyhow::bail!(
             "{name} already holds something else, and results can be scored only with the bank that was sat; \
              choose another name, or replace it with --force"
         );
     }
-    write_file(&args.output, &packed.bytes)?;
-    packed.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
-    let items = Bank::open(&packed.bytes)?.items().len();
-    eprintln!("Packed {items} items into {name} ({} bytes).", packed.bytes.len());
+    write_file(&args.output, &bytes)?;
+    let state = if is_sealed { "sealed" } else { "not sealed" };
+    eprintln!("Packed {} items into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
     Ok(())
+}
+
+/// The `existing` file if that is this very bank under this passphrase, and otherwise the bank newly sealed.
+fn sealed(args: &Args, plain: &[u8], existing: &[u8]) -> Result<Vec<u8>> {
+    let passphrase = new_passphrase()?;
+    let same = |bank: Bank<'_>| {
+        bank.is_sealed()
+            && unlock(&bank, &passphrase).and_then(|key| unseal(&bank, &key)).is_ok_and(|it| it == plain)
+    };
+    if Bank::open(existing).is_ok_and(same) {
+        return Ok(existing.to_vec());
+    }
+    let advice = "the recovery key has no usable place; name a file for it with --recovery-key";
+    let path = args.recovery_key.clone().or_else(RecoveryKey::default_path).context(advice)?;
+    let (recovery_key, is_new) = RecoveryKey::read_or_create(&path).context(advice)?;
+    protect_inputs(&args.output, [&path])?;
+    let duty = if is_new { "It is new: keep a copy, away from the banks and kiosks." } else { "" };
+    eprintln!(
+        "note: if the passphrase is forgotten, the recovery key {} opens the bank. {duty}",
+        path.display()
+    );
+    if passphrase.chars().count() < SHORT_PASSPHRASE {
+        eprintln!(
+            "note: whoever finds the bank can guess so short a passphrase; four or more random words are safer"
+        );
+    }
+    Ok(seal(plain, &passphrase, &recovery_key, Stretch::DEFAULT)?)
 }

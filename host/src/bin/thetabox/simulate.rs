@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use thetabox::seal::unseal;
 use thetabox::simulate::{Examinees, read_responses, simulate};
 use thetabox::{Progress, read_file, write_file};
 use thetabox_core::Bank;
 
 use crate::output::{print_json, protect_inputs};
 use crate::reading::ReadArgs;
+use crate::unlocking::Unlocking;
 
 /// Try an exam on simulated or real examinees, with the code that devices run
 ///
@@ -39,9 +41,11 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     reading: ReadArgs,
+    #[command(flatten)]
+    unlocking: Unlocking,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     if let Some(output) = &args.output {
         protect_inputs(output, args.responses.iter().chain([&args.bank]).chain(&args.reading.map))?;
         let is_page = output
@@ -51,7 +55,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     let bytes = read_file(&args.bank)?;
     let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;
-    let read = || read_responses(&bank, &args.responses, &args.reading.options());
+    // Real answers are scored with the keys, which a sealed bank hides.
+    let read = || {
+        let plain = unseal(&bank, &args.unlocking.key(&bank, &args.bank)?)?;
+        anyhow::Ok(read_responses(&Bank::open(&plain)?, &args.responses, &args.reading.options())?)
+    };
     let responses = (!args.responses.is_empty()).then(read).transpose()?;
     let examinees = responses.as_ref().map_or(Examinees::Simulated(args.examinees), Examinees::Real);
     let summary = simulate(&bank, examinees, args.seed, Progress::Shown)?;

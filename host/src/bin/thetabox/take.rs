@@ -2,21 +2,26 @@
 
 use std::io::{self, BufReader, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use thetabox::read_file;
-use thetabox::take::{Sitting, fresh_sitting, read_result, take};
+use thetabox::take::{Action, HostReceipt, Sitting, check, read_result, take};
 use thetabox_core::Bank;
+
+use crate::unlocking::Unlocking;
 
 /// Sit the exam in this terminal
 ///
 /// Answer each question with its option's letter, as shown: options change places from one sitting to the next.
-/// The last line of output is the result code. Piped input is one letter a line, and its end leaves the exam
+/// The last line of output is the result code. Piped input is one answer a line, and its end leaves the exam
 /// unfinished.
+///
+/// Each answer is on disk before the next question shows. After Ctrl-C, a crash or a power cut, the same command
+/// goes on at the same question. A sealed bank's passphrase comes from THETABOX_PASSPHRASE or a prompt.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox take maths.bank --id 007
+  thetabox take maths.bank --id 007 --export > 007.txt
   thetabox take maths.bank --id 007 --exclude first-try.txt | tee second-try.txt")]
 pub struct Args {
     /// A bank from `pack`
@@ -24,30 +29,60 @@ pub struct Args {
     /// The examinee's id
     #[arg(long)]
     id: String,
+    /// The folder of journals, which `collect` also reads [default: BANK.journals]
+    #[arg(long, value_name = "DIR")]
+    journal: Option<PathBuf>,
     /// A file that ends with an earlier result code from this bank, whose items are not asked again
     #[arg(long, value_name = "RESULT")]
     exclude: Vec<PathBuf>,
-    /// Minutes to add to a timed exam
+    /// Minutes to add to a timed exam, in all; a resumed sitting can be given more
     #[arg(long, value_name = "MINUTES", default_value_t = 0)]
     extra_minutes: u16,
+    #[command(flatten)]
+    unlocking: Unlocking,
+    #[command(flatten)]
+    action: ActionArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
+#[derive(clap::Args)]
+#[group(multiple = false)]
+#[command(next_help_heading = "For the proctor, on this id's last sitting")]
+struct ActionArgs {
+    /// Print its result code again
+    #[arg(long)]
+    export: bool,
+    /// End it as unfinished
+    #[arg(long)]
+    end: bool,
+    /// Rule that it does not count
+    #[arg(long)]
+    void: bool,
+    /// Put it under another id, and resume it if it was under way
+    #[arg(long, value_name = "ID")]
+    correct_id: Option<String>,
+}
+
+pub fn run(mut args: Args) -> Result<()> {
     let bytes = read_file(&args.bank)?;
     let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;
-    let (mut excluded, mut buffer) = (Vec::new(), Vec::new());
-    for path in &args.exclude {
-        let name = || path.display().to_string();
-        let earlier = read_result(&read_file(path)?, &mut buffer).with_context(name)?;
-        excluded.extend(earlier.seen(&bank).with_context(name)?);
-    }
-    let sitting = Sitting {
-        id: fresh_sitting()?,
+    let ActionArgs { export, end, void, correct_id } = &args.action;
+    let actions = [(*export, Action::Export), (*end, Action::End), (*void, Action::Void)];
+    let action = actions.into_iter().find_map(|(chosen, action)| chosen.then_some(action));
+    let mut sitting = Sitting {
         examinee: &args.id,
-        excluded,
-        extra_time: Duration::from_mins(args.extra_minutes.into()),
+        journals: &args.journal.unwrap_or_else(|| args.bank.with_added_extension("journals")),
+        excluded: Vec::new(),
+        extra_seconds: 60 * u32::from(args.extra_minutes),
         interactive: io::stdin().is_terminal(),
+        action: action.or(correct_id.as_deref().map(Action::CorrectId)),
     };
-    take(&bank, &sitting, BufReader::new(io::stdin()), &mut io::stdout())?;
+    check(&bank, &sitting)?;
+    let (key, mut buffer) = (args.unlocking.key(&bank, &args.bank)?, Vec::new());
+    for path in &args.exclude {
+        let earlier = read_result(&read_file(path)?, &bank, &key, &mut buffer);
+        let earlier: HostReceipt<'_> = earlier.with_context(|| path.display().to_string())?.receipt()?;
+        sitting.excluded.extend(earlier.seen(&bank)?);
+    }
+    take(&bank, key, &sitting, BufReader::new(io::stdin()), &mut io::stdout())?;
     Ok(())
 }

@@ -1,0 +1,200 @@
+//! The part of a bank that sealing hides: questions, keys and images. Each is decrypted alone, when it is needed.
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::Entries;
+use super::{Bank, ItemId, Question};
+use crate::format::{self, FileKind, Table};
+use crate::seal::{Seal, TAG_LEN};
+use crate::{Error, Key};
+
+/// The body of a bank file.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct BankFile<'a> {
+    /// One record if the bank is sealed, and none otherwise.
+    #[serde(borrow)]
+    pub seal: Table<'a, Seal>,
+    /// A [`BankLayout`](super::layout::BankLayout) in postcard.
+    pub layout: &'a [u8],
+    /// Each item's [`Question`] in postcard, then the host's codebook, then each image; every one a [`Secret`].
+    #[serde(borrow)]
+    pub secrets: Entries<'a>,
+}
+
+/// An entry of [`BankFile::secrets`]: the name in postcard, then the body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Secret<'a> {
+    /// An item's name, which is public; otherwise empty.
+    pub name: &'a str,
+    /// In a sealed bank, a tag and a ciphertext. Empty for an item with no wording.
+    pub body: &'a [u8],
+}
+
+impl Secret<'_> {
+    /// Encrypts `copy`, which holds the body of this entry of an unsealed bank, and returns the tag to go before it.
+    pub fn encrypt(&self, index: usize, key: &Key, copy: &mut [u8]) -> [u8; TAG_LEN] {
+        self.in_context(index, |context| key.encrypt(context, copy))
+    }
+
+    fn in_context<T>(&self, index: usize, cipher: impl FnOnce(&[&[u8]]) -> T) -> T {
+        cipher(&[b"secret", &(index as u32).to_le_bytes(), self.name.as_bytes()])
+    }
+}
+
+impl Seal {
+    /// The [`tag`](Self::tag) of a bank with this [`layout`](BankFile::layout).
+    pub fn tag_of(layout: &[u8], key: &Key) -> [u8; TAG_LEN] {
+        key.tag(&[b"layout", layout])
+    }
+
+    /// The key of the bank with this [`seed`](Self::seed).
+    pub fn recover(seed: &[u8; 16], recovery_key: &Key) -> Key {
+        recovery_key.derive(&[b"bank key", seed])
+    }
+}
+
+impl<'a> Bank<'a> {
+    /// The parts of its file.
+    pub fn file(&self) -> &BankFile<'a> {
+        &self.file
+    }
+
+    /// Its seal, if it has one.
+    pub fn seal(&self) -> Option<Seal> {
+        self.file.seal.get(0)
+    }
+
+    /// Whether its questions and keys are encrypted.
+    pub fn is_sealed(&self) -> bool {
+        !self.file.seal.is_empty()
+    }
+
+    /// The key of an unsealed bank. Anyone who has the bank has this, and can read or forge its results.
+    pub fn open_key(&self) -> Option<Key> {
+        let public = || Key::from_bytes([0; 32]).derive(&[b"open bank", &self.fingerprint.to_le_bytes()]);
+        (!self.is_sealed()).then(public)
+    }
+
+    /// Checks that `key` is this bank's, and that nobody without it has changed the rules or parameters.
+    pub fn check_key(&self, key: &Key) -> Result<(), Error> {
+        let fits = match self.seal() {
+            Some(seal) => key.decrypt(&[b"layout", self.file.layout], &mut [], &seal.tag),
+            None => self.open_key().as_ref() == Some(key),
+        };
+        if fits { Ok(()) } else { Err(Error::Altered { kind: FileKind::Bank }) }
+    }
+
+    /// An item's name in response files.
+    pub fn name(&self, item: ItemId) -> Option<&'a str> {
+        self.item_secret(item).map(|secret| secret.name)
+    }
+
+    /// An item's wording and key, if it has any and the bank is not sealed.
+    pub fn question(&self, item: ItemId) -> Option<Question<'a>> {
+        self.decode_question(item, self.item_secret(item).filter(|_| !self.is_sealed())?.body).ok()
+    }
+
+    /// An item's wording and key, in a `buffer` of [`longest_question`](Self::longest_question) bytes.
+    pub fn reveal<'b>(&self, item: ItemId, key: &Key, buffer: &'b mut [u8]) -> Result<Question<'b>, Error> {
+        self.item_secret(item).ok_or(Error::NoSuchItem(item.0))?;
+        self.decode_question(item, self.reveal_secret(item.index(), key, buffer)?)
+    }
+
+    /// The bytes of buffer that any question needs.
+    pub fn longest_question(&self) -> usize {
+        self.items().map(|item| self.secret_len(item.index())).max().unwrap_or(0)
+    }
+
+    /// Whether every item has a question, so that a person can sit the exam.
+    pub fn has_wording(&self) -> bool {
+        self.items().all(|item| self.secret_len(item.index()) > 0)
+    }
+
+    /// Whether any question has a picture.
+    pub fn has_images(&self) -> bool {
+        self.layout.images > 0
+    }
+
+    /// Refuses a bank that a terminal or a serial port cannot show.
+    pub fn check_text_only(&self) -> Result<(), Error> {
+        if self.has_images() { Err(Error::CannotShow { images: self.layout.images }) } else { Ok(()) }
+    }
+
+    /// The bytes of buffer that an image needs.
+    pub fn image_len(&self, index: u16) -> usize {
+        self.secret_len(self.image_position(index))
+    }
+
+    /// The contents of an image's file.
+    pub fn reveal_image<'b>(&self, index: u16, key: &Key, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+        self.reveal_secret(self.image_position(index), key, buffer)
+    }
+
+    /// The bytes with which the host reads tables of responses to these items. They hold keys, so a sealed bank has none.
+    pub fn codebook(&self) -> Result<&'a [u8], Error> {
+        let codebook = self.secret(self.items().len()).filter(|_| !self.is_sealed());
+        codebook.map(|secret| secret.body).ok_or(Error::Sealed)
+    }
+
+    /// An entry of [`BankFile::secrets`], as it is stored.
+    pub fn secret(&self, index: usize) -> Option<Secret<'a>> {
+        let (name, body) = postcard::take_from_bytes(self.file.secrets.get(index)?).ok()?;
+        Some(Secret { name, body })
+    }
+
+    /// The body of an entry of [`BankFile::secrets`], decrypted into `buffer`.
+    pub fn reveal_secret<'b>(
+        &self,
+        index: usize,
+        key: &Key,
+        buffer: &'b mut [u8],
+    ) -> Result<&'b [u8], Error> {
+        let kind = FileKind::Bank;
+        let secret = self.secret(index).ok_or(kind.garbled())?;
+        let (tag, body) = match secret.body.split_first_chunk() {
+            _ if !self.is_sealed() => (None, secret.body),
+            Some((tag, ciphertext)) => (Some(tag), ciphertext),
+            None => return Err(kind.garbled()),
+        };
+        let too_small = Error::BufferTooSmall { kind, found: buffer.len(), needed: body.len() };
+        let copy = buffer.get_mut(..body.len()).ok_or(too_small)?;
+        copy.copy_from_slice(body);
+        let authentic =
+            tag.is_none_or(|tag| secret.in_context(index, |context| key.decrypt(context, copy, tag)));
+        if authentic { Ok(copy) } else { Err(Error::Altered { kind }) }
+    }
+
+    /// What cannot be checked without the key is checked as each question is revealed.
+    pub(super) fn check_secrets(&self) -> Result<(), Error> {
+        let count = self.image_position(self.layout.images);
+        let is_sound = |item| {
+            self.item_secret(item).is_some_and(|secret| {
+                self.is_sealed() || secret.body.is_empty() || self.decode_question(item, secret.body).is_ok()
+            })
+        };
+        let sound = self.file.secrets.ends.len() == count && self.items().all(is_sound);
+        Error::unless(sound, "one of its questions is unsound")?;
+        let sound = self.file.seal.len() <= 1 && self.seal().is_none_or(|seal| seal.stretch.is_sound());
+        Error::unless(sound, "its seal is unsound")
+    }
+
+    fn decode_question<'b>(&self, item: ItemId, bytes: &'b [u8]) -> Result<Question<'b>, Error> {
+        let question: Question<'b> = format::decode(FileKind::Bank, bytes)?;
+        let sound = self.curve(item).is_some_and(|curve| question.suits(&curve))
+            && question.image.is_none_or(|image| image.index < self.layout.images)
+            && (self.layout.typed > 0 || !question.options.is_empty());
+        Error::unless(sound, "one of its questions is unsound").map(|()| question)
+    }
+
+    fn item_secret(&self, item: ItemId) -> Option<Secret<'a>> {
+        self.secret(item.index()).filter(|_| item.index() < self.items().len())
+    }
+
+    fn secret_len(&self, index: usize) -> usize {
+        self.secret(index).map_or(0, |secret| secret.body.len())
+    }
+
+    fn image_position(&self, index: u16) -> usize {
+        self.items().len() + 1 + usize::from(index)
+    }
+}

@@ -1,0 +1,268 @@
+//! The journal on NOR flash, in sequential-storage's queues.
+//!
+//! The first page holds the provisioning. The next two take turns to hold clock marks, so that a long exam uses up
+//! no room. The rest hold records, and are erased only all together.
+
+use core::ops::Range;
+use core::pin::pin;
+use core::task::{Context, Poll, Waker};
+
+use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind};
+use embedded_storage_async::nor_flash as asynchronous;
+use sequential_storage::cache::{Cache, Uncached};
+use sequential_storage::queue::{QueueConfig, QueueStorage};
+
+use super::{Need, Store};
+use crate::format::{Record, Writer};
+use crate::{Error, Provision};
+
+/// In place of a clock mark: every record is to go, and some may have gone.
+const ERASING: &[u8] = b"erasing";
+/// Room for a clock mark and its count, or for the provisioning, in whole words of any flash.
+const SMALL_ENTRY: usize = 128;
+const PAGES_BEFORE_RECORDS: u32 = 3;
+
+type Queue<'f, F> = QueueStorage<Blocking<'f, F>, Cache<Uncached, Uncached, Uncached>>;
+
+/// A [`Store`] on a part of a NOR flash. It survives a power cut at any point of any write or erasure.
+#[derive(Debug)]
+pub struct FlashStore<F> {
+    flash: F,
+    range: Range<u32>,
+    provisioned: bool,
+    /// The page of the latest clock mark, and the count that tells it from older ones.
+    clock: (u32, u32),
+}
+
+impl<F: NorFlash> FlashStore<F> {
+    const PAGE: u32 = F::ERASE_SIZE as u32;
+
+    /// Opens the store in `range`, which is four or more whole pages. It finishes an erasure that was cut short,
+    /// but never formats: that is for [`install`](Self::install).
+    pub fn new(flash: F, range: Range<u32>) -> Result<Self, Error> {
+        if range.end.saturating_sub(range.start) / Self::PAGE <= PAGES_BEFORE_RECORDS {
+            return Err(Error::Parameter("a journal needs four or more pages of flash"));
+        }
+        let mut store = Self { flash, range, provisioned: false, clock: (1, 0) };
+        store.recover()?;
+        Ok(store)
+    }
+
+    /// The flash.
+    pub fn flash(&mut self) -> &mut F {
+        &mut self.flash
+    }
+
+    /// What [`install`](Self::install) stored, if it ever did.
+    pub fn provision(&mut self) -> Result<Option<Provision>, Error> {
+        let mut provision = None;
+        self.read(self.page(0), &mut [0; SMALL_ENTRY], &mut |entry| {
+            provision = Provision::from_bytes(entry).ok()
+        })?;
+        Ok(provision)
+    }
+
+    /// Stores a board's provisioning, and formats the journal unless it holds records. So a board whose unlock code
+    /// is lost can be provisioned again, and still export.
+    pub fn install(&mut self, provision: &Provision) -> Result<(), Error> {
+        let mut holds_records = false;
+        let read = self.read(self.records(), &mut [0; 2 * SMALL_ENTRY], &mut |_| holds_records = true)?;
+        if !holds_records && (read || !self.provisioned) {
+            self.wipe(self.page(1).start..self.range.end)?;
+        }
+        self.wipe(self.page(0))?;
+        self.push(self.page(0), &provision.to_bytes())?;
+        self.recover()
+    }
+
+    fn recover(&mut self) -> Result<(), Error> {
+        self.provisioned = self.provision()?.is_some();
+        let mut erasing = false;
+        if self.provisioned {
+            self.latest_mark(&mut |mark| erasing = mark == ERASING)?;
+        }
+        if erasing { self.finish_erasing() } else { Ok(()) }
+    }
+
+    fn finish_erasing(&mut self) -> Result<(), Error> {
+        self.wipe(self.records())?;
+        self.save_clock(&[])
+    }
+
+    /// The page that is not in use may be half erased, so whatever cannot be read is passed over.
+    fn latest_mark(&mut self, visit: &mut dyn FnMut(&mut [u8])) -> Result<(), Error> {
+        let (mut clock, mut latest) = ((1, 0), heapless::Vec::<u8, SMALL_ENTRY>::new());
+        for page in [1, 2] {
+            self.read(self.page(page), &mut [0; SMALL_ENTRY], &mut |entry| {
+                let mut mark = &*entry;
+                if let Some(count) = u32::take(&mut mark).filter(|&count| count >= clock.1) {
+                    (clock, latest) = ((page, count), mark.try_into().unwrap_or_default());
+                }
+            })?;
+        }
+        self.clock = clock;
+        if !latest.is_empty() {
+            visit(&mut latest);
+        }
+        Ok(())
+    }
+
+    fn page(&self, index: u32) -> Range<u32> {
+        let start = self.range.start + index * Self::PAGE;
+        start..start + Self::PAGE
+    }
+
+    fn records(&self) -> Range<u32> {
+        self.page(PAGES_BEFORE_RECORDS).start..self.range.end
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.provisioned { Ok(()) } else { Err(Error::NotProvisioned) }
+    }
+
+    fn queue(&mut self, range: Range<u32>) -> Result<Queue<'_, F>, Error> {
+        let config =
+            QueueConfig::try_new(range).map_err(|_| Error::Parameter("a journal needs whole pages"))?;
+        Ok(QueueStorage::new(Blocking(&mut self.flash), config, Cache::new_uncached()))
+    }
+
+    fn wipe(&mut self, range: Range<u32>) -> Result<(), Error> {
+        self.flash.erase(range.start, range.end).map_err(|_| Error::Storage)
+    }
+
+    #[inline(never)]
+    fn push(&mut self, range: Range<u32>, entry: &[u8]) -> Result<(), Error> {
+        run(self.queue(range)?.push(entry, false)).map_err(|_| Error::Storage)
+    }
+
+    /// Returns whether the pages made sense to the end. An entry whose checksum fails is passed over in silence.
+    #[inline(never)]
+    fn read(
+        &mut self,
+        range: Range<u32>,
+        buffer: &mut [u8],
+        visit: &mut dyn FnMut(&mut [u8]),
+    ) -> Result<bool, Error> {
+        let mut queue = self.queue(range)?;
+        let failure = match run(queue.iter()) {
+            Err(failure) => failure,
+            Ok(mut entries) => loop {
+                match run(entries.next(buffer)) {
+                    Ok(Some(entry)) => visit(entry.into_buf()),
+                    Ok(None) => return Ok(true),
+                    Err(failure) => break failure,
+                }
+            },
+        };
+        if matches!(failure, sequential_storage::Error::Storage { .. }) {
+            Err(Error::Storage)
+        } else {
+            Ok(false)
+        }
+    }
+}
+
+impl<F: NorFlash> Store for FlashStore<F> {
+    fn append(&mut self, record: &[u8]) -> Result<(), Error> {
+        self.check()?;
+        self.push(self.records(), record)
+    }
+
+    fn save_clock(&mut self, mark: &[u8]) -> Result<(), Error> {
+        self.check()?;
+        let (mut page, count) = (self.clock.0, self.clock.1.saturating_add(1));
+        let mut buffer = [0; SMALL_ENTRY];
+        let mut out = Writer::new(&mut buffer);
+        count.put(&mut out);
+        out.extend(mark.iter().copied());
+        let entry = out.finish().ok_or(Error::Storage)?;
+        if self.push(self.page(page), entry).is_err() {
+            page = 3 - page;
+            self.wipe(self.page(page))?;
+            self.push(self.page(page), entry)?;
+        }
+        self.clock = (page, count);
+        Ok(())
+    }
+
+    fn scan(&mut self, buffer: &mut [u8], visit: &mut dyn FnMut(&mut [u8])) -> Result<(), Error> {
+        self.check()?;
+        if self.read(self.records(), buffer, visit)? { self.latest_mark(visit) } else { Err(Error::Storage) }
+    }
+
+    fn has_room(&mut self, need: Need) -> Result<bool, Error> {
+        self.check()?;
+        let word = F::WRITE_SIZE.max(F::READ_SIZE);
+        let overhead = Queue::<F>::item_overhead_size() as usize + word - 1;
+        let bytes = need.bytes.saturating_add(need.records.saturating_mul(overhead));
+        // A record does not straddle pages, so the end of each may go unused.
+        let unused = need.largest.saturating_add(overhead);
+        let Some(ends) = bytes.checked_div(F::ERASE_SIZE.saturating_sub(2 * word + unused)) else {
+            return Ok(false);
+        };
+        let left = run(self.queue(self.records())?.space_left()).map_err(|_| Error::Storage)?;
+        Ok(bytes.saturating_add((ends + 1).saturating_mul(unused)) <= left as usize)
+    }
+
+    fn erase(&mut self) -> Result<(), Error> {
+        self.save_clock(ERASING)?;
+        self.finish_erasing()
+    }
+}
+
+/// Nothing here ever waits, so one poll finishes it.
+fn run<T>(future: impl Future<Output = T>) -> T {
+    let mut future = pin!(future);
+    loop {
+        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return output;
+        }
+    }
+}
+
+/// A blocking flash behind the asynchronous traits that sequential-storage takes.
+struct Blocking<'f, F>(&'f mut F);
+
+impl<F> ErrorType for Blocking<'_, F> {
+    type Error = NorFlashErrorKind;
+}
+
+impl<F: NorFlash> Blocking<'_, F> {
+    /// Worn flash takes a write without complaint, so each is read back.
+    #[inline(never)]
+    fn write_and_verify(&mut self, offset: u32, bytes: &[u8]) -> Option<()> {
+        const CHUNK: usize = 32;
+        self.0.write(offset, bytes).ok()?;
+        for (chunk, at) in bytes.chunks(CHUNK).zip(0..) {
+            let mut stored = [0; CHUNK];
+            let stored = stored.get_mut(..chunk.len())?;
+            self.0.read(offset + at * CHUNK as u32, stored).ok().filter(|()| stored == chunk)?;
+        }
+        Some(())
+    }
+}
+
+impl<F: NorFlash> asynchronous::ReadNorFlash for Blocking<'_, F> {
+    const READ_SIZE: usize = F::READ_SIZE;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> impl Future<Output = Result<(), Self::Error>> {
+        core::future::ready(self.0.read(offset, bytes).map_err(|_| NorFlashErrorKind::Other))
+    }
+
+    fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+}
+
+impl<F: NorFlash> asynchronous::NorFlash for Blocking<'_, F> {
+    const WRITE_SIZE: usize = F::WRITE_SIZE;
+    const ERASE_SIZE: usize = F::ERASE_SIZE;
+
+    fn erase(&mut self, from: u32, to: u32) -> impl Future<Output = Result<(), Self::Error>> {
+        core::future::ready(self.0.erase(from, to).map_err(|_| NorFlashErrorKind::Other))
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> impl Future<Output = Result<(), Self::Error>> {
+        core::future::ready(self.write_and_verify(offset, bytes).ok_or(NorFlashErrorKind::Other))
+    }
+}

@@ -1,0 +1,157 @@
+//! Seals facts into numbered records, and reads them back.
+
+use super::{Event, Fact, Opening, Store};
+use crate::format::{FileKind, Record, Writer, record};
+use crate::seal::TAG_LEN;
+use crate::{Error, Key, SittingId};
+
+/// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
+/// without decrypting the others.
+pub(crate) const RECORD_OVERHEAD: usize = size_of::<u16>() + TAG_LEN + Place::WIDTH;
+
+record! {
+    /// Where a record belongs.
+    pub struct Place {
+        /// Its number in the journal. A clock mark has that of the next record.
+        pub number: u32,
+        /// The start of its sitting's id, so that it cannot pass for part of another sitting.
+        pub owner: u32,
+        /// Its number among the facts of its sitting's result.
+        pub step: u16,
+    }
+}
+
+/// Where a sitting's next fact goes.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Trail {
+    pub sitting: u16,
+    pub owner: u32,
+    pub step: u16,
+    /// The sum of its facts' [`Fact::action_len`].
+    pub action_bytes: usize,
+}
+
+pub(crate) struct Journal<'a, S> {
+    pub store: S,
+    pub key: Key,
+    /// See [`Opening::journal`].
+    pub id: u32,
+    pub records: u32,
+    pub lost: u32,
+    pub sittings: u16,
+    /// After a failed write nobody knows whether the record is there, until the store is read again.
+    failed: bool,
+    buffer: &'a mut [u8],
+}
+
+impl<'a, S: Store> Journal<'a, S> {
+    pub fn open(mut store: S, key: Key, buffer: &'a mut [u8]) -> Result<Self, Error> {
+        let (mut id, mut records, mut lost, mut sittings, mut unreadable) = (0, 0_u32, 0_u32, 0, 0_u32);
+        store.scan(buffer, &mut |record| {
+            let Some((sitting, place, fact)) = unseal(&key, record) else {
+                unreadable = unreadable.saturating_add(1);
+                return;
+            };
+            if let Some(missing) = place.number.checked_sub(records) {
+                lost = lost.saturating_add(missing);
+                unreadable = 0;
+                records = place.number.saturating_add(u32::from(!matches!(fact.event, Event::Tick)));
+            }
+            if let Event::Start(opening) = fact.event {
+                id = opening.journal;
+            }
+            sittings = sittings.max(sitting);
+        })?;
+        if sittings == 0 && unreadable > 0 {
+            return Err(Error::OtherBank { kind: FileKind::Journal });
+        }
+        // Damage at the very end leaves no gap yet. Skipping its numbers makes one, so that it is not forgotten.
+        let (records, lost) = (records.saturating_add(unreadable), lost.saturating_add(unreadable));
+        Ok(Self { store, key, id, records, lost, sittings, failed: false, buffer })
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.failed { Err(Error::Storage) } else { Ok(()) }
+    }
+
+    /// Makes `fact` durable.
+    #[inline(never)]
+    pub fn write(&mut self, trail: &mut Trail, fact: Fact<'_>) -> Result<(), Error> {
+        self.check()?;
+        self.failed = true;
+        let mut out = Writer::new(self.buffer);
+        trail.sitting.put(&mut out);
+        [0; TAG_LEN].put(&mut out);
+        Place { number: self.records, owner: trail.owner, step: trail.step }.put(&mut out);
+        fact.put(&mut out);
+        let record = out.finish().ok_or(Error::Storage)?;
+        let (sitting, tag, body) = split(record).ok_or(Error::Storage)?;
+        *tag = self.key.encrypt(&[b"record", &sitting], body);
+        if matches!(fact.event, Event::Tick) {
+            self.store.save_clock(record)?;
+        } else {
+            self.store.append(record)?;
+            self.records = self.records.saturating_add(1);
+        }
+        self.failed = false;
+        self.sittings = self.sittings.max(trail.sitting);
+        trail.follow(&fact);
+        Ok(())
+    }
+
+    /// Visits one sitting's facts in order. The first is always a start, and a gap becomes [`Event::Lost`].
+    #[inline(never)]
+    pub fn read(&mut self, sitting: u16, visit: &mut dyn FnMut(Fact<'_>)) -> Result<Trail, Error> {
+        if !(1..=self.sittings).contains(&sitting) {
+            return Err(Error::NoSuchSitting(sitting));
+        }
+        let (key, journal, mut trail) = (&self.key, self.id, Trail { sitting, ..Trail::default() });
+        self.store.scan(self.buffer, &mut |record| {
+            let ours = record.first_chunk() == Some(&sitting.to_le_bytes());
+            let Some((_, place, fact)) = ours.then(|| unseal(key, record)).flatten() else { return };
+            if trail.step == 0 {
+                trail.owner = place.owner;
+                if place.step > 0 {
+                    let id = SittingId(u128::from(place.owner).to_le_bytes());
+                    let opening = Opening { id, journal, sitting, examinee: "?", ..Opening::default() };
+                    visit(Fact { seconds: 0, event: Event::Start(opening) });
+                }
+            }
+            if place.owner == trail.owner && place.step >= trail.step {
+                if place.step > trail.step {
+                    visit(Fact { event: Event::Lost(place.step - trail.step), ..fact });
+                }
+                trail.step = place.step;
+                trail.follow(&fact);
+                visit(fact);
+            }
+        })?;
+        Ok(trail)
+    }
+
+    pub fn erase(&mut self) -> Result<(), Error> {
+        self.failed = true;
+        self.store.erase()?;
+        (self.records, self.lost, self.sittings, self.failed) = (0, 0, 0, false);
+        Ok(())
+    }
+}
+
+impl Trail {
+    fn follow(&mut self, fact: &Fact<'_>) {
+        self.step = self.step.saturating_add(u16::from(!matches!(fact.event, Event::Tick | Event::Exported)));
+        self.action_bytes = self.action_bytes.saturating_add(fact.action_len());
+    }
+}
+
+fn split(record: &mut [u8]) -> Option<([u8; 2], &mut [u8; TAG_LEN], &mut [u8])> {
+    let (sitting, rest) = record.split_first_chunk_mut()?;
+    let (tag, body) = rest.split_first_chunk_mut()?;
+    Some((*sitting, tag, body))
+}
+
+fn unseal<'r>(key: &Key, record: &'r mut [u8]) -> Option<(u16, Place, Fact<'r>)> {
+    let (sitting, tag, body) = split(record)?;
+    let mut body = key.decrypt(&[b"record", &sitting], body, tag).then_some(&*body)?;
+    Some((u16::from_le_bytes(sitting), Place::take(&mut body)?, Fact::take(&mut body)?))
+}

@@ -1,0 +1,165 @@
+//! One sitting's facts, sealed for the journey to the office.
+
+use super::{Event, Fact, Journal, Opening, Store, Summary};
+use crate::format::{self, Code, FRAME_LEN, FileKind, Receipt, Record, Writer};
+use crate::seal::TAG_LEN;
+use crate::{Answer, Bank, Error, Estimate, ItemId, Key, Outcome, Reply, StopReason};
+
+const KIND: FileKind = FileKind::Result;
+/// What a result holds beside its facts.
+pub(crate) const RESULT_OVERHEAD: usize = FRAME_LEN + size_of::<u64>() + TAG_LEN;
+
+/// Reads a sitting from the journal and seals it in `buffer`.
+pub(crate) fn write_result<'b>(
+    journal: &mut Journal<'_, impl Store>,
+    sitting: u16,
+    bank: u64,
+    buffer: &'b mut [u8],
+) -> Result<Code<&'b [u8]>, Error> {
+    let found = buffer.len();
+    let mut out = Writer::new(format::body_of(buffer));
+    bank.put(&mut out);
+    [0; TAG_LEN].put(&mut out);
+    let trail = journal.read(sitting, &mut |fact| {
+        if !matches!(fact.event, Event::Tick | Event::Exported) {
+            fact.put(&mut out);
+        }
+    })?;
+    if trail.step == 0 {
+        return Err(Error::NoSuchSitting(sitting));
+    }
+    let length = out.len();
+    let too_small = Error::BufferTooSmall { kind: KIND, found, needed: length.saturating_add(FRAME_LEN) };
+    let SealedResult { bank, tag, facts } = out.finish().and_then(SealedResult::split).ok_or(too_small)?;
+    *tag = journal.key.encrypt(&[b"result", &bank], facts);
+    format::frame(KIND, buffer, length).map(Code)
+}
+
+/// An undamaged result code, not yet known to be authentic.
+#[derive(Debug)]
+pub struct SealedResult<'a> {
+    bank: [u8; 8],
+    tag: &'a mut [u8; TAG_LEN],
+    facts: &'a mut [u8],
+}
+
+impl<'a> SealedResult<'a> {
+    /// Decodes a result code into `buffer`, for which the code's own length is always enough.
+    pub fn from_code(code: &str, buffer: &'a mut [u8]) -> Result<Self, Error> {
+        let file = Code::decode(KIND, code, buffer)?;
+        format::unframe(KIND, file)?;
+        Self::split(format::body_of(file)).ok_or(KIND.garbled())
+    }
+
+    /// The [fingerprint](Bank::fingerprint) of the bank that was sat.
+    pub fn bank(&self) -> u64 {
+        u64::from_le_bytes(self.bank)
+    }
+
+    /// Checks that someone with the bank's key wrote it, and decrypts it.
+    pub fn open(self, bank: &Bank<'_>, key: &Key) -> Result<Transcript<'a>, Error> {
+        if self.bank() != bank.fingerprint() {
+            return Err(Error::OtherBank { kind: KIND });
+        }
+        if !key.decrypt(&[b"result", &self.bank], self.facts, self.tag) {
+            return Err(Error::Altered { kind: KIND });
+        }
+        Transcript::from_bytes(self.bank(), self.facts)
+    }
+
+    fn split(body: &'a mut [u8]) -> Option<Self> {
+        let (bank, rest) = body.split_first_chunk_mut()?;
+        let (tag, facts) = rest.split_first_chunk_mut()?;
+        Some(Self { bank: *bank, tag, facts })
+    }
+}
+
+/// All that happened in one sitting.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Transcript<'a> {
+    bank: u64,
+    opening: Opening<'a>,
+    bytes: &'a [u8],
+}
+
+impl<'a> Transcript<'a> {
+    /// Reads the [`bytes`](Self::bytes) of a transcript from this bank.
+    pub fn from_bytes(bank: u64, bytes: &'a [u8]) -> Result<Self, Error> {
+        let mut rest = bytes;
+        let Some(Fact { event: Event::Start(opening), .. }) = Fact::take(&mut rest) else {
+            return Err(KIND.garbled());
+        };
+        while !rest.is_empty() {
+            Fact::take(&mut rest)
+                .ok_or(KIND.malformed("it holds an event that this release does not know"))?;
+        }
+        Ok(Self { bank, opening, bytes })
+    }
+
+    /// Its facts in postcard. Those of a later export of the same sitting begin with those of an earlier one.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// How it began.
+    pub fn opening(&self) -> &Opening<'a> {
+        &self.opening
+    }
+
+    /// Every fact, in order.
+    pub fn facts(&self) -> impl Iterator<Item = Fact<'a>> + Clone + use<'a> {
+        let mut rest = self.bytes;
+        core::iter::from_fn(move || Fact::take(&mut rest))
+    }
+
+    /// The sitting at a glance.
+    pub fn summary(&self) -> Summary {
+        let mut summary = Summary::default();
+        self.facts().for_each(|fact| summary.include(fact));
+        summary
+    }
+
+    /// The facts that its score rests on. If the record of its end was lost, the outcome is a blank, unfinished one.
+    pub fn receipt<const QUESTIONS: usize>(&self) -> Result<Receipt<'a, QUESTIONS>, Error> {
+        let too_long = KIND.malformed("it has more answers than there is room for");
+        let mut receipt = Receipt {
+            bank: self.bank,
+            engine: self.opening.engine,
+            sitting: self.opening.id,
+            examinee: self.opening.examinee,
+            outcome: Outcome {
+                estimate: Estimate { theta: 0.0, se: 0.0 },
+                stop_reason: StopReason::Unfinished,
+            },
+            answers: heapless::Vec::new(),
+            forfeited: heapless::Vec::new(),
+            seconds: 0,
+        };
+        for Fact { seconds, event } in self.facts() {
+            receipt.seconds = receipt.seconds.max(seconds);
+            match event {
+                Event::Answer { item, reply, score } => {
+                    receipt.answers.push(Answer::of(item, reply, score)).map_err(|_| too_long)?;
+                }
+                Event::Finish { outcome, forfeited } => {
+                    receipt.outcome = outcome;
+                    forfeited
+                        .iter()
+                        .try_for_each(|item| receipt.forfeited.push(ItemId(item)))
+                        .map_err(|_| too_long)?;
+                }
+                Event::CorrectId(examinee) => receipt.examinee = examinee,
+                _ => {}
+            }
+        }
+        Ok(receipt)
+    }
+}
+
+impl Answer {
+    /// The answer that an [`Event::Answer`] records.
+    pub fn of(item: ItemId, reply: Reply<'_>, score: u8) -> Self {
+        let option = if let Reply::Option(option) = reply { Some(option) } else { None };
+        Self { item, option, score }
+    }
+}

@@ -1,0 +1,59 @@
+//! A sitting at a glance.
+
+use super::{Event, Fact};
+use crate::{MAX_TYPED, Outcome, SittingId};
+
+/// What a proctor or the office needs to know of one sitting.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Summary {
+    /// The sitting's id.
+    pub id: SittingId,
+    /// The examinee's id, as last corrected. It is `?` if the record of it was lost.
+    pub examinee: heapless::String<MAX_TYPED>,
+    /// When it began, in seconds since 1970; 0 if the device has no calendar.
+    pub unix_time: u32,
+    /// The number of answers, pretest questions included.
+    pub answered: u16,
+    /// The time that it has taken.
+    pub seconds: u32,
+    /// The time granted beyond the exam's.
+    pub extra_seconds: u32,
+    /// How it came out, once it has.
+    pub outcome: Option<Outcome>,
+    /// Whether it is under way.
+    pub open: bool,
+    /// Whether the proctor ruled that it does not count.
+    pub void: bool,
+    /// Whether the proctor confirmed an export of all that is known of it.
+    pub exported: bool,
+    /// How often it went on after the kiosk had been off.
+    pub interruptions: u16,
+    /// The number of its records that are missing.
+    pub lost_records: u16,
+    /// Grows whenever its result code changes.
+    pub revision: u16,
+}
+
+impl Summary {
+    pub(crate) fn include(&mut self, fact: Fact<'_>) {
+        self.seconds = self.seconds.max(fact.seconds);
+        match fact.event {
+            Event::Start(opening) => {
+                (self.id, self.unix_time, self.extra_seconds) =
+                    (opening.id, opening.unix_time, opening.extra_seconds);
+                self.examinee = opening.examinee.try_into().unwrap_or_default();
+            }
+            Event::Answer { .. } => self.answered = self.answered.saturating_add(1),
+            Event::Finish { outcome, .. } => self.outcome = Some(outcome),
+            Event::Restart => self.interruptions = self.interruptions.saturating_add(1),
+            Event::AddTime(seconds) => self.extra_seconds = self.extra_seconds.saturating_add(seconds),
+            Event::CorrectId(examinee) => self.examinee = examinee.try_into().unwrap_or_default(),
+            Event::Void => self.void = true,
+            Event::Lost(records) => self.lost_records = self.lost_records.saturating_add(records),
+            Event::Exclude(_) | Event::Pause | Event::Resume | Event::Exported => {}
+            Event::Tick => return,
+        }
+        self.exported = matches!(fact.event, Event::Exported);
+        self.revision = self.revision.saturating_add(u16::from(!self.exported));
+    }
+}

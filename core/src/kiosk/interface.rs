@@ -1,0 +1,115 @@
+//! What goes into a kiosk, and what comes out to be drawn.
+
+use crate::{Image, Input, ItemId, MAX_OPTIONS, Outcome};
+
+/// Something that the clock, the examinee or the proctor does.
+///
+/// From [`Pause`](Self::Pause) on they are the proctor's, and the front end first asks for the passphrase or unlock
+/// code; see [`Kiosk::is_key`](crate::Kiosk::is_key).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Command<'c> {
+    /// Lets the clock run. Send it about once a second.
+    Tick,
+    /// Begins a sitting, if there is room to store all of it.
+    Start(Admission<'c>),
+    /// Answers with the option at this place on the screen, from 0.
+    Choose(u8),
+    /// Answers with this text.
+    Type(&'c str),
+    /// Leaves [`Screen::Done`].
+    Dismiss,
+    /// Stops the clock and hides the question.
+    Pause,
+    /// Goes on after a pause or an interruption.
+    Resume,
+    /// Grants this many seconds more.
+    AddTime(u32),
+    /// Ends the exam as unfinished.
+    End,
+    /// Replaces the examinee's id, in the open sitting or an earlier one.
+    CorrectId {
+        /// The sitting's number.
+        sitting: u16,
+        /// The right id.
+        examinee: &'c str,
+    },
+    /// Rules that a sitting does not count, and ends it if it is open. Its result is still exported.
+    Void {
+        /// The sitting's number.
+        sitting: u16,
+    },
+    /// Records that a result code is safe elsewhere.
+    ConfirmExport {
+        /// The sitting's number.
+        sitting: u16,
+        /// Its [`revision`](crate::Summary::revision) when the code was written.
+        revision: u16,
+    },
+    /// Empties the journal, once every export is confirmed.
+    Erase,
+}
+
+/// Who sits the exam, and on what terms.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Admission<'c> {
+    /// The examinee's id, of up to [`MAX_TYPED`](crate::MAX_TYPED) bytes.
+    pub examinee: &'c str,
+    /// Fresh random bytes. The sitting's id is a keyed hash of these, the examinee's id, both clocks and the place
+    /// in the journal, so it differs between copies of one device even if their random source fails.
+    pub entropy: &'c [u8],
+    /// Time granted beyond the exam's.
+    pub extra_seconds: u32,
+    /// Seconds since 1970, or 0 with no calendar. It orders sittings, and never times one.
+    pub unix_time: u32,
+    /// Items that the examinee has seen before. Each needs eight more bytes of workspace.
+    pub excluded: &'c [ItemId],
+}
+
+/// What to draw.
+#[derive(Debug, Clone, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "there is no heap, and only ever one screen")]
+pub enum Screen<'s> {
+    /// Nobody is sitting.
+    Idle,
+    /// A question waits for its answer.
+    Question(Asking<'s>),
+    /// The clock stands still until the proctor resumes.
+    Held {
+        /// The sitting's number.
+        sitting: u16,
+        /// Whether the kiosk was off, as opposed to paused.
+        interrupted: bool,
+        /// The number of answers so far.
+        answered: usize,
+        /// The time left, if the exam is timed.
+        seconds_left: Option<u32>,
+    },
+    /// The exam is over, and its result is stored.
+    Done {
+        /// The sitting's number.
+        sitting: u16,
+        /// How it came out.
+        outcome: Outcome,
+    },
+}
+
+/// A question as the examinee sees it. It holds no key.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Asking<'s> {
+    /// The sitting's number.
+    pub sitting: u16,
+    /// The question's number, from 1.
+    pub number: usize,
+    /// The item.
+    pub item: ItemId,
+    /// The question.
+    pub text: &'s str,
+    /// The options, in the order to show them.
+    pub options: heapless::Vec<&'s str, MAX_OPTIONS>,
+    /// How it is answered.
+    pub input: Input,
+    /// A picture to show with it.
+    pub image: Option<Image<'s>>,
+    /// The time left, if the exam is timed.
+    pub seconds_left: Option<u32>,
+}

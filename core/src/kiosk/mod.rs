@@ -1,0 +1,187 @@
+//! The one state machine behind every kiosk. A front end only stores records and draws screens.
+
+mod budget;
+mod interface;
+mod proctor;
+mod sitting;
+
+pub use interface::{Admission, Asking, Command, Screen};
+use sitting::{Hold, Live};
+
+use crate::format::{Code, FileKind};
+use crate::journal::{Journal, write_result};
+use crate::{Bank, Error, Key, Outcome, Session, Store, Summary};
+
+/// Gives an exam to one examinee after another, and loses nothing when the power fails.
+///
+/// Every command is stored before it takes effect, so a question is on the screen only once the answer before it is
+/// durable. The capacities are those of [`Session`]. The [crate's example](crate) runs one.
+pub struct Kiosk<'a, S, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
+    bank: &'a Bank<'a>,
+    journal: Journal<'a, S>,
+    /// Holds the one question that is decrypted, or a result.
+    buffer: &'a mut [u8],
+    live: Option<Live<'a, QUESTIONS, ITEM_WORDS, WIDTH>>,
+    /// How the last sitting came out, until that is dismissed.
+    done: Option<Outcome>,
+    last_reading_ms: u64,
+}
+
+impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Kiosk<'a, S, QUESTIONS, ITEM_WORDS, WIDTH>
+{
+    /// Checks that this kiosk can give `bank`. It needs no key, so a device can refuse at boot.
+    pub fn check(bank: &Bank<'_>, workspace_len: usize) -> Result<(), Error> {
+        Session::<QUESTIONS, ITEM_WORDS, WIDTH>::check(bank)?;
+        let needed = bank.workspace_len();
+        if !bank.has_wording() {
+            Err(Error::NoWording)
+        } else if workspace_len < needed {
+            Err(Error::BufferTooSmall { kind: FileKind::Bank, found: workspace_len, needed })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads the journal in `store`. A sitting that was under way is [held](Screen::Held) for the proctor.
+    ///
+    /// `workspace` has at least [`Bank::workspace_len`] bytes.
+    pub fn open(bank: &'a Bank<'a>, key: Key, store: S, workspace: &'a mut [u8]) -> Result<Self, Error> {
+        Self::check(bank, workspace.len())?;
+        bank.check_key(&key)?;
+        let (record, buffer) = workspace.split_at_mut_checked(bank.record_len()).unwrap_or_default();
+        let journal = Journal::open(store, key, record)?;
+        let mut kiosk = Self { bank, journal, buffer, live: None, done: None, last_reading_ms: 0 };
+        kiosk.recover()?;
+        kiosk.finish_if_over()?;
+        Ok(kiosk)
+    }
+
+    /// Runs the clock to `now_ms`, a reading of any steady clock, and carries out `command`.
+    ///
+    /// A refused command changes nothing. An answer that comes too late is dropped. After [`Error::Storage`] the
+    /// kiosk refuses everything, and has to be opened again.
+    pub fn apply(&mut self, now_ms: u64, command: Command<'_>) -> Result<(), Error> {
+        self.journal.check()?;
+        let was_asking = self.is_asking();
+        self.run_clock(now_ms)?;
+        self.finish_if_over()?;
+        match command {
+            Command::Tick => {}
+            Command::Start(admission) => self.start(admission)?,
+            Command::Choose(_) | Command::Type(_) if was_asking && !self.is_asking() => {}
+            Command::Choose(place) => self.answer(place, None)?,
+            Command::Type(text) => self.answer(0, Some(text))?,
+            Command::Dismiss => self.done = None,
+            Command::Pause => self.pause()?,
+            Command::Resume => self.resume()?,
+            Command::AddTime(seconds) => self.add_time(seconds)?,
+            Command::End => self.live.as_mut().ok_or(Error::NoQuestionPending)?.ended = true,
+            Command::CorrectId { sitting, examinee } => self.correct_id(sitting, examinee)?,
+            Command::Void { sitting } => self.void(sitting)?,
+            Command::ConfirmExport { sitting, revision } => self.confirm_export(sitting, revision)?,
+            Command::Erase => self.erase()?,
+        }
+        self.finish_if_over()
+    }
+
+    /// What to draw now.
+    pub fn screen(&mut self) -> Result<Screen<'_>, Error> {
+        self.journal.check()?;
+        let (sitting, seconds_left) = (self.sittings(), self.seconds_left());
+        let Some(live) = &mut self.live else {
+            return Ok(self.done.map_or(Screen::Idle, |outcome| Screen::Done { sitting, outcome }));
+        };
+        let answered = live.session.answers().len();
+        if let Some(hold) = live.hold {
+            return Ok(Screen::Held {
+                sitting,
+                interrupted: hold == Hold::Interrupted,
+                answered,
+                seconds_left,
+            });
+        }
+        let item = live.pending()?;
+        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+        let mut options = question.options.clone();
+        for (shown, option) in options.iter_mut().zip(live.session.option_order(item, &question)) {
+            *shown = question.options.get(usize::from(option)).copied().unwrap_or_default();
+        }
+        let (text, input, image) = (question.text, question.input(), question.image);
+        Ok(Screen::Question(Asking {
+            sitting,
+            number: answered + 1,
+            item,
+            text,
+            options,
+            input,
+            image,
+            seconds_left,
+        }))
+    }
+
+    /// Whether the screen is a question, and the clock is running.
+    pub fn is_asking(&self) -> bool {
+        self.live.as_ref().is_some_and(|live| live.hold.is_none())
+    }
+
+    /// The time left in the open sitting, if the exam is timed.
+    pub fn seconds_left(&self) -> Option<u32> {
+        self.live.as_ref()?.session.seconds_left()
+    }
+
+    /// The number of sittings since the last erasure. They are numbered from 1.
+    pub fn sittings(&self) -> u16 {
+        self.journal.sittings
+    }
+
+    /// The number of records that were stored and can no longer be read.
+    pub fn lost_records(&self) -> u32 {
+        self.journal.lost
+    }
+
+    /// Whether one more sitting would fit.
+    pub fn has_room(&mut self) -> Result<bool, Error> {
+        self.has_room_to_start(0)
+    }
+
+    /// A sitting at a glance. One of which every record is lost has nothing left to export, and counts as exported.
+    pub fn summary(&mut self, sitting: u16) -> Result<Summary, Error> {
+        let mut summary = Summary { exported: true, open: self.is_open(sitting), ..Summary::default() };
+        self.journal.read(sitting, &mut |fact| summary.include(fact))?;
+        Ok(summary)
+    }
+
+    /// The line of text that carries a sitting to the office. It is the same every time, until the proctor amends it.
+    pub fn result_code(&mut self, sitting: u16) -> Result<Code<&[u8]>, Error> {
+        if self.is_open(sitting) {
+            return Err(Error::Busy);
+        }
+        write_result(&mut self.journal, sitting, self.bank.fingerprint(), self.buffer)
+    }
+
+    /// Whether `key` is the one that opened this kiosk, so that whoever produced it is the proctor.
+    pub fn is_key(&self, key: &Key) -> bool {
+        self.journal.key == *key
+    }
+
+    /// The bank's key, as for [`Bank::reveal_image`].
+    pub fn key(&self) -> &Key {
+        &self.journal.key
+    }
+
+    /// The store.
+    pub fn store(&mut self) -> &mut S {
+        &mut self.journal.store
+    }
+
+    /// Locks the kiosk: wipes the key and the last question, and gives the store back.
+    pub fn into_store(self) -> S {
+        self.buffer.fill(0);
+        self.journal.store
+    }
+
+    fn is_open(&self, sitting: u16) -> bool {
+        self.live.is_some() && sitting == self.sittings()
+    }
+}

@@ -1,0 +1,181 @@
+//! The sitting that is under way: its start, its clock, its answers, its end, and its return after a power cut.
+
+use super::{Admission, Kiosk};
+use crate::bank::checked_text;
+use crate::format::{FileKind, Record, Table, Writer};
+use crate::journal::Trail;
+use crate::{
+    Answer, ENGINE_VERSION, Error, Event, Fact, ItemId, Opening, Reply, Session, SittingId, Step, Store,
+};
+
+/// A power cut gives an examinee less than this much more time.
+const SAVE_EVERY_SECONDS: u32 = 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hold {
+    Paused,
+    Interrupted,
+}
+
+pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize> {
+    pub session: Session<'a, QUESTIONS, ITEM_WORDS, WIDTH>,
+    pub trail: Trail,
+    pub hold: Option<Hold>,
+    /// Whether the proctor has cut it short.
+    pub ended: bool,
+    elapsed_ms: u32,
+}
+
+impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Live<'_, QUESTIONS, ITEM_WORDS, WIDTH>
+{
+    pub fn seconds(&self) -> u32 {
+        self.elapsed_ms / 1000
+    }
+
+    pub fn pending(&mut self) -> Result<ItemId, Error> {
+        match self.session.step() {
+            Step::Ask(item) if self.hold.is_none() => Ok(item),
+            _ => Err(Error::NoQuestionPending),
+        }
+    }
+
+    /// The only way in which a stored fact takes effect, so a recovered sitting is the one that was cut off.
+    #[inline(never)]
+    fn absorb(&mut self, Fact { seconds, event }: Fact<'_>) -> Result<(), Error> {
+        self.elapsed_ms = self.elapsed_ms.max(seconds.saturating_mul(1000));
+        self.session.tick(seconds);
+        match event {
+            Event::Start(opening) => self.session.add_time(opening.extra_seconds),
+            Event::Exclude(item) => self.session.exclude(item),
+            Event::Answer { item, reply, score } => self.session.restore(Answer::of(item, reply, score))?,
+            Event::AddTime(seconds) => self.session.add_time(seconds),
+            Event::Void => self.ended = true,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
+{
+    /// Brings back the last sitting, unless it was finished.
+    pub(super) fn recover(&mut self) -> Result<(), Error> {
+        let sitting = self.sittings();
+        let Some(last) = (sitting > 0).then(|| self.summary(sitting)).transpose()? else { return Ok(()) };
+        if last.outcome.is_some() || last.exported {
+            return Ok(());
+        }
+        self.seat(last.id, Trail::default())?;
+        let (live, mut absorbed) = (self.live.as_mut().ok_or(Error::NoQuestionPending)?, Ok(()));
+        live.trail =
+            self.journal.read(sitting, &mut |fact| absorbed = absorbed.and_then(|()| live.absorb(fact)))?;
+        live.hold = Some(Hold::Interrupted);
+        absorbed
+    }
+
+    #[inline(never)]
+    pub(super) fn start(&mut self, admission: Admission<'_>) -> Result<(), Error> {
+        let Admission { entropy, extra_seconds, unix_time, excluded, .. } = admission;
+        let examinee = checked_text(admission.examinee)?;
+        let (needed, found) = (self.bank.result_len(excluded.len()), self.buffer.len());
+        if self.live.is_some() {
+            return Err(Error::Busy);
+        } else if needed > found {
+            return Err(Error::BufferTooSmall { kind: FileKind::Result, found, needed });
+        } else if !self.has_room_to_start(excluded.len())? {
+            return Err(Error::JournalFull);
+        }
+        let journal = &mut self.journal;
+        let id = journal.key.tag(&[
+            b"sitting",
+            entropy,
+            examinee.as_bytes(),
+            &unix_time.to_le_bytes(),
+            &self.last_reading_ms.to_le_bytes(),
+            &journal.id.to_le_bytes(),
+            &journal.records.to_le_bytes(),
+        ]);
+        let (sitting, owner) = (journal.sittings + 1, u128::from_le_bytes(id) as u32);
+        if sitting == 1 {
+            journal.id = owner;
+        }
+        let (id, engine, journal) = (SittingId(id), ENGINE_VERSION, journal.id);
+        self.seat(id, Trail { sitting, owner, ..Trail::default() })?;
+        self.record(Event::Start(Opening {
+            id,
+            engine,
+            journal,
+            sitting,
+            unix_time,
+            extra_seconds,
+            examinee,
+        }))?;
+        excluded.iter().try_for_each(|&item| self.record(Event::Exclude(item)))
+    }
+
+    pub(super) fn has_room_to_start(&mut self, excluded: usize) -> Result<bool, Error> {
+        let sittings = self.sittings();
+        Ok(sittings < u16::MAX && self.journal.store.has_room(self.bank.need_to_start(sittings, excluded))?)
+    }
+
+    /// Not inlined, so that the copy of the session is off the stack again before anything else runs.
+    #[inline(never)]
+    fn seat(&mut self, id: SittingId, trail: Trail) -> Result<(), Error> {
+        let session = Session::start(self.bank, id)?;
+        (self.live, self.done) =
+            (Some(Live { session, trail, hold: None, ended: false, elapsed_ms: 0 }), None);
+        Ok(())
+    }
+
+    /// A clock that is set back stops for one reading, and gives no time away.
+    pub(super) fn run_clock(&mut self, now_ms: u64) -> Result<(), Error> {
+        let passed = now_ms.saturating_sub(core::mem::replace(&mut self.last_reading_ms, now_ms));
+        let Some(live) = self.live.as_mut().filter(|live| live.hold.is_none()) else { return Ok(()) };
+        let before = live.seconds();
+        live.elapsed_ms = live.elapsed_ms.saturating_add(passed.try_into().unwrap_or(u32::MAX));
+        live.session.tick(live.seconds());
+        let is_due = live.seconds() / SAVE_EVERY_SECONDS > before / SAVE_EVERY_SECONDS;
+        if is_due { self.record(Event::Tick) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    pub(super) fn answer(&mut self, place: u8, typed: Option<&str>) -> Result<(), Error> {
+        let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
+        let item = live.pending()?;
+        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+        let option = live.session.option_order(item, &question).get(usize::from(place)).copied();
+        let reply = typed.map_or(Reply::Option(option.unwrap_or(u8::MAX)), |text| Reply::Typed(text.trim()));
+        let score = question.score(reply)?;
+        drop(question);
+        self.record(Event::Answer { item, reply, score })
+    }
+
+    /// Stores an event of the open sitting, and only then lets it take effect.
+    pub(super) fn record(&mut self, event: Event<'_>) -> Result<(), Error> {
+        let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
+        let fact = Fact { seconds: live.seconds(), event };
+        self.journal.write(&mut live.trail, fact)?;
+        live.absorb(fact)
+    }
+
+    pub(super) fn finish_if_over(&mut self) -> Result<(), Error> {
+        let is_over =
+            |live: &mut Live<'_, _, _, _>| live.ended || matches!(live.session.step(), Step::Stop(_));
+        if self.live.as_mut().is_some_and(is_over) { self.finish() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn finish(&mut self) -> Result<(), Error> {
+        let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
+        let (seconds, given) = (live.seconds(), live.session.answers().len());
+        let outcome = live.session.conclude()?;
+        let mut forfeited = Writer::new(self.buffer);
+        live.session.forfeited_after(given).for_each(|item| item.0.put(&mut forfeited));
+        let event = Event::Finish { outcome, forfeited: Table::new(forfeited.finish().unwrap_or_default()) };
+        self.journal.write(&mut live.trail, Fact { seconds, event })?;
+        (self.live, self.done) = (None, Some(outcome));
+        Ok(())
+    }
+}

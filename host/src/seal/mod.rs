@@ -1,0 +1,105 @@
+//! Hides a bank's questions and keys, and hands out the ways to open it.
+//!
+//! ```
+//! use thetabox::pack::{Exam, pack};
+//! use thetabox::seal::{RecoveryKey, seal, unlock};
+//! use thetabox::tables::ItemSheet;
+//! use thetabox_core::{Bank, ItemId, Stretch};
+//!
+//! let items = ItemSheet::parse("items.csv", b"item,question,option_a,option_b,key\nq1,2 + 2?,4,5,A")?;
+//! let plain = pack(None, Some(&items), &Exam::default(), thetabox::Progress::Hidden)?.bytes;
+//! let sealed = seal(&plain, "plum tide anchor", &RecoveryKey::fresh()?, Stretch::DEFAULT)?;
+//! let bank = Bank::open(&sealed)?;
+//! assert_eq!(bank.question(ItemId(0)), None);
+//! let key = unlock(&bank, "plum tide anchor")?;
+//! assert_eq!(bank.reveal(ItemId(0), &key, &mut [0; 64])?.text, "2 + 2?");
+//! # Ok::<(), thetabox::Error>(())
+//! ```
+
+mod recovery;
+
+pub use recovery::RecoveryKey;
+use thetabox_core::format::{BankFile, FileKind, Seal, Secret, Table};
+use thetabox_core::{Bank, Key, Provision, Stretch, StretchBlock, UnlockCode};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::OwnedTable;
+use crate::pack::OwnedEntries;
+use crate::{Error, Result, files};
+
+/// Seals the bytes of an unsealed bank.
+///
+/// The bank's key follows from its contents and the recovery key. So the same bank sealed again, under any
+/// passphrase, has the same fingerprint and opens the same results; only the salt is fresh.
+pub fn seal(plain: &[u8], passphrase: &str, recovery: &RecoveryKey, stretch: Stretch) -> Result<Vec<u8>> {
+    let bank = Bank::open(plain)?;
+    let passphrase = normalised(passphrase);
+    if bank.is_sealed() {
+        return Err(Error::Refused("the bank is sealed already".into()));
+    } else if passphrase.trim().is_empty() {
+        return Err(Error::Refused("the passphrase is empty".into()));
+    }
+    let (seed, salt) = (recovery.key().tag(&[b"seed", plain]), random()?);
+    let key = Seal::recover(&seed, &recovery.key());
+    let stretched = stretch.key(&passphrase, &salt, &mut memory(stretch.kibibytes as usize))?;
+    let tag = Seal::tag_of(bank.file().layout, &key);
+    let seal = OwnedTable::from_iter([Seal { tag, seed, salt, stretch, key: stretched.wrap(&key) }]);
+    rewrite(&bank, seal.view(), |index, secret| {
+        let mut body = secret.body.to_vec();
+        if body.is_empty() {
+            return Ok(body);
+        }
+        let tag = secret.encrypt(index, &key, &mut body);
+        Ok([&tag[..], &body].concat())
+    })
+}
+
+/// The bytes of a bank as they were before sealing. Keep them in memory.
+pub fn unseal(bank: &Bank<'_>, key: &Key) -> Result<Vec<u8>> {
+    bank.check_key(key)?;
+    rewrite(bank, Table::default(), |index, secret| match secret.body.len() {
+        0 => Ok(Vec::new()),
+        length => Ok(bank.reveal_secret(index, key, &mut vec![0; length])?.to_vec()),
+    })
+}
+
+/// A bank's key. An unsealed bank takes any passphrase.
+pub fn unlock(bank: &Bank<'_>, passphrase: &str) -> Result<Key> {
+    Ok(bank.unlock(&normalised(passphrase), &mut memory(bank.stretch_blocks()))?)
+}
+
+/// What one board needs, with fresh entropy and a fresh unlock code.
+pub fn provision(bank: &Bank<'_>, key: &Key) -> Result<(Provision, UnlockCode)> {
+    bank.check_key(key)?;
+    let code = UnlockCode::new(random()?);
+    Ok((Provision::new(bank, key, random()?, &code), code))
+}
+
+/// Bytes from the system's random source.
+pub(crate) fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)
+        .map_err(|cause| Error::Refused(format!("there is no random source: {cause}")))?;
+    Ok(bytes)
+}
+
+/// A tablet's keyboard and the office's may spell the same passphrase in different code points.
+fn normalised(passphrase: &str) -> String {
+    passphrase.nfkc().collect()
+}
+
+fn memory(blocks: usize) -> Vec<StretchBlock> {
+    vec![StretchBlock::default(); blocks]
+}
+
+fn rewrite(
+    bank: &Bank<'_>,
+    seal: Table<'_, Seal>,
+    body_of: impl Fn(usize, Secret<'_>) -> Result<Vec<u8>>,
+) -> Result<Vec<u8>> {
+    let mut secrets = OwnedEntries::default();
+    for (index, secret) in (0..).map_while(|index| bank.secret(index)).enumerate() {
+        secrets.push_secret(secret.name, &body_of(index, secret)?);
+    }
+    files::framed(FileKind::Bank, &BankFile { seal, layout: bank.file().layout, secrets: secrets.view() })
+}
