@@ -21,7 +21,7 @@ pub fn figure_5() -> Result<()> {
     for ((generator, name), panels) in GENERATORS.into_iter().zip(["stated", "swapped"]).zip(panels.chunks(3))
     {
         let sample = design(generator, 10_000, (0.7, 0.3)).draw(0)?;
-        let [drm, _, two_pl, default] = methods(0, true);
+        let [drm, _, two_pl, default] = methods(0);
         for (method, panel) in [drm, two_pl, default].iter().zip(panels) {
             let mut chart = ChartBuilder::on(panel)
                 .caption(format!("{}, {name} generator", method.name), ("sans-serif", 17))

@@ -46,7 +46,7 @@ pub fn table_2() -> Result<()> {
 
 fn accuracy(design: Design, seeds: u64) -> Result<Accuracy> {
     let runs = replicate(design, seeds, |sample, seed| {
-        let trained = methods(seed, design.common > 0).map(|method| estimates(sample, &method));
+        let trained = methods(seed).map(|method| estimates(sample, &method));
         let truth = &sample.abilities;
         let measure = |found: Vec<f64>| [sample.rmse(&found), pearson(&found, truth), kendall(&found, truth)];
         let all = trained.into_iter().chain([sample.scores(&sample.truth, Method::Eap)]);

@@ -26,8 +26,10 @@ pub fn run() -> Result<()> {
     real_data::table_5()
 }
 
-/// The paper's DRM with and without its costs, the paper's 2PL, and thetabox's default.
-fn methods(seed: u64, forms_are_linked: bool) -> [Candidate; 4] {
+/// The paper's DRM with and without its costs, a one-population 2PL, and thetabox's default.
+///
+/// An assumption counts only where forms are unlinked, as they also are when a whole class fails every common item.
+fn methods(seed: u64) -> [Candidate; 4] {
     let drm = |name: &str, drm| Candidate {
         name: name.into(),
         training: Options { kind: ModelKind::Drm, drm, seed, ..Options::default() },
@@ -35,12 +37,7 @@ fn methods(seed: u64, forms_are_linked: bool) -> [Candidate; 4] {
     };
     let two_pl = |name: &str, grouping, assumption| Candidate {
         name: name.into(),
-        training: Options {
-            grouping,
-            assume: (!forms_are_linked).then_some(assumption),
-            seed,
-            ..Options::default()
-        },
+        training: Options { grouping, assume: Some(assumption), seed, ..Options::default() },
         raw_outputs: false,
     };
     [

@@ -15,7 +15,7 @@ pub fn table_5() -> Result<()> {
         "data | method | paper: RMSE | Pearson | Kendall | F | ours: RMSE | Pearson | Kendall | F | log loss",
     );
     // With one form, the default is the one-population 2PL.
-    let [drm, no_costs, two_pl, _] = methods(0, true);
+    let [drm, no_costs, two_pl, _] = methods(0);
     let scored = Candidate { name: "DRM, posterior mean".into(), raw_outputs: false, ..drm.clone() };
     let candidates = [drm, no_costs, two_pl, scored];
     for (name, printed) in TABLE_5 {

@@ -19,14 +19,14 @@ pub fn design(generator: ItemGenerator, examinees: usize, (mean, variance): (f32
 
 pub fn table_3() -> Result<()> {
     table("Table 3: RMSE", TABLE_3, [10, 2], |sample, seed| {
-        methods(seed, true).iter().map(|method| Ok(vec![sample.rmse(&estimates(sample, method)?)])).collect()
+        methods(seed).iter().map(|method| Ok(vec![sample.rmse(&estimates(sample, method)?)])).collect()
     })
 }
 
 pub fn table_4() -> Result<()> {
     table("Table 4: held-out F", TABLE_4, [1, 1], |sample, seed| {
         let plan = Plan { halvings: 0, sample: Some(usize::MAX), seed, ..Plan::default() };
-        let comparison = compare(&sample.responses, &methods(seed, true), &plan, Progress::Hidden)?;
+        let comparison = compare(&sample.responses, &methods(seed), &plan, Progress::Hidden)?;
         anyhow::ensure!(comparison.notes.is_empty(), "{:?}", comparison.notes);
         Ok(comparison.models.iter().map(|outcome| outcome.measures[&Measure::F].values.clone()).collect())
     })
