@@ -18,8 +18,16 @@ pub const UNPACKED_BYTES: usize = 256 << 20;
 pub const TABLE_CELLS: usize = 20_000_000;
 /// Cells in the used ranges of an OpenDocument workbook, which is unpacked whole.
 pub const ODS_CELLS: usize = 5_000_000;
+/// Bytes in a GIFT or Aiken file.
+pub const QUESTION_FILE_BYTES: usize = 32 << 20;
+/// Bytes in one image.
+pub const IMAGE_BYTES: usize = 4 << 20;
+/// Pixels in one image.
+pub const IMAGE_PIXELS: usize = 25_000_000;
+/// Bytes in all the images of a bank, which a tablet holds in memory.
+pub const BANK_IMAGE_BYTES: usize = 64 << 20;
 
 /// The message for a limit that was passed.
-pub(super) fn passed(limit: usize, what: &str) -> String {
+pub(crate) fn passed(limit: usize, what: &str) -> String {
     format!("there are more than {} {what}, which is the limit", super::text::grouped(limit))
 }

@@ -16,7 +16,7 @@ mod text;
 mod workbook;
 mod write;
 
-pub use item_sheet::{ItemSheet, SheetItem};
+pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey};
 pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;
 pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, ResponsesBuilder, Row};

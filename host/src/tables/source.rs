@@ -39,6 +39,8 @@ pub(super) struct Source<'a> {
     /// None for as long as the text is ASCII, which every encoding reads alike.
     decoder: Option<Decoder>,
     piece: Vec<u8>,
+    /// Text that was looked at and is still to be read, and whether more may follow it.
+    peeked: Option<(String, bool)>,
 }
 
 impl<'a> Source<'a> {
@@ -62,6 +64,7 @@ impl<'a> Source<'a> {
             allowance: usize::MAX,
             decoder: None,
             piece: Vec::new(),
+            peeked: None,
         };
         source.fetch(4)?;
         if source.piece.starts_with(b"\x1f\x8b") {
@@ -93,8 +96,19 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// The next piece of text, which is left to be read.
+    pub fn peek(&mut self) -> Result<&str> {
+        let mut text = String::new();
+        let more = self.read_into(&mut text)?;
+        Ok(&self.peeked.insert((text, more)).0)
+    }
+
     /// Appends the next piece of text, and says whether more may follow.
     pub fn read_into(&mut self, text: &mut String) -> Result<bool> {
+        if let Some((peeked, more)) = self.peeked.take() {
+            text.push_str(&peeked);
+            return Ok(more);
+        }
         let mut more = self.fetch(PIECE_BYTES)?;
         let start = text.len();
         if self.decoder.is_none() && !self.piece.is_ascii() {
@@ -112,9 +126,7 @@ impl<'a> Source<'a> {
         let (_, _, damaged) = decoder.decode_to_string(&self.piece, text, !more);
         self.piece.clear();
         if damaged || memchr::memchr(0, &text.as_bytes()[start..]).is_some() {
-            return Err(
-                self.error("this is not text in one encoding; save the table as CSV UTF-8 or as .xlsx")
-            );
+            return Err(self.error("this is not text in one encoding; save it as UTF-8, or a table as .xlsx"));
         }
         Ok(more)
     }

@@ -47,7 +47,7 @@ impl Table {
         Self::from_source(Source::new(name.as_ref(), Box::new(bytes), None, sought)?, sought)
     }
 
-    fn from_source(source: Source<'_>, sought: Sought<'_>) -> Result<Self> {
+    pub(super) fn from_source(source: Source<'_>, sought: Sought<'_>) -> Result<Self> {
         let (mut stream, header, _) = Stream::start(source, sought)?;
         let mut seen = HashSet::default();
         let named = |heading: &String| !heading.is_empty();

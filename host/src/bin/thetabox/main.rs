@@ -10,6 +10,7 @@ mod link;
 mod output;
 mod pack;
 mod provision;
+mod questions;
 mod reading;
 mod report;
 mod score;
@@ -37,6 +38,7 @@ enum Command {
     Report(report::Args),
     Import(import::Args),
     Link(link::Args),
+    Questions(questions::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
     Provision(provision::Args),
@@ -54,6 +56,7 @@ fn run() -> anyhow::Result<()> {
         Command::Report(args) => report::run(args),
         Command::Import(args) => import::run(args),
         Command::Link(args) => link::run(args),
+        Command::Questions(args) => questions::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Provision(args) => provision::run(args),

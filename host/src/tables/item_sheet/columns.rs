@@ -1,0 +1,197 @@
+//! Questions in a table, a row each.
+
+use foldhash::HashMap;
+use thetabox_core::MAX_OPTIONS;
+
+use super::keys::{Keys, Kind};
+use super::{SheetImage, SheetItem};
+use crate::tables::text::{self, fold, heading_key, option_letter, quoted};
+use crate::tables::{Table, TableRow, limits};
+use crate::{Error, Result};
+
+pub(super) const NAME: &[&str] = &["item", "item id", "item name", "id", "問題番号"];
+pub(super) const QUESTION: &[&str] = &["question", "question text", "stem", "問題文"];
+pub(super) const KEY: &[&str] = &["key", "answer key", "correct answer", "answer", "correct", "正解", "正答"];
+
+pub(super) fn read(table: &Table) -> Result<Vec<SheetItem>> {
+    let columns = Columns::find(table)?;
+    match table.rows().len() {
+        0 => return Err(Error::file(table.path(), "there are no items below the header")),
+        1..=limits::ITEMS => {}
+        _ => return Err(Error::file(table.path(), limits::passed(limits::ITEMS, "items"))),
+    }
+    let mut by_name = HashMap::default();
+    for row in table.rows() {
+        let name = row.text(columns.name);
+        if name.is_empty() {
+            return Err(row.error(columns.name, "the item has no name"));
+        }
+        if let Some((line, _)) = by_name.insert(fold(name), (row.line(), name)) {
+            return Err(row.error(columns.name, format!("{} is repeated from row {line}", quoted(name))));
+        }
+    }
+    let (mut topics, keys) = (HashMap::default(), Keys::new(table, &columns));
+    let item = |row: TableRow<'_>| {
+        // `Number` and `number` are one topic, spelled as it first was.
+        let topic = cell(row, columns.topic)
+            .map(|(_, topic)| topics.entry(fold(topic)).or_insert_with(|| topic.to_owned()).clone());
+        let mut item = SheetItem {
+            name: row.text(columns.name).to_owned(),
+            question: cell(row, columns.question).map_or("", |(_, question)| question).to_owned(),
+            options: columns.options(row)?,
+            image: columns.image(row)?,
+            topic,
+            enemies: columns.enemies(row, |name| Some(by_name.get(&fold(name))?.1))?,
+            pretest: yes_or_no(row, columns.pretest)?,
+            ..SheetItem::default()
+        };
+        keys.read(row, &mut item)?;
+        Ok(item)
+    };
+    let items: Vec<_> = table.rows().map(item).collect::<Result<_>>()?;
+    keys.check_positions(table, &items)?;
+    Ok(items)
+}
+
+/// A cell that holds something, with its column.
+pub(super) fn cell<'t>(row: TableRow<'t>, column: Option<usize>) -> Option<(usize, &'t str)> {
+    column.map(|column| (column, row.text(column))).filter(|(_, text)| !text.is_empty())
+}
+
+pub(super) struct Columns {
+    pub name: usize,
+    question: Option<usize>,
+    pub options: Vec<usize>,
+    pub key: Option<usize>,
+    pub kind: Option<usize>,
+    pub tolerance: Option<usize>,
+    pub match_case: Option<usize>,
+    image: Option<usize>,
+    image_alt: Option<usize>,
+    topic: Option<usize>,
+    enemies: Option<usize>,
+    pretest: Option<usize>,
+}
+
+impl Columns {
+    fn find(table: &Table) -> Result<Self> {
+        let any = |names: &[&str]| names.iter().find_map(|name| table.column(name));
+        let question = any(QUESTION);
+        let option = |position: u8| {
+            let labels = [option_letter(position).to_owned(), (position + 1).to_string()];
+            let mut prefixes = ["option", "choice", "選択肢"].into_iter();
+            prefixes
+                .find_map(|prefix| labels.iter().find_map(|label| table.column(&format!("{prefix}{label}"))))
+        };
+        let mut options: Vec<_> = (0..MAX_OPTIONS as u8).map_while(option).collect();
+        if options.is_empty() && question.is_some() {
+            options =
+                (0..MAX_OPTIONS as u8).map_while(|position| table.column(option_letter(position))).collect();
+        }
+        let columns = Self {
+            name: any(NAME).map_or_else(|| table.require("item"), Ok)?,
+            question,
+            key: any(KEY),
+            // An office may have a `type` of its own, such as `recall`.
+            kind: any(&["answer type", "question type", "type", "形式"]).filter(|&column| {
+                table.rows().any(|row| {
+                    Kind::named(row.text(column)).is_some_and(|kind| kind != Kind::Choice)
+                        && options.first().is_none_or(|&first| row.text(first).is_empty())
+                })
+            }),
+            options,
+            tolerance: any(&["tolerance", "許容誤差"]),
+            match_case: any(&["match case", "case sensitive"]),
+            image: any(&["image", "image file", "picture", "figure", "画像"]),
+            image_alt: any(&["image alt", "alt", "alt text", "image description", "代替テキスト"]),
+            topic: any(&["topic", "分野"]),
+            enemies: any(&["enemies", "enemy"]),
+            pretest: table.column("pretest"),
+        };
+        columns.refuse_near_misses(table)?;
+        if columns.key.is_none() && columns.question.is_none() {
+            table.require("key")?;
+        }
+        Ok(columns)
+    }
+
+    /// Columns of the office's own are welcome, but a misspelt one would lose its keys or rules unnoticed.
+    fn refuse_near_misses(&self, table: &Table) -> Result<()> {
+        let known = [
+            ("question", self.question),
+            ("key", self.key),
+            ("tolerance", self.tolerance),
+            ("match_case", self.match_case),
+            ("image", self.image),
+            ("image_alt", self.image_alt),
+            ("topic", self.topic),
+            ("enemies", self.enemies),
+            ("pretest", self.pretest),
+        ];
+        for (column, heading) in table.header().iter().enumerate() {
+            if column == self.name
+                || self.options.contains(&column)
+                || known.iter().any(|it| it.1 == Some(column))
+            {
+                continue;
+            }
+            let heading = heading_key(heading);
+            let is_near =
+                |name: &str| strsim::damerau_levenshtein(&heading, &heading_key(name)) <= 1 + name.len() / 7;
+            if let Some((name, _)) = known.iter().find(|(name, found)| found.is_none() && is_near(name)) {
+                return Err(
+                    table.heading_error(column, format!("did you mean `{name}`? Correct or rename it"))
+                );
+            }
+            if is_near("optiona") && heading != "optional" {
+                let last = option_letter(MAX_OPTIONS as u8 - 1).to_lowercase();
+                let rule =
+                    format!("options go in option_a, option_b, … up to option_{last}, with none left out");
+                return Err(table.heading_error(column, rule));
+            }
+        }
+        Ok(())
+    }
+
+    fn options(&self, row: TableRow<'_>) -> Result<Vec<String>> {
+        let count =
+            self.options.iter().rposition(|&column| !row.text(column).is_empty()).map_or(0, |last| last + 1);
+        let option = |&column: &usize| match row.text(column) {
+            "" => Err(row.error(column, "this option is empty, but a later one is not; close the gap")),
+            option => Ok(option.to_owned()),
+        };
+        self.options[..count].iter().map(option).collect()
+    }
+
+    fn image(&self, row: TableRow<'_>) -> Result<Option<SheetImage>> {
+        let file = cell(row, self.image).filter(|(_, file)| !text::is_absent(&fold(file)));
+        let alt = cell(row, self.image_alt).map_or("", |(_, alt)| alt);
+        file.map(|(column, file)| SheetImage::new(file, alt).map_err(|fault| row.error(column, fault)))
+            .transpose()
+    }
+
+    fn enemies<'t>(&self, row: TableRow<'_>, find: impl Fn(&str) -> Option<&'t str>) -> Result<Vec<String>> {
+        let Some((column, list)) = cell(row, self.enemies) else { return Ok(Vec::new()) };
+        let pieces = list.split([',', ';', '|', '、', '\n']).map(str::trim);
+        // A space separates names, unless it is part of one.
+        let names = pieces.flat_map(|piece| {
+            find(piece).map_or_else(|| piece.split_whitespace().collect(), |_| vec![piece])
+        });
+        let enemy = |name| {
+            find(name)
+                .map(str::to_owned)
+                .ok_or_else(|| row.error(column, format!("there is no item {}", quoted(name))))
+        };
+        names.filter(|name| !text::is_absent(&fold(name))).map(enemy).collect()
+    }
+}
+
+pub(super) fn yes_or_no(row: TableRow<'_>, column: Option<usize>) -> Result<bool> {
+    let Some((column, mark)) = cell(row, column) else { return Ok(false) };
+    match (&*fold(mark), text::number(mark)) {
+        ("yes" | "y" | "true" | "x" | "○" | "✓", _) | (_, Some(1.0)) => Ok(true),
+        ("no" | "n" | "false" | "×", _) | (_, Some(0.0)) => Ok(false),
+        (folded, _) if text::is_absent(folded) => Ok(false),
+        _ => Err(row.error(column, format!("{} is neither yes nor no", quoted(mark)))),
+    }
+}

@@ -1,0 +1,159 @@
+//! Moodle's GIFT format: questions parted by empty lines, each with its answers in braces.
+
+use foldhash::HashMap;
+
+use super::listing::Listing;
+use super::markup::{Markup, Wording};
+use super::{SheetItem, gift_answers};
+use crate::tables::text::fold;
+
+const CATEGORY: &str = "$CATEGORY:";
+/// What stands for the answers of a missing-word question.
+const GAP: &str = "_____";
+
+/// Whether a line starts as only GIFT's do.
+pub(super) fn is_label(line: &str) -> bool {
+    line.starts_with("::") || line.starts_with(CATEGORY)
+}
+
+pub(super) fn read(text: &str) -> Listing {
+    let (mut listing, topics) = (Listing::default(), topics(text));
+    let (mut topic, mut block) = (None, Block::default());
+    for (line, number) in text.lines().chain([""]).zip(1..) {
+        let trimmed = line.trim();
+        let category = trimmed.strip_prefix(CATEGORY);
+        if trimmed.is_empty() || category.is_some() {
+            std::mem::take(&mut block).add_to(&mut listing, topic);
+            topic = category.map_or(topic, |category| topics.get(category));
+        } else if let Some(comment) = trimmed.strip_prefix("//") {
+            block.is_pretest |= fold(comment).contains("[tag:pretest]");
+        } else {
+            block.start.get_or_insert(number);
+            block.text.extend([line.trim_end(), "\n"]);
+        }
+        if listing.is_full() {
+            break;
+        }
+    }
+    listing
+}
+
+/// The topic of each category: the last part of its path, or the whole path where two end alike.
+fn topics(text: &str) -> HashMap<&str, String> {
+    let path = |category: &str| -> Vec<String> {
+        // Moodle doubles a slash within a name.
+        let category = category.replace("//", "\0");
+        let parts = category.split('/').map(|part| unescape(part.trim()).replace('\0', "/"));
+        let is_root = |part: &String| part == "top" || (part.starts_with('$') && part.ends_with('$'));
+        parts.filter(|part| !part.is_empty()).skip_while(is_root).collect()
+    };
+    let categories = text.lines().filter_map(|line| line.trim().strip_prefix(CATEGORY));
+    let paths: Vec<_> = categories.map(|it| (it, path(it))).filter(|(_, path)| !path.is_empty()).collect();
+    let (mut only_path, mut spellings) = (HashMap::default(), HashMap::default());
+    for (_, path) in &paths {
+        let whole = Some(fold(&path.join("/")));
+        let only = only_path.entry(fold(&path[path.len() - 1])).or_insert_with(|| whole.clone());
+        only.take_if(|only| Some(&*only) != whole.as_ref());
+    }
+    let mut topic = |path: &[String]| {
+        let last = &path[path.len() - 1];
+        let topic = if only_path[&fold(last)].is_some() { last.clone() } else { path.join("/") };
+        spellings.entry(fold(&topic)).or_insert(topic).clone()
+    };
+    paths.iter().map(|(category, path)| (*category, topic(path))).collect()
+}
+
+/// The lines of one question, without its comments.
+#[derive(Default)]
+struct Block {
+    start: Option<usize>,
+    text: String,
+    is_pretest: bool,
+}
+
+impl Block {
+    fn add_to(self, listing: &mut Listing, topic: Option<&String>) {
+        let Some(start) = self.start else { return };
+        let text = self.text.trim();
+        let (title, body) = match text.strip_prefix("::").map(|rest| split_once(rest, "::")) {
+            Some(Some((title, body))) => (unescape(title.trim()), body.trim()),
+            Some(None) => return listing.refuse(start, text, "the title has no `::` at its end"),
+            None => (String::new(), text),
+        };
+        match question(body) {
+            Ok(item) => {
+                let name = if is_wording(&title, body, &item.question) { String::new() } else { title };
+                listing
+                    .add(start, SheetItem { name, topic: topic.cloned(), pretest: self.is_pretest, ..item });
+            }
+            Err(fault) => listing.refuse(start, if title.is_empty() { body } else { &title }, &fault),
+        }
+    }
+}
+
+/// Moodle titles an untitled question with its first words, which a sealed bank's names must not give away.
+fn is_wording(title: &str, body: &str, question: &str) -> bool {
+    const LONGEST_LABEL: usize = 20;
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let (title, question) = (squeezed(title), squeezed(question));
+    let start = title.trim_end_matches(['.', '…']);
+    title == question
+        || (start.len() > LONGEST_LABEL
+            && (question.starts_with(start) || squeezed(&unescape(body)).contains(start)))
+}
+
+fn question(body: &str) -> Result<SheetItem, String> {
+    let Some((before, rest)) = split_once(body, "{") else {
+        return Err("this text has no answers in { }. A description cannot be asked: put it in its question, with no \
+                    empty line between, or start its lines with //"
+            .into());
+    };
+    let (answers, after) = split_once(rest, "}")
+        .ok_or("the { has no } before the next empty line; a question must have no empty line")?;
+    if [(before, "}"), (answers, "{"), (after, "{"), (after, "}")]
+        .iter()
+        .any(|(text, it)| find(text, it).is_some())
+    {
+        return Err(
+            "there is more than one { or }. A question has one set of answers, and an empty line before the \
+                    next; write \\{ and \\} for braces in text"
+                .into(),
+        );
+    }
+    let (markup, before) = Markup::split(before, Markup::Unmarked);
+    let stem = if after.is_empty() { before.to_owned() } else { format!("{before}{GAP}{after}") };
+    let Wording { text, image } = markup.render(&unescape(&stem))?;
+    let mut item = SheetItem { question: text, image, ..SheetItem::default() };
+    gift_answers::read(answers, markup, &mut item)?;
+    Ok(item)
+}
+
+/// The positions in `text` of the characters that no backslash escapes.
+pub(super) fn unescaped(text: &str) -> impl Iterator<Item = usize> {
+    let mut is_escaped = false;
+    text.char_indices().filter_map(move |(at, letter)| {
+        let was_escaped = is_escaped;
+        is_escaped = letter == '\\' && !was_escaped;
+        (!was_escaped).then_some(at)
+    })
+}
+
+pub(super) fn find(text: &str, mark: &str) -> Option<usize> {
+    unescaped(text).find(|&at| text[at..].starts_with(mark))
+}
+
+pub(super) fn split_once<'t>(text: &'t str, mark: &str) -> Option<(&'t str, &'t str)> {
+    find(text, mark).map(|at| (&text[..at], &text[at + mark.len()..]))
+}
+
+/// A backslash before anything else, as in TeX, is itself.
+pub(super) fn unescape(text: &str) -> String {
+    let (mut plain, mut letters) = (String::new(), text.chars().peekable());
+    while let Some(letter) = letters.next() {
+        plain.push(match letters.next_if(|next| letter == '\\' && "\\:#={}~n".contains(*next)) {
+            Some('n') => '\n',
+            escaped => escaped.unwrap_or(letter),
+        });
+    }
+    plain
+}

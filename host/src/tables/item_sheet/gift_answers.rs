@@ -1,0 +1,149 @@
+//! What stands between the braces of a GIFT question.
+
+use super::decimal::Range;
+use super::gift::{find, split_once, unescape, unescaped};
+use super::markup::Markup;
+use super::{SheetItem, TypedKey};
+use crate::tables::text::quoted;
+
+/// One answer, still escaped, without its feedback.
+struct Answer<'t> {
+    text: &'t str,
+    is_right: bool,
+}
+
+/// Fills in the options or the key of `item`.
+pub(super) fn read(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), String> {
+    let answers = split_once(answers, "####").map_or(answers, |(answers, _feedback)| answers).trim();
+    let verdict = without_feedback(answers).to_ascii_uppercase();
+    if answers.is_empty() {
+        return Err(cannot_ask("an essay"));
+    } else if let Some(numbers) = answers.strip_prefix('#') {
+        item.typed = Some(number(&split(numbers)?)?);
+    } else if answers.split(':').nth(2).is_some()
+        && answers.starts_with(|it: char| it == ':' || it.is_ascii_digit())
+    {
+        return Err(cannot_ask("a cloze"));
+    } else if find(answers, "~").is_some() {
+        choice(answers, markup, item)?;
+    } else if find(answers, "=").is_some() && answers.contains("->") {
+        return Err(cannot_ask("a matching"));
+    } else if matches!(&*verdict, "T" | "TRUE" | "F" | "FALSE") {
+        let is_japanese = item.question.contains(|letter| matches!(letter, 'ぁ'..='ヺ'));
+        item.options =
+            if is_japanese { ["正しい", "誤り"] } else { ["True", "False"] }.map(String::from).into();
+        item.key = Some(verdict.starts_with('F').into());
+    } else {
+        item.typed = Some(short_answer(&split(answers)?)?);
+    }
+    Ok(())
+}
+
+fn cannot_ask(kind: &str) -> String {
+    format!("this is {kind} question, which cannot be asked; rewrite it, or start its lines with //")
+}
+
+fn without_feedback(answer: &str) -> &str {
+    split_once(answer, "#").map_or(answer, |(answer, _feedback)| answer).trim()
+}
+
+/// Each answer starts at a `=` or `~`, except that a lone one needs neither.
+fn split(answers: &str) -> Result<Vec<Answer<'_>>, String> {
+    let answers = answers.trim();
+    let mut starts: Vec<_> = unescaped(answers).filter(|&at| answers[at..].starts_with(['=', '~'])).collect();
+    if starts.first().is_some_and(|&first| first > 0 && answers[first..].starts_with('=')) {
+        return Err("each answer must start with = or ~; write \\= for an equals sign in text".into());
+    }
+    if starts.first() != Some(&0) {
+        starts.insert(0, 0);
+    }
+    starts.push(answers.len());
+    starts.array_windows().map(|&[start, end]| answer(&answers[start..end])).collect()
+}
+
+fn answer(marked: &str) -> Result<Answer<'_>, String> {
+    let text = without_feedback(marked.strip_prefix(['=', '~']).unwrap_or(marked));
+    let weighted = text.strip_prefix('%').and_then(|rest| rest.split_once('%'));
+    match weighted.and_then(|(weight, text)| Some((weight.parse::<f64>().ok()?, text.trim()))) {
+        None => Ok(Answer { text, is_right: !marked.starts_with('~') }),
+        Some((100.0, text)) => Ok(Answer { text, is_right: true }),
+        // A penalty is for guessing, which the model allows for in its own way.
+        Some((..=0.0, text)) => Ok(Answer { text, is_right: false }),
+        Some((weight, text)) => Err(format!(
+            "{} earns {weight}%, but an answer is either right or wrong; make it %100% or %0%",
+            quoted(text)
+        )),
+    }
+}
+
+fn choice(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), String> {
+    if !answers.starts_with(['=', '~']) {
+        return Err("each option must start with = or ~; write \\~ for a tilde in text".into());
+    }
+    let has_key = find(answers, "=").is_some();
+    let answers =
+        split(answers).map_err(|fault| if has_key { fault } else { cannot_ask("a multiple-response") })?;
+    let right: Vec<_> = (0..answers.len()).filter(|&at| answers[at].is_right).collect();
+    item.key = match right[..] {
+        [] => return Err("no option is right; start the right one with =".into()),
+        [key] => u8::try_from(key).ok(),
+        _ => {
+            return Err("more than one option is right, and a multiple-response question cannot be asked; keep one =, \
+                        and write \\= for an equals sign in text"
+                .into());
+        }
+    };
+    if answers.len() < 2 {
+        return Err("there is only one option".into());
+    }
+    for answer in answers {
+        let (markup, text) = Markup::split(answer.text, markup);
+        let wording = markup.render(&unescape(text))?;
+        if wording.image.is_some() {
+            return Err("an option cannot have an image; put all the pictures in one, in the question".into());
+        }
+        if wording.text.is_empty() {
+            return Err("an option is empty; write \\= and \\~ for those signs in text".into());
+        }
+        item.options.push(wording.text);
+    }
+    Ok(())
+}
+
+/// Moodle takes the first answer that matches. Wrong ones after the last right one are there only for their feedback.
+fn deciding<'a, 't>(answers: &'a [Answer<'t>]) -> Result<&'a [Answer<'t>], String> {
+    let last =
+        answers.iter().rposition(|answer| answer.is_right).ok_or("no answer is right; start one with =")?;
+    Ok(&answers[..=last])
+}
+
+fn short_answer(answers: &[Answer<'_>]) -> Result<TypedKey, String> {
+    let mut accepted = Vec::new();
+    for answer in deciding(answers)? {
+        let text = unescape(Markup::split(answer.text, Markup::Plain).1);
+        if find(&text, "*").is_some() {
+            let remedy = "list each accepted answer, or write \\* for a star";
+            return Err(format!(
+                "{} has a wildcard, but answers are matched exactly; {remedy}",
+                quoted(&text)
+            ));
+        }
+        accepted.extend(answer.is_right.then(|| text.replace("\\*", "*")));
+    }
+    TypedKey::text(accepted, false)
+}
+
+fn number(answers: &[Answer<'_>]) -> Result<TypedKey, String> {
+    let range = |answer: &Answer<'_>| Range::parse(&unescape(answer.text).replace(':', "±"));
+    let Some((last, earlier)) = deciding(answers)?.split_last() else { unreachable!("one answer is right") };
+    let mut accepted = range(last)?;
+    for answer in earlier.iter().rev() {
+        let range = range(answer)?;
+        match (answer.is_right, range.overlaps(&accepted)) {
+            (true, true) => accepted = accepted.joined(&range),
+            (false, false) => {}
+            _ => return Err("the right numbers must form one range, with no gap".into()),
+        }
+    }
+    Ok(accepted.into())
+}
