@@ -9,5 +9,6 @@ mod diagnostics;
 mod drm;
 mod estimation;
 mod exams;
+mod questions;
 mod reading;
 mod support;

@@ -2,13 +2,14 @@
 
 use foldhash::HashMap;
 use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, FileKind, ItemRecord, Table};
-use thetabox_core::{Input, Marking, Prior, Question, Rules, Surprise};
+use thetabox_core::{Input, Prior, Rules, Surprise};
 
 use super::blueprint::Blueprint;
 use super::entries::{OwnedEntries, encoded};
 use super::entry::Entry;
 use super::scale::Grades;
-use super::{Codebook, Exam, options};
+use super::wording::Wording;
+use super::{Codebook, Exam};
 use crate::model::{Drm, Model, OwnedTable};
 use crate::{Result, files};
 
@@ -38,7 +39,7 @@ pub(super) struct Contents<'c> {
     pub entries: &'c [Entry<'c>],
     pub bands: Vec<Band>,
     pub blueprint: &'c Blueprint<'c>,
-    pub shuffled: bool,
+    pub wording: &'c Wording<'c>,
 }
 
 impl<'a> Draft<'a> {
@@ -49,18 +50,18 @@ impl<'a> Draft<'a> {
         grades: &Grades,
         contents: Contents<'_>,
     ) -> Self {
-        let Contents { entries, bands, blueprint, shuffled } = contents;
+        let Contents { entries, bands, blueprint, wording } = contents;
         let mut steps = OwnedTable::default();
         let surprise =
             |entry: &Entry<'_>| model?.drm.as_ref()?.item_surprises.view().get(entry.calibrated?.0);
-        let questions: Vec<_> = entries.iter().map(|entry| question(entry, shuffled)).collect();
-        let images: Vec<Vec<u8>> = Vec::new();
+        let questions: Vec<_> =
+            entries.iter().map(|entry| entry.wording.map(|row| wording.question(row))).collect();
         let mut secrets = OwnedEntries::default();
         for (entry, question) in entries.iter().zip(&questions) {
             secrets.push_secret(entry.name, &question.as_ref().map(encoded).unwrap_or_default());
         }
         secrets.push_secret("", &encoded(&Codebook::new(model, entries)));
-        images.iter().for_each(|image| secrets.push_secret("", image));
+        wording.images().for_each(|image| secrets.push_secret("", image));
         Self {
             rules,
             admissions: OwnedTable::default(),
@@ -81,7 +82,7 @@ impl<'a> Draft<'a> {
             cuts: grades.cuts.iter().copied().collect(),
             typed: questions.iter().flatten().filter(|question| question.input() != Input::Choice).count()
                 as u16,
-            images: images.len() as u16,
+            images: wording.images().len() as u16,
             secrets,
             surprises: entries.iter().filter_map(surprise).collect(),
         }
@@ -144,24 +145,6 @@ fn record(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemRecord {
         None => {}
     }
     record
-}
-
-fn question<'e>(entry: &Entry<'e>, shuffled: bool) -> Option<Question<'e>> {
-    let row = entry.row.filter(|_| !entry.scores.is_empty())?;
-    let marking = row.key.map_or(Marking::Scale, Marking::Key);
-    // The options of a partial-credit item are a scale, and keep their order.
-    let movable = shuffled && marking != Marking::Scale;
-    Some(Question {
-        text: &row.question,
-        options: row.options.iter().map(|option| options::shown(option)).collect(),
-        fixed: if movable {
-            options::fixed(&row.question, &row.options)
-        } else {
-            (1 << row.options.len()) - 1
-        },
-        marking,
-        image: None,
-    })
 }
 
 fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {

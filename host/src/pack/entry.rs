@@ -17,8 +17,8 @@ pub(super) struct Entry<'a> {
     /// Its position in the model, and its calibration. A pretest item has neither.
     pub calibrated: Option<(usize, &'a ModelItem)>,
     pub row: Option<&'a SheetItem>,
-    /// The score of each option; empty without wording.
-    pub scores: Vec<u8>,
+    /// The row again, if the bank has questions to show.
+    pub wording: Option<&'a SheetItem>,
 }
 
 impl<'a> Entry<'a> {
@@ -57,20 +57,33 @@ pub(super) fn gather<'a>(
         None => known.keys().map(|&name| (name, None)).collect(),
     };
     sheet.map(|sheet| check_names(sheet, &known)).transpose()?;
-    let worded =
-        model.is_none() || rows.iter().any(|(_, row)| row.is_some_and(|row| !row.options.is_empty()));
+    let worded = model.is_none()
+        || rows.iter().any(|(_, row)| {
+            row.is_some_and(|row| {
+                !row.options.is_empty() || (row.typed.is_some() && !row.question.is_empty())
+            })
+        });
 
+    if sheet.is_some() && model.is_some() && !rows.iter().any(|(name, _)| known.contains_key(name)) {
+        return refuse(format!(
+            "no question has the name of one of the model's items: the questions are {}, and the items {}. \
+             `thetabox questions` writes the questions as a table, where they can be renamed",
+            some_of(rows.iter().map(|(name, _)| *name)),
+            some_of(known.keys().copied())
+        ));
+    }
     let (mut entries, mut left_out) = (Vec::new(), IndexMap::<String, Vec<&str>>::new());
     for (name, row) in rows {
-        let mut entry = Entry { name, calibrated: known.swap_remove(name), row, scores: Vec::new() };
+        let mut entry =
+            Entry { name, calibrated: known.swap_remove(name), row, wording: row.filter(|_| worded) };
         if entry.is_pretest() {
             entry.calibrated = None;
         } else if let Some(reason) = model.and_then(|_| reason_to_leave_out(entry.calibrated)) {
             left_out.entry(reason).or_default().push(name);
             continue;
         }
-        if let Some(row) = row.filter(|_| worded) {
-            entry.scores = option_scores(row, entry.calibrated.map(|(_, item)| item))?;
+        if let Some(row) = entry.wording {
+            check_question(row, entry.calibrated.map(|(_, item)| item))?;
         }
         entries.push(entry);
     }
@@ -116,11 +129,27 @@ fn check_names(sheet: &ItemSheet, known: &IndexMap<&str, (usize, &ModelItem)>) -
     Ok(())
 }
 
-fn option_scores(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<Vec<u8>> {
+fn check_question(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<()> {
     let (name, count) = (&row.name, row.options.len());
-    if row.question.trim().is_empty() || !(2..=MAX_OPTIONS).contains(&count) {
+    if row.question.trim().is_empty() && row.image.is_none() {
+        return refuse(format!("item {name} needs a question"));
+    }
+    if row.typed.is_some() {
+        return match calibrated.map(|known| &known.item) {
+            _ if count > 0 => refuse(format!("item {name} takes a typed answer, so it can have no options")),
+            Some(known) if known.highest_score() > 1 || matches!(known.coding, Coding::Key(_)) => {
+                refuse(format!(
+                    "item {name} takes a typed answer, but was calibrated with options or partial credit; give it a new \
+                 name, or train again"
+                ))
+            }
+            _ => Ok(()),
+        };
+    }
+    if !(2..=MAX_OPTIONS).contains(&count) {
         return refuse(format!(
-            "item {name} needs a question and 2 to {MAX_OPTIONS} options, and has {count} options"
+            "item {name} needs 2 to {MAX_OPTIONS} options, and has {count}; for a typed answer, give it the type \
+             number or text"
         ));
     }
     let highest = calibrated.map_or(1, |known| known.item.highest_score());
@@ -130,7 +159,7 @@ fn option_scores(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<Vec<
                 "item {name} is scored from 0 to {highest}, so it needs an option for each score, lowest first, and no key"
             ));
         }
-        return Ok((0..=highest).collect());
+        return Ok(());
     }
     let letter = |position: u8| char::from(b'A' + position % 26);
     match (row.key, calibrated.map(|known| &known.item.coding)) {
@@ -139,9 +168,7 @@ fn option_scores(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<Vec<
             letter(key),
             letter(trained)
         )),
-        (Some(key), _) if usize::from(key) < count => {
-            Ok((0..count as u8).map(|at| u8::from(at == key)).collect())
-        }
+        (Some(key), _) if usize::from(key) < count => Ok(()),
         _ => refuse(format!("item {name} needs a key from A to {}", letter(count as u8 - 1))),
     }
 }

@@ -12,6 +12,7 @@ mod options;
 mod rules;
 mod scale;
 mod spelling;
+mod wording;
 
 use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
@@ -20,6 +21,7 @@ pub(crate) use entries::OwnedEntries;
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop};
 use scale::Grades;
 use thetabox_core::{Bank, Selection};
+use wording::Wording;
 
 use crate::model::Model;
 use crate::tables::ItemSheet;
@@ -75,8 +77,8 @@ pub fn pack(
         if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
     let rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
     let grades = Grades::settle(exam, model, &rules)?;
-    let shuffled = options::shuffles(exam, &mut notes);
-    let contents = Contents { entries: &entries, bands, blueprint: &blueprint, shuffled };
+    let wording = Wording::gather(&entries, options::shuffles(exam, &mut notes), &mut notes)?;
+    let contents = Contents { entries: &entries, bands, blueprint: &blueprint, wording: &wording };
     let mut draft = Draft::new(exam, model, rules, &grades, contents);
     if model.is_some() {
         exposure::control(&mut draft, exam, progress, &mut notes)?;

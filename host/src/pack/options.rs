@@ -41,6 +41,9 @@ const CONNECTIVES: [&str; 14] = [
     "and", "or", "nor", "both", "neither", "either", "only", "but", "not", "option", "options", "are",
     "correct", "true",
 ];
+/// Pairs that examinees expect in this order.
+const VERDICTS: [[&str; 2]; 5] =
+    [["true", "false"], ["yes", "no"], ["正しい", "誤り"], ["はい", "いいえ"], ["○", "×"]];
 
 /// Whether options are shuffled at all.
 pub(super) fn shuffles(exam: &Exam, notes: &mut Vec<String>) -> bool {
@@ -83,6 +86,7 @@ pub(super) fn fixed(question: &str, options: &[String]) -> u16 {
     };
     if options.iter().any(|option| cites_labels(option) || names_an_option(option))
         || names_an_option(question)
+        || matches!(options, [yes, no] if VERDICTS.contains(&[&*yes.to_lowercase(), &*no.to_lowercase()]))
     {
         return u16::MAX;
     }

@@ -33,13 +33,13 @@ fn read(contents: impl AsRef<[u8]>) -> Result<Responses, String> {
 }
 
 #[track_caller]
-fn assert_refused<T>(result: Result<T, String>, phrases: &[&str]) {
+pub fn assert_refused<T>(result: Result<T, String>, phrases: &[&str]) {
     let Err(message) = result else { panic!("accepted, where {phrases:?} was expected") };
     phrases.iter().for_each(|phrase| assert!(message.contains(phrase), "no `{phrase}` in: {message}"));
 }
 
 /// Each examinee's scores as text, with a dot for an item not given.
-fn grid(responses: &Responses) -> Vec<String> {
+pub fn grid(responses: &Responses) -> Vec<String> {
     let row = |row: thetabox::tables::Row<'_>| {
         let mut cells = vec![b'.'; responses.items().len()];
         row.iter().for_each(|(item, score)| cells[item] = b'0' + score);

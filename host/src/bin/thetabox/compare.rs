@@ -45,7 +45,7 @@ pub struct Args {
     /// Use at most this many examinees [default: 5000, or enough for 1000 answers an item]
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// A table with item and key columns, to score chosen options by
+    /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
     #[arg(long, value_name = "FILE")]
     items: Option<PathBuf>,
     /// The column whose groups each get a mean and SD [default: group, or else the forms found]

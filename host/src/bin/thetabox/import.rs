@@ -36,7 +36,7 @@ pub struct Args {
     /// The lowest value that responses to partial-credit items take: 1 for a scale of 1 to 5
     #[arg(long, value_name = "VALUE", default_value_t = 0, allow_negative_numbers = true)]
     lowest_score: i16,
-    /// A table item,key, so that the model can score chosen options
+    /// Keys (a table item,key, GIFT or Aiken), so that the model can score chosen options
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// Print a summary as JSON

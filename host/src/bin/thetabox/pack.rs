@@ -31,7 +31,7 @@ pub struct Args {
     /// A model from `train` or `import`
     #[arg(required_unless_present = "items")]
     model: Option<PathBuf>,
-    /// The questions: item,question,option_a,option_b,…,key. Without them the bank can only be simulated
+    /// The questions: GIFT, Aiken, or a table item,question,option_a,option_b,…,key. Without them the bank can only be simulated
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// The rules: length, topics, exposure, scale and grades. Without them, defaults suit the bank

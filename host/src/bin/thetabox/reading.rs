@@ -23,6 +23,9 @@ pub struct ReadArgs {
     /// Columns that are items, although they are named like a total or a pupil's details
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     keep: Vec<String>,
+    /// Cells of numeric and short-answer questions are what examinees typed, to be marked against --items
+    #[arg(long)]
+    typed_answers: bool,
     /// The sheet of a workbook, by name or by number from 1
     #[arg(long)]
     sheet: Option<String>,
@@ -46,6 +49,7 @@ impl ReadArgs {
             sheet: self.sheet.clone(),
             map: self.map.clone(),
             keep: self.keep.clone(),
+            typed_answers: self.typed_answers,
             same_items: self.same_items,
             same_examinees: self.same_examinees,
             progress: Progress::Shown,

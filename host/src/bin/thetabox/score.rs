@@ -32,7 +32,7 @@ pub struct Args {
     /// fold-in: the DRM's own network
     #[arg(long, default_value = "eap", value_parser = methods())]
     method: Method,
-    /// Keys (item,key), if the cells are chosen options and the model has none
+    /// Keys (a table, GIFT or Aiken), for typed answers, or chosen options that the model has no keys for
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// Print a summary as JSON in place of the table

@@ -34,7 +34,7 @@ pub struct Args {
     /// The model; gpcm takes partial credit [default: 2pl, or that of --anchors]
     #[arg(long, value_parser = kinds())]
     model: Option<ModelKind>,
-    /// A table with item and key columns, to score chosen options by
+    /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
     #[arg(long, value_name = "FILE")]
     items: Option<PathBuf>,
     /// The column whose groups each get a mean and SD [default: group, or else the forms found]

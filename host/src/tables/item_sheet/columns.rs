@@ -95,8 +95,10 @@ impl Columns {
             // An office may have a `type` of its own, such as `recall`.
             kind: any(&["answer type", "question type", "type", "形式"]).filter(|&column| {
                 table.rows().any(|row| {
-                    Kind::named(row.text(column)).is_some_and(|kind| kind != Kind::Choice)
-                        && options.first().is_none_or(|&first| row.text(first).is_empty())
+                    Kind::named(row.text(column)).is_some_and(|kind| {
+                        kind == Kind::Choice
+                            || options.first().is_none_or(|&first| row.text(first).is_empty())
+                    })
                 })
             }),
             options,

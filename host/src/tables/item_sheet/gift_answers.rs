@@ -20,9 +20,7 @@ pub(super) fn read(answers: &str, markup: Markup, item: &mut SheetItem) -> Resul
         return Err(cannot_ask("an essay"));
     } else if let Some(numbers) = answers.strip_prefix('#') {
         item.typed = Some(number(&split(numbers)?)?);
-    } else if answers.split(':').nth(2).is_some()
-        && answers.starts_with(|it: char| it == ':' || it.is_ascii_digit())
-    {
+    } else if is_cloze(answers) {
         return Err(cannot_ask("a cloze"));
     } else if find(answers, "~").is_some() {
         choice(answers, markup, item)?;
@@ -37,6 +35,13 @@ pub(super) fn read(answers: &str, markup: Markup, item: &mut SheetItem) -> Resul
         item.typed = Some(short_answer(&split(answers)?)?);
     }
     Ok(())
+}
+
+/// Moodle's embedded answers start as `1:SHORTANSWER:` does.
+fn is_cloze(answers: &str) -> bool {
+    let rest = answers.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(':');
+    rest.and_then(|rest| rest.split_once(':'))
+        .is_some_and(|(kind, _)| kind.starts_with(|it: char| it.is_ascii_uppercase()))
 }
 
 fn cannot_ask(kind: &str) -> String {

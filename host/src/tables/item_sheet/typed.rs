@@ -1,10 +1,10 @@
 //! The key of a question whose answer is typed.
 
+use thetabox_core::{MAX_TYPED, Marking, Question, Reply};
+use unicode_normalization::UnicodeNormalization;
+
 use super::decimal::Range;
 use crate::tables::text::quoted;
-
-/// The most bytes that a kiosk lets an examinee type.
-const MAX_TYPED: usize = 64;
 
 /// Which typed answers are right.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,6 +26,26 @@ pub enum TypedKey {
 }
 
 impl TypedKey {
+    /// The key as a bank holds it.
+    pub fn marking(&self) -> Marking<'_> {
+        match self {
+            Self::Number { low, high } => Marking::Number { low, high },
+            Self::Text { accepted, match_case } => Marking::Text { accepted, match_case: *match_case },
+        }
+    }
+
+    /// Whether a kiosk would mark `answer` right. An error is an answer that it would ask for again.
+    pub fn accepts(&self, answer: &str) -> Result<bool, thetabox_core::Error> {
+        let question = Question {
+            text: "",
+            options: Default::default(),
+            fixed: 0,
+            marking: self.marking(),
+            image: None,
+        };
+        Ok(question.score(Reply::Typed(answer))? > 0)
+    }
+
     /// Reads `3.14`, `3.14 ± 0.01`, `200 ± 5%` or `1..5`.
     pub(super) fn number(key: &str) -> Result<Self, String> {
         Range::parse(key).map(Self::from)
@@ -43,6 +63,7 @@ impl TypedKey {
                 ));
             }
         }
-        Ok(Self::Text { accepted: answers.join("\n"), match_case })
+        // Keyboards type composed letters, and the core has no tables to compose a key's.
+        Ok(Self::Text { accepted: answers.join("\n").nfc().collect(), match_case })
     }
 }

@@ -58,6 +58,7 @@ impl Tallied {
                 "every response is 1, which could be a right answer or the first option; write TRUE or A";
             return Err(part.cell_error(column, 1, doubt));
         }
+        check_verdicts(&part, &tallies, request)?;
         // Marked responses may come with the items' keys as well; a stray 2 among them does not make them options.
         if options == 0 || (count(&[0]) > 0 && 10 * options < count(&[0, 1])) {
             keys.fill(None);
@@ -100,6 +101,26 @@ impl Tallied {
     pub fn has_choices(&self) -> bool {
         self.keys.iter().any(Option::is_some)
     }
+}
+
+/// Under a true/false question whose key is False, the cell TRUE could be the wrong answer or a mark for right. It is
+/// taken for a mark only where other questions have such marks too.
+fn check_verdicts(part: &Part, tallies: &[Tally], request: &Request<'_>) -> Result<()> {
+    let mut tokeniser = request.tokeniser.clone();
+    let mut doubtful = None;
+    for (column, tally) in tallies.iter().enumerate() {
+        let Some(mark) = seen(tally).find(|&token| token >= WRONG) else { continue };
+        let name = &part.columns[column].item;
+        let key = request.sheet_item(name).and_then(|item| item.options.get(usize::from(item.key?)));
+        match key.map(|key| tokeniser.of(key)) {
+            Some(WRONG) => doubtful = doubtful.or(Some((column, mark))),
+            Some(RIGHT) => {}
+            _ if request.typed_key(name).is_some() => {}
+            _ => return Ok(()),
+        }
+    }
+    let doubt = "this could be the option chosen or a mark; write A and B for options, or 1 and 0 for marks";
+    doubtful.map_or(Ok(()), |(column, mark)| Err(part.cell_error(column, mark, doubt)))
 }
 
 /// An item's key, and its number of options where the sheet has them.
@@ -148,6 +169,7 @@ fn scored(token: u8, item: &Item, request: &Request<'_>) -> Result<u8, String> {
         let (cell, values) = (spelled(token), values.iter().map(i32::to_string).collect::<Vec<_>>().join(", "));
         let gpcm = if request.is_closed || request.options.partial_credit { "" } else { ", --model gpcm for partial credit" };
         match token {
+            _ if request.is_typed(&item.name) => token::not_a_mark(&cell),
             LETTERS..WRONG => format!(
                 "{cell} is a chosen option, but the item has no key; give keys with --items, or --ignore the column"
             ),
@@ -182,7 +204,9 @@ pub fn decide(names: Vec<String>, files: &[Tallied], request: &Request<'_>) -> R
         let coding = match (request.coding(&name), key) {
             (Some(known), _) => known.clone(),
             (None, Some((key, _))) => Coding::Key(key),
-            (None, None) if has_partial_credit => Coding::Scores(categories(&name, tally)?),
+            (None, None) if has_partial_credit && !request.is_typed(&name) => {
+                Coding::Scores(categories(&name, tally)?)
+            }
             (None, None) => Coding::Scores(vec![0, 1]),
         };
         Ok(Item { name, coding })

@@ -103,7 +103,7 @@ fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_
             return Ok(());
         }
         let mut item = "";
-        let mut unknown = None;
+        let mut response = (0, "");
         for (column, role) in columns.roles.iter().enumerate() {
             let cell = record.next().unwrap_or_default();
             let name = || match header.name(line, column, cell)? {
@@ -116,17 +116,20 @@ fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_
                 Role::Id => parsed.ids.push(name()?),
                 Role::ItemNames => item = name()?,
                 Role::Attribute(kept) => parsed.attributes[kept].push(header.name(line, column, cell)?),
-                Role::Responses => {
-                    parsed.tokens.push(tokeniser.of(cell));
-                    unknown = (parsed.tokens.last() == Some(&token::UNKNOWN)).then_some((column, cell));
-                }
+                Role::Responses => response = (column, cell),
                 Role::Unnamed => header.expect_empty(line, column, cell)?,
                 Role::LeftOut => {}
             }
         }
-        if let Some((column, cell)) = unknown.filter(|_| !request.ignored.contains(&fold(item))) {
-            return Err(header.cell_error(line, column, token::unknown(cell)));
+        let (column, cell) = response;
+        let token = match request.typed_key(item) {
+            Some(key) => tokeniser.of_answer(cell, key),
+            None => tokeniser.of(cell),
+        };
+        if token == token::UNKNOWN && !request.ignored.contains(&fold(item)) {
+            return Err(header.cell_error(line, column, request.unknown_cell(item, cell)));
         }
+        parsed.tokens.push(token);
         parsed.items.push(item);
         parsed.lines.push(line);
         record

@@ -25,7 +25,7 @@ use part::Part;
 use token::Tokeniser;
 
 use super::text::{fold, quoted};
-use super::{Coding, Item, ItemSheet, Reading, Responses, SheetItem};
+use super::{Coding, Item, ItemSheet, Reading, Responses, SheetItem, TypedKey};
 use crate::model::Model;
 use crate::{Error, Progress, Result};
 
@@ -46,6 +46,8 @@ pub struct ReadOptions {
     pub attributes: Vec<String>,
     /// Keys, for cells that are chosen options.
     pub items: Option<ItemSheet>,
+    /// Whether the cells of numeric and short-answer questions hold what examinees typed, and not marks.
+    pub typed_answers: bool,
     /// A table `form,position,item` that says which item each file's columns hold.
     pub map: Option<PathBuf>,
     /// Whether columns of the same name in several files are the same item.
@@ -139,6 +141,11 @@ impl<'a> Request<'a> {
         if paths.is_empty() {
             return Err(Error::Refused("no file of responses was given".into()));
         }
+        let has_typed_keys = self.sheet_by_name.values().any(|item| item.typed.is_some());
+        if self.options.typed_answers && (!has_typed_keys || self.options.map.is_some()) {
+            return Err(Error::Refused("--typed-answers needs --items with numeric or short-answer questions, under the names that the \
+                 responses use, and no --map".into()));
+        }
         let mut files = HashSet::default();
         if let Some(path) =
             paths.iter().find(|path| !files.insert(path.canonicalize().unwrap_or(path.into())))
@@ -182,6 +189,25 @@ impl<'a> Request<'a> {
 
     fn sheet_item(&self, name: &str) -> Option<&'a SheetItem> {
         self.sheet_by_name.get(&fold(name)).copied()
+    }
+
+    /// The key that an item's cells are marked against, if they are typed answers.
+    #[inline]
+    fn typed_key(&self, name: &str) -> Option<&'a TypedKey> {
+        if self.options.typed_answers { self.sheet_item(name)?.typed.as_ref() } else { None }
+    }
+
+    fn is_typed(&self, name: &str) -> bool {
+        self.sheet_item(name).is_some_and(|item| item.typed.is_some())
+    }
+
+    /// The message for an item's cell whose token is unknown.
+    fn unknown_cell(&self, name: &str, cell: &str) -> String {
+        match self.typed_key(name) {
+            Some(_) => token::doubtful_answer(cell),
+            None if self.is_typed(name) => token::not_a_mark(&quoted(cell.trim())),
+            None => token::unknown(cell),
+        }
     }
 
     /// Whether the model, the questions or the user say that `name` is an item.

@@ -1,5 +1,6 @@
 //! What a response cell says, in one byte, before its item's coding makes a score of it.
 
+use crate::tables::TypedKey;
 use crate::tables::text::{self, clean, fold, option_letter};
 
 /// The whole numbers below this are their own tokens.
@@ -48,6 +49,22 @@ impl<'a> Tokeniser<'a> {
         }
     }
 
+    /// The mark that a typed answer earns. Here -1 and `Na` are answers.
+    pub fn of_answer(&self, cell: &str, key: &TypedKey) -> u8 {
+        let answer = clean(cell);
+        let word = fold(answer);
+        let is_absent = text::is_absent(&word) && !word.chars().all(|it| it.is_ascii_alphabetic());
+        match key.accepts(answer) {
+            _ if answer.is_empty() => EMPTY,
+            _ if answer == "NA" => NOT_GIVEN,
+            Ok(true) => RIGHT,
+            _ if is_absent || is_missing(&word, self.missing) => NOT_GIVEN,
+            // A kiosk asks again for a number such as 1,000, which is too late here.
+            Err(_) if matches!(key, TypedKey::Number { .. }) && word.contains(char::is_numeric) => UNKNOWN,
+            _ => WRONG,
+        }
+    }
+
     fn of_word(&mut self, cell: &str) -> u8 {
         if let Some(&(_, token)) = self.remembered.iter().find(|(known, _)| known == cell) {
             return token;
@@ -60,15 +77,20 @@ impl<'a> Tokeniser<'a> {
     }
 }
 
+fn is_missing(word: &str, missing: &[String]) -> bool {
+    let number = text::number(word);
+    missing
+        .iter()
+        .any(|value| fold(value.trim()) == word || (number.is_some() && text::number(value) == number))
+}
+
 fn classify(cell: &str, missing: &[String]) -> u8 {
     let word = fold(clean(cell));
     let number = text::number(&word);
-    let is_missing =
-        |value: &String| fold(value.trim()) == word || (number.is_some() && text::number(value) == number);
     match (&*word, number) {
         ("", _) => EMPTY,
         (_, Some(-1.0)) => NOT_GIVEN,
-        _ if text::is_absent(&word) || missing.iter().any(is_missing) => NOT_GIVEN,
+        _ if text::is_absent(&word) || is_missing(&word, missing) => NOT_GIVEN,
         (_, Some(number)) if number.fract() == 0.0 && (0.0..f64::from(NUMBERS)).contains(&number) => {
             number as u8
         }
@@ -94,6 +116,21 @@ pub fn spelled(token: u8) -> String {
         RIGHT => "a mark for right".to_owned(),
         WRONG.. => "a mark for wrong".to_owned(),
     }
+}
+
+/// The message for a cell of a typed question that holds no mark.
+pub fn not_a_mark(cell: &str) -> String {
+    format!(
+        "{cell} is not a mark (0, 1, TRUE or FALSE); use --typed-answers if the cells are what examinees typed"
+    )
+}
+
+/// The message for a typed answer that may or may not be the right number.
+pub fn doubtful_answer(cell: &str) -> String {
+    format!(
+        "{} is not plainly one number; write it with digits and a point alone, such as 1000 or 0.5",
+        text::quoted(clean(cell))
+    )
 }
 
 /// The message for a cell whose token is [`UNKNOWN`].

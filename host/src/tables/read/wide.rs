@@ -16,7 +16,7 @@ use crate::tables::records::Record;
 use crate::tables::rows::RowsBuilder;
 use crate::tables::stream::{Block, Header, Stream};
 use crate::tables::text::{clean, quoted};
-use crate::tables::{Blank, Ids};
+use crate::tables::{Blank, Ids, TypedKey};
 
 /// The rows of a block, or of all blocks so far.
 #[derive(Default)]
@@ -41,6 +41,8 @@ struct Layout<'a> {
     /// 0, 1, … for each item.
     all_items: Vec<u16>,
     last_item: usize,
+    /// Each item's key, if its cells are typed answers.
+    typed_keys: Vec<Option<&'a TypedKey>>,
     /// The items' columns, if they are side by side.
     run: Option<Range<usize>>,
 }
@@ -62,7 +64,9 @@ pub fn read(
         id_column,
         all_items: (0..origins.len()).map(|item| item as u16).collect(),
         last_item,
-        run: Some(first_item..last_item + 1).filter(|run| run.len() == origins.len()),
+        typed_keys: origins.iter().map(|&origin| request.typed_key(&header.headings[origin])).collect(),
+        run: Some(first_item..last_item + 1)
+            .filter(|run| run.len() == origins.len() && !request.options.typed_answers),
     };
     let mut all = layout.nothing();
     stream.fold(request.options.progress, |block| layout.parse(block), |block| all.append(block, &header))?;
@@ -158,10 +162,17 @@ impl Layout<'_> {
             let Some(cell) = record.next() else { break };
             match roles.get(column) {
                 Some(Role::Responses) => {
-                    match tokeniser.of(cell) {
+                    let token = match self.typed_keys[usize::from(item)] {
+                        Some(key) => tokeniser.of_answer(cell, key),
+                        None => tokeniser.of(cell),
+                    };
+                    match token {
                         token::EMPTY => gathered.writes_trailing_empties |= column == self.last_item,
                         token::NOT_GIVEN => filled.push(item),
-                        token::UNKNOWN => return Err(header.cell_error(line, column, token::unknown(cell))),
+                        token::UNKNOWN => {
+                            let message = self.request.unknown_cell(&header.headings[column], cell);
+                            return Err(header.cell_error(line, column, message));
+                        }
                         token => {
                             cells.push(token);
                             given.push(item);

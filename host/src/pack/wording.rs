@@ -1,0 +1,90 @@
+//! From an items file's rows to the questions and images of a bank.
+
+use std::path::Path;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use thetabox_core::{Image, Marking, Question};
+
+use super::entry::Entry;
+use super::{options, refuse, some_of};
+use crate::Result;
+use crate::tables::{ImageFile, SheetItem, TypedKey, limits};
+
+const FAULTS_SHOWN: usize = 20;
+
+/// What the questions of a bank need besides their rows.
+pub(super) struct Wording<'a> {
+    /// Each file once, however many questions show it.
+    images: IndexMap<&'a Path, ImageFile, RandomState>,
+    shuffled: bool,
+}
+
+impl<'a> Wording<'a> {
+    /// Reads the images, and names each that is missing or unfit.
+    pub fn gather(entries: &[Entry<'a>], shuffled: bool, notes: &mut Vec<String>) -> Result<Self> {
+        let rows = || entries.iter().filter_map(|entry| entry.wording);
+        let (mut images, mut faults, mut bytes) = (IndexMap::default(), Vec::new(), 0);
+        for (row, image) in rows().filter_map(|row| Some((row, row.image.as_ref()?))) {
+            if !images.contains_key(&*image.path) {
+                match image.load() {
+                    Ok(file) => bytes += images.entry(&*image.path).or_insert(file).bytes.len(),
+                    Err(fault) => faults.push(format!("the image of item {}: {fault}", row.name)),
+                }
+            }
+            if bytes > limits::BANK_IMAGE_BYTES {
+                return refuse(
+                    limits::passed(limits::BANK_IMAGE_BYTES, "bytes of images") + "; save them smaller",
+                );
+            }
+        }
+        if !faults.is_empty() {
+            let further = faults.split_off(faults.len().min(FAULTS_SHOWN)).len();
+            faults.extend((further > 0).then(|| format!("and {further} more")));
+            return refuse(faults.join("\n  "));
+        }
+        let mut note = |applies: fn(&SheetItem) -> bool, remark: &str| {
+            let names = some_of(rows().filter(|row| applies(row)).map(|row| row.name.as_str()));
+            notes.extend((!names.is_empty()).then(|| format!("{names}: {remark}")));
+        };
+        note(
+            |row| row.image.as_ref().is_some_and(|image| image.alt.is_empty()),
+            "a screen reader has nothing to say for the image; describe it in image_alt",
+        );
+        note(
+            |row| {
+                row.options
+                    .iter()
+                    .chain([&row.question])
+                    .any(|text| ["\\(", "\\[", "$$"].iter().any(|it| text.contains(it)))
+            },
+            "TeX is shown as it is typed; use Unicode signs or an image",
+        );
+        Ok(Self { images, shuffled })
+    }
+
+    pub fn images(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.images.values().map(|file| &file.bytes[..])
+    }
+
+    pub fn question<'r>(&self, row: &'r SheetItem) -> Question<'r> {
+        let marking = row.typed.as_ref().map(TypedKey::marking).or(row.key.map(Marking::Key));
+        // The options of a partial-credit item are a scale, and keep their order.
+        let is_movable = self.shuffled && row.key.is_some();
+        let image = row.image.as_ref().and_then(|image| {
+            let (index, _, file) = self.images.get_full(&*image.path)?;
+            Some(Image { index: index as u16, media_type: file.media_type, alt: &image.alt })
+        });
+        Question {
+            text: &row.question,
+            options: row.options.iter().map(|option| options::shown(option)).collect(),
+            fixed: if is_movable {
+                options::fixed(&row.question, &row.options)
+            } else {
+                (1 << row.options.len()) - 1
+            },
+            marking: marking.unwrap_or(Marking::Scale),
+            image,
+        }
+    }
+}

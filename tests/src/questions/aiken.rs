@@ -1,0 +1,45 @@
+//! Aiken.
+
+use super::{parse, resaved};
+use crate::reading::assert_refused;
+
+pub const QUIZ: &str = "A. Lincoln led which country,\nin {1861}?\nA) France\nB) The United States\nC) None of these\nANSWER: B\n\n\
+                        日本でいちばん高い山はどれですか。\nＡ．富士山\nＢ．北岳\nANSWER：Ａ\n\
+                        Is 2 < 3?\na. yes\nb. no\nAnswer: a\n";
+
+#[test]
+fn questions_are_read_however_they_were_saved() {
+    let items = parse("quiz.txt", QUIZ).unwrap();
+    let seen: Vec<_> = items.iter().map(|item| (&*item.question, item.options.join("|"), item.key)).collect();
+    assert_eq!(
+        seen,
+        [
+            (
+                "A. Lincoln led which country,\nin {1861}?",
+                "France|The United States|None of these".into(),
+                Some(1)
+            ),
+            ("日本でいちばん高い山はどれですか。", "富士山|北岳".into(), Some(0)),
+            ("Is 2 < 3?", "yes|no".into(), Some(0)),
+        ]
+    );
+    for bytes in resaved(QUIZ) {
+        assert_eq!(parse("quiz.txt", bytes).unwrap(), items);
+    }
+}
+
+#[test]
+fn mistakes_are_refused_by_line() {
+    let mistakes: [(&str, &str, &[&str]); 7] = [
+        ("ANSWER: B\n", "", &["line 1, `A. Lincoln", "line 7 should start `D. ` or `ANSWER: `"]),
+        ("ANSWER: B", "ANSWER: A, B", &["line 1", "one letter"]),
+        ("ANSWER: B", "ANSWER: D", &["line 1", "from A to C"]),
+        ("B) The", "C) The", &["line 4 should start `B. `"]),
+        ("A. Lincoln", "History quiz\n\nA. Lincoln", &["line 1, `History quiz`", "no options"]),
+        ("b. no\n", "", &["line 12", "only one option"]),
+        ("Answer: a\n", "", &["line 12, `Is 2 < 3?`", "ANSWER"]),
+    ];
+    for (right, wrong, phrases) in mistakes {
+        assert_refused(parse("quiz.txt", QUIZ.replace(right, wrong)), phrases);
+    }
+}

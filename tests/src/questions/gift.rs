@@ -1,0 +1,178 @@
+//! GIFT. The expected readings follow Moodle's description of the format, and its importer and exporter.
+
+use thetabox::tables::SheetItem;
+
+use super::{number, parse, resaved, text};
+use crate::reading::assert_refused;
+
+/// Laid out as Moodle exports.
+pub const EXPORT: &str = r#"// question: 0  name: Switch category to $course$/top/Science/Matter
+$CATEGORY: $course$/top/Science/Matter
+
+
+// question: 11  name: water
+::water::[html]<p dir\="ltr" style\="text-align\: left;">Which is H<sub>2</sub>O?<br></p>{
+	~%-50%<p>Salt</p>#<p>No\: that is NaCl.</p>
+	=<p>Water&nbsp;&amp; ice</p>
+	~[plain]a <b> tag
+	####<p>General feedback.</p>
+}
+
+
+// question: 12  name: boil
+// [id:7] [tag:pretest]
+::boil::Water boils at {#
+	=%100%100:0.5#Yes
+	=%0%212:0#Fahrenheit
+	~#No
+} degrees.
+
+
+$CATEGORY: $course$/top/Science/地理
+
+::首都::日本の首都はどこですか。表に書きなさい。{
+	=%100%東京#
+	=%100%とうきょう#
+	=%0%*#
+}
+
+::富士::富士山は日本で二番目に高い山です。{FALSE#いいえ#はい}
+"#;
+
+fn one(gift: &str) -> SheetItem {
+    let [item] = parse("quiz.txt", gift).unwrap().try_into().unwrap();
+    item
+}
+
+#[test]
+fn an_export_is_read_however_it_was_saved() {
+    let item = |name: &str, question: &str, topic: &str| SheetItem {
+        name: name.into(),
+        question: question.into(),
+        topic: Some(topic.into()),
+        ..SheetItem::default()
+    };
+    let expected = [
+        SheetItem {
+            options: ["Salt", "Water & ice", "a <b> tag"].map(String::from).into(),
+            key: Some(1),
+            ..item("water", "Which is H₂O?", "Matter")
+        },
+        SheetItem {
+            typed: number("99.5", "100.5"),
+            pretest: true,
+            ..item("boil", "Water boils at _____ degrees.", "Matter")
+        },
+        SheetItem {
+            typed: text("東京\nとうきょう"),
+            ..item("首都", "日本の首都はどこですか。表に書きなさい。", "地理")
+        },
+        SheetItem {
+            options: vec!["正しい".into(), "誤り".into()],
+            key: Some(1),
+            ..item("富士", "富士山は日本で二番目に高い山です。", "地理")
+        },
+    ];
+    // In Shift_JIS, 表 ends in the byte of a backslash.
+    for bytes in resaved(EXPORT).into_iter().chain([EXPORT.into()]) {
+        assert_eq!(parse("export.txt", bytes).unwrap(), expected);
+    }
+}
+
+#[test]
+fn each_kind_of_answer_is_read() {
+    assert_eq!(
+        (one("Ice floats.{T}").key, one("Ice floats.{true}").options),
+        (Some(0), vec!["True".into(), "False".into()])
+    );
+    assert_eq!(one("Pick {~a ~%100%b ~50% of c}").key, Some(1));
+    assert_eq!(one("A -> B? {=a -> b ~b -> a}").options, ["a -> b", "b -> a"]);
+    assert_eq!(one("Ratio? {=1:2:3 ~3:2:1}").options, ["1:2:3", "3:2:1"]);
+    for (answers, key) in [
+        ("{#-1..2.5}", number("-1", "2.5")),
+        ("{#0.3:0.1 #close enough}", number("0.2", "0.4")),
+        ("{#=3:0 =3:1}", number("2", "4")),
+        ("{=four =4}", text("four\n4")),
+        ("{four}", text("four")),
+        ("{1:2:3}", text("1:2:3")),
+        (r"{=2\*2 =x\=2}", text("2*2\nx=2")),
+    ] {
+        assert_eq!(one(&format!("What? {answers}")).typed, key, "{answers}");
+    }
+}
+
+#[test]
+fn text_comes_through_as_it_was_meant() {
+    for (written, shown) in [
+        (r"Is \{1\} \= \#2\: \~3\nor \\n, or \pi?", "Is {1} = #2: ~3\nor \\n, or \\pi?"),
+        ("Two\n// a remark\nlines", "Two\nlines"),
+        ("Is a<b and b>c, or x<y?", "Is a<b and b>c, or x<y?"),
+        ("What does <script>alert(1)</script> do?", "What does <script>alert(1)</script> do?"),
+        ("Is x<sup>-2</sup> &lt; <i>e</i><sup>x+y</sup>?", "Is x⁻² < e^(x+y)?"),
+        ("[markdown]Is 2*3*4 **even**?", "Is 2*3*4 **even**?"),
+        ("[html]<p>One\n  two</p><ol type\\=a><li>x</li><li>y</li></ol>", "One two\na. x\nb. y"),
+        (
+            "[html]The <u>lead</u> pipe: say the word in <b>bold</b>",
+            "The _lead_ pipe: say the word in _bold_",
+        ),
+        ("[html]<ruby>山<rp>(</rp><rt>やま</rt><rp>)</rp></ruby>", "山（やま）"),
+        ("[3 marks] Add", "[3 marks] Add"),
+    ] {
+        assert_eq!(one(&format!("{written}{{T}}")).question, shown);
+    }
+}
+
+#[test]
+fn what_cannot_be_asked_is_refused_by_line_and_name() {
+    for (question, cause) in [
+        ("Discuss.{}", "essay"),
+        ("Discuss.{####Be brief.}", "essay"),
+        ("Match.{=a -> 1 =b -> 2}", "matching"),
+        ("Tick two.{~%50%a ~%50%b ~%-100%c}", "multiple-response"),
+        ("Solve.{~x = 1 =x = 2}", "more than one option is right"),
+        ("Fill {1:SHORTANSWER:=in}.", "cloze"),
+        ("Fill {=a} and {=b}.", "more than one {"),
+        ("Read this passage.", "description"),
+        ("Open {=a ~b", "no }"),
+        ("Pick.{=a ~%50%b}", "earns 50%"),
+        ("Pick.{~a ~b}", "no option is right"),
+        ("Pick.{a =b ~c}", "must start with"),
+        ("Pick.{=1 ~2 ~3 ~4 ~5 ~6 ~7 ~8 ~9 ~10 ~11}", "more than 10 options"),
+        ("Name.{=ox*}", "wildcard"),
+        ("Root.{#=2 =-2}", "one range"),
+        ("Near.{#=%0%5 =5:2}", "one range"),
+        ("Count.{#five}", "not a number"),
+        ("[html]<table><tr><td>1</td></tr></table>{T}", "<table>"),
+        ("[html]Is x<y{T}", "&lt;"),
+        ("[html]<img src\\=\"https://example.org/a.png\">{T}", "not a file"),
+        ("Pick.{=[html]<img src\\=a.png> ~b}", "option cannot have an image"),
+    ] {
+        let gift = format!("::first:: Fine.{{T}}\n\n// a remark\n::second:: {question}\n");
+        assert_refused(parse("quiz.txt", gift), &["quiz.txt: line 4, `second`", cause]);
+    }
+    assert_refused(parse("q.gift", "A{}\n\nB{T}\n\nC{}"), &["line 1, `A{}`", "line 5, `C{}`"]);
+    assert_refused(parse("q.gift", "::a::A{T}\n\n::A::B{T}"), &["line 3", "repeated from line 1"]);
+    assert_refused(parse("q.gift", "// nothing\n"), &["no questions"]);
+    assert_refused(parse("q.gift", "x{T}\n\n".repeat(1_000_000)), &["line 3", "same question is at line 1"]);
+}
+
+#[test]
+fn an_untitled_question_keeps_its_name_wherever_it_stands() {
+    let names =
+        |gift: &str| parse("q.gift", gift).unwrap().into_iter().map(|item| item.name).collect::<Vec<_>>();
+    let before = names("Which is prime?{~4 =5}\n\nWhich is prime?{~6 =7}");
+    let after = names("New{T}\n\nWhich  is\nprime? {=4 ~5}\n\nWhich is prime?{~6 =7}");
+    assert_eq!(before, after[1..]);
+    // The top 40 bits of what `xz --check=crc64` stores for "Which is prime?\n4\n5\n". Models depend on it.
+    assert_eq!(before[0], "q-ff27508967");
+    assert_eq!(names("::Which is prime?::Which is prime?{~4 =5}"), before[..1]);
+    assert_eq!(parse("q.txt", "Which is prime?\nA. 4\nB. 5\nANSWER: B").unwrap()[0].name, before[0]);
+}
+
+#[test]
+fn categories_that_end_alike_stay_apart() {
+    let gift =
+        "$CATEGORY: Algebra/Easy\nA{T}\n\n$CATEGORY: Shapes/Easy\n\nB{T}\n\n$CATEGORY: top/In//Out\n\nC{T}";
+    let topics: Vec<_> = parse("q.txt", gift).unwrap().into_iter().filter_map(|item| item.topic).collect();
+    assert_eq!(topics, ["Algebra/Easy", "Shapes/Easy", "In/Out"]);
+}
