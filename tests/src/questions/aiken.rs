@@ -35,7 +35,7 @@ fn mistakes_are_refused_by_line() {
         ("ANSWER: B", "ANSWER: A, B", &["line 1", "one letter"]),
         ("ANSWER: B", "ANSWER: D", &["line 1", "from A to C"]),
         ("B) The", "C) The", &["line 4 should start `B. `"]),
-        ("A. Lincoln", "History quiz\n\nA. Lincoln", &["line 1, `History quiz`", "no options"]),
+        ("日本", "Part two\n\n日本", &["line 8, `Part two`", "no options"]),
         ("b. no\n", "", &["line 12", "only one option"]),
         ("Answer: a\n", "", &["line 12, `Is 2 < 3?`", "ANSWER"]),
     ];

@@ -29,7 +29,7 @@ pub struct Args {
     /// Check whether items are harder for some values of this column; may be repeated [default: group]
     #[arg(long, value_name = "COLUMN", visible_alias = "group")]
     dif: Vec<String>,
-    /// The questions, to show their wording. Keep such a report from examinees
+    /// The questions, for their wording and keys. Keep such a report from examinees
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// Write each item's statistics to this .csv or .xlsx file
@@ -52,7 +52,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     check_outputs(&args)?;
     let model = Model::load(&args.model)?;
     let sheet = args.items.as_deref().map(ItemSheet::read).transpose()?;
-    let reading = ReadOptions { attributes: args.dif.clone(), ..args.reading.options() };
+    let reading =
+        ReadOptions { attributes: args.dif.clone(), items: sheet.clone(), ..args.reading.options() };
     let responses = Responses::read_for(&model, &args.responses, &reading)?;
     let diagnosis = diagnose(&model, &responses, &Options { dif: args.dif }, Progress::Shown)?;
 
