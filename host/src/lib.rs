@@ -9,6 +9,7 @@ pub mod compare;
 pub mod diagnose;
 pub mod exchange;
 pub mod inspect;
+pub mod kiosk;
 pub mod model;
 pub mod pack;
 pub mod report;

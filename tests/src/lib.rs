@@ -12,3 +12,4 @@ mod exams;
 mod questions;
 mod reading;
 mod support;
+mod tablet;

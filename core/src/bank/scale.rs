@@ -1,5 +1,7 @@
 //! From an ability to what is reported: a scale score, its interval and a grade.
 
+use core::fmt;
+
 use super::Bank;
 use crate::Estimate;
 use crate::math::{clamp, logistic_pair};
@@ -36,6 +38,16 @@ impl<'a> Bank<'a> {
         let (value, low, high) =
             (self.to_scale(theta), self.to_scale(theta - margin), self.to_scale(theta + margin));
         ScaleScore { value, low, high }
+    }
+
+    /// A scale score as an examinee reads it: to about a hundredth of an SD, and rounded down, so that a score just
+    /// short of a grade never looks as if it had reached it.
+    pub fn shown_score(&self, score: f32) -> impl fmt::Display + use<> {
+        let (mut decimals, mut unit) = (0, 1.0);
+        while self.model().is_some() && decimals < 4 && self.rules().scale_sd * unit < 100.0 {
+            (decimals, unit) = (decimals + 1, 10.0 * unit);
+        }
+        fmt::from_fn(move |out| write!(out, "{:.decimals$}", libm::floorf(score * unit) / unit))
     }
 
     /// Each grade's name and lowest scale score, lowest first. The first has no lower end.

@@ -1,6 +1,7 @@
 //! What goes into a kiosk, and what comes out to be drawn.
 
-use crate::{Image, Input, ItemId, MAX_OPTIONS, Outcome};
+use crate::bank::checked_text;
+use crate::{Error, Image, Input, ItemId, MAX_OPTIONS, Outcome};
 
 /// Something that the clock, the examinee or the proctor does.
 ///
@@ -63,6 +64,13 @@ pub struct Admission<'c> {
     pub unix_time: u32,
     /// Items that the examinee has seen before. Each needs eight more bytes of workspace.
     pub excluded: &'c [ItemId],
+}
+
+impl Admission<'_> {
+    /// The id as [`Command::Start`] would store it, or the reason that it would be refused.
+    pub fn check_examinee(examinee: &str) -> Result<&str, Error> {
+        checked_text(examinee)
+    }
 }
 
 /// What to draw.

@@ -1,5 +1,6 @@
 //! Keys, and the ways to come by one. docs/security.md says what they protect.
 
+mod attachment;
 mod key;
 #[cfg(feature = "passphrase")]
 mod passphrase;

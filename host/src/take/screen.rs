@@ -102,10 +102,7 @@ fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<(
         _ => "The exam is over.",
     };
     writeln!(out, "\n{ending}")?;
-    // Rounding down keeps a score that is just short of a grade from looking as if it had reached it.
-    let decimals = (2.0 - bank.rules().scale_sd.log10()).ceil().clamp(0.0, 4.0);
-    let unit = 10_f32.powf(decimals);
-    let shown = |score: f32| format!("{:.*}", decimals as usize, (score * unit).floor() / unit);
+    let shown = |score| bank.shown_score(score);
     match report.score {
         Some(score) if bank.model().is_none() => {
             let possible = bank.scored_items().len().min(bank.rules().max_items.into());

@@ -1,6 +1,6 @@
 //! The firmware under QEMU, reached as a user reaches it: through `firmware-example/run` and the serial port.
 
-mod banks;
+pub mod banks;
 mod console;
 mod device;
 mod no_panic;

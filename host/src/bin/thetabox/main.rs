@@ -6,6 +6,7 @@ mod drm_options;
 mod import;
 mod inspect;
 mod items;
+mod kiosk;
 mod link;
 mod output;
 mod pack;
@@ -43,6 +44,7 @@ enum Command {
     Simulate(simulate::Args),
     Provision(provision::Args),
     Take(take::Args),
+    Kiosk(kiosk::Args),
     Inspect(inspect::Args),
 }
 
@@ -61,6 +63,7 @@ fn run() -> anyhow::Result<()> {
         Command::Simulate(args) => simulate::run(args),
         Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
+        Command::Kiosk(args) => kiosk::run(args),
         Command::Inspect(args) => inspect::run(args),
     }
 }

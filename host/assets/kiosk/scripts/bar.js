@@ -1,0 +1,93 @@
+// The bar above every screen: the title, the timer, the display settings and the proctor's way in.
+
+import { display, minutesAndSeconds, say, setDisplay } from "./display.js";
+import { button, choice, h, icon } from "./dom.js";
+import { ask, openDialog, passphraseField } from "./forms.js";
+
+/** @import { App } from "./app.js" */
+
+/** The minutes left that a screen reader announces, from the last. The timer changes colour at the first. */
+const WARNINGS = [1, 5];
+
+/** @param {App} app */
+export function bar(app) {
+  const id = app.admission?.person?.id ?? app.sitting?.examinee;
+  const who = app.view === "examinee" && id !== undefined && [id, app.listed(id)?.name].join("  ").trim();
+  /** @type {(symbol: import("./dom.js").Icon, label: string, click: () => unknown) => HTMLElement} */
+  const tool = (symbol, label, click) =>
+    h("button", { type: "button", "aria-label": label, click }, icon(symbol), h("span", {}, label));
+  return h(
+    "header",
+    {},
+    h(
+      "div",
+      { class: "names" },
+      h("p", { class: "title" }, app.view === "locked" ? "thetabox" : app.about.title || say("exam")),
+      who && h("p", { class: "who" }, who),
+    ),
+    h("div", { class: "timer", role: "timer", "aria-label": say("timeLeft") }, icon("clock"), h("span")),
+    tool("text", say("display"), () => chooseDisplay(app)),
+    app.view === "examinee" && tool("lock", say("proctor"), () => callProctor(app)),
+  );
+}
+
+/** @param {App} app */
+export function drawTimer({ secondsLeft }) {
+  const timer = /** @type {HTMLElement} */ (document.querySelector(".timer"));
+  timer.hidden = secondsLeft === null;
+  const count = WARNINGS.find((minutes) => secondsLeft !== null && secondsLeft <= 60 * minutes);
+  timer.classList.toggle("low", count !== undefined);
+  timer.lastElementChild?.replaceChildren(minutesAndSeconds(secondsLeft ?? 0));
+
+  const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+  if (announcer.dataset.warning === String(count)) return;
+  announcer.dataset.warning = String(count);
+  announcer.textContent = count ? say("minutesLeft", { count: Math.ceil((secondsLeft ?? 0) / 60) }) : "";
+}
+
+/** @param {App} app */
+async function callProctor(app) {
+  const passphrase = passphraseField();
+  const submit = async () => app.engine.verify(await passphrase.take());
+  const warning = app.screen.kind === "question" && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
+  const question = { title: say("proctorOnly"), yes: say("open"), submit };
+  if (!app.about.sealed || (await ask(question, warning, passphrase.box))) await app.openDesk();
+}
+
+/** @param {App} app */
+function chooseDisplay(app) {
+  const { dialog, show } = openDialog();
+  /** @type {(name: keyof typeof display, options: [value: string, label: string][]) => HTMLElement} */
+  const setting = (name, options) => {
+    const choices = options.map(([value, label]) => {
+      const change = () => {
+        setDisplay({ [name]: value });
+        if (name !== "language") return;
+        app.draw();
+        fillDialog();
+        /** @type {HTMLElement} */ (dialog.querySelector("[name=language]:checked")).focus();
+      };
+      const lang = name === "language" && value;
+      return choice({ name, value, checked: display[name] === value, change }, h("span", { lang }, label));
+    });
+    return h("fieldset", {}, h("legend", {}, say(name)), h("div", { class: "segments" }, ...choices));
+  };
+  const fillDialog = () =>
+    show(
+      say("display"),
+      setting(
+        "textSize",
+        [1, 1.25, 1.5, 2].map((size) => [String(size), `${100 * size}%`]),
+      ),
+      setting("contrast", [
+        ["normal", say("normal")],
+        ["high", say("high")],
+      ]),
+      setting("language", [
+        ["en", "English"],
+        ["ja", "日本語"],
+      ]),
+      button(say("close"), () => dialog.close(), "primary"),
+    );
+  fillDialog();
+}

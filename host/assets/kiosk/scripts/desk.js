@@ -1,0 +1,130 @@
+// The proctor's screen: the next examinee, or the sitting under way.
+
+import { display, say } from "./display.js";
+import { button, facts, field, h, notice } from "./dom.js";
+import { readiness } from "./entrance.js";
+import { identify } from "./examinee.js";
+import { ask, form, minutesField, submitButton } from "./forms.js";
+import { actOnceConfirmed, badge, corrections, resultsCard } from "./results.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Sitting } from "./engine.js" */
+
+/** @param {App} app */
+export function deskScreen(app) {
+  const { sitting, lostRecords, otherExams } = app;
+  const isOccupied = app.screen.kind !== "idle" || app.admission !== undefined;
+  return h(
+    "div",
+    { class: "desk stack" },
+    h(
+      "div",
+      { class: "row apart" },
+      h("h1", {}, say("desk")),
+      h(
+        "div",
+        { class: "row" },
+        isOccupied && button(say("leaveDesk"), () => app.show("examinee")),
+        // Loading the page afresh is the surest way to forget the key.
+        !sitting?.open && button(say("lock"), () => location.reload(), undefined, "lock"),
+      ),
+    ),
+    lostRecords > 0 && notice("serious", say("lostRecords", { count: lostRecords })),
+    ...otherExams.map((exam) => notice("caution", say("otherExam", exam))),
+    sitting?.open ? sittingCard(app, sitting) : admissionCard(app),
+    resultsCard(app),
+    ...readiness(app),
+  );
+}
+
+/** @param {App} app */
+function admissionCard(app) {
+  const id = field("examinee", say("examineeId"), { hint: say("idHint"), list: app.roster ? "roster" : undefined });
+  const extra = minutesField(say("extraMinutes"), { hint: app.roster ? say("extraHint") : undefined });
+  const handOver = async () => {
+    const person = id.input.value.trim() ? identify(app, id.input.value) : undefined;
+    if (!(await isDeviceTrusted(app)) || (person && !(await isAdmitted(app, person.id)))) return;
+    if (app.screen.kind === "done") await app.act("dismiss");
+    const extraMinutes = extra.input.value ? extra.input.valueAsNumber : undefined;
+    app.admission = { person, selfNamed: !person, extraMinutes };
+    app.proctorsDisplay = { ...display };
+    app.show("examinee");
+  };
+  const names = app.roster?.map((person) => h("option", { value: person.id }, person.name));
+  return h(
+    "section",
+    { class: "card" },
+    h("h2", {}, say("nextExaminee")),
+    form(
+      handOver,
+      h("div", { class: "fields" }, id.box, app.about.seconds > 0 && extra.box),
+      names && h("datalist", { id: "roster" }, ...names),
+      h("div", { class: "row end" }, submitButton(say("handOver"))),
+    ),
+  );
+}
+
+/** @param {App} app */
+async function isDeviceTrusted(app) {
+  if (app.check?.passed) return true;
+  const question = { title: say("checkSkipTitle"), yes: say("checkSkip"), kind: "danger" };
+  return (app.checkWaived ||= await ask(question, h("p", {}, say("checkSkipText"))));
+}
+
+/**
+ * @param {App} app
+ * @param {string} id
+ */
+async function isAdmitted(app, id) {
+  const doubts = [app.roster && !app.listed(id) && say("admitUnlisted"), app.hasSat(id) && say("admitAgain")];
+  const reasons = doubts.flatMap((doubt) => (doubt ? [h("p", {}, doubt)] : []));
+  return reasons.length === 0 || ask({ title: say("admitTitle", { id }), yes: say("admit") }, ...reasons);
+}
+
+/**
+ * @param {App} app
+ * @param {Sitting} sitting
+ */
+function sittingCard(app, sitting) {
+  const { screen } = app;
+  const id = sitting.examinee;
+  const state = screen.kind !== "held" ? "running" : screen.interrupted ? "interrupted" : "paused";
+  const pause = async () => {
+    await app.act("pause");
+    app.draw();
+  };
+  const resume = async () => {
+    await app.act("resume");
+    app.show("examinee");
+  };
+  const addTime = () => {
+    const { input, box } = minutesField(say("minutesToAdd"), { min: 1, value: 5, required: true });
+    const question = { title: say("addTime"), yes: say("addTime") };
+    return actOnceConfirmed(app, question, () => [{ addTime: 60 * input.valueAsNumber }], box);
+  };
+  const end = () => {
+    const question = { title: say("endTitle", { id }), yes: say("end"), kind: "danger" };
+    return actOnceConfirmed(app, question, () => ["end"], h("p", {}, say("endText")));
+  };
+  return h(
+    "section",
+    { class: "card" },
+    h(
+      "div",
+      { class: "row" },
+      h("h2", { dir: "auto" }, app.listed(id)?.name || id),
+      badge(state === "running" ? "plain" : "caution", say(state)),
+    ),
+    facts([
+      [say("examineeId"), id],
+      [say("answered"), String(sitting.answered)],
+    ]),
+    h(
+      "div",
+      { class: "row" },
+      state === "running" ? button(say("pause"), pause, "primary", "pause") : button(say("resume"), resume, "primary"),
+      app.about.seconds > 0 && button(say("addTime"), addTime, undefined, "clock"),
+      ...corrections(app, sitting, button(say("end"), end, "danger")),
+    ),
+  );
+}

@@ -1,0 +1,103 @@
+// Calls the WebAssembly module, which holds all of the exam's logic. host/kiosk/src is the other end.
+
+/**
+ * @typedef {{ bank: string, title: string, language: string, sealed: boolean, seconds: number, longest: number,
+ *   mayStopEarly: boolean, unreachedAreWrong: boolean }} About
+ * @typedef {{ records: string[], clock?: string }} Journal
+ * @typedef {{ kind: "append" | "clock", bytes: string } | { kind: "erase" }} Change
+ * @typedef {{ id: string, name: string, extraMinutes: number }} Person
+ * @typedef {"finished" | "timeUp" | "unfinished"} Ending
+ * @typedef {{ text: string, options: string[], input: "choice" | "number" | "text",
+ *   image: { url: string, alt: string } | null }} Wording
+ * @typedef {Wording & { kind: "question", sitting: number, number: number, secondsLeft: number | null }} Asking
+ * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
+ * @typedef {{ kind: "done", sitting: number, ending: Ending,
+ *   marks: { score: string | null, grade: string | null } | null }} Done
+ * @typedef {{ kind: "idle" } | Asking | Held | Done} Screen
+ * @typedef {{ sitting: number, id: string, examinee: string, unixTime: number, answered: number,
+ *   ending: Ending | null, open: boolean, void: boolean, exported: boolean, interruptions: number,
+ *   revision: number }} Sitting
+ * @typedef {{ examinee: string, entropy: number[], extraSeconds: number, unixTime: number }} Start
+ * @typedef {{ choose: number } | { type: string }} Answer
+ * @typedef {"tick" | "dismiss" | "pause" | "resume" | "end" | "erase" | Answer | { start: Start }
+ *   | { addTime: number } | { correctId: { sitting: number, examinee: string } } | { void: { sitting: number } }
+ *   | { confirmExport: { sitting: number, revision: number } }} Action
+ * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"} Cause
+ * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
+ *   kiosk_length(): number }} Exports
+ */
+
+/** The module's way of saying no. Nothing has changed, and the exam goes on. */
+export class Refusal extends Error {
+  /** @param {{ cause: Cause | null, message: string }} refusal */
+  constructor({ cause, message }) {
+    super(message);
+    this.cause = cause;
+  }
+}
+
+export class Engine {
+  #exports;
+  /** @type {Change[]} */
+  #changes = [];
+
+  /** @param {WebAssembly.Instance} instance */
+  constructor(instance) {
+    this.#exports = /** @type {Exports} */ (instance.exports);
+  }
+
+  /** @param {string} base64 */
+  static async compile(base64) {
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    return new Engine((await WebAssembly.instantiate(bytes)).instance);
+  }
+
+  /** @param {unknown} request */
+  #call(request) {
+    const { memory, kiosk_request, kiosk_call, kiosk_length } = this.#exports;
+    const bytes = new TextEncoder().encode(JSON.stringify(request));
+    // Either call may grow the memory, which replaces its buffer.
+    const input = kiosk_request(bytes.length) >>> 0;
+    new Uint8Array(memory.buffer).set(bytes, input);
+    const output = kiosk_call() >>> 0;
+    const reply = JSON.parse(new TextDecoder().decode(new Uint8Array(memory.buffer, output, kiosk_length())));
+    this.#changes.push(...reply.changes);
+    if (reply.refusal) throw new Refusal(reply.refusal);
+    return reply.value;
+  }
+
+  /** What must be stored before anything more is shown. */
+  takeChanges() {
+    return this.#changes.splice(0);
+  }
+
+  /** @type {(contents: unknown) => About} */
+  load = (contents) => this.#call({ load: contents });
+
+  /** @type {(passphrase: string, journal: Journal) => void} */
+  unlock = (passphrase, journal) => this.#call({ unlock: { passphrase: passphrase.normalize("NFKC"), journal } });
+
+  /** @type {(passphrase: string) => void} */
+  verify = (passphrase) => this.#call({ verify: { passphrase: passphrase.normalize("NFKC") } });
+
+  /** @type {(milliseconds: number, action: Action) => { asking: boolean, secondsLeft: number | null }} */
+  apply = (milliseconds, action) => this.#call({ apply: { milliseconds: Math.floor(milliseconds), action } });
+
+  /** @type {() => Screen} */
+  screen = () => this.#call("screen");
+
+  /** @type {() => { sittings: Sitting[], lostRecords: number }} */
+  sittings = () => this.#call("sittings");
+
+  /** @type {() => Person[] | null} */
+  roster = () => this.#call("roster");
+
+  /** @type {(examinee: string) => string} */
+  checkId = (examinee) => this.#call({ checkId: { examinee } });
+
+  /** @type {(sitting: number) => string} */
+  resultCode = (sitting) => this.#call({ export: { sitting } });
+
+  /** @type {(code: string) => { size: number, path: string } | null} */
+  qr = (code) => this.#call({ qr: { code } });
+}

@@ -1,0 +1,142 @@
+// The screens that an examinee sees, from signing in to the end.
+
+import { minutesAndSeconds, say } from "./display.js";
+import { button, facts, field, h, notice, panel } from "./dom.js";
+import { Refusal } from "./engine.js";
+import { form, refusal, submitButton } from "./forms.js";
+import { questionCard } from "./question.js";
+
+/** @import { Admission, App } from "./app.js" */
+/** @import { Asking, Done, Person } from "./engine.js" */
+
+/** @param {App} app */
+export function examineeScreen(app) {
+  const { screen, admission } = app;
+  if (screen.kind === "question") return askingScreen(app, screen);
+  if (screen.kind === "done") return doneScreen(app.sitting?.void ? { ...screen, marks: null } : screen);
+  if (screen.kind === "held") {
+    const title = say(screen.interrupted ? "interruptedTitle" : "pausedTitle");
+    return panel({ symbol: "pause", tone: "caution", title, text: say("heldText") });
+  }
+  if (!admission) return panel({ symbol: "clock", title: say("waitTitle"), text: say("waitText") });
+  if (!admission.person) return signInScreen(app, admission);
+  return admission.practising ? practiceScreen(app, admission) : welcomeScreen(app, admission, admission.person);
+}
+
+/**
+ * Who a typed id stands for.
+ * @param {App} app
+ * @param {string} typed
+ * @returns {Person}
+ */
+export function identify(app, typed) {
+  try {
+    const id = app.engine.checkId(typed);
+    return app.listed(id) ?? { id, name: "", extraMinutes: 0 };
+  } catch (error) {
+    throw error instanceof Refusal ? refusal("badId") : error;
+  }
+}
+
+/**
+ * @param {App} app
+ * @param {Admission} admission
+ */
+function signInScreen(app, admission) {
+  const { input, box } = field("examinee", say("examineeId"), { required: true });
+  const signIn = () => {
+    const person = identify(app, input.value);
+    if (app.roster && !app.listed(person.id)) throw refusal("notListed");
+    if (app.hasSat(person.id)) throw refusal("satAlready");
+    admission.person = person;
+    app.draw();
+  };
+  return panel({ symbol: "person", title: say("signIn") }, form(signIn, box, submitButton(say("continue"))));
+}
+
+/**
+ * @param {App} app
+ * @param {Admission} admission
+ * @param {Person} person
+ */
+function welcomeScreen(app, admission, person) {
+  const { seconds, longest, mayStopEarly, unreachedAreWrong } = app.about;
+  const extraMinutes = admission.extraMinutes ?? person.extraMinutes;
+  const allowed = seconds + 60 * extraMinutes;
+  const time = allowed % 60 ? minutesAndSeconds(allowed) : say("minutes", { count: allowed / 60 });
+  const unreached = seconds > 0 && unreachedAreWrong ? [say("ruleUnreached")] : [];
+  const rules = [say("ruleForward"), say("ruleGuess"), ...unreached, say("ruleSaved")];
+  const change = (/** @type {Partial<Admission>} */ changes) => () => {
+    Object.assign(admission, changes);
+    app.draw();
+  };
+  const begin = async () => {
+    await app.start(person, extraMinutes);
+    app.draw();
+  };
+  return panel(
+    { symbol: "person", title: say("welcome"), text: person.name || undefined, wide: true },
+    facts([
+      [say("examineeId"), person.id],
+      [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
+      [say("time"), seconds > 0 ? time : say("untimed")],
+    ]),
+    h("ul", { class: "points" }, ...rules.map((rule) => h("li", {}, rule))),
+    admission.practising === false && notice("good", say("practiceDone")),
+    form(
+      begin,
+      h(
+        "div",
+        { class: "row end" },
+        button(say("tryPractice"), change({ practising: true })),
+        submitButton(say("begin")),
+      ),
+    ),
+    admission.selfNamed && button(say("notMe"), change({ person: undefined }), "plain"),
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {Admission} admission
+ */
+function practiceScreen(app, admission) {
+  return questionCard(
+    { text: say("practiceText"), options: ["5", "6", "7", "10"], input: "choice", image: null },
+    { heading: say("practice"), aside: "", note: notice("plain", say("practiceNote")) },
+    () => {
+      admission.practising = false;
+      app.draw();
+    },
+  );
+}
+
+/**
+ * @param {App} app
+ * @param {Asking} asking
+ */
+function askingScreen(app, asking) {
+  const { longest, mayStopEarly, language } = app.about;
+  const frame = {
+    heading: say("question", { number: asking.number }),
+    aside: say(mayStopEarly ? "ofUpTo" : "of", { count: longest }),
+    progress: (asking.number - 1) / longest,
+    language,
+  };
+  return questionCard(asking, frame, async (answer) => {
+    await app.answer(asking, answer);
+    app.draw();
+  });
+}
+
+/** @param {Done} done */
+function doneScreen({ ending, marks }) {
+  const shown = /** @type {const} */ (["score", "grade"]).flatMap((name) =>
+    marks?.[name] ? [/** @type {[string, string]} */ ([say(name), marks[name]])] : [],
+  );
+  const symbol = ending === "timeUp" ? "clock" : "check";
+  return panel(
+    { symbol, tone: "good", title: say(`${ending}Title`), text: say("doneText") },
+    shown.length > 0 && facts(shown),
+  );
+}

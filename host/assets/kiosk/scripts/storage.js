@@ -1,0 +1,132 @@
+// Keeps the journal in IndexedDB. Every write is strict: it is on the disk by the time that it is acknowledged.
+
+/** @import { Change, Journal } from "./engine.js" */
+/** @typedef {{ token: string, written: number, passed?: number }} DeviceCheck */
+/** @typedef {{ records: IDBObjectStore, clocks: IDBObjectStore, exams: IDBObjectStore, device: IDBObjectStore }} Stores */
+
+/** More than the journal of the longest exam takes, in bytes. */
+const ROOM = 512 * 1024;
+
+/**
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function resultOf(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/**
+ * Takes the exam for this tab until the tab closes. False if another tab has it.
+ * @param {string} bank
+ * @returns {Promise<boolean>}
+ */
+export function claim(bank) {
+  return new Promise((resolve, reject) => {
+    const hold = () => new Promise(() => resolve(true));
+    // After a reload, the page that went before may take a moment to let go.
+    navigator.locks
+      .request(`thetabox ${bank}`, { signal: AbortSignal.timeout(1000) }, hold)
+      .catch((error) => (["TimeoutError", "AbortError"].includes(error.name) ? resolve(false) : reject(error)));
+  });
+}
+
+/** One exam's part of the database that all exams on the device share. */
+export class Shelf {
+  #database;
+  #exam;
+
+  /**
+   * @param {IDBDatabase} database
+   * @param {{ bank: string, title: string }} exam
+   */
+  constructor(database, { bank, title }) {
+    this.#database = database;
+    this.#exam = { bank, title };
+  }
+
+  /** @param {{ bank: string, title: string }} exam */
+  static async open(exam) {
+    const opening = indexedDB.open("thetabox", 1);
+    opening.onupgradeneeded = () => {
+      opening.result.createObjectStore("records", { autoIncrement: true }).createIndex("bank", "bank");
+      for (const name of ["clocks", "exams", "device"]) opening.result.createObjectStore(name);
+    };
+    return new Shelf(await resultOf(opening), exam);
+  }
+
+  /** @param {IDBTransactionMode} mode */
+  #begin(mode) {
+    const names = ["records", "clocks", "exams", "device"];
+    const transaction = this.#database.transaction(names, mode, { durability: "strict" });
+    const stores = Object.fromEntries(names.map((name) => [name, transaction.objectStore(name)]));
+    return { transaction, stores: /** @type {Stores} */ (stores) };
+  }
+
+  /** @param {(stores: Stores) => unknown} change */
+  async #write(change) {
+    const { transaction, stores } = this.#begin("readwrite");
+    const committed = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const changing = async () => change(stores);
+    // Half of a change must not be committed.
+    await Promise.all([committed, changing().catch((error) => (transaction.abort(), Promise.reject(error)))]);
+  }
+
+  /** @returns {Promise<Journal>} */
+  async journal() {
+    const { records, clocks } = this.#begin("readonly").stores;
+    const requests = [records.index("bank").getAll(this.#exam.bank), clocks.get(this.#exam.bank)];
+    const [rows, clock] = await Promise.all(requests.map(resultOf));
+    return { records: rows.map((/** @type {{ bytes: string }} */ row) => row.bytes), clock };
+  }
+
+  /** @param {Change[]} changes */
+  async save(changes) {
+    if (changes.length === 0) return;
+    const { bank } = this.#exam;
+    await this.#write(async ({ records, clocks, exams }) => {
+      exams.put(this.#exam, bank);
+      for (const change of changes) {
+        if (change.kind === "append") records.add({ bank, bytes: change.bytes });
+        else if (change.kind === "clock") clocks.put(change.bytes, bank);
+        else {
+          for (const key of await resultOf(records.index("bank").getAllKeys(bank))) records.delete(key);
+          clocks.delete(bank);
+          exams.delete(bank);
+        }
+      }
+    });
+  }
+
+  /** Stores and removes `ROOM` bytes. Browsers' own estimates of free space are deliberately untrue. */
+  async proveRoom() {
+    const noise = Array.from({ length: ROOM / 32768 }, () => crypto.getRandomValues(new Uint8Array(32768)));
+    await this.#write(({ device }) => noise.forEach((bytes, part) => device.put(bytes, part)));
+    await this.#write(({ device }) => device.delete(IDBKeyRange.bound(0, noise.length)));
+  }
+
+  /**
+   * The other exams that have sittings on this device.
+   * @returns {Promise<{ bank: string, title: string }[]>}
+   */
+  async otherExams() {
+    const exams = await resultOf(this.#begin("readonly").stores.exams.getAll());
+    return exams.filter(({ bank }) => bank !== this.#exam.bank);
+  }
+
+  /** @returns {Promise<DeviceCheck | undefined>} */
+  deviceCheck() {
+    return resultOf(this.#begin("readonly").stores.device.get("check"));
+  }
+
+  /** @param {DeviceCheck} check */
+  saveDeviceCheck(check) {
+    return this.#write(({ device }) => device.put(check, "check"));
+  }
+}

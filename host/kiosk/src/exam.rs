@@ -1,0 +1,64 @@
+//! The exam that a page carries, before and after the proctor unlocks it.
+
+use serde::Deserialize;
+use serde_json::Value;
+use thetabox_core::{Bank, Error, Key, Kiosk, StretchBlock, words_for_items};
+
+use crate::journal::Journal;
+use crate::protocol::{Bytes, Refusal};
+
+// Room for any bank that `pack` writes.
+pub const QUESTIONS: usize = 1000;
+pub const WIDTH: usize = 1024;
+pub type TabletKiosk = Kiosk<'static, Journal, QUESTIONS, { words_for_items(1 << 16) }, WIDTH>;
+
+/// What `thetabox kiosk` wrote into the page.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Contents {
+    bank: Bytes,
+    /// JSON, sealed under the bank's key.
+    roster: Option<Bytes>,
+    show_score: bool,
+}
+
+pub struct Exam {
+    pub bank: &'static Bank<'static>,
+    pub show_score: bool,
+    roster: Option<Bytes>,
+}
+
+pub struct Unlocked {
+    pub kiosk: TabletKiosk,
+    pub roster: Value,
+}
+
+// A page loads one bank and unlocks it once, so what the kiosk borrows is leaked: it lasts until the page closes.
+impl Exam {
+    pub fn load(Contents { bank, roster, show_score }: Contents) -> Result<Self, Error> {
+        let bank = Box::leak(Box::new(Bank::open(bank.0.leak())?));
+        TabletKiosk::check(bank, bank.workspace_len())?;
+        Ok(Self { bank, show_score, roster })
+    }
+
+    pub fn key(&self, passphrase: &str) -> Result<Key, Error> {
+        match self.bank.open_key() {
+            Some(key) => Ok(key),
+            None => {
+                self.bank.unlock(passphrase, &mut vec![StretchBlock::default(); self.bank.stretch_blocks()])
+            }
+        }
+    }
+
+    pub fn unlock(&self, passphrase: &str, journal: Journal) -> Result<Unlocked, Refusal> {
+        let key = self.key(passphrase)?;
+        let roster = match &self.roster {
+            Some(Bytes(sealed)) => {
+                serde_json::from_slice(key.open_attachment(&mut sealed.clone())?).map_err(Refusal::saying)?
+            }
+            None => Value::Null,
+        };
+        let workspace = vec![0; self.bank.workspace_len()].leak();
+        Ok(Unlocked { kiosk: Kiosk::open(self.bank, key, journal, workspace)?, roster })
+    }
+}

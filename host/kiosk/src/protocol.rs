@@ -1,0 +1,156 @@
+//! What the page may ask, and the shape of a reply.
+
+use data_encoding::BASE64;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::{Value, json};
+use thetabox_core::{Admission, Command, Error};
+
+use crate::exam::{Contents, Exam, Unlocked};
+use crate::journal::Journal;
+use crate::views;
+
+/// Bytes that travel as base 64.
+pub struct Bytes(pub Vec<u8>);
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BASE64.decode(String::deserialize(deserializer)?.as_bytes()).map(Self).map_err(de::Error::custom)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Request {
+    Load(Contents),
+    Unlock { passphrase: String, journal: Journal },
+    Verify { passphrase: String },
+    Apply { milliseconds: u64, action: Action },
+    Screen,
+    Sittings,
+    Roster,
+    CheckId { examinee: String },
+    Export { sitting: u16 },
+    Qr { code: String },
+}
+
+/// A [`Command`] that owns its text.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Action {
+    Tick,
+    Start { examinee: String, entropy: Vec<u8>, extra_seconds: u32, unix_time: u32 },
+    Choose(u8),
+    Type(String),
+    Dismiss,
+    Pause,
+    Resume,
+    AddTime(u32),
+    End,
+    CorrectId { sitting: u16, examinee: String },
+    Void { sitting: u16 },
+    ConfirmExport { sitting: u16, revision: u16 },
+    Erase,
+}
+
+impl Action {
+    fn command(&self) -> Command<'_> {
+        match *self {
+            Self::Tick => Command::Tick,
+            Self::Start { ref examinee, ref entropy, extra_seconds, unix_time } => {
+                Command::Start(Admission { examinee, entropy, extra_seconds, unix_time, excluded: &[] })
+            }
+            Self::Choose(place) => Command::Choose(place),
+            Self::Type(ref text) => Command::Type(text),
+            Self::Dismiss => Command::Dismiss,
+            Self::Pause => Command::Pause,
+            Self::Resume => Command::Resume,
+            Self::AddTime(seconds) => Command::AddTime(seconds),
+            Self::End => Command::End,
+            Self::CorrectId { sitting, ref examinee } => Command::CorrectId { sitting, examinee },
+            Self::Void { sitting } => Command::Void { sitting },
+            Self::ConfirmExport { sitting, revision } => Command::ConfirmExport { sitting, revision },
+            Self::Erase => Command::Erase,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Refusal {
+    /// Names the causes that the page words in its own language.
+    cause: Option<&'static str>,
+    message: String,
+}
+
+impl Refusal {
+    pub fn saying(message: impl ToString) -> Self {
+        Self { cause: None, message: message.to_string() }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let cause = match error {
+            Error::WrongSecret => Some("wrongSecret"),
+            Error::NotANumber => Some("notANumber"),
+            Error::BadText => Some("badText"),
+            Error::JournalFull => Some("journalFull"),
+            Error::NotExported(_) => Some("notExported"),
+            Error::TooManyActions => Some("tooManyActions"),
+            _ => None,
+        };
+        Self { cause, message: error.to_string() }
+    }
+}
+
+/// All that the module remembers between calls.
+#[derive(Default)]
+pub struct Tablet {
+    exam: Option<Exam>,
+    unlocked: Option<Unlocked>,
+}
+
+impl Tablet {
+    /// `{ value, changes }` or `{ refusal, changes }`.
+    pub fn reply_to(&mut self, request: &[u8]) -> Vec<u8> {
+        let outcome = serde_json::from_slice(request).map_err(Refusal::saying).and_then(|it| self.serve(it));
+        let changes = self.unlocked.as_mut().map(|it| std::mem::take(&mut it.kiosk.store().changes));
+        let changes = changes.unwrap_or_default();
+        let reply = match outcome {
+            Ok(value) => json!({ "value": value, "changes": changes }),
+            Err(refusal) => json!({ "refusal": refusal, "changes": changes }),
+        };
+        serde_json::to_vec(&reply).unwrap_or_default()
+    }
+
+    fn serve(&mut self, request: Request) -> Result<Value, Refusal> {
+        Ok(match (request, &self.exam, &mut self.unlocked) {
+            (Request::Load(contents), None, _) => views::about(self.exam.insert(Exam::load(contents)?).bank),
+            (Request::Unlock { passphrase, journal }, Some(exam), None) => {
+                self.unlocked = Some(exam.unlock(&passphrase, journal)?);
+                Value::Null
+            }
+            (Request::Verify { passphrase }, Some(exam), Some(_)) => {
+                exam.key(&passphrase).map(|_| Value::Null)?
+            }
+            (Request::Apply { milliseconds, action }, _, Some(Unlocked { kiosk, .. })) => {
+                kiosk.apply(milliseconds, action.command())?;
+                json!({ "asking": kiosk.is_asking(), "secondsLeft": kiosk.seconds_left() })
+            }
+            (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
+            (Request::Sittings, _, Some(Unlocked { kiosk, .. })) => views::sittings(kiosk)?,
+            (Request::Roster, _, Some(Unlocked { roster, .. })) => roster.clone(),
+            (Request::CheckId { examinee }, ..) => Admission::check_examinee(&examinee)?.into(),
+            (Request::Export { sitting }, _, Some(Unlocked { kiosk, .. })) => {
+                kiosk.result_code(sitting)?.to_string().into()
+            }
+            (Request::Qr { code }, ..) => json!(crate::qr::Qr::of(&code)),
+            _ => return Err(Refusal::saying("the request came out of turn")),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! What the page is told, as JSON. `engine.js` has the same shapes as types.
+
+use data_encoding::BASE64;
+use serde_json::{Value, json};
+use thetabox_core::{Bank, Error, Input, Screen, SealedResult, StopReason, Unfinished};
+
+use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
+
+/// What may be shown before the bank is unlocked.
+pub fn about(bank: &Bank<'_>) -> Value {
+    let rules = bank.rules();
+    json!({
+        "bank": format!("{:016x}", bank.fingerprint()),
+        "title": bank.title(),
+        "language": bank.language(),
+        "sealed": bank.is_sealed(),
+        "seconds": rules.seconds,
+        "longest": bank.longest_exam(),
+        "mayStopEarly": rules.may_stop_early(),
+        "unreachedAreWrong": rules.unfinished == Unfinished::Wrong,
+    })
+}
+
+pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
+    let key = kiosk.key().clone();
+    let screen = kiosk.screen()?;
+    Ok(match screen {
+        Screen::Idle => json!({ "kind": "idle" }),
+        Screen::Question(asking) => {
+            let image = asking.image.map(|image| {
+                let mut buffer = vec![0; exam.bank.image_len(image.index)];
+                let bytes = BASE64.encode(exam.bank.reveal_image(image.index, &key, &mut buffer)?);
+                Ok::<_, Error>(
+                    json!({ "url": format!("data:{};base64,{bytes}", image.media_type), "alt": image.alt }),
+                )
+            });
+            let input = match asking.input {
+                Input::Choice => "choice",
+                Input::Number => "number",
+                Input::Text => "text",
+            };
+            json!({
+                "kind": "question",
+                "sitting": asking.sitting,
+                "number": asking.number,
+                "text": asking.text,
+                "options": asking.options.as_slice(),
+                "input": input,
+                "image": image.transpose()?,
+                "secondsLeft": asking.seconds_left,
+            })
+        }
+        Screen::Held { sitting, interrupted, seconds_left, .. } => {
+            json!({ "kind": "held", "sitting": sitting, "interrupted": interrupted, "secondsLeft": seconds_left })
+        }
+        Screen::Done { sitting, outcome } => {
+            drop(screen);
+            let marks = exam.show_score.then(|| marks(exam.bank, kiosk, sitting)).transpose()?;
+            json!({ "kind": "done", "sitting": sitting, "ending": ending(outcome.stop_reason), "marks": marks })
+        }
+    })
+}
+
+fn ending(reason: StopReason) -> &'static str {
+    match reason {
+        StopReason::Time => "timeUp",
+        StopReason::Unfinished => "unfinished",
+        _ => "finished",
+    }
+}
+
+/// The score and grade, read from the result as the office will read them.
+fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value, Error> {
+    let code = kiosk.result_code(sitting)?.to_string();
+    let mut buffer = vec![0; code.len()];
+    let transcript = SealedResult::from_code(&code, &mut buffer)?.open(bank, kiosk.key())?;
+    let receipt = transcript.receipt::<QUESTIONS>()?;
+    let report = receipt.report::<WIDTH>(bank)?;
+    Ok(json!({
+        "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
+        "grade": report.grade.map(|grade| grade.name),
+    }))
+}
+
+pub fn sittings(kiosk: &mut TabletKiosk) -> Result<Value, Error> {
+    let summaries = (1..=kiosk.sittings()).map(|sitting| {
+        let summary = kiosk.summary(sitting)?;
+        Ok(json!({
+            "sitting": sitting,
+            "id": data_encoding::HEXLOWER.encode(&summary.id.0),
+            "examinee": summary.examinee.as_str(),
+            "unixTime": summary.unix_time,
+            "answered": summary.answered,
+            "ending": summary.outcome.map(|outcome| ending(outcome.stop_reason)),
+            "open": summary.open,
+            "void": summary.void,
+            "exported": summary.exported,
+            "interruptions": summary.interruptions,
+            "revision": summary.revision,
+        }))
+    });
+    let summaries: Vec<_> = summaries.collect::<Result<_, Error>>()?;
+    Ok(json!({ "sittings": summaries, "lostRecords": kiosk.lost_records() }))
+}

@@ -1,0 +1,105 @@
+//! Writes an exam for tablets: one HTML file, or a web app that installs for offline use.
+//!
+//! The page only draws and stores. Its logic is [`thetabox_core::Kiosk`], compiled to WebAssembly from
+//! `host/kiosk` and embedded here.
+
+mod roster;
+mod script;
+mod web_app;
+
+use data_encoding::BASE64;
+use minijinja::{Environment, context};
+pub use roster::{Person, Roster};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use thetabox_core::{Bank, Key};
+
+use crate::take::{HostKiosk, MemoryStore};
+use crate::{Error, Result};
+
+const TEMPLATE: &str = include_str!("../../assets/kiosk/page.html");
+const STYLE: &str =
+    concat!(include_str!("../../assets/kiosk/base.css"), include_str!("../../assets/kiosk/screens.css"));
+const MODULE: &[u8] = include_bytes!("../../assets/kiosk/kiosk.wasm");
+
+/// An exam as a page.
+#[derive(Debug, Clone)]
+pub struct Page<'a> {
+    bytes: &'a [u8],
+    bank: Bank<'a>,
+    sealed_roster: Option<Vec<u8>>,
+    show_score: bool,
+}
+
+impl<'a> Page<'a> {
+    /// Checks that the bank in `bytes` can be sat. A sealed bank stays sealed, so this needs no passphrase.
+    pub fn new(bytes: &'a [u8]) -> Result<Self> {
+        let bank = Bank::open(bytes)?;
+        HostKiosk::<MemoryStore>::check(&bank, bank.workspace_len())?;
+        Ok(Self { bytes, bank, sealed_roster: None, show_score: false })
+    }
+
+    /// The page's bank.
+    pub fn bank(&self) -> &Bank<'a> {
+        &self.bank
+    }
+
+    /// Adds a roster, which is sealed under the bank's `key`.
+    pub fn set_roster(&mut self, roster: &Roster, key: &Key) {
+        let mut data = json!(roster.people()).to_string().into_bytes();
+        let tag = key.seal_attachment(&mut data);
+        self.sealed_roster = Some([&tag[..], &data].concat());
+    }
+
+    /// Whether examinees see their score and grade at the end. By default they do not.
+    pub fn set_show_score(&mut self, show_score: bool) {
+        self.show_score = show_score;
+    }
+
+    /// One file that runs from `file://` and makes no request.
+    pub fn to_html(&self) -> Result<String> {
+        self.render(false)
+    }
+
+    fn title(&self) -> &str {
+        if self.bank.title().is_empty() { "thetabox" } else { self.bank.title() }
+    }
+
+    fn render(&self, web_app: bool) -> Result<String> {
+        let script = script::joined();
+        // Base 64 and JSON's punctuation alone, so nothing in it can end its script element.
+        let contents = json!({
+            "bank": BASE64.encode(self.bytes),
+            "roster": self.sealed_roster.as_ref().map(|roster| BASE64.encode(roster)),
+            "showScore": self.show_score,
+        });
+        let context = context! {
+            title => self.title(),
+            language => self.bank.language(),
+            version => env!("CARGO_PKG_VERSION"),
+            policy => policy(&script, web_app),
+            style => STYLE,
+            module => BASE64.encode(MODULE),
+            contents => contents.to_string(),
+            script,
+            web_app,
+        };
+        // The name's ending turns escaping on.
+        Environment::new()
+            .render_named_str("page.html", TEMPLATE, context)
+            .map_err(|cause| Error::Refused(format!("the page could not be laid out: {cause:#}")))
+    }
+}
+
+/// The Content Security Policy: the page's own script and style, and no request beyond a web app's own files.
+fn policy(script: &str, web_app: bool) -> String {
+    // Browsers hash the text as parsed, which has no carriage returns whatever the checkout had.
+    let hash = |text: &str| BASE64.encode(&Sha256::digest(text.replace('\r', "")));
+    let own_files = if web_app { " 'self'; manifest-src 'self'; worker-src 'self'" } else { "" };
+    format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'sha256-{}' 'wasm-unsafe-eval'; \
+         style-src 'sha256-{}'; img-src data:{own_files}",
+        hash(script),
+        hash(STYLE)
+    )
+}

@@ -1,0 +1,128 @@
+// Every screen, checked by axe-core and for its layout. THETABOX_SCREENSHOTS=FOLDER also saves a picture of each.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import axe from "axe-core";
+import { ENGLISH } from "../../host/assets/kiosk/scripts/words-en.js";
+import { JAPANESE } from "../../host/assets/kiosk/scripts/words-ja.js";
+import { Office } from "./office.js";
+import { newDevice, Tablet } from "./tablet.js";
+
+const FOLDER = process.env.THETABOX_SCREENSHOTS;
+const [TABLET, PHONE] = [
+  { width: 1024, height: 768 },
+  { width: 360, height: 740 },
+];
+const SETTINGS = [
+  { name: "tablet-en", viewport: TABLET, language: "en", choices: [] },
+  { name: "phone-ja-large-high", viewport: PHONE, language: "ja", choices: ["2", "high"] },
+  ...(FOLDER
+    ? [
+        { name: "phone-en", viewport: PHONE, language: "en", choices: [] },
+        { name: "tablet-ja", viewport: TABLET, language: "ja", choices: [] },
+        { name: "tablet-en-large-high", viewport: TABLET, language: "en", choices: ["1.5", "high"] },
+      ]
+    : []),
+];
+const PHRASES = /** @type {(keyof typeof ENGLISH)[]} */ (Object.keys(ENGLISH));
+const office = new Office();
+office.write("roster.csv", "id,name,extra_minutes\n6A-07,Examinee Seven,5\n6A-08,受験者 八,\n");
+
+/** Runs in the page, and lists what is inaccessible, too small to touch or off the side of the screen. */
+async function faults() {
+  const { violations } = await /** @type {typeof axe} */ (Reflect.get(window, "axe")).run({ preload: false });
+  const small = [...document.querySelectorAll("button, input, summary")].filter((control) => {
+    const { width, height } = control.getBoundingClientRect();
+    return width > 0 && Math.min(width, height) < 44;
+  });
+  const frames = [document.documentElement, ...document.querySelectorAll("dialog")];
+  return [
+    ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    ...small.map((control) => `small: ${control.outerHTML}`),
+    ...frames.filter((frame) => frame.scrollWidth > frame.clientWidth).map((frame) => `wide: ${frame.tagName}`),
+  ];
+}
+
+for (const { name, viewport, language, choices } of SETTINGS) {
+  test(`every screen is accessible: ${name}`, async (t) => {
+    const options = { length: 2, rules: `minutes = 40\nlanguage = "${language}"`, kiosk: "--roster roster.csv" };
+    const tablet = await Tablet.open(await newDevice(t, { viewport }), office.sums(name, { ...options, sealed: true }));
+    const { page } = tablet;
+    if (language === "ja") tablet.translate = (name) => JAPANESE[PHRASES.find((it) => ENGLISH[it] === name) ?? "exam"];
+    await page.evaluate(axe.source);
+    /** @type {string[]} */
+    const found = [];
+    let count = 0;
+    /** @type {(screen: string, selector: string) => Promise<void>} */
+    const check = async (screen, selector) => {
+      await page.locator(selector).first().waitFor();
+      const path = FOLDER && join(FOLDER, `${name}-${String((count += 1)).padStart(2, "0")}-${screen}.png`);
+      if (path) await page.screenshot({ path, fullPage: !selector.startsWith("dialog") });
+      found.push(...(await page.evaluate(faults)).map((fault) => `${screen}: ${fault}`));
+    };
+
+    await tablet.press("Display");
+    for (const value of choices) await page.locator(`[value="${value}"]`).check();
+    await check("display", "dialog");
+    await tablet.press("Close");
+    await check("locked", ".panel");
+    await tablet.press("Device check");
+    await check("device-check", "ol");
+    await tablet.press("Back");
+    await tablet.proctor({ sealed: true });
+    await check("desk", ".desk");
+    await tablet.handOver("");
+    await tablet.type("Examinee ID", "nobody");
+    await tablet.press("Continue");
+    await check("sign-in", "[role=alert] .notice");
+    await tablet.type("Examinee ID", language === "ja" ? "6A-08" : "6A-07");
+    await tablet.press("Continue");
+    await check("welcome", ".facts");
+    await tablet.press("Try a practice question");
+    await check("practice", ".question");
+    await tablet.choose(2);
+    await tablet.press("Begin the exam");
+    await tablet.answer();
+    await page.keyboard.press("b");
+    await check("question", ".options :checked");
+    await tablet.press("Proctor");
+    await check("passphrase", "dialog");
+    await tablet.press("Cancel");
+    await tablet.proctor({ sealed: true });
+    await tablet.press("Pause");
+    await check("desk-paused", ".badge.tone-caution");
+    await tablet.press("Back to the examinee");
+    await check("paused", ".panel");
+    await tablet.proctor({ sealed: true });
+    await tablet.press("Resume the exam");
+    await tablet.answer();
+    await check("finished", ".panel");
+    await tablet.proctor({ sealed: true });
+    await tablet.saveResults(office.path("results.txt"));
+    await check("results", ".sittings");
+    await tablet.press("QR code");
+    await check("qr", "dialog");
+    assert.deepEqual([...found, ...tablet.oddities], []);
+  });
+}
+
+test("an exam can be sat with the keyboard alone", async (t) => {
+  const tablet = await Tablet.open(await newDevice(t), office.sums("Keys", { length: 2 }));
+  await tablet.proctor();
+  await tablet.handOver("");
+  /** @type {(keys: string[], heading: string) => Promise<void>} */
+  const reach = async (keys, heading) => {
+    for (const key of keys) await tablet.page.keyboard.press(key);
+    await tablet.page.locator("h1:focus", { hasText: heading }).waitFor();
+  };
+  await reach(["Tab", "s", "1", "Enter"], "Before you begin");
+  await reach(["Tab", "Tab", "Enter"], "Question 1");
+  await reach(["Tab", "Enter", "ArrowDown", "Tab", "Space"], "Question 2");
+  await reach(["c", "Enter"], "You have finished");
+});
+
+test("both languages fill in the same values", () => {
+  const values = (/** @type {string} */ text) => new Set(text.match(/\{\w+\}/g));
+  for (const phrase of PHRASES) assert.deepEqual(values(JAPANESE[phrase]), values(ENGLISH[phrase]), phrase);
+});

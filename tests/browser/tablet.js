@@ -1,0 +1,177 @@
+// Chromium as a tablet, and the things that people do with the page. Controls are found as a screen reader finds them.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { PASSPHRASE } from "./office.js";
+
+/** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
+
+const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+const LAUNCH = { executablePath: process.env.THETABOX_CHROMIUM ?? onPath.find(existsSync), args: ["--disable-quic"] };
+const SCREEN = { viewport: { width: 1024, height: 768 }, hasTouch: true };
+
+/** @type {Promise<Browser> | undefined} */
+let shared;
+after(async () => (await shared)?.close());
+
+/**
+ * A device whose storage lasts for one test.
+ * @param {import("node:test").TestContext} test
+ * @param {BrowserContextOptions} options
+ */
+export async function newDevice(test, options = {}) {
+  shared ??= chromium.launch(LAUNCH);
+  const device = await (await shared).newContext({ ...SCREEN, offline: true, ...options });
+  test.after(() => device.close());
+  return device;
+}
+
+/**
+ * Starts a browser whose storage is on the disk, in `profile`.
+ * @param {import("node:test").TestContext} test
+ * @param {string} profile
+ */
+export async function boot(test, profile) {
+  const device = await chromium.launchPersistentContext(profile, { ...LAUNCH, ...SCREEN, offline: true });
+  test.after(() => device.close());
+  return device;
+}
+
+/**
+ * Kills each of this browser's processes with SIGKILL.
+ * @param {BrowserContext} device
+ */
+export async function cutPower(device) {
+  const browser = /** @type {Browser} */ (device.browser());
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const gone = new Promise((resolve) => browser.on("disconnected", resolve));
+  for (const { id } of processInfo) {
+    try {
+      process.kill(id, "SIGKILL");
+    } catch (error) {
+      assert.match(String(error), /ESRCH/, "it had already gone down with another");
+    }
+  }
+  await gone;
+}
+
+export class Tablet {
+  /** @type {string[]} Requests for anything but the page, and complaints in the console. */
+  oddities = [];
+
+  /** Turns the English name of a control into the page's language. */
+  translate = (/** @type {string} */ name) => name;
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /**
+   * @param {BrowserContext} device
+   * @param {string} url
+   */
+  static async open(device, url) {
+    const tablet = new Tablet(await device.newPage());
+    const { page, oddities } = tablet;
+    page.setDefaultTimeout(20_000);
+    page.on("request", (request) => request.url() === url || oddities.push(request.url()));
+    page.on("console", (message) => oddities.push(message.text()));
+    page.on("pageerror", (error) => oddities.push(String(error)));
+    page.on("dialog", (dialog) => dialog.accept());
+    await page.goto(url);
+    await page.locator("h1").waitFor();
+    return tablet;
+  }
+
+  /** The dialog if one is open, or else the page. */
+  get #front() {
+    return this.page.locator("body:not(:has(dialog)), dialog");
+  }
+
+  /** @type {(name: string) => Promise<void>} */
+  press = (name) =>
+    this.#front
+      .getByRole("button", { name: this.translate(name), exact: true })
+      .first()
+      .tap();
+
+  /** @type {(label: string, text: string) => Promise<void>} */
+  type = (label, text) => this.#front.getByLabel(this.translate(label)).fill(text);
+
+  /** @type {(text: string | RegExp) => Promise<void>} */
+  shows = (text) => this.page.locator("body > :not(script)").getByText(text).first().waitFor();
+
+  /** @type {() => Promise<string>} */
+  text = () => this.page.locator("body").innerText();
+
+  /** @param {string} name A button that asks first, and the button that agrees. */
+  async confirm(name) {
+    await this.press(name);
+    await this.press(name);
+    await this.page.locator("dialog").waitFor({ state: "detached" });
+  }
+
+  /** Opens the proctor's screen, from the lock or from an examinee's screen. */
+  async proctor({ sealed = false } = {}) {
+    const isLocked = await this.page.getByRole("button", { name: this.translate("Device check") }).isVisible();
+    if (!isLocked) await this.press("Proctor");
+    if (sealed) await this.type("Proctor’s passphrase", PASSPHRASE);
+    if (sealed || isLocked) await this.press(sealed && isLocked ? "Unlock" : "Open");
+    await this.page.locator(".desk").waitFor();
+  }
+
+  /**
+   * From the proctor's screen to the instructions, or to signing in if there is no id.
+   * @param {string} id
+   */
+  async handOver(id) {
+    await this.type("Examinee ID", id);
+    await this.press("Hand over");
+    await this.page.locator("dialog, .panel").waitFor();
+    if (await this.page.locator("dialog").isVisible()) await this.press("Go on unchecked");
+    await this.page.locator(".panel").waitFor();
+  }
+
+  /** @param {string} id */
+  async seat(id) {
+    await this.handOver(id);
+    await this.press("Begin the exam");
+    await this.page.locator(".question").waitFor();
+  }
+
+  async question() {
+    const text = await this.page.locator("#wording").innerText();
+    const options = await this.page.locator(".options .text").allInnerTexts();
+    return { heading: await this.page.locator("h1").innerText(), text, options };
+  }
+
+  /** Answers a question of `Office.sums`, and waits for the next screen. */
+  async answer({ rightly = true } = {}) {
+    const { text, options } = await this.question();
+    const right = String(2 * Number(text.match(/\d+/)));
+    await this.choose(options.findIndex((option) => (option === right) === rightly));
+  }
+
+  /** @param {number} place */
+  async choose(place) {
+    const card = await this.page.locator(".question").elementHandle();
+    await this.page.locator(".options input").nth(place).tap();
+    await this.page.locator(".question .primary").tap();
+    await card?.waitForElementState("hidden");
+  }
+
+  async secondsLeft() {
+    const [minutes, seconds] = (await this.page.getByRole("timer").innerText()).split(":").map(Number);
+    return 60 * minutes + seconds;
+  }
+
+  /** @param {string} path Where to put the results file. */
+  async saveResults(path) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Save results file")]);
+    await download.saveAs(path);
+  }
+}
