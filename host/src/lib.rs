@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+pub mod collect;
 pub mod compare;
 pub mod diagnose;
 pub mod exchange;

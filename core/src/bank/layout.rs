@@ -26,6 +26,9 @@ pub struct BankLayout<'a> {
     /// The scored items, band after band or in a fixed form's order, and then the pretest items.
     #[serde(borrow)]
     pub items: Table<'a, ItemRecord>,
+    /// Each item's further parameters. Empty if no item has any, which spares a small board's flash.
+    #[serde(borrow)]
+    pub shapes: Table<'a, ItemShape>,
     /// The number of scored items.
     pub scored: u16,
     /// The step difficulties of all partial-credit items.
@@ -75,6 +78,12 @@ record! {
         pub discrimination: f32,
         /// The difficulty, or the mean of the steps.
         pub difficulty: f32,
+    }
+}
+
+record! {
+    /// The parameters that a 2PL item does without.
+    pub struct ItemShape {
         /// The lower asymptote.
         pub guessing: f32,
         /// Where the item's steps start in [`BankLayout::steps`].
@@ -148,8 +157,9 @@ pub(crate) fn partition_point(range: Range<usize>, before: impl Fn(usize) -> boo
 
 impl<'a> BankLayout<'a> {
     #[inline]
-    pub(crate) fn curve(&self, record: ItemRecord) -> Curve<'a> {
-        let ItemRecord { discrimination, difficulty, guessing, first_step, steps } = record;
+    pub(crate) fn curve(&self, index: usize) -> Option<Curve<'a>> {
+        let ItemRecord { discrimination, difficulty } = self.items.get(index)?;
+        let ItemShape { guessing, first_step, steps } = self.shapes.get(index).unwrap_or_default();
         let shape = if steps == 0 {
             Shape::RightWrong { difficulty, guessing }
         } else {
@@ -158,20 +168,21 @@ impl<'a> BankLayout<'a> {
                 steps: self.steps.slice(first..first.saturating_add(steps.into())).unwrap_or_default(),
             }
         };
-        Curve { discrimination, shape }
+        Some(Curve { discrimination, shape })
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let (count, scored) = (self.items.len(), usize::from(self.scored));
         let sized = (1..=count).contains(&scored)
             && count <= usize::from(u16::MAX)
+            && (self.shapes.is_empty() || self.shapes.len() == count)
             && self.item_topics.len() == count
             && (self.admissions.is_empty() || self.admissions.len() == scored);
         Error::unless(sized, "its tables differ in their number of items")?;
         self.rules.check()?;
         self.prior.checked()?;
-        for record in self.items.iter() {
-            self.curve(record).checked()?;
+        for (index, record) in self.items.iter().enumerate() {
+            self.curve(index).map(Curve::checked).transpose()?;
             Error::unless(
                 record.discrimination >= 1e-3 && record.difficulty.is_finite(),
                 "an item is unsound",

@@ -151,6 +151,6 @@ impl<'a> Bank<'a> {
     /// An item's response curve. That of a pretest item, or of any in a bank with no model, is a placeholder.
     #[inline]
     pub fn curve(&self, item: ItemId) -> Option<Curve<'a>> {
-        self.layout.items.get(item.index()).map(|record| self.layout.curve(record))
+        self.layout.curve(item.index())
     }
 }

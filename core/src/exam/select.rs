@@ -51,6 +51,8 @@ pub(super) fn most_informative(
 ) {
     let mut variance_to_beat = f32::INFINITY;
     let mut start = 0;
+    let has_steps =
+        |item: ItemId| !bank.steps.is_empty() && bank.shapes.get(item.index()).is_some_and(|it| it.steps > 0);
     for band in bank.bands.iter() {
         if band.least_variance > variance_to_beat {
             break;
@@ -71,7 +73,7 @@ pub(super) fn most_informative(
                 if band.least_variance + band.falloff * squared_distance > variance_to_beat {
                     break;
                 }
-                if could_win(record, squared_distance, variance_to_beat)
+                if (could_win(record, squared_distance, variance_to_beat) || has_steps(item))
                     && let Some(least) = weigh(bank, item, theta, best)
                 {
                     variance_to_beat = SLACK / least;
@@ -87,10 +89,10 @@ pub(super) fn most_informative(
 fn could_win(record: ItemRecord, squared_distance: f32, variance_to_beat: f32) -> bool {
     let squared_slope = record.discrimination * record.discrimination;
     let z2 = squared_slope * squared_distance;
-    record.steps > 0 || 4.0 + z2 * (1.0 + z2 * (1.0 / 12.0)) <= squared_slope * variance_to_beat
+    4.0 + z2 * (1.0 + z2 * (1.0 / 12.0)) <= squared_slope * variance_to_beat
 }
 
 #[inline(never)]
 fn weigh(bank: &BankLayout<'_>, item: ItemId, theta: f32, best: &mut Shortlist) -> Option<f32> {
-    best.offer(bank.curve(bank.items.get(item.index())?).information(theta), item)
+    best.offer(bank.curve(item.index())?.information(theta), item)
 }

@@ -13,7 +13,7 @@ pub(crate) use table::record;
 pub use table::{Record, Table};
 pub(crate) use writer::Writer;
 
-pub use crate::bank::layout::{Band, BankLayout, Enmity, Entries, ItemRecord};
+pub use crate::bank::layout::{Band, BankLayout, Enmity, Entries, ItemRecord, ItemShape};
 pub use crate::bank::secrets::{BankFile, Secret};
 pub use crate::exam::Receipt;
 pub use crate::seal::{Seal, WrappedKey};

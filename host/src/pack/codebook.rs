@@ -41,17 +41,29 @@ impl Codebook {
         }
     }
 
+    fn of(bank: &Bank<'_>) -> Result<Self> {
+        postcard::from_bytes(bank.codebook()?).map_err(|_| {
+            Error::Refused("the bank does not say how responses are coded; pack it again".into())
+        })
+    }
+
+    /// An unsealed bank's items, as response files know them.
+    pub(crate) fn items(bank: &Bank<'_>) -> Result<Vec<Item>> {
+        let names = bank.items().filter_map(|item| bank.name(item));
+        Ok(names
+            .zip(Self::of(bank)?.codings)
+            .map(|(name, coding)| Item { name: name.into(), coding })
+            .collect())
+    }
+
     /// Reads responses as the bank's model would.
     pub(crate) fn read(
         bank: &Bank<'_>,
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Responses> {
-        let Self { reading, codings, left_out } = postcard::from_bytes(bank.codebook()?).map_err(|_| {
-            Error::Refused("the bank does not say how responses are coded; pack it again".into())
-        })?;
-        let names = bank.items().filter_map(|item| bank.name(item)).map(str::to_owned);
-        let items = names.zip(codings).map(|(name, coding)| Item { name, coding }).chain(left_out);
+        let Self { reading, left_out, .. } = Self::of(bank)?;
+        let items = Self::items(bank)?.into_iter().chain(left_out);
         let bare = |item| ModelItem {
             item,
             parameters: None,

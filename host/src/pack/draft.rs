@@ -1,7 +1,7 @@
 //! A bank's tables, encoded and waiting only for their exposure parameters.
 
 use foldhash::HashMap;
-use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, FileKind, ItemRecord, Table};
+use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, FileKind, ItemRecord, ItemShape, Table};
 use thetabox_core::{Input, Prior, Rules, Surprise};
 
 use super::blueprint::Blueprint;
@@ -19,6 +19,7 @@ pub(super) struct Draft<'a> {
     exam: &'a Exam,
     model: Option<&'a Model>,
     items: OwnedTable<ItemRecord>,
+    shapes: OwnedTable<ItemShape>,
     scored: u16,
     steps: OwnedTable<f32>,
     bands: OwnedTable<Band>,
@@ -52,6 +53,8 @@ impl<'a> Draft<'a> {
     ) -> Self {
         let Contents { entries, bands, blueprint, wording } = contents;
         let mut steps = OwnedTable::default();
+        let shapes: Vec<_> = entries.iter().map(|entry| shape(entry, &mut steps)).collect();
+        let has_shapes = shapes.iter().any(|shape| *shape != ItemShape::default());
         let surprise =
             |entry: &Entry<'_>| model?.drm.as_ref()?.item_surprises.view().get(entry.calibrated?.0);
         let questions: Vec<_> =
@@ -67,7 +70,8 @@ impl<'a> Draft<'a> {
             admissions: OwnedTable::default(),
             exam,
             model,
-            items: entries.iter().map(|entry| record(entry, &mut steps)).collect(),
+            items: entries.iter().map(record).collect(),
+            shapes: shapes.into_iter().filter(|_| has_shapes).collect(),
             scored: entries.iter().filter(|entry| !entry.is_pretest()).count() as u16,
             steps,
             bands: bands.into_iter().collect(),
@@ -108,6 +112,7 @@ impl<'a> Draft<'a> {
             rules,
             prior: self.model.map_or(Ok(Prior::STANDARD), |model| model.population.prior())?,
             items: self.items.view(),
+            shapes: self.shapes.view(),
             scored: self.scored,
             steps: self.steps.view(),
             bands: self.bands.view(),
@@ -129,22 +134,21 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn record(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemRecord {
-    let curve = entry.curve();
-    let mut record = ItemRecord {
-        discrimination: curve.discrimination(),
-        difficulty: curve.difficulty(),
-        ..ItemRecord::default()
-    };
+fn record(entry: &Entry<'_>) -> ItemRecord {
+    ItemRecord { discrimination: entry.curve().discrimination(), difficulty: entry.curve().difficulty() }
+}
+
+fn shape(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemShape {
+    let (curve, mut shape) = (entry.curve(), ItemShape::default());
     match entry.calibrated.and_then(|(_, item)| item.parameters.as_ref()) {
         Some(parameters) if curve.highest_score() > 1 => {
-            (record.first_step, record.steps) = (steps.view().len() as u32, curve.highest_score());
+            (shape.first_step, shape.steps) = (steps.view().len() as u32, curve.highest_score());
             parameters.difficulties.view().iter().for_each(|step| steps.push(step));
         }
-        Some(parameters) => record.guessing = parameters.guessing,
+        Some(parameters) => shape.guessing = parameters.guessing,
         None => {}
     }
-    record
+    shape
 }
 
 fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {

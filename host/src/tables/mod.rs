@@ -12,13 +12,14 @@ mod rows;
 mod source;
 mod stream;
 mod table;
-mod text;
+pub(crate) mod text;
 mod workbook;
 mod write;
 
 pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey};
 pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;
+pub(crate) use read::headings::ID as ID_HEADINGS;
 pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, ResponsesBuilder, Row};
 pub use table::{Table, TableRow};
 pub use text::printable;

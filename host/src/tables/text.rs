@@ -95,7 +95,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// The first few of some names, for a message.
-pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
     let shown: Vec<String> = names.by_ref().take(8).map(|name| quoted(name.as_ref())).collect();
     match names.count() {

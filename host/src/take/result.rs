@@ -1,6 +1,6 @@
 //! Finds result codes in whatever a kiosk printed or a scanner typed.
 
-use thetabox_core::{Bank, Key, SealedResult, Transcript};
+use thetabox_core::{Bank, Key, Provision, SealedResult, Transcript};
 
 use crate::{Error, Result};
 
@@ -22,13 +22,15 @@ pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn resembles_a_code(word: &str) -> bool {
-    let is_provision =
-        word.starts_with(PROVISION_START) && word.len() <= (thetabox_core::Provision::LEN * 8).div_ceil(5);
-    // Digits that base 32 lacks mark a checksum in hexadecimal; one alone may be damage.
-    word.len() >= SHORTEST_CODE
-        && !is_provision
-        && word.bytes().filter(|byte| b"0189".contains(byte)).count() < 3
-        && word.bytes().any(|byte| byte.is_ascii_digit())
+    let is_provision = word.starts_with(PROVISION_START) && word.len() <= (Provision::LEN * 8).div_ceil(5);
+    if word.len() < SHORTEST_CODE || is_provision || word.starts_with(RECOVERY_KEY_START) {
+        return false;
+    }
+    // A stray character or two is damage. More of them mark hexadecimal or base 64, and no digit at all a gene.
+    let count = |class: fn(&u8) -> bool| word.bytes().filter(class).count();
+    count(|byte| b"0189".contains(byte)) < 3
+        && count(u8::is_ascii_lowercase).min(count(u8::is_ascii_uppercase)) < 3
+        && count(u8::is_ascii_digit) > 0
 }
 
 /// Decodes the last result code in `text`, which may be all that `take` or a device printed.

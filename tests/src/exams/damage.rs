@@ -117,7 +117,7 @@ fn golden_bytes() {
         &[1, 1], zero, zero, zero, &[0, 0, 1], one, one,    // lengths, stopping, time, selection, exposure
         &[0, 0, 0], &[0, 0, 0xFA, 0x43], &[0, 0, 0xC8, 0x42], // pretest, scoring, scale
         zero, one, &[0],                                    // prior
-        &[17], two, half, zero, zero, &[0], &[1, 0],        // items, scored, steps
+        &[8], two, half, &[0], &[1, 0],                     // items, shapes, scored, steps
         &[10, 1, 0], one, one, &[0],                        // bands, admissions
         &[1, 0], b"\x04\x02\0\0\0\x02t0", &[0, 0],          // item topics, topic names, weights, enmities
         &[0, 0, 0],                                         // grade names, cuts
@@ -126,9 +126,9 @@ fn golden_bytes() {
     #[rustfmt::skip]
     let body = [
         &[0, layout.len() as u8][..], &layout,              // no seal
-        &[8, 14, 0, 0, 0, 23, 0, 0, 0, 23],                 // where the secrets end
+        &[8, 14, 0, 0, 0, 24, 0, 0, 0, 24],                 // where the secrets end
         b"\x02q1\x01?\x02\x01y\x01n\0\0\0\0",               // name, text, options, fixed, key, image
-        &[0, 0, 0, 1, 0, 2, 0, 2, 0],                       // codebook
+        &[0, 0, 0, 0, 1, 0, 2, 0, 2, 0],                    // codebook
     ].concat();
     let framed = |magic: &[u8], body: &[u8]| {
         resealed([magic, &[1, 0], &(body.len() as u32).to_le_bytes(), body, &[0; 8]].concat())

@@ -1,5 +1,6 @@
 //! The `thetabox` command. Each subcommand's file parses its options, calls the library and prints.
 
+mod collect;
 mod compare;
 mod demo;
 mod drm_options;
@@ -27,7 +28,7 @@ use clap::Parser;
 
 /// Adaptive exams for places with no network.
 ///
-/// The usual path is train, pack, simulate, then take. `thetabox demo` walks it on a bundled example.
+/// The usual path is train, pack, simulate, take, then collect. `thetabox demo` walks it on a bundled example.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 enum Command {
@@ -45,6 +46,7 @@ enum Command {
     Provision(provision::Args),
     Take(take::Args),
     Kiosk(kiosk::Args),
+    Collect(collect::Args),
     Inspect(inspect::Args),
 }
 
@@ -64,6 +66,7 @@ fn run() -> anyhow::Result<()> {
         Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
         Command::Kiosk(args) => kiosk::run(args),
+        Command::Collect(args) => collect::run(args),
         Command::Inspect(args) => inspect::run(args),
     }
 }

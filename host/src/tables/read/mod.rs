@@ -9,7 +9,7 @@ mod coding;
 mod columns;
 mod combine;
 mod design;
-mod headings;
+pub(super) mod headings;
 mod item_map;
 mod long;
 mod part;

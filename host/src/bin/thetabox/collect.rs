@@ -1,0 +1,147 @@
+//! `thetabox collect`: result codes become scores.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use thetabox::collect::{Collection, Counting, Flag, OpenBank, Options, Roster, Source, collect, is_bank};
+use thetabox::tables::printable;
+use thetabox::{Progress, read_file, write_file};
+use thetabox_core::Bank;
+
+use crate::output::{print_json, protect_inputs};
+use crate::unlocking::Unlocking;
+
+/// Verify the kiosks' results, score them again, and merge them into one table
+///
+/// Prints id,theta,se,answered,score,grade,stop_reason and further columns, a row for each sitting. A result that
+/// comes twice is counted once. One that is damaged, altered or from another bank is named; the rest go through,
+/// and the exit status is 1.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  thetabox collect maths.bank results/ -o scores.xlsx --roster class.csv --slips slips.html
+  thetabox collect maths.bank maths-v2.bank results/ serial.log --responses new-responses.csv
+  thetabox collect maths.bank results/ --drop q17")]
+pub struct Args {
+    /// The bank that was sat
+    bank: PathBuf,
+    /// Files or folders of result codes, serial logs or journals, and any further banks; - reads scanned lines
+    #[arg(required = true)]
+    results: Vec<PathBuf>,
+    /// Write the scores to this .csv or .xlsx file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write each question's mark, for `train`
+    #[arg(long, value_name = "FILE")]
+    responses: Option<PathBuf>,
+    /// Also write a slip for each examinee, to print
+    #[arg(long, value_name = "FILE.html")]
+    slips: Option<PathBuf>,
+    /// A table of those expected (id, and perhaps name), to find who is absent or unknown
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Which sitting counts when an examinee finished several
+    #[arg(long, value_name = "WHICH", default_value = "first")]
+    count: Counting,
+    /// Score every sitting as if these items had not been asked
+    #[arg(long, value_name = "ITEM", value_delimiter = ',')]
+    drop: Vec<String>,
+    #[command(flatten)]
+    unlocking: Unlocking,
+    /// Print a summary as JSON in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(mut args: Args) -> Result<()> {
+    check_outputs(&args)?;
+    let (more_banks, results): (Vec<_>, Vec<_>) = args.results.iter().partition(|path| is_bank(path));
+    let paths: Vec<&PathBuf> = [&args.bank].into_iter().chain(more_banks).collect();
+    let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
+    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let options = Options { roster, counting: args.count, dropped: args.drop.clone() };
+    let mut banks = Vec::new();
+    for (path, bytes) in paths.into_iter().zip(&files) {
+        let (whole_name, name) = (|| path.display().to_string(), path.file_name().unwrap_or_default());
+        let bank = Bank::open(bytes).with_context(whole_name)?;
+        let key = args.unlocking.key(&bank, path)?;
+        banks.push(OpenBank::new(name.to_string_lossy(), bank, key).with_context(whole_name)?);
+    }
+    let sources = results.into_iter().map(|path| source(path)).collect::<Result<Vec<_>>>()?;
+    let collection = collect(&banks, &sources, &options, Progress::Shown)?;
+
+    collection.refused.iter().for_each(|refusal| eprintln!("refused: {}", printable(&refusal.to_string())));
+    collection.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    // An empty table must not replace the one from an earlier, better run.
+    let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
+    if sittings > 0 {
+        write(&args, &collection)?;
+    }
+    if args.json {
+        print_json(&summary(&collection))?;
+    }
+    ensure!(sittings > 0, "no result could be collected, so nothing was written");
+    eprintln!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", collection.repeats);
+    ensure!(refused == 0, "{refused} result(s) refused, as listed above; the others went through");
+    Ok(())
+}
+
+fn check_outputs(args: &Args) -> Result<()> {
+    let outputs: Vec<&PathBuf> = [&args.output, &args.responses, &args.slips].into_iter().flatten().collect();
+    for (position, output) in outputs.iter().enumerate() {
+        protect_inputs(output, args.results.iter().chain([&args.bank]).chain(&args.roster))?;
+        let is = |other: &&PathBuf| std::path::absolute(other).ok() == std::path::absolute(output).ok();
+        ensure!(!outputs[..position].iter().any(is), "{} is named for two outputs", output.display());
+        let holds_results =
+            || read_file(output).is_ok_and(|contents| thetabox::inspect::describe(&contents, None).is_ok());
+        ensure!(
+            !(output.is_file() && holds_results()),
+            "{} holds results or a bank; choose another name",
+            output.display()
+        );
+    }
+    let is_page = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
+    ensure!(
+        args.slips.as_deref().is_none_or(is_page),
+        "the slips are a web page, so its name must end in .html"
+    );
+    Ok(())
+}
+
+fn source(path: &Path) -> Result<Source> {
+    if path != "-" {
+        return Ok(Source::Path(path.into()));
+    }
+    if io::stdin().is_terminal() {
+        eprintln!("Scan or paste the codes, one a line. Ctrl-D ends the list.");
+    }
+    let mut contents = Vec::new();
+    io::stdin().read_to_end(&mut contents).context("standard input")?;
+    Ok(Source::Text { name: "standard input".into(), contents })
+}
+
+/// Files come first: a reader that closes the pipe early must not cost them.
+fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
+    if let Some(path) = &args.responses {
+        collection.responses()?.write(Some(path))?;
+    }
+    if let Some(path) = &args.slips {
+        write_file(path, collection.slips()?.as_bytes())?;
+    }
+    if args.output.is_some() || !args.json {
+        collection.write_scores(args.output.as_deref())?;
+    }
+    Ok(())
+}
+
+fn summary(collection: &Collection<'_>) -> serde_json::Value {
+    let flagged = Flag::ALL.map(|flag| (flag.name().to_owned(), collection.flagged(flag).into()));
+    serde_json::json!({
+        "sittings": collection.sittings.len(),
+        "counted": collection.sittings.iter().filter(|sitting| sitting.counts).count(),
+        "repeats": collection.repeats,
+        "refused": collection.refused,
+        "absent": collection.absent,
+        "flagged": serde_json::Map::from_iter(flagged),
+    })
+}

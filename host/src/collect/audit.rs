@@ -1,0 +1,35 @@
+//! Replays a sitting's selection.
+
+use thetabox_core::{Bank, Event, ItemId, Step, StopReason, Transcript, Unfinished};
+
+use crate::take::HostSession;
+
+/// Whether this engine, given the same id and answers, asks the same questions and stops in the same place.
+pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
+    let Ok(session) = &mut HostSession::start(bank, transcript.opening().id) else { return false };
+    transcript.facts().all(|fact| match fact.event {
+        Event::Exclude(item) => {
+            session.exclude(item);
+            true
+        }
+        Event::Answer { item, score, .. } => session.step() == Step::Ask(item) && session.mark(score).is_ok(),
+        Event::Finish { outcome, forfeited } => match session.step() {
+            Step::Stop(reason) => reason == outcome.stop_reason && forfeited.is_empty(),
+            Step::Ask(_) => {
+                matches!(outcome.stop_reason, StopReason::Time | StopReason::Unfinished)
+                    && forfeited.iter().map(ItemId).eq(forfeits(bank, session))
+            }
+        },
+        _ => true,
+    })
+}
+
+fn forfeits(bank: &Bank<'_>, session: &mut HostSession<'_>) -> impl Iterator<Item = ItemId> {
+    let next = move || match session.step() {
+        Step::Ask(item) if bank.rules().unfinished == Unfinished::Wrong => {
+            session.mark(0).ok().map(|()| item)
+        }
+        _ => None,
+    };
+    std::iter::from_fn(next).filter(|&item| bank.is_scored(item))
+}

@@ -1,0 +1,78 @@
+//! Which of an examinee's sittings counts.
+
+use rayon::prelude::*;
+
+use super::{Flag, Sitting};
+
+/// Which sitting counts when an examinee has several. A void one never does, and an unfinished one only if
+/// none is finished.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Counting {
+    /// The earliest, so that sitting again gains nothing
+    #[default]
+    First,
+    /// The latest
+    Last,
+    /// The one with the highest score
+    Best,
+}
+
+impl Counting {
+    pub(super) fn rule(self) -> &'static str {
+        match self {
+            Self::First => "the first finished sitting counts",
+            Self::Last => "the last finished sitting counts",
+            Self::Best => "the best finished sitting counts",
+        }
+    }
+}
+
+/// Sorts the sittings and marks those that count. Banks with one `title` are versions of one exam.
+pub(super) fn choose<'t>(
+    sittings: &mut [Sitting],
+    counting: Counting,
+    title: impl Fn(&Sitting) -> &'t str + Sync,
+) {
+    sittings.par_sort_unstable_by(|one, other| {
+        let rest = |it: &Sitting| (title(it), it.unix_time, it.journal, it.number, it.id.0);
+        one.examinee
+            .cmp(&other.examinee)
+            .then_with(|| (rest(one), &one.facts).cmp(&(rest(other), &other.facts)))
+    });
+    for own in
+        sittings.chunk_by_mut(|one, other| one.examinee == other.examinee && title(one) == title(other))
+    {
+        let is_repeated = own.len() > 1;
+        let mut valid: Vec<&mut Sitting> = Vec::new();
+        for sitting in own {
+            sitting.flags.extend(is_repeated.then_some(Flag::Repeated));
+            if !sitting.flags.contains(&Flag::Void) {
+                valid.push(sitting);
+            }
+        }
+        choose_among(valid, counting);
+    }
+    sittings.iter_mut().for_each(|sitting| sitting.flags.sort());
+}
+
+fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
+    // With none finished, the one that got furthest is the one that was meant.
+    let progress = |it: &Sitting| if it.flags.contains(&Flag::Unfinished) { it.answered } else { usize::MAX };
+    let furthest = sittings.iter().map(|sitting| progress(sitting)).max();
+    sittings.retain(|sitting| Some(progress(sitting)) == furthest);
+    // One kiosk's own numbering is surer than its calendar.
+    if sittings.iter().all(|sitting| sitting.journal == sittings[0].journal) {
+        sittings.sort_by_key(|sitting| sitting.number);
+    } else if counting != Counting::Best && sittings.iter().any(|sitting| sitting.unix_time.is_none()) {
+        sittings.iter_mut().for_each(|sitting| sitting.flags.push(Flag::OrderUnknown));
+    }
+    let value = |sitting: &Sitting| sitting.score.map_or(f32::NEG_INFINITY, |score| score.value);
+    let chosen = match counting {
+        Counting::First => sittings.into_iter().next(),
+        Counting::Last => sittings.pop(),
+        Counting::Best => sittings.into_iter().rev().max_by(|one, other| value(one).total_cmp(&value(other))),
+    };
+    if let Some(sitting) = chosen {
+        sitting.counts = true;
+    }
+}

@@ -1,0 +1,60 @@
+//! Who was expected to sit.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Flag, Sitting};
+use crate::Result;
+use crate::tables::text::fold;
+use crate::tables::{ID_HEADINGS, Table};
+
+/// A list of examinees' ids, and perhaps their names.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Roster {
+    names: BTreeMap<String, String>,
+}
+
+impl Roster {
+    /// Reads a table with a column of ids, under `id` or another usual heading, and optionally one of names.
+    pub fn read(path: &Path) -> Result<Self> {
+        let table = Table::read(path)?;
+        let any = |headings: &[&str]| headings.iter().find_map(|heading| table.column(heading));
+        let name = any(&["name", "full name", "student name", "氏名", "名前"]);
+        let id = any(ID_HEADINGS).or(name).map_or_else(|| table.require("id"), Ok)?;
+        let mut names = BTreeMap::new();
+        for row in table.rows() {
+            let (examinee, name) = (row.text(id), name.map_or("", |name| row.text(name)));
+            if examinee.is_empty() {
+                return Err(row.error(id, "the id is empty"));
+            } else if names.insert(examinee.to_owned(), name.to_owned()).is_some() {
+                return Err(row.error(id, format!("{examinee} is on the roster twice")));
+            }
+        }
+        Ok(Self { names })
+    }
+
+    /// An examinee's name, if the roster has one.
+    pub fn name(&self, examinee: &str) -> Option<&str> {
+        self.names.get(examinee).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// Gives each sitting the roster's spelling of its id, or flags it. Returns who is absent.
+    ///
+    /// Case and width are forgiven where that leaves no doubt. `7` is never `007`.
+    pub(super) fn call(&self, sittings: &mut [Sitting]) -> Vec<String> {
+        let mut spellings = HashMap::default();
+        for id in self.names.keys() {
+            spellings.entry(fold(id)).and_modify(|only| *only = None).or_insert(Some(id));
+        }
+        for sitting in sittings.iter_mut().filter(|sitting| !self.names.contains_key(&sitting.examinee)) {
+            match spellings.get(&fold(&sitting.examinee)) {
+                Some(Some(id)) => sitting.examinee.clone_from(id),
+                _ => sitting.flags.push(Flag::Unknown),
+            }
+        }
+        let present: HashSet<_> = sittings.iter().map(|sitting| &sitting.examinee).collect();
+        self.names.keys().filter(|id| !present.contains(id)).cloned().collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! One result: verified, marked again and scored again.
+
+use serde::Serialize;
+use thetabox_core::{
+    Answer, ENGINE_VERSION, Estimate, Event, Report, ScaleScore, SealedResult, SittingId, StopReason,
+    Transcript,
+};
+
+use super::gather::bank_with;
+use super::{Marker, audit};
+use crate::Result;
+use crate::model::Drm;
+use crate::take::HostReceipt;
+
+/// One examinee's exam, as the office has scored it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sitting {
+    /// The examinee's id; with a roster, as the roster spells it.
+    pub examinee: String,
+    /// The sitting's id.
+    pub id: SittingId,
+    /// The ability, unless nothing was answered, the sitting is void, or the bank has no model.
+    pub estimate: Option<Estimate>,
+    /// The scale score or number right, unless nothing was answered or the sitting is void.
+    pub score: Option<ScaleScore>,
+    /// The grade, if the exam has grades and enough was answered.
+    pub grade: Option<String>,
+    /// The number of scored questions answered.
+    pub answered: usize,
+    /// Why the exam ended.
+    pub stop_reason: StopReason,
+    /// Whether this is the examinee's sitting that counts.
+    pub counts: bool,
+    /// What the office should know about it.
+    pub flags: Vec<Flag>,
+    /// The time that it took.
+    pub seconds: u32,
+    /// When it began, in seconds since 1970, if the kiosk has a calendar.
+    pub unix_time: Option<u32>,
+    /// Each answer in order, less those to dropped items.
+    pub answers: Vec<Answer>,
+    /// The topics that were asked about.
+    pub topics: Vec<TopicResult>,
+    pub(super) bank: usize,
+    pub(super) journal: u32,
+    pub(super) number: u16,
+    pub(super) facts: Vec<u8>,
+}
+
+/// How an examinee did on one topic.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct TopicResult {
+    /// The topic's position in the bank.
+    pub topic: usize,
+    /// The points earned.
+    pub points: u32,
+    /// The points that its questions were worth.
+    pub possible: u32,
+    /// The points that someone of the same overall ability earns on them.
+    pub expected: Option<f32>,
+}
+
+macro_rules! flags {
+    ($($flag:ident $name:literal $meaning:literal,)*) => {
+        /// Something about a sitting that the office should know. None of them keeps it out of the table.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Flag { $(#[doc = $meaning] $flag,)* }
+
+        impl Flag {
+            /// Every flag.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$flag),*];
+
+            /// Its name in tables.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$flag => $name,)* }
+            }
+
+            /// What it says of a sitting.
+            pub const fn meaning(self) -> &'static str {
+                match self { $(Self::$flag => $meaning,)* }
+            }
+        }
+    };
+}
+
+flags! {
+    Unknown "unknown" "not on the roster",
+    Unfinished "unfinished" "left unfinished",
+    Incomplete "incomplete" "too few answers for a grade",
+    Repeated "repeated" "sat more than once",
+    OrderUnknown "order-unknown" "sat on several kiosks with no calendar, so which came first is a guess",
+    Void "void" "voided by the proctor",
+    Interrupted "interrupted" "resumed after the kiosk had been off",
+    ExtraTime "extra-time" "given extra time",
+    IdCorrected "id-corrected" "id corrected by the proctor",
+    LostRecords "lost-records" "the kiosk's storage lost records, so answers may be missing",
+    Forked "forked" "exported in versions that disagree, as when a kiosk is copied during an exam",
+    ScoreDiffers "score-differs" "the kiosk gave another score than the one here",
+    SelectionDiffers "selection-differs" "a replay asks other questions than the kiosk did",
+    NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
+}
+
+impl Sitting {
+    /// Once a code is authentic, whatever else is odd about it is a flag.
+    pub(super) fn verify(code: &str, banks: &[Marker<'_>], buffer: &mut Vec<u8>) -> Result<Self> {
+        buffer.resize(code.len(), 0);
+        let sealed = SealedResult::from_code(code, buffer)?;
+        let bank = bank_with(sealed.bank(), banks)?;
+        let marker = &banks[bank];
+        let transcript = sealed.open(&marker.open.bank, &marker.open.key)?;
+        let (opening, summary) = (transcript.opening(), transcript.summary());
+        let mut receipt: HostReceipt<'_> = transcript.receipt()?;
+        let marks_differ = marker.mark_again(&transcript, &mut receipt.answers);
+        let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
+        let (is_whole, same_engine) =
+            (summary.lost_records == 0 && summary.outcome.is_some(), opening.engine == ENGINE_VERSION);
+        let flags = [
+            (Flag::Unfinished, stop_reason == StopReason::Unfinished && !summary.void),
+            (Flag::Incomplete, !report.complete && !summary.void),
+            (Flag::Void, summary.void),
+            (Flag::Interrupted, summary.interruptions > 0),
+            (Flag::ExtraTime, summary.extra_seconds > 0),
+            (Flag::IdCorrected, receipt.examinee != opening.examinee),
+            (Flag::LostRecords, !is_whole),
+            (Flag::ScoreDiffers, is_whole && (marks_differ || report.outcome != receipt.outcome)),
+            (Flag::SelectionDiffers, is_whole && same_engine && !audit::replays(&marker.plain, &transcript)),
+            (Flag::NotAudited, is_whole && !same_engine),
+        ];
+        let mut sitting = Self {
+            examinee: receipt.examinee.into(),
+            id: opening.id,
+            estimate: None,
+            score: None,
+            grade: None,
+            answered: 0,
+            stop_reason,
+            counts: false,
+            flags: flags.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect(),
+            seconds: summary.seconds,
+            unix_time: Some(opening.unix_time).filter(|&time| time > 0),
+            answers: Vec::new(),
+            topics: Vec::new(),
+            bank,
+            journal: opening.journal,
+            number: opening.sitting,
+            facts: transcript.bytes().to_vec(),
+        };
+        // Dropping an item is not the examinee's doing, so it never makes a sitting incomplete.
+        let is_graded = report.complete;
+        if marker.dropped.is_empty() {
+            sitting.score(marker, &report, is_graded);
+        } else {
+            receipt.answers.retain(|answer| !marker.dropped.contains(&answer.item));
+            receipt.forfeited.retain(|item| !marker.dropped.contains(item));
+            sitting.score(marker, &marker.report(&receipt)?, is_graded);
+        }
+        sitting.answers = receipt.answers.to_vec();
+        Ok(sitting)
+    }
+
+    fn score(&mut self, marker: &Marker<'_>, report: &Report<'_>, is_graded: bool) {
+        self.answered = report.answered;
+        if self.flags.contains(&Flag::Void) || report.answered == 0 {
+            return;
+        }
+        let (bank, mut estimate) = (&marker.plain, report.outcome.estimate);
+        (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
+        if bank.model().is_none() {
+            let (all, left) = marker.form_length();
+            estimate.theta = estimate.theta * all as f32 / left.max(1) as f32;
+        }
+        self.grade = bank.grade(estimate).filter(|_| is_graded).map(|grade| grade.name.into());
+        let asked = report.topics().enumerate().filter(|(_, summary)| summary.answered > 0);
+        self.topics = asked
+            .map(|(topic, it)| TopicResult {
+                topic,
+                points: it.points,
+                possible: it.possible,
+                expected: it.expected,
+            })
+            .collect();
+    }
+}
+
+impl Marker<'_> {
+    fn report<'r>(&'r self, receipt: &'r HostReceipt<'_>) -> Result<Report<'r>> {
+        Ok(receipt.report::<{ Drm::MAX_WIDTH }>(&self.open.bank)?)
+    }
+
+    /// Marks each reply by the bank's key. Returns whether any mark changed.
+    fn mark_again(&self, transcript: &Transcript<'_>, answers: &mut [Answer]) -> bool {
+        let replies = transcript.facts().filter_map(|fact| match fact.event {
+            Event::Answer { reply, .. } => Some(reply),
+            _ => None,
+        });
+        let mut changed = false;
+        for (answer, reply) in answers.iter_mut().zip(replies) {
+            let score = self.plain.question(answer.item).and_then(|question| question.score(reply).ok());
+            changed |= score != Some(answer.score);
+            answer.score = score.unwrap_or(answer.score);
+        }
+        changed
+    }
+
+    /// The number of questions in a fixed form, and how many of them are not dropped.
+    pub(super) fn form_length(&self) -> (usize, usize) {
+        let all = self.plain.scored_items().len().min(self.plain.rules().max_items.into());
+        (all, all.saturating_sub(self.dropped.iter().filter(|&&item| self.plain.is_scored(item)).count()))
+    }
+}

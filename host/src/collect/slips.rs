@@ -1,0 +1,59 @@
+//! A slip for each examinee, all in one page to print and cut.
+
+use serde::Serialize;
+
+use super::{Collection, Flag, Sitting, TopicResult};
+use crate::Result;
+use crate::report::page::render;
+
+#[derive(Serialize)]
+struct Slip<'a> {
+    title: &'a str,
+    language: &'a str,
+    id: &'a str,
+    name: Option<&'a str>,
+    score: Option<String>,
+    /// The ends of the 95% interval, if there is a model.
+    interval: Option<[String; 2]>,
+    /// The highest score, if there is none.
+    out_of: Option<usize>,
+    grade: Option<&'a str>,
+    answered: usize,
+    incomplete: bool,
+    topics: Vec<(&'a str, TopicResult)>,
+    sitting: String,
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    slips: Vec<Slip<'a>>,
+}
+
+impl Collection<'_> {
+    /// One HTML page with a slip for each sitting that counts.
+    pub fn slips(&self) -> Result<String> {
+        let slips = self.sittings.iter().filter(|sitting| sitting.counts).map(|sitting| self.slip(sitting));
+        render(include_str!("../../assets/report/slips.html"), &Page { slips: slips.collect() })
+    }
+
+    fn slip<'s>(&'s self, sitting: &'s Sitting) -> Slip<'s> {
+        let marker = &self.banks[sitting.bank];
+        let (bank, has_model) = (&marker.plain, marker.plain.model().is_some());
+        let named = |&result: &TopicResult| Some((bank.topics().nth(result.topic)?.name, result));
+        Slip {
+            title: bank.title(),
+            language: bank.language(),
+            id: &sitting.examinee,
+            name: self.name(&sitting.examinee),
+            score: sitting.score.map(|score| bank.shown_score(score.value).to_string()),
+            interval: (sitting.score.filter(|_| has_model))
+                .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
+            out_of: (!has_model).then(|| marker.form_length().1),
+            grade: sitting.grade.as_deref(),
+            answered: sitting.answered,
+            incomplete: sitting.flags.contains(&Flag::Incomplete),
+            topics: sitting.topics.iter().filter_map(named).collect(),
+            sitting: sitting.id.to_string(),
+        }
+    }
+}
