@@ -3,13 +3,16 @@
 #![cfg(test)]
 
 mod calibration;
+mod collecting;
 mod comparison;
 mod devices;
 mod diagnostics;
 mod drm;
 mod estimation;
 mod exams;
+mod journal;
 mod questions;
 mod reading;
+mod sealing;
 mod support;
 mod tablet;

@@ -36,6 +36,8 @@ pub fn seal(plain: &[u8], passphrase: &str, recovery: &RecoveryKey, stretch: Str
     let passphrase = normalised(passphrase);
     if bank.is_sealed() {
         return Err(Error::Refused("the bank is sealed already".into()));
+    } else if !bank.has_wording() {
+        return Err(thetabox_core::Error::NoWording.into());
     } else if passphrase.trim().is_empty() {
         return Err(Error::Refused("the passphrase is empty".into()));
     }
@@ -46,9 +48,6 @@ pub fn seal(plain: &[u8], passphrase: &str, recovery: &RecoveryKey, stretch: Str
     let seal = OwnedTable::from_iter([Seal { tag, seed, salt, stretch, key: stretched.wrap(&key) }]);
     rewrite(&bank, seal.view(), |index, secret| {
         let mut body = secret.body.to_vec();
-        if body.is_empty() {
-            return Ok(body);
-        }
         let tag = secret.encrypt(index, &key, &mut body);
         Ok([&tag[..], &body].concat())
     })
@@ -57,9 +56,8 @@ pub fn seal(plain: &[u8], passphrase: &str, recovery: &RecoveryKey, stretch: Str
 /// The bytes of a bank as they were before sealing. Keep them in memory.
 pub fn unseal(bank: &Bank<'_>, key: &Key) -> Result<Vec<u8>> {
     bank.check_key(key)?;
-    rewrite(bank, Table::default(), |index, secret| match secret.body.len() {
-        0 => Ok(Vec::new()),
-        length => Ok(bank.reveal_secret(index, key, &mut vec![0; length])?.to_vec()),
+    rewrite(bank, Table::default(), |index, secret| {
+        Ok(bank.reveal_secret(index, key, &mut vec![0; secret.body.len()])?.to_vec())
     })
 }
 

@@ -5,7 +5,7 @@ mod commands;
 mod damage;
 mod exam_file;
 mod exposure;
-mod fixtures;
+pub mod fixtures;
 mod packing;
 mod scoring;
 mod selection;

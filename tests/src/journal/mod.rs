@@ -1,0 +1,8 @@
+//! No answer is lost: the kiosk's state machine, its journal on flash, and `take`'s on disk.
+
+pub mod fixtures;
+mod flash;
+mod mock_flash;
+mod power_cuts;
+mod proctor;
+mod terminal;

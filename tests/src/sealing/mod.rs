@@ -1,0 +1,5 @@
+//! What sealing hides, what it refuses, and the ways in.
+
+mod commands;
+mod golden;
+mod secrecy;
