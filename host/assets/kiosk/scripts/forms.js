@@ -23,13 +23,31 @@ export function form(submit, ...children) {
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      complaint.append(notice("serious", error.cause ? say(error.cause) : error.message));
+      complaint.append(refusalNotice(error));
       element.querySelector("input")?.select();
     } finally {
       element.ariaBusy = null;
     }
   });
   return element;
+}
+
+/** @param {Refusal} refused */
+function refusalNotice({ cause, message }) {
+  return notice("serious", cause ? say(cause) : message);
+}
+
+/**
+ * Says why a button outside any form did nothing.
+ * @param {Refusal} refused
+ */
+export function showRefusal(refused) {
+  const { dialog, show } = openDialog();
+  show(
+    say("notDone"),
+    refusalNotice(refused),
+    button(say("close"), () => dialog.close(), "primary"),
+  );
 }
 
 /** @param {import("./display.js").Phrase} phrase */

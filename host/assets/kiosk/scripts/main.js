@@ -8,7 +8,7 @@ import { button, h, panel } from "./dom.js";
 import { Engine, Refusal } from "./engine.js";
 import { deviceCheckScreen, lockScreen } from "./entrance.js";
 import { examineeScreen } from "./examinee.js";
-import { closeDialogs } from "./forms.js";
+import { closeDialogs, showRefusal } from "./forms.js";
 import { chooseByLetter } from "./question.js";
 import { claim, Shelf } from "./storage.js";
 
@@ -128,9 +128,8 @@ async function start() {
 
 addEventListener("error", ({ message }) => stop("failed", message));
 addEventListener("unhandledrejection", ({ reason }) => {
-  // A refused button changed nothing, as when the time ran out just before it.
-  if (reason instanceof Refusal) return;
-  if (reason instanceof NotSaved) stop("notSaved", reason.message);
+  if (reason instanceof Refusal) showRefusal(reason);
+  else if (reason instanceof NotSaved) stop("notSaved", reason.message);
   else stop("failed", reason);
 });
 // A page brought back by the Back button would still be unlocked.

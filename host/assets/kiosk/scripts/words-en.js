@@ -143,6 +143,7 @@ export const ENGLISH = {
   offlineReady: "The app is installed on this device, and works without a network.",
   offlineMissing: "The app is not installed yet, so it needs the network. Open it once over HTTPS and wait.",
 
+  notDone: "That could not be done",
   wrongSecret: "That is not the passphrase. Try again.",
   notANumber: "Type one number, such as 1250, -3 or 0.75, without units or thousands separators.",
   badText: "That is empty or too long. Type something short.",
