@@ -7,7 +7,7 @@ import axe from "axe-core";
 import { ENGLISH } from "../../host/assets/kiosk/scripts/words-en.js";
 import { JAPANESE } from "../../host/assets/kiosk/scripts/words-ja.js";
 import { Office } from "./office.js";
-import { newDevice, Tablet } from "./tablet.js";
+import { faults, newDevice, Tablet } from "./tablet.js";
 
 const FOLDER = process.env.THETABOX_SCREENSHOTS;
 const [TABLET, PHONE] = [
@@ -28,21 +28,6 @@ const SETTINGS = [
 const PHRASES = /** @type {(keyof typeof ENGLISH)[]} */ (Object.keys(ENGLISH));
 const office = new Office();
 office.write("roster.csv", "id,name,extra_minutes\n6A-07,Examinee Seven,5\n6A-08,受験者 八,\n");
-
-/** Runs in the page, and lists what is inaccessible, too small to touch or off the side of the screen. */
-async function faults() {
-  const { violations } = await /** @type {typeof axe} */ (Reflect.get(window, "axe")).run({ preload: false });
-  const small = [...document.querySelectorAll("button, input, summary")].filter((control) => {
-    const { width, height } = control.getBoundingClientRect();
-    return width > 0 && Math.min(width, height) < 44;
-  });
-  const frames = [document.documentElement, ...document.querySelectorAll("dialog")];
-  return [
-    ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    ...small.map((control) => `small: ${control.outerHTML}`),
-    ...frames.filter((frame) => frame.scrollWidth > frame.clientWidth).map((frame) => `wide: ${frame.tagName}`),
-  ];
-}
 
 for (const { name, viewport, language, choices } of SETTINGS) {
   test(`every screen is accessible: ${name}`, async (t) => {
@@ -103,7 +88,10 @@ for (const { name, viewport, language, choices } of SETTINGS) {
     await check("results", ".sittings");
     await tablet.press("QR code");
     await check("qr", "dialog");
-    assert.deepEqual([...found, ...tablet.oddities], []);
+    await tablet.press("Not yet");
+    await page.evaluate(() => reportError(new Error("a fault")));
+    await check("stopped", ".emblem.tone-serious");
+    assert.deepEqual([...found, ...tablet.oddities], ["Error: a fault"]);
   });
 }
 

@@ -58,6 +58,23 @@ export async function cutPower(device) {
   await gone;
 }
 
+/** Runs in the page after axe-core, and lists what is inaccessible, too small to touch or off the side of the screen. */
+export async function faults() {
+  const { violations } = await /** @type {typeof import("axe-core")} */ (Reflect.get(window, "axe")).run({
+    preload: false,
+  });
+  const small = [...document.querySelectorAll("button, input, summary")].filter((control) => {
+    const { width, height } = control.getBoundingClientRect();
+    return width > 0 && Math.min(width, height) < 44;
+  });
+  const frames = [document.documentElement, ...document.querySelectorAll("dialog")];
+  return [
+    ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    ...small.map((control) => `small: ${control.outerHTML}`),
+    ...frames.filter((frame) => frame.scrollWidth > frame.clientWidth).map((frame) => `wide: ${frame.tagName}`),
+  ];
+}
+
 export class Tablet {
   /** @type {string[]} Requests for anything but the page, and complaints in the console. */
   oddities = [];

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Flag, Sitting};
 use crate::Result;
 use crate::tables::text::fold;
-use crate::tables::{ID_HEADINGS, Table};
+use crate::tables::{ID_HEADINGS, Table, TableRow};
 
 /// A list of examinees' ids, and perhaps their names.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -20,19 +20,24 @@ impl Roster {
     /// Reads a table with a column of ids, under `id` or another usual heading, and optionally one of names.
     pub fn read(path: &Path) -> Result<Self> {
         let table = Table::read(path)?;
+        let names = Self::entries(&table)?.into_iter().map(|(_, id, name)| (id.to_owned(), name.to_owned()));
+        Ok(Self { names: names.collect() })
+    }
+
+    /// Each row with its id and name, which may be empty.
+    pub(crate) fn entries(table: &Table) -> Result<Vec<(TableRow<'_>, &str, &str)>> {
         let any = |headings: &[&str]| headings.iter().find_map(|heading| table.column(heading));
         let name = any(&["name", "full name", "student name", "氏名", "名前"]);
         let id = any(ID_HEADINGS).or(name).map_or_else(|| table.require("id"), Ok)?;
-        let mut names = BTreeMap::new();
-        for row in table.rows() {
-            let (examinee, name) = (row.text(id), name.map_or("", |name| row.text(name)));
-            if examinee.is_empty() {
-                return Err(row.error(id, "the id is empty"));
-            } else if names.insert(examinee.to_owned(), name.to_owned()).is_some() {
-                return Err(row.error(id, format!("{examinee} is on the roster twice")));
+        let mut seen = HashSet::default();
+        let entries = table.rows().map(|row| match row.text(id) {
+            "" => Err(row.error(id, "the id is empty")),
+            examinee if !seen.insert(examinee) => {
+                Err(row.error(id, format!("{examinee} is on the roster twice")))
             }
-        }
-        Ok(Self { names })
+            examinee => Ok((row, examinee, name.map_or("", |name| row.text(name)))),
+        });
+        entries.collect()
     }
 
     /// An examinee's name, if the roster has one.

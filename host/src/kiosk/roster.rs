@@ -1,13 +1,12 @@
 //! Who is expected at an exam.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Serialize;
 use thetabox_core::Admission;
 
 use crate::tables::Table;
-use crate::{Error, Result};
+use crate::{Error, Result, collect};
 
 /// A day.
 const MOST_EXTRA_MINUTES: f64 = 1440.0;
@@ -29,21 +28,20 @@ pub struct Person {
 pub struct Roster(Vec<Person>);
 
 impl Roster {
-    /// Reads a table with the column `id`, and perhaps `name` and `extra_minutes`.
+    /// Reads the table that [`collect::Roster`] does, and its column `extra_minutes` if it has one.
     pub fn read(path: &Path) -> Result<Self> {
         let table = Table::read(path)?;
-        let (ids, names, extra) = (table.require("id")?, table.column("name"), table.column("extra_minutes"));
-        // Passing over a column such as "extra time" would quietly deny someone theirs.
-        let misnamed = table.header().iter().position(|heading| heading.to_lowercase().starts_with("extra"));
+        let extra = table.column("extra_minutes");
+        // Passing over such a column would quietly deny someone their time, and it may not be in minutes.
+        let misnamed =
+            ["extra", "extra time", "延長", "延長時間"].iter().find_map(|heading| table.column(heading));
         if let (None, Some(column)) = (extra, misnamed) {
             return Err(table.heading_error(column, "for extra time, name this column extra_minutes"));
         }
-        let (mut people, mut rows_of) = (Vec::new(), HashMap::new());
-        for row in table.rows() {
-            let id = Admission::check_examinee(row.text(ids)).map_err(|cause| row.error(ids, cause))?;
-            if let Some(earlier) = rows_of.insert(id, row.line()) {
-                return Err(row.error(ids, format!("{id} is in row {earlier} too; list each examinee once")));
-            }
+        let mut people = Vec::new();
+        for (row, id, name) in collect::Roster::entries(&table)? {
+            Admission::check_examinee(id)
+                .map_err(|cause| Error::file(path, format!("the id in row {}: {cause}", row.line())))?;
             let mut extra_minutes = 0;
             if let Some(column) = extra
                 && let Some(minutes) = row.number(column)?
@@ -55,7 +53,6 @@ impl Roster {
                 }
                 extra_minutes = minutes as u16;
             }
-            let name = names.map_or("", |column| row.text(column));
             people.push(Person { id: id.to_owned(), name: name.to_owned(), extra_minutes });
         }
         if people.is_empty() { Err(Error::file(path, "the roster lists nobody")) } else { Ok(Self(people)) }

@@ -52,8 +52,8 @@ fn only_a_roster_needs_the_passphrase() {
 fn a_bad_roster_is_refused_by_its_cell() {
     let scratch = with_bank("--unsealed");
     for (roster, phrases) in [
-        ("name,class\nx,y\n", &["no column named id"][..]),
-        ("id,name\n007,a\n7,b\n007,c\n", &["row 4", "row 2"]),
+        ("seat,class\nx,y\n", &["no column named id"][..]),
+        ("id,name\n007,a\n7,b\n007,c\n", &["row 4", "007 is on the roster twice"]),
         ("id,name\n,a\n", &["row 2, column id"]),
         ("id,extra_minutes\n1,-5\n", &["row 2, column extra_minutes", "whole minutes"]),
         ("id,extra_minutes\n1,25%\n", &["row 2, column extra_minutes"]),
