@@ -120,7 +120,14 @@ pub fn run() -> Result<()> {
     figure("the kiosk's `Session`", &plain, "session bytes");
     figure("the kiosk's peak stack, its `Session` included", &constrained, "stack");
     figure("the same with fold-in", &folding, "stack");
-    figure("code to open a bank, select, and score by all four methods", &plain, "code engine-only");
+    let code = |label, with: &str, without: &str| {
+        let size = |costs: &Costs, program| costs.get(&format!("code {program}"));
+        row(label, &plain, |costs| (size(costs, with) - size(costs, without)).to_string());
+    };
+    code("code for selection and EAP, with every model and rule", "inference-only", "idle");
+    figure("of that, the compiler's routines for floats, division and copying", &plain, "code runtime");
+    code("more code to conclude by MAP, WLE or fold-in", "scoring-only", "inference-only");
+    code("more code to open and check a bank", "engine-only", "scoring-only");
     figure("the whole firmware", &plain, "code thetabox-firmware");
     Ok(())
 }

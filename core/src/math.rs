@@ -32,14 +32,14 @@ pub(crate) fn tanh(x: f32) -> f32 {
     up - down
 }
 
+/// `f32::max` without its library call on a Cortex-M. NaN becomes `low`.
+#[inline]
+pub(crate) fn at_least(x: f32, low: f32) -> f32 {
+    if x > low { x } else { low }
+}
+
 /// `f32::clamp` without its panic on crossed bounds. NaN becomes `low`.
 #[inline]
 pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
-    if x > high {
-        high
-    } else if x > low {
-        x
-    } else {
-        low
-    }
+    if x > high { high } else { at_least(x, low) }
 }

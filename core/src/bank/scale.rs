@@ -59,13 +59,18 @@ impl<'a> Bank<'a> {
 
     /// The grade that `estimate` earns, if the exam has grades.
     pub fn grade(&self, estimate: Estimate) -> Option<Grade<'a>> {
+        let (rank, probability) = self.rank(estimate);
+        Some(Grade { rank, name: self.layout.grade_names.text(rank)?, probability })
+    }
+
+    /// A [`Grade`] without its name.
+    pub(crate) fn rank(&self, estimate: Estimate) -> (usize, f32) {
         let (score, cuts) = (self.to_scale(estimate.theta), self.layout.cuts);
         let rank = cuts.iter().take_while(|&cut| cut <= score).count();
-        let name = self.layout.grade_names.text(rank)?;
         let beyond = |cut| normal_tail((self.to_theta(cut) - estimate.theta).abs() / estimate.se);
         let bounds = [rank.wrapping_sub(1), rank].into_iter().filter_map(|at| cuts.get(at));
         let doubt: f32 = bounds.filter(|_| estimate.se > 0.0).map(beyond).sum();
-        Some(Grade { rank, name, probability: 1.0 - doubt })
+        (rank, 1.0 - doubt)
     }
 
     /// The ability at the grade boundary nearest `theta`.

@@ -1,23 +1,47 @@
 //! Base-2 logarithms in fixed point, with 16 binary places.
 //!
 //! Integer sums cannot underflow, do not depend on their order, and cost a chip without an FPU no more than
-//! one with it. The two tables are computed by the compiler.
+//! one with it. The tables are computed by the compiler.
 
 use core::f64::consts::LN_2;
 
 /// One bit of log-likelihood.
 pub(super) const BIT: u32 = 1 << 16;
-/// Weights this many bits under the largest round to zero.
-pub(super) const WEIGHT_BITS: u32 = 24;
+/// Sums of costs stop here. A Cortex-M4 saturates a signed sum in one instruction, and two of these fit a `u32`.
+pub(super) const MAX_COST: u32 = i32::MAX.unsigned_abs();
+/// The peak's weight is just under 2 to this power, so that the weights of 96 nodes fit an `i32`.
+const WEIGHT_BITS: u32 = 24;
 
-/// Both tables have 2^`PLACES` entries a bit, which keeps interpolation within 2e-5 bits.
-const PLACES: u32 = 5;
-const BETWEEN: u32 = 16 - PLACES;
+/// log₂(1 + 2⁻ˣ), in 16 chords a bit. It is zero from 17 bits on.
+static SOFTPLUS: Chords<{ 17 * 16 + 1 }, 12> = Chords::through(softplus_heights());
+/// 2⁻ˣ for x from 0 to 1, in 32 chords.
+static POWERS: Chords<32, 11> = Chords::through(power_heights());
 
-/// log₂(1 + 2⁻ˣ), which rounds to zero from 18 bits on.
-static SOFTPLUS: [u16; (18 << PLACES) + 1] = softplus_table();
-/// 2⁻ˣ for x from 0 to 1, scaled by 2^`WEIGHT_BITS`.
-static POWERS: [u32; (1 << PLACES) + 1] = powers_table();
+/// A falling function with heights below 2¹⁶, as `N` chords that are each 2^`WIDTH` units wide.
+///
+/// A word's low half is its chord's slope and the whole word is its intercept, modulo 2³², so an interpolation is
+/// one load and one multiplication. The slope doubles as a rounding offset of under one unit.
+struct Chords<const N: usize, const WIDTH: u32>([u32; N]);
+
+impl<const N: usize, const WIDTH: u32> Chords<N, WIDTH> {
+    /// `heights` has the start of each chord, and the end of the last.
+    #[expect(clippy::indexing_slicing, reason = "runs in the compiler")]
+    const fn through((heights, last): ([u32; N], u32)) -> Self {
+        let (mut words, mut index) = ([0; N], 0);
+        while index < N {
+            let fall = heights[index] - if index + 1 < N { heights[index + 1] } else { last };
+            words[index] = (heights[index] + fall * index as u32) << 16 | fall << (16 - WIDTH);
+            index += 1;
+        }
+        Self(words)
+    }
+
+    /// The height at `x` times 2¹⁶, or 0 past the last chord.
+    #[inline(always)]
+    fn at(&self, x: u32) -> u32 {
+        self.0.get((x >> WIDTH) as usize).map_or(0, |word| word.wrapping_sub((word & 0xFFFF).wrapping_mul(x)))
+    }
+}
 
 /// Rounds a number of bits to fixed point.
 #[inline]
@@ -26,38 +50,32 @@ pub(super) fn fixed(bits: f32) -> i32 {
 }
 
 /// log₂(1 + 2ˣ).
-#[inline(always)]
+#[inline]
 pub(super) fn softplus(x: i32) -> u32 {
-    let distance = x.unsigned_abs();
-    let index = (distance >> BETWEEN) as usize;
-    let curve = match SOFTPLUS.get(index..index + 2) {
-        Some(&[high, low]) => interpolate(high.into(), low.into(), distance),
-        _ => 0,
-    };
-    x.max(0).unsigned_abs() + curve
+    x.max(0).unsigned_abs() + softplus_tail(x.unsigned_abs())
 }
 
-/// 2^(`WEIGHT_BITS` − x), for x below `WEIGHT_BITS`.
+/// log₂(1 + 2⁻ˣ).
+#[inline(always)]
+pub(super) fn softplus_tail(x: u32) -> u32 {
+    SOFTPLUS.at(x) >> 16
+}
+
+/// In proportion to 2⁻ˣ, for x up to `MAX_COST`.
 #[inline(always)]
 pub(super) fn weight(x: u32) -> u32 {
-    let index = ((x % BIT) >> BETWEEN) as usize;
-    match POWERS.get(index..index + 2) {
-        Some(&[high, low]) => interpolate(high, low, x).wrapping_shr(x / BIT),
-        _ => 0,
-    }
+    // One instruction on a Cortex-M4.
+    let x = x.cast_signed().clamp(0, 32 * BIT.cast_signed() - 1).cast_unsigned();
+    POWERS.at(x % BIT) >> (x / BIT) >> (32 - WEIGHT_BITS)
 }
 
-#[inline(always)]
-fn interpolate(high: u32, low: u32, x: u32) -> u32 {
-    high - (((high - low) * (x % (1 << BETWEEN)) + (1 << (BETWEEN - 1))) >> BETWEEN)
-}
-
+/// Each is lowered by a chord's mean height above the curve, so that errors cancel.
 #[expect(clippy::indexing_slicing, reason = "runs in the compiler")]
-const fn softplus_table<const N: usize>() -> [u16; N] {
-    let (mut table, mut index) = ([0; N], 0);
+const fn softplus_heights<const N: usize>() -> ([u32; N], u32) {
+    let (mut heights, mut index) = ([0; N], 0);
     while index < N {
         // ln(1 + p) = 2 atanh(p / (2 + p))
-        let power = half_to_the(index);
+        let power = half_to_the(index as f64 / 16.0);
         let ratio = power / (2.0 + power);
         let (mut sum, mut term, mut order) = (0.0, ratio, 1.0);
         while order < 40.0 {
@@ -65,25 +83,28 @@ const fn softplus_table<const N: usize>() -> [u16; N] {
             term *= ratio * ratio;
             order += 2.0;
         }
-        table[index] = (2.0 * sum / LN_2 * BIT as f64 + 0.5) as u16;
+        let bend = LN_2 * power / ((1.0 + power) * (1.0 + power)) / (16.0 * 16.0);
+        heights[index] = ((2.0 * sum / LN_2 - bend / 12.0) * BIT as f64 + 0.5) as u32;
         index += 1;
     }
-    table
+    (heights, 0)
 }
 
 #[expect(clippy::indexing_slicing, reason = "runs in the compiler")]
-const fn powers_table<const N: usize>() -> [u32; N] {
-    let (mut table, mut index) = ([0; N], 0);
+const fn power_heights<const N: usize>() -> ([u32; N], u32) {
+    // Even, so that each bit's chords meet the next's.
+    const ONE: u32 = 0xFFFE;
+    let (mut heights, mut index) = ([0; N], 0);
     while index < N {
-        table[index] = (half_to_the(index) * (1 << WEIGHT_BITS) as f64 + 0.5) as u32;
+        heights[index] = (half_to_the(index as f64 / N as f64) * ONE as f64 + 0.5) as u32;
         index += 1;
     }
-    table
+    (heights, ONE / 2)
 }
 
-/// 2⁻ˣ at a table's `index`, by the series for exp.
-const fn half_to_the(index: usize) -> f64 {
-    let exponent = index as f64 / (1 << PLACES) as f64 * LN_2;
+/// 2⁻ˣ, by the series for exp.
+const fn half_to_the(x: f64) -> f64 {
+    let exponent = x * LN_2;
     let (mut sum, mut term, mut order) = (0.0, 1.0, 1.0);
     while order < 70.0 {
         sum += term;
@@ -103,7 +124,7 @@ mod tests {
         for x in -25 * BIT as i32..25 * BIT as i32 {
             let exact = libm::log2(1.0 + libm::exp2(f64::from(x) / f64::from(BIT)));
             let value = softplus(x);
-            assert!((f64::from(value) / f64::from(BIT) - exact).abs() < 4e-5, "at {x}");
+            assert!((f64::from(value) / f64::from(BIT) - exact).abs() < 8e-5, "at {x}");
             assert!(value >= previous, "at {x}");
             previous = value;
         }
@@ -111,9 +132,9 @@ mod tests {
 
     #[test]
     fn weight_matches_libm() {
-        for x in (0..WEIGHT_BITS * BIT).step_by(7) {
-            let exact = libm::exp2(f64::from(WEIGHT_BITS) - f64::from(x) / f64::from(BIT));
-            assert!((f64::from(weight(x)) - exact).abs() <= 1.0 + 6e-5 * exact, "at {x}");
+        for x in (0..40 * BIT).step_by(7).chain([MAX_COST]) {
+            let exact = f64::from(weight(0)) * libm::exp2(-f64::from(x) / f64::from(BIT));
+            assert!((f64::from(weight(x)) - exact).abs() <= 1.0 + 8e-5 * exact, "at {x}");
         }
     }
 }

@@ -70,11 +70,11 @@ impl Network<'_> {
                 .for_each(|(sum, weight)| *sum += activation * f32::from_le_bytes(*weight));
         }
         second.iter_mut().for_each(|sum| *sum = tanh(*sum));
-        dot(self.output.words(), second) + self.output_bias
+        dot(self.output.rows(), second) + self.output_bias
     }
 
     fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
-        self.hidden.words().chunks(self.hidden_bias.len().max(1))
+        self.hidden.rows().chunks(self.hidden_bias.len().max(1))
     }
 }
 

@@ -5,10 +5,13 @@ mod fold_in;
 mod likelihood;
 mod modal;
 mod posterior;
+mod running;
+mod window;
 
 pub use likelihood::Likelihood;
 pub(crate) use likelihood::{Grid, NODES};
 pub use posterior::Posterior;
+pub(crate) use running::RunningPosterior;
 use serde::{Deserialize, Serialize};
 
 use crate::Curve;

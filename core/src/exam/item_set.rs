@@ -21,7 +21,39 @@ impl<const WORDS: usize> ItemSet<WORDS> {
     }
 
     #[inline]
-    pub fn contains(&self, item: ItemId) -> bool {
+    pub fn view(&self) -> ItemBits<'_> {
+        ItemBits(&self.0)
+    }
+}
+
+/// An [`ItemSet`] of any capacity, so that one copy of the selection's code serves them all.
+#[derive(Clone, Copy)]
+pub(super) struct ItemBits<'s>(&'s [u32]);
+
+impl ItemBits<'_> {
+    /// The positions that are not in the set, going from `from` in a `direction` of 1 or −1.
+    #[inline(always)]
+    pub fn absent(self, mut from: usize, direction: isize) -> impl Iterator<Item = usize> {
+        // The highest bit of `ahead` stands for position `origin`, and each lower one for a step farther.
+        let (mut ahead, mut origin) = (0_u32, from);
+        core::iter::from_fn(move || {
+            while ahead == 0 {
+                let (absent, place) = (!self.0.get(from / 32)?, from % 32);
+                origin = from;
+                (ahead, from) = if direction > 0 {
+                    (absent.reverse_bits() << place, from - place + 32)
+                } else {
+                    (absent << (31 - place), (from - place).wrapping_sub(1))
+                };
+            }
+            let steps = ahead.leading_zeros();
+            ahead ^= 1 << 31 >> steps;
+            Some(origin.wrapping_add_signed(steps as isize * direction))
+        })
+    }
+
+    #[inline(always)]
+    pub fn contains(self, item: ItemId) -> bool {
         self.0.get(item.index() / 32).is_some_and(|word| word >> (item.0 % 32) & 1 == 1)
     }
 }

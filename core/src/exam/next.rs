@@ -3,8 +3,8 @@
 use super::blueprint::{self, Topics};
 use super::chance::{Chance, Purpose};
 use super::criteria::{mean_information, variance_removed};
-use super::item_set::ItemSet;
-use super::select::{Shortlist, most_informative};
+use super::item_set::ItemBits;
+use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
 use crate::{Bank, Estimate, ItemId, Posterior, Rules, Selection};
 
@@ -12,17 +12,17 @@ use crate::{Bank, Estimate, ItemId, Posterior, Rules, Selection};
 const SKETCH: usize = 16;
 
 /// All that the next step depends on.
-pub(super) struct Standing<'s, const WORDS: usize> {
+pub(super) struct Standing<'s> {
     pub bank: &'s Bank<'s>,
     pub chance: Chance,
     pub posterior: &'s Posterior<'s>,
     pub estimate: Estimate,
     pub answers: &'s [Answer],
     pub scored: u16,
-    pub closed: &'s ItemSet<WORDS>,
+    pub closed: ItemBits<'s>,
 }
 
-impl<const WORDS: usize> Standing<'_, WORDS> {
+impl Standing<'_> {
     pub fn next(&self) -> Step {
         if let Some(reason) = self.reason_to_stop() {
             return Step::Stop(reason);
@@ -36,13 +36,11 @@ impl<const WORDS: usize> Standing<'_, WORDS> {
 
     fn reason_to_stop(&self) -> Option<StopReason> {
         let rules = self.bank.rules();
-        let confident =
-            || self.bank.grade(self.estimate).is_some_and(|grade| grade.probability >= rules.confidence);
         if self.scored < rules.min_items {
             None
         } else if rules.target_se > 0.0 && self.estimate.se <= rules.target_se {
             Some(StopReason::Precision)
-        } else if rules.confidence > 0.0 && confident() {
+        } else if rules.confidence > 0.0 && self.bank.rank(self.estimate).1 >= rules.confidence {
             Some(StopReason::Grade)
         } else {
             (self.scored >= rules.max_items).then_some(StopReason::Length)
@@ -51,14 +49,16 @@ impl<const WORDS: usize> Standing<'_, WORDS> {
 
     /// One weak topic, or a run of bad luck with admissions, is no reason to end the exam.
     fn nothing_is_useful(&self, chosen: ItemId) -> bool {
-        let (rules, theta) = (self.bank.rules(), self.estimate.theta);
+        let (rules, layout, theta) = (self.bank.rules(), &self.bank.layout, self.estimate.theta);
         let useful = |item| {
             self.bank.curve(item).is_some_and(|curve| curve.information(theta) >= rules.min_information)
         };
-        rules.min_information > 0.0
-            && self.scored >= rules.min_items
-            && !useful(chosen)
-            && !self.shortlist(theta, 1, Topics::MAX, false).entries().iter().any(|&(_, item)| useful(item))
+        if rules.min_information <= 0.0 || self.scored < rules.min_items || useful(chosen) {
+            return false;
+        }
+        let mut best = Shortlist::new(1);
+        Search::new(layout, theta, self.closed, None, &mut best).run();
+        !best.item(0).is_some_and(useful)
     }
 
     /// The shortest exam is cut into a stretch for each pretest question, which comes at a random place in it.
@@ -105,40 +105,43 @@ impl<const WORDS: usize> Standing<'_, WORDS> {
         };
         let target =
             if rules.selection == Selection::CutScore { self.bank.nearest_cut(theta) } else { theta };
-        let room = if criterion.is_some() { Rules::SHORTLIST } else { rules.randomesque.into() };
-        let mut best = self.shortlist(target, room, topics, true);
+        let lottery = !self.bank.layout.admissions.is_empty();
+        let allows = |item| self.allows(item, topics);
+        let allows = (lottery || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
+        let mut best = Shortlist::new(rules.randomesque.into());
         if let Some(criterion) = criterion {
+            let mut candidates = Shortlist::new(Rules::SHORTLIST);
+            Search::new(&self.bank.layout, target, self.closed, allows, &mut candidates).run();
             let sketch = self.posterior.sketch::<SKETCH>();
-            for &(_, item) in
-                core::mem::replace(&mut best, Shortlist::new(rules.randomesque.into())).entries()
-            {
+            for item in (0..).map_while(|rank| candidates.item(rank)) {
                 best.offer(criterion(&self.bank.curve(item)?, sketch.as_slice()), item);
             }
+        } else {
+            Search::new(&self.bank.layout, target, self.closed, allows, &mut best).run();
         }
-        let drawn = self.chance.below(Purpose::Randomesque, self.scored.into(), best.entries().len() as u16);
-        best.entries()
-            .get(usize::from(drawn))
-            .map(|&(_, item)| item)
-            .or_else(|| self.nearest_to_admission(topics))
+        match best.len() {
+            0 => self.nearest_to_admission(topics),
+            1 => best.item(0),
+            count => {
+                best.item(self.chance.below(Purpose::Randomesque, self.scored.into(), count as u16).into())
+            }
+        }
     }
 
+    /// Whether an item is in one of `topics`, and admitted to this sitting.
     #[inline(never)]
-    fn shortlist(&self, theta: f32, room: usize, topics: Topics, admitted_only: bool) -> Shortlist {
-        let mut best = Shortlist::new(room);
-        let lottery = admitted_only && !self.bank.layout.admissions.is_empty();
-        most_informative(&self.bank.layout, theta, &mut best, |item| {
-            self.is_open(item, topics)
-                && (!lottery || self.lot(item).is_some_and(|(drawn, limit)| drawn <= limit))
-        });
-        best
+    fn allows(&self, item: ItemId, topics: Topics) -> bool {
+        self.is_in(item, topics) && self.lot(item).is_none_or(|(drawn, limit)| drawn <= limit)
+    }
+
+    fn is_open(&self, item: ItemId, topics: Topics) -> bool {
+        !self.closed.contains(item) && self.is_in(item, topics)
     }
 
     #[inline]
-    fn is_open(&self, item: ItemId, topics: Topics) -> bool {
+    fn is_in(&self, item: ItemId, topics: Topics) -> bool {
         let in_topics = |topic: u8| topics.wrapping_shr(topic.into()) & 1 == 1;
-        !self.closed.contains(item)
-            && (topics == Topics::MAX
-                || self.bank.layout.item_topics.get(item.index()).is_some_and(in_topics))
+        topics == Topics::MAX || self.bank.layout.item_topics.get(item.index()).is_some_and(in_topics)
     }
 
     /// This sitting's draw for an item, and the highest draw that admits it.

@@ -5,8 +5,9 @@ use super::item_set::ItemSet;
 use super::next::Standing;
 use super::report::{estimate, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
+use crate::estimate::RunningPosterior;
 use crate::format::Receipt;
-use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Posterior, Question, Response, Unfinished};
+use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Question, Response, Unfinished};
 
 /// Changes whenever the same bank and answers could give other items or another score.
 pub const ENGINE_VERSION: u16 = 1;
@@ -21,7 +22,7 @@ pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32
     bank: &'a Bank<'a>,
     sitting: SittingId,
     chance: Chance,
-    posterior: Posterior<'a>,
+    posterior: RunningPosterior<'a>,
     estimate: Estimate,
     answers: heapless::Vec<Answer, QUESTIONS>,
     /// The number of `answers` that count.
@@ -59,7 +60,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             bank,
             sitting,
             chance: Chance::of(sitting),
-            posterior: Posterior::new(prior),
+            posterior: RunningPosterior::new(prior),
             estimate: Estimate { theta: prior.mean(), se: prior.sd() },
             answers: heapless::Vec::new(),
             scored: 0,
@@ -100,9 +101,13 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     }
 
     fn untimed_step(&mut self) -> Step {
+        if let Some(item) = self.pending {
+            return Step::Ask(item);
+        }
         let Self { bank, chance, ref posterior, estimate, ref answers, scored, ref closed, .. } = *self;
-        let standing = Standing { bank, chance, posterior, estimate, answers, scored, closed };
-        let step = self.pending.map_or_else(|| standing.next(), Step::Ask);
+        let posterior = posterior.posterior();
+        let standing = Standing { bank, chance, posterior, estimate, answers, scored, closed: closed.view() };
+        let step = standing.next();
         if let Step::Ask(item) = step {
             self.pending = Some(item);
         }
@@ -152,8 +157,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.bank.enemies(item).for_each(|enemy| self.closed.insert(enemy));
         if self.bank.is_scored(item) {
             self.scored += 1;
-            self.posterior.observe(Response { curve, score });
-            self.estimate = self.posterior.eap(responses(self.bank, self.answers.iter().copied()));
+            let all = responses(self.bank, self.answers.iter().copied());
+            self.estimate = self.posterior.observe(&Response { curve, score }, all);
         }
         Ok(())
     }
@@ -170,7 +175,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
 
     /// Scores the answers so far by `method`.
     pub fn estimate_by(&self, method: Method) -> Result<Estimate, Error> {
-        estimate::<WIDTH>(self.bank, &self.posterior, self.answers.iter().copied(), method)
+        estimate::<WIDTH>(self.bank, self.posterior.posterior(), self.answers.iter().copied(), method)
     }
 
     /// The outcome that [`finish`](Self::finish) would record now.

@@ -116,17 +116,17 @@ impl<'a, T: Record> Table<'a, T> {
     }
 }
 
-impl<'a> Table<'a, u8> {
-    pub(crate) fn bytes(&self) -> &'a [u8] {
-        self.bytes
+impl<'a, T> Table<'a, T> {
+    /// The encoded records, which are cheaper to index than the table. `WIDTH` is the record's.
+    #[inline]
+    pub(crate) fn rows<const WIDTH: usize>(&self) -> &'a [[u8; WIDTH]] {
+        self.bytes.as_chunks().0
     }
 }
 
-impl<'a> Table<'a, f32> {
-    /// The encoded values, in a shape whose loops the compiler vectorises.
-    #[inline]
-    pub(crate) fn words(&self) -> &'a [[u8; 4]] {
-        self.bytes.as_chunks().0
+impl<'a> Table<'a, u8> {
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.bytes
     }
 }
 

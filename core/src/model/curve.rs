@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::format::Table;
-use crate::math::{exp, logistic_pair};
+use crate::math::{at_least, exp, logistic_pair};
 
 /// How the probability of each score on one item depends on ability θ.
 ///
@@ -169,12 +169,12 @@ impl<'a> Curve<'a> {
         let (mut logit, mut largest) = (0.0_f32, 0.0_f32);
         for (value, step) in values.iter_mut().skip(1).zip(steps.iter()) {
             logit += self.discrimination * (theta - step);
-            largest = largest.max(logit);
+            largest = at_least(logit, largest);
             *value = logit;
         }
         let mut total = 0.0;
         for value in values.iter_mut().take(steps.len() + 1) {
-            *value = exp((*value - largest).max(-60.0));
+            *value = exp(at_least(*value - largest, -60.0));
             total += *value;
         }
         values.iter_mut().take(steps.len() + 1).for_each(|value| *value /= total);

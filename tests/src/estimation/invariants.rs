@@ -86,7 +86,7 @@ fn all_right_is_highest_and_all_wrong_lowest_by_every_method() {
 
 #[test]
 fn more_answers_than_the_fixed_point_sums_can_hold_are_scored_rightly() {
-    // Each pair costs 72 bits everywhere between its two items, and the sums hold 65,536.
+    // Each pair costs 72 bits everywhere between its two items, and the sums hold 32,768.
     let pair = [(right_wrong(25.0, -0.75), 0), (right_wrong(25.0, 1.25), 1)];
     let answers = pair.iter().cycle().take(4000).cloned().collect();
     let case = Case::standard(answers);
