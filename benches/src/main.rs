@@ -1,6 +1,7 @@
 //! Studies of speed and accuracy. `benches/run NAME` sets up what one needs and runs it.
 
 mod adaptive;
+mod collect;
 mod designs;
 mod device;
 mod drm;
@@ -16,6 +17,7 @@ use clap::Parser;
 #[command(name = "benches/run")]
 enum Study {
     Adaptive(adaptive::Args),
+    Collect,
     Device,
     Drm,
     Linking,
@@ -27,6 +29,7 @@ enum Study {
 fn main() -> anyhow::Result<()> {
     match Study::parse() {
         Study::Adaptive(args) => adaptive::run(args),
+        Study::Collect => collect::run(),
         Study::Device => device::run(),
         Study::Drm => drm::run(),
         Study::Linking => linking::run(),

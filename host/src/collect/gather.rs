@@ -1,10 +1,11 @@
 //! Finds result codes in files, folders, journals and scanned lines.
 
+use std::borrow::Cow;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, iter};
 
 use rayon::prelude::*;
 use thetabox_core::SittingId;
@@ -139,7 +140,7 @@ impl Gathered {
                 .unwrap_or_else(|error| Self::refusing(name, error));
         }
         let (text, ..) = encoding_rs::UTF_8.decode(if kind.is_some() { &[] } else { contents });
-        let found = |(number, code): (usize, &str)| {
+        let found = |(number, code): (usize, Cow<'_, str>)| {
             // A scanner types in small letters when Caps Lock is on.
             let is_inverted = !code.contains(|character: char| character.is_ascii_uppercase());
             let code = if is_inverted { code.to_ascii_uppercase() } else { code.into() };
@@ -158,9 +159,11 @@ impl Gathered {
         let open = banks[bank_with(fingerprint, banks)?].open;
         let (mut workspace, mut gathered) = (workspace_for(&open.bank), Self::default());
         let mut kiosk = HostKiosk::open(&open.bank, open.key.clone(), store, &mut workspace)?;
-        for (sitting, file) in (1..=kiosk.sittings()).zip(iter::repeat(file).cloned()) {
-            let (summary, place) =
-                (kiosk.summary(sitting)?, Place { file, unit: "sitting", number: sitting.into() });
+        for sitting in 1..=kiosk.sittings() {
+            let (summary, place) = (
+                kiosk.summary(sitting)?,
+                Place { file: file.clone(), unit: "sitting", number: sitting.into() },
+            );
             let refusal = |reason| Refusal { source: place.to_string(), reason };
             match kiosk.result_code(sitting) {
                 Ok(code) => gathered.found.push(Found { place, code: code.to_string() }),

@@ -96,7 +96,8 @@ fn rewrite(
     body_of: impl Fn(usize, Secret<'_>) -> Result<Vec<u8>>,
 ) -> Result<Vec<u8>> {
     let mut secrets = OwnedEntries::default();
-    for (index, secret) in (0..).map_while(|index| bank.secret(index)).enumerate() {
+    for index in 0..bank.file().secrets.ends.len() {
+        let secret = bank.secret(index).ok_or(thetabox_core::Error::Altered { kind: FileKind::Bank })?;
         secrets.push_secret(secret.name, &body_of(index, secret)?);
     }
     files::framed(FileKind::Bank, &BankFile { seal, layout: bank.file().layout, secrets: secrets.view() })

@@ -1,6 +1,9 @@
 //! Finds result codes in whatever a kiosk printed or a scanner typed.
 
-use thetabox_core::{Bank, Key, Provision, SealedResult, Transcript};
+use std::borrow::Cow;
+
+use thetabox_core::format::{self, FileKind};
+use thetabox_core::{Bank, Code, Key, Provision, SealedResult, Transcript};
 
 use crate::{Error, Result};
 
@@ -14,11 +17,37 @@ pub(crate) const RECOVERY_KEY_START: &str = "KRBFQSYB";
 const SHORTEST_CODE: usize = 48;
 
 /// Each result code in `text`, with the number of its line. That includes what is left of a damaged one.
-pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     let words = text.lines().zip(1..).flat_map(|(line, number)| {
         line.split(|character: char| !character.is_ascii_alphanumeric()).map(move |word| (number, word))
     });
-    words.filter(|(_, word)| word.starts_with(RESULT_START) || resembles_a_code(word))
+    let mut words = words.filter(|(_, word)| !word.is_empty()).peekable();
+    std::iter::from_fn(move || {
+        let (line, start) =
+            words.find(|(_, word)| word.starts_with(RESULT_START) || resembles_a_code(word))?;
+        // A terminal or an e-mail may have wrapped it.
+        let (mut code, length) = (Cow::Borrowed(start), announced_length(start).unwrap_or(0));
+        for next_line in line + 1.. {
+            let goes_on = |&(line, word): &(usize, &str)| {
+                line == next_line && !word.starts_with(RESULT_START) && code.len() + word.len() <= length
+            };
+            let Some((_, word)) = words.next_if(goes_on) else { break };
+            code.to_mut().push_str(word);
+        }
+        Some((line, code))
+    })
+}
+
+/// The number of characters that a code's first sixteen, which are its frame's header, say that it has.
+fn announced_length(code: &str) -> Option<usize> {
+    let mut header = [0; 10];
+    match format::unframe(
+        FileKind::Result,
+        Code::decode(FileKind::Result, code.get(..16)?, &mut header).ok()?,
+    ) {
+        Err(thetabox_core::Error::Truncated { expected, .. }) => Some(expected.saturating_mul(8).div_ceil(5)),
+        _ => None,
+    }
 }
 
 fn resembles_a_code(word: &str) -> bool {
@@ -38,7 +67,7 @@ pub fn find_result<'a>(text: &[u8], buffer: &'a mut Vec<u8>) -> Result<SealedRes
     let (text, ..) = encoding_rs::UTF_8.decode(text);
     let (_, code) = codes_in(&text).last().ok_or(Error::Refused("there is no result code in it".into()))?;
     buffer.resize(code.len(), 0);
-    Ok(SealedResult::from_code(code, buffer)?)
+    Ok(SealedResult::from_code(&code, buffer)?)
 }
 
 /// Verifies and decrypts the last result code in `text`.

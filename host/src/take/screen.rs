@@ -30,8 +30,8 @@ impl Welcome<'_> {
         if self.resumed {
             return writeln!(
                 out,
-                "The exam goes on where it was interrupted, after {} answers.",
-                self.sitting.answered
+                "The exam goes on where it was interrupted, at question {}.",
+                self.sitting.answered + 1
             );
         }
         let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };

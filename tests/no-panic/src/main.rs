@@ -1,5 +1,8 @@
-//! Calls everything public in the core with values that the compiler cannot see. The panic handler needs a
-//! symbol that does not exist, so this links only if the optimiser has removed every path to a panic.
+//! Calls the core's public functions with values that the compiler cannot see. tests/src/devices/no_panic.rs reads
+//! the optimised assembly, in which no function but the canary may still have a path to a panic.
+//!
+//! Left out are `FlashStore`, as sequential-storage has checks of its own, the stretching of passphrases, which no
+//! board does, and `shown_score`, which formats a float.
 
 #![no_std]
 #![no_main]
@@ -134,9 +137,15 @@ fn kiosks() {
     keep!(transcript.facts().last(), transcript.summary(), transcript.receipt::<64>());
 }
 
+/// Shows that the search finds a panic where there is one.
+#[inline(never)]
+fn canary() {
+    keep!(any::<&[u8]>()[any::<usize>()]);
+}
+
 #[entry]
 fn main() -> ! {
-    for part in [models, estimates, banks, sessions, formats, questions, keys, kiosks] {
+    for part in [models, estimates, banks, sessions, formats, questions, keys, kiosks, canary] {
         part();
     }
     board::halt()
@@ -144,8 +153,5 @@ fn main() -> ! {
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    unsafe extern "C" {
-        safe fn the_core_has_a_path_to_a_panic() -> !;
-    }
-    the_core_has_a_path_to_a_panic()
+    board::halt()
 }

@@ -34,7 +34,8 @@ fn files_folders_logs_scans_and_journals_give_one_table_in_any_order() {
     assert!(
         table.status.success() && table.stdout.starts_with(b"id,theta,se,answered,score,grade,stop_reason,")
     );
-    scratch.write("all.txt", [&taken, format!("{d} {c}\n{b}\n{a}\n{a}").as_bytes()].concat());
+    let wrapped = format!("> {}\r\n> {}\r\n> {}", &b[..72], &b[72..144], &b[144..]);
+    scratch.write("all.txt", [&taken, format!("{d} {c}\n{wrapped}\n{a}\n{a}").as_bytes()].concat());
     assert_eq!(scratch.succeeds("collect bank all.txt all.txt").as_bytes(), table.stdout);
     let (_, rows, _) = collect(&scratch, "all.txt");
     assert_eq!(column(&rows, "id"), ["007", "7", "'=1+1", "eve", "山田"]);

@@ -1,0 +1,69 @@
+//! How long `collect` takes over 100,000 results.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+use thetabox::Progress;
+use thetabox::collect::{OpenBank, Options, Source, collect};
+use thetabox::model::Parameters;
+use thetabox::pack::{Exam, pack};
+use thetabox::seal::{RecoveryKey, seal, unlock};
+use thetabox::synthetic::{self, generator, normal};
+use thetabox::tables::{ItemSheet, SheetItem};
+use thetabox::take::{HostKiosk, MemoryStore, workspace_for};
+use thetabox_core::{Admission, Bank, Command, Key, ModelKind, Stretch};
+
+const RESULTS: u32 = 100_000;
+const PASSPHRASE: &str = "a passphrase";
+
+pub fn run() -> Result<()> {
+    let bytes = seal(&plain_bank()?, PASSPHRASE, &RecoveryKey::fresh()?, Stretch::DEFAULT)?;
+    let bank = Bank::open(&bytes)?;
+    let key = timed("unlocking", || Ok(unlock(&bank, PASSPHRASE)?))?;
+    let codes = (0..RESULTS).into_par_iter().map(|examinee| sit(&bank, &key, examinee));
+    let folder = tempfile::tempdir()?;
+    let path = |name| folder.path().join(name);
+    std::fs::write(path("codes.txt"), codes.collect::<Result<Vec<_>>>()?.join("\n"))?;
+
+    let (banks, options) = ([OpenBank::new("bank", bank.clone(), key)?], Options::default());
+    let sources = [Source::Path(path("codes.txt"))];
+    let collection = timed("verifying, scoring and replaying", || {
+        Ok(collect(&banks, &sources, &options, Progress::Hidden)?)
+    })?;
+    ensure!(collection.sittings.len() == RESULTS as usize && collection.notes.is_empty());
+    timed("writing scores", || Ok(collection.write_scores(Some(&path("scores.csv")))?))?;
+    timed("writing responses", || Ok(collection.responses()?.write(Some(&path("responses.csv")))?))
+}
+
+fn timed<T>(step: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    work().inspect(|_| println!("{step}: {:.2} s", start.elapsed().as_secs_f64()))
+}
+
+/// 30 questions of 500, with exposure control.
+fn plain_bank() -> Result<Vec<u8>> {
+    let random = &mut generator(1, 0);
+    let item = |_| Parameters::two_pl(1.2 * normal(random, 0.0, 0.3).exp(), normal(random, 0.0, 1.0));
+    let model = synthetic::model(ModelKind::TwoPl, (0..500).map(item));
+    let rows = model.items.iter().map(|known| SheetItem {
+        name: known.item.name.clone(),
+        question: "x".repeat(100),
+        options: vec!["right".into(), "wrong".into()],
+        key: Some(0),
+        ..SheetItem::default()
+    });
+    let exam = Exam::parse("stop = { max_items = 30, se = 0 }\nexposure.max_rate = 0.25")?;
+    Ok(pack(Some(&model), Some(&ItemSheet { items: rows.collect() }), &exam, Progress::Hidden)?.bytes)
+}
+
+/// Options are shuffled, so always choosing the first is guessing.
+fn sit(bank: &Bank<'_>, key: &Key, examinee: u32) -> Result<String> {
+    let (mut workspace, examinee) = (workspace_for(bank), &examinee.to_string());
+    let mut kiosk = HostKiosk::open(bank, key.clone(), MemoryStore::default(), &mut workspace)?;
+    kiosk.apply(0, Command::Start(Admission { examinee, ..Admission::default() }))?;
+    while kiosk.is_asking() {
+        kiosk.apply(0, Command::Choose(0))?;
+    }
+    Ok(kiosk.result_code(1)?.to_string())
+}
