@@ -1,7 +1,9 @@
 //! One sitting, from the examinee's id to the result code.
 
 use heapless::{String, Vec};
-use thetabox_core::{Admission, Asking, Bank, Command, Error, Kiosk, Need, Screen, StopReason, Store, words_for_items};
+use thetabox_core::{
+    Admission, Asking, Bank, Command, Error, Kiosk, Need, Screen, StopReason, Store, words_for_items,
+};
 
 use crate::board::Board;
 use crate::console::{Console, LINE_BYTES, NoLine};
@@ -32,6 +34,7 @@ pub enum Fault {
 }
 
 /// Opens a bank and checks that this kiosk can give it, before anyone sits down.
+#[inline(never)]
 pub fn open(bytes: &[u8]) -> Result<Bank<'_>, Fault> {
     let bank = Bank::open(bytes)?;
     Session::check(&bank)?;
@@ -39,8 +42,7 @@ pub fn open(bytes: &[u8]) -> Result<Bank<'_>, Fault> {
 }
 
 /// One sitting's records, each after its length, in RAM.
-#[derive(Default)]
-struct Records(Vec<u8, { 40 * MAX_QUESTIONS + 256 }>);
+struct Records(Vec<u8, { 36 * MAX_QUESTIONS + 200 }>);
 
 impl Store for Records {
     fn append(&mut self, record: &[u8]) -> Result<(), Error> {
@@ -75,7 +77,8 @@ impl Store for Records {
 
 /// Gives the exam to one examinee.
 pub fn sit(console: &mut Console<impl Board>, bank: &Bank<'_>) -> Result<(), Fault> {
-    let (mut records, mut workspace) = (Records::default(), [0; WORKSPACE_BYTES]);
+    let mut records = const { Records(Vec::new()) };
+    let mut workspace = [0; WORKSPACE_BYTES];
     let mut kiosk: Kiosk<'_, _, MAX_QUESTIONS, { words_for_items(MAX_ITEMS) }, MAX_NETWORK_WIDTH> =
         Kiosk::open(bank, bank.open_key().ok_or(Error::Sealed)?, &mut records, &mut workspace)?;
     writeln!(console, "\n{}", bank.title());
@@ -111,6 +114,7 @@ fn ask_id(console: &mut Console<impl Board>) -> String<LINE_BYTES> {
 }
 
 /// Returns the number of options.
+#[inline(never)]
 fn show(console: &mut Console<impl Board>, asking: &Asking<'_>) -> u8 {
     write!(console, "\nQuestion {}", asking.number);
     if let Some(seconds) = asking.seconds_left {
@@ -132,7 +136,8 @@ fn ask_place(console: &mut Console<impl Board>, options: u8, deadline: Option<u6
             line => line.unwrap_or_default(),
         };
         if let [letter] = line.trim().as_bytes()
-            && let place = letter.to_ascii_uppercase().wrapping_sub(b'A') && place < options
+            && let place = letter.to_ascii_uppercase().wrapping_sub(b'A')
+            && place < options
         {
             return Some(place);
         }

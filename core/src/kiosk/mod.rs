@@ -46,6 +46,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// Reads the journal in `store`. A sitting that was under way is [held](Screen::Held) for the proctor.
     ///
     /// `workspace` has at least [`Bank::workspace_len`] bytes.
+    #[inline(never)] // Or its copies of the kiosk would stay on the caller's stack for good.
     pub fn open(bank: &'a Bank<'a>, key: Key, store: S, workspace: &'a mut [u8]) -> Result<Self, Error> {
         Self::check(bank, workspace.len())?;
         bank.check_key(&key)?;

@@ -110,8 +110,7 @@ pub fn take(
 pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
     HostKiosk::<MemoryStore>::check(bank, usize::MAX)?;
     bank.check_text_only()?;
-    let id = sitting.examinee.trim();
-    if id.is_empty() || id.len() > MAX_TYPED || id.contains(char::is_control) {
+    if Admission::check_examinee(sitting.examinee).is_err() {
         return Err(Error::Refused(format!(
             "an examinee's id needs 1 to {MAX_TYPED} bytes of printable text"
         )));

@@ -120,8 +120,13 @@ fn keys() {
     keep!(key.tag(any()), key.derive(any()), key.wrap(any()), key == any::<&Key>());
     keep!(bank.open_key(), bank.check_key(key), bank.reveal(any(), key, any()));
     keep!(bank.reveal_image(any(), key, any()), bank.reveal_secret(any(), key, any()));
+    keep!(key.seal_attachment(any()), key.open_attachment(any()), Admission::check_examinee(any()));
     let provision: &Provision = any();
-    keep!(Provision::new(bank, key, any(), any()), provision.unlock(bank, any()), Provision::from_code(any()));
+    keep!(
+        Provision::new(bank, key, any(), any()),
+        provision.unlock(bank, any()),
+        Provision::from_code(any())
+    );
     show(provision.code());
     show(UnlockCode::new(any()));
 }
