@@ -98,6 +98,7 @@ test("an exam is sat offline, survives the browser being killed, and is exported
 
   const [row, ...others] = office.table("collect Doubling.bank results.txt --responses answers.csv");
   assert.deepEqual([row.id, row.answered, others], ["pupil-007", "6", []]);
+  assert.match(row.flags, /interrupted/);
   assert.equal(row.theta, office.table("score sums.model answers.csv")[0].theta);
 
   const stored = readdirSync(profile, { recursive: true, encoding: "utf8" }).map((name) => join(profile, name));

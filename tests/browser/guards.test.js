@@ -132,12 +132,17 @@ test("thirty devices from one image, with one clock and one id, give different s
       for (const control of [".desk .primary", "dialog .danger", ".panel .primary"]) (await find(control)).click();
       const text = (await find("#wording")).innerText;
       const options = [...document.querySelectorAll(".options .text")].map((option) => Number(option.textContent));
+      const toCode = ["header button:last-child", ".desk .danger", "dialog .danger", ".sittings button"];
+      for (const control of toCode) (await find(control)).click();
+      const code = (await find(".code")).textContent;
       indexedDB.deleteDatabase("thetabox");
-      return { text, order: options.map((option) => options.filter((other) => other < option).length).join() };
+      return { code, text, order: options.map((option) => options.filter((other) => other < option).length).join() };
     });
     firsts.push(first);
     await page.reload();
   }
   assert.ok(new Set(firsts.map(({ text }) => text)).size >= 3, "first questions");
   assert.ok(new Set(firsts.map(({ order }) => order)).size >= 8, "option orders, of 24");
+  office.write("results.txt", firsts.map(({ code }) => code).join("\n"));
+  assert.equal(new Set(office.table("collect Guards.bank results.txt").map((row) => row.sitting)).size, 30);
 });

@@ -68,12 +68,11 @@ test("pausing, adding time, correcting and voiding are kept, and nothing is eras
   await tablet.shows("No results yet");
   assert.deepEqual(tablet.oddities, []);
 
-  const counted = office.table("collect Desk.bank results.txt").filter((row) => row.score);
-  assert.deepEqual(
-    counted.map((row) => [row.id, row.answered]),
-    [["s1", "2"]],
-  );
-  assert.ok(Math.abs(Number(counted[0].score) - shownScore) < 1);
+  const [kept, voided] = office.table("collect Desk.bank results.txt");
+  assert.deepEqual([kept.id, kept.counts, voided.id, voided.counts], ["s1", "yes", "s2", "no"]);
+  for (const flag of ["extra", "corrected"]) assert.ok(kept.flags.includes(flag), kept.flags);
+  assert.match(voided.flags, /void/);
+  assert.ok(Math.abs(Number(kept.score) - shownScore) < 1);
 });
 
 test("the proctor's screen takes the passphrase each time, and closes when left alone", async (t) => {

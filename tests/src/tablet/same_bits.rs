@@ -6,11 +6,12 @@ use std::process::Command;
 use rand::RngExt;
 use serde_json::Value;
 use thetabox::model::Parameters;
-use thetabox::synthetic;
 use thetabox::take::{HostReceipt, HostSession, read_result};
+use thetabox::train::{Options, train};
+use thetabox::{Progress, synthetic};
 use thetabox_core::{Bank, ModelKind, Step};
 
-use crate::devices::banks::{fixed_length, packed, wording_for};
+use crate::devices::banks::{fixed_length, packed, two_pl, wording_for};
 use crate::support::{Scratch, repository};
 
 /// Gives seeded sittings of `exam.bank` in WebAssembly, then each again on the host with the same id and options.
@@ -79,10 +80,11 @@ fn guessing_and_partial_credit_give_the_same_bits_by_every_method_and_selection_
 
 #[test]
 fn a_deep_response_model_folds_in_to_the_same_bits() {
-    let scratch = Scratch::new();
-    scratch.succeeds("demo -o .");
-    scratch.succeeds("train responses.csv --items items.csv --model drm -o drm.model");
-    scratch.write("rules.toml", fixed_length(12) + "[scoring]\nmethod = 'fold-in'");
-    scratch.succeeds("pack drm.model --items items.csv --exam rules.toml -o exam.bank --force --unsealed");
+    let (scratch, random) = (Scratch::new(), &mut synthetic::generator(3, 0));
+    let abilities: Vec<_> = (0..400).map(|_| synthetic::normal(random, 0.0, 1.0)).collect();
+    let responses = synthetic::responses(&two_pl(40), &abilities, |_| 0..40, random).unwrap();
+    let model =
+        train(&responses, &Options { kind: ModelKind::Drm, ..Options::default() }, Progress::Hidden).unwrap();
+    packed(&scratch, &model, &wording_for(&model), &(fixed_length(12) + "[scoring]\nmethod = 'fold-in'"));
     assert_wasm_matches_the_host(&scratch, 20);
 }
