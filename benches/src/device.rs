@@ -118,8 +118,12 @@ pub fn run() -> Result<()> {
     println!("\n| bytes | Cortex-M0 | Cortex-M4F |\n| --- | --- | --- |");
     figure("`Session` for 60 questions of 1,024 items", &plain, "small session bytes");
     figure("the kiosk's `Session`", &plain, "session bytes");
-    figure("the kiosk's peak stack, its `Session` included", &constrained, "stack");
-    figure("the same with fold-in", &folding, "stack");
+    let stack = |costs: &Costs| match costs.get("stack") {
+        f64::INFINITY => "does not fit".to_owned(),
+        bytes => bytes.to_string(),
+    };
+    row("the kiosk's peak stack, its `Session` included", &constrained, stack);
+    row("the same with fold-in", &folding, stack);
     let code = |label, with: &str, without: &str| {
         let size = |costs: &Costs, program| costs.get(&format!("code {program}"));
         row(label, &plain, |costs| (size(costs, with) - size(costs, without)).to_string());

@@ -1,6 +1,6 @@
 //! The floating-point functions that scores depend on, in one place so that every target uses the same ones.
 //!
-//! Each comes from whichever of libm and micromath `benches/run device` finds cheaper on a Cortex-M0 at full
+//! All but `tanh` come from whichever of libm and micromath `benches/run device` finds cheaper on a Cortex-M0 at full
 //! precision; docs/arithmetic.md has the figures. Call micromath through `F32`: where std is linked, its
 //! methods on `f32` silently become the platform's.
 
@@ -25,11 +25,19 @@ pub(crate) fn logistic_pair(logit: f32) -> (f32, f32) {
     if logit.is_sign_positive() { (likelier, odds * likelier) } else { (odds * likelier, likelier) }
 }
 
-/// Cheaper than libm's, which keeps a relative precision near zero that a network does not need.
-#[inline]
+/// Lambert's continued fraction, cut after 11 terms. It is cheaper than a quotient of `exp`, and having no
+/// branch or table it runs in vector registers.
+#[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
-    let (up, down) = logistic_pair(2.0 * x);
-    up - down
+    /// Here the fraction reaches 1.
+    const LIMIT: f32 = 7.5;
+    const FIRST: f32 = 13_749_310_575.0;
+    let x = f32::from_bits(x.abs().to_bits().min(LIMIT.to_bits())).copysign(x);
+    let s = x * x;
+    let odd = ((((s + 2145.0) * s + 675_675.0) * s + 64_324_260.0) * s + 1_964_187_225.0) * s + FIRST;
+    let even =
+        ((((66.0 * s + 45_045.0) * s + 7_567_560.0) * s + 413_513_100.0) * s + 6_547_290_750.0) * s + FIRST;
+    x * odd / even
 }
 
 /// `f32::max` without its library call on a Cortex-M. NaN becomes `low`.
@@ -42,4 +50,14 @@ pub(crate) fn at_least(x: f32, low: f32) -> f32 {
 #[inline]
 pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
     if x > high { high } else { at_least(x, low) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn tanh_matches_libm() {
+        for x in (-100_000..100_000).map(|step| step as f32 / 10_000.0).chain([f32::MAX, f32::NEG_INFINITY]) {
+            assert!((f64::from(super::tanh(x)) - libm::tanh(x.into())).abs() < 7e-7, "at {x}");
+        }
+    }
 }

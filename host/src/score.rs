@@ -160,6 +160,7 @@ impl<'m> Scorer<'m> {
     }
 
     /// These methods sum floats, so the model's order of items keeps the file's from reaching the last digit.
+    #[inline(always)]
     fn solve(&self, posterior: &Posterior<'_>, row: Row<'_>) -> Result<Estimate> {
         let mut counted: Vec<_> = self.counted(row).collect();
         counted.sort_unstable_by_key(|(item, _)| item.position_in_model);

@@ -4,6 +4,9 @@
 #![no_main]
 
 mod bench;
+#[expect(dead_code, unused_imports, reason = "the rest is libm's or micromath's")]
+#[path = "../../../core/src/math.rs"]
+mod math;
 
 use core::hint::black_box;
 use core::ops::Range;
@@ -53,6 +56,7 @@ const FUNCTIONS: [Function; 4] = [
             ("libm", libm::tanhf),
             ("from libm's exp", |x| tanh_from(libm::expf, x)),
             ("from micromath's exp", |x| tanh_from(|x| F32(x).exp().0, x)),
+            ("a continued fraction", math::tanh),
         ],
     },
     Function {

@@ -5,7 +5,6 @@
 
 mod bench;
 mod plain_scan;
-mod stack;
 mod steps;
 
 use bench::{Bench, counted};
@@ -17,7 +16,6 @@ use thetabox_firmware::kiosk;
 fn main() -> ! {
     let bench = &mut Console::new(Hardware::start());
     let bytes = board::flashed_bank().unwrap();
-    stack::measure(bench, bytes);
     writeln!(bench, "session bytes={}", size_of::<kiosk::Session<'_>>());
     writeln!(bench, "small session bytes={}", size_of::<thetabox_core::Session<'_, 60, 32>>());
     let (bank, instructions) = counted(bench, || kiosk::open(bytes).unwrap());

@@ -1,15 +1,22 @@
 //! The kiosk's peak stack, from opening the bank to printing a result code.
+//!
+//! The kiosk all but fills a micro:bit, so this is a program of its own, and it formats no error.
 
-use thetabox_firmware::board::Board;
+#![no_std]
+#![no_main]
+
+use thetabox_firmware::board::{self, Board, Hardware, entry};
 use thetabox_firmware::console::Console;
 use thetabox_firmware::kiosk;
 
-use crate::Bench;
-
 const PAINT: u32 = 0xA5C3_5A3C;
-const PAINTED_WORDS: usize = 3 * 1024;
 /// Leaves `measure`'s own frame alone.
 const MARGIN_WORDS: usize = 64;
+
+unsafe extern "C" {
+    /// The lowest address that the linker script leaves to the stack.
+    static _stack_end: u32;
+}
 
 /// An examinee called `a`, who always answers A.
 struct Scripted(bool);
@@ -37,21 +44,34 @@ impl Board for Scripted {
 
 #[inline(never)]
 fn sit(bank: &[u8]) {
-    kiosk::sit(&mut Console::new(Scripted(false)), &kiosk::open(bank).unwrap()).unwrap();
+    let sat =
+        kiosk::open(bank).is_ok_and(|bank| kiosk::sit(&mut Console::new(Scripted(false)), &bank).is_ok());
+    assert!(sat);
 }
 
 #[inline(never)]
-pub fn measure(bench: &mut Bench, bank: &[u8]) {
+fn measure(bench: &mut Console<Hardware>, bank: &[u8]) {
     let marker = 0_u32;
     let top = core::hint::black_box(&raw const marker).addr();
+    let words = (top - (&raw const _stack_end).addr()) / 4;
     let word = |depth: usize| core::ptr::with_exposed_provenance_mut::<u32>(top - 4 * depth);
-    for depth in MARGIN_WORDS..PAINTED_WORDS {
+    for depth in MARGIN_WORDS..words {
         // SAFETY: this is RAM under the stack pointer, which no handler and no static uses.
         unsafe { word(depth).write_volatile(PAINT) };
     }
     sit(bank);
     // SAFETY: as above.
-    let deepest =
-        (MARGIN_WORDS..PAINTED_WORDS).rfind(|&depth| unsafe { word(depth).read_volatile() } != PAINT);
+    let deepest = (MARGIN_WORDS..words).rfind(|&depth| unsafe { word(depth).read_volatile() } != PAINT);
     writeln!(bench, "stack={}", 4 * deepest.unwrap());
+}
+
+#[entry]
+fn main() -> ! {
+    measure(&mut Console::new(Hardware::start()), board::flashed_bank().unwrap_or_default());
+    semihosting::process::exit(0)
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    board::halt()
 }

@@ -14,6 +14,7 @@ impl Network<'_> {
     /// Each response comes with its item's extra loss. The weights start at zero, the mean of the paper's random
     /// start, so that equal answers get equal scores. The paper has no standard error; this is `1/√information`.
     /// It needs `20 × WIDTH` bytes of stack, and refuses a network with more than `WIDTH` units a layer.
+    #[inline(always)] // so that a host's loop over examinees compiles it for the widest vectors
     pub fn fold_in<'r, const WIDTH: usize>(
         &self,
         responses: impl IntoIterator<Item = (Response<'r>, Surprise)> + Clone,
@@ -30,8 +31,12 @@ impl Network<'_> {
         let own = self.examinee_costs.surprise(right as u32, each().count() as u32);
         let adam = self.optimiser;
         let (mut mean_left, mut square_left) = (1.0, 1.0);
-        for _ in 0..adam.epochs {
+        let mut epochs = 0..adam.epochs;
+        let theta = loop {
             let theta = self.forward(units, first, second);
+            if epochs.next().is_none() {
+                break theta;
+            }
             let loss_slope: f32 = each()
                 .map(|(Response { curve, score }, item)| {
                     -(1.0 + own.of(score) + item.of(score)) * curve.derivatives(theta, score).gradient
@@ -49,8 +54,7 @@ impl Network<'_> {
                 unit.square += (1.0 - adam.square_decay) * (gradient * gradient - unit.square);
                 unit.weight -= rate * unit.mean / (sqrt(unit.square * unbias) + adam.epsilon);
             }
-        }
-        let theta = self.forward(units, first, second);
+        };
         Ok(Estimate {
             theta,
             se: 1.0 / sqrt(Totals::at(theta, each().map(|(response, _)| response)).information),
@@ -58,21 +62,36 @@ impl Network<'_> {
     }
 
     /// Returns θ, and leaves each layer's activations in `first` and `second`.
+    #[inline(always)]
     fn forward(&self, units: &[Unit], first: &mut [f32], second: &mut [f32]) -> f32 {
-        for ((activation, unit), bias) in first.iter_mut().zip(units).zip(self.first_bias.iter()) {
-            *activation = tanh(unit.weight + bias);
+        let weight = |bytes: &[u8; 4]| f32::from_le_bytes(*bytes);
+        for ((activation, unit), bias) in first.iter_mut().zip(units).zip(self.first_bias.rows()) {
+            *activation = tanh(unit.weight + weight(bias));
         }
-        second.iter_mut().zip(self.hidden_bias.iter()).for_each(|(sum, bias)| *sum = bias);
-        for (activation, row) in first.iter().zip(self.rows()) {
-            second
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, weight)| *sum += activation * f32::from_le_bytes(*weight));
+        for (sum, bias) in second.iter_mut().zip(self.hidden_bias.rows()) {
+            *sum = weight(bias);
         }
-        second.iter_mut().for_each(|sum| *sum = tanh(*sum));
+        // Four rows a pass add up in the same order as one, with a quarter of the loads and stores.
+        let (mut rows, (fours, rest)) = (self.rows(), first.as_chunks());
+        let mut row = || rows.next().unwrap_or_default();
+        for [a, b, c, d] in fours {
+            let columns = row().iter().zip(row()).zip(row()).zip(row());
+            for (sum, (((w, x), y), z)) in second.iter_mut().zip(columns) {
+                *sum = *sum + a * weight(w) + b * weight(x) + c * weight(y) + d * weight(z);
+            }
+        }
+        for a in rest {
+            for (sum, w) in second.iter_mut().zip(row()) {
+                *sum += a * weight(w);
+            }
+        }
+        for sum in &mut *second {
+            *sum = tanh(*sum);
+        }
         dot(self.output.rows(), second) + self.output_bias
     }
 
+    #[inline(always)]
     fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
         self.hidden.rows().chunks(self.hidden_bias.len().max(1))
     }
@@ -86,14 +105,16 @@ struct Unit {
     square: f32,
 }
 
-#[inline]
+#[inline(always)]
 fn dot(weights: &[[u8; 4]], values: &[f32]) -> f32 {
     let ((weights, last_weights), (values, last_values)) =
         (weights.as_chunks::<LANES>(), values.as_chunks::<LANES>());
     let product = |(weight, value): (&[u8; 4], &f32)| f32::from_le_bytes(*weight) * value;
     let mut sums = [0.0; LANES];
     for (weights, values) in weights.iter().zip(values) {
-        sums.iter_mut().zip(weights.iter().zip(values)).for_each(|(sum, pair)| *sum += product(pair));
+        for (sum, pair) in sums.iter_mut().zip(weights.iter().zip(values)) {
+            *sum += product(pair);
+        }
     }
     last_weights.iter().zip(last_values).fold(sums.iter().sum(), |sum, pair| sum + product(pair))
 }
