@@ -93,7 +93,9 @@ impl Network<'_> {
 
     #[inline(always)]
     fn rows(&self) -> impl Iterator<Item = &[[u8; 4]]> {
-        self.hidden.rows().chunks(self.hidden_bias.len().max(1))
+        // `chunks` divides when it is zipped, which leaves a path to a panic.
+        let (mut rest, width) = (self.hidden.rows(), self.hidden_bias.len());
+        core::iter::from_fn(move || rest.split_off(..width))
     }
 }
 
