@@ -5,6 +5,7 @@
 mod calibration;
 mod collecting;
 mod comparison;
+mod decoders;
 mod devices;
 mod diagnostics;
 mod drm;
