@@ -19,7 +19,7 @@ pub(super) struct Blueprint<'a> {
 }
 
 fn matched(topic: &str) -> String {
-    topic.trim().to_lowercase()
+    crate::tables::text::fold(topic.trim())
 }
 
 impl<'a> Blueprint<'a> {

@@ -140,7 +140,25 @@ impl Exam {
 
     /// Parses the text of an `exam.toml`.
     pub fn parse(text: &str) -> Result<Self> {
+        // TOML allows neither a lone carriage return nor the spaces that web pages and Japanese keyboards put in.
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{3000}'], " ");
         check_keys(&text.parse().map_err(|error| explain(text, &error))?)?;
-        toml::from_str(text).map_err(|error| explain(text, &error))
+        let mut exam: Self = toml::from_str(text).map_err(|error| explain(text, &error))?;
+        exam.language = exam.language.as_deref().map(language_tag).transpose()?;
+        Ok(exam)
+    }
+}
+
+/// Kiosks and screen readers go by this, and would silently take English for one that they do not know.
+fn language_tag(typed: &str) -> Result<String> {
+    let tag = crate::tables::text::fold(typed.trim()).replace('_', "-");
+    let is_part = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    match tag.split('-').next() {
+        Some(first) if (2..=3).contains(&first.len()) && first != "jp" && tag.split('-').all(is_part) => {
+            Ok(tag)
+        }
+        _ => Err(Error::Refused(format!(
+            "language = {typed:?} is no language code; use one such as en, ja or pt-BR"
+        ))),
     }
 }

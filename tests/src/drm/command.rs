@@ -49,6 +49,8 @@ fn each_value_of_table_1_is_an_option() {
 #[test]
 fn settings_out_of_range_are_refused() {
     let scratch = scratch_with_responses(50);
+    // Refused before the responses are even opened.
+    scratch.refuses("train absent.csv --model drm -o m --examinee-width-1 100000", &["1 to 1024 units"]);
     scratch.refuses("train r.csv --model drm -o m --item-width-2 0", &["1 to 1024 units"]);
     scratch.refuses("train r.csv --model drm -o m --epochs 0", &["at least one epoch"]);
     scratch.refuses("train r.csv --model drm -o m --learning-rate NaN", &["rate"]);

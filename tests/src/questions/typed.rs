@@ -46,17 +46,42 @@ fn the_kind_of_key_is_inferred_only_where_it_is_plain() {
         [number("7", "7"), text("Na"), text("007"), text("1/2"), number("190", "210")].map(|key| (None, key))
     );
     assert_eq!(keys("item,question,key,type\na,?,2,recall"), [(Some(1), None)]);
-    let mistakes: [(&str, &str, &[&str]); 6] = [
+    let mistakes: [(&str, &str, &[&str]); 7] = [
         (",text,", ",,", &["row 6, column key", "could be an option"]),
         ("-1,,", "-1,,essay", &["row 3, column type", "cannot be asked"]),
         ("B,,", "B,,text", &["row 2, column type", "no options"]),
         ("-1", "\"1,000\"", &["row 3, column key", "thousands"]),
+        ("-1", "12 500", &["row 3, column key", "thousands"]),
         ("東京,", "東京,1", &["row 5, column tolerance"]),
         ("tolerance", "tolerence", &["did you mean `tolerance`"]),
     ];
     for (right, wrong, phrases) in mistakes {
         assert_refused(parse("items.csv", SHEET.replace(right, wrong)), phrases);
     }
+}
+
+#[test]
+fn a_workbook_s_percentages_and_fractions_stay_as_they_were_typed() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["item", "question", "key", "tolerance", "a", "b", "c", "d"]).unwrap();
+    sheet.write_row(1, 0, ["q1", "?", "A"]).unwrap().write_row(2, 0, ["q2", "?", "200"]).unwrap();
+    // Excel's built-in formats 9 and 12 are `0%` and `# ?/?`.
+    for (row, column, number, format) in
+        [(1, 4, 0.07, 9), (1, 5, 2.0 / 3.0, 12), (1, 6, -1.5, 12), (1, 7, 0.1 + 0.2, 0), (2, 3, 0.05, 9)]
+    {
+        sheet
+            .write_with_format(
+                row,
+                column,
+                number,
+                &rust_xlsxwriter::Format::new().set_num_format_index(format),
+            )
+            .unwrap();
+    }
+    let items = parse("items.xlsx", workbook.save_to_buffer().unwrap()).unwrap();
+    assert_eq!(items[0].options, ["7%", "2/3", "-1 1/2", "0.3"]);
+    assert_eq!(items[1].typed, number("190", "210"));
 }
 
 #[test]

@@ -31,6 +31,22 @@ fn long_rows_names_and_headers() {
 }
 
 #[test]
+fn long_cells_and_question_files() {
+    let sheet = |text: String| {
+        thetabox::tables::ItemSheet::parse("q.txt", text.as_bytes()).map_err(|error| error.to_string())
+    };
+    super::assert_refused(
+        sheet(format!("item,question\nq1,{}", "?".repeat(200_000))),
+        &["row 2", "131,072 bytes"],
+    );
+    super::assert_refused(
+        sheet((0..70_000).map(|item| format!("{item}{{T}}\n\n")).collect()),
+        &["65,535 items"],
+    );
+    super::assert_refused(sheet(format!("::a::{}", "?".repeat(33 << 20))), &["33,554,432 bytes"]);
+}
+
+#[test]
 fn gzip_bombs() {
     let bomb = |filler: &str| {
         [gzipped(b"id,q1\na,1\n"), gzipped(filler.repeat(1 << 20).as_bytes()).repeat(2000)].concat()

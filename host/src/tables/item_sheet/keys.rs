@@ -116,7 +116,25 @@ impl<'c> Keys<'c> {
                 quoted(key)
             )));
         }
-        Ok(Kind::of_key(key))
+        let is_numeric = key
+            .chars()
+            .all(|letter| letter.is_ascii_digit() || letter.is_whitespace() || "-.,'".contains(letter));
+        match Kind::of_key(key) {
+            // As text it would accept that one spelling of the number, and no other.
+            Kind::Text
+                if is_numeric
+                    && key.split(|it: char| !it.is_ascii_digit()).skip(1).any(|digits| digits.len() == 3) =>
+            {
+                Err(row.error(
+                    column,
+                    format!(
+                        "write {} without marks between its thousands, or give it the type text",
+                        quoted(key)
+                    ),
+                ))
+            }
+            kind => Ok(kind),
+        }
     }
 
     fn position(&self, row: TableRow<'_>, options: usize) -> Result<Option<u8>> {

@@ -1,13 +1,15 @@
 //! One sheet of an .xlsx or .ods workbook as CSV, with each row at its own number.
 
+mod look;
 mod size;
 
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Ods, Reader, SheetType, SheetVisible, Xlsx};
 pub(super) use size::too_large;
 
+use self::look::{Look, shown};
 use super::limits;
 use super::source::Sought;
 use super::text::{column_letters, fold, heading_key, listed, quoted};
@@ -92,13 +94,15 @@ impl Workbook<'_> {
         match self {
             Self::Excel(book) => {
                 let mut cells = book.worksheet_cells_reader(sheet)?;
-                let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
+                let looks: Vec<_> = cells.styles().iter().map(Look::of).collect();
                 while most > 0
                     && let Some((cell, style)) = cells.next_cell_with_style_id()?
                 {
                     let (row, column) = cell.get_position();
-                    let text =
-                        shown(&cell.get_value().clone().into(), widths.get(style).copied().unwrap_or(0));
+                    let text = shown(
+                        &cell.get_value().clone().into(),
+                        looks.get(style).copied().unwrap_or_default(),
+                    );
                     if !text.is_empty() {
                         visit(row as usize, column as usize, &text)?;
                         most -= 1;
@@ -109,35 +113,11 @@ impl Workbook<'_> {
                 let range = book.worksheet_range(sheet)?;
                 let (top, left) = range.start().unwrap_or_default();
                 for (row, column, value) in range.used_cells().take(most) {
-                    visit(top as usize + row, left as usize + column, &shown(value, 0))?;
+                    visit(top as usize + row, left as usize + column, &shown(value, Look::default()))?;
                 }
             }
         }
         Ok(())
-    }
-}
-
-/// The digits that a format such as `000` pads a number to, which is how a sheet shows the id 007.
-fn padded_width(style: &calamine::Style) -> usize {
-    let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
-    if code.bytes().all(|byte| byte == b'0') { code.len().min(limits::NAME_BYTES) } else { 0 }
-}
-
-fn shown(value: &Data, width: usize) -> String {
-    match value {
-        Data::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
-            format!("{:0width$}", *number as i64)
-        }
-        Data::Bool(truth) => if *truth { "TRUE" } else { "FALSE" }.to_owned(),
-        Data::DateTime(time) => match time.to_ymd_hms_milli() {
-            (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-            (year, month, day, hour, minute, second, _) => {
-                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-            }
-        },
-        // This apostrophe is the user's own, so it needs one before it for the reader to take off.
-        Data::String(text) if text.starts_with('\'') && super::text::needs_guard(text) => format!("'{text}"),
-        other => other.to_string(),
     }
 }
 
