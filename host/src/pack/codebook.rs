@@ -42,7 +42,14 @@ impl Codebook {
     }
 
     fn of(bank: &Bank<'_>) -> Result<Self> {
-        postcard::from_bytes(bank.codebook()?).map_err(|_| {
+        let fits = |codebook: &Self| {
+            let has_scores = |(item, coding): (_, &Coding)| {
+                bank.curve(item).is_some_and(|curve| curve.highest_score() <= coding.highest_score())
+            };
+            codebook.codings.len() == bank.items().len()
+                && bank.items().zip(&codebook.codings).all(has_scores)
+        };
+        postcard::from_bytes(bank.codebook()?).ok().filter(fits).ok_or_else(|| {
             Error::Refused("the bank does not say how responses are coded; pack it again".into())
         })
     }

@@ -23,10 +23,7 @@ impl Item {
 
     /// The highest score: 1 for a right/wrong item.
     pub fn highest_score(&self) -> u8 {
-        match &self.coding {
-            Coding::Scores(values) => values.len().saturating_sub(1) as u8,
-            Coding::Key(_) => 1,
-        }
+        self.coding.highest_score()
     }
 }
 
@@ -37,6 +34,15 @@ pub enum Coding {
     Scores(Vec<i32>),
     /// Cells are chosen options, and the one at this position, from 0, is right.
     Key(u8),
+}
+
+impl Coding {
+    pub(crate) fn highest_score(&self) -> u8 {
+        match self {
+            Self::Scores(values) => values.len().saturating_sub(1) as u8,
+            Self::Key(_) => 1,
+        }
+    }
 }
 
 /// What an empty cell means.

@@ -54,7 +54,7 @@ pub static BANKS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
         bank(
             Some(&plain),
             ITEMS,
-            &format!("{STOP}topics = {{ s = 0.5, t = 0.5 }}\ngrades.pass = 500\nexposure.max_rate = 0.9"),
+            "minutes = 1\nstop = { max_items = 2, se = 0 }\ntopics = { s = 0.5, t = 0.5 }\ngrades.pass = 500\nexposure.max_rate = 0.8",
         ),
         bank(Some(&mixed), &scale, &format!("{STOP}{careful}")),
         bank(Some(&deep), ITEMS, &format!("{STOP}exposure.max_rate = 1\nscoring.method = 'fold-in'")),
@@ -106,7 +106,8 @@ pub fn sit(bank: &Bank<'_>, key: &Key, store: impl Store) -> Result<Vec<String>,
 
 /// The journal of a sitting in which the proctor did all there is to do, and of one that is under way.
 pub fn eventful_journal(bank: &Bank<'_>) -> MemoryStore {
-    let (mut store, mut workspace) = (MemoryStore::default(), vec![0; bank.workspace_len()]);
+    // An exclusion needs room of its own.
+    let (mut store, mut workspace) = (MemoryStore::default(), vec![0; 2 * bank.workspace_len()]);
     sit(bank, &wrapping::key(), &mut store).unwrap();
     let mut kiosk: Kiosk<'_, _> = Kiosk::open(bank, wrapping::key(), &mut store, &mut workspace).unwrap();
     let revision = kiosk.summary(1).unwrap().revision;
