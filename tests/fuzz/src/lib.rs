@@ -15,7 +15,11 @@ const LARGEST_ALLOCATION: usize = 32 << 20;
 // SAFETY: it passes each call on unchanged, or reports failure.
 unsafe impl GlobalAlloc for Capped {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if layout.size() > LARGEST_ALLOCATION { std::ptr::null_mut() } else { unsafe { System.alloc(layout) } }
+        if layout.size() > LARGEST_ALLOCATION {
+            std::ptr::null_mut()
+        } else {
+            unsafe { System.alloc(layout) }
+        }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {

@@ -49,7 +49,10 @@ pub fn run(input: &[u8]) -> bool {
             2 => file(bank, &records(rest).map(<[u8]>::to_vec).collect::<Vec<_>>()),
             _ => file(bank, &records(rest).map(sealed).collect::<Vec<_>>()),
         };
-        exams::collect(bank, &key, &contents);
+        // Collecting names each lost sitting, and an authentic record may claim to be of the 65,535th.
+        if first / 4 < 3 || records(rest).all(|record| !matches!(record, [16.., ..] | [_, 1.., ..])) {
+            exams::collect(bank, &key, &contents);
+        }
         let Ok((store, _)) = MemoryStore::parse(&contents) else { return false };
         exams::sit(bank, &key, store)
     };
