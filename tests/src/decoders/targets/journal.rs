@@ -50,7 +50,7 @@ pub fn run(input: &[u8]) -> bool {
             _ => file(bank, &records(rest).map(sealed).collect::<Vec<_>>()),
         };
         // Collecting names each lost sitting, and an authentic record may claim to be of the 65,535th.
-        if first / 4 < 3 || records(rest).all(|record| !matches!(record, [16.., ..] | [_, 1.., ..])) {
+        if first / 4 < 3 || records(rest).all(|record| !matches!(record, [16..=255, ..] | [_, 1..=255, ..])) {
             exams::collect(bank, &key, &contents);
         }
         let Ok((store, _)) = MemoryStore::parse(&contents) else { return false };
