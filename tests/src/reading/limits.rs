@@ -43,7 +43,17 @@ fn long_cells_and_question_files() {
         sheet((0..70_000).map(|item| format!("{item}{{T}}\n\n")).collect()),
         &["65,535 items"],
     );
+    for flood in ["::a::?{~", "$CATEGORY: a\n", "$CATEGORY: /", "A.\nB. b\n"] {
+        let (start, unit) = flood.split_at(if flood.ends_with('\n') { 0 } else { flood.len() - 1 });
+        super::assert_refused(sheet(format!("{start}{}", unit.repeat(200_000))), &["line ", "bytes"]);
+    }
     super::assert_refused(sheet(format!("::a::{}", "?".repeat(33 << 20))), &["33,554,432 bytes"]);
+}
+
+#[test]
+fn too_many_examinees() {
+    let rows = [gzipped(b"q1,q2\n"), gzipped("1,0\n".repeat(1 << 20).as_bytes()).repeat(16)];
+    assert_refused_within_a_gibibyte(rows.concat(), "16,000,000 examinees");
 }
 
 #[test]

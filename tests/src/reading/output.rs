@@ -53,6 +53,18 @@ fn control_characters_never_reach_the_terminal() {
 }
 
 #[test]
+fn nor_do_those_in_a_question() {
+    let scratch = crate::support::Scratch::new();
+    scratch
+        .write("q.gift", "Which\x1b[2J?{=a\u{9b}31m ~b\x07}")
+        .succeeds("pack --items q.gift --unsealed -o bank");
+    let output = scratch.run("take bank --id 1 --journal .", b"A\n");
+    let shown = String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+        + &scratch.succeeds("questions q.gift");
+    assert!(shown.matches("[2J").count() == 2 && !shown.contains(['\x1b', '\u{9b}', '\x07']), "{shown}");
+}
+
+#[test]
 fn no_input_is_overwritten() {
     let scratch = with_ids();
     let before = scratch.read("r.csv");

@@ -2,13 +2,23 @@
 
 use super::SheetItem;
 use super::listing::Listing;
+use crate::tables::limits;
 use crate::tables::text::{fold, option_letter, option_position, quoted};
 
 pub(super) fn read(text: &str) -> Listing {
-    let (mut listing, mut block) = (Listing::default(), Vec::new());
+    let (mut listing, mut block, mut bytes) = (Listing::default(), Vec::new(), 0);
     for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
         let Some(key) = answer(line) else {
             block.push((line, number));
+            bytes += line.len();
+            if bytes > limits::CELL_BYTES {
+                listing.refuse(
+                    block[0].1,
+                    block[0].0,
+                    &limits::passed(limits::CELL_BYTES, "bytes before an `ANSWER:` line"),
+                );
+                return listing;
+            }
             continue;
         };
         let (label, start) = block.first().copied().unwrap_or((line, number));
@@ -17,6 +27,7 @@ pub(super) fn read(text: &str) -> Listing {
             Err(fault) => listing.refuse(start, label, &fault),
         }
         block.clear();
+        bytes = 0;
         if listing.is_full() {
             break;
         }

@@ -5,9 +5,11 @@ use foldhash::HashMap;
 use super::listing::Listing;
 use super::markup::{Markup, Wording};
 use super::{SheetItem, gift_answers};
+use crate::tables::limits;
 use crate::tables::text::fold;
 
 const CATEGORY: &str = "$CATEGORY:";
+const PATH_BYTES: usize = 1000;
 /// What stands for the answers of a missing-word question.
 const GAP: &str = "_____";
 
@@ -17,7 +19,8 @@ pub(super) fn is_label(line: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Listing {
-    let (mut listing, topics) = (Listing::default(), topics(text));
+    let mut listing = Listing::default();
+    let topics = topics(text, &mut listing);
     let (mut topic, mut block) = (None, Block::default());
     for (line, number) in text.lines().chain([""]).zip(1..) {
         let trimmed = line.trim();
@@ -39,7 +42,7 @@ pub(super) fn read(text: &str) -> Listing {
 }
 
 /// The topic of each category: the last part of its path, or the whole path where two end alike.
-fn topics(text: &str) -> HashMap<&str, String> {
+fn topics<'t>(text: &'t str, listing: &mut Listing) -> HashMap<&'t str, String> {
     let path = |category: &str| -> Vec<String> {
         // Moodle doubles a slash within a name.
         let category = category.replace("//", "\0");
@@ -47,8 +50,19 @@ fn topics(text: &str) -> HashMap<&str, String> {
         let is_root = |part: &String| part == "top" || (part.starts_with('$') && part.ends_with('$'));
         parts.filter(|part| !part.is_empty()).skip_while(is_root).collect()
     };
-    let categories = text.lines().filter_map(|line| line.trim().strip_prefix(CATEGORY));
-    let paths: Vec<_> = categories.map(|it| (it, path(it))).filter(|(_, path)| !path.is_empty()).collect();
+    let mut paths = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        let Some(category) = line.trim().strip_prefix(CATEGORY) else { continue };
+        if category.len() > PATH_BYTES || paths.len() == limits::ITEMS {
+            listing.refuse(
+                number,
+                line,
+                &format!("a file can have 65,535 categories, each of {PATH_BYTES} bytes"),
+            );
+            break;
+        }
+        paths.extend(Some((category, path(category))).filter(|(_, path)| !path.is_empty()));
+    }
     let (mut only_path, mut spellings) = (HashMap::default(), HashMap::default());
     for (_, path) in &paths {
         let whole = Some(fold(&path.join("/")));
@@ -75,6 +89,13 @@ impl Block {
     fn add_to(self, listing: &mut Listing, topic: Option<&String>) {
         let Some(start) = self.start else { return };
         let text = self.text.trim();
+        if text.len() > limits::CELL_BYTES {
+            return listing.refuse(
+                start,
+                text,
+                &limits::passed(limits::CELL_BYTES, "bytes in this question"),
+            );
+        }
         let (title, body) = match text.strip_prefix("::").map(|rest| split_once(rest, "::")) {
             Some(Some((title, body))) => (unescape(title.trim()), body.trim()),
             Some(None) => return listing.refuse(start, text, "the title has no `::` at its end"),
