@@ -119,7 +119,7 @@ pub fn run() -> Result<()> {
     figure("`Session` for 60 questions of 1,024 items", &plain, "small session bytes");
     figure("the kiosk's `Session`", &plain, "session bytes");
     let stack = |costs: &Costs| match costs.get("stack") {
-        f64::INFINITY => "does not fit".to_owned(),
+        f64::INFINITY => "not measured".to_owned(),
         bytes => bytes.to_string(),
     };
     row("the kiosk's peak stack, its `Session` included", &constrained, stack);
