@@ -108,7 +108,9 @@ fn choice(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), Str
             return Err("an option cannot have an image; put all the pictures in one, in the question".into());
         }
         if wording.text.is_empty() {
-            return Err("an option is empty; write \\= and \\~ for those signs, or [plain] before HTML that is meant as text".into());
+            return Err("an option is empty; write \\= and \\~ for those signs, or [plain] before \
+                        HTML that is meant as text"
+                .into());
         }
         item.options.push(wording.text);
     }

@@ -143,7 +143,8 @@ impl Page {
             return Err("a < starts an HTML tag that never ends; write &lt; for the sign".into());
         }
         let mut page = Self { keeps_lines, ..Self::default() };
-        let says = |token| matches!(token, Token::String(it) if EMPHASIS_WORDS.iter().any(|word| fold(&text(&it)).contains(word)));
+        let speaks_of_emphasis = |words: String| EMPHASIS_WORDS.iter().any(|word| words.contains(word));
+        let says = |token| matches!(token, Token::String(words) if speaks_of_emphasis(fold(&text(&words))));
         page.marks_emphasis = Tokenizer::new(html).flatten().any(says);
         for token in Tokenizer::new(html).flatten() {
             match token {

@@ -143,8 +143,9 @@ impl<'a> Request<'a> {
         }
         let has_typed_keys = self.sheet_by_name.values().any(|item| item.typed.is_some());
         if self.options.typed_answers && (!has_typed_keys || self.options.map.is_some()) {
-            return Err(Error::Refused("--typed-answers needs --items with numeric or short-answer questions, under the names that the \
-                 responses use, and no --map".into()));
+            let rule = "--typed-answers needs --items with numeric or short-answer questions, under the names \
+                        that the responses use, and no --map";
+            return Err(Error::Refused(rule.into()));
         }
         let mut files = HashSet::default();
         if let Some(path) =

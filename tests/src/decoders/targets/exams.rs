@@ -54,7 +54,8 @@ pub static BANKS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
         bank(
             Some(&plain),
             ITEMS,
-            "minutes = 1\nstop = { max_items = 2, se = 0 }\ntopics = { s = 0.5, t = 0.5 }\ngrades.pass = 500\nexposure.max_rate = 0.8",
+            "minutes = 1\nstop = { max_items = 2, se = 0 }\ntopics = { s = 0.5, t = 0.5 }\n\
+             grades.pass = 500\nexposure.max_rate = 0.8",
         ),
         bank(Some(&mixed), &scale, &format!("{STOP}{careful}")),
         bank(Some(&deep), ITEMS, &format!("{STOP}exposure.max_rate = 1\nscoring.method = 'fold-in'")),
@@ -140,6 +141,6 @@ pub fn collect(bank: &Bank<'_>, key: &Key, contents: &[u8]) -> usize {
     let Ok(collection) = collect::collect(&banks, &sources, &options, Progress::Hidden) else { return 0 };
     collection.responses().ok();
     // Slips cost more than all the rest.
-    (contents.len() % 16 == 0).then(|| collection.slips().ok());
+    contents.len().is_multiple_of(16).then(|| collection.slips().ok());
     collection.sittings.len()
 }

@@ -30,8 +30,8 @@ pub fn run_aiken(input: &[u8]) -> bool {
 }
 
 fn run(name: &str, input: &[u8]) -> bool {
-    // Under this name the contents decide the format.
-    ItemSheet::parse("quiz.txt", input).ok();
+    // Under this name the contents decide the format, which may then be a table.
+    input.len().is_multiple_of(8).then(|| ItemSheet::parse("quiz.txt", input).ok());
     // A workbook holds a table whatever its name, and a table need not have questions to pack.
     let sheet = ItemSheet::parse(name, input).ok().filter(|_| !input.starts_with(b"PK"));
     let Some(mut sheet) = sheet else { return false };
