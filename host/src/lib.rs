@@ -8,6 +8,7 @@
 pub mod collect;
 pub mod compare;
 pub mod diagnose;
+pub mod example;
 pub mod exchange;
 pub mod inspect;
 pub mod kiosk;

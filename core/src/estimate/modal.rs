@@ -9,6 +9,8 @@ const TOLERANCE: f32 = 1e-5;
 const REACH: f32 = 50.0;
 /// Enough to cover `REACH` in the strides of the steepest right/wrong item, and then converge.
 const MAX_STEPS: usize = 1400;
+/// The least curvature of a weighted likelihood, as a share of the information. A peak can be all but flat.
+const FLATTEST_PEAK: f32 = 1.0 / 16.0;
 /// Keeps a standard error finite where the items say nothing.
 const LEAST_INFORMATION: f32 = 1e-30;
 
@@ -23,7 +25,8 @@ impl Posterior<'_> {
         })
     }
 
-    /// Warm's weighted likelihood estimate, with the standard error `1/√information`.
+    /// Warm's weighted likelihood estimate. As in mirt, its standard error is from the curvature of the weighted
+    /// log-likelihood: the information less the second derivative of `ln √information`.
     ///
     /// The prior only chooses among several roots. With no response there is none, and the result is the prior's
     /// mean and SD.
@@ -32,10 +35,15 @@ impl Posterior<'_> {
         if responses.clone().into_iter().next().is_none() {
             return summary.estimate();
         }
-        solve(summary.mode(), self.stride(responses.clone()), (f32::MIN, f32::MAX), &|theta| {
-            let totals = Totals::at(theta, responses.clone());
-            (totals.gradient + totals.skew / (2.0 * totals.information), totals.information)
-        })
+        let stride = self.stride(responses.clone());
+        let at = |theta| Totals::at(theta, responses.clone());
+        let Estimate { theta, se } = solve(summary.mode(), stride, (f32::MIN, f32::MAX), &|theta| {
+            let totals = at(theta);
+            (totals.gradient + totals.weight_slope(), totals.information)
+        });
+        let (below, above) = (theta - 0.03 * stride, theta + 0.03 * stride);
+        let bend = (at(above).weight_slope() - at(below).weight_slope()) / (above - below);
+        Estimate { theta, se: se / sqrt((1.0 - bend * se * se).max(FLATTEST_PEAK)) }
     }
 
     /// The longest step of a search. The equations turn over distances of 1/(a × highest score), and a longer
@@ -65,6 +73,11 @@ impl Totals {
             totals.skew += terms.skew;
         }
         totals
+    }
+
+    /// Warm's correction: the slope of the logarithm of his weight.
+    fn weight_slope(&self) -> f32 {
+        self.skew / (2.0 * self.information)
     }
 }
 

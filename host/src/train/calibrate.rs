@@ -135,7 +135,7 @@ fn check_anchors(options: &Options, left: usize, offered: usize) -> Result<()> {
 
 fn unlinked(responses: &Responses, parts: &Parts) -> Error {
     Error::Refused(format!(
-        "the responses fall into {} parts that share no item and no examinee, so the data cannot tell a harder form from a \
+        "the responses fall into {} parts that share no examinee and no item whose scores differ, so the data cannot tell a harder form from a \
          weaker group:{}\nSay what you know: --assume equivalent-forms if the forms are equally hard, or --assume \
          equivalent-groups if the groups are equally able",
         parts.count(),

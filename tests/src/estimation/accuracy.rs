@@ -27,7 +27,7 @@ fn errors(case: &Case) -> [f64; 6] {
         (map.0 - exact.mode).abs(),
         relative(map.1, reference::information(case, exact.mode) + precision),
         (wle.0 - root).abs(),
-        relative(wle.1, reference::information(case, root)),
+        relative(wle.1, reference::warm_curvature(case, root)),
     ]
 }
 

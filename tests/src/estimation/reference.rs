@@ -101,6 +101,15 @@ pub fn warm_root(case: &Case, near: f64) -> f64 {
     })
 }
 
+/// The information less the slope of Warm's correction, and at least a sixteenth of the information.
+pub fn warm_curvature(case: &Case, theta: f64) -> f64 {
+    let [below, above] = [-1e-5, 1e-5]
+        .map(|step| totals(case, theta + step))
+        .map(|(information, skew)| skew / (2.0 * information));
+    let information = information(case, theta);
+    (information - (above - below) / 2e-5).max(information / 16.0)
+}
+
 fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..24 {
         let middle = low.midpoint(high);

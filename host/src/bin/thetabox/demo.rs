@@ -1,6 +1,120 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `thetabox demo`
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use thetabox::compare::{Candidate, Measure, Plan, compare};
+use thetabox::model::Model;
+use thetabox::pack::{Exam, pack};
+use thetabox::simulate::{Examinees, simulate};
+use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
+use thetabox::train::{Options, train};
+use thetabox::{Progress, example, write_file};
+use thetabox_core::{Bank, ModelKind};
+
+const KINDS: [ModelKind; 2] = [ModelKind::TwoPl, ModelKind::Drm];
+const SIMULATED_EXAMS: usize = 5000;
+
+/// Walk the whole flow on a bundled example
+///
+/// Writes 300 maths questions and simulated answers to them, trains a 2PL and a Deep Response Model, compares
+/// them, packs and simulates an adaptive exam under each, and prints commands to try next.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  thetabox demo -o example")]
+pub struct Args {
+    /// The folder for the example's files
+    #[arg(short, long, value_name = "DIR", default_value = "thetabox-demo")]
+    output: PathBuf,
+}
+
+pub fn run(Args { output: folder }: Args) -> Result<()> {
+    let out = &mut std::io::stdout();
+    example::write(&folder)?;
+    let responses = Responses::read(&[folder.join("responses.csv")], &ReadOptions::default())?;
+    let (sheet, exam) = (ItemSheet::read(&folder.join("items.csv"))?, Exam::read(&folder.join("exam.toml"))?);
+    writeln!(out, "1. The example: {} maths questions, and simulated answers to them", sheet.items.len())?;
+    responses.summary().lines().try_for_each(|line| writeln!(out, "   {line}"))?;
+
+    writeln!(out, "\n2. Train")?;
+    let mut models = Vec::new();
+    for kind in KINDS {
+        let model = train(&responses, &Options { kind, ..Options::default() }, Progress::Shown)?;
+        model.save(&folder.join(format!("demo-{kind}.model")))?;
+        writeln!(out, "   {kind}: {}", headline(&model))?;
+        models.push(model);
+    }
+
+    writeln!(out, "\n3. Compare them on answers that they were not trained on")?;
+    let candidates = KINDS.map(|kind| Candidate::new(kind, &Options::default()));
+    let comparison =
+        compare(&responses, &candidates, &Plan { halvings: 0, ..Plan::default() }, Progress::Shown)?;
+    for outcome in &comparison.models {
+        let mean = |measure| outcome.measures.get(&measure).map_or(f64::NAN, |measured| measured.mean);
+        let [loss, auc, f] = [Measure::LogLoss, Measure::Auc, Measure::F].map(mean);
+        writeln!(out, "   {}: log loss {loss:.4}, AUC {auc:.3}, F {f:.3}", outcome.model)?;
+    }
+    writeln!(out, "   {}", comparison.recommendation)?;
+
+    writeln!(out, "\n4. Pack an exam under each, and simulate {SIMULATED_EXAMS} sittings of it")?;
+    for model in &models {
+        let packed = pack(Some(model), Some(&sheet), &exam, Progress::Shown)?;
+        write_file(&folder.join(format!("demo-{}.bank", model.kind)), &packed.bytes)?;
+        let summary =
+            simulate(&Bank::open(&packed.bytes)?, Examinees::Simulated(SIMULATED_EXAMS), 1, Progress::Shown)?;
+        let (kind, size, all) = (model.kind, packed.bytes.len().div_ceil(1024), summary.overall);
+        writeln!(
+            out,
+            "   {kind}: a bank of {size} KiB; {:.1} questions on average, RMSE {:.2}, no question seen by more than {:.0}%",
+            all.mean_length,
+            all.rmse,
+            (100.0 * all.max_exposure).ceil()
+        )?;
+    }
+    Ok(write!(out, "\n{}", printable(&next_steps(&folder)))?)
+}
+
+fn headline(model: &Model) -> String {
+    let usable = model.items.iter().filter(|item| item.usable_curve().is_some()).count();
+    let classes = match &model.groups[..] {
+        [first, .., last] => {
+            format!("; the classes' mean abilities run from {:.2} to {:.2}", first.mean, last.mean)
+        }
+        _ => String::new(),
+    };
+    format!("{usable} of {} questions are fit for exams{classes}", model.items.len())
+}
+
+fn next_steps(folder: &Path) -> String {
+    // Under `cargo run` the program is not on the PATH.
+    let program = if std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == "thetabox") {
+        "cargo run --release --"
+    } else {
+        "thetabox"
+    };
+    let file = |name: &str| {
+        let path = folder.join(name).display().to_string();
+        if path.chars().all(|c| c.is_alphanumeric() || "-_./\\:".contains(c)) {
+            path
+        } else {
+            format!("\"{path}\"")
+        }
+    };
+    let (model, bank, responses) = (file("demo-2pl.model"), file("demo-2pl.bank"), file("responses.csv"));
+    format!(
+        "Try next:
+   # Sit the exam
+   {program} take {bank} --id me
+   # See how each question behaves
+   {program} report {model} {responses} -o {report}
+   # See how the exam will go, by ability
+   {program} simulate {bank}
+   # Score the past examinees
+   {program} score {model} {responses} -o {scores}
+   # From a checkout: sit it on an emulated micro:bit
+   firmware-example/run microbit {bank}
+",
+        report = file("report.html"),
+        scores = file("scores.xlsx"),
+    )
 }

@@ -130,10 +130,7 @@ impl Args {
             ..self.reading.options()
         };
         let Some(old) = &options.anchors else { return Responses::read(&self.responses, &reading) };
-        reading.reading.blank = reading.reading.blank.or(old.reading.blank);
-        if reading.reading.missing.is_empty() {
-            reading.reading.missing.clone_from(&old.reading.missing);
-        }
+        reading.reading = reading.reading.or(&old.reading);
         let known: Vec<_> = old.items.iter().map(|known| known.item.clone()).collect();
         Responses::read_anchored(&self.responses, &known, &reading)
     }

@@ -57,7 +57,7 @@ pub(super) fn maximise<'p>(problem: &'p Problem<'p>, task: &Task) -> Solution<'p
             }
             if updates_left > 0 {
                 let terms = state.priors.terms(&state.x);
-                let change = state.priors.learn(&terms, &slope.curvature.determined(&terms));
+                let change = state.priors.learn(&state.x, &terms, &slope.curvature.determined(&terms));
                 slope = Slope::at(problem, &state);
                 updates_left =
                     if change < SETTLED && slope.promise < 0.1 * near { 0 } else { updates_left - 1 };
@@ -89,7 +89,7 @@ struct Slope<'p> {
 impl<'p> Slope<'p> {
     fn at(problem: &'p Problem<'p>, state: &Solution<'_>) -> Self {
         let terms = state.priors.terms(&state.x);
-        let gradient = state.priors.gradient(&state.evidence.gradient, &terms);
+        let gradient = state.priors.gradient(&state.x, &state.evidence.gradient, &terms);
         let curvature = Curvature::new(problem, &state.x, &state.evidence, &terms);
         let height = state.evidence.log_likelihood + state.priors.log_density(&state.x, &terms);
         Self { height, promise: dot(&gradient, &curvature.solve(&gradient)), gradient, curvature }
@@ -116,7 +116,7 @@ impl Solution<'_> {
         direction: Vec<f64>,
     ) -> Option<(Vec<f64>, Vec<f64>)> {
         let mut step = rein_in(problem, &self.x, direction, &slope.gradient);
-        let noise = 3e-8 * self.evidence.log_likelihood.abs();
+        let noise = 1e-5 + 3e-8 * self.evidence.log_likelihood.abs();
         for _ in 0..10 {
             let expected = Some(dot(&step, &slope.gradient)).filter(|&rise| rise > 0.0)?;
             let x: Vec<f64> = self.x.iter().zip(&step).map(|(x, step)| x + step).collect();
@@ -124,7 +124,7 @@ impl Solution<'_> {
             self.e_steps += 1;
             let gain = evidence.log_likelihood + self.priors.log_density(&x, &terms) - slope.height;
             if gain >= 1e-4 * expected - noise {
-                let gradient = self.priors.gradient(&evidence.gradient, &terms);
+                let gradient = self.priors.gradient(&x, &evidence.gradient, &terms);
                 (self.x, self.evidence) = (x, evidence);
                 return Some((
                     step,

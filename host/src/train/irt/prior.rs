@@ -65,10 +65,9 @@ pub(super) struct Priors<'p> {
     spreads: [f64; 6],
     /// For each item, its responses' share in each group.
     group_shares: Vec<Vec<(usize, f64)>>,
-    /// For each item, how many of its difficulties the data determine. A steeper slope pins a difficulty more
-    /// tightly, and integrating the difficulty out charges `ln a` for each. Without that charge the joint mode
-    /// inflates every slope, badly so in a small class.
-    determined_steps: Vec<f64>,
+    /// For each item, the κ of the charge `½ ln(1 + κa²)` that integrating out each difficulty leaves: a steeper
+    /// slope pins a difficulty more tightly. Without it the joint mode inflates slopes, badly so in a small class.
+    pinning: Vec<f64>,
     /// The SD to which the scale's constraints are held. Loose is enough: the result is standardised exactly.
     pub slack: f64,
 }
@@ -82,15 +81,12 @@ impl<'p> Priors<'p> {
                 group_shares[item.item].push((group, item.answered as f64 / total as f64));
             }
         }
-        let steps = |layout: &Option<ItemLayout>| {
-            layout.filter(|layout| layout.log_slope).map_or(0.0, |layout| 0.8 * layout.steps as f64)
-        };
         let examinees: usize = problem.cohorts.iter().map(|cohort| cohort.rows.len()).sum();
         Self {
             problem,
             spreads: BELIEFS.map(|belief| belief.0),
             group_shares,
-            determined_steps: problem.items.iter().map(steps).collect(),
+            pinning: vec![4.0; problem.items.len()],
             slack: (examinees as f64).powf(-0.5),
         }
     }
@@ -107,22 +103,27 @@ impl<'p> Priors<'p> {
 
     /// The log prior density, up to a constant.
     pub fn log_density(&self, x: &[f64], terms: &[Term]) -> f64 {
-        let charges =
-            self.problem.calibrated().map(|(item, layout)| self.determined_steps[item] * x[layout.start]);
+        let charges = self.charged(x).map(|(layout, pinned)| 0.5 * layout.steps as f64 * pinned.ln_1p());
         -terms.iter().map(|term| term.penalty).chain(charges).sum::<f64>()
     }
 
+    /// Each item under the learned prior, with its `κa²`.
+    fn charged(&self, x: &[f64]) -> impl Iterator<Item = (ItemLayout, f64)> {
+        let learned = self.problem.calibrated().filter(|(_, layout)| layout.log_slope);
+        learned.map(|(item, layout)| (layout, self.pinning[item] * layout.at(x).slope.powi(2)))
+    }
+
     /// The log posterior's gradient, given the log-likelihood's. It is zero at fixed unknowns.
-    pub fn gradient(&self, likelihood: &[f64], terms: &[Term]) -> Vec<f64> {
+    pub fn gradient(&self, x: &[f64], likelihood: &[f64], terms: &[Term]) -> Vec<f64> {
         let mut gradient = likelihood.to_vec();
         for term in terms {
             term.rates
                 .iter()
                 .for_each(|&(unknown, rate)| gradient[unknown] -= term.precision * term.residual * rate);
         }
-        self.problem
-            .calibrated()
-            .for_each(|(item, layout)| gradient[layout.start] -= self.determined_steps[item]);
+        for (layout, pinned) in self.charged(x) {
+            gradient[layout.start] -= layout.steps as f64 * pinned / (1.0 + pinned);
+        }
         gradient
             .iter_mut()
             .zip(&self.problem.fixed)
@@ -132,14 +133,14 @@ impl<'p> Priors<'p> {
     }
 
     /// Re-estimates each spread by MacKay's evidence rule, and returns the largest relative change.
-    pub fn learn(&mut self, terms: &[Term], determined: &[f64]) -> f64 {
+    pub fn learn(&mut self, x: &[f64], terms: &[Term], determined: &[f64]) -> f64 {
         let mut totals = BELIEFS.map(|(_, usual, worth)| (worth * usual * usual, worth));
         if self.problem.cohorts.len() < GROUPS_TO_LEARN_FROM {
             for spread in [Spread::Form, Spread::GroupMean] {
                 totals[spread as usize] = (1e3, 1e3);
             }
         }
-        let mut steps = vec![0.0; self.determined_steps.len()];
+        let mut steps = vec![0.0; self.pinning.len()];
         for (term, share) in terms.iter().zip(determined) {
             let Some(spread) = term.spread else { continue };
             let total = &mut totals[spread as usize];
@@ -149,7 +150,10 @@ impl<'p> Priors<'p> {
                 steps[item] += share;
             }
         }
-        self.determined_steps = steps;
+        for (item, layout) in self.problem.calibrated().filter(|(_, layout)| layout.log_slope) {
+            let share = (steps[item] / layout.steps as f64).min(0.9999);
+            self.pinning[item] = share / (1.0 - share) / layout.at(x).slope.powi(2);
+        }
         let old =
             std::mem::replace(&mut self.spreads, totals.map(|(squares, count)| (squares / count).sqrt()));
         old.iter().zip(&self.spreads).map(|(old, new)| (new / old).ln().abs()).fold(0.0, f64::max)

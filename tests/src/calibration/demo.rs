@@ -1,0 +1,29 @@
+//! The bundled example.
+
+use crate::support::{Scratch, records};
+
+#[test]
+fn the_demo_leaves_its_files_and_prints_commands_that_work() {
+    let scratch = Scratch::new();
+    let printed = scratch.succeeds("demo -o example");
+    assert!(printed.contains("simulated") && printed.contains("drm: log loss"), "{printed}");
+    let items = records(&String::from_utf8(scratch.read("example/items.csv")).unwrap());
+    assert_eq!(items.len(), 300);
+
+    let commands: Vec<_> = printed.lines().filter_map(|line| line.trim().strip_prefix("thetabox ")).collect();
+    assert!(commands.len() >= 4);
+    for command in commands {
+        let output = scratch.run(command, "a\n".repeat(25).as_bytes());
+        assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+    assert_eq!(scratch.table("score example/demo-drm.model example/responses.csv").len(), 2400);
+}
+
+#[test]
+fn the_demo_replaces_nobodys_files() {
+    let scratch = Scratch::new();
+    scratch.write("items.csv", "item,key\nmine,A\n");
+    scratch.refuses("demo -o .", &["items.csv", "another folder"]);
+    assert_eq!(scratch.read("items.csv"), b"item,key\nmine,A\n");
+    assert!(!scratch.path("responses.csv").exists());
+}
