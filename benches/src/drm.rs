@@ -11,7 +11,7 @@ use thetabox::train::{Options, train};
 use thetabox_core::{Method, ModelKind};
 
 use crate::designs::{Assignment, Design, ItemGenerator, Sample, trained_abilities};
-use crate::peers::{finish, in_repository, median, python, thetabox};
+use crate::peers::{finish, in_repository, median, python, thetabox, write_wide};
 
 const BASELINE: &str = "../shared/baselines/drm_torch.py";
 const SEEDS: u64 = 10;
@@ -29,7 +29,7 @@ pub fn run() -> Result<()> {
     if !has_baseline {
         println!("{BASELINE} is absent, so PyTorch's figures are left out.\n");
     }
-    speed(folder.path(), has_baseline)?;
+    speed()?;
     accuracy(folder.path(), has_baseline)?;
     newcomers()
 }
@@ -43,19 +43,6 @@ fn pytorch(table: &Path, seed: u64) -> Result<(Vec<f64>, f64)> {
     Ok((abilities.collect::<Result<_, _>>()?, seconds))
 }
 
-/// The baseline reads only wide tables.
-fn write_wide(sample: &Sample, path: &Path) -> Result<()> {
-    let mut table = csv::Writer::from_path(path)?;
-    let items = sample.responses.items();
-    table.write_record(["id"].into_iter().chain(items.iter().map(|item| item.name.as_str())))?;
-    for (id, row) in sample.responses.ids().iter().zip(sample.responses.rows()) {
-        let mut cells = vec![""; items.len()];
-        row.iter().for_each(|(item, score)| cells[item] = ["0", "1"][usize::from(score)]);
-        table.write_record([id].into_iter().chain(cells))?;
-    }
-    Ok(table.flush()?)
-}
-
 fn drm(sample: &Sample, seed: u64) -> Result<Model> {
     Ok(train(
         &sample.responses,
@@ -64,9 +51,11 @@ fn drm(sample: &Sample, seed: u64) -> Result<Model> {
     )?)
 }
 
-fn speed(folder: &Path, has_baseline: bool) -> Result<()> {
+pub fn speed() -> Result<()> {
+    let (scratch, has_baseline) = (tempfile::tempdir()?, in_repository(BASELINE).exists());
+    let folder = scratch.path();
     let table = folder.join("large.csv");
-    write_wide(&Design { items: 50, form_size: 1000, ..LINKED }.draw(0)?, &table)?;
+    write_wide(&Design { items: 50, form_size: 1000, ..LINKED }.draw(0)?.responses, &table)?;
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..3 {
         let mut command = thetabox()?;
@@ -95,7 +84,7 @@ fn accuracy(folder: &Path, has_baseline: bool) -> Result<()> {
         ours += sample.rmse(&abilities) / SEEDS as f64;
         reversals += usize::from(pearson(&abilities, &sample.abilities) < 0.0);
         if has_baseline {
-            write_wide(&sample, &table)?;
+            write_wide(&sample.responses, &table)?;
             theirs += sample.rmse(&pytorch(&table, seed)?.0) / SEEDS as f64;
         }
     }

@@ -8,8 +8,8 @@ mod drm;
 mod linking;
 mod paper;
 mod peers;
+mod speed;
 mod tables;
-mod training;
 
 use clap::Parser;
 
@@ -22,8 +22,8 @@ enum Study {
     Drm,
     Linking,
     Paper,
+    Speed(speed::Args),
     Tables(tables::Args),
-    Training,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -34,7 +34,7 @@ fn main() -> anyhow::Result<()> {
         Study::Drm => drm::run(),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),
+        Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
-        Study::Training => training::run(),
     }
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use thetabox::tables::Responses;
 
 /// The `thetabox` binary that `benches/run` built beside this one.
 pub fn thetabox() -> Result<Command> {
@@ -52,4 +53,19 @@ pub fn finish(command: &mut Command) -> Result<Finished> {
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     (values[values.len() / 2] + values[(values.len() - 1) / 2]) / 2.0
+}
+
+/// Writes the wide table that every peer reads: id, any group, and scores with empty cells for not given.
+pub fn write_wide(responses: &Responses, path: &Path) -> Result<()> {
+    let (mut table, items, group) =
+        (csv::Writer::from_path(path)?, responses.items(), responses.attribute("group"));
+    let names = items.iter().map(|item| item.name.as_str());
+    table.write_record(["id"].into_iter().chain(group.map(|_| "group")).chain(names))?;
+    for (index, row) in responses.rows().enumerate() {
+        let mut cells = vec![""; items.len()];
+        row.iter().for_each(|(item, score)| cells[item] = &"0123456789"[score.into()..][..1]);
+        let level = group.map(|group| group.levels[group.of_row[index] as usize].as_str());
+        table.write_record([responses.ids().get(index)].into_iter().chain(level).chain(cells))?;
+    }
+    Ok(table.flush()?)
 }

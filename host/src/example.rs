@@ -4,12 +4,16 @@ use std::fs;
 use std::path::Path;
 
 use rand::seq::SliceRandom;
-use thetabox_core::ModelKind;
+use thetabox_core::{ModelKind, Stretch};
 
 use crate::model::Parameters;
+use crate::seal::{RecoveryKey, seal};
 use crate::synthetic::{self, generator, normal};
 use crate::tables::Table;
 use crate::{Error, Result, write_file};
+
+/// The passphrase of the example's banks.
+pub const PASSPHRASE: &str = "demo passphrase";
 
 const ITEMS: &[u8] = include_bytes!("../assets/demo/items.csv");
 const CLASSES: usize = 6;
@@ -39,6 +43,12 @@ pub fn write(folder: &Path) -> Result<()> {
     }
     fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
     files.iter().try_for_each(|(path, contents)| write_file(path, contents))
+}
+
+/// Seals one of the example's banks. Its keys are no secret, and being fixed they keep results valid when the
+/// demo is run again.
+pub fn sealed(bank: &[u8]) -> Result<Vec<u8>> {
+    seal(bank, PASSPHRASE, &RecoveryKey::EXAMPLE, Stretch::DEFAULT)
 }
 
 /// A wide table of 2PL answers, with difficulties that follow the questions' levels.

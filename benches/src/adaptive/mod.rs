@@ -40,6 +40,11 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn verdict(met: bool) -> &'static str {
+/// The simulation's speed beside PyPI mirt's.
+pub fn speed() -> Result<()> {
+    against_peers::speed(&Pool::new())
+}
+
+pub fn verdict(met: bool) -> &'static str {
     if met { "met" } else { "MISSED" }
 }

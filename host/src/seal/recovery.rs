@@ -19,6 +19,9 @@ Keep a copy, on paper if you like, and keep it away from the banks and the kiosk
 pub struct RecoveryKey([u8; 32]);
 
 impl RecoveryKey {
+    /// The bundled example's key, which protects nothing.
+    pub(crate) const EXAMPLE: Self = Self([0; 32]);
+
     /// A new key, from the system's random source.
     pub fn fresh() -> Result<Self> {
         super::random().map(Self)

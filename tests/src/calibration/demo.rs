@@ -1,5 +1,7 @@
 //! The bundled example.
 
+use std::fs::File;
+
 use crate::support::{Scratch, records};
 
 #[test]
@@ -11,9 +13,15 @@ fn the_demo_leaves_its_files_and_prints_commands_that_work() {
     assert_eq!(items.len(), 300);
 
     let commands: Vec<_> = printed.lines().filter_map(|line| line.trim().strip_prefix("thetabox ")).collect();
-    assert!(commands.len() >= 4);
+    assert_eq!(commands.len(), 6);
+    let passphrase = printed.split("THETABOX_PASSPHRASE='").nth(1).unwrap().split('\'').next().unwrap();
+    scratch.write("answers", "a\n".repeat(25));
     for command in commands {
-        let output = scratch.run(command, "a\n".repeat(25).as_bytes());
+        let mut command_line = scratch.command(command);
+        command_line
+            .env("THETABOX_PASSPHRASE", passphrase)
+            .stdin(File::open(scratch.path("answers")).unwrap());
+        let output = command_line.output().unwrap();
         assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
     }
     assert_eq!(scratch.table("score example/demo-drm.model example/responses.csv").len(), 2400);

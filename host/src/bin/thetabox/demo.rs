@@ -59,7 +59,7 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
     writeln!(out, "\n4. Pack an exam under each, and simulate {SIMULATED_EXAMS} sittings of it")?;
     for model in &models {
         let packed = pack(Some(model), Some(&sheet), &exam, Progress::Shown)?;
-        write_file(&folder.join(format!("demo-{}.bank", model.kind)), &packed.bytes)?;
+        write_file(&folder.join(format!("demo-{}.bank", model.kind)), &example::sealed(&packed.bytes)?)?;
         let summary =
             simulate(&Bank::open(&packed.bytes)?, Examinees::Simulated(SIMULATED_EXAMS), 1, Progress::Shown)?;
         let (kind, size, all) = (model.kind, packed.bytes.len().div_ceil(1024), summary.overall);
@@ -102,18 +102,26 @@ fn next_steps(folder: &Path) -> String {
     };
     let (model, bank, responses) = (file("demo-2pl.model"), file("demo-2pl.bank"), file("responses.csv"));
     format!(
-        "Try next:
-   # Sit the exam
+        "The banks are sealed. Their passphrase is: {passphrase}
+
+Try next:
+   export THETABOX_PASSPHRASE='{passphrase}'
+   # Sit the exam, then collect the result
    {program} take {bank} --id me
-   # See how each question behaves
+   {program} collect {bank} {journals}
+   # Write the exam as one page for tablets
+   {program} kiosk {bank} -o {page}
+   # See how each question behaves, and how the exam will go
    {program} report {model} {responses} -o {report}
-   # See how the exam will go, by ability
    {program} simulate {bank}
    # Score the past examinees
    {program} score {model} {responses} -o {scores}
    # From a checkout: sit it on an emulated micro:bit
    firmware-example/run microbit {bank}
 ",
+        passphrase = example::PASSPHRASE,
+        journals = file("demo-2pl.bank.journals"),
+        page = file("exam.html"),
         report = file("report.html"),
         scores = file("scores.xlsx"),
     )

@@ -1,0 +1,144 @@
+//! Training and scoring beside the peers. Our time is the whole process; theirs is the fit alone.
+
+mod scale;
+mod tables;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde_json::Value;
+use tables::Shape;
+use thetabox::Progress;
+use thetabox::score::score;
+use thetabox_core::{Method, ModelKind};
+
+use crate::peers::{finish, in_repository, median, python, r, thetabox, write_wide};
+use crate::{adaptive, drm};
+
+const DENSE: Shape = Shape::complete(ModelKind::TwoPl, 100_000, 60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The parts to run; all of them by default
+    parts: Vec<Part>,
+    /// The peers to time
+    #[arg(long, value_delimiter = ',', default_value = "pypi-mirt,r-mirt,tam")]
+    peers: Vec<Peer>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Dense,
+    Sparse,
+    Ecpe,
+    Guessing,
+    PartialCredit,
+    Groups,
+    Eap,
+    Drm,
+    Simulation,
+    Scale,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+enum Peer {
+    PypiMirt,
+    RMirt,
+    Tam,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let table = folder.path().join("responses.csv");
+    let race = |name: &str, table: &Path, model: &str| {
+        race(name, table, model, &args.peers, &folder.path().join("model"))
+    };
+    let simulated = |name: &str, shape: Shape| {
+        write_wide(&shape.draw()?, &table)?;
+        race(name, &table, if shape.groups > 1 { "groups" } else { shape.kind.name() })
+    };
+    let ecpe = in_repository("../shared/data/responses/ecpe.csv");
+    let medium = |kind| Shape::complete(kind, 50_000, 50);
+    for part in
+        Part::value_variants().iter().filter(|part| args.parts.is_empty() || args.parts.contains(part))
+    {
+        match part {
+            Part::Dense => simulated("2PL, 100,000 × 60", DENSE)?,
+            Part::Sparse => simulated(
+                "2PL, 20,000 × 500, 40 answered",
+                Shape { examinees: 20_000, items: 500, answered: 40, ..DENSE },
+            )?,
+            Part::Ecpe if ecpe.exists() => race("2PL, ECPE", &ecpe, "2pl")?,
+            Part::Ecpe => println!("\nECPE is skipped: it needs {}", ecpe.display()),
+            Part::Guessing => simulated("3PL, 50,000 × 50", medium(ModelKind::ThreePl))?,
+            Part::PartialCredit => simulated("GPCM, 50,000 × 50", medium(ModelKind::Gpcm))?,
+            Part::Groups => {
+                simulated("2PL, ten groups, 50,000 × 50", Shape { groups: 10, ..medium(ModelKind::TwoPl) })?
+            }
+            Part::Eap => scoring(&table)?,
+            Part::Drm => drm::speed()?,
+            Part::Simulation => adaptive::speed()?,
+            Part::Scale => scale::run(folder.path())?,
+        }
+    }
+    Ok(())
+}
+
+/// A number in the JSON that a program printed.
+fn field(printed: &str, name: &str) -> Result<f64> {
+    serde_json::from_str::<Value>(printed)?[name].as_f64().with_context(|| format!("no {name} in {printed}"))
+}
+
+fn race(name: &str, table: &Path, model: &str, peers: &[Peer], output: &Path) -> Result<()> {
+    let ours = |options: &[&str]| -> Result<(f64, f64)> {
+        let mut command = thetabox()?;
+        command.args(["train", "--json", "--model", &model.replace("groups", "2pl")]).args(options);
+        command.arg(table).arg("-o").arg(output);
+        let runs = (0..9).map(|_| finish(&mut command)).collect::<Result<Vec<_>>>()?;
+        Ok((median(runs.iter().map(|run| run.seconds).collect()), field(&runs[0].stdout, "log_likelihood")?))
+    };
+    let ((seconds, fit), (by_default, _)) = (ours(&["--no-priors"])?, ours(&[])?);
+    println!("\n{name}: thetabox {seconds:.4} s with --no-priors, and {by_default:.4} s by default");
+    // TAM's guessing model is not the plain 3PL fit that the others make.
+    for peer in peers.iter().filter(|&&peer| peer != Peer::Tam || model != "3pl") {
+        let printed = finish(peer.command()?.arg(model).arg(table))?.stdout;
+        let (theirs, gap) = (field(&printed, "seconds")?, field(&printed, "log_likelihood")? - fit);
+        println!(
+            "  {peer:?}: {theirs:.3} s, {:.1}× as long; its log-likelihood less ours {gap:+.3}",
+            theirs / seconds
+        );
+    }
+    Ok(())
+}
+
+impl Peer {
+    fn command(self) -> Result<Command> {
+        let package = match self {
+            Self::PypiMirt => return python("benches/peers/calibrate.py"),
+            Self::RMirt => "mirt",
+            Self::Tam => "TAM",
+        };
+        let mut command = r("benches/peers/calibrate.R")?;
+        command.arg(package);
+        Ok(command)
+    }
+}
+
+fn scoring(table: &Path) -> Result<()> {
+    let (model, responses) = (DENSE.truth(), DENSE.draw()?);
+    write_wide(&responses, table)?;
+    let time = |_| {
+        let start = Instant::now();
+        score(&model, &responses, Method::Eap, Progress::Hidden).map(|_| start.elapsed().as_secs_f64())
+    };
+    let ours = median((0..9).map(time).collect::<Result<_, _>>()?);
+    let theirs = field(&finish(Peer::PypiMirt.command()?.arg("eap").arg(table))?.stdout, "seconds")?;
+    println!(
+        "\nEAP, 100,000 × 60, library call: thetabox {ours:.4} s\n  PypiMirt: {theirs:.4} s, {:.1}× as long",
+        theirs / ours
+    );
+    Ok(())
+}

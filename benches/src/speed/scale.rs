@@ -1,0 +1,33 @@
+//! How training's time and memory grow with the data.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use thetabox_core::ModelKind;
+
+use super::tables::Shape;
+use crate::peers::{finish, thetabox};
+
+pub fn run(folder: &Path) -> Result<()> {
+    println!("\n| 2PL table | seconds | peak memory, MiB |\n|---|---|---|");
+    let wide = [1_000_000, 10_000_000].map(|examinees| Shape::complete(ModelKind::TwoPl, examinees, 60));
+    let long = [100_000, 1_000_000]
+        .map(|examinees| Shape { answered: 50, ..Shape::complete(ModelKind::TwoPl, examinees, 10_000) });
+    for shape in wide.into_iter().chain(long) {
+        let table = folder.join("huge.csv");
+        shape.draw()?.write(Some(&table))?;
+        // GNU time, for the peak of resident memory.
+        let mut command = Command::new("time");
+        command.args(["-f", "%M"]).arg(thetabox()?.get_program()).arg("train").arg(&table);
+        let finished = finish(command.arg("-o").arg(folder.join("huge.model")))?;
+        let peak: u64 = finished.stderr.lines().last().context("`time` printed nothing")?.parse()?;
+        let Shape { examinees, items, answered, .. } = shape;
+        println!(
+            "| {examinees} × {items}, {answered} answered | {:.2} | {} |",
+            finished.seconds,
+            peak / 1024
+        );
+    }
+    Ok(())
+}

@@ -1,3 +1,0 @@
-pub fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not written yet")
-}
