@@ -1,4 +1,5 @@
-# The R packages' side of `benches/run speed`: calibrate.R PACKAGE MODEL TABLE prints the time and fit as JSON.
+# The R side of `benches/run speed`. calibrate.R PACKAGE MODEL TABLE prints
+# the time and fit as JSON.
 arguments <- commandArgs(trailingOnly = TRUE)
 model <- arguments[2]
 data <- read.csv(arguments[3], row.names = 1)

@@ -1,5 +1,6 @@
 //! Training and scoring beside the peers. Our time is the whole process; theirs is the fit alone.
 
+mod commands;
 mod scale;
 mod tables;
 
@@ -41,6 +42,7 @@ enum Part {
     Drm,
     Simulation,
     Scale,
+    Commands,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
@@ -81,6 +83,7 @@ pub fn run(args: Args) -> Result<()> {
             Part::Eap => scoring(&table)?,
             Part::Drm => drm::speed()?,
             Part::Simulation => adaptive::speed()?,
+            Part::Commands => commands::run(folder.path())?,
             Part::Scale => scale::run(folder.path())?,
         }
     }

@@ -18,6 +18,17 @@ pub(super) struct Record<'a> {
     pub separator: u8,
 }
 
+impl Record<'_> {
+    /// Passes over up to `most` empty cells, and returns how many.
+    #[inline(always)]
+    pub fn skip_empty(&mut self, most: usize) -> usize {
+        let Some(rest) = self.rest else { return 0 };
+        let skipped = rest.bytes().take(most).take_while(|&byte| byte == self.separator).count();
+        self.rest = Some(&rest[skipped..]);
+        skipped
+    }
+}
+
 impl<'a> Iterator for Record<'a> {
     type Item = &'a str;
 

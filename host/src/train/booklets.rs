@@ -16,6 +16,9 @@ const USUALLY_GIVEN: f64 = 0.8;
 const CRISP: f64 = 0.95;
 /// Where scores on shared items order two booklets' examinees this well, those scores chose the booklet.
 const ROUTED: f64 = 0.985;
+/// A routing stage is at least this share of a booklet. Fewer shared items are a link, however well they part
+/// two very different classes.
+const LEAST_STAGE: f64 = 0.15;
 const ROUTING_SAMPLE: usize = 100;
 
 /// Each form's booklet, or `None` if the data show no fixed design.
@@ -93,7 +96,9 @@ fn cluster(responses: &Responses, rows_of_form: &[usize]) -> Option<(Vec<usize>,
 fn is_routed(responses: &Responses, one: &Booklet, other: &Booklet) -> bool {
     let shared: Vec<bool> =
         one.given.iter().zip(&other.given).map(|(&a, &b)| one.is_usual(a) && other.is_usual(b)).collect();
-    if !shared.contains(&true) {
+    let length = |booklet: &Booklet| booklet.given.iter().filter(|&&given| booklet.is_usual(given)).count();
+    let stage = shared.iter().filter(|&&shared| shared).count();
+    if stage == 0 || (stage as f64) < LEAST_STAGE * length(one).min(length(other)) as f64 {
         return false;
     }
     let totals = |booklet: &Booklet| -> Vec<u32> {

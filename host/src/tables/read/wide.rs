@@ -159,6 +159,11 @@ impl Layout<'_> {
             {
                 (column, is_plain) = (run.end, true);
             }
+            // Sparse tables are mostly runs of empty cells. The last item's is left, as it tells how rows end.
+            if let Some(run) = self.run.as_ref().filter(|run| run.contains(&column)) {
+                let skipped = record.skip_empty(run.end - 1 - column);
+                (column, item) = (column + skipped, item + skipped as u16);
+            }
             let Some(cell) = record.next() else { break };
             match roles.get(column) {
                 Some(Role::Responses) => {

@@ -4,7 +4,6 @@ use super::ascent::Solution;
 use super::curvature::Curvature;
 use super::observed;
 use super::problem::Problem;
-use super::square::Square;
 use crate::model::StandardErrors;
 
 /// Beyond this many unknowns the full matrix takes seconds and hundreds of megabytes.
@@ -27,13 +26,8 @@ pub(super) fn standard_errors(
     let dense = (x.len() <= MAX_DENSE).then(|| {
         let mut information = observed::information(problem, x, &solution.quadrature);
         terms.iter().for_each(|term| information.add_sparse_outer(&term.rates, term.precision));
-        let free = |row: usize, column: usize| !problem.fixed[row] && !problem.fixed[column];
-        let entry = |row: usize, column: usize| match free(row, column) {
-            true => information[(row.max(column), row.min(column))],
-            false if row == column => 1e30,
-            false => 0.0,
-        };
-        Square::from_fn(x.len(), entry).try_inverse()
+        (0..x.len()).filter(|&unknown| problem.fixed[unknown]).for_each(|unknown| information.fix(unknown));
+        information.try_inverse()
     });
     let covariance = dense.flatten().ok_or_else(|| Curvature::new(problem, x, &solution.evidence, &terms));
     let error = |item: usize, rates: &[(usize, f64)]| match &covariance {

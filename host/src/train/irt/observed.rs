@@ -45,16 +45,19 @@ pub(super) fn information(problem: &Problem<'_>, x: &[f64], quadrature: &Quadrat
         let weight = whole.rows.len() as f64 / cohort.rows.len() as f64;
         add_complete(problem, x, group, cohort, &tables, weight, &mut information);
         for shard in tables.missing(responses, cohort) {
-            for (row, values) in tables.unknowns.iter().zip(shard.chunks_exact(tables.unknowns.len())) {
-                for (column, value) in
-                    tables.unknowns.iter().zip(values).take_while(|(column, _)| *column <= row)
-                {
-                    information[(*row, *column)] -= weight * f64::from(*value);
+            for (index, &row) in tables.unknowns.iter().enumerate() {
+                for (&column, &value) in tables.unknowns[..=index].iter().zip(&shard[triangle(index)..]) {
+                    information[(row, column)] -= weight * f64::from(value);
                 }
             }
         }
     }
     information
+}
+
+/// The number of entries in the first `rows` rows of a lower triangle.
+fn triangle(rows: usize) -> usize {
+    rows * (rows + 1) / 2
 }
 
 fn add_complete(
@@ -167,7 +170,7 @@ impl<'q> Tables<'q> {
         Self { quadrature, z: lanes(&quadrature.nodes, |z| z), cell_rows, score_rows, places, unknowns }
     }
 
-    /// Matrices over `unknowns` whose lower triangles sum to the missing information.
+    /// Packed lower triangles over `unknowns` that sum to the missing information.
     fn missing(&self, responses: &Responses, cohort: &Cohort) -> Vec<Vec<f32>> {
         let mut rows = cohort.rows.clone();
         rows.sort_by_key(|&row| responses.form_of(row as usize));
@@ -175,7 +178,7 @@ impl<'q> Tables<'q> {
         let shard = |rows: &[u32]| {
             let size = self.unknowns.len();
             let (mut total, mut coefficients, mut product) =
-                (vec![0.0; size * size], Vec::new(), Mat::<f32>::new());
+                (vec![0.0; triangle(size)], Vec::new(), Mat::<f32>::new());
             let same_form = |one: &u32, other: &u32| {
                 responses.form_of(*one as usize) == responses.form_of(*other as usize)
             };
@@ -191,7 +194,7 @@ impl<'q> Tables<'q> {
                 product.resize_with(touched.len(), touched.len(), |_, _| 0.0);
                 matmul(&mut product, Accum::Replace, coefficients, coefficients.transpose(), 1.0, Par::Seq);
                 for (index, &row) in touched.iter().enumerate() {
-                    let total = &mut total[row * size..][..size];
+                    let total = &mut total[triangle(row)..][..=row];
                     touched[..=index]
                         .iter()
                         .zip(product.col_as_slice(index))

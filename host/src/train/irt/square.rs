@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use faer::linalg::solvers::DenseSolveCore;
-use faer::{MatRef, Side};
+use faer::{MatMut, Side};
 
 /// Below this size, a library call costs more than the arithmetic.
 const TINY: usize = 24;
@@ -20,13 +20,9 @@ impl Square {
     }
 
     pub fn from_fn(size: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
-        Self {
-            size,
-            values: (0..size)
-                .flat_map(|row| (0..size).map(move |column| (row, column)))
-                .map(|(r, c)| entry(r, c))
-                .collect(),
-        }
+        let mut values = Vec::with_capacity(size * size);
+        (0..size).for_each(|row| values.extend((0..size).map(|column| entry(row, column))));
+        Self { size, values }
     }
 
     pub fn size(&self) -> usize {
@@ -58,16 +54,21 @@ impl Square {
         self.values.chunks_exact(self.size).map(|row| dot(row, vector)).collect()
     }
 
-    /// The inverse, if the matrix is positive definite. Only the lower triangle of a large one is read.
-    pub fn try_inverse(&self) -> Option<Self> {
+    /// Cuts an unknown off from the others, and gives it no variance.
+    pub fn fix(&mut self, unknown: usize) {
+        (0..self.size).for_each(|other| (self[(unknown, other)], self[(other, unknown)]) = (0.0, 0.0));
+        self[(unknown, unknown)] = 1e30;
+    }
+
+    /// The inverse, if the matrix is positive definite. Only its lower triangle is read.
+    pub fn try_inverse(mut self) -> Option<Self> {
         if self.size > TINY {
-            let inverse = MatRef::from_row_major_slice(&self.values, self.size, self.size)
-                .llt(Side::Lower)
-                .ok()?
-                .inverse();
-            return Some(Self::from_fn(self.size, |row, column| inverse[(column, row)]));
+            let matrix = MatMut::from_row_major_slice_mut(&mut self.values, self.size, self.size);
+            let inverse = matrix.llt(Side::Lower).ok()?.inverse();
+            matrix.transpose_mut().copy_from(inverse);
+            return Some(self);
         }
-        let mut swept = self.clone();
+        let mut swept = Self::from_fn(self.size, |row, column| self[(row.max(column), row.min(column))]);
         for pivot in 0..self.size {
             let scale =
                 Some(1.0 / swept[(pivot, pivot)]).filter(|scale| scale.is_finite() && *scale > 0.0)?;
@@ -90,7 +91,8 @@ impl Square {
                 .for_each(|index| ridged[(index, index)] += ridge * (1.0 + self[(index, index)].abs()));
             ridged.try_inverse()
         };
-        self.try_inverse()
+        self.clone()
+            .try_inverse()
             .or_else(|| [1e-9, 1e-6, 1e-3, 1.0].into_iter().find_map(ridged))
             .unwrap_or_else(|| Self::zero(self.size))
     }
