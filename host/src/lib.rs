@@ -25,9 +25,11 @@ pub mod train;
 
 mod error;
 mod files;
+mod overwrite;
 mod progress;
 mod simd;
 
 pub use error::{Error, Result};
 pub use files::{read_file, write_file};
+pub use overwrite::Output;
 pub use progress::Progress;

@@ -12,6 +12,7 @@ use crate::model::{Drm, Model};
 use crate::tables::{Cell, Ids, Responses, Row, TableWriter};
 use crate::{Error, Progress, Result};
 
+pub(crate) const COLUMNS: [&str; 4] = ["id", "theta", "se", "answered"];
 const ROWS_PER_TASK: usize = 256;
 /// The score patterns of one [`Block`]. More would save additions, but no longer stay in the cache.
 const PATTERNS_PER_BLOCK: usize = 64;
@@ -44,7 +45,7 @@ pub fn score(model: &Model, responses: &Responses, method: Method, progress: Pro
 
 /// Writes the table `id,theta,se,answered` to a file, or to standard output.
 pub fn write_scores(file: Option<&Path>, ids: &Ids, scores: &[Score]) -> Result<()> {
-    let mut table = TableWriter::create(file, &["id", "theta", "se", "answered"])?;
+    let mut table = TableWriter::create(file, &COLUMNS)?;
     for (id, Score { estimate, answered }) in ids.iter().zip(scores) {
         let (theta, se) = estimate.map(|estimate| (estimate.theta, estimate.se)).unzip();
         table.row([Cell::Text(id), theta.into(), se.into(), (*answered).into()])?;

@@ -19,6 +19,7 @@ pub use gather::{Source, is_bank};
 use rayon::prelude::*;
 pub use roster::Roster;
 pub use sitting::{Flag, Sitting, TopicResult};
+pub(crate) use tables::COLUMNS;
 use thetabox_core::{Bank, ItemId, Key};
 
 use crate::tables::text::listed;

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use indexmap::IndexMap;
 use jiff::Timestamp;
 
 use super::{Collection, Sitting};
 use crate::pack::Codebook;
-use crate::tables::{Cell, Coding, Item, Responses, ResponsesBuilder, TableWriter};
+use crate::tables::{Cell, Coding, Item, Responses, ResponsesBuilder, Table, TableWriter};
 use crate::{Error, Result};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 16] = [
+pub(crate) const COLUMNS: [&str; 16] = [
     "id", "theta", "se", "answered", "score", "grade", "stop_reason",
     "counts", "flags", "name", "score_low", "score_high", "seconds", "started", "bank", "sitting",
 ];
@@ -103,6 +104,21 @@ impl Collection<'_> {
             builder.push(&own[0].examinee, marks);
         }
         Ok(builder.finish())
+    }
+
+    /// Whether an earlier run could have written `table` as its responses, before an item was dropped or a sitting
+    /// was voided.
+    pub(crate) fn covers(&self, table: &Table) -> bool {
+        let banks = self.banks.iter().map(|marker| &marker.plain);
+        let items: HashSet<&str> =
+            banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
+        let ids: HashSet<&str> = self.sittings.iter().map(|sitting| &*sitting.examinee).collect();
+        let has_items = match table.header() {
+            header if header == ["id", "item", "resp"] => table.rows().all(|row| items.contains(row.text(1))),
+            [id, names @ ..] => id == "id" && names.iter().all(|name| items.contains(name.as_str())),
+            [] => false,
+        };
+        has_items && table.rows().all(|row| ids.contains(row.text(0)))
     }
 
     pub(super) fn name(&self, examinee: &str) -> Option<&str> {

@@ -141,12 +141,14 @@ impl Comparison {
         }
     }
 
+    pub(crate) fn columns() -> Vec<String> {
+        let tests = Measure::HEADINGS.map(|heading| format!("p_{heading}"));
+        once("model").chain(Measure::HEADINGS).map(String::from).chain(tests).collect()
+    }
+
     /// Writes a row for each model to `file`, or to standard output: each measure's mean, then its p-value.
     pub fn write_table(&self, file: Option<&Path>) -> Result<()> {
-        let tests = Measure::HEADINGS.map(|heading| format!("p_{heading}"));
-        let header: Vec<&str> =
-            once("model").chain(Measure::HEADINGS).chain(tests.iter().map(String::as_str)).collect();
-        let mut table = TableWriter::create(file, &header)?;
+        let mut table = TableWriter::create(file, &Self::columns())?;
         for outcome in &self.models {
             let means = Measure::ALL.map(|measure| outcome.mean(measure));
             let tests = Measure::ALL.map(|measure| outcome.measures.get(&measure)?.p);

@@ -8,6 +8,15 @@ use crate::Result;
 use crate::tables::{Cell, Ids, TableWriter};
 
 impl Diagnosis {
+    #[rustfmt::skip]
+    pub(crate) const ITEM_COLUMNS: [&str; 14] = [
+        "item", "n", "proportion_right", "item_rest", "infit", "outfit", "rmsd",
+        "s_x2", "s_x2_df", "s_x2_p", "theta_fit", "theta_fit_df", "theta_fit_p", "flags",
+    ];
+    pub(crate) const EXAMINEE_COLUMNS: [&str; 6] = ["id", "theta", "se", "answered", "lz_star", "flags"];
+    pub(crate) const DIF_COLUMNS: [&str; 10] =
+        ["column", "item", "group", "reference", "method", "delta", "se", "p", "class", "flagged"];
+
     /// For each item with findings, their details.
     pub fn flags(&self) -> HashMap<&str, String> {
         let mut details = HashMap::<&str, Vec<&str>>::default();
@@ -19,9 +28,7 @@ impl Diagnosis {
 
     /// Writes a row for each item to `file`, or to standard output.
     pub fn write_items(&self, file: Option<&Path>) -> Result<()> {
-        let header = "item,n,proportion_right,item_rest,infit,outfit,rmsd,s_x2,s_x2_df,s_x2_p,theta_fit,\
-                      theta_fit_df,theta_fit_p,flags";
-        let mut table = TableWriter::create(file, &Vec::from_iter(header.split(',')))?;
+        let mut table = TableWriter::create(file, &Self::ITEM_COLUMNS)?;
         let test = |test: Option<ChiSquared>| {
             test.map_or([Cell::Empty; 3], |test| [test.statistic.into(), test.df.into(), test.p.into()])
         };
@@ -38,7 +45,7 @@ impl Diagnosis {
 
     /// Writes a row for each examinee, given the `ids` of the responses that were diagnosed.
     pub fn write_examinees(&self, file: Option<&Path>, ids: &Ids) -> Result<()> {
-        let mut table = TableWriter::create(file, &["id", "theta", "se", "answered", "lz_star", "flags"])?;
+        let mut table = TableWriter::create(file, &Self::EXAMINEE_COLUMNS)?;
         for (id, examinee) in ids.iter().zip(&self.examinees) {
             let estimate = examinee.score.estimate;
             table.row([
@@ -55,9 +62,7 @@ impl Diagnosis {
 
     /// Writes a row for each DIF comparison.
     pub fn write_dif(&self, file: Option<&Path>) -> Result<()> {
-        let header =
-            ["column", "item", "group", "reference", "method", "delta", "se", "p", "class", "flagged"];
-        let mut table = TableWriter::create(file, &header)?;
+        let mut table = TableWriter::create(file, &Self::DIF_COLUMNS)?;
         for dif in &self.dif {
             for found in &dif.comparisons {
                 table.row([

@@ -70,6 +70,26 @@ impl<'m> ParameterTable<'m> {
         writer.finish()
     }
 
+    /// Whether some model's table has this header. Questions may have columns `item,a,b,c,d` too, but also a key.
+    pub(crate) fn is_header(header: &[String]) -> bool {
+        let is_population = |stem: &&str| matches!(*stem, "ability_mean" | "ability_sd");
+        let stems = header.iter().map(|heading| heading.trim_end_matches(|it: char| it.is_ascii_digit()));
+        let stems: Vec<&str> = stems.filter(|stem| !is_population(stem)).collect();
+        let only =
+            |rest: &[&str], known: &str| rest.iter().all(|stem| known.split(' ').any(|it| it == *stem));
+        match &stems[..] {
+            ["item", "a", rest @ ..] if rest.contains(&"se_a") => {
+                only(rest, "b c se_a se_b se_c n flags key scores")
+            }
+            ["item", "a", rest @ ..] if header[1] == "a1" => {
+                rest.contains(&"d") && only(rest, "d g u ak key scores")
+            }
+            ["item", "a", "b", "c", "d"] => true,
+            ["item", "alphaj", rest @ ..] => only(rest, "deltaj"),
+            _ => false,
+        }
+    }
+
     /// The rows as objects keyed by heading.
     pub fn to_json(&self) -> serde_json::Value {
         let json = |value: &Value| match value {

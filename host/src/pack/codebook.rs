@@ -8,12 +8,15 @@ use thetabox_core::{Bank, ModelKind};
 
 use super::entry::Entry;
 use crate::model::{Model, ModelItem};
-use crate::tables::{Coding, Item, ReadOptions, Reading, Responses};
+use crate::tables::{Blank, Coding, Item, ReadOptions, Reading, Responses};
 use crate::{Error, Result, synthetic};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Codebook {
-    reading: Reading,
+    // The model's reading, without its forms: a list of every form's items could crowd a small device's flash.
+    blank: Option<Blank>,
+    missing: Vec<String>,
+    positions: Vec<String>,
     /// For each of the bank's items, whose names are there already.
     codings: Vec<Coding>,
     /// The model's other items, which the same tables have columns for.
@@ -31,11 +34,12 @@ impl Codebook {
             }
         };
         let packed: HashSet<&str> = entries.iter().map(|entry| entry.name).collect();
+        let Reading { blank, missing, positions, forms: _ } =
+            model.map(|model| model.reading.clone()).unwrap_or_default();
         Self {
-            // A list of every form's items could crowd a small device's flash.
-            reading: model
-                .map(|model| Reading { forms: Vec::new(), ..model.reading.clone() })
-                .unwrap_or_default(),
+            blank,
+            missing,
+            positions,
             codings: entries.iter().map(coding).collect(),
             left_out: known().filter(|item| !packed.contains(item.name.as_str())).cloned().collect(),
         }
@@ -69,7 +73,8 @@ impl Codebook {
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Responses> {
-        let Self { reading, left_out, .. } = Self::of(bank)?;
+        let Self { blank, missing, positions, left_out, .. } = Self::of(bank)?;
+        let reading = Reading { blank, missing, positions, forms: Vec::new() };
         let items = Self::items(bank)?.into_iter().chain(left_out);
         let bare = |item| ModelItem {
             item,

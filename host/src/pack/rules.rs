@@ -115,6 +115,12 @@ fn lengths(
             "min_items is {min_items}, but only {items} items can be used; lower it, or add items"
         ));
     }
+    if fixed && usize::from(max_items) < items {
+        notes.push(format!(
+            "max_items is {max_items}, so this fixed form asks only {max_items} of its {items} items; remove \
+             max_items to ask them all"
+        ));
+    }
     for supply in supplies.iter().filter(|supply| supply.needed(max_items) > supply.items) {
         match supply.topic {
             None => notes

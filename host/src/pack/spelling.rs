@@ -77,5 +77,16 @@ pub(super) fn explain(text: &str, error: &toml::de::Error) -> Error {
         ""
     };
     let line = line.replace(char::is_control, " ");
-    Error::Refused(format!("line {} (`{line}`): {}{advice}", number + 1, error.message()))
+    Error::Refused(format!("line {} (`{line}`): {}{advice}", number + 1, in_plain_words(error.message())))
+}
+
+/// The parser names the Rust type that it expected.
+fn in_plain_words(message: &str) -> String {
+    let (found, wanted) = match message.rsplit_once("expected ") {
+        Some((found, "f32")) => (found, "a number"),
+        Some((found, "u16")) => (found, "a whole number from 0 to 65,535"),
+        Some((found, "u8")) => (found, "a whole number from 0 to 255"),
+        _ => return message.to_owned(),
+    };
+    format!("{found}expected {wanted}{}", if found.contains("string") { " without quotes" } else { "" })
 }

@@ -65,6 +65,8 @@ pub struct Reading {
     pub missing: Vec<String>,
     /// The items of each form that empty cells showed, so that a file too small to show them is read alike.
     pub forms: Vec<Vec<String>>,
+    /// The headings that a map turned into items. They are places on a form, even where an item has such a name.
+    pub positions: Vec<String>,
 }
 
 /// Examinees' ids, exactly as typed, in one allocation.

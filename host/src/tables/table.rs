@@ -41,6 +41,12 @@ impl Table {
         Self::from_source(Source::open(path, sought)?, sought)
     }
 
+    /// Reads no more of a file than its header takes.
+    pub(crate) fn read_header(path: &Path) -> Result<Vec<String>> {
+        let sought = Sought::default();
+        Ok(Stream::start(Source::open(path, sought)?, sought)?.1.headings)
+    }
+
     /// Reads the contents of a file, which errors call `name`.
     pub fn parse(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
         let sought = Sought::default();

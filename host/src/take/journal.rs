@@ -124,6 +124,13 @@ impl FileStore {
     }
 }
 
+impl Drop for FileStore {
+    /// Closing would leave the lock with any process that another thread has just forked.
+    fn drop(&mut self) {
+        self.file.unlock().ok();
+    }
+}
+
 impl Store for FileStore {
     fn append(&mut self, record: &[u8]) -> Result<(), CoreError> {
         let written = self.file.write_all(&[&prefix(record), record].concat());

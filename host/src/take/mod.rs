@@ -1,5 +1,6 @@
 //! Gives an exam on a terminal, or to a script, with a journal on disk.
 
+mod correction;
 mod desk;
 mod journal;
 pub(crate) mod result;
@@ -65,7 +66,7 @@ pub enum Action<'a> {
     End,
     /// Rules that it does not count.
     Void,
-    /// Puts it under this id, and resumes it if it was under way.
+    /// Puts it under this id, and resumes it if it was under way. The id must have no other sitting that counts.
     CorrectId(&'a str),
 }
 
@@ -156,6 +157,9 @@ fn act(
         Action::Void => desk.apply(Command::Void { sitting: number }),
         Action::CorrectId(examinee) => {
             let path = FileStore::path(sitting.journals, desk.bank, examinee);
+            if !last.void && last.examinee.trim() != examinee.trim() {
+                correction::check_is_free(desk, sitting, examinee)?;
+            }
             desk.apply(Command::CorrectId { sitting: number, examinee })?;
             // If the right id has a journal of its own, this sitting stays where it is.
             if path.exists() { Ok(()) } else { desk.kiosk.store().rename(path) }

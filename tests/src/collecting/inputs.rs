@@ -63,11 +63,11 @@ fn a_damaged_or_foreign_result_is_named_and_the_rest_go_through() {
     let (succeeded, rows, _) = collect(scratch.write("good.txt", &good), "in/foreign.txt other good.txt");
     assert_eq!((succeeded, column(&rows, "bank")), (true, vec!["other", "bank"]));
 
-    scratch
-        .write("scores.csv", "earlier")
-        .refuses("collect bank in/empty.txt -o scores.csv", &["nothing was written"]);
+    scratch.succeeds("collect bank other in/foreign.txt -o scores.csv");
+    let earlier = scratch.read("scores.csv");
+    scratch.refuses("collect bank in/empty.txt -o scores.csv", &["nothing was written"]);
     scratch.refuses("collect bank in -o in/foreign.txt", &["holds results"]);
-    assert_eq!(scratch.read("scores.csv"), b"earlier");
+    assert_eq!(scratch.read("scores.csv"), earlier);
 }
 
 #[test]

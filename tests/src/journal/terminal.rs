@@ -117,3 +117,18 @@ fn the_proctor_adds_time_corrects_the_id_and_voids() {
     let summary = exam.transcript(&finish(&scratch, "--id 07 --void", 0)).summary();
     assert_eq!((summary.examinee.as_str(), summary.void, summary.extra_seconds), ("07", true, 300));
 }
+
+#[test]
+fn an_id_is_not_corrected_to_one_that_has_sat() {
+    let exam = Exam::new(30, &fixed_length(3));
+    let scratch = exam.scratch();
+    for id in ["004", "005", "006"] {
+        finish(&scratch, &format!("--id {id}"), 3);
+    }
+    let before = scratch.succeeds("collect bank bank.journals");
+    scratch.refuses("take bank --id 004 --correct-id 005", &["005 already has a sitting", "--id 005 --void"]);
+    assert_eq!(scratch.succeeds("collect bank bank.journals"), before);
+    finish(&scratch, "--id 005 --void", 0);
+    assert_eq!(exam.receipt(&finish(&scratch, "--id 004 --correct-id 005", 0)).examinee, "005");
+    scratch.refuses("take bank --id 006 --correct-id 005", &["005 already has a sitting", "004.journal"]);
+}

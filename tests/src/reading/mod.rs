@@ -7,6 +7,8 @@ mod formats;
 mod item_sheets;
 mod limits;
 mod output;
+mod overwriting;
+mod positions;
 mod scoring;
 
 use thetabox::model::{Model, Parameters};

@@ -77,8 +77,9 @@ fn no_input_is_overwritten() {
 
 #[test]
 fn a_full_disk_leaves_the_earlier_file_and_no_litter() {
+    const EARLIER: &[u8] = b"id,theta,se,answered\nearlier,0,1,1\n";
     let scratch = scratch_with(&model(1));
-    scratch.write("r.csv", wide(&["1"; 2000])).write("s.csv", "earlier");
+    scratch.write("r.csv", wide(&["1"; 2000])).write("s.csv", EARLIER);
     let mut shell = Command::new("sh");
     shell.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" score m r.csv -o s.csv"]).arg(&*BINARY);
     let output = shell.current_dir(scratch.path("")).output().unwrap();
@@ -87,7 +88,7 @@ fn a_full_disk_leaves_the_earlier_file_and_no_litter() {
     );
     assert_eq!(
         (scratch.read("s.csv"), fs::read_dir(scratch.path("")).unwrap().count()),
-        (b"earlier".to_vec(), 3)
+        (EARLIER.to_vec(), 3)
     );
 }
 

@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use thetabox::collect::{Collection, Counting, Flag, OpenBank, Options, Roster, Source, collect, is_bank};
 use thetabox::tables::printable;
-use thetabox::{Progress, read_file, write_file};
+use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
 use crate::output::{print_json, protect_inputs};
@@ -56,6 +56,10 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<()> {
     check_outputs(&args)?;
     let (more_banks, results): (Vec<_>, Vec<_>) = args.results.iter().partition(|path| is_bank(path));
+    if let Some(bank) = more_banks.first().filter(|_| args.bank.exists() && !is_bank(&args.bank)) {
+        let (bank, first) = (bank.display(), args.bank.display());
+        bail!("{first} is not a bank; the bank comes first, as in `thetabox collect {bank} {first}`");
+    }
     let paths: Vec<&PathBuf> = [&args.bank].into_iter().chain(more_banks).collect();
     let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
@@ -92,14 +96,9 @@ fn check_outputs(args: &Args) -> Result<()> {
         protect_inputs(output, args.results.iter().chain([&args.bank]).chain(&args.roster))?;
         let is = |other: &&PathBuf| std::path::absolute(other).ok() == std::path::absolute(output).ok();
         ensure!(!outputs[..position].iter().any(is), "{} is named for two outputs", output.display());
-        let holds_results =
-            || read_file(output).is_ok_and(|contents| thetabox::inspect::describe(&contents, None).is_ok());
-        ensure!(
-            !(output.is_file() && holds_results()),
-            "{} holds results or a bank; choose another name",
-            output.display()
-        );
     }
+    args.output.iter().try_for_each(|path| Output::Sittings.check_replaces(path))?;
+    args.slips.iter().try_for_each(|path| Output::Page.check_replaces(path))?;
     let is_page = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
     ensure!(
         args.slips.as_deref().is_none_or(is_page),
@@ -123,6 +122,7 @@ fn source(path: &Path) -> Result<Source> {
 /// Files come first: a reader that closes the pipe early must not cost them.
 fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
     if let Some(path) = &args.responses {
+        Output::Responses(collection).check_replaces(path)?;
         collection.responses()?.write(Some(path))?;
     }
     if let Some(path) = &args.slips {

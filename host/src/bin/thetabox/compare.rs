@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::value_parser;
-use thetabox::Progress;
 use thetabox::compare::{Candidate, Plan, compare};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::train::{Assumption, Grouping, Options};
+use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
 use crate::drm_options::DrmArgs;
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 use crate::train::kinds;
 
@@ -68,7 +68,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
-        protect_inputs(output, args.responses.iter().chain(&args.items).chain(&args.reading.map))?;
+        check_output(
+            output,
+            Output::Comparison,
+            args.responses.iter().chain(&args.items).chain(&args.reading.map),
+        )?;
     }
     let training = Options {
         grouping: args.group.clone().map_or(Grouping::Auto, Grouping::Column),

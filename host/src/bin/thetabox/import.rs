@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use thetabox::Output;
 use thetabox::exchange::{Dialect, ImportOptions, import};
 use thetabox::tables::{ItemSheet, Table};
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 
 /// Make a model from a table of item parameters
 ///
@@ -45,7 +46,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    protect_inputs(&args.output, args.items.iter().chain([&args.table]))?;
+    check_output(&args.output, Output::Model, args.items.iter().chain([&args.table]))?;
     let options = ImportOptions {
         from: args.from,
         scaling: args.scaling,

@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde_json::json;
+use thetabox::Output;
 use thetabox::exchange::{Dialect, ParameterTable};
 use thetabox::model::Model;
 use thetabox::tables::{Cell, TableWriter};
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 
 /// List a model's items: parameters, standard errors and flags
 ///
@@ -14,7 +15,7 @@ use crate::output::{print_json, protect_inputs};
 /// P = c + (1 − c) / (1 + exp(−a(θ − b))), with no factor of 1.7. Partial-credit items have a difficulty for each
 /// step: b1, b2, …. n counts the answers behind the estimates. `thetabox import` reads the table back.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  thetabox items maths.model -o items.xlsx\n  \
+#[command(after_help = "Examples:\n  thetabox items maths.model -o parameters.xlsx\n  \
                         thetabox items maths.model --to catr -o bank.csv")]
 pub struct Args {
     /// A model from `train`, `import` or `link`
@@ -35,7 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let output = args.output.as_deref();
-    output.map(|output| protect_inputs(output, [&args.model])).transpose()?;
+    let kind = if args.abilities { Output::Abilities } else { Output::Parameters };
+    output.map(|output| check_output(output, kind, [&args.model])).transpose()?;
     let model = Model::load(&args.model)?;
     if args.abilities {
         return abilities(&model, output, args.json);
@@ -63,7 +65,7 @@ fn abilities(model: &Model, output: Option<&Path>, json: bool) -> anyhow::Result
         format!("only a DRM keeps abilities, and this model is {}; use `thetabox score`", model.kind)
     })?;
     if output.is_some() || !json {
-        let mut table = TableWriter::create(output, &["id", "theta"])?;
+        let mut table = TableWriter::create(output, &Output::ABILITY_COLUMNS)?;
         for ability in &drm.abilities {
             table.row([Cell::Text(&ability.id), ability.theta.into()])?;
         }

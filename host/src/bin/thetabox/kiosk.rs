@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use thetabox::kiosk::{Page, Roster};
-use thetabox::{read_file, write_file};
+use thetabox::{Output, read_file, write_file};
 
-use crate::output::protect_inputs;
+use crate::output::check_output;
 use crate::unlocking::Unlocking;
 
 /// Write the exam as a page for tablets
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    protect_inputs(&args.output, args.roster.iter().chain([&args.bank]))?;
+    check_output(&args.output, Output::Page, args.roster.iter().chain([&args.bank]))?;
     let bytes = read_file(&args.bank)?;
     let mut page = Page::new(&bytes).with_context(|| args.bank.display().to_string())?;
     page.set_show_score(args.show_score);

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
+use thetabox::Output;
 use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
 use thetabox::tables::printable;
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 
 /// Put a finished model on an older model's scale, through their common items
 ///
@@ -30,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    protect_inputs(&args.output, [&args.new, &args.old])?;
+    check_output(&args.output, Output::Model, [&args.new, &args.old])?;
     let (model, link) = exchange::link(&Model::load(&args.new)?, &Model::load(&args.old)?, args.method)?;
     model.save(&args.output)?;
     eprintln!(

@@ -3,9 +3,21 @@
 use std::io::Write;
 use std::path::Path;
 
+use thetabox::Output;
+
 /// Prints the one summary object of `--json`.
 pub fn print_json(summary: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(summary)?)?)
+}
+
+/// Refuses an output that would replace an input, or anything but an earlier output of its `kind`.
+pub fn check_output(
+    output: &Path,
+    kind: Output<'_>,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<()> {
+    protect_inputs(output, inputs)?;
+    Ok(kind.check_replaces(output)?)
 }
 
 /// Refuses an output that would replace one of the command's inputs.

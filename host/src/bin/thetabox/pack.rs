@@ -1,16 +1,16 @@
 //! `thetabox pack`: a model, questions and rules become a bank.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
 use thetabox::seal::{RecoveryKey, seal, unlock, unseal};
 use thetabox::tables::{ItemSheet, printable};
-use thetabox::{Progress, read_file, write_file};
+use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::{Bank, Stretch};
 
-use crate::output::protect_inputs;
+use crate::output::{check_output, protect_inputs};
 use crate::unlocking::new_passphrase;
 
 /// A passphrase this short can be guessed, however it is stretched.
@@ -40,7 +40,7 @@ pub struct Args {
     /// The bank to write
     #[arg(short, long, value_name = "BANK")]
     output: PathBuf,
-    /// Replace a different file at BANK. Results from a replaced bank can no longer be scored
+    /// Replace a different bank at BANK. Results from a replaced bank can no longer be scored
     #[arg(long)]
     force: bool,
     /// Leave questions, keys and results readable by anyone who has the bank, as for practice
@@ -52,9 +52,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    protect_inputs(&args.output, [&args.model, &args.items, &args.exam].into_iter().flatten())?;
+    check_output(&args.output, Output::Bank, [&args.model, &args.items, &args.exam].into_iter().flatten())?;
     let exam = args.exam.as_deref().map(Exam::read).transpose()?.unwrap_or_default();
-    let model = args.model.as_deref().map(Model::load).transpose()?;
+    let model = args.model.as_deref().map(load_model).transpose()?;
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let packed = pack(model.as_ref(), items.as_ref(), &exam, Progress::Shown)?;
     packed.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
             "{name} already holds this bank under another passphrase; --force changes the passphrase, and keeps its results valid"
         );
         anyhow::bail!(
-            "{name} already holds something else, and results can be scored only with the bank that was sat; \
+            "{name} already holds a different bank, and results can be scored only with the bank that was sat; \
              choose another name, or replace it with --force"
         );
     }
@@ -78,6 +78,14 @@ pub fn run(args: Args) -> Result<()> {
     let state = if is_sealed { "sealed" } else { "not sealed" };
     eprintln!("Packed {} items into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
     Ok(())
+}
+
+/// Questions in the model's place are a likely slip.
+fn load_model(path: &Path) -> Result<Model> {
+    Model::load(path).map_err(|error| match path.is_file() && ItemSheet::read(path).is_ok() {
+        true => anyhow!("{0} holds questions, not a model; give it as --items {0}", path.display()),
+        false => error.into(),
+    })
 }
 
 /// The `existing` file if that is this very bank under this passphrase, and otherwise the bank newly sealed.

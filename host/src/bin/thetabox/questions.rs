@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use thetabox::Output;
 use thetabox::tables::ItemSheet;
 
-use crate::output::protect_inputs;
+use crate::output::check_output;
 
 /// Show a question file as thetabox reads it, with each item's name
 ///
@@ -13,7 +14,7 @@ use crate::output::protect_inputs;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox questions moodle-export.txt
-  thetabox questions quiz.gift -o items.xlsx")]
+  thetabox questions quiz.gift -o quiz.xlsx")]
 pub struct Args {
     /// The questions
     #[arg(value_name = "ITEMS")]
@@ -25,6 +26,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let output = args.output.as_deref();
-    output.map(|output| protect_inputs(output, [&args.items])).transpose()?;
+    output.map(|output| check_output(output, Output::Questions, [&args.items])).transpose()?;
     Ok(ItemSheet::read(&args.items)?.write(output)?)
 }

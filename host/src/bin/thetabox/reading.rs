@@ -32,6 +32,9 @@ pub struct ReadArgs {
     /// A table form,position,item that says which item each form has at each position
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
+    /// The headings are the items' own names, although the model's --map had them as positions
+    #[arg(long, conflicts_with = "map")]
+    item_names: bool,
     /// Columns with the same name in several files are the same item
     #[arg(long, conflicts_with = "map")]
     same_items: bool,
@@ -50,6 +53,7 @@ impl ReadArgs {
             map: self.map.clone(),
             keep: self.keep.clone(),
             typed_answers: self.typed_answers,
+            item_names: self.item_names,
             same_items: self.same_items,
             same_examinees: self.same_examinees,
             progress: Progress::Shown,

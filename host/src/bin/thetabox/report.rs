@@ -4,9 +4,9 @@ use thetabox::diagnose::{Diagnosis, Options, diagnose};
 use thetabox::model::Model;
 use thetabox::report::CalibrationReport;
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
-use thetabox::{Progress, write_file};
+use thetabox::{Output, Progress, write_file};
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 
 /// Check a model against responses, and write a report with plots
@@ -75,11 +75,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn check_outputs(args: &Args) -> anyhow::Result<()> {
     let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
     let outputs = [&args.output, &args.item_table, &args.person_table, &args.dif_table];
-    let outputs: Vec<_> = outputs.into_iter().flatten().collect();
-    for (position, output) in outputs.iter().enumerate() {
-        protect_inputs(output, inputs.clone())?;
+    let kinds = [Output::Page, Output::ItemFit, Output::PersonFit, Output::Dif];
+    let outputs: Vec<_> =
+        outputs.into_iter().zip(kinds).filter_map(|(output, kind)| Some((output.as_ref()?, kind))).collect();
+    for (position, (output, kind)) in outputs.iter().enumerate() {
+        check_output(output, *kind, inputs.clone())?;
         anyhow::ensure!(
-            !outputs[..position].contains(output),
+            outputs[..position].iter().all(|(other, _)| other != output),
             "{} is named for two outputs",
             output.display()
         );

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use thetabox::Progress;
 use thetabox::model::Model;
 use thetabox::score::{score, write_scores};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses};
+use thetabox::{Output, Progress};
 use thetabox_core::{Estimate, Method};
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 
 /// Estimate each examinee's ability from their responses.
@@ -49,8 +49,9 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(output) = &args.output {
-        protect_inputs(
+        check_output(
             output,
+            Output::Scores,
             args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map),
         )?;
     }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use thetabox::seal::unseal;
 use thetabox::simulate::{Examinees, read_responses, simulate};
-use thetabox::{Progress, read_file, write_file};
+use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 use crate::unlocking::Unlocking;
 
@@ -47,7 +47,11 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<()> {
     if let Some(output) = &args.output {
-        protect_inputs(output, args.responses.iter().chain([&args.bank]).chain(&args.reading.map))?;
+        check_output(
+            output,
+            Output::Page,
+            args.responses.iter().chain([&args.bank]).chain(&args.reading.map),
+        )?;
         let is_page = output
             .extension()
             .is_some_and(|ending| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html)));

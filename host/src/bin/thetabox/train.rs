@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use thetabox::Progress;
 use thetabox::model::Model;
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::train::{Assumption, Grouping, GuessingPrior, Options, train};
+use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
 use crate::drm_options::DrmArgs;
-use crate::output::{print_json, protect_inputs};
+use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 
 /// Longer lists are cut short; `items` and `inspect` have them whole.
@@ -80,8 +80,9 @@ fn guessing_prior(text: &str) -> Result<GuessingPrior, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    protect_inputs(
+    check_output(
         &args.output,
+        Output::Model,
         args.responses.iter().chain(&args.items).chain(&args.anchors).chain(&args.reading.map),
     )?;
     let options = args.options()?;

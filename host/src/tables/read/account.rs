@@ -15,9 +15,17 @@ pub struct Account {
     pub(super) skipped: usize,
     pub(super) empty_by_design: usize,
     pub(super) forms: Vec<Vec<String>>,
+    pub(super) positions: IndexSet<String>,
+    /// Known items that no file has.
+    pub(super) absent_items: usize,
 }
 
 impl Responses {
+    /// The number of items that the files have. Read against a model, [`items`](Self::items) has its others too.
+    pub fn items_read(&self) -> usize {
+        self.items.len() - self.account.absent_items
+    }
+
     /// Two lines that say what was read, safe for a terminal.
     pub fn summary(&self) -> String {
         let account = &self.account;
@@ -26,7 +34,7 @@ impl Responses {
             [(name, layout)] => format!(" from {name} ({layout})"),
             files => format!(" from {} files", files.len()),
         };
-        let (examinees, items) = (counted(self.examinees(), "examinee"), counted(self.items.len(), "item"));
+        let (examinees, items) = (counted(self.examinees(), "examinee"), counted(self.items_read(), "item"));
         let mut first = vec![format!("Read {examinees} and {items}{source}")];
         first.extend(
             self.attributes
@@ -49,7 +57,7 @@ impl Responses {
         if account.skipped > 0 {
             second.push(format!("{} counted as wrong", counted(account.skipped, "empty cell")));
         }
-        second.push(match (self.examinees() * self.items.len() - self.count(), account.empty_by_design) {
+        second.push(match (self.examinees() * self.items_read() - self.count(), account.empty_by_design) {
             (0, _) => "everyone was given every item".to_owned(),
             (not_given, 0) => format!("{} not given", grouped(not_given)),
             (not_given, empty) => {

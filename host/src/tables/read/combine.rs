@@ -12,6 +12,9 @@ use crate::{Error, Result};
 
 pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) -> Result<Responses> {
     let (names, places) = identify_items(&parts, request)?;
+    if request.is_closed {
+        account.absent_items = request.known.len() - places.iter().flatten().collect::<HashSet<_>>().len();
+    }
     let files = parts.into_iter().zip(places).map(|(part, places)| Tallied::new(part, places, request));
     let mut files = files.collect::<Result<Vec<_>>>()?;
     let items =
@@ -45,6 +48,8 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
             responses.reading.forms.push(form);
         }
     }
+    account.positions.extend(std::mem::take(&mut responses.reading.positions));
+    responses.reading.positions = account.positions.drain(..).collect();
     responses.account = account;
     Ok(responses)
 }

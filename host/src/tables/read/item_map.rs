@@ -58,7 +58,8 @@ impl ItemMap {
     }
 
     /// Renames a file's columns to items. Its form is its name, or else each row's is in its column `form`.
-    pub fn apply(&self, part: &mut Part) -> Result<()> {
+    /// Returns the headings that it had, unless they were the items' names already.
+    pub fn apply(&self, part: &mut Part) -> Result<Vec<String>> {
         let path = &part.header.path;
         let names = [Some(path.as_os_str()), path.file_name(), path.file_stem(), path.file_prefix()];
         let of_file =
@@ -76,9 +77,11 @@ impl ItemMap {
             }
         };
         let (mut columns, mut new_columns) = (Vec::new(), Vec::new());
+        let mut renames = false;
         for places in forms {
             let mut new_column = HashMap::default();
             for (column, place) in self.columns_of(places, part)?.into_iter().zip(places) {
+                renames |= fold(&part.columns[column].item) != fold(&place.item);
                 new_column.insert(column as u16, columns.len() as u16);
                 columns.push(ItemColumn { item: place.item.clone(), origin: part.columns[column].origin });
             }
@@ -109,8 +112,8 @@ impl ItemMap {
         part.rows.rewrite(0, |row, cells| {
             cells.retain_mut(|(column, _)| new_column(row, *column).map(|new| *column = *new).is_some());
         });
-        part.columns = columns;
-        Ok(())
+        let headed = std::mem::replace(&mut part.columns, columns);
+        Ok(if renames { headed.into_iter().map(|column| column.item).collect() } else { Vec::new() })
     }
 
     /// The column at each place. Where the headings are numbered 1, 2, … in any order, position 3 is `Q3` and not
@@ -159,4 +162,13 @@ impl ItemMap {
             ),
         )
     }
+}
+
+/// The message for a heading that was a position when the items were calibrated.
+pub fn needed(heading: &str) -> String {
+    format!(
+        "the items were calibrated through a map, in which {} is a position on a form and not an item; give this \
+         file's form with --map, or add --item-names if its headings really are the items' names",
+        quoted(heading)
+    )
 }

@@ -50,6 +50,8 @@ pub struct ReadOptions {
     pub typed_answers: bool,
     /// A table `form,position,item` that says which item each file's columns hold.
     pub map: Option<PathBuf>,
+    /// Whether headings are the items' own names, even those that are remembered as [positions](Reading::positions).
+    pub item_names: bool,
     /// Whether columns of the same name in several files are the same item.
     pub same_items: bool,
     /// Whether rows with the same id in several files are the same examinee.
@@ -100,6 +102,7 @@ impl Reading {
             blank: self.blank.or(remembered.blank),
             missing: pick(!self.missing.is_empty()).missing.clone(),
             forms: pick(!self.forms.is_empty()).forms.clone(),
+            positions: pick(!self.positions.is_empty()).positions.clone(),
         }
     }
 }
@@ -157,7 +160,10 @@ impl<'a> Request<'a> {
         let (mut account, mut parts) = (Account::default(), Vec::new());
         for path in paths {
             let mut part = Part::read(path, self, &mut account)?;
-            map.iter().try_for_each(|map| map.apply(&mut part))?;
+            match &map {
+                Some(map) => account.positions.extend(map.apply(&mut part)?),
+                None => self.refuse_positions(&part)?,
+            }
             parts.push(part);
         }
         // A misspelt name would leave in the very column that was meant to go.
@@ -167,6 +173,27 @@ impl<'a> Request<'a> {
                 Err(Error::Refused(format!("there is no column or item {} to --ignore", quoted(name))))
             }
             None => combine::combine(parts, self, account),
+        }
+    }
+
+    /// The remembered positions, unless the user has said what the headings are.
+    fn positions(&self) -> &[String] {
+        let is_settled = self.options.item_names || self.options.map.is_some();
+        if is_settled { &[] } else { &self.options.reading.positions }
+    }
+
+    /// Refuses a file that is headed like the forms that needed a map. Where positions and items are spelt alike,
+    /// only an item that was never a position shows that the headings are items.
+    fn refuse_positions(&self, part: &Part) -> Result<()> {
+        let positions: HashSet<&str> = self.positions().iter().map(String::as_str).collect();
+        let (placed, others): (Vec<_>, Vec<_>) =
+            part.columns.iter().map(|column| &*column.item).partition(|name| positions.contains(name));
+        let is_item = |name: &&str| self.known_position(name).is_some_and(|at| self.known[at].name == *name);
+        match placed.first() {
+            Some(name) if !(placed.iter().all(is_item) && others.iter().any(is_item)) => {
+                Err(Error::file(&part.header.path, item_map::needed(name)))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -217,6 +244,9 @@ impl<'a> Request<'a> {
     }
 
     fn unknown_item(&self, name: &str) -> String {
+        if self.positions().iter().any(|position| position == name) {
+            return item_map::needed(name);
+        }
         let examples = super::text::listed(self.known.iter().map(|item| &item.name));
         format!(
             "there is no item named {} among the calibrated ones ({examples}); correct it or --ignore it",

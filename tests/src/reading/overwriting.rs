@@ -1,0 +1,107 @@
+//! What a command may write over.
+
+use std::fs;
+
+use super::{model, scratch_with};
+use crate::support::Scratch;
+
+const QUESTIONS: &str = "item,question,option_a,option_b,key\nq1,One?,yes,no,A\nq2,Two?,yes,no,B\n";
+
+/// An office's folder, with a model `m`, responses `r.csv`, a sealed `bank` and one result.
+fn office() -> Scratch {
+    let scratch = scratch_with(&model(8));
+    let row = |id: u32| {
+        let cell =
+            |item: u32| format!(",{}", u8::from((id * 37 + item * id / 3 + item * 11) % 23 < id % 20 + 2));
+        format!("s{id}{}\n", (0..8).map(cell).collect::<String>())
+    };
+    let rows: String = (0..150).map(row).collect();
+    scratch.write("r.csv", format!("id,q1,q2,q3,q4,q5,q6,q7,q8\n{rows}")).write("items.csv", QUESTIONS);
+    scratch.write("t.csv", "item,a,b\nq1,1,0\nq2,1,1\nq3,2,-1\n");
+    scratch.succeeds("pack --items items.csv -o bank --recovery-key rk.key");
+    scratch.write("result.txt", scratch.run("take bank --id 1", b"a\nb\n").stdout);
+    scratch
+}
+
+#[test]
+fn nothing_of_another_kind_is_replaced() {
+    let scratch = office();
+    let journal = fs::read_dir(scratch.path("bank.journals")).unwrap().next().unwrap().unwrap().path();
+    fs::copy(journal, scratch.path("journal")).unwrap();
+    for (copy, of) in
+        [("old.bank", "bank"), ("old.txt", "result.txt"), ("old.csv", "r.csv"), ("q.csv", "items.csv")]
+    {
+        scratch.write(copy, scratch.read(of));
+    }
+    scratch.write("own.html", "<!doctype html><p>Mine").succeeds("questions items.csv -o q.xlsx");
+    let files = [
+        ("old.bank", "holds a bank"),
+        ("old.txt", "holds results"),
+        ("journal", "holds a journal"),
+        ("rk.key", "holds a recovery key"),
+        ("old.csv", "holds a table"),
+        ("q.csv", "`question`"),
+        ("q.xlsx", "`question`"),
+        ("own.html", "did not write"),
+    ];
+    for command in [
+        "train r.csv -o",
+        "link m m -o",
+        "import t.csv -o",
+        "items m -o",
+        "score m r.csv -o",
+        "report m r.csv -o",
+        "report m r.csv --item-table",
+        "compare r.csv -o",
+        "simulate bank -o",
+        "kiosk bank -o",
+        "questions items.csv -o",
+        "collect bank result.txt -o",
+    ] {
+        for (file, holds) in files {
+            let before = scratch.read(file);
+            scratch.refuses(&format!("{command} {file}"), &[file, holds]);
+            assert_eq!(scratch.read(file), before);
+        }
+    }
+    scratch.refuses("pack m --force -o rk.key", &["holds a recovery key"]);
+    scratch.refuses("collect bank result.txt --responses old.csv", &["holds a table"]);
+    scratch.succeeds("score m r.csv -o scores.csv");
+    scratch.refuses("items m -o scores.csv", &["`theta`"]);
+}
+
+#[test]
+fn an_empty_file_or_an_earlier_output_is_replaced() {
+    let scratch = office();
+    for command in [
+        "import t.csv -o new.model",
+        "items m -o p.csv",
+        "items m --to mirt -o p.csv",
+        "items m --to catr -o p.csv",
+        "items m -o p.xlsx",
+        "score m r.csv -o s.tsv",
+        "score m r.csv -o s.xlsx",
+        "compare r.csv --models rasch --halvings 0 --folds 2 -o c.csv",
+        "report m r.csv -o r.html --item-table i.csv --person-table e.xlsx --dif-table d.csv",
+        "kiosk bank -o k.html",
+        "collect bank result.txt -o all.csv --responses marks.csv --slips slips.html",
+    ] {
+        scratch.write(command.rsplit(' ').next().unwrap(), "").succeeds(command);
+        scratch.succeeds(command);
+    }
+    if cfg!(unix) {
+        scratch.succeeds("import t.csv -o /dev/null");
+        assert_eq!(scratch.succeeds("score m r.csv -o /dev/stdout"), scratch.succeeds("score m r.csv"));
+    }
+}
+
+#[test]
+fn slips_on_the_command_line_get_their_remedy() {
+    let scratch = office();
+    scratch.refuses("collect bank.journals bank", &["the bank comes first", "collect bank bank.journals"]);
+    scratch.refuses("pack items.csv -o z.bank", &["--items items.csv"]);
+    let pack = "pack --items items.csv --exam exam.toml -o z.bank --unsealed";
+    scratch.write("exam.toml", "minutes = \"40\"").refuses(pack, &["a number without quotes"]);
+    let output = scratch.write("exam.toml", "stop.max_items = 1").run(pack, b"");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("asks only 1 of its 2 items"));
+}
