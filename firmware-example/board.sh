@@ -16,6 +16,7 @@ case $board in
     ;;
 esac
 programs=$repository/target/firmware/$target/release
+header_bytes=256
 
 # board_cargo COMMAND [ARGUMENT…]
 board_cargo() (
@@ -26,25 +27,38 @@ board_cargo() (
     --features "thetabox-firmware/$board" "${@:2}"
 )
 
-# load_bank BANK: makes the image of the bank's partition, if it fits, and leaves it open as descriptor 3.
-load_bank() {
-  local kibibytes room size image
+# check_bank BANK: stops unless it fits, and sets exam_address and bank_size.
+check_bank() {
+  local kibibytes room
   if [ ! -f "$1" ] || [ ! -r "$1" ]; then
     echo "error: cannot read the bank $1; make one with thetabox pack" >&2
     exit 1
   fi
-  read -r bank_address kibibytes < <(
-    sed -n 's/^ *BANK : ORIGIN = \(.*\), LENGTH = \(.*\)K$/\1 \2/p' "$firmware/memory/$board.x"
+  read -r exam_address kibibytes < <(
+    sed -n 's/^ *EXAM : ORIGIN = \(.*\), LENGTH = \(.*\)K$/\1 \2/p' "$firmware/memory/$board.x"
   )
-  room=$((kibibytes * 1024 - 4)) size=$(($(wc -c <"$1")))
-  if ((size > room)); then
-    echo "error: the bank is too large for this device: it has $size bytes, and the flash of $board has room" \
-      "for $room; pack fewer or shorter questions" >&2
+  room=$((kibibytes * 1024 - header_bytes)) bank_size=$(($(wc -c <"$1")))
+  if ((bank_size > room)); then
+    echo "error: the bank is too large for this device: it has $bank_size bytes, and the flash of $board has" \
+      "room for $room with the journal; pack fewer or shorter questions" >&2
     exit 1
   fi
+}
+
+# exam_image BANK [PROVISIONING LINE]: prints what goes at the start of the EXAM partition.
+exam_image() {
+  local shift
+  for shift in 0 8 16 24; do printf %b "$(printf '\\x%02x' $((bank_size >> shift & 255)))"; done
+  printf "%-$((header_bytes - 4))s" "${2:-}"
+  cat "$1"
+}
+
+# load_bank BANK [PROVISIONING LINE]: leaves the image open as descriptor 3, for `emulate`.
+load_bank() {
+  local image
+  check_bank "$1"
   image=$(mktemp)
-  printf %b "$(printf '\\x%02x' $((size & 255)) $((size >> 8 & 255)) $((size >> 16 & 255)) $((size >> 24)))" |
-    cat - "$1" >"$image"
+  exam_image "$@" >"$image"
   exec 3<"$image"
   rm "$image"
 }
@@ -52,7 +66,8 @@ load_bank() {
 # emulate PROGRAM [QEMU FLAG…]: becomes QEMU, with the loaded bank in flash and the serial port on the terminal.
 emulate() {
   "$repository/tests/setup" "${emulator[0]}"
-  exec "${emulator[@]}" -machine "$board" -nodefaults -display none -serial stdio \
+  exec "${emulator[@]}" -machine "$board" -nodefaults -display none \
+    -chardev stdio,id=terminal,mux=on,signal=on -mon terminal -serial chardev:terminal \
     -semihosting-config enable=on,target=native -kernel "$programs/$1" \
-    -device "loader,file=/dev/fd/3,addr=$bank_address,force-raw=on" "${@:2}"
+    -device "loader,file=/dev/fd/3,addr=$exam_address,force-raw=on" "${@:2}"
 }

@@ -118,12 +118,6 @@ pub fn run() -> Result<()> {
     println!("\n| bytes | Cortex-M0 | Cortex-M4F |\n| --- | --- | --- |");
     figure("`Session` for 60 questions of 1,024 items", &plain, "small session bytes");
     figure("the kiosk's `Session`", &plain, "session bytes");
-    let stack = |costs: &Costs| match costs.get("stack") {
-        f64::INFINITY => "not measured".to_owned(),
-        bytes => bytes.to_string(),
-    };
-    row("the kiosk's peak stack, its `Session` included", &constrained, stack);
-    row("the same with fold-in", &folding, stack);
     let code = |label, with: &str, without: &str| {
         let size = |costs: &Costs, program| costs.get(&format!("code {program}"));
         row(label, &plain, |costs| (size(costs, with) - size(costs, without)).to_string());

@@ -1,8 +1,8 @@
-/* The machine starts a program in RAM. The bank is in its first flash chip. */
+/* The machine starts a program in RAM. The bank and journal are in its first flash chip. */
 MEMORY
 {
   FLASH : ORIGIN = 0x80000000, LENGTH = 256K
-  BANK : ORIGIN = 0x20000000, LENGTH = 32768K
+  EXAM : ORIGIN = 0x20000000, LENGTH = 32768K
   RAM : ORIGIN = 0x80040000, LENGTH = 64K
 }
 REGION_ALIAS("REGION_TEXT", FLASH);

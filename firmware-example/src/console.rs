@@ -3,41 +3,44 @@
 use core::fmt;
 
 use heapless::{String, Vec};
+use thetabox_core::Error;
 
-use crate::board::Board;
+use crate::board::{Board, Hardware};
 
-/// The longest line that can be typed, in bytes.
-pub const LINE_BYTES: usize = 64;
+/// A typed line, with room for a provisioning line. One that is too long, or is not UTF-8, is read as empty.
+pub type Line = String<192>;
 
-/// Why no line was read.
-pub enum NoLine {
-    /// It was longer than [`LINE_BYTES`], or was not UTF-8.
-    Unreadable,
-    /// The deadline came first.
-    TimeUp,
+/// How typing is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Echo {
+    /// As it is.
+    Plain,
+    /// As stars, so that a secret stays off the screen and out of the terminal's log.
+    Masked,
 }
 
-/// A board's serial port, for `write!` and [`read_line`](Self::read_line), and the time spent at it.
-pub struct Console<B> {
+/// A board's serial port, for `write!` and [`ask`](Self::ask), and the time spent at it.
+pub struct Console {
     /// The board.
-    pub board: B,
+    pub board: Hardware,
     keys: Keys,
-    last_reading: u32,
-    microseconds: u64,
+    /// The board's clock at the last whole millisecond.
+    counted_to: u32,
+    milliseconds: u64,
 }
 
-impl<B: Board> Console<B> {
+impl Console {
     /// Takes over the board's serial port.
-    pub fn new(mut board: B) -> Self {
-        Self { last_reading: board.microseconds(), microseconds: 0, keys: Keys::default(), board }
+    pub fn new(mut board: Hardware) -> Self {
+        Self { counted_to: board.microseconds(), milliseconds: 0, keys: Keys::default(), board }
     }
 
-    /// Microseconds since [`new`](Self::new). Waiting for a line reads the clock often enough to see each wrap.
-    pub fn now(&mut self) -> u64 {
-        let reading = self.board.microseconds();
-        self.microseconds += u64::from(reading.wrapping_sub(self.last_reading));
-        self.last_reading = reading;
-        self.microseconds
+    /// Milliseconds since [`new`](Self::new). Waiting for a line reads the clock often enough to see each wrap.
+    pub fn now_ms(&mut self) -> u64 {
+        let passed = self.board.microseconds().wrapping_sub(self.counted_to) / 1000;
+        self.counted_to = self.counted_to.wrapping_add(passed * 1000);
+        self.milliseconds += u64::from(passed);
+        self.milliseconds
     }
 
     /// What `write!` calls. A serial port cannot fail, so there is no result to check.
@@ -45,28 +48,49 @@ impl<B: Board> Console<B> {
         let _ = fmt::write(self, text);
     }
 
-    /// Reads and echoes a line, unless [`now`](Self::now) reaches `deadline` first.
-    pub fn read_line(&mut self, deadline: Option<u64>) -> Result<String<LINE_BYTES>, NoLine> {
-        let (mut line, mut intact) = (String::new(), true);
-        let ended = loop {
-            let now = self.now();
-            if deadline.is_some_and(|deadline| now >= deadline) {
-                break Err(NoLine::TimeUp);
-            }
+    /// Says why something was not done.
+    pub fn refuse(&mut self, error: Error) {
+        writeln!(self, "Refused: {error}.");
+    }
+
+    /// Reads a line.
+    pub fn ask(&mut self, prompt: &str, echo: Echo) -> Line {
+        self.ask_while(prompt, echo, &mut |_| true).unwrap_or_default()
+    }
+
+    /// Reads a line, unless `waiting` returns false first. That is called with the time whenever the line is idle.
+    #[inline(never)]
+    pub fn ask_while(
+        &mut self,
+        prompt: &str,
+        echo: Echo,
+        waiting: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Line> {
+        write!(self, "{prompt}");
+        let (mut line, mut intact) = (Line::new(), true);
+        let entered = loop {
             let Some(byte) = self.board.receive() else {
+                if !waiting(self.now_ms()) {
+                    break false;
+                }
                 self.board.sleep();
                 continue;
             };
             match self.keys.decode(byte) {
-                Some(Key::Enter) => break if intact { Ok(line) } else { Err(NoLine::Unreadable) },
+                Some(Key::Enter) => break true,
                 Some(Key::Backspace) if line.pop().is_some() => self.send(b"\x08 \x08"),
-                Some(Key::Character(character)) if line.push(character).is_ok() => self.show(character),
+                Some(Key::Character(character)) if line.push(character).is_ok() => {
+                    self.show(if echo == Echo::Masked { '*' } else { character });
+                }
                 Some(Key::Character(_) | Key::Garbled) => intact = false,
                 Some(Key::Backspace) | None => {}
             }
         };
         self.show('\n');
-        ended
+        if !intact {
+            line.clear();
+        }
+        entered.then_some(line)
     }
 
     fn show(&mut self, character: char) {
@@ -84,7 +108,7 @@ impl<B: Board> Console<B> {
     }
 }
 
-impl<B: Board> fmt::Write for Console<B> {
+impl fmt::Write for Console {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.chars().for_each(|character| self.show(character));
         Ok(())

@@ -4,5 +4,7 @@
 #![deny(missing_docs, unsafe_code)]
 
 pub mod board;
+pub mod boot;
 pub mod console;
-pub mod kiosk;
+mod desk;
+mod proctor;

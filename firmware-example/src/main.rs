@@ -3,26 +3,19 @@
 #![no_std]
 #![no_main]
 
-use core::convert::Infallible;
 use core::panic::PanicInfo;
 
 use thetabox_firmware::board::{self, Hardware, entry};
+use thetabox_firmware::boot;
 use thetabox_firmware::console::Console;
-use thetabox_firmware::kiosk::{self, Fault};
 
 #[entry]
 fn main() -> ! {
+    board::stack::paint();
     let mut console = Console::new(Hardware::start());
-    let Err(fault) = serve(&mut console);
+    let Err(fault) = boot::run(&mut console);
     writeln!(console, "error: {fault}");
     board::halt()
-}
-
-fn serve(console: &mut Console<Hardware>) -> Result<Infallible, Fault> {
-    let bank = kiosk::open(board::flashed_bank().ok_or(Fault::NoBank)?)?;
-    loop {
-        kiosk::sit(console, &bank)?;
-    }
 }
 
 #[panic_handler]

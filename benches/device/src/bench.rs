@@ -5,7 +5,7 @@ use core::hint::black_box;
 use thetabox_firmware::board::{self, Board, Hardware};
 use thetabox_firmware::console::Console;
 
-pub type Bench = Console<Hardware>;
+pub type Bench = Console;
 
 /// The result of `work`, and the instructions that it took.
 pub fn counted<T>(bench: &mut Bench, work: impl FnOnce() -> T) -> (T, u32) {

@@ -1,20 +1,14 @@
 //! The cost of an answer and the next item, and of the final score.
 
-use thetabox_core::{Bank, ItemId, Method, SittingId, Step};
-use thetabox_firmware::kiosk::Session;
+use thetabox_core::{Bank, Method, SittingId, Step};
+use thetabox_firmware::boot::Session;
 
+use crate::examinee::score;
 use crate::plain_scan::PlainScan;
 use crate::{Bench, counted};
 
 /// The deciles' middles under a standard normal distribution.
 const ABILITIES: [f32; 10] = [-1.64, -1.04, -0.67, -0.39, -0.13, 0.13, 0.39, 0.67, 1.04, 1.64];
-
-/// A simulated score that depends on the examinee and the item alone.
-fn score(bank: &Bank<'_>, theta: f32, item: ItemId) -> u8 {
-    let mixed = (theta.to_bits() ^ u32::from(item.0)).wrapping_mul(0x9E37_79B1);
-    let draw = ((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 16) as f32 / 65536.0;
-    u8::from(draw < bank.curve(item).unwrap().probability(theta, 1))
-}
 
 #[inline(never)]
 pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {

@@ -40,6 +40,10 @@ super::registers! {
     RNG_READY: u32 = 0x4000_D100;
     RNG_CONFIG: u32 = 0x4000_D504;
     RNG_VALUE: u32 = 0x4000_D508;
+
+    FLASH_READY: u32 = 0x4001_E400;
+    FLASH_MODE: u32 = 0x4001_E504;
+    FLASH_ERASE_PAGE: u32 = 0x4001_E508;
 }
 
 const TX_PIN: u32 = 24;
@@ -49,8 +53,11 @@ const BAUD_115200: u32 = 0x01D7_E000;
 const ONE_MEGAHERTZ: u32 = 4;
 const UART_INTERRUPT: u32 = 1 << 2;
 const ALARM_INTERRUPT: u32 = 1 << 9;
+const READ_MODE: u32 = 0;
+const WRITE_MODE: u32 = 1;
+const ERASE_MODE: u32 = 2;
 
-/// UART0, TIMER0 as the clock, TIMER1 as an alarm, and the noise-based random source.
+/// UART0, TIMER0 as the clock, TIMER1 as an alarm, the noise-based random source, and the flash controller (NVMC).
 pub struct Hardware(());
 
 impl Hardware {
@@ -83,6 +90,10 @@ impl Hardware {
 }
 
 impl Board for Hardware {
+    const PAGE_BYTES: usize = 1024;
+    const JOURNAL_PAGES: usize = 64;
+    const WORKSPACE_BYTES: usize = 6 * 1024;
+
     fn send(&mut self, byte: u8) {
         UART_TX_DATA.write(byte.into());
         while UART_SENT.read() == 0 {}
@@ -115,4 +126,21 @@ impl Board for Hardware {
         RNG_STOP.write(1);
         Some(bytes)
     }
+
+    unsafe fn erase_page(page: *mut u32) {
+        with_flash_in(ERASE_MODE, || FLASH_ERASE_PAGE.write(page.addr() as u32));
+    }
+
+    unsafe fn write_word(word: *mut u32, value: u32) {
+        // SAFETY: promised by the caller.
+        with_flash_in(WRITE_MODE, || unsafe { word.write_volatile(value) });
+    }
+}
+
+fn with_flash_in(mode: u32, operation: impl FnOnce()) {
+    FLASH_MODE.write(mode);
+    while FLASH_READY.read() == 0 {}
+    operation();
+    while FLASH_READY.read() == 0 {}
+    FLASH_MODE.write(READ_MODE);
 }

@@ -9,12 +9,24 @@ mod chosen;
 #[cfg(target_arch = "arm")]
 mod cortex;
 mod emulator;
+mod flash;
+pub mod stack;
 
 pub use chosen::{Hardware, entry};
 pub use emulator::halt;
+pub use flash::{Flash, Image};
 
-/// A board's serial port, clock and random source.
+/// A board's serial port, clock, random source and flash, and what its memory allows.
 pub trait Board {
+    /// The bytes that flash erases at once.
+    const PAGE_BYTES: usize;
+    /// The most pages that the journal takes. Looking a sitting up reads them all.
+    const JOURNAL_PAGES: usize;
+    /// RAM for one record, and one question or result.
+    const WORKSPACE_BYTES: usize = 16 * 1024;
+    /// The widest network that can score by fold-in, at 20 bytes of stack a unit. 0 leaves out its code.
+    const NETWORK_WIDTH: usize = 64;
+
     /// Sends a byte on the serial port.
     fn send(&mut self, byte: u8);
 
@@ -29,20 +41,20 @@ pub trait Board {
 
     /// 128 bits that no other call gives, on this device or another, or `None` if the source has failed.
     fn random(&mut self) -> Option<[u8; 16]>;
-}
 
-/// The bank in flash. Its partition holds its length in four little-endian bytes, and then the file.
-pub fn flashed_bank() -> Option<&'static [u8]> {
-    unsafe extern "C" {
-        static _bank_start: u8;
-        static _bank_end: u8;
-    }
-    let (start, end) = ((&raw const _bank_start).addr(), (&raw const _bank_end).addr());
-    // SAFETY: the memory map reserves this range of flash, and nothing writes to it while the firmware runs.
-    let partition: &[u8] =
-        unsafe { core::slice::from_raw_parts(core::ptr::with_exposed_provenance(start), end - start) };
-    let (length, rest) = partition.split_first_chunk()?;
-    rest.get(..u32::from_le_bytes(*length) as usize)
+    /// Sets every bit of a page of flash, and waits until that is done.
+    ///
+    /// # Safety
+    ///
+    /// `page` must be the start of a page that nothing borrows.
+    unsafe fn erase_page(page: *mut u32);
+
+    /// Programs an erased word of flash, and waits until that is done. The journal reads it back.
+    ///
+    /// # Safety
+    ///
+    /// `word` must be a word of flash that nothing borrows.
+    unsafe fn write_word(word: *mut u32, value: u32);
 }
 
 /// A memory-mapped register.
@@ -52,7 +64,7 @@ struct Register<T = u32>(*mut T);
 impl<T> Register<T> {
     /// # Safety
     ///
-    /// A register of this width must be at `address`, and no value in it may make a device write to memory.
+    /// A register of this width must be at `address`, and nothing written to it may change borrowed memory.
     const unsafe fn at(address: usize) -> Self {
         Self(core::ptr::with_exposed_provenance_mut(address))
     }

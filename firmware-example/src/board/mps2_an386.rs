@@ -26,6 +26,8 @@ const UART_INTERRUPT: u32 = 1 << 0;
 const ALARM_INTERRUPT: u32 = 1 << 8;
 
 /// UART0, the FPGA's counter as the clock, and TIMER0 as an alarm. The board has no random source.
+///
+/// Nor has it flash. RAM stands in, which outlasts a reset but not a power cut.
 pub struct Hardware(());
 
 impl Hardware {
@@ -42,6 +44,9 @@ impl Hardware {
 }
 
 impl Board for Hardware {
+    const PAGE_BYTES: usize = 4096;
+    const JOURNAL_PAGES: usize = 64;
+
     fn send(&mut self, byte: u8) {
         while UART_STATE.read() & TX_FULL != 0 {}
         UART_DATA.write(byte.into());
@@ -62,5 +67,15 @@ impl Board for Hardware {
 
     fn random(&mut self) -> Option<[u8; 16]> {
         emulator::random()
+    }
+
+    unsafe fn erase_page(page: *mut u32) {
+        // SAFETY: promised by the caller.
+        unsafe { page.cast::<u8>().write_bytes(0xFF, Self::PAGE_BYTES) };
+    }
+
+    unsafe fn write_word(word: *mut u32, value: u32) {
+        // SAFETY: promised by the caller. Like flash, this can only clear bits.
+        unsafe { word.write_volatile(word.read_volatile() & value) };
     }
 }

@@ -21,7 +21,14 @@ const NAP_MICROSECONDS: u64 = 2000;
 const DATA_READY: u8 = 1 << 0;
 const TX_EMPTY: u8 = 1 << 5;
 
-/// A 16550 UART and the machine timer. The machine has no random source.
+// Intel's CFI command set, for two 16-bit chips side by side.
+const FLASH_ERASE: u32 = 0x0020_0020;
+const FLASH_CONFIRM: u32 = 0x00D0_00D0;
+const FLASH_PROGRAM: u32 = 0x0040_0040;
+const FLASH_READ: u32 = 0x00FF_00FF;
+const FLASH_READY: u32 = 0x0080_0080;
+
+/// A 16550 UART, the machine timer and a parallel NOR flash. The machine has no random source.
 pub struct Hardware(());
 
 impl Hardware {
@@ -44,6 +51,9 @@ fn ticks() -> u64 {
 }
 
 impl Board for Hardware {
+    const PAGE_BYTES: usize = 256 * 1024;
+    const JOURNAL_PAGES: usize = 5;
+
     fn send(&mut self, byte: u8) {
         while UART_LINE_STATUS.read() & TX_EMPTY == 0 {}
         UART_DATA.write(byte);
@@ -66,5 +76,27 @@ impl Board for Hardware {
 
     fn random(&mut self) -> Option<[u8; 16]> {
         emulator::random()
+    }
+
+    unsafe fn erase_page(page: *mut u32) {
+        // SAFETY: promised by the caller.
+        unsafe { command_flash(page, [FLASH_ERASE, FLASH_CONFIRM]) };
+    }
+
+    unsafe fn write_word(word: *mut u32, value: u32) {
+        // SAFETY: promised by the caller.
+        unsafe { command_flash(word, [FLASH_PROGRAM, value]) };
+    }
+}
+
+/// # Safety
+///
+/// `word` must be in flash, and nothing may borrow what the command changes.
+unsafe fn command_flash(word: *mut u32, cycles: [u32; 2]) {
+    // SAFETY: promised by the caller. The chip is back in read mode before anything else reads it.
+    unsafe {
+        cycles.into_iter().for_each(|cycle| word.write_volatile(cycle));
+        while word.read_volatile() & FLASH_READY != FLASH_READY {}
+        word.write_volatile(FLASH_READ);
     }
 }

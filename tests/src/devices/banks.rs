@@ -7,6 +7,7 @@ use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
 use thetabox_core::ModelKind;
 
+use crate::journal::fixtures::Exam;
 use crate::support::Scratch;
 
 pub fn two_pl(items: usize) -> Model {
@@ -39,6 +40,13 @@ pub fn packed(scratch: &Scratch, model: &Model, items: &str, rules: &str) -> Pat
     scratch.write("model", model.to_bytes().unwrap()).write("items.csv", items).write("exam.toml", rules);
     scratch.succeeds("pack model --items items.csv --exam exam.toml -o exam.bank --force --unsealed");
     scratch.path("exam.bank")
+}
+
+/// A sealed bank, and a folder that holds it as `bank`.
+pub fn sealed(model: &Model, items: &str, rules: &str) -> (Exam, Scratch) {
+    let exam = Exam::sealing(&std::fs::read(packed(&Scratch::new(), model, items, rules)).unwrap());
+    let scratch = exam.scratch();
+    (exam, scratch)
 }
 
 /// Rules for an exam of exactly this many questions, which packs at once.

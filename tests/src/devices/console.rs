@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use thetabox_core::StopReason;
 
 use super::banks::{fixed_length, packed, receipt, two_pl, wording_for};
-use super::device::{BOARDS, Device, ID_PROMPT};
+use super::device::{BOARDS, Device, ID_PROMPT, on_every_board};
 use crate::support::Scratch;
 
 #[test]
@@ -17,8 +17,8 @@ fn every_way_to_type_an_answer_counts_once() {
     for board in BOARDS {
         let mut device = Device::boot(board, &bank);
         assert!(device.enter("  \r").ends_with(ID_PROMPT));
-        assert!(device.enter(format!("{}\r", "x".repeat(65))).contains("at most 64 bytes"));
-        assert!(device.enter(b"caf\xE9s\r").contains("UTF-8"));
+        assert!(device.enter(format!("{}\r", "x".repeat(65))).contains("1 to 64 bytes"));
+        assert!(device.enter(b"caf\xE9s\r").contains("printable text"));
         assert!(device.enter("\x7F山田子\x7F 007\r\n").contains("Question 1"));
         for slip in ["\r", "d\r", "ab\r", "1\r"] {
             assert!(device.enter(slip).contains("Type one letter from A to C"), "{board}: {slip:?}");
@@ -77,15 +77,13 @@ fn an_exam_ends_when_its_time_is_up_though_no_key_is_pressed() {
     let (scratch, model) = (Scratch::new(), two_pl(10));
     let bank =
         packed(&scratch, &model, &wording_for(&model), &format!("minutes = 0.033\n{}", fixed_length(3)));
-    let wait_out = &|board| {
+    on_every_board(|board| {
         let (mut device, start) = (Device::boot(board, &bank), Instant::now());
         assert!(device.enter("x\r").contains("Question 1 (0:02 left)"), "{board}");
         let screen = device.screen();
         assert!(screen.contains("The time is up.") && start.elapsed() >= Duration::from_secs(2), "{board}");
         let receipt = receipt(&bank, &screen);
         assert_eq!((receipt.outcome.stop_reason, receipt.forfeited.len()), (StopReason::Time, 3), "{board}");
-    };
-    std::thread::scope(|scope| {
-        BOARDS.map(|board| scope.spawn(move || wait_out(board))).map(|it| it.join().unwrap())
+        assert!(device.enter("b\r").ends_with(ID_PROMPT), "{board} took a late answer for an id");
     });
 }

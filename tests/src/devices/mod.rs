@@ -3,7 +3,10 @@
 pub mod banks;
 mod console;
 mod device;
+mod journal;
 mod no_panic;
 mod refusals;
 mod same_bits;
 mod sample;
+mod seeded;
+mod smallest;

@@ -9,7 +9,7 @@ use crate::support::Scratch;
 
 #[track_caller]
 fn assert_refused(board: &str, bank: &Path, phrases: &[&str]) {
-    let output = run_command(board, bank).stdin(Stdio::null()).output().unwrap();
+    let output = run_command(board, bank).arg("--unprovisioned").stdin(Stdio::null()).output().unwrap();
     let message = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(!output.status.success(), "{board}: {message}");
     for phrase in phrases {
@@ -40,7 +40,7 @@ fn a_bank_without_wording_is_refused() {
     let scratch = Scratch::new();
     scratch.write("model", two_pl(20).to_bytes().unwrap()).write("exam.toml", fixed_length(5));
     scratch.succeeds("pack model --exam exam.toml -o bare");
-    assert_refused("microbit", &scratch.path("bare"), &["no wording for its 20 items", "--items"]);
+    assert_refused("microbit", &scratch.path("bare"), &["no questions to show", "--items"]);
 }
 
 #[test]
@@ -53,5 +53,36 @@ fn a_bank_too_large_for_the_device_is_refused() {
     let bank =
         packed(&scratch, &few, &wording_for(&few).replace("Which", &"long ".repeat(400)), &fixed_length(5));
     let size = format!("{} bytes", scratch.read("exam.bank").len());
-    assert_refused("microbit", &bank, &["too large", &size, "room for 180220"]);
+    assert_refused("microbit", &bank, &["too large", &size, "room for 177920"]);
+}
+
+#[test]
+fn a_bank_that_leaves_no_room_for_the_journal_is_refused() {
+    let (scratch, model) = (Scratch::new(), two_pl(100));
+    let padded = |bytes| wording_for(&model).replace("Which", &"x".repeat(bytes));
+    let bare = std::fs::read(packed(&scratch, &model, &padded(200), &fixed_length(5))).unwrap().len();
+    let bank = packed(&scratch, &model, &padded(200 + (177_000 - bare) / 100), &fixed_length(5));
+    assert_refused("microbit", &bank, &["no room for a sitting"]);
+}
+
+#[test]
+fn a_bank_that_a_board_cannot_show_is_refused() {
+    let (scratch, model) = (Scratch::new(), two_pl(10));
+    let long = wording_for(&model).replace("Which", &"long ".repeat(1300));
+    assert_refused(
+        "microbit",
+        &packed(&scratch, &model, &long, &fixed_length(5)),
+        &["6144 bytes", "the bank needs"],
+    );
+
+    scratch
+        .write("dot.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 2 2'><circle r='1'/></svg>");
+    scratch.write(
+        "items.csv",
+        "item,question,option_a,option_b,key,image,image_alt\nq1,Round?,yes,no,A,dot.svg,A dot\n",
+    );
+    scratch.succeeds("pack --items items.csv -o pictured --unsealed");
+    for board in BOARDS {
+        assert_refused(board, &scratch.path("pictured"), &["cannot show", "use a tablet"]);
+    }
 }

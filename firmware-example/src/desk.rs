@@ -1,0 +1,158 @@
+//! The examinee's side of the kiosk, from their id to the result code.
+
+use core::convert::Infallible;
+
+use thetabox_core::{Admission, Bank, Command, Error, Input, Provision, Screen, StopReason};
+
+use crate::board::Board;
+use crate::boot::{Fault, Kiosk};
+use crate::console::{Console, Echo, Line};
+
+/// Typed in place of an id or an answer.
+const CALL_PROCTOR: &str = "/proctor";
+
+/// An unlocked kiosk and its terminal.
+pub struct Desk<'d, 'a> {
+    pub console: &'d mut Console,
+    pub bank: &'a Bank<'a>,
+    pub kiosk: &'d mut Kiosk<'a>,
+    pub provision: &'d Provision,
+}
+
+/// What the screen waits for.
+enum Due {
+    Examinee,
+    Answer(Input),
+    Proctor,
+    Export { timed_out: bool },
+}
+
+impl Desk<'_, '_> {
+    #[inline(never)]
+    pub fn serve(&mut self) -> Result<Infallible, Fault> {
+        writeln!(self.console, "For the proctor's menu, type {CALL_PROCTOR} as an id or an answer.");
+        loop {
+            match self.draw()? {
+                Due::Examinee => self.admit()?,
+                Due::Answer(input) => self.take_answer(input)?,
+                Due::Proctor => self.menu()?,
+                Due::Export { timed_out } => {
+                    self.print_result(self.kiosk.sittings())?;
+                    self.apply(Command::Dismiss)?;
+                    if timed_out {
+                        // An answer that comes just too late must not become the next examinee's id.
+                        self.console.ask("Press Enter: ", Echo::Plain);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn apply(&mut self, command: Command<'_>) -> Result<(), Error> {
+        self.kiosk.apply(self.console.now_ms(), command)
+    }
+
+    /// Reads a line while the exam's clock runs. There is none if the exam ends first.
+    pub fn ask(&mut self, prompt: &str, echo: Echo) -> Result<Option<Line>, Error> {
+        let (was_asking, mut ticked) = (self.kiosk.is_asking(), Ok(()));
+        let line = self.console.ask_while(prompt, echo, &mut |now_ms| {
+            ticked = self.kiosk.apply(now_ms, Command::Tick);
+            ticked.is_ok() && self.kiosk.is_asking() == was_asking
+        });
+        ticked.map(|()| line)
+    }
+
+    /// Whether something was done. A refusal costs nothing, and is explained; only failed storage is fatal.
+    pub fn accepted(&mut self, outcome: Result<(), Error>) -> Result<bool, Error> {
+        match outcome {
+            Err(Error::Storage) => return Err(Error::Storage),
+            Err(error) => self.console.refuse(error),
+            Ok(()) => {}
+        }
+        Ok(outcome.is_ok())
+    }
+
+    pub fn print_result(&mut self, sitting: u16) -> Result<(), Error> {
+        writeln!(self.console, "Result code:\n{}", self.kiosk.result_code(sitting)?);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn draw(&mut self) -> Result<Due, Error> {
+        let console = &mut *self.console;
+        Ok(match &self.kiosk.screen()? {
+            Screen::Idle => {
+                writeln!(console, "\n{}", self.bank.title());
+                Due::Examinee
+            }
+            Screen::Question(asking) => {
+                write!(console, "\nQuestion {}", asking.number);
+                if let Some(seconds) = asking.seconds_left {
+                    write!(console, " ({}:{:02} left)", seconds / 60, seconds % 60);
+                }
+                writeln!(console, "\n{}", asking.text);
+                for (option, letter) in asking.options.iter().zip(b'A'..) {
+                    writeln!(console, "  {}) {option}", char::from(letter));
+                }
+                Due::Answer(asking.input)
+            }
+            Screen::Held { answered, .. } => {
+                writeln!(console, "\nThe exam was interrupted at question {}.", answered + 1);
+                Due::Proctor
+            }
+            Screen::Done { outcome, .. } => {
+                let timed_out = outcome.stop_reason == StopReason::Time;
+                write!(console, "\n{} ", if timed_out { "The time is up." } else { "The exam is over." });
+                Due::Export { timed_out }
+            }
+        })
+    }
+
+    /// A line from the examinee. There is none if the screen has to be drawn again.
+    fn ask_examinee(&mut self, prompt: &str) -> Result<Option<Line>, Error> {
+        let line = self.ask(prompt, Echo::Plain)?;
+        if line.as_deref() == Some(CALL_PROCTOR) { self.call_proctor().map(|()| None) } else { Ok(line) }
+    }
+
+    #[inline(never)]
+    fn admit(&mut self) -> Result<(), Fault> {
+        let Some(examinee) = &self.ask_examinee("Examinee id: ")? else { return Ok(()) };
+        let mut entropy = self.provision.entropy;
+        let fresh = self.console.board.random().ok_or(Fault::NoRandomness)?;
+        entropy[..fresh.len()].copy_from_slice(&fresh);
+        let started =
+            self.apply(Command::Start(Admission { examinee, entropy: &entropy, ..Admission::default() }));
+        self.accepted(started)?;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_answer(&mut self, input: Input) -> Result<(), Error> {
+        let prompt = match input {
+            Input::Choice => "Answer: ",
+            Input::Number => "Answer (a number): ",
+            Input::Text => "Answer (in words): ",
+        };
+        while let Some(line) = &self.ask_examinee(prompt)? {
+            let command =
+                if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
+            match self.apply(command) {
+                Err(Error::NoSuchOption { options }) => {
+                    let last = char::from(b'A' + options as u8 - 1);
+                    writeln!(self.console, "Type one letter from A to {last}, then Enter.");
+                }
+                answered if self.accepted(answered)? => break,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The place of the option that a line names, or one that no question has.
+fn place_of(line: &str) -> u8 {
+    match line.trim().as_bytes() {
+        [letter] => letter.to_ascii_uppercase().wrapping_sub(b'A'),
+        _ => u8::MAX,
+    }
+}
