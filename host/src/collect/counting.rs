@@ -60,6 +60,10 @@ fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
     let progress = |it: &Sitting| if it.flags.contains(&Flag::Unfinished) { it.answered } else { usize::MAX };
     let furthest = sittings.iter().map(|sitting| progress(sitting)).max();
     sittings.retain(|sitting| Some(progress(sitting)) == furthest);
+    // A proctor's slip in correcting an id must not displace the examinee's own sitting.
+    if sittings.iter().any(|sitting| !sitting.flags.contains(&Flag::IdCorrected)) {
+        sittings.retain(|sitting| !sitting.flags.contains(&Flag::IdCorrected));
+    }
     // One kiosk's own numbering is surer than its calendar.
     if sittings.iter().all(|sitting| sitting.journal == sittings[0].journal) {
         sittings.sort_by_key(|sitting| sitting.number);

@@ -24,6 +24,8 @@ pub(super) struct Sought<'a> {
     pub sheet: Option<&'a str>,
     /// Headings, as [`heading_key`](super::text::heading_key) has them, that mark the header.
     pub headings: &'a [&'a str],
+    /// Whether people will read the cells, so that `50%` must not become `0.5`.
+    pub is_wording: bool,
 }
 
 pub(super) struct Source<'a> {

@@ -112,7 +112,8 @@ fn data_that_cannot_identify_a_model_is_refused() {
     classes(&bank(20, 3, |_| 0.0), 3, &[(0.0, 0..20)], 3)
         .write(Some(&scratch.path("three-people.csv")))
         .unwrap();
-    scratch.write("m", "an earlier model");
+    let earlier = bank(5, 3, |_| 0.0).to_bytes().unwrap();
+    scratch.write("m", &earlier);
     for (file, model) in
         ["two-items", "three-people"].into_iter().flat_map(|file| [(file, "2pl"), (file, "drm")])
     {
@@ -120,5 +121,5 @@ fn data_that_cannot_identify_a_model_is_refused() {
     }
     scratch.write("bad.csv", "id,q1,q2,q3\na,1,0,1\nb,1,x,0\n");
     scratch.refuses("train bad.csv -o m", &["row 3", "q2"]);
-    assert_eq!(scratch.read("m"), b"an earlier model");
+    assert_eq!(scratch.read("m"), earlier);
 }

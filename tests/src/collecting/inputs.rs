@@ -120,3 +120,15 @@ fn a_kiosk_copied_during_an_exam_gives_two_rows_that_say_so() {
     let (_, rows, _) = collect(&scratch, "codes.txt");
     assert!(rows.len() == 2 && rows.iter().all(|row| row.text("flags").contains("forked")), "{rows:?}");
 }
+
+#[test]
+fn a_corrected_id_does_not_displace_that_examinees_own_sitting() {
+    let exam = Exam::new(20, &fixed_length(3));
+    let (scratch, mut desk) = (exam.scratch(), exam.desk());
+    let [_, own] = ["ana", "bo"].map(|id| desk.does(admit(id)).finishes(|_| true));
+    desk.does(Command::CorrectId { sitting: 1, examinee: "bo" });
+    let (_, rows, _) = collect(scratch.write("codes.txt", format!("{}\n{own}", desk.code(1))), "codes.txt");
+    let counted: Vec<_> =
+        rows.iter().filter(|row| row.text("counts") == "yes").map(|row| row.text("flags")).collect();
+    assert_eq!((rows.len(), counted), (2, vec!["repeated"]));
+}

@@ -64,3 +64,22 @@ fn a_table_reads_numbers_and_names_what_is_none() {
     );
     assert_eq!(table.header(), ["", "a", "b"]);
 }
+
+#[test]
+fn a_percentage_in_an_ods_sheet_is_not_asked_as_a_plain_number() {
+    let cell = |text: &str| match text {
+        "50%" => r#"<table:table-cell office:value-type="percentage" office:value="0.5"/>"#.to_owned(),
+        _ => format!(
+            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+        ),
+    };
+    let row = |line: &str| {
+        format!("<table:table-row>{}</table:table-row>", line.split(',').map(cell).collect::<String>())
+    };
+    let sheet = |option: &str| {
+        let rows = row("item,question,option_a,option_b,key") + &row(&format!("q1,Half?,{option},5%,A"));
+        ItemSheet::parse("items.ods", &super::ods(&rows))
+    };
+    assert_eq!(sheet("one half").unwrap().items[0].options, ["one half", "5%"]);
+    assert!(sheet("50%").unwrap_err().to_string().contains("format them as text"));
+}

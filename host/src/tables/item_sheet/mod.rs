@@ -23,7 +23,7 @@ use super::text::heading_key;
 use crate::Result;
 
 /// The headings that mark an items table's header and sheet.
-const SOUGHT: Sought<'static> = Sought { sheet: None, headings: &["item", "key"] };
+const SOUGHT: Sought<'static> = Sought { sheet: None, headings: &["item", "key"], is_wording: true };
 
 /// The questions of an exam, as their authors wrote them.
 ///

@@ -45,7 +45,8 @@ pub enum Lines {
 
 impl Part {
     pub fn read(path: &Path, request: &Request<'_>, account: &mut Account) -> Result<Self> {
-        let sought = Sought { sheet: request.options.sheet.as_deref(), headings: headings::ID };
+        let sought =
+            Sought { sheet: request.options.sheet.as_deref(), headings: headings::ID, is_wording: false };
         let (mut stream, header, mut sample) = Stream::start(Source::open(path, sought)?, sought)?;
         sample.retain(|row| !row.iter().take(3).any(|cell| headings::is_summary_row(cell)));
         let columns = Columns::decide(&header, &sample, request)?;

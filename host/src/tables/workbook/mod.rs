@@ -32,7 +32,7 @@ pub(super) fn sheet_as_csv(bytes: &[u8], sought: Sought<'_>) -> Result<Sheet> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(unknown)?;
     size::check_archive(&mut archive)?;
     let mut workbook = if let Ok(content) = archive.by_name("content.xml") {
-        size::check_ods(content)?;
+        size::check_ods(content, sought.is_wording)?;
         Workbook::OpenDocument(Box::new(Ods::new(Cursor::new(bytes)).context(unknown)?))
     } else {
         Workbook::Excel(Box::new(Xlsx::new(Cursor::new(bytes)).context(unknown)?))
