@@ -11,7 +11,8 @@ fn limits(family: &Family) -> [f64; 6] {
     let (eap, eap_se) = if family.is_steep() { (5e-3, 2e-2) } else { (score, se) };
     // The core sees only the table, and the reference the smooth density behind it.
     let (map, map_se) = if family.tabulated { (2e-2, 2e-2) } else { (score, se) };
-    [eap, eap_se, map, map_se, score, se]
+    // WLE's curvature is a central difference in single precision.
+    [eap, eap_se, map, map_se, score, 2e-3]
 }
 
 fn errors(case: &Case) -> [f64; 6] {
