@@ -1,15 +1,18 @@
 //! Studies of speed and accuracy. `benches/run NAME` sets up what one needs and runs it.
 
 mod adaptive;
+mod audit;
 mod collect;
 mod designs;
 mod device;
 mod drm;
+mod essay;
 mod linking;
 mod paper;
 mod peers;
 mod speed;
 mod tables;
+mod typos;
 
 use clap::Parser;
 
@@ -17,24 +20,30 @@ use clap::Parser;
 #[command(name = "benches/run")]
 enum Study {
     Adaptive(adaptive::Args),
+    Audit(audit::Args),
     Collect,
     Device,
     Drm,
+    Essay(essay::Args),
     Linking,
     Paper,
     Speed(speed::Args),
     Tables(tables::Args),
+    Typos(typos::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Study::parse() {
         Study::Adaptive(args) => adaptive::run(args),
+        Study::Audit(args) => audit::run(args),
         Study::Collect => collect::run(),
         Study::Device => device::run(),
         Study::Drm => drm::run(),
+        Study::Essay(args) => essay::run(args),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),
         Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
+        Study::Typos(args) => typos::run(args),
     }
 }

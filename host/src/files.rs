@@ -20,7 +20,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Replaces a file atomically with what `write` writes.
-pub(crate) fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+pub fn write_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let written = match fs::metadata(path) {
         // Renaming over /dev/null or a named pipe would destroy it.
         Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut file| write(&mut file)),
@@ -70,7 +70,7 @@ pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
 }
 
 /// The bytes of a thetabox file with this body.
-pub(crate) fn framed(kind: FileKind, body: &impl Serialize) -> Result<Vec<u8>> {
+pub fn framed(kind: FileKind, body: &impl Serialize) -> Result<Vec<u8>> {
     let mut bytes = vec![0; format::written_len(body)];
     format::write(kind, body, &mut bytes)?;
     Ok(bytes)

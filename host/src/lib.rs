@@ -17,6 +17,8 @@ pub mod pack;
 pub mod report;
 pub mod score;
 pub mod seal;
+#[doc(hidden)]
+pub mod shared;
 pub mod simulate;
 pub mod synthetic;
 pub mod tables;

@@ -49,6 +49,12 @@ pub enum Output<'a> {
     Responses(&'a collect::Collection<'a>),
     /// Questions. Such a table is there to be edited, so they replace none.
     Questions,
+    /// An essay model.
+    EssayModel,
+    /// A typo model.
+    TypoModel,
+    /// A table with exactly these headings.
+    Table(&'a [&'a str]),
 }
 
 impl Output<'_> {
@@ -58,7 +64,8 @@ impl Output<'_> {
     /// Refuses a file at `path`, and says what it holds, unless it is empty or an earlier output of this kind.
     /// Devices and pipes hold nothing to lose.
     pub fn check_replaces(self, path: &Path) -> Result<()> {
-        let is_table = !matches!(self, Self::Model | Self::Bank | Self::Page);
+        let is_table =
+            !matches!(self, Self::Model | Self::Bank | Self::EssayModel | Self::TypoModel | Self::Page);
         if !path.is_file() || (is_table && path == "-") {
             return Ok(());
         }
@@ -70,6 +77,8 @@ impl Output<'_> {
             _ if top.is_empty() => true,
             Self::Model => FileKind::of(&top) == Some(FileKind::Model),
             Self::Bank => FileKind::of(&top) == Some(FileKind::Bank),
+            Self::EssayModel => FileKind::of(&top) == Some(FileKind::EssayModel),
+            Self::TypoModel => FileKind::of(&top) == Some(FileKind::TypoModel),
             Self::Page => is_page(&top),
             Self::Responses(new) => Table::read(path).is_ok_and(|old| new.covers(&old)),
             _ => Table::read_header(path).is_ok_and(|header| self.has_header(&header)),
@@ -94,7 +103,8 @@ impl Output<'_> {
             Self::ItemFit => header == Diagnosis::ITEM_COLUMNS,
             Self::PersonFit => header == Diagnosis::EXAMINEE_COLUMNS,
             Self::Dif => header == Diagnosis::DIF_COLUMNS,
-            Self::Model | Self::Bank | Self::Page | Self::Responses(_) | Self::Questions => false,
+            Self::Table(columns) => header == columns,
+            _ => false,
         }
     }
 }
@@ -109,6 +119,8 @@ fn contents(path: &Path, top: &[u8]) -> String {
     let known = match FileKind::of(top) {
         Some(FileKind::Model) => "a model",
         Some(FileKind::Bank) => "a bank",
+        Some(FileKind::EssayModel) => "an essay model",
+        Some(FileKind::TypoModel) => "a typo model",
         Some(FileKind::Journal) => "a journal of sittings",
         _ if is_page(top) => "a page that thetabox wrote",
         _ if text.trim_start().starts_with('<') => "a page that thetabox did not write",

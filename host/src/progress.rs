@@ -19,7 +19,8 @@ pub enum Progress {
 
 impl Progress {
     /// Starts a task of `steps` steps, or of an unknown number.
-    pub(crate) fn task(self, name: &str, steps: Option<u64>) -> Task {
+    #[doc(hidden)]
+    pub fn task(self, name: &str, steps: Option<u64>) -> Task {
         let template =
             if steps.is_some() { "{msg} {wide_bar} {percent}% {eta}" } else { "{msg} {spinner} step {pos}" };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
@@ -30,12 +31,13 @@ impl Progress {
 }
 
 /// One piece of long work. Dropping it clears its bar.
-pub(crate) struct Task {
+pub struct Task {
     bar: ProgressBar,
     show_from: Option<Instant>,
 }
 
 impl Task {
+    /// Counts steps as done.
     pub fn advance(&self, steps: u64) {
         if self.show_from.is_some_and(|time| Instant::now() >= time) && self.bar.is_hidden() {
             self.bar.set_draw_target(ProgressDrawTarget::stderr());

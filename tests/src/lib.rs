@@ -1,19 +1,32 @@
-//! End-to-end and property tests. They form one binary, which keeps linking quick.
+//! End-to-end and property tests. They form one binary, which keeps linking quick; `tests/writing` is the other.
 
-#![cfg(test)]
+pub mod support;
 
+#[cfg(test)]
 mod calibration;
+#[cfg(test)]
 mod collecting;
+#[cfg(test)]
 mod comparison;
+#[cfg(test)]
 mod decoders;
+#[cfg(test)]
 mod devices;
+#[cfg(test)]
 mod diagnostics;
+#[cfg(test)]
 mod drm;
+#[cfg(test)]
 mod estimation;
+#[cfg(test)]
 mod exams;
+#[cfg(test)]
 mod journal;
+#[cfg(test)]
 mod questions;
+#[cfg(test)]
 mod reading;
+#[cfg(test)]
 mod sealing;
-mod support;
+#[cfg(test)]
 mod tablet;

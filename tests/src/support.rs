@@ -1,4 +1,4 @@
-//! Runs the `thetabox` binary in a scratch folder and reads what it prints.
+//! Runs the programs in a scratch folder and reads what it prints.
 
 use std::collections::HashMap;
 use std::fs;
@@ -17,11 +17,14 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("thetabox"));
+pub static WRITING_BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("thetabox-writing"));
+
 /// Cargo does not build another package's binary for a test, so this does.
-pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+fn built(program: &str) -> PathBuf {
     let folder = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
     let mut build = Command::new(env!("CARGO"));
-    build.current_dir(repository()).args(["build", "--quiet", "--workspace", "--bin", "thetabox"]);
+    build.current_dir(repository()).args(["build", "--quiet", "--workspace", "--bin", program]);
     // Build scripts that watch these would otherwise be rerun, and everything above them rebuilt.
     for (name, _) in std::env::vars()
         .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
@@ -29,8 +32,8 @@ pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         build.env_remove(name);
     }
     assert!(build.args(folder.ends_with("release").then_some("--release")).status().unwrap().success());
-    folder.join("thetabox")
-});
+    folder.join(program)
+}
 
 /// The path of a file of the reference data, which lives outside the repository. Says so if it is absent.
 pub fn reference_data(name: &str) -> Option<String> {
@@ -49,15 +52,44 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 /// A folder to run commands in. Commands are split at spaces.
-pub struct Scratch(TempDir);
+pub struct Scratch {
+    folder: TempDir,
+    program: &'static LazyLock<PathBuf>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Scratch {
+    /// For commands of `thetabox`.
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self { folder: TempDir::new().unwrap(), program: &BINARY }
+    }
+
+    /// For commands of `thetabox-writing`, with no dictionary until [`with_dictionary`](Self::with_dictionary).
+    pub fn writing() -> Self {
+        Self { program: &WRITING_BINARY, ..Self::new() }
+    }
+
+    pub fn with_dictionary(self) -> Self {
+        static DICTIONARY: LazyLock<PathBuf> = LazyLock::new(|| {
+            let path = repository().join("target/tools/ipadic.dictionary");
+            let mut setup = Command::new(&*WRITING_BINARY);
+            assert!(
+                path.exists()
+                    || setup.arg("setup").env("THETABOX_DICTIONARY", &path).status().unwrap().success()
+            );
+            path
+        });
+        std::os::unix::fs::symlink(&*DICTIONARY, self.path(".dictionary")).unwrap();
+        self
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -70,8 +102,15 @@ impl Scratch {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(&*BINARY);
-        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        // A test that needs both programs names the one that is not its folder's.
+        let (program, arguments) = match arguments.split_once(' ') {
+            Some(("thetabox", rest)) => (&BINARY, rest),
+            Some(("thetabox-writing", rest)) => (&WRITING_BINARY, rest),
+            _ => (self.program, arguments),
+        };
+        let mut command = Command::new(&**program);
+        command.current_dir(self.folder.path()).args(arguments.split_whitespace());
+        command.env("THETABOX_DICTIONARY", self.path(".dictionary"));
         // The recovery key goes in the scratch folder, and not in the home of whoever runs the tests.
         command.env("XDG_CONFIG_HOME", self.path("config")).env("THETABOX_PASSPHRASE", PASSPHRASE);
         command

@@ -11,7 +11,9 @@ const HEADER_LEN: usize = 10;
 const CHECKSUM_LEN: usize = 8;
 /// The bytes that the frame adds to a body.
 pub(crate) const FRAME_LEN: usize = HEADER_LEN + CHECKSUM_LEN;
-static CHECKSUM: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
+/// Sixteen tables check a large model several times as fast as one, but take 32 KiB that a board cannot spare.
+type Checksum = crc::Crc<u64, crc::Table<{ if usize::BITS == 64 { 16 } else { 1 } }>>;
+static CHECKSUM: Checksum = Checksum::new(&crc::CRC_64_XZ);
 
 /// The kinds of file that thetabox writes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,23 +31,24 @@ pub enum FileKind {
     Provision,
     /// The office's key to the banks that it has sealed.
     RecoveryKey,
+    /// An essay scorer, as `thetabox-writing essay train` writes it.
+    EssayModel,
+    /// A typo detector, as `thetabox-writing typos train` writes it.
+    TypoModel,
 }
 
 impl FileKind {
     /// The kind that the magic number at the start of `bytes` announces.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        [Self::Model, Self::Bank, Self::Result, Self::Journal, Self::Provision, Self::RecoveryKey]
+        use FileKind::*;
+        [Model, Bank, Result, Journal, Provision, RecoveryKey, EssayModel, TypoModel]
             .into_iter()
             .find(|kind| bytes.starts_with(&kind.magic()))
     }
 
     /// The format version that this release writes.
     pub const fn version(self) -> u16 {
-        match self {
-            Self::Model | Self::Bank | Self::Result | Self::Journal | Self::Provision | Self::RecoveryKey => {
-                1
-            }
-        }
+        1
     }
 
     const fn magic(self) -> [u8; 4] {
@@ -56,6 +59,8 @@ impl FileKind {
             Self::Journal => *b"TBXJ",
             Self::Provision => *b"TBXP",
             Self::RecoveryKey => *b"TBXK",
+            Self::EssayModel => *b"TBXE",
+            Self::TypoModel => *b"TBXT",
         }
     }
 
@@ -77,6 +82,8 @@ impl fmt::Display for FileKind {
             Self::Journal => "journal",
             Self::Provision => "provisioning",
             Self::RecoveryKey => "recovery key",
+            Self::EssayModel => "essay model",
+            Self::TypoModel => "typo model",
         })
     }
 }

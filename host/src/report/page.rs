@@ -14,7 +14,7 @@ use crate::{Error, Result};
 const NO_VALUE: &str = "–";
 
 /// Renders `template` with the fields of `context` as its variables.
-pub(crate) fn render(template: &'static str, context: &impl Serialize) -> Result<String> {
+pub fn render(template: &'static str, context: &impl Serialize) -> Result<String> {
     let rendered = environment().and_then(|environment| {
         // The name's ending turns escaping on.
         environment.render_named_str("report.html", template, Value::from(Serde(context)))
@@ -48,14 +48,14 @@ fn environment() -> Result<Environment<'static>, minijinja::Error> {
 }
 
 /// A number with a true minus sign, and no sign on a rounded zero.
-pub(crate) fn fixed(number: f64, decimals: usize) -> String {
+pub fn fixed(number: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", number.abs());
     let negative = number < 0.0 && digits.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
     if negative { format!("−{digits}") } else { digits }
 }
 
 /// A count with its thousands set apart.
-pub(crate) fn count(number: u64) -> String {
+pub fn count(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", count(number / 1000), number % 1000) }
 }
 

@@ -36,7 +36,7 @@ const STYLED: [&str; 7] = [
 
 /// A finished plot.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Figure {
+pub struct Figure {
     /// What it shows, for readers who cannot see it.
     description: String,
     svg: String,
@@ -46,7 +46,7 @@ pub(crate) struct Figure {
 
 /// An axis: its title, which may be empty, and its range.
 #[derive(Debug, Clone)]
-pub(crate) struct Axis(pub &'static str, pub Range<f64>);
+pub struct Axis(pub &'static str, pub Range<f64>);
 
 impl Axis {
     /// An axis from zero to a little above the largest of `values`.
@@ -65,7 +65,7 @@ enum Mark {
 
 /// A plot being put together. Points outside its axes are drawn at the edge.
 #[derive(Debug)]
-pub(crate) struct Plot {
+pub struct Plot {
     size: (u32, u32),
     x: Axis,
     y: Axis,
@@ -85,14 +85,17 @@ impl Plot {
     /// One of many in a `<div class="cards">`. It has no grid.
     pub const SMALL: (u32, u32) = (210, 130);
 
+    /// An empty plot of this width and height.
     pub fn new(size: (u32, u32), x: Axis, y: Axis) -> Self {
         Self { size, x, y, series: Vec::new(), legend: Vec::new() }
     }
 
+    /// Adds a line through the points.
     pub fn line(self, colour: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         self.with(Mark::Line, colour, points)
     }
 
+    /// Adds a dot at each point.
     pub fn dots(self, colour: usize, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
         self.with(Mark::Dots, colour, points)
     }
@@ -183,11 +186,7 @@ impl Plot {
 }
 
 /// Counts `values` in `bins` equal bins across `range`, as (centre, count). Values outside go in the end bins.
-pub(crate) fn histogram(
-    values: impl IntoIterator<Item = f64>,
-    range: &Range<f64>,
-    bins: usize,
-) -> Vec<(f64, f64)> {
+pub fn histogram(values: impl IntoIterator<Item = f64>, range: &Range<f64>, bins: usize) -> Vec<(f64, f64)> {
     let width = (range.end - range.start) / bins as f64;
     let mut counts: Vec<_> = (0..bins).map(|bin| (range.start + (bin as f64 + 0.5) * width, 0.0)).collect();
     for value in values {

@@ -21,5 +21,7 @@ pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;
 pub(crate) use read::headings::ID as ID_HEADINGS;
 pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, ResponsesBuilder, Row};
+#[doc(hidden)]
+pub use source::TextReader;
 pub use table::{Table, TableRow};
 pub use text::printable;

@@ -28,6 +28,21 @@ pub(super) struct Sought<'a> {
     pub is_wording: bool,
 }
 
+/// Text in any encoding that a table may have, a piece at a time.
+pub struct TextReader<'a>(Source<'a>);
+
+impl<'a> TextReader<'a> {
+    /// Reads `bytes`, which errors call `name`.
+    pub fn new(name: &Path, bytes: impl Read + Send + 'a) -> Result<Self> {
+        Source::new(name, Box::new(bytes), None, Sought::default()).map(Self)
+    }
+
+    /// Appends the next piece of text, and says whether more may follow.
+    pub fn read_into(&mut self, text: &mut String) -> Result<bool> {
+        self.0.read_into(text)
+    }
+}
+
 pub(super) struct Source<'a> {
     /// The file, as errors name it.
     pub path: PathBuf,

@@ -48,7 +48,7 @@ pub(super) fn clean(cell: &str) -> &str {
 }
 
 /// A name as it is compared: whatever its letter case and width.
-pub(crate) fn fold(name: &str) -> String {
+pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
 
@@ -89,13 +89,13 @@ pub(super) fn column_letters(column: usize) -> String {
 }
 
 /// Users' text inside a message, cut short if it is long.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(40).collect();
     format!("`{}{}`", shown.replace('\n', " "), if shown.len() < text.len() { "…" } else { "" })
 }
 
 /// The first few of some names, for a message.
-pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
     let shown: Vec<String> = names.by_ref().take(8).map(|name| quoted(name.as_ref())).collect();
     match names.count() {
@@ -110,7 +110,7 @@ pub(super) fn grouped(count: usize) -> String {
 }
 
 /// A count with its noun, such as `1 item` or `2,922 examinees`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 

@@ -9,8 +9,8 @@ use thetabox::tables::printable;
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
-use crate::output::{print_json, protect_inputs};
 use crate::unlocking::Unlocking;
+use thetabox::shared::command::{print_json, protect_inputs};
 
 /// Verify the kiosks' results, score them again, and merge them into one table
 ///

@@ -11,9 +11,9 @@ use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
 use crate::drm_options::DrmArgs;
-use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 use crate::train::kinds;
+use thetabox::shared::command::{check_output, print_json};
 
 /// Find out which model suits your responses.
 ///

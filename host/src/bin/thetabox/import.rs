@@ -4,7 +4,7 @@ use thetabox::Output;
 use thetabox::exchange::{Dialect, ImportOptions, import};
 use thetabox::tables::{ItemSheet, Table};
 
-use crate::output::{check_output, print_json};
+use thetabox::shared::command::{check_output, print_json};
 
 /// Make a model from a table of item parameters
 ///

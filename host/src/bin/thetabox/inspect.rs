@@ -9,8 +9,8 @@ use thetabox::read_file;
 use thetabox_core::Bank;
 use thetabox_core::format::FileKind;
 
-use crate::output::print_json;
 use crate::unlocking::Unlocking;
+use thetabox::shared::command::print_json;
 
 /// Show what a model, bank, result, journal, provisioning line or recovery key holds
 ///

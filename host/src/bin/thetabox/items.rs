@@ -7,7 +7,7 @@ use thetabox::exchange::{Dialect, ParameterTable};
 use thetabox::model::Model;
 use thetabox::tables::{Cell, TableWriter};
 
-use crate::output::{check_output, print_json};
+use thetabox::shared::command::{check_output, print_json};
 
 /// List a model's items: parameters, standard errors and flags
 ///

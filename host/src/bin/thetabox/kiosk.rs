@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use thetabox::kiosk::{Page, Roster};
 use thetabox::{Output, read_file, write_file};
 
-use crate::output::check_output;
 use crate::unlocking::Unlocking;
+use thetabox::shared::command::check_output;
 
 /// Write the exam as a page for tablets
 ///

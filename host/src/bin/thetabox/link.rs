@@ -5,7 +5,7 @@ use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
 use thetabox::tables::printable;
 
-use crate::output::{check_output, print_json};
+use thetabox::shared::command::{check_output, print_json};
 
 /// Put a finished model on an older model's scale, through their common items
 ///

@@ -9,7 +9,6 @@ mod inspect;
 mod items;
 mod kiosk;
 mod link;
-mod output;
 mod pack;
 mod provision;
 mod questions;
@@ -21,10 +20,10 @@ mod take;
 mod train;
 mod unlocking;
 
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::Parser;
+use thetabox::shared::command::{Completions, exit_code};
 
 /// Adaptive exams for places with no network.
 ///
@@ -48,6 +47,7 @@ enum Command {
     Kiosk(kiosk::Args),
     Collect(collect::Args),
     Inspect(inspect::Args),
+    Completions(Completions),
 }
 
 fn run() -> anyhow::Result<()> {
@@ -68,24 +68,10 @@ fn run() -> anyhow::Result<()> {
         Command::Kiosk(args) => kiosk::run(args),
         Command::Collect(args) => collect::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Completions(args) => args.print::<Command>(),
     }
 }
 
 fn main() -> ExitCode {
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {}", thetabox::tables::printable(&format!("{error:#}")));
-            ExitCode::FAILURE
-        }
-    }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(thetabox::Error::Io { cause, .. }) => Some(cause),
-        _ => error.downcast_ref::<std::io::Error>(),
-    };
-    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+    exit_code(run())
 }

@@ -10,8 +10,8 @@ use thetabox::tables::{ItemSheet, printable};
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::{Bank, Stretch};
 
-use crate::output::{check_output, protect_inputs};
 use crate::unlocking::new_passphrase;
+use thetabox::shared::command::{check_output, protect_inputs};
 
 /// A passphrase this short can be guessed, however it is stretched.
 const SHORT_PASSPHRASE: usize = 12;

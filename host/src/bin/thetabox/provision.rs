@@ -9,8 +9,8 @@ use thetabox::seal::provision;
 use thetabox::take::{HostKiosk, MemoryStore};
 use thetabox_core::Bank;
 
-use crate::output::print_json;
 use crate::unlocking::Unlocking;
+use thetabox::shared::command::print_json;
 
 /// Make the provisioning line and the unlock code for each board
 ///

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use thetabox::Output;
 use thetabox::tables::ItemSheet;
 
-use crate::output::check_output;
+use thetabox::shared::command::check_output;
 
 /// Show a question file as thetabox reads it, with each item's name
 ///

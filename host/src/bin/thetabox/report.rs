@@ -6,8 +6,8 @@ use thetabox::report::CalibrationReport;
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::{Output, Progress, write_file};
 
-use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
+use thetabox::shared::command::{check_output, print_json};
 
 /// Check a model against responses, and write a report with plots
 ///

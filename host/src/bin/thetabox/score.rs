@@ -10,8 +10,8 @@ use thetabox::tables::{ItemSheet, ReadOptions, Responses};
 use thetabox::{Output, Progress};
 use thetabox_core::{Estimate, Method};
 
-use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
+use thetabox::shared::command::{check_output, print_json};
 
 /// Estimate each examinee's ability from their responses.
 ///

@@ -9,9 +9,9 @@ use thetabox::simulate::{Examinees, read_responses, simulate};
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
-use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
 use crate::unlocking::Unlocking;
+use thetabox::shared::command::{check_output, print_json};
 
 /// Try an exam on simulated or real examinees, with the code that devices run
 ///

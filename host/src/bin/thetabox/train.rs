@@ -11,8 +11,8 @@ use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
 use crate::drm_options::DrmArgs;
-use crate::output::{check_output, print_json};
 use crate::reading::ReadArgs;
+use thetabox::shared::command::{check_output, print_json};
 
 /// Longer lists are cut short; `items` and `inspect` have them whole.
 const SHOWN: usize = 12;

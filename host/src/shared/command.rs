@@ -1,0 +1,78 @@
+//! What the commands of both programs have in common.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::tables::printable;
+use crate::{Error, Output};
+
+/// Print a shell's completion script
+#[derive(clap::Args)]
+#[command(after_help = "Example, for ~/.bashrc:\n  source <(thetabox completions bash)")]
+pub struct Completions {
+    /// The shell that will read it
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    /// Prints the script for the program whose options are `Options`.
+    pub fn print<Options: clap::CommandFactory>(self) -> anyhow::Result<()> {
+        let (mut command, mut script) = (Options::command(), Vec::new());
+        let name = command.get_name().to_owned();
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        Ok(std::io::stdout().write_all(&script)?)
+    }
+}
+
+/// Reports how a program ended. A reader that has seen enough and closed the pipe is no failure.
+pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = match error.downcast_ref() {
+        Some(Error::Io { cause, .. }) => Some(cause),
+        _ => error.downcast_ref::<std::io::Error>(),
+    };
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Prints the one summary object of `--json`.
+pub fn print_json(summary: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(summary)?)?)
+}
+
+/// Refuses an output that would replace an input, or anything but an earlier output of its `kind`.
+pub fn check_output(
+    output: &Path,
+    kind: Output<'_>,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<()> {
+    protect_inputs(output, inputs)?;
+    Ok(kind.check_replaces(output)?)
+}
+
+/// Refuses an output that would replace one of the command's inputs.
+pub fn protect_inputs(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> anyhow::Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    // `-` may be a file that the shell has opened.
+    let file = |input: &Path| if input == "-" { Path::new("/dev/stdin") } else { input }.canonicalize();
+    let is_input = inputs.into_iter().any(|input| file(input.as_ref()).is_ok_and(|input| input == target));
+    anyhow::ensure!(
+        !is_input,
+        "{} is an input of this command; choose another name for the output",
+        output.display()
+    );
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! What the `thetabox` and `thetabox-writing` programs take from this library beyond its documented names.
+//! It may change in any release.
+
+pub mod command;
+
+pub use crate::files::{framed, write_with};
+pub use crate::progress::Task;
+pub use crate::report::page::{count, fixed, render};
+pub use crate::report::plot::{Axis, Figure, Plot, histogram};
+pub use crate::tables::TextReader;
+pub use crate::tables::text::{counted, fold, listed, quoted};

@@ -1,0 +1,38 @@
+//! The `thetabox-writing` command. Each subcommand's file parses its options, calls the library and prints.
+
+mod audit;
+mod demo;
+mod essay;
+mod setup;
+mod typos;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use thetabox::shared::command::{Completions, exit_code};
+
+/// Written answers, in Japanese and English: find marking mistakes, score essays, and find typos.
+///
+/// `thetabox-writing demo` shows each on a bundled example.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+enum Command {
+    Demo(demo::Args),
+    Audit(audit::Args),
+    Essay(essay::Args),
+    Typos(typos::Args),
+    Setup(setup::Args),
+    #[command(after_help = "Example, for ~/.bashrc:\n  source <(thetabox-writing completions bash)")]
+    Completions(Completions),
+}
+
+fn main() -> ExitCode {
+    exit_code(match Command::parse() {
+        Command::Demo(args) => demo::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Essay(args) => essay::run(args),
+        Command::Typos(args) => typos::run(args),
+        Command::Setup(args) => setup::run(args),
+        Command::Completions(args) => args.print::<Command>(),
+    })
+}

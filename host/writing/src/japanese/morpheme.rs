@@ -1,0 +1,37 @@
+//! One word of a split sentence, and what IPADIC says of it.
+
+use std::ops::Range;
+
+use vibrato::token::Token;
+
+pub(crate) struct Morpheme<'s, 'd>(pub(super) Token<'s, 'd>);
+
+impl<'s, 'd> Morpheme<'s, 'd> {
+    pub fn surface(&self) -> &'s str {
+        self.0.surface()
+    }
+
+    /// Its place in the sentence, in characters.
+    pub fn characters(&self) -> Range<usize> {
+        self.0.range_char()
+    }
+
+    /// Such as 名詞 or 助詞.
+    pub fn part_of_speech(&self) -> &'d str {
+        self.field(0).unwrap_or_default()
+    }
+
+    /// Such as 代名詞 or 終助詞.
+    pub fn subclass(&self) -> Option<&'d str> {
+        self.field(1)
+    }
+
+    /// The dictionary form.
+    pub fn lemma(&self) -> Option<&'d str> {
+        self.field(6)
+    }
+
+    fn field(&self, position: usize) -> Option<&'d str> {
+        self.0.feature().split(',').nth(position).filter(|field| *field != "*")
+    }
+}

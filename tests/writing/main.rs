@@ -1,0 +1,7 @@
+//! End-to-end tests of `thetabox-writing`.
+
+mod audit;
+mod encoder;
+mod essay;
+mod style;
+mod typos;
