@@ -25,6 +25,26 @@ impl Completions {
     }
 }
 
+/// Sends the library's warnings to standard error, as notes.
+pub fn show_notes() {
+    struct Notes;
+    impl log::Log for Notes {
+        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+            metadata.target().starts_with("thetabox")
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if self.enabled(record.metadata()) {
+                eprintln!("note: {}", printable(&record.args().to_string()));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+    log::set_max_level(log::LevelFilter::Warn);
+    log::set_logger(&Notes).ok();
+}
+
 /// Reports how a program ended. A reader that has seen enough and closed the pipe is no failure.
 pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
     match outcome {

@@ -5,14 +5,15 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding, IBM866, SHIFT_JIS, UTF_8};
+use encoding_rs::{Decoder, Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
+use super::text::listed;
 use super::{limits, workbook};
 use crate::{Error, Result};
 
 const PIECE_BYTES: usize = 256 << 10;
-/// How much text the encoding is guessed from, starting where it first matters.
+/// How much text the encoding is guessed from, starting where it first matters. The detector is slow.
 const EVIDENCE_BYTES: usize = 32 << 10;
 
 type Bytes<'a> = Box<dyn Read + Send + 'a>;
@@ -53,8 +54,9 @@ pub(super) struct Source<'a> {
     bytes: Bytes<'a>,
     /// How much more a compressed file may unpack to.
     allowance: usize,
-    /// None for as long as the text is ASCII, which every encoding reads alike.
-    decoder: Option<Decoder>,
+    decoder: Decoder,
+    /// Whether the decoder is settled.
+    has_encoding: bool,
     piece: Vec<u8>,
     /// Text that was looked at and is still to be read, and whether more may follow it.
     peeked: Option<(String, bool)>,
@@ -79,7 +81,8 @@ impl<'a> Source<'a> {
             length,
             bytes,
             allowance: usize::MAX,
-            decoder: None,
+            decoder: UTF_8.new_decoder(),
+            has_encoding: false,
             piece: Vec::new(),
             peeked: None,
         };
@@ -109,7 +112,7 @@ impl<'a> Source<'a> {
         let sheet = sheet.map_err(|cause| self.error(cause))?;
         (self.sheet, self.length) = (Some(sheet.name), Some(sheet.csv.len() as u64));
         (self.bytes, self.allowance) = (Box::new(Cursor::new(sheet.csv)), usize::MAX);
-        self.decoder = Some(UTF_8.new_decoder());
+        self.has_encoding = true;
         Ok(())
     }
 
@@ -126,31 +129,37 @@ impl<'a> Source<'a> {
             text.push_str(&peeked);
             return Ok(more);
         }
-        let mut more = self.fetch(PIECE_BYTES)?;
-        let start = text.len();
-        if self.decoder.is_none() && !self.piece.is_ascii() {
-            more = more && self.fetch(EVIDENCE_BYTES)?;
-            let evidence = self.piece.len().min(Encoding::ascii_valid_up_to(&self.piece) + EVIDENCE_BYTES);
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(&self.piece[..evidence], !more && evidence == self.piece.len());
-            let guess = detector.guess(None, Utf8Detection::Allow);
-            // Shift_JIS with nothing but ○ and × looks like DOS Cyrillic, which no spreadsheet writes.
-            self.decoder = Some(if guess == IBM866 { SHIFT_JIS } else { guess }.new_decoder());
+        let (more, start) = (self.fetch(PIECE_BYTES)?, text.len());
+        // Every encoding reads ASCII alike, so the detector has nothing to go on until the first other byte.
+        let detects = !self.has_encoding && !self.piece.is_ascii();
+        if detects {
+            (self.decoder, self.has_encoding) = (detect(&self.piece, !more).new_decoder(), true);
         }
-        let mut ascii = UTF_8.new_decoder();
-        let decoder = self.decoder.as_mut().unwrap_or(&mut ascii);
-        text.reserve(decoder.max_utf8_buffer_length(self.piece.len()).unwrap_or_default());
-        let (_, _, damaged) = decoder.decode_to_string(&self.piece, text, !more);
+        text.reserve(self.decoder.max_utf8_buffer_length(self.piece.len()).unwrap_or_default());
+        let (_, _, damaged) = self.decoder.decode_to_string(&self.piece, text, !more);
         self.piece.clear();
         if damaged || memchr::memchr(0, &text.as_bytes()[start..]).is_some() {
             return Err(self.error("this is not text in one encoding; save it as UTF-8, or a table as .xlsx"));
         }
+        if detects {
+            self.note_guess(&text[start..]);
+        }
         Ok(more)
     }
 
-    /// The encoding of the text so far, unless it is UTF-8.
-    pub fn unusual_encoding(&self) -> Option<&'static str> {
-        self.decoder.as_ref().map(Decoder::encoding).filter(|&encoding| encoding != UTF_8).map(Encoding::name)
+    /// Only Unicode is known for sure. Anything else is a guess, which the user can check against a sample.
+    fn note_guess(&self, text: &str) {
+        let encoding = self.decoder.encoding();
+        if encoding.output_encoding() != UTF_8 {
+            let sample = text.split([',', ';', '\t', '\r', '\n']).filter(|cell| !cell.is_ascii()).take(3);
+            log::warn!(
+                "{} is not UTF-8, so its encoding was guessed: as {} it has {}. If that is garbled, save it as \
+                 UTF-8, or a table as .xlsx",
+                self.path.display(),
+                encoding.name(),
+                listed(sample)
+            );
+        }
     }
 
     pub fn error(&self, message: impl ToString) -> Error {
@@ -166,4 +175,12 @@ impl<'a> Source<'a> {
             self.allowance.checked_sub(fetched).ok_or_else(|| self.error(workbook::too_large()))?;
         Ok(fetched == count)
     }
+}
+
+/// The detector's guess. A decoder lets a byte-order mark overrule it.
+fn detect(piece: &[u8], is_last: bool) -> &'static Encoding {
+    let evidence = &piece[..piece.len().min(Encoding::ascii_valid_up_to(piece) + EVIDENCE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(evidence, is_last && evidence.len() == piece.len());
+    detector.guess(None, Utf8Detection::Allow)
 }

@@ -78,9 +78,34 @@ fn encodings_and_gzip_change_nothing() {
     assert_clean(utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     assert_clean(gzipped(CLEAN.as_bytes()));
     assert_clean(encoding_rs::SHIFT_JIS.encode(&CLEAN.replace("id", "受験番号")).0);
-    assert_clean(encoding_rs::SHIFT_JIS.encode(&CLEAN.replace(",1", ",○").replace(",0", ",×")).0);
+    let marks = CLEAN.replace("id", "受験番号").replace(",1", ",○").replace(",0", ",×");
+    assert_clean(encoding_rs::SHIFT_JIS.encode(&marks).0);
     let western = read(encoding_rs::WINDOWS_1252.encode("id,q1\nJosé,1\nMüller,0\n").0).unwrap();
     assert_eq!(western.ids().iter().collect::<Vec<_>>(), ["José", "Müller"]);
+}
+
+#[test]
+fn a_guessed_encoding_is_never_silent() {
+    let scratch = scratch_with(&model(3));
+    let notes = |bytes: &[u8], arguments: &str| {
+        String::from_utf8(scratch.write("r.csv", bytes).run(arguments, b"").stderr).unwrap()
+    };
+    let names = CLEAN.replace("x9", "José");
+    let western = encoding_rs::WINDOWS_1252.encode(&names).0;
+    assert!(notes(&western, "score m r.csv").contains("r.csv is not UTF-8"));
+    assert!(notes(&western, "report m r.csv --json").contains("as windows-1252 it has `José`"));
+    let questions =
+        encoding_rs::SHIFT_JIS.encode("item,question,option_a,option_b,key\nq1,素数はどれですか,4,5,B\n").0;
+    assert!(notes(&questions, "questions r.csv").contains("as Shift_JIS it has `素数はどれですか`"));
+
+    let utf16: Vec<u8> = format!("\u{feff}{names}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for unicode in [names.as_bytes(), &utf16] {
+        assert!(!notes(unicode, "score m r.csv").contains("guessed"));
+    }
+
+    // Two signs are too little for the detector, and what it makes of them is no response.
+    scratch.write("r.csv", encoding_rs::SHIFT_JIS.encode(&CLEAN.replace(",1", ",○").replace(",0", ",×")).0);
+    scratch.refuses("score m r.csv", &["its encoding was guessed", "save it as UTF-8", "is not a response"]);
 }
 
 #[test]

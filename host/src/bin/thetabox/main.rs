@@ -23,7 +23,7 @@ mod unlocking;
 use std::process::ExitCode;
 
 use clap::Parser;
-use thetabox::shared::command::{Completions, exit_code};
+use thetabox::shared::command::{Completions, exit_code, show_notes};
 
 /// Adaptive exams for places with no network.
 ///
@@ -73,5 +73,6 @@ fn run() -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
+    show_notes();
     exit_code(run())
 }

@@ -59,7 +59,6 @@ impl Part {
         let names = |role| columns.with_role(role).map(|column| &part.header.headings[column]);
         let mut facts = vec![if is_long { "long" } else { "wide" }.to_owned()];
         facts.extend(stream.source.sheet.as_ref().map(|sheet| format!("sheet {}", quoted(sheet))));
-        facts.extend(stream.source.unusual_encoding().map(str::to_owned));
         facts.push(match names(Role::Id).next() {
             None => "no ids, so examinees are numbered".to_owned(),
             Some(name) if name.is_empty() => "ids from the row names".to_owned(),

@@ -9,7 +9,7 @@ mod typos;
 use std::process::ExitCode;
 
 use clap::Parser;
-use thetabox::shared::command::{Completions, exit_code};
+use thetabox::shared::command::{Completions, exit_code, show_notes};
 
 /// Written answers, in Japanese and English: find marking mistakes, score essays, and find typos.
 ///
@@ -27,6 +27,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    show_notes();
     exit_code(match Command::parse() {
         Command::Demo(args) => demo::run(args),
         Command::Audit(args) => audit::run(args),
