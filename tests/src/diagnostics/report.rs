@@ -80,6 +80,11 @@ fn a_wrong_key_is_found_in_a_model_from_elsewhere() {
 }
 
 #[test]
+fn two_tables_cannot_share_a_file_however_it_is_spelt() {
+    exam(str::to_owned).refuses("report m r.csv --item-table t.csv --person-table ./t.csv", &["two outputs"]);
+}
+
+#[test]
 fn threads_do_not_change_the_result() {
     let scratch = exam(str::to_owned);
     let [one, three] = ["1", "3"].map(|threads| {

@@ -1,13 +1,16 @@
+//! `thetabox report`
+
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use thetabox::diagnose::{Diagnosis, Options, diagnose};
 use thetabox::model::Model;
 use thetabox::report::CalibrationReport;
+use thetabox::shared::command::{check_output, print_json};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::{Output, Progress, write_file};
 
 use crate::reading::ReadArgs;
-use thetabox::shared::command::{check_output, print_json};
 
 /// Check a model against responses, and write a report with plots
 ///
@@ -76,12 +79,12 @@ fn check_outputs(args: &Args) -> anyhow::Result<()> {
     let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
     let outputs = [&args.output, &args.item_table, &args.person_table, &args.dif_table];
     let kinds = [Output::Page, Output::ItemFit, Output::PersonFit, Output::Dif];
-    let outputs: Vec<_> =
-        outputs.into_iter().zip(kinds).filter_map(|(output, kind)| Some((output.as_ref()?, kind))).collect();
-    for (position, (output, kind)) in outputs.iter().enumerate() {
-        check_output(output, *kind, inputs.clone())?;
+    let mut taken = HashSet::new();
+    for (output, kind) in outputs.into_iter().zip(kinds) {
+        let Some(output) = output else { continue };
+        check_output(output, kind, inputs.clone())?;
         anyhow::ensure!(
-            outputs[..position].iter().all(|(other, _)| other != output),
+            taken.insert(std::path::absolute(output)?),
             "{} is named for two outputs",
             output.display()
         );
