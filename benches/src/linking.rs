@@ -13,7 +13,8 @@ use thetabox::train::{Assumption, Grouping, Options, train};
 use thetabox_core::{Method, ModelKind};
 
 use crate::designs::{Assignment, Design, ItemGenerator, trained_abilities};
-use crate::peers::in_repository;
+use crate::markdown::{cells, print_header};
+use crate::peers::reference_responses;
 
 const SEEDS: u64 = 10;
 
@@ -38,14 +39,10 @@ fn mean_over<const N: usize>(
     Ok(std::array::from_fn(|index| runs.iter().map(|run| run[index]).sum::<f64>() / seeds as f64))
 }
 
-fn cells(values: &[f64]) -> String {
-    values.iter().map(|value| format!(" {value:.3} |")).collect()
-}
-
 fn papers_design(assignment: Assignment) -> Result<()> {
-    println!("\nRMSE of standardised abilities, assignment {assignment:?}, 100 a form, {SEEDS} seeds\n");
-    println!(
-        "| items | common | one population | DRM | default | true parameters |\n|---|---|---|---|---|---|"
+    print_header(
+        &format!("RMSE of standardised abilities, assignment {assignment:?}, 100 a form, {SEEDS} seeds"),
+        "items | common | one population | DRM | default | true parameters",
     );
     let mut means = [0.0; 4];
     for (items, common) in [10, 30, 50].into_iter().flat_map(|items| [(items, 5), (items, 0)]) {
@@ -70,11 +67,11 @@ fn papers_design(assignment: Assignment) -> Result<()> {
                 error(&sample.truth)?,
             ])
         })?;
-        println!("| {items} | {common} |{}", cells(&errors));
+        println!("| {items} | {common} | {} |", cells(errors));
         means.iter_mut().zip(errors).for_each(|(mean, error)| *mean += error / 6.0);
     }
     let [one, drm, default, truth] = means;
-    println!("| mean | |{}", cells(&means));
+    println!("| mean | | {} |", cells(means));
     println!(
         "\ndefault ÷ true parameters {:.3}, ÷ DRM {:.3}, ÷ one population {:.3}",
         default / truth,
@@ -87,11 +84,9 @@ fn papers_design(assignment: Assignment) -> Result<()> {
 /// Steeper slopes would lower the RMSE above, by pulling each class's scores together, at the cost of everyone
 /// who sits those items later. This measures their side.
 fn next_cohort() -> Result<()> {
-    println!(
-        "\nA new cohort on random forms, scored with items calibrated on classes (30 items, 5 common)\n"
-    );
-    println!(
-        "| classes assigned | mean slope ÷ true | RMSE ÷ that of true parameters | 95% intervals cover |\n|---|---|---|---|"
+    print_header(
+        "A new cohort on random forms, scored with items calibrated on classes (30 items, 5 common)",
+        "classes assigned | mean slope ÷ true | RMSE ÷ that of true parameters | 95% intervals cover",
     );
     for assignment in [Assignment::ByAbility, Assignment::Random] {
         let measures = mean_over(SEEDS, |seed| {
@@ -129,16 +124,16 @@ fn next_cohort() -> Result<()> {
                 covered as f64 / ours.len() as f64,
             ])
         })?;
-        println!("| {assignment:?} |{}", cells(&measures));
+        println!("| {assignment:?} | {} |", cells(measures));
     }
     Ok(())
 }
 
 /// Two forms of 30 items that share 5. The second's own items are harder by 1, and its class is abler by `gap`.
 fn unequal_forms() -> Result<()> {
-    println!("\nEstimated gap between two classes whose forms differ by 1, 40 seeds\n");
-    println!(
-        "| a form | true gap | default | its RMSE | common items alone | its RMSE |\n|---|---|---|---|---|---|"
+    print_header(
+        "Estimated gap between two classes whose forms differ by 1, 40 seeds",
+        "a form | true gap | default | its RMSE | common items alone | its RMSE",
     );
     for (size, gap) in [100, 1000].into_iter().flat_map(|size| [(size, 0.0), (size, 0.5)]) {
         let [default, default_error, plain, plain_error] = mean_over(40, |seed| {
@@ -167,18 +162,17 @@ fn unequal_forms() -> Result<()> {
             let (default, plain) = (found(true)?, found(false)?);
             Ok([default, (default - f64::from(gap)).powi(2), plain, (plain - f64::from(gap)).powi(2)])
         })?;
-        println!("| {size} | {gap} |{}", cells(&[default, default_error.sqrt(), plain, plain_error.sqrt()]));
+        println!(
+            "| {size} | {gap} | {} |",
+            cells([default, default_error.sqrt(), plain, plain_error.sqrt()])
+        );
     }
     Ok(())
 }
 
 /// Calibrates on 35 of ECPE's examinees, and scores all of them.
 fn small_classes() -> Result<()> {
-    let path = in_repository("../shared/data/responses/ecpe.csv");
-    if !path.exists() {
-        println!("\nThe small classes are skipped: they need {}", path.display());
-        return Ok(());
-    }
+    let Some(path) = reference_responses("ecpe") else { return Ok(()) };
     let ecpe = Responses::read(&[path], &ReadOptions::default())?;
     let thetas = |model: &Model, responses: &Responses| -> Result<Vec<f64>> {
         let scores = score(model, responses, Method::Eap, Progress::Hidden)?;
@@ -191,9 +185,9 @@ fn small_classes() -> Result<()> {
     };
     let reference = thetas(&fit(&ecpe, Options::default())?, &ecpe)?;
     let halves = [0, 1].map(|half| ecpe.filtered(|_, item| item % 2 == half));
-    println!("\nCalibrated on 35 of ECPE's examinees, 200 samples\n");
-    println!(
-        "| model | RMSE against the full calibration | split-half correlation | share of items dropped |\n|---|---|---|---|"
+    print_header(
+        "Calibrated on 35 of ECPE's examinees, 200 samples",
+        "model | RMSE against the full calibration | split-half correlation | share of items dropped",
     );
     for kind in [ModelKind::TwoPl, ModelKind::Rasch] {
         let measures = mean_over(200, |seed| {
@@ -210,7 +204,7 @@ fn small_classes() -> Result<()> {
                 dropped as f64 / model.items.len() as f64,
             ])
         })?;
-        println!("| {kind} |{}", cells(&measures));
+        println!("| {kind} | {} |", cells(measures));
     }
     Ok(())
 }

@@ -8,6 +8,7 @@ mod device;
 mod drm;
 mod essay;
 mod linking;
+mod markdown;
 mod paper;
 mod peers;
 mod speed;

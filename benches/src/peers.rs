@@ -34,6 +34,25 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+/// A public data set, which lives outside the repository. Says so if it is absent.
+pub fn reference_responses(name: &str) -> Option<PathBuf> {
+    let file = format!("../shared/data/responses/{name}.csv");
+    let path = Some(in_repository(&file)).filter(|path| path.exists());
+    if path.is_none() {
+        println!("\nSkipped: this needs {file}");
+    }
+    path
+}
+
+/// The median time of `runs` runs of a library call, in seconds.
+pub fn time<T>(runs: usize, work: impl Fn() -> thetabox::Result<T>) -> Result<f64> {
+    let once = |_| {
+        let start = Instant::now();
+        work().map(|_| start.elapsed().as_secs_f64())
+    };
+    Ok(median((0..runs).map(once).collect::<Result<_, _>>()?))
+}
+
 /// What a process printed, and how long it took.
 pub struct Finished {
     pub stdout: String,

@@ -14,6 +14,8 @@ use thetabox::tables::{ReadOptions, Responses};
 use thetabox::{Progress, synthetic};
 use thetabox_core::{Method, ModelKind};
 
+use crate::peers::time;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Also read a wide and a long table of about a gigabyte each
@@ -55,13 +57,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn timed<T>(name: &str, work: impl Fn() -> thetabox::Result<T>) -> Result<T> {
-    let time = |_| {
-        let start = Instant::now();
-        work().map(|_| start.elapsed())
-    };
-    let mut times = (0..11).map(time).collect::<Result<Vec<_>, _>>()?;
-    times.sort_unstable();
-    println!("  {name:<14}{:>7.1} ms", times[times.len() / 2].as_secs_f64() * 1e3);
+    println!("  {name:<14}{:>7.1} ms", 1e3 * time(11, &work)?);
     Ok(work()?)
 }
 

@@ -9,20 +9,17 @@ use thetabox::train::{Options, train};
 use thetabox_core::{Bank, ModelKind};
 
 use super::pool::UNCAPPED;
-use crate::peers::in_repository;
+use crate::markdown::print_header;
+use crate::peers::reference_responses;
 
 pub fn ecpe() -> Result<()> {
-    const FILE: &str = "../shared/data/responses/ecpe.csv";
-    println!("\n## ECPE: agreement with the full test\n");
-    if !in_repository(FILE).exists() {
-        println!("skipped: it needs {FILE}");
-        return Ok(());
-    }
-    let responses = Responses::read(&[in_repository(FILE)], &ReadOptions::default())?;
+    let Some(file) = reference_responses("ecpe") else { return Ok(()) };
+    let responses = Responses::read(&[file], &ReadOptions::default())?;
     let fit = |kind| train(&responses, &Options { kind, ..Options::default() }, Progress::Shown);
     let models = [fit(ModelKind::TwoPl)?, fit(ModelKind::Drm)?];
-    println!(
-        "| items | 2PL correlation | 2PL RMS difference | DRM correlation | DRM RMS difference |\n|---|---|---|---|---|"
+    print_header(
+        "ECPE: agreement with the full test",
+        "items | 2PL correlation | 2PL RMS difference | DRM correlation | DRM RMS difference",
     );
     for length in (4..=28).step_by(4) {
         let exam = Exam::parse(&format!("{UNCAPPED}stop = {{ max_items = {length}, se = 0 }}"))?;

@@ -5,8 +5,9 @@ use thetabox::compare::statistics::{kendall, pearson};
 use thetabox_core::Method;
 
 use super::printed::TABLE_2;
-use super::{GENERATORS, cells, estimates, mean, methods, print_header, replicate};
+use super::{GENERATORS, estimates, mean, methods, replicate};
 use crate::designs::{Assignment, Design};
+use crate::markdown::{cells, print_header};
 
 /// Examinees on a form, and the seeds for that size.
 const SIZES: [(usize, u64); 4] = [(50, 5), (100, 5), (500, 2), (1000, 1)];

@@ -66,11 +66,3 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len();
     values.sum::<f64>() / count as f64
 }
-
-fn print_header(title: &str, headings: &str) {
-    println!("\n### {title}\n\n| {headings} |\n|{}", " --- |".repeat(headings.split('|').count()));
-}
-
-fn cells(values: impl IntoIterator<Item = f64>) -> String {
-    values.into_iter().map(|value| format!("{value:.3}")).collect::<Vec<_>>().join(" | ")
-}

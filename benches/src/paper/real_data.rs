@@ -5,9 +5,10 @@ use thetabox::Progress;
 use thetabox::compare::{Candidate, Measure, Plan, compare};
 use thetabox::tables::{ReadOptions, Responses};
 
+use super::methods;
 use super::printed::TABLE_5;
-use super::{cells, methods, print_header};
-use crate::peers::in_repository;
+use crate::markdown::{cells, print_header};
+use crate::peers::reference_responses;
 
 pub fn table_5() -> Result<()> {
     print_header(
@@ -19,12 +20,8 @@ pub fn table_5() -> Result<()> {
     let scored = Candidate { name: "DRM, posterior mean".into(), raw_outputs: false, ..drm.clone() };
     let candidates = [drm, no_costs, two_pl, scored];
     for (name, printed) in TABLE_5 {
-        let file = format!("../shared/data/responses/{name}.csv");
-        if !in_repository(&file).exists() {
-            println!("| {name} | skipped: {file} is absent |");
-            continue;
-        }
-        let responses = Responses::read(&[in_repository(&file)], &ReadOptions::default())?;
+        let Some(file) = reference_responses(name) else { continue };
+        let responses = Responses::read(&[file], &ReadOptions::default())?;
         let comparison = compare(&responses, &candidates, &Plan::default(), Progress::Hidden)?;
         anyhow::ensure!(comparison.notes.is_empty(), "{:?}", comparison.notes);
         for (method, outcome) in comparison.models.iter().enumerate() {

@@ -6,7 +6,6 @@ mod tables;
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -16,7 +15,7 @@ use thetabox::Progress;
 use thetabox::score::score;
 use thetabox_core::{Method, ModelKind};
 
-use crate::peers::{finish, in_repository, median, python, r, thetabox, write_wide};
+use crate::peers::{finish, median, python, r, reference_responses, thetabox, time, write_wide};
 use crate::{adaptive, drm};
 
 const DENSE: Shape = Shape::complete(ModelKind::TwoPl, 100_000, 60);
@@ -62,7 +61,6 @@ pub fn run(args: Args) -> Result<()> {
         write_wide(&shape.draw()?, &table)?;
         race(name, &table, if shape.groups > 1 { "groups" } else { shape.kind.name() })
     };
-    let ecpe = in_repository("../shared/data/responses/ecpe.csv");
     let medium = |kind| Shape::complete(kind, 50_000, 50);
     for part in
         Part::value_variants().iter().filter(|part| args.parts.is_empty() || args.parts.contains(part))
@@ -73,8 +71,9 @@ pub fn run(args: Args) -> Result<()> {
                 "2PL, 20,000 × 500, 40 answered",
                 Shape { examinees: 20_000, items: 500, answered: 40, ..DENSE },
             )?,
-            Part::Ecpe if ecpe.exists() => race("2PL, ECPE", &ecpe, "2pl")?,
-            Part::Ecpe => println!("\nECPE is skipped: it needs {}", ecpe.display()),
+            Part::Ecpe => {
+                reference_responses("ecpe").map_or(Ok(()), |ecpe| race("2PL, ECPE", &ecpe, "2pl"))?
+            }
             Part::Guessing => simulated("3PL, 50,000 × 50", medium(ModelKind::ThreePl))?,
             Part::PartialCredit => simulated("GPCM, 50,000 × 50", medium(ModelKind::Gpcm))?,
             Part::Groups => {
@@ -133,11 +132,7 @@ impl Peer {
 fn scoring(table: &Path) -> Result<()> {
     let (model, responses) = (DENSE.truth(), DENSE.draw()?);
     write_wide(&responses, table)?;
-    let time = |_| {
-        let start = Instant::now();
-        score(&model, &responses, Method::Eap, Progress::Hidden).map(|_| start.elapsed().as_secs_f64())
-    };
-    let ours = median((0..9).map(time).collect::<Result<_, _>>()?);
+    let ours = time(9, || score(&model, &responses, Method::Eap, Progress::Hidden))?;
     let theirs = field(&finish(Peer::PypiMirt.command()?.arg("eap").arg(table))?.stdout, "seconds")?;
     println!(
         "\nEAP, 100,000 × 60, library call: thetabox {ours:.4} s\n  PypiMirt: {theirs:.4} s, {:.1}× as long",
