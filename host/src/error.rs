@@ -1,3 +1,5 @@
+//! The one error of every step.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -46,11 +48,13 @@ pub enum Error {
 
 impl Error {
     /// An [`Error::Io`].
+    #[doc(hidden)]
     pub fn io(path: &Path, cause: io::Error) -> Self {
         Self::Io { path: path.to_owned(), cause }
     }
 
     /// An [`Error::File`].
+    #[doc(hidden)]
     pub fn file(path: &Path, message: impl ToString) -> Self {
         Self::File { path: path.to_owned(), message: message.to_string() }
     }

@@ -31,6 +31,21 @@ pub struct Score {
 }
 
 /// Scores each row of `responses`, in order. Items are matched to the model's by name.
+///
+/// ```
+/// use thetabox::score::score;
+/// use thetabox::tables::{Item, ResponsesBuilder};
+/// use thetabox_core::Method;
+/// # let (model, _) = thetabox::synthetic::sample();
+///
+/// let mut responses = ResponsesBuilder::new(vec![Item::right_wrong("q5"), Item::right_wrong("q6")]);
+/// responses.push("both right", [(0, 1), (1, 1)]);
+/// responses.push("absent", []);
+/// let scores = score(&model, &responses.finish(), Method::Eap, thetabox::Progress::Hidden)?;
+/// assert!(scores[0].estimate.unwrap().theta > 0.0);
+/// assert_eq!(scores[1].estimate, None);
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn score(model: &Model, responses: &Responses, method: Method, progress: Progress) -> Result<Vec<Score>> {
     let scorer = Scorer::new(model, responses, method)?;
     let task = progress.task("Scoring", Some(responses.examinees() as u64));
@@ -51,20 +66,6 @@ pub fn write_scores(file: Option<&Path>, ids: &Ids, scores: &[Score]) -> Result<
         table.row([Cell::Text(id), theta.into(), se.into(), (*answered).into()])?;
     }
     table.finish()
-}
-
-/// For each item of `responses`, its position in the model.
-pub(crate) fn match_items(model: &Model, responses: &Responses) -> Result<Vec<usize>> {
-    let by_name: HashMap<&str, usize> =
-        model.items.iter().map(|known| known.item.name.as_str()).zip(0..).collect();
-    let position = |item: &crate::tables::Item| match by_name.get(item.name.as_str()) {
-        None => Err(Error::Refused(format!("the model has no item named {}", item.name))),
-        Some(&known) if model.items[known].item.highest_score() < item.highest_score() => {
-            Err(Error::Refused(format!("item {} has more scores than the model knows", item.name)))
-        }
-        Some(&known) => Ok(known),
-    };
-    responses.items().iter().map(position).collect()
 }
 
 struct Scorer<'m> {
@@ -117,11 +118,10 @@ impl<'m> Scorer<'m> {
                 by_score: by_score.collect(),
             })
         };
-        let items = match_items(model, responses)?.into_iter().map(item).collect();
+        let items = model.positions_of(responses)?.into_iter().map(item).collect();
         let mut scorer =
             Self { method, network, start: Posterior::new(prior), items, blocks: HashMap::default() };
-        let mut examinees = vec![0; responses.forms()];
-        (0..responses.examinees()).for_each(|row| examinees[responses.form_of(row)] += 1);
+        let examinees = responses.examinees_by_form();
         let mut room = ITEMS_IN_BLOCKS;
         for form in (0..responses.forms()).filter(|&form| examinees[form] >= ROWS_PER_COMMON_FORM) {
             let Some(left) = room.checked_sub(responses.form(form).len()) else { continue };

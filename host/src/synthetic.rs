@@ -1,36 +1,11 @@
-//! Simulated examinees, for the demo, `simulate`, tests and studies.
+//! Made-up models and responses, for the demo, tests and studies.
 
-use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::StandardNormal;
-use thetabox_core::{Curve, ModelKind};
+use thetabox_core::ModelKind;
 
 use crate::Result;
 use crate::model::{Model, ModelItem, Parameters, Population};
+pub use crate::random::{Generator, draw_score, generator, normal};
 use crate::tables::{Coding, Item, Reading, Responses, ResponsesBuilder};
-
-/// The generator behind every seeded result. Its output is the same on every platform.
-pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
-
-/// One of a seed's independent streams. Giving each examinee their own keeps threads out of the result.
-pub fn generator(seed: u64, stream: u64) -> Generator {
-    Generator::seed_from_u64(Generator::seed_from_u64(seed).next_u64() ^ stream)
-}
-
-/// A draw from a normal distribution.
-pub fn normal(generator: &mut Generator, mean: f32, sd: f32) -> f32 {
-    mean + sd * generator.sample::<f32, _>(StandardNormal)
-}
-
-/// The score of an examinee of ability `theta` on an item.
-#[inline]
-pub fn draw_score(generator: &mut Generator, curve: &Curve<'_>, theta: f32) -> u8 {
-    let mut chance: f32 = generator.random();
-    let drawn = (0..curve.highest_score()).find(|&score| {
-        chance -= curve.probability(theta, score);
-        chance < 0.0
-    });
-    drawn.unwrap_or(curve.highest_score())
-}
 
 /// A model with known parameters and standard normal abilities. Its items are named `q1`, `q2`, ….
 pub fn model(kind: ModelKind, parameters: impl IntoIterator<Item = Parameters>) -> Model {
@@ -72,4 +47,13 @@ pub fn responses<Given: IntoIterator<Item = usize>>(
         builder.push(&format!("s{}", row + 1), given(row).into_iter().filter_map(draw));
     }
     Ok(builder.finish())
+}
+
+/// For the documentation's examples: a 2PL of ten items, from easy to hard, and 500 examinees' answers to them.
+pub fn sample() -> (Model, Responses) {
+    let model = model(ModelKind::TwoPl, (-5..5).map(|step| Parameters::two_pl(1.5, step as f32 / 4.0)));
+    let random = &mut generator(1, 0);
+    let abilities: Vec<f32> = (0..500).map(|_| normal(random, 0.0, 1.0)).collect();
+    let responses = responses(&model, &abilities, |_| 0..10, random).expect("the parameters are in range");
+    (model, responses)
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Collection, Flag, Sitting, TopicResult};
 use crate::Result;
-use crate::report::page::render;
+use crate::page::render;
 
 #[derive(Serialize)]
 struct Slip<'a> {

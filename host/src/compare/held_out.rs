@@ -6,7 +6,7 @@ use statrs::statistics::Statistics;
 use super::candidate::{Candidate, Fitted, fit_each};
 use super::statistics::{auc, weighted_f};
 use super::{Plan, Trial};
-use crate::synthetic::generator;
+use crate::random::generator;
 use crate::tables::Responses;
 
 /// No single surprise can cost more than −ln of this.
@@ -53,12 +53,8 @@ impl<'r> Folds<'r> {
 
 /// How often each score occurs on each item, from a start of a half so that none is impossible.
 fn tallies(responses: &Responses) -> Vec<Vec<f64>> {
-    let mut tallies: Vec<_> =
-        responses.items().iter().map(|item| vec![0.5; usize::from(item.highest_score()) + 1]).collect();
-    for (item, score) in responses.rows().flat_map(|row| row.iter()) {
-        tallies[item][usize::from(score)] += 1.0;
-    }
-    tallies
+    let of_item = |counts: Vec<u64>| counts.into_iter().map(|count| count as f64 + 0.5).collect();
+    responses.score_counts().into_iter().map(of_item).collect()
 }
 
 /// Every model answers for every held-out response. On an item that it has set aside, it predicts the tallies.

@@ -1,19 +1,11 @@
 //! Sets models side by side on responses that they were not trained on, as Kinoshita and Ueno's §5 does.
-//!
-//! ```no_run
-//! use thetabox::compare::{Candidate, Plan, compare};
-//! # fn example(responses: thetabox::tables::Responses) -> thetabox::Result<()> {
-//! let candidates = Candidate::suiting(&responses, &Default::default());
-//! let comparison = compare(&responses, &candidates, &Plan::default(), thetabox::Progress::Hidden)?;
-//! println!("{}", comparison.recommendation);
-//! # Ok(()) }
-//! ```
 
 mod candidate;
 mod held_out;
 mod outcome;
 mod sample;
 mod split_half;
+#[doc(hidden)]
 pub mod statistics;
 
 pub use candidate::Candidate;
@@ -54,6 +46,19 @@ type Trial = Result<[f64; 3]>;
 /// Trains each candidate on parts of `responses`, measures it on the rest, and recommends one.
 ///
 /// A candidate that cannot be trained is left out with a note, unless none can.
+///
+/// ```
+/// use thetabox::compare::{Candidate, Plan, compare};
+/// use thetabox::train::Options;
+/// use thetabox_core::ModelKind;
+/// # let (_, responses) = thetabox::synthetic::sample();
+///
+/// let candidates = [ModelKind::Rasch, ModelKind::TwoPl].map(|kind| Candidate::new(kind, &Options::default()));
+/// let plan = Plan { halvings: 0, ..Plan::default() };
+/// // These items are equally steep, so a slope for each gains nothing.
+/// assert_eq!(compare(&responses, &candidates, &plan, thetabox::Progress::Hidden)?.recommended, "rasch");
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn compare(
     responses: &Responses,
     candidates: &[Candidate],

@@ -3,7 +3,7 @@
 use rand::seq::index;
 
 use super::{Candidate, Plan};
-use crate::synthetic::generator;
+use crate::random::generator;
 use crate::tables::{Attribute, Responses, ResponsesBuilder};
 use crate::train::Grouping;
 

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use super::Trial;
 use super::candidate::{Candidate, Fitted, fit_each};
 use super::statistics::{kendall, pearson, rmse, standardised};
-use crate::synthetic::generator;
+use crate::random::generator;
 use crate::tables::Responses;
 
 /// Each candidate's RMSE, Pearson and Kendall between the halves of one random split.

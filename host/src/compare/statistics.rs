@@ -127,7 +127,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::synthetic::generator;
+    use crate::random::generator;
 
     #[track_caller]
     fn assert_close(found: f64, expected: f64) {

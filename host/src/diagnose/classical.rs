@@ -8,7 +8,8 @@ use super::sample::{Form, Sample};
 use super::statistics::{Moments, correlation, dot};
 use super::{FormStatistics, OptionStatistics};
 use crate::score::Score;
-use crate::tables::{Coding, Responses};
+use crate::tables::text::option_letter;
+use crate::tables::{Coding, Item, Responses};
 
 /// Sums of products of deviations, for an item's score and the total of the other items.
 #[derive(Debug, Clone, Copy, Default)]
@@ -108,7 +109,7 @@ pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionSt
             }
         }
     }
-    let of_item = |(mut tally, item): (Vec<(usize, Moments)>, &crate::tables::Item)| {
+    let of_item = |(mut tally, item): (Vec<(usize, Moments)>, &Item)| {
         let answered: usize = tally.iter().map(|(chosen, _)| chosen).sum();
         let (&Coding::Key(key), 1..) = (&item.coding, answered) else { return Vec::new() };
         tally.resize(tally.len().max(usize::from(key) + 2), Default::default());
@@ -118,7 +119,7 @@ pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionSt
             let (chosen, abilities) = tally[slot];
             let indicator = Moments { count: everyone.count, sum: abilities.count, squares: abilities.count };
             OptionStatistics {
-                option: slot.checked_sub(1).map(|position| char::from(b'A' + position as u8 % 26)),
+                option: slot.checked_sub(1).and_then(|position| option_letter(position as u8).chars().next()),
                 is_key: slot == usize::from(key) + 1,
                 chosen,
                 share: chosen as f64 / answered as f64,

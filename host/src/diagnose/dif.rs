@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::mantel_haenszel::MantelHaenszel;
 use super::posterior::{Counts, Posteriors, Strata};
 use super::sample::{Form, Sample, rows_by_level};
-use super::statistics::{FAMILY_ERROR, FEWEST_EXAMINEES, upper_tail};
+use super::statistics::{Difference, FAMILY_ERROR, FEWEST_EXAMINEES, upper_tail};
 use super::{Dif, DifComparison, DifMethod};
 use crate::tables::Attribute;
 
@@ -22,14 +22,6 @@ const MOST_GROUPS: usize = 30;
 /// How far an item's curve may be moved to fit a group, in log odds.
 const REACH: f64 = 8.0;
 const BISECTIONS: usize = 16;
-
-/// How much better the reference group does than the focal group.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Difference {
-    pub log_odds_ratio: f64,
-    pub se: f64,
-    pub p: f64,
-}
 
 impl Difference {
     fn delta(&self) -> f64 {

@@ -4,9 +4,9 @@ use serde::Serialize;
 use statrs::distribution::{Binomial, DiscreteCDF};
 
 use super::statistics::{FAMILY_ERROR, FEWEST_EXAMINEES, correlation_z, upper_tail};
-use super::{ChiSquared, Diagnosis, ItemStatistics, OptionStatistics};
-use crate::exchange::remarks;
+use super::{ChiSquared, Concern, Diagnosis, ItemStatistics, OptionStatistics};
 use crate::model::{Flag, Model, ModelItem};
+use crate::tables::text::option_position;
 
 /// A curve that misses by less than this share of the item's marks hardly moves a score.
 const MATERIAL_RMSD: f64 = 0.07;
@@ -18,97 +18,6 @@ const MARGIN_OVER_CHANCE: f64 = 1.25;
 const LOW_RELIABILITY: f64 = 0.7;
 /// An upper bound on the share of ordinary examinees whose pattern is called unusual.
 const UNUSUAL_BY_CHANCE: f64 = 0.01;
-
-/// A kind of finding. They are ordered as a report lists them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Concern {
-    /// Calibration keeps the item out of scores and exams.
-    KeptOut,
-    /// Another option behaves more like the key.
-    Key,
-    /// The item is harder for one group than for equally able others.
-    Dif,
-    /// The item's answers do not follow its curve.
-    Misfit,
-    /// Two items' answers are related beyond ability.
-    Dependence,
-    /// The test measures more than one thing.
-    Dimensions,
-    /// Calibration flagged the item, but still uses it.
-    Calibration,
-    /// More examinees have unusual answers than chance explains.
-    UnusualAnswers,
-    /// Scores are imprecise.
-    Reliability,
-    /// The model rests on few answers.
-    Provisional,
-}
-
-impl Concern {
-    /// A heading.
-    pub fn title(self) -> &'static str {
-        self.words().0
-    }
-
-    /// What to do about it.
-    pub fn advice(self) -> &'static str {
-        self.words().1
-    }
-
-    /// Whether it can make an individual's score unfair or wrong.
-    pub fn is_serious(self) -> bool {
-        self <= Self::Dif
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            Self::KeptOut => (
-                "Items kept out of scores and exams",
-                "Check each key and wording, correct what is wrong, and train again.",
-            ),
-            Self::Key => (
-                "Keys to check",
-                "Read each question. If the other option is right, correct the key and train again; if both can be \
-                 defended, rewrite the item.",
-            ),
-            Self::Dif => (
-                "Items that are harder for one group",
-                "Look for wording or context that favours a group for reasons beside the subject, and drop the item \
-                 if you find any.",
-            ),
-            Self::Misfit => (
-                "Items that do not follow their curve",
-                "Look at each curve. If the model came from other responses, the item may have leaked or changed: \
-                 train again. Otherwise rewrite or drop it.",
-            ),
-            Self::Dependence => (
-                "Items that lean on each other",
-                "One may give the other away, or both may ask the same thing. List them as enemies in the items \
-                 file, or mark them as one partial-credit item.",
-            ),
-            Self::Dimensions => (
-                "The test may measure more than one thing",
-                "If the two sets of items differ in subject, calibrate and report them apart, or fix their shares \
-                 with topics.",
-            ),
-            Self::Calibration => {
-                ("Items that calibration flagged", "They still count. Review them before reuse.")
-            }
-            Self::UnusualAnswers => (
-                "Many unusual patterns of answers",
-                "Look for shifted answer sheets, rushing or leaked items. An unusual pattern alone is no evidence of \
-                 cheating.",
-            ),
-            Self::Reliability => (
-                "Scores are imprecise",
-                "Add items near the examinees' ability before deciding anything about an individual.",
-            ),
-            Self::Provisional => ("The model is provisional", "Train again when more answers have come in."),
-        }
-    }
-}
 
 /// One thing that needs attention.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -131,7 +40,7 @@ pub(super) fn of(diagnosis: &Diagnosis, model: &Model) -> Vec<Finding> {
         let names_key =
             known.flags.iter().any(|flag| matches!(flag, Flag::Miskeyed(_) | Flag::MaybeMiskeyed(_)));
         if let Some(concern) = calibration_concern(known, names_key) {
-            add(concern, name, remarks(known));
+            add(concern, name, known.remarks());
         }
         if let Some(detail) = rival_key(item, distractors).filter(|_| !names_key) {
             add(Concern::Key, name, detail);
@@ -178,13 +87,10 @@ fn rival_key(item: &ItemStatistics, tests: usize) -> Option<String> {
     let rival = chosen.max_by(|x, y| strength(x).total_cmp(&strength(y)))?;
     let significant =
         upper_tail(correlation_z(strength(rival), 0.0, item.answered)) * (tests as f64) < FAMILY_ERROR;
-    let letter = rival.option?;
+    let position = option_position(&rival.option?.to_string())?;
     (significant && strength(rival) > strength(key).max(MATERIAL_CORRELATION)).then(|| {
-        format!(
-            "check the key: it may be {letter} (option {}), which {:.0}% chose and abler examinees prefer",
-            letter as u8 - b'A' + 1,
-            100.0 * rival.share
-        )
+        let doubt = Flag::MaybeMiskeyed(position);
+        format!("{doubt}, which {:.0}% chose and abler examinees prefer", 100.0 * rival.share)
     })
 }
 

@@ -1,7 +1,7 @@
 //! The Mantel-Haenszel comparison of two groups' scores within strata of matched examinees.
 
 use super::ChiSquared;
-use super::dif::Difference;
+use super::statistics::Difference;
 
 /// Sums over strata. With partial credit they give Liu and Agresti's cumulative odds ratio and Mantel's test.
 #[derive(Debug, Clone, Copy, Default)]

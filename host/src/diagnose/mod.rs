@@ -1,20 +1,7 @@
 //! How well a model describes a table of responses: item, person and test statistics, and what needs attention.
-//!
-//! ```
-//! use thetabox::model::Parameters;
-//! use thetabox::{Progress, diagnose, synthetic};
-//! use thetabox_core::ModelKind;
-//!
-//! let model = synthetic::model(ModelKind::TwoPl, (-5..5).map(|b| Parameters::two_pl(1.5, b as f32 / 4.0)));
-//! let mut generator = synthetic::generator(1, 0);
-//! let abilities: Vec<f32> = (0..500).map(|_| synthetic::normal(&mut generator, 0.0, 1.0)).collect();
-//! let responses = synthetic::responses(&model, &abilities, |_| 0..10, &mut generator)?;
-//! let diagnosis = diagnose::diagnose(&model, &responses, &diagnose::Options::default(), Progress::Hidden)?;
-//! assert!(diagnosis.forms[0].alpha > Some(0.7));
-//! # Ok::<(), thetabox::Error>(())
-//! ```
 
 mod classical;
+mod concern;
 mod curve_fit;
 mod dif;
 mod findings;
@@ -28,11 +15,15 @@ mod statistics;
 mod sum_score;
 mod tables;
 
-pub use findings::{Concern, Finding};
+pub use concern::Concern;
+pub use findings::Finding;
 use posterior::{Posteriors, Strata};
 use rayon::prelude::*;
 use residuals::Residuals;
-pub use results::*;
+pub use results::{
+    ChiSquared, Contrast, Dependence, Design, Diagnosis, Dif, DifComparison, DifMethod, ExamineeStatistics,
+    FormStatistics, GroupAbilities, ItemPair, ItemStatistics, OptionStatistics,
+};
 use sample::Sample;
 use statistics::Moments;
 use thetabox_core::Method;
@@ -50,6 +41,18 @@ pub struct Options {
 }
 
 /// Checks `responses` against `model`. Items are matched by name.
+///
+/// ```
+/// use thetabox::diagnose::{Options, diagnose};
+/// # let (model, responses) = thetabox::synthetic::sample();
+///
+/// let diagnosis = diagnose(&model, &responses, &Options::default(), thetabox::Progress::Hidden)?;
+/// assert!(diagnosis.forms[0].alpha > Some(0.7));
+/// for finding in &diagnosis.findings {
+///     println!("{}: {}", finding.concern.title(), finding.detail);
+/// }
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn diagnose(
     model: &Model,
     responses: &Responses,

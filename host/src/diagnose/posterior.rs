@@ -151,7 +151,7 @@ impl Strata {
         let sample = posteriors.sample;
         let examinees = sample.responses.examinees();
         let mut cells = BTreeMap::<_, Vec<usize>>::new();
-        for row in (0..examinees).filter(|&row| !sample.responses.row(row).items.is_empty()) {
+        for row in sample.responses.rows_with_answers() {
             cells
                 .entry((sample.form_of(row), grouping.map(|column| column.of_row[row])))
                 .or_default()

@@ -54,15 +54,15 @@ pub struct GroupAbilities {
     pub sd: Option<f64>,
     /// Each of them.
     #[serde(skip)]
-    pub abilities: Vec<f32>,
+    pub(crate) abilities: Vec<f32>,
 }
 
-/// One fixed form, without the items that are kept out of scores.
+/// One fixed form, without the items that are kept out of exams.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FormStatistics {
     /// Its items, as positions in [`Diagnosis::items`].
     #[serde(skip)]
-    pub positions: Vec<usize>,
+    pub(crate) positions: Vec<usize>,
     /// Their number.
     pub items: usize,
     /// The number who sat it.
@@ -104,7 +104,7 @@ pub struct ItemStatistics {
     pub item: String,
     /// Where the model has it.
     #[serde(skip)]
-    pub position_in_model: usize,
+    pub(crate) position_in_model: usize,
     /// The number of responses.
     pub answered: usize,
     /// The mean score, as a share of the highest.
@@ -123,7 +123,7 @@ pub struct ItemStatistics {
     pub rmsd: Option<f64>,
     /// The observed curve, as (ability, share of the highest score), in bands of equally many examinees.
     #[serde(skip)]
-    pub observed: Vec<(f64, f64)>,
+    pub(crate) observed: Vec<(f64, f64)>,
     /// Each option, if responses were chosen options.
     pub options: Vec<OptionStatistics>,
 }
@@ -156,9 +156,9 @@ pub struct ExamineeStatistics {
 
 impl ExamineeStatistics {
     /// The lz* below which a pattern is called unusual. Under 1% of ordinary examinees fall there.
-    pub const UNUSUAL_BELOW: f64 = -3.0;
+    const UNUSUAL_BELOW: f64 = -3.0;
 
-    /// Whether the pattern of answers is unusual.
+    /// Whether the pattern of answers is unusual: lz* is below −3.
     pub fn is_unusual(&self) -> bool {
         self.lz_star.is_some_and(|lz_star| lz_star < Self::UNUSUAL_BELOW)
     }
@@ -234,7 +234,7 @@ pub enum DifMethod {
 
 impl DifMethod {
     /// The name in tables.
-    pub const fn name(self) -> &'static str {
+    pub(super) const fn name(self) -> &'static str {
         match self {
             Self::MantelHaenszel => "mantel-haenszel",
             Self::Theta => "theta",

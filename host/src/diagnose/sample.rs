@@ -4,7 +4,6 @@ use thetabox_core::{Curve, ModelKind};
 
 use crate::Result;
 use crate::model::{Model, ModelItem};
-use crate::score::match_items;
 use crate::tables::{Attribute, Responses};
 
 /// A set of items is a fixed form if this many sat it, or a fifth of a smaller sample.
@@ -30,7 +29,7 @@ pub(super) struct Sample<'a> {
 pub(super) struct SampleItem<'a> {
     pub known: &'a ModelItem,
     pub position_in_model: usize,
-    /// Its curve, if it counts in scores.
+    /// Its curve, if it may appear in exams. Only such items count in totals and residuals.
     pub usable: Option<Curve<'a>>,
     pub answered: usize,
     guessing: f32,
@@ -41,7 +40,7 @@ pub(super) struct Form {
     /// Which of the responses' sets of items it is.
     pub set: usize,
     pub rows: Vec<usize>,
-    /// The items that count in scores, each with its place in a row.
+    /// The usable items, each with its place in a row.
     pub counted: Vec<(usize, usize)>,
     /// Each row's total on those.
     pub totals: Vec<usize>,
@@ -55,7 +54,7 @@ impl<'a> Sample<'a> {
             let usable = known.usable_curve();
             SampleItem { known, position_in_model, usable, answered: 0, guessing, points: 0 }
         };
-        let mut items: Vec<_> = match_items(model, responses)?.into_iter().map(item).collect();
+        let mut items: Vec<_> = model.positions_of(responses)?.into_iter().map(item).collect();
         let mut rows_by_set = vec![Vec::new(); responses.forms()];
         for (row, answers) in responses.rows().enumerate() {
             rows_by_set[responses.form_of(row)].push(row);
@@ -84,7 +83,7 @@ impl<'a> Sample<'a> {
         if fixed { sets } else { Vec::new() }
     }
 
-    /// The items of a set that count in scores, each with its place in a row.
+    /// The usable items of a set, each with its place in a row.
     pub fn counted(&self, set: usize) -> impl Iterator<Item = (usize, usize)> {
         let placed = self.responses.form(set).iter().map(|&item| usize::from(item)).zip(0..);
         placed.filter(|&(item, _)| self.items[item].usable.is_some())

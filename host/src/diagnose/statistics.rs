@@ -16,6 +16,14 @@ impl ChiSquared {
     }
 }
 
+/// How much better the reference group does than the focal group.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Difference {
+    pub log_odds_ratio: f64,
+    pub se: f64,
+    pub p: f64,
+}
+
 /// The chance that a standard normal value exceeds `z`.
 pub(super) fn upper_tail(z: f64) -> f64 {
     0.5 * statrs::function::erf::erfc(z / std::f64::consts::SQRT_2)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use thetabox_core::ModelKind;
 
-use super::{Dialect, remarks};
+use super::Dialect;
 use crate::model::{Model, ModelItem, Parameters};
 use crate::tables::{Cell, Coding, TableWriter};
 use crate::{Error, Result};
@@ -13,6 +13,17 @@ use crate::{Error, Result};
 ///
 /// Columns for keys, cell values and the ability distribution follow only where the model departs from the
 /// usual, so that importing the table gives the same scores.
+///
+/// ```
+/// use thetabox::exchange::{Dialect, ParameterTable};
+/// # let (model, _) = thetabox::synthetic::sample();
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let file = folder.path().join("parameters.csv");
+///
+/// ParameterTable::new(&model, Dialect::Mirt)?.write(Some(&file))?;
+/// assert!(thetabox::read_file(&file)?.starts_with(b"item,a1,d,g,u"));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct ParameterTable<'m> {
     model: &'m Model,
@@ -91,6 +102,7 @@ impl<'m> ParameterTable<'m> {
     }
 
     /// The rows as objects keyed by heading.
+    #[doc(hidden)]
     pub fn to_json(&self) -> serde_json::Value {
         let json = |value: &Value| match value {
             Value::Text(text) => text.as_str().into(),
@@ -161,7 +173,7 @@ impl<'m> ParameterTable<'m> {
             });
         }
         self.column("n", |known| Value::Other(Cell::Integer(known.answered as i64)));
-        self.column("flags", |known| Value::Text(remarks(known)));
+        self.column("flags", |known| Value::Text(known.remarks()));
         let se_c = |known: &ModelItem| known.standard_errors.as_ref()?.guessing;
         if self.model.items.iter().any(|known| se_c(known).is_some()) {
             self.column("se_c", |known| se_c(known).into());

@@ -1,11 +1,12 @@
 //! A model from a table of item parameters.
 
 use foldhash::{HashMap, HashSet};
-use thetabox_core::{MAX_OPTIONS, ModelKind};
+use thetabox_core::ModelKind;
 
+use super::Dialect;
 use super::layout::{Layout, numbered, optional};
-use super::{Dialect, remarks};
 use crate::model::{Flag, Model, ModelItem, Parameters, Population, StandardErrors};
+use crate::tables::text::option_position;
 use crate::tables::{Coding, Item, ItemSheet, Reading, Table, TableRow};
 use crate::{Error, Result};
 
@@ -160,7 +161,7 @@ impl RowReader<'_> {
         if steps.is_some_and(|steps| steps != usize::from(item.highest_score())) {
             return Err(row.error(self.names, format!("item {name}'s key or scores do not match its steps")));
         }
-        let (mut flags, kept_out) = remarks::parse(self.text(row, "flags").map_or("", |(_, text)| text));
+        let (mut flags, kept_out) = Flag::parse_remarks(self.text(row, "flags").map_or("", |(_, text)| text));
         let slope = parameters.as_ref().map(|parameters| parameters.discrimination);
         if !flags.iter().any(Flag::excludes) {
             match slope {
@@ -190,11 +191,7 @@ impl RowReader<'_> {
             return Ok(Coding::Key(key));
         }
         if let Some((column, text)) = self.text(row, "key") {
-            let is_key = |&key: &u8| {
-                text == (key + 1).to_string() || text.as_bytes().eq_ignore_ascii_case(&[b'a' + key])
-            };
-            let key = (0..MAX_OPTIONS as u8).find(is_key);
-            return key
+            return option_position(text)
                 .map(Coding::Key)
                 .ok_or_else(|| row.error(column, "a key is an option's letter or number"));
         }

@@ -1,7 +1,7 @@
 //! Puts one finished model on another's scale, through the items that they share.
 
-use foldhash::HashMap;
 use serde::Serialize;
+use statrs::statistics::Statistics;
 use thetabox_core::{Curve, ModelKind};
 
 use crate::model::{Model, ModelItem};
@@ -29,6 +29,7 @@ pub enum LinkMethod {
 
 impl LinkMethod {
     /// The name in prose.
+    #[doc(hidden)]
     pub fn title(self) -> &'static str {
         match self {
             Self::MeanSigma => "mean-sigma",
@@ -56,6 +57,18 @@ pub struct Link {
 /// Returns `new` on the scale of `old`, scoring against `old`'s population, and the link that took it there.
 ///
 /// Common items have the same name, scores and key in both models, and are usable in both.
+///
+/// ```
+/// use thetabox::exchange::{ImportOptions, LinkMethod, import, link};
+/// use thetabox::tables::Table;
+///
+/// let model = |rows: &str| import(&Table::parse("items.csv", rows.as_bytes())?, &ImportOptions::default());
+/// let old = model("item,a,b\nq1,1.2,0\nq2,0.8,1\n")?;
+/// let new = model("item,a,b\nq1,1.2,-0.5\nq2,0.8,0.5\nq3,2,0\n")?;
+/// let (linked, _) = link(&new, &old, LinkMethod::StockingLord)?;
+/// assert!((linked.items[2].curve().unwrap().difficulty() - 0.5).abs() < 0.001);
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link)> {
     if new.drm.is_some() || old.drm.is_some() {
         return Err(Error::Refused(
@@ -160,7 +173,7 @@ struct CommonItems<'m> {
 
 impl<'m> CommonItems<'m> {
     fn of(new: &'m Model, old: &'m Model, fixed_slope: bool) -> Result<Self> {
-        let by_name: HashMap<&str, &ModelItem> = old.items.iter().map(|old| (&*old.item.name, old)).collect();
+        let by_name = old.items_by_name();
         let pair = |new: &'m ModelItem| {
             let old = *by_name.get(new.item.name.as_str())?;
             let rekeyed =
@@ -197,9 +210,7 @@ impl<'m> CommonItems<'m> {
     fn moments(&self) -> [(f64, f64); 2] {
         [0, 1].map(|side| {
             let values = || self.pairs.iter().flat_map(|pair| &pair.difficulties).map(|both| both[side]);
-            let count = values().count() as f64;
-            let mean = values().sum::<f64>() / count;
-            (mean, (values().map(|b| (b - mean).powi(2)).sum::<f64>() / count).sqrt())
+            (values().mean(), values().population_std_dev())
         })
     }
 

@@ -4,13 +4,10 @@ mod export;
 mod import;
 mod layout;
 mod link;
-mod remarks;
 
 pub use export::ParameterTable;
 pub use import::{ImportOptions, import};
 pub use link::{Link, LinkMethod, link};
-pub(crate) use remarks::KEPT_OUT;
-pub use remarks::remarks;
 
 /// A tool's way of tabulating item parameters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, clap::ValueEnum)]

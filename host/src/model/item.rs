@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use thetabox_core::Curve;
 
-use super::OwnedTable;
+use super::{Flag, OwnedTable};
 use crate::tables::Item;
 use crate::{Error, Result};
 
@@ -44,6 +44,18 @@ impl ModelItem {
         })
     }
 
+    /// Its flags in plain words, saying first if it is kept out of exams. Empty for a sound item.
+    pub fn remarks(&self) -> String {
+        let flags = self.flags.iter().map(ToString::to_string).collect::<Vec<_>>().join(Flag::SEPARATOR);
+        let reason = match (&*flags, &self.parameters) {
+            _ if self.usable_curve().is_some() => return flags,
+            ("", None) => "it has no parameters",
+            ("", Some(_)) => "its slope is not positive",
+            (flags, _) => flags,
+        };
+        format!("{}{reason}", Flag::KEPT_OUT)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let refuse = |cause: &dyn fmt::Display| Error::Refused(format!("item {}: {cause}", self.item.name));
         match self.parameters.as_ref().map(Parameters::curve) {
@@ -69,7 +81,7 @@ pub struct Parameters {
 
 impl Parameters {
     /// An item flatter than this tells nothing of ability, and is not used.
-    pub const LEAST_DISCRIMINATION: f32 = 0.01;
+    pub(crate) const LEAST_DISCRIMINATION: f32 = 0.01;
 
     /// A right/wrong item without guessing.
     pub fn two_pl(discrimination: f32, difficulty: f32) -> Self {
@@ -95,60 +107,4 @@ pub struct StandardErrors {
     pub difficulties: Vec<f32>,
     /// Of the lower asymptote.
     pub guessing: Option<f32>,
-}
-
-/// Something that calibration found wrong with an item. It prints in plain words.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Flag {
-    /// Nobody was given it.
-    NotSeen,
-    /// Everyone got full marks.
-    AllRight,
-    /// Everyone got no marks.
-    AllWrong,
-    /// Everyone got the same partial score.
-    Constant,
-    /// Abler examinees clearly do worse on it.
-    Reversed,
-    /// Abler examinees may do worse on it, but the evidence is weak.
-    MaybeReversed,
-    /// Abler examinees clearly prefer the option at this position to the key.
-    Miskeyed(u8),
-    /// Abler examinees may prefer the option at this position to the key, but the evidence is weak.
-    MaybeMiskeyed(u8),
-    /// Its slope is too flat to tell examinees apart.
-    Flat,
-    /// Its estimates ran off to their limits.
-    Unbounded,
-    /// It behaves differently than in the model it was anchored to, and was calibrated afresh.
-    Drifted,
-}
-
-impl Flag {
-    /// Whether the item stays out of exams.
-    pub fn excludes(&self) -> bool {
-        !matches!(self, Self::MaybeReversed | Self::MaybeMiskeyed(_) | Self::Flat | Self::Drifted)
-    }
-}
-
-impl fmt::Display for Flag {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let option = |position: u8| {
-            format!("{} (option {})", char::from(b'A' + position % 26), u16::from(position) + 1)
-        };
-        match *self {
-            Self::NotSeen => write!(formatter, "nobody was given it"),
-            Self::AllRight => write!(formatter, "everyone got it right"),
-            Self::AllWrong => write!(formatter, "everyone got it wrong"),
-            Self::Constant => write!(formatter, "everyone got the same score"),
-            Self::Reversed => write!(formatter, "abler examinees do worse on it"),
-            Self::MaybeReversed => write!(formatter, "abler examinees may do worse on it"),
-            Self::Miskeyed(key) => write!(formatter, "miskeyed: the likely key is {}", option(key)),
-            Self::MaybeMiskeyed(key) => write!(formatter, "check the key: it may be {}", option(key)),
-            Self::Flat => write!(formatter, "it hardly tells examinees apart"),
-            Self::Unbounded => write!(formatter, "its estimates do not settle without priors"),
-            Self::Drifted => write!(formatter, "it drifted from its anchor and was calibrated afresh"),
-        }
-    }
 }

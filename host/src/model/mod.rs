@@ -1,22 +1,37 @@
 //! A calibrated model, and its file.
 
 mod drm;
+mod flag;
 mod item;
 mod owned_table;
 
 use std::path::Path;
 
 pub use drm::{Drm, TrainedAbility};
-pub use item::{Flag, ModelItem, Parameters, StandardErrors};
+pub use flag::Flag;
+use foldhash::HashMap;
+pub use item::{ModelItem, Parameters, StandardErrors};
 pub use owned_table::OwnedTable;
 use serde::{Deserialize, Serialize};
 use thetabox_core::format::{self, FileKind};
 use thetabox_core::{ModelKind, Prior};
 
-use crate::tables::Reading;
+use crate::tables::{Item, Reading, Responses};
 use crate::{Error, Result, files};
 
 /// Calibrated items and the ability distribution that examinees are scored against.
+///
+/// ```
+/// use thetabox::model::Model;
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let file = folder.path().join("maths.model");
+/// # thetabox::synthetic::sample().0.save(&file)?;
+///
+/// let model = Model::load(&file)?;
+/// let first = &model.items[0];
+/// assert_eq!((&*first.item.name, first.usable_curve().unwrap().difficulty()), ("q1", -1.25));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     /// The kind of model.
@@ -119,6 +134,24 @@ impl Model {
     pub fn is_provisional(&self) -> bool {
         let thin = self.items.iter().filter(|item| item.answered < Self::SETTLED_ANSWERS).count();
         self.fit.is_some() && 2 * thin > self.items.len()
+    }
+
+    pub(crate) fn items_by_name(&self) -> HashMap<&str, &ModelItem> {
+        self.items.iter().map(|known| (known.item.name.as_str(), known)).collect()
+    }
+
+    /// For each item of `responses`, its position in the model.
+    pub(crate) fn positions_of(&self, responses: &Responses) -> Result<Vec<usize>> {
+        let by_name: HashMap<&str, usize> =
+            self.items.iter().map(|known| known.item.name.as_str()).zip(0..).collect();
+        let position = |item: &Item| match by_name.get(item.name.as_str()) {
+            None => Err(Error::Refused(format!("the model has no item named {}", item.name))),
+            Some(&known) if self.items[known].item.highest_score() < item.highest_score() => {
+                Err(Error::Refused(format!("item {} has more scores than the model knows", item.name)))
+            }
+            Some(&known) => Ok(known),
+        };
+        responses.items().iter().map(position).collect()
     }
 
     fn check(&self) -> Result<()> {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use serde::Serialize;
 use thetabox_core::Curve;
 
-use super::page::fixed;
-use super::plot::{Axis, Figure, Plot, histogram};
 use crate::Result;
 use crate::diagnose::{Diagnosis, GroupAbilities, ItemStatistics};
 use crate::model::{Model, ModelItem};
+use crate::page::fixed;
+use crate::page::plot::{Axis, Figure, Plot, histogram};
 
 /// How far the axis reaches on each side of the population's mean, in SDs.
 const REACH: f64 = 4.0;

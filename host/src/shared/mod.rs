@@ -4,8 +4,8 @@
 pub mod command;
 
 pub use crate::files::{framed, write_with};
+pub use crate::page::plot::{Axis, Figure, Plot, histogram};
+pub use crate::page::{count, fixed, render};
 pub use crate::progress::Task;
-pub use crate::report::page::{count, fixed, render};
-pub use crate::report::plot::{Axis, Figure, Plot, histogram};
 pub use crate::tables::TextReader;
 pub use crate::tables::text::{counted, fold, listed, quoted};

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use thetabox_core::Prior;
 
-use crate::synthetic::Generator;
+use crate::random::Generator;
 
 /// The number of bands of ability.
 pub const BANDS: usize = 6;

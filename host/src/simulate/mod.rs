@@ -34,6 +34,20 @@ pub enum Examinees<'r> {
 }
 
 /// Gives the exam to `examinees`. The same `seed` gives the same summary.
+///
+/// ```
+/// use thetabox::Progress;
+/// use thetabox::pack::{Exam, pack};
+/// use thetabox::simulate::{Examinees, simulate};
+/// use thetabox_core::Bank;
+/// # let (model, _) = thetabox::synthetic::sample();
+///
+/// let exam = Exam::parse("stop = { max_items = 6, se = 0 }\nexposure.max_rate = 1")?;
+/// let packed = pack(Some(&model), None, &exam, Progress::Hidden)?;
+/// let summary = simulate(&Bank::open(&packed.bytes)?, Examinees::Simulated(1000), 1, Progress::Hidden)?;
+/// assert_eq!((summary.overall.mean_length, summary.violations), (6.0, 0));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn simulate(bank: &Bank<'_>, examinees: Examinees<'_>, seed: u64, progress: Progress) -> Result<Summary> {
     if bank.model().is_none() {
         return Err(Error::Refused(

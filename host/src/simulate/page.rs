@@ -5,8 +5,8 @@ use thetabox_core::Bank;
 
 use super::{Accuracy, Summary};
 use crate::Result;
-use crate::report::page::render;
-use crate::report::plot::{Axis, Figure, Plot};
+use crate::page::plot::{Axis, Figure, Plot};
+use crate::page::render;
 
 /// The page lists this many of the most exposed items.
 const LISTED_ITEMS: usize = 10;

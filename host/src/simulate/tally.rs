@@ -10,7 +10,7 @@ use super::audit::Auditor;
 use super::{Abilities, BANDS};
 use crate::Result;
 use crate::progress::Task;
-use crate::synthetic::{Generator, draw_score, generator};
+use crate::random::{Generator, draw_score, generator};
 use crate::take::HostSession;
 
 const SITTINGS_PER_TASK: usize = 50;

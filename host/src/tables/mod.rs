@@ -1,5 +1,8 @@
 //! Tables in and out: responses, questions and scores.
+//!
+//! The encoding of text that is not Unicode has to be guessed. Each guess is a warning to the [`log`] crate.
 
+#[doc(hidden)]
 pub mod limits;
 
 mod item_sheet;
@@ -17,6 +20,7 @@ mod workbook;
 mod write;
 
 pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey};
+#[doc(hidden)]
 pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;
 pub(crate) use read::headings::ID as ID_HEADINGS;
@@ -24,4 +28,5 @@ pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, Res
 #[doc(hidden)]
 pub use source::TextReader;
 pub use table::{Table, TableRow};
+#[doc(hidden)]
 pub use text::printable;

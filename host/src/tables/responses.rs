@@ -1,5 +1,6 @@
 //! Who answered what, in memory that follows the number of responses.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::read::Account;
@@ -82,7 +83,7 @@ impl Ids {
     /// # Panics
     /// Past 4 GiB of ids.
     #[inline]
-    pub fn push(&mut self, id: &str) {
+    pub(super) fn push(&mut self, id: &str) {
         self.text.push_str(id);
         self.ends.push(self.text.len().try_into().expect("ids fit in 4 GiB"));
     }
@@ -140,7 +141,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// A table of scored responses. Examinees who were given the same items share one list of them, a *form*.
+/// A table of scored responses.
 ///
 /// Two tables are equal if they hold the same, however they were read.
 #[derive(Debug, Clone, Default)]
@@ -202,20 +203,52 @@ impl Responses {
         (!self.choices.is_empty()).then(|| &self.choices[span(&self.rows.ends, row)])
     }
 
-    /// The number of distinct sets of items given.
+    /// The rows of the examinees who answered something.
+    pub(crate) fn rows_with_answers(&self) -> impl Iterator<Item = usize> {
+        (0..self.examinees()).filter(|&row| !self.row(row).items.is_empty())
+    }
+
+    /// For each item, how many examinees got each score.
+    pub(crate) fn score_counts(&self) -> Vec<Vec<u64>> {
+        let scores = |item: &Item| usize::from(item.highest_score()) + 1;
+        let stride = self.items.iter().map(scores).max().unwrap_or(1);
+        let none = || vec![0_u64; stride * self.items.len()];
+        let count = |mut counts: Vec<u64>, row| {
+            self.row(row).iter().for_each(|(item, score)| counts[item * stride + usize::from(score)] += 1);
+            counts
+        };
+        let add =
+            |one: Vec<u64>, other: Vec<u64>| one.iter().zip(other).map(|(one, other)| one + other).collect();
+        let counts =
+            (0..self.examinees()).into_par_iter().with_min_len(4096).fold(none, count).reduce(none, add);
+        counts
+            .chunks_exact(stride)
+            .zip(&self.items)
+            .map(|(counts, item)| counts[..scores(item)].to_vec())
+            .collect()
+    }
+
+    /// For each form, how many examinees were given it.
+    pub(crate) fn examinees_by_form(&self) -> Vec<usize> {
+        let mut examinees = vec![0; self.forms()];
+        self.rows.form_of_row.iter().for_each(|&form| examinees[form as usize] += 1);
+        examinees
+    }
+
+    /// The number of *forms*: distinct sets of items given.
     pub fn forms(&self) -> usize {
         self.rows.forms.len()
     }
 
     /// The items of one form.
     #[inline]
-    pub fn form(&self, form: usize) -> &[u16] {
+    pub(crate) fn form(&self, form: usize) -> &[u16] {
         self.rows.forms.get(form)
     }
 
     /// The form that an examinee was given.
     #[inline]
-    pub fn form_of(&self, row: usize) -> usize {
+    pub(crate) fn form_of(&self, row: usize) -> usize {
         self.rows.form_of_row[row] as usize
     }
 

@@ -68,7 +68,7 @@ pub(super) fn number(text: &str) -> Option<f64> {
 }
 
 /// The position of an option written as a letter from A or a number from 1.
-pub(super) fn option_position(text: &str) -> Option<u8> {
+pub(crate) fn option_position(text: &str) -> Option<u8> {
     let position = match fold(text).trim_start_matches('(').trim_end_matches([')', '.']).as_bytes() {
         &[letter @ b'a'..=b'z'] => f64::from(letter - b'a'),
         _ => number(text)? - 1.0,
@@ -77,7 +77,7 @@ pub(super) fn option_position(text: &str) -> Option<u8> {
 }
 
 /// The letter of the option at `position`.
-pub(super) fn option_letter(position: u8) -> &'static str {
+pub(crate) fn option_letter(position: u8) -> &'static str {
     let position = usize::from(position);
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ".get(position..=position).unwrap_or("?")
 }
@@ -105,7 +105,7 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 }
 
 /// A count with commas between its thousands.
-pub(super) fn grouped(count: usize) -> String {
+pub(crate) fn grouped(count: usize) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 

@@ -6,6 +6,8 @@
 use super::partition::Partition;
 use crate::tables::Responses;
 
+/// Smaller groups are pooled, and smaller booklets show no design.
+pub(super) const LEAST_GROUP: usize = 10;
 /// Two patterns are one booklet, with a few answers missing, when they share this much of their union.
 const ALIKE: f64 = 0.75;
 /// More booklets than this is adaptive data, or a matrix design handed out at random.
@@ -22,9 +24,8 @@ const LEAST_STAGE: f64 = 0.15;
 const ROUTING_SAMPLE: usize = 100;
 
 /// Each form's booklet, or `None` if the data show no fixed design.
-pub(super) fn find(responses: &Responses, least_rows: usize) -> Option<Vec<usize>> {
-    let mut rows_of_form = vec![0; responses.forms()];
-    (0..responses.examinees()).for_each(|row| rows_of_form[responses.form_of(row)] += 1);
+pub(crate) fn booklet_of_each_form(responses: &Responses) -> Option<Vec<usize>> {
+    let rows_of_form = responses.examinees_by_form();
     let (booklet_of_form, count) = cluster(responses, &rows_of_form)?;
     if count < 2 {
         return None;
@@ -36,10 +37,10 @@ pub(super) fn find(responses: &Responses, least_rows: usize) -> Option<Vec<usize
             .iter()
             .for_each(|&item| booklets[booklet_of_form[form]].given[usize::from(item)] += rows);
     }
-    for row in (0..responses.examinees()).filter(|&row| !responses.row(row).items.is_empty()) {
+    for row in responses.rows_with_answers() {
         booklets[booklet_of_form[responses.form_of(row)]].rows.push(row);
     }
-    let large = || booklets.iter().enumerate().filter(|(_, booklet)| booklet.rows.len() >= least_rows);
+    let large = || booklets.iter().enumerate().filter(|(_, booklet)| booklet.rows.len() >= LEAST_GROUP);
     let all: usize = large().flat_map(|(_, booklet)| &booklet.given).sum();
     let own: usize =
         large().flat_map(|(_, booklet)| booklet.given.iter().filter(|&&given| booklet.is_usual(given))).sum();

@@ -1,13 +1,13 @@
 //! Fits an item response model again and again until every item has its right role.
 
-use foldhash::HashMap;
-
 use super::census::Census;
-use super::design::{Design, Parts};
-use super::irt::{self, Role, Specification};
+use super::design::Design;
+use super::irt::{self, Calibration, Role, Specification};
+use super::parts::Parts;
 use super::{Assumption, Options, screening};
 use crate::model::{Flag, Model, ModelItem};
-use crate::tables::Responses;
+use crate::tables::text::counted;
+use crate::tables::{Item, Responses};
 use crate::{Error, Progress, Result};
 
 /// Below this slope, in units of the ability SD, an item tells examinees apart hardly at all.
@@ -50,13 +50,15 @@ pub(super) fn calibrate(
         };
         let history: Vec<_> =
             anchors.iter().map(|&item| (item, old_items[item].map_or(0, |old| old.answered))).collect();
-        let irt::Calibration { mut model, drifted } = irt::fit(&specification, &roles, &history, progress);
-        for &item in &drifted {
-            (roles[item], flags[item]) = (Role::Ordinary, vec![Flag::Drifted]);
-        }
-        if !drifted.is_empty() {
-            continue;
-        }
+        let mut model = match irt::fit(&specification, &roles, &history, progress) {
+            Calibration::Fitted(model) => *model,
+            Calibration::Drifted(drifted) => {
+                for item in drifted {
+                    (roles[item], flags[item]) = (Role::Ordinary, vec![Flag::Drifted]);
+                }
+                continue;
+            }
+        };
         if !std::mem::replace(&mut screened, true) {
             let mut refit = false;
             for (item, flag) in screening::screen(&model, responses)?.into_iter().enumerate() {
@@ -87,9 +89,8 @@ pub(super) fn calibrate(
 
 /// For each item of the responses, its namesake in the anchors.
 fn old_items<'m>(responses: &Responses, old: Option<&'m Model>) -> Result<Vec<Option<&'m ModelItem>>> {
-    let by_name: HashMap<&str, &ModelItem> =
-        old.iter().flat_map(|old| &old.items).map(|old| (old.item.name.as_str(), old)).collect();
-    let namesake = |item: &crate::tables::Item| match by_name.get(item.name.as_str()) {
+    let by_name = old.map(Model::items_by_name).unwrap_or_default();
+    let namesake = |item: &Item| match by_name.get(item.name.as_str()) {
         Some(old) if old.usable_curve().is_some() && old.item.highest_score() != item.highest_score() => {
             Err(Error::Refused(format!(
                 "item {} has another number of scores than in the anchors; give it a new name",
@@ -181,18 +182,14 @@ fn link_notes(
 }
 
 fn held_by(items: usize) -> String {
-    format!(
-        "{items} common {}{}",
-        if items == 1 { "item" } else { "items" },
-        if items < FIRM_LINK { ", which is weak" } else { "" }
-    )
+    counted(items, "common item") + if items < FIRM_LINK { ", which is weak" } else { "" }
 }
 
 /// Keeps the old items that this year's responses lack, so that the bank only grows.
 fn carry_over(model: &mut Model, old: &Model, anchors: usize) {
-    let present: foldhash::HashSet<&str> = model.items.iter().map(|known| known.item.name.as_str()).collect();
+    let present = model.items_by_name();
     let absent: Vec<ModelItem> =
-        old.items.iter().filter(|old| !present.contains(old.item.name.as_str())).cloned().collect();
+        old.items.iter().filter(|old| !present.contains_key(old.item.name.as_str())).cloned().collect();
     model.items.extend(absent);
     model
         .notes

@@ -1,6 +1,5 @@
 //! Counts each item's scores, and refuses data that cannot identify a model.
 
-use rayon::prelude::*;
 use thetabox_core::ModelKind;
 
 use crate::model::Flag;
@@ -27,23 +26,7 @@ impl Census {
                 item.name
             )));
         }
-        let stride = items.iter().map(|item| usize::from(item.highest_score()) + 1).max().unwrap_or(0).max(2);
-        let none = || vec![0_u64; stride * items.len()];
-        let count = |mut counts: Vec<u64>, row| {
-            responses
-                .row(row)
-                .iter()
-                .for_each(|(item, score)| counts[item * stride + usize::from(score)] += 1);
-            counts
-        };
-        let add =
-            |one: Vec<u64>, other: Vec<u64>| one.iter().zip(other).map(|(one, other)| one + other).collect();
-        let counts =
-            (0..responses.examinees()).into_par_iter().with_min_len(4096).fold(none, count).reduce(none, add);
-        let of_item = |(counts, item): (&[u64], &crate::tables::Item)| {
-            counts[..=usize::from(item.highest_score())].to_vec()
-        };
-        let score_counts: Vec<Vec<u64>> = counts.chunks_exact(stride).zip(items).map(of_item).collect();
+        let score_counts = responses.score_counts();
         let varies: Vec<bool> =
             score_counts.iter().map(|counts| counts.iter().filter(|&&count| count > 0).count() > 1).collect();
 

@@ -1,15 +1,15 @@
-//! Who is calibrated with whom: the groups, and the parts of the data that nothing links.
+//! Who is calibrated with whom: the groups, and the links between them.
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use super::booklets::{LEAST_GROUP, booklet_of_each_form};
 use super::partition::Partition;
-use super::{Assumption, Grouping, booklets};
+use super::parts::{Parts, describe_items};
+use super::{Assumption, Grouping};
 use crate::tables::{Attribute, Responses};
 use crate::{Error, Result};
 
-/// Smaller groups are pooled.
-const LEAST_GROUP: usize = 10;
 /// The M-step is cubic in the number of groups, so only this many of the largest are told apart.
 const MAX_GROUPS: usize = 200;
 
@@ -23,71 +23,6 @@ pub(super) struct DesignGroup {
     pub name: String,
     /// Its examinees who answered something.
     pub rows: Vec<u32>,
-}
-
-/// The parts of the data that share no item and no examinee.
-pub(super) struct Parts {
-    of_form: Vec<usize>,
-    /// The items of each part.
-    items: Vec<Vec<usize>>,
-}
-
-impl Parts {
-    /// Only `linking` items count, since one that everybody passes ties nothing. `anchors` are tied to each other.
-    pub fn find(responses: &Responses, linking: &[bool], anchors: &[usize]) -> Self {
-        let mut sets = Partition::new(linking.len());
-        let links_of =
-            |form| responses.form(form).iter().map(|&item| usize::from(item)).filter(|&item| linking[item]);
-        (0..responses.forms()).for_each(|form| sets.join_all(links_of(form)));
-        sets.join_all(anchors.iter().copied());
-        let mut parts = IndexMap::<usize, Vec<usize>>::from_iter(
-            anchors.first().map(|&anchor| (sets.leader(anchor), Vec::new())),
-        );
-        (0..linking.len())
-            .filter(|&item| linking[item])
-            .for_each(|item| parts.entry(sets.leader(item)).or_default().push(item));
-        let part_of =
-            |form| links_of(form).next().and_then(|item| parts.get_index_of(&sets.leader(item))).unwrap_or(0);
-        Self { of_form: (0..responses.forms()).map(part_of).collect(), items: parts.into_values().collect() }
-    }
-
-    pub fn count(&self) -> usize {
-        self.items.len()
-    }
-
-    /// A line for each of the first few parts.
-    pub fn describe(&self, responses: &Responses) -> String {
-        const SHOWN: usize = 12;
-        let line = |(part, items): (usize, &Vec<usize>)| {
-            let rows = (0..responses.examinees()).filter(|&row| !responses.row(row).items.is_empty());
-            let examinees = rows.filter(|&row| self.of_form[responses.form_of(row)] == part).count();
-            format!(
-                "\n  part {}: {}, {examinees} examinees",
-                part + 1,
-                describe_items(responses, items.iter().copied())
-            )
-        };
-        let more = (self.count() > SHOWN).then(|| format!("\n  and {} more", self.count() - SHOWN));
-        self.items.iter().enumerate().take(SHOWN).map(line).chain(more).collect()
-    }
-}
-
-fn describe_items(
-    responses: &Responses,
-    items: impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone,
-) -> String {
-    let name = |item: Option<usize>| item.map_or("", |item| &responses.items()[item].name);
-    format!(
-        "{} items from {} to {}",
-        items.len(),
-        name(items.clone().next()),
-        name(items.clone().next_back())
-    )
-}
-
-/// The groups that the pattern of given items shows, if any.
-pub(crate) fn booklet_of_each_form(responses: &Responses) -> Option<Vec<usize>> {
-    booklets::find(responses, LEAST_GROUP)
 }
 
 /// Where the groups come from.
@@ -149,11 +84,11 @@ impl Design {
         priors: bool,
     ) -> Result<Self> {
         let labels = Labels::choose(responses, grouping, priors)?;
-        let part_of = |row: usize| parts.of_form[responses.form_of(row)];
+        let part_of = |row: usize| parts.of_row(responses, row);
         // If the forms are what is alike, a group's examinees in one part say nothing of those in another.
         let split = parts.count() > 1 && assume == Some(Assumption::EquivalentForms);
         let mut cells = IndexMap::<(usize, usize), Vec<u32>, foldhash::fast::RandomState>::default();
-        for row in (0..responses.examinees()).filter(|&row| !responses.row(row).items.is_empty()) {
+        for row in responses.rows_with_answers() {
             cells
                 .entry((labels.of(responses, row), if split { part_of(row) } else { 0 }))
                 .or_default()

@@ -9,12 +9,13 @@ mod design;
 mod irt;
 mod options;
 mod partition;
+mod parts;
 mod screening;
 
+pub(crate) use booklets::booklet_of_each_form;
 use census::Census;
-use design::Parts;
-pub(crate) use design::booklet_of_each_form;
 pub use options::{Assumption, Grouping, GuessingPrior, Options};
+use parts::Parts;
 use thetabox_core::ModelKind;
 
 use crate::model::Model;
@@ -24,16 +25,14 @@ use crate::{Progress, Result};
 /// Calibrates the items of `responses`, and flags those that should not be used.
 ///
 /// ```
-/// use thetabox::{Progress, model::Parameters, synthetic, train};
+/// use thetabox::train::{Options, train};
+/// use thetabox_core::ModelKind;
+/// # let (_, responses) = thetabox::synthetic::sample();
 ///
-/// let items = (0..20).map(|item| Parameters::two_pl(1.0, item as f32 / 10.0 - 1.0));
-/// let truth = synthetic::model(thetabox_core::ModelKind::TwoPl, items);
-/// let mut random = synthetic::generator(1, 0);
-/// let abilities: Vec<f32> = (0..1000).map(|_| synthetic::normal(&mut random, 0.0, 1.0)).collect();
-/// let responses = synthetic::responses(&truth, &abilities, |_| 0..20, &mut random)?;
-///
-/// let model = train::train(&responses, &train::Options::default(), Progress::Hidden)?;
-/// assert!((model.items[0].curve().unwrap().difficulty() + 1.0).abs() < 0.3);
+/// let options = Options { kind: ModelKind::Rasch, ..Options::default() };
+/// let model = train(&responses, &options, thetabox::Progress::Hidden)?;
+/// let difficulty = |item: usize| model.items[item].curve().unwrap().difficulty();
+/// assert!(difficulty(0) < difficulty(9));
 /// # Ok::<(), thetabox::Error>(())
 /// ```
 pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Result<Model> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use clap::value_parser;
 use thetabox::compare::{Candidate, Plan, compare};
+use thetabox::shared::command::{check_output, print_json};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::train::{Assumption, Grouping, Options};
 use thetabox::{Output, Progress};
@@ -13,7 +14,6 @@ use thetabox_core::ModelKind;
 use crate::drm_options::DrmArgs;
 use crate::reading::ReadArgs;
 use crate::train::kinds;
-use thetabox::shared::command::{check_output, print_json};
 
 /// Find out which model suits your responses.
 ///

@@ -50,7 +50,7 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
     let comparison =
         compare(&responses, &candidates, &Plan { halvings: 0, ..Plan::default() }, Progress::Shown)?;
     for outcome in &comparison.models {
-        let mean = |measure| outcome.measures.get(&measure).map_or(f64::NAN, |measured| measured.mean);
+        let mean = |measure| outcome.mean(measure).unwrap_or(f64::NAN);
         let [loss, auc, f] = [Measure::LogLoss, Measure::Auc, Measure::F].map(mean);
         writeln!(out, "   {}: log loss {loss:.4}, AUC {auc:.3}, F {f:.3}", outcome.model)?;
     }

@@ -1,10 +1,11 @@
+//! `thetabox import`
+
 use std::path::PathBuf;
 
 use thetabox::Output;
 use thetabox::exchange::{Dialect, ImportOptions, import};
-use thetabox::tables::{ItemSheet, Table};
-
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::tables::{ItemSheet, Table};
 
 /// Make a model from a table of item parameters
 ///

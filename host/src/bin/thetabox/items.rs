@@ -1,3 +1,5 @@
+//! `thetabox items`
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -5,9 +7,8 @@ use serde_json::json;
 use thetabox::Output;
 use thetabox::exchange::{Dialect, ParameterTable};
 use thetabox::model::Model;
-use thetabox::tables::{Cell, TableWriter};
-
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::tables::{Cell, TableWriter};
 
 /// List a model's items: parameters, standard errors and flags
 ///

@@ -1,11 +1,12 @@
+//! `thetabox link`
+
 use std::path::PathBuf;
 
 use thetabox::Output;
 use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
-use thetabox::tables::printable;
-
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::tables::printable;
 
 /// Put a finished model on an older model's scale, through their common items
 ///

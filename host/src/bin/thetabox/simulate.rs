@@ -1,17 +1,17 @@
-//! `thetabox simulate`: tries an exam before the day.
+//! `thetabox simulate`
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use thetabox::seal::unseal;
+use thetabox::shared::command::{check_output, print_json};
 use thetabox::simulate::{Examinees, read_responses, simulate};
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
 use crate::reading::ReadArgs;
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::{check_output, print_json};
 
 /// Try an exam on simulated or real examinees, with the code that devices run
 ///

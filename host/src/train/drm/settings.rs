@@ -34,6 +34,7 @@ impl Default for Settings {
 
 impl Settings {
     /// The same settings with plain cross-entropy: the paper's "DRM w/o cost".
+    #[doc(hidden)]
     pub fn without_costs(self) -> Self {
         let free = |costs| CostWeights { right_weight: 0.0, wrong_weight: 0.0, ..costs };
         Self { examinee_costs: free(self.examinee_costs), item_costs: free(self.item_costs), ..self }

@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 use rand::RngExt;
+use statrs::statistics::Statistics;
 use thetabox_core::{CostWeights, Optimiser};
 
 use super::adam::{Learned, Step, Weights};
@@ -11,8 +12,7 @@ use super::tower::Tower;
 use super::trainer::Trainer;
 use super::{Settings, fit};
 use crate::Progress;
-use crate::compare::statistics::{rmse, standardised};
-use crate::synthetic::generator;
+use crate::random::generator;
 use crate::tables::{Item, Responses, ResponsesBuilder};
 
 /// Sparse answers, with rates of success that reach both thresholds of the loss on both sides.
@@ -189,7 +189,9 @@ fn the_core_runs_the_network_as_the_trainer_does() {
         };
         let thetas: Vec<f64> = own.chunks(9).map(run).collect();
         let trained: Vec<f64> = drm.abilities.iter().map(|trained| trained.theta.unwrap().into()).collect();
-        assert!(rmse(&standardised(&thetas), &trained) < 1e-5);
+        let (mean, sd) = (thetas.iter().mean(), thetas.iter().population_std_dev());
+        let gaps = thetas.iter().zip(trained).map(|(theta, trained)| (theta - mean) / sd - trained);
+        assert!(gaps.quadratic_mean() < 1e-5);
 
         let mut log_likelihood = 0.0;
         for (row, &theta) in data.rows().zip(&thetas) {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::adam::{Learned, Step, Weights};
 use super::layers::{Activations, Gradient, Layers, backward, forward, update};
 use super::strip::{STRIP, Strip};
-use crate::synthetic::{Generator, generator, normal};
+use crate::random::{Generator, generator, normal};
 
 /// The examinee network or the item network. A *member* is one examinee or item.
 pub(super) struct Tower {

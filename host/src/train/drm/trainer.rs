@@ -7,8 +7,8 @@ use super::adam::{Step, Weights};
 use super::loss::{self, Answers, Head, Loss};
 use super::strip::Strip;
 use super::tower::Tower;
+use crate::random::{generator, normal};
 use crate::simd::LANES;
-use crate::synthetic::{generator, normal};
 
 pub(super) struct Trainer<'a> {
     level: Level,

@@ -8,9 +8,9 @@
 use rayon::prelude::*;
 
 use super::evidence::Evidence;
-use super::prior::Term;
 use super::problem::Problem;
 use super::square::{Square, dot};
+use super::term::Term;
 
 pub(super) struct Curvature<'p> {
     problem: &'p Problem<'p>,

@@ -2,9 +2,9 @@
 
 mod ascent;
 mod cohort;
+mod constraints;
 mod curvature;
 mod drift;
-mod errors;
 mod evidence;
 mod expectation;
 mod item;
@@ -14,6 +14,8 @@ mod prior;
 mod problem;
 mod quadrature;
 mod square;
+mod standard_errors;
+mod term;
 
 use cohort::Cohort;
 use problem::Problem;
@@ -51,10 +53,12 @@ pub(super) enum Role<'a> {
     Anchor(&'a Parameters),
 }
 
-/// A fitted model without flags, and the anchors that fit it worst.
-pub(super) struct Calibration {
-    pub model: Model,
-    pub drifted: Vec<usize>,
+/// How a fit ended.
+pub(super) enum Calibration {
+    /// The model, without flags.
+    Fitted(Box<Model>),
+    /// The anchors that fit worst. They must be freed before the estimates mean anything.
+    Drifted(Vec<usize>),
 }
 
 /// Fits the model. `anchors` lists the items to test for drift, each with the answers behind its values.
@@ -71,6 +75,10 @@ pub(super) fn fit(
         design.groups.par_iter().map(|group| Cohort::new(responses, group.rows.clone(), &included)).collect();
     let problem = Problem::new(specification, roles, &cohorts);
     let mut solution = ascent::maximise(&problem, &task);
+    let drifted = drift::worst_drifted(&problem, &solution.evidence, anchors);
+    if !drifted.is_empty() {
+        return Calibration::Drifted(drifted);
+    }
 
     let (mean, variance) = problem.pooled(&solution.x, &(0..cohorts.len()).collect::<Vec<_>>());
     let (origin, unit, population) = match (specification.anchored_population, specification.kind) {
@@ -80,8 +88,7 @@ pub(super) fn fit(
         }
         (None, _) => (mean, variance.sqrt(), Population::normal(0.0, 1.0)),
     };
-    let drifted = drift::worst_drifted(&problem, &solution.evidence, anchors);
-    let errors = errors::standard_errors(&problem, &mut solution, unit);
+    let errors = standard_errors::of_items(&problem, &mut solution, unit);
     let x = &posterior_mean::with_mean_slopes(&problem, &solution, &errors, unit);
     let items = errors.into_iter().enumerate().map(|(item, standard_errors)| ModelItem {
         item: responses.items()[item].clone(),
@@ -118,7 +125,7 @@ pub(super) fn fit(
         notes: Vec::new(),
         drm: None,
     };
-    Calibration { model, drifted }
+    Calibration::Fitted(Box::new(model))
 }
 
 /// Whether estimates are so extreme that only the limits stopped them.

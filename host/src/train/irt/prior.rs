@@ -1,10 +1,11 @@
-//! The priors on items and groups, the constraints that fix the scale, and how the priors' spreads are learned.
+//! The priors on items and groups, and how their spreads are learned.
 
 use thetabox_core::ModelKind;
 
+use super::constraints;
 use super::item::{ItemLayout, logit};
 use super::problem::{Centre, Problem, USUAL_GUESSING};
-use crate::train::Assumption;
+use super::term::{Spread, Term};
 
 /// Learned priors are Student's t with these degrees of freedom, so one odd item or group is not dragged in.
 const TAILS: f64 = 8.0;
@@ -13,52 +14,10 @@ const TAILS: f64 = 8.0;
 /// forms keep a spread of 1, which leaves their link to the common items.
 const GROUPS_TO_LEARN_FROM: usize = 4;
 
-/// The spreads that are learned from the data.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Spread {
-    LogSlope,
-    Difficulty,
-    Guessing,
-    /// Of forms' mean difficulty. It grows when common items show that forms differ, and frees the link.
-    Form,
-    GroupMean,
-    GroupLogSd,
-}
-
 /// For each [`Spread`]: where it starts, its value when the data are silent, and how many observations that
 /// value is worth.
 const BELIEFS: [(f64, f64, f64); 6] =
     [(0.5, 0.25, 2.0), (1.0, 1.0, 1.0), (0.5, 0.4, 4.0), (0.3, 0.1, 0.2), (1.0, 0.3, 0.2), (0.3, 0.15, 1.0)];
-
-/// One penalised residual.
-pub(super) struct Term {
-    /// The item whose parameters it involves, if any.
-    pub item: Option<usize>,
-    /// The residual's derivative by each unknown that it depends on.
-    pub rates: Vec<(usize, f64)>,
-    /// The penalty's derivative is `precision × residual`.
-    pub precision: f64,
-    residual: f64,
-    penalty: f64,
-    spread: Option<Spread>,
-}
-
-impl Term {
-    fn normal(item: Option<usize>, residual: f64, rates: Vec<(usize, f64)>, sd: f64) -> Self {
-        Self {
-            item,
-            rates,
-            precision: sd.powi(-2),
-            residual,
-            penalty: 0.5 * (residual / sd).powi(2),
-            spread: None,
-        }
-    }
-
-    fn around(item: Option<usize>, x: &[f64], unknown: usize, centre: f64, sd: f64) -> Self {
-        Self::normal(item, x[unknown] - centre, vec![(unknown, 1.0)], sd)
-    }
-}
 
 pub(super) struct Priors<'p> {
     problem: &'p Problem<'p>,
@@ -91,13 +50,14 @@ impl<'p> Priors<'p> {
         }
     }
 
+    /// The priors' terms, and then the constraints'.
     pub fn terms(&self, x: &[f64]) -> Vec<Term> {
         let mut terms = Vec::new();
         for (item, layout) in self.problem.calibrated() {
             self.item_terms(x, item, layout, &mut terms);
         }
         self.group_terms(x, &mut terms);
-        self.scale_terms(x, &mut terms);
+        terms.extend(constraints::terms(self.problem, x, self.slack));
         terms
     }
 
@@ -259,63 +219,5 @@ impl<'p> Priors<'p> {
             ));
             terms.push(self.learned(None, x[effect], vec![(effect, 1.0)], Spread::Form));
         }
-    }
-
-    /// Gives the scale an origin and a unit, and ties unlinked parts together by the user's assumption.
-    fn scale_terms(&self, x: &[f64], terms: &mut Vec<Term>) {
-        let (problem, specification) = (self.problem, self.problem.specification);
-        if problem.cohorts.len() == 1 {
-            return;
-        }
-        if specification.anchored_population.is_none() {
-            let all: Vec<usize> = (0..problem.cohorts.len()).collect();
-            terms.extend(self.moments(x, &all).into_iter().take(if specification.kind == ModelKind::Rasch {
-                1
-            } else {
-                2
-            }));
-        }
-        let parts = &specification.design.parts;
-        match specification.assume {
-            Some(Assumption::EquivalentGroups) => {
-                for part in &parts[1..] {
-                    for (mut own, first) in self.moments(x, part).into_iter().zip(self.moments(x, &parts[0]))
-                    {
-                        own.rates.extend(first.rates.iter().map(|&(unknown, rate)| (unknown, -rate)));
-                        terms.push(Term::normal(
-                            None,
-                            own.residual - first.residual,
-                            own.rates,
-                            0.2 * self.slack,
-                        ));
-                    }
-                }
-            }
-            Some(Assumption::EquivalentForms) if parts.len() > 1 => {
-                for part in parts {
-                    let rates: Vec<_> = part.iter().map(|&group| (problem.form_effect(group), 1.0)).collect();
-                    terms.push(Term::normal(None, rates.iter().map(|rate| x[rate.0]).sum(), rates, 1e-3));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Terms that hold the mean and the log SD of `groups`, taken together, at zero.
-    fn moments(&self, x: &[f64], groups: &[usize]) -> [Term; 2] {
-        let problem = self.problem;
-        let (mean, variance) = problem.pooled(x, groups);
-        let of_mean = problem.shares(groups).map(|(group, share)| (problem.mean(group), share));
-        let of_log_sd = problem.shares(groups).flat_map(|(group, share)| {
-            let (own_mean, log_sd) = (problem.mean(group), problem.log_sd(group));
-            [
-                (own_mean, share * (x[own_mean] - mean) / variance),
-                (log_sd, share * (2.0 * x[log_sd]).exp() / variance),
-            ]
-        });
-        [
-            Term::normal(None, mean, of_mean.collect(), self.slack),
-            Term::normal(None, 0.5 * variance.ln(), of_log_sd.collect(), self.slack),
-        ]
     }
 }

@@ -16,7 +16,7 @@ const EXACT: f64 = 1e-4;
 /// They come from the inverse of the whole observed information, plus the priors' precision. For very many items,
 /// or where that matrix is not positive definite, they come from the M-step's curvature, which leaves out only
 /// what two items share through their examinees beyond the scale itself.
-pub(super) fn standard_errors(
+pub(super) fn of_items(
     problem: &Problem<'_>,
     solution: &mut Solution<'_>,
     unit: f64,

@@ -1,14 +1,17 @@
-//! The shell that every report shares.
+//! The shell and the plots that every HTML report shares: one file, which works offline and prints well.
 //!
 //! A report is a minijinja template that starts with `{% extends "page.html" %}` and fills the blocks `title`,
 //! `subtitle`, `nav` and `content`. `{% from "parts.html" import figure, stat %}` shows a
-//! [`Figure`](super::plot::Figure) or a headline number. Every value is escaped. The filters `fixed(decimals)`,
+//! [`Figure`](plot::Figure) or a headline number. Every value is escaped. The filters `fixed(decimals)`,
 //! `percent(decimals)`, `count` and `p` format numbers, and show a dash for none.
+
+pub(crate) mod plot;
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 
+use crate::tables::text::grouped;
 use crate::{Error, Result};
 
 const NO_VALUE: &str = "–";
@@ -56,7 +59,7 @@ pub fn fixed(number: f64, decimals: usize) -> String {
 
 /// A count with its thousands set apart.
 pub fn count(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", count(number / 1000), number % 1000) }
+    grouped(number as usize)
 }
 
 #[cfg(test)]

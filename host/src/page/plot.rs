@@ -6,7 +6,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use serde::Serialize;
 
-use super::page::fixed;
+use super::fixed;
 use crate::{Error, Result};
 
 /// plotters rounds to whole units, so plots are drawn this much larger than they are shown.
