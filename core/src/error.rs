@@ -57,6 +57,10 @@ pub enum Error {
     NoWording,
     #[error("this device cannot show the bank's {images} images; use a tablet")]
     CannotShow { images: u16 },
+    #[error("this device cannot ask written questions; use a tablet")]
+    CannotWrite,
+    #[error("the answer is over {limit} characters")]
+    TooLong { limit: u16 },
     #[error("type a number such as 1500 or -2.75, with no unit and no thousands separator")]
     NotANumber,
     #[error("type 1 to 64 bytes of printable text")]

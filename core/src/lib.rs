@@ -24,8 +24,9 @@ mod model;
 mod seal;
 
 pub use bank::{
-    Bank, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED, Marking, Question, Reply, Rules,
-    ScaleScore, Selection, Topic, Unfinished,
+    Bank, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED, MAX_WRITTEN_CHARACTERS,
+    MAX_WRITTEN_QUESTIONS, Marking, Question, Reply, Rules, ScaleScore, Selection, Topic, Unfinished,
+    WrittenQuestion,
 };
 pub use error::Error;
 pub use estimate::{Estimate, Likelihood, Method, Posterior, Response};
@@ -36,8 +37,8 @@ pub use exam::{
 pub use format::Code;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
-pub use journal::{Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
-pub use kiosk::{Admission, Asking, Command, Kiosk, Screen};
+pub use journal::{Edit, Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
+pub use kiosk::{Admission, Asking, Command, Kiosk, Screen, Writing};
 pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};
 #[cfg(feature = "passphrase")]
 pub use seal::StretchBlock;

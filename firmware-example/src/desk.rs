@@ -96,6 +96,8 @@ impl Desk<'_, '_> {
                 }
                 Due::Answer(asking.input)
             }
+            // This firmware leaves out the core's feature `written`, so it has refused such a bank.
+            Screen::Writing(_) => return Err(Error::CannotWrite),
             Screen::Held { answered, .. } => {
                 writeln!(console, "\nThe exam was interrupted at question {}.", answered + 1);
                 Due::Proctor

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
-use thetabox_core::format::FileKind;
+use thetabox_core::format::{self, FileKind};
 use thetabox_core::{Bank, Event, Fact, Key, Provision, Reply, Summary, Transcript};
 
 use crate::model::{Drm, Model};
@@ -36,6 +36,12 @@ pub fn describe(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Fact
         Some(FileKind::Model) => Ok(of_model(&Model::from_bytes(contents)?)),
         Some(FileKind::Bank) => Ok(of_bank(&Bank::open(contents)?, contents.len())),
         Some(FileKind::Journal) => of_journal(contents, bank),
+        Some(kind @ (FileKind::EssayModel | FileKind::TypoModel)) => {
+            format::unframe(kind, contents)?;
+            Ok(
+                facts! { kind: kind.to_string(), bytes: contents.len(), note: "it is intact; thetabox-writing uses it" },
+            )
+        }
         _ => of_text(contents, bank),
     }
 }
@@ -107,10 +113,12 @@ fn of_bank(bank: &Bank<'_>, bytes: usize) -> Facts {
         model: bank.model().map(|model| model.name()),
         items: bank.items().len(),
         scored_items: bank.scored_items().len(),
+        written_questions: (0..bank.written_questions()).map(|place| bank.written_name(place)).collect::<Value>(),
         sealed: bank.is_sealed(),
         has_images: bank.has_images(),
         has_wording: bank.has_wording(),
-        minutes: if_set(rules.seconds as f32 / 60.0),
+        minutes: if_set((rules.seconds as f32 + bank.written_seconds() as f32) / 60.0),
+        written_minutes: if_set(bank.written_seconds() as f32 / 60.0),
         min_items: rules.min_items,
         max_items: rules.max_items,
         se: if_set(rules.target_se),
@@ -163,18 +171,20 @@ fn of_journal(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts>
     };
     let mut workspace = workspace_for(bank);
     let mut kiosk = HostKiosk::open(bank, key.clone(), store, &mut workspace)?;
-    let sitting = |Summary { id, examinee, answered, seconds, open, void, interruptions, .. }| {
-        let state = if void {
-            "void"
-        } else if open {
-            "under way"
-        } else {
-            "over"
+    let sitting =
+        |number: u16, Summary { id, examinee, answered, seconds, open, void, interruptions, .. }| {
+            let state = if void {
+                "void"
+            } else if open {
+                "under way"
+            } else {
+                "over"
+            };
+            json!({ "name": examinee, "number": number, "sitting": id.to_string(), "state": state, "answered": answered, "seconds": seconds, "interruptions": interruptions })
         };
-        json!({ "name": examinee, "sitting": id.to_string(), "state": state, "answered": answered, "seconds": seconds, "interruptions": interruptions })
-    };
-    let sittings: Result<Vec<_>, _> =
-        (1..=kiosk.sittings()).map(|number| kiosk.summary(number).map(sitting)).collect();
+    let sittings: Result<Vec<_>, _> = (1..=kiosk.sittings())
+        .map(|number| kiosk.summary(number).map(|summary| sitting(number, summary)))
+        .collect();
     facts.0.extend(facts! { lost_records: kiosk.lost_records(), sittings: sittings? }.0);
     Ok(facts)
 }
@@ -224,6 +234,7 @@ fn of_result(transcript: &Transcript<'_>, bank: &Bank<'_>) -> Result<Facts> {
         topics: topics.collect::<Value>(),
         events: transcript.facts().filter_map(action).collect::<Value>(),
         answers: transcript.facts().filter_map(answer).collect::<Value>(),
+        written: transcript.written().map(|(place, text)| json!({ "item": bank.written_name(place), "text": text })).collect::<Value>(),
     })
 }
 
@@ -236,6 +247,7 @@ fn action_name(event: Event<'_>) -> Option<String> {
         Event::AddTime(seconds) => format!("given {seconds} s more"),
         Event::CorrectId(examinee) => format!("id corrected to {examinee}"),
         Event::Void => "voided".into(),
+        Event::Close(reason) => format!("written part ended ({})", reason.name()),
         Event::Lost(records) => format!("{records} records lost"),
         _ => return None,
     })

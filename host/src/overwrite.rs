@@ -10,7 +10,7 @@ use crate::compare::Comparison;
 use crate::diagnose::Diagnosis;
 use crate::exchange::ParameterTable;
 use crate::tables::Table;
-use crate::tables::text::listed;
+use crate::tables::text::{counted, listed};
 use crate::take::result::{RECOVERY_KEY_START, codes_in};
 use crate::{Error, Result, collect, score};
 
@@ -47,6 +47,8 @@ pub enum Output<'a> {
     /// The responses of this collection. No header tells them from a user's own, so they replace only a table
     /// whose items and examinees are all the collection's.
     Responses(&'a collect::Collection<'a>),
+    /// Written answers for a marker, which replace only such a table with no mark in it.
+    Written,
     /// Questions. Such a table is there to be edited, so they replace none.
     Questions,
     /// An essay model.
@@ -81,6 +83,7 @@ impl Output<'_> {
             Self::TypoModel => FileKind::of(&top) == Some(FileKind::TypoModel),
             Self::Page => is_page(&top),
             Self::Responses(new) => Table::read(path).is_ok_and(|old| new.covers(&old)),
+            Self::Written => marks_in(path) == Some(0),
             _ => Table::read_header(path).is_ok_and(|header| self.has_header(&header)),
         };
         if is_own {
@@ -109,6 +112,14 @@ impl Output<'_> {
     }
 }
 
+/// The number of marks that someone has entered, if the file is a table of written answers.
+fn marks_in(path: &Path) -> Option<usize> {
+    Table::read_header(path).ok().filter(|header| header == &collect::WRITTEN_COLUMNS)?;
+    let table = Table::read(path).ok()?;
+    let mark = table.column("mark")?;
+    Some(table.rows().filter(|row| !row.text(mark).is_empty()).count())
+}
+
 fn is_page(top: &[u8]) -> bool {
     top.starts_with(b"<!doctype html>") && memchr::memmem::find(top, PAGE_MARK.as_bytes()).is_some()
 }
@@ -125,6 +136,9 @@ fn contents(path: &Path, top: &[u8]) -> String {
         _ if is_page(top) => "a page that thetabox wrote",
         _ if text.trim_start().starts_with('<') => "a page that thetabox did not write",
         _ if text.contains(RECOVERY_KEY_START) => "a recovery key",
+        _ if let Some(marks @ 1..) = marks_in(path) => {
+            return format!("written answers with {}", counted(marks, "mark"));
+        }
         _ if codes_in(&text).next().is_some() => "results",
         _ => match Table::read_header(path) {
             Ok(header) if header.len() > 1 => return format!("a table with the columns {}", listed(&header)),

@@ -27,6 +27,10 @@ mod questions;
 #[cfg(test)]
 mod reading;
 #[cfg(test)]
+mod samples;
+#[cfg(test)]
 mod sealing;
 #[cfg(test)]
 mod tablet;
+#[cfg(test)]
+mod written;

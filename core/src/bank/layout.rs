@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_TOPICS, Rules, Selection};
+use super::{CAN_WRITE, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Selection};
 use crate::format::{Table, record};
 use crate::model::Shape;
 use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
@@ -69,6 +69,11 @@ pub struct BankLayout<'a> {
     /// With a network, each scored item's extra loss for fold-in.
     #[serde(borrow)]
     pub surprises: Table<'a, Surprise>,
+    /// The most characters in the answer to each written question.
+    #[serde(borrow)]
+    pub written: Table<'a, u16>,
+    /// The time kept for those, beyond [`Rules::seconds`].
+    pub written_seconds: u32,
 }
 
 record! {
@@ -173,13 +178,15 @@ impl<'a> BankLayout<'a> {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let (count, scored) = (self.items.len(), usize::from(self.scored));
-        let sized = (1..=count).contains(&scored)
+        // Only an exam of written questions alone does without items.
+        let fewest = u16::from(count > 0 || self.written.is_empty());
+        let sized = (fewest.into()..=count).contains(&scored)
             && count <= usize::from(u16::MAX)
             && (self.shapes.is_empty() || self.shapes.len() == count)
             && self.item_topics.len() == count
             && (self.admissions.is_empty() || self.admissions.len() == scored);
         Error::unless(sized, "its tables differ in their number of items")?;
-        self.rules.check()?;
+        self.rules.check(fewest)?;
         self.prior.checked()?;
         for (index, record) in self.items.iter().enumerate() {
             self.curve(index).map(Curve::checked).transpose()?;
@@ -191,6 +198,7 @@ impl<'a> BankLayout<'a> {
         Error::unless(self.has_sound_bands(), "its bands are wrong")?;
         Error::unless(self.has_sound_blueprint(), "its topics or enemies are wrong")?;
         Error::unless(self.has_sound_grades(), "its grades are wrong")?;
+        Error::unless(!CAN_WRITE || self.has_sound_limits(), "its written questions are wrong")?;
         match self.network {
             Some(network) => {
                 let sound =
@@ -228,6 +236,11 @@ impl<'a> BankLayout<'a> {
             && self.topic_names.is_text()
             && self.enmities.iter().is_sorted_by_key(|pair| pair.item)
             && self.enmities.iter().all(|pair| usize::from(pair.enemy) < self.items.len())
+    }
+
+    fn has_sound_limits(&self) -> bool {
+        self.written.len() <= MAX_WRITTEN_QUESTIONS
+            && self.written.iter().all(|limit| (1..=MAX_WRITTEN_CHARACTERS).contains(&limit.into()))
     }
 
     fn has_sound_grades(&self) -> bool {

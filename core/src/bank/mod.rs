@@ -6,6 +6,7 @@ mod rules;
 mod scale;
 pub(crate) mod secrets;
 mod typed;
+mod written;
 
 use layout::{BankLayout, partition_point};
 pub(crate) use question::checked_text;
@@ -14,6 +15,8 @@ pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, ScaleScore};
 use secrets::BankFile;
 use serde::{Deserialize, Serialize};
+pub(crate) use written::CAN_WRITE;
+pub use written::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, WrittenQuestion};
 
 use crate::format::{self, FileKind};
 use crate::{Curve, Error, ModelKind, Network, Prior};
@@ -113,7 +116,7 @@ impl<'a> Bank<'a> {
         item.0 < self.layout.scored
     }
 
-    /// The most questions that an exam asks, pretest questions included.
+    /// The most questions that an exam asks, pretest questions included and written ones not.
     pub fn longest_exam(&self) -> usize {
         let rules = self.rules();
         let pretest = (self.items().len() - self.scored_items().len()).min(rules.pretest_items.into());

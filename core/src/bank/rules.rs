@@ -17,7 +17,7 @@ pub struct Rules {
     pub confidence: f32,
     /// An exam stops once no item has this much information; 0 turns that off.
     pub min_information: f32,
-    /// The time allowed; 0 is no limit.
+    /// The time allowed, less any that is kept for written questions; 0 is no limit.
     pub seconds: u32,
     /// What makes an item the best to ask.
     pub selection: Selection,
@@ -94,9 +94,9 @@ impl Rules {
         if self.may_stop_early() { self.min_items } else { self.max_items }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self, fewest_items: u16) -> Result<(), Error> {
         let within = |most: f32, values: &[f32]| values.iter().all(|value| (0.0..=most).contains(value));
-        let sound = (1..=self.max_items).contains(&self.min_items)
+        let sound = (fewest_items..=self.max_items).contains(&self.min_items)
             && (1..=Self::SHORTLIST).contains(&self.randomesque.into())
             && within(1.0, &[self.confidence, self.max_rate, self.band_rate])
             && within(1e6, &[self.target_se, self.min_information, self.scale_mean.abs(), self.scale_sd])

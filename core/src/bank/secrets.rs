@@ -16,7 +16,8 @@ pub struct BankFile<'a> {
     pub seal: Table<'a, Seal>,
     /// A [`BankLayout`](super::layout::BankLayout) in postcard.
     pub layout: &'a [u8],
-    /// Each item's [`Question`] in postcard, then the host's codebook, then each image; every one a [`Secret`].
+    /// Each item's [`Question`] in postcard, then the host's codebook, then each image, then each
+    /// [`WrittenQuestion`](crate::WrittenQuestion); every one a [`Secret`].
     #[serde(borrow)]
     pub secrets: Entries<'a>,
 }
@@ -24,7 +25,7 @@ pub struct BankFile<'a> {
 /// An entry of [`BankFile::secrets`]: the name in postcard, then the body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Secret<'a> {
-    /// An item's name, which is public; otherwise empty.
+    /// A question's name, which is public; otherwise empty.
     pub name: &'a str,
     /// In a sealed bank, a tag and a ciphertext. Empty for an item with no wording.
     pub body: &'a [u8],
@@ -102,7 +103,8 @@ impl<'a> Bank<'a> {
 
     /// The bytes of buffer that any question needs.
     pub fn longest_question(&self) -> usize {
-        self.items().map(|item| self.secret_len(item.index())).max().unwrap_or(0)
+        let written = (0..self.written_questions()).flat_map(|place| self.written_position(place));
+        self.items().map(ItemId::index).chain(written).map(|index| self.secret_len(index)).max().unwrap_or(0)
     }
 
     /// Whether every item has a question, so that a person can sit the exam.
@@ -166,7 +168,7 @@ impl<'a> Bank<'a> {
 
     /// What cannot be checked without the key is checked as each question is revealed.
     pub(super) fn check_secrets(&self) -> Result<(), Error> {
-        let count = self.image_position(self.layout.images);
+        let count = self.image_position(self.layout.images) + self.layout.written.len();
         let is_sound = |item| {
             self.item_secret(item).is_some_and(|secret| {
                 self.is_sealed() || secret.body.is_empty() || self.decode_question(item, secret.body).is_ok()
@@ -194,7 +196,7 @@ impl<'a> Bank<'a> {
         self.secret(index).map_or(0, |secret| secret.body.len())
     }
 
-    fn image_position(&self, index: u16) -> usize {
+    pub(super) fn image_position(&self, index: u16) -> usize {
         self.items().len() + 1 + usize::from(index)
     }
 }

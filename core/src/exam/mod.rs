@@ -84,6 +84,8 @@ pub enum StopReason {
     Grade,
     /// The time ran out.
     Time,
+    /// The examinee handed in the written answers.
+    HandedIn,
 }
 
 impl StopReason {
@@ -97,6 +99,7 @@ impl StopReason {
             Self::NoUsefulItem => "no-useful-item",
             Self::Grade => "grade",
             Self::Time => "time",
+            Self::HandedIn => "handed-in",
         }
     }
 }

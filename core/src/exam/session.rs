@@ -88,8 +88,14 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
 
     /// The time left at the last [`tick`](Self::tick), if the exam is timed.
     pub fn seconds_left(&self) -> Option<u32> {
-        let allowed = self.bank.rules().seconds;
-        (allowed > 0).then(|| allowed.saturating_add(self.extra_seconds).saturating_sub(self.elapsed_seconds))
+        self.seconds_left_with(0)
+    }
+
+    /// The same, counting time that was `kept` for a later part.
+    #[inline]
+    pub(crate) fn seconds_left_with(&self, kept: u32) -> Option<u32> {
+        let (allowed, added) = (self.bank.rules().seconds, self.extra_seconds.saturating_add(kept));
+        (allowed > 0).then(|| allowed.saturating_add(added).saturating_sub(self.elapsed_seconds))
     }
 
     /// The item to show, or the reason to stop. It stays the same until the item is answered or time runs out.

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Edit;
 use crate::format::{Table, Writer};
-use crate::{ItemId, Outcome, Reply, SittingId};
+use crate::{ItemId, Outcome, Reply, SittingId, StopReason};
 
 /// An event, and when it happened.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ pub enum Event<'a> {
         /// The score given.
         score: u8,
     },
-    /// The exam ended.
+    /// The exam ended, but for any written questions.
     Finish {
         /// The score given, and the reason.
         outcome: Outcome,
@@ -57,6 +58,23 @@ pub enum Event<'a> {
     Exported,
     /// Time passed. Only journals have it.
     Tick,
+    /// A written answer changed. Only journals have it.
+    #[cfg_attr(not(feature = "written"), serde(skip))]
+    Edit(#[serde(borrow)] Edit<'a>),
+    /// The examinee turned to the written question at this place. Only journals have it.
+    #[cfg_attr(not(feature = "written"), serde(skip))]
+    Turn(u8),
+    /// The written part ended.
+    #[cfg_attr(not(feature = "written"), serde(skip))]
+    Close(StopReason),
+    /// A written answer as it stood at the end, unless it was empty. Only results have it.
+    #[cfg_attr(not(feature = "written"), serde(skip))]
+    Written {
+        /// The question's place among the written ones.
+        place: u8,
+        /// The answer.
+        text: &'a str,
+    },
 }
 
 /// How a sitting began.

@@ -16,7 +16,7 @@ record! {
         pub number: u32,
         /// The start of its sitting's id, so that it cannot pass for part of another sitting.
         pub owner: u32,
-        /// Its number among the facts of its sitting's result.
+        /// Its number among its sitting's facts, less clock marks and confirmations.
         pub step: u16,
     }
 }

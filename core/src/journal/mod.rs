@@ -1,5 +1,6 @@
 //! The facts of every sitting: encrypted, numbered, and only ever appended to.
 
+mod draft;
 mod event;
 #[cfg(feature = "flash")]
 mod flash;
@@ -7,6 +8,8 @@ mod log;
 mod result;
 mod summary;
 
+pub(crate) use draft::Drafts;
+pub use draft::Edit;
 pub use event::{Event, Fact, Opening};
 #[cfg(feature = "flash")]
 pub use flash::FlashStore;

@@ -1,6 +1,7 @@
 //! One sitting's facts, sealed for the journey to the office.
 
-use super::{Event, Fact, Journal, Opening, Store, Summary};
+use super::{Drafts, Event, Fact, Journal, Opening, Store, Summary};
+use crate::bank::CAN_WRITE;
 use crate::format::{self, Code, FRAME_LEN, FileKind, Receipt, Record, Writer};
 use crate::seal::TAG_LEN;
 use crate::{Answer, Bank, Error, Estimate, ItemId, Key, Outcome, Reply, StopReason};
@@ -13,18 +14,36 @@ pub(crate) const RESULT_OVERHEAD: usize = FRAME_LEN + size_of::<u64>() + TAG_LEN
 pub(crate) fn write_result<'b>(
     journal: &mut Journal<'_, impl Store>,
     sitting: u16,
-    bank: u64,
+    bank: &'b Bank<'b>,
     buffer: &'b mut [u8],
 ) -> Result<Code<&'b [u8]>, Error> {
-    let found = buffer.len();
+    let (buffer, mut drafts) = Drafts::split_off(bank.written_limits(), buffer);
+    let (found, mut typed_at) = (buffer.len(), None);
     let mut out = Writer::new(format::body_of(buffer));
-    bank.put(&mut out);
+    bank.fingerprint().put(&mut out);
     [0; TAG_LEN].put(&mut out);
-    let trail = journal.read(sitting, &mut |fact| {
-        if !matches!(fact.event, Event::Tick | Event::Exported) {
+    let put_answers = |drafts: &Drafts<'_>, typed_at: Option<u32>, out: &mut Writer<'_>| {
+        let Some(seconds) = typed_at else { return };
+        for (place, text) in (0..bank.written_questions()).map(|place| (place, drafts.text(place))) {
+            if !text.is_empty() {
+                Fact { seconds, event: Event::Written { place, text } }.put(out);
+            }
+        }
+    };
+    let trail = journal.read(sitting, &mut |fact| match fact.event {
+        Event::Tick | Event::Exported | Event::Turn(_) => {}
+        Event::Edit(edit) if CAN_WRITE => typed_at = drafts.apply(edit).map(|()| fact.seconds).or(typed_at),
+        Event::Close(_) if CAN_WRITE => {
+            put_answers(&drafts, typed_at.take(), &mut out);
             fact.put(&mut out);
         }
+        _ => fact.put(&mut out),
     })?;
+    if CAN_WRITE {
+        // The answers outlive a lost record of their handing in.
+        put_answers(&drafts, typed_at, &mut out);
+        drafts.clear();
+    }
     if trail.step == 0 {
         return Err(Error::NoSuchSitting(sitting));
     }
@@ -110,6 +129,14 @@ impl<'a> Transcript<'a> {
     pub fn facts(&self) -> impl Iterator<Item = Fact<'a>> + Clone + use<'a> {
         let mut rest = self.bytes;
         core::iter::from_fn(move || Fact::take(&mut rest))
+    }
+
+    /// Each written answer that is not empty, with its question's place.
+    pub fn written(&self) -> impl Iterator<Item = (u8, &'a str)> + use<'a> {
+        self.facts().filter_map(|fact| match fact.event {
+            Event::Written { place, text } => Some((place, text)),
+            _ => None,
+        })
     }
 
     /// The sitting at a glance.

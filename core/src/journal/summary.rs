@@ -1,7 +1,7 @@
 //! A sitting at a glance.
 
 use super::{Event, Fact};
-use crate::{MAX_TYPED, Outcome, SittingId};
+use crate::{MAX_TYPED, Outcome, SittingId, StopReason};
 
 /// What a proctor or the office needs to know of one sitting.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -20,6 +20,8 @@ pub struct Summary {
     pub extra_seconds: u32,
     /// How it came out, once it has.
     pub outcome: Option<Outcome>,
+    /// Why its written part ended, once that has.
+    pub closing: Option<StopReason>,
     /// Whether it is under way.
     pub open: bool,
     /// Whether the proctor ruled that it does not count.
@@ -35,6 +37,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Why the last of its parts to end did so.
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        self.closing.or(self.outcome.map(|outcome| outcome.stop_reason))
+    }
+
     pub(crate) fn include(&mut self, fact: Fact<'_>) {
         self.seconds = self.seconds.max(fact.seconds);
         match fact.event {
@@ -51,7 +58,8 @@ impl Summary {
             Event::Void => self.void = true,
             Event::Lost(records) => self.lost_records = self.lost_records.saturating_add(records),
             Event::Exclude(_) | Event::Pause | Event::Resume | Event::Exported => {}
-            Event::Tick => return,
+            Event::Close(reason) => self.closing = Some(reason),
+            Event::Tick | Event::Edit(_) | Event::Turn(_) | Event::Written { .. } => return,
         }
         self.exported = matches!(fact.event, Event::Exported);
         self.revision = self.revision.saturating_add(u16::from(!self.exported));

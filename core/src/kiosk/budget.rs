@@ -1,6 +1,6 @@
 //! The most memory and storage that a sitting can take, known before it starts.
 
-use crate::journal::{Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
+use crate::journal::{Drafts, Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
 use crate::{Bank, MAX_TYPED};
 
 // The longest encodings of facts, with four bytes of time each.
@@ -9,43 +9,78 @@ const ANSWER: usize = 11;
 /// Without its forfeited items, which stand in for longer answers.
 const FINISH: usize = 18;
 pub(super) const SHORT_FACT: usize = 8;
+/// An edit, or a written answer, without its text.
+const EDIT: usize = 16;
+/// Storage is set aside for an edit every so many characters of each limit. Further ones are taken while there is room.
+const CHARACTERS_PER_EDIT: usize = 2;
 /// What the proctor's actions may add to one result: some eighty pauses, or four corrections to the longest id.
 pub(super) const ACTION_BYTES: usize = 288;
 /// The number of actions for which storage is set aside. Further ones are taken while there is room.
 const ACTIONS: usize = 12;
 
 impl Bank<'_> {
-    /// The bytes of workspace that a [`Kiosk`](crate::Kiosk) needs: a record, and a question or a result.
+    /// The bytes of workspace that a [`Kiosk`](crate::Kiosk) needs: a record, the written answers, and a question
+    /// or a result.
     pub fn workspace_len(&self) -> usize {
-        self.record_len() + self.result_len(0).max(self.longest_question())
+        self.record_len()
+            + Drafts::len(self.written_limits())
+            + self.result_len(0).max(self.longest_question())
+    }
+
+    /// The bytes of records that a [`Kiosk`](crate::Kiosk) wants room for before it starts a first sitting.
+    pub fn journal_len(&self) -> usize {
+        self.need_to_start(0, 0).bytes
     }
 
     /// In whole words of any flash.
     pub(super) fn record_len(&self) -> usize {
-        (RECORD_OVERHEAD + START.max(FINISH + 2 * self.longest_exam()) + 31) & !31
+        // One record can replace a whole answer, so that no power cut leaves half of a change.
+        let edit =
+            self.written_limits().iter().map(|limit| EDIT + Drafts::text_len(limit)).max().unwrap_or(0);
+        (RECORD_OVERHEAD + START.max(edit).max(FINISH + 2 * self.longest_exam()) + 31) & !31
     }
 
+    /// With room to put the written answers together first.
     pub(super) fn result_len(&self, excluded: usize) -> usize {
-        RESULT_OVERHEAD + START + ACTION_BYTES + SHORT_FACT * excluded + self.ending_len(self.longest_exam())
+        let written = 2 * Drafts::len(self.written_limits()) + EDIT * self.written_limits().len();
+        let facts = START + ACTION_BYTES + SHORT_FACT * excluded + self.ending_len(self.longest_exam());
+        RESULT_OVERHEAD + facts + written
     }
 
     /// What a new sitting needs, in a journal that holds `sittings` already.
     pub(super) fn need_to_start(&self, sittings: u16, excluded: usize) -> Need {
-        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded;
-        self.need(sittings.saturating_add(1), Some(self.longest_exam()), 1 + ACTIONS + excluded, bytes)
+        let limits = self.written_limits();
+        let edits = limits.iter().map(|limit| 1 + usize::from(limit) / CHARACTERS_PER_EDIT).sum::<usize>();
+        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded + EDIT * edits + Drafts::len(limits);
+        self.need(
+            sittings.saturating_add(1),
+            Some(self.longest_exam()),
+            1 + ACTIONS + excluded + edits,
+            bytes,
+        )
+    }
+
+    pub(super) fn need_to_edit(&self, sittings: u16, text_len: usize) -> Need {
+        self.need(sittings, Some(0), 1, EDIT + text_len)
     }
 
     /// These records and bytes of facts, all that is still to come of an open sitting with `questions` left, and a
     /// confirmation for every sitting, so that a full journal can always be erased.
     pub(super) fn need(&self, sittings: u16, questions: Option<usize>, records: usize, bytes: usize) -> Need {
-        let records = records + usize::from(sittings) + questions.map_or(0, |questions| questions + 2);
+        let records =
+            records + usize::from(sittings) + questions.map_or(0, |left| left + 2 + self.closings());
         let bytes =
             bytes + SHORT_FACT * usize::from(sittings) + questions.map_or(0, |left| self.ending_len(left));
         Need { records, bytes: bytes + records * RECORD_OVERHEAD, largest: self.record_len() }
     }
 
-    /// The answers to `questions`, the finish, and a voiding.
+    /// The answers to `questions`, the finish, the close of any written part, and a voiding.
     fn ending_len(&self, questions: usize) -> usize {
-        ANSWER * questions + MAX_TYPED * questions.min(self.layout.typed.into()) + FINISH + SHORT_FACT
+        let answers = ANSWER * questions + MAX_TYPED * questions.min(self.layout.typed.into());
+        answers + FINISH + SHORT_FACT * (1 + self.closings())
+    }
+
+    fn closings(&self) -> usize {
+        (self.written_questions() > 0).into()
     }
 }

@@ -1,7 +1,7 @@
 //! What goes into a kiosk, and what comes out to be drawn.
 
 use crate::bank::checked_text;
-use crate::{Error, Image, Input, ItemId, MAX_OPTIONS, Outcome};
+use crate::{Error, Image, Input, ItemId, MAX_OPTIONS, MAX_WRITTEN_QUESTIONS, Outcome, WrittenQuestion};
 
 /// Something that the clock, the examinee or the proctor does.
 ///
@@ -17,6 +17,18 @@ pub enum Command<'c> {
     Choose(u8),
     /// Answers with this text.
     Type(&'c str),
+    /// Saves a written answer as it now stands. Send it about once a second in place of a tick while the text
+    /// changes, and before any other command. The text was typed before this reading of the clock, so it is never late.
+    Write {
+        /// The question's place among the written ones, from 0.
+        place: u8,
+        /// All of the answer. Only what changed is stored.
+        text: &'c str,
+    },
+    /// Shows the written question at this place.
+    Turn(u8),
+    /// Ends the written part, and with it the exam. The front end first asks whether the examinee means to.
+    HandIn,
     /// Leaves [`Screen::Done`].
     Dismiss,
     /// Stops the clock and hides the question.
@@ -75,12 +87,13 @@ impl Admission<'_> {
 
 /// What to draw.
 #[derive(Debug, Clone, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "there is no heap, and only ever one screen")]
 pub enum Screen<'s> {
     /// Nobody is sitting.
     Idle,
     /// A question waits for its answer.
     Question(Asking<'s>),
+    /// A written question is being answered.
+    Writing(Writing<'s>),
     /// The clock stands still until the proctor resumes.
     Held {
         /// The sitting's number.
@@ -96,7 +109,7 @@ pub enum Screen<'s> {
     Done {
         /// The sitting's number.
         sitting: u16,
-        /// How it came out.
+        /// How it came out. The reason is that of the written part, if there is one.
         outcome: Outcome,
     },
 }
@@ -118,6 +131,25 @@ pub struct Asking<'s> {
     pub input: Input,
     /// A picture to show with it.
     pub image: Option<Image<'s>>,
+    /// The time left, if the exam is timed.
+    pub seconds_left: Option<u32>,
+}
+
+/// A written question and its answer so far. The examinee may go from any of them to any other.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Writing<'s> {
+    /// The sitting's number.
+    pub sitting: u16,
+    /// The question's place among the written ones, from 0.
+    pub place: u8,
+    /// The question.
+    pub question: WrittenQuestion<'s>,
+    /// The most characters that the answer can have.
+    pub limit: u16,
+    /// The answer as last saved.
+    pub answer: &'s str,
+    /// The places of the questions that have no answer yet.
+    pub blank: heapless::Vec<u8, MAX_WRITTEN_QUESTIONS>,
     /// The time left, if the exam is timed.
     pub seconds_left: Option<u32>,
 }

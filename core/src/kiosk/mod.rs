@@ -4,12 +4,14 @@ mod budget;
 mod interface;
 mod proctor;
 mod sitting;
+mod writing;
 
-pub use interface::{Admission, Asking, Command, Screen};
+pub use interface::{Admission, Asking, Command, Screen, Writing};
 use sitting::{Hold, Live};
 
+use crate::bank::CAN_WRITE;
 use crate::format::{Code, FileKind};
-use crate::journal::{Journal, write_result};
+use crate::journal::{Drafts, Journal, write_result};
 use crate::{Bank, Error, Key, Outcome, Session, Store, Summary};
 
 /// Gives an exam to one examinee after another, and loses nothing when the power fails.
@@ -21,6 +23,8 @@ pub struct Kiosk<'a, S, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 3
     journal: Journal<'a, S>,
     /// Holds the one question that is decrypted, or a result.
     buffer: &'a mut [u8],
+    /// The open sitting's written answers.
+    drafts: Drafts<'a>,
     live: Option<Live<'a, QUESTIONS, ITEM_WORDS, WIDTH>>,
     /// How the last sitting came out, until that is dismissed.
     done: Option<Outcome>,
@@ -36,6 +40,8 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let needed = bank.workspace_len();
         if !bank.has_wording() {
             Err(Error::NoWording)
+        } else if !CAN_WRITE && !bank.layout.written.is_empty() {
+            Err(Error::CannotWrite)
         } else if workspace_len < needed {
             Err(Error::BufferTooSmall { kind: FileKind::Bank, found: workspace_len, needed })
         } else {
@@ -51,8 +57,9 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         Self::check(bank, workspace.len())?;
         bank.check_key(&key)?;
         let (record, buffer) = workspace.split_at_mut_checked(bank.record_len()).unwrap_or_default();
+        let (buffer, drafts) = Drafts::split_off(bank.written_limits(), buffer);
         let journal = Journal::open(store, key, record)?;
-        let mut kiosk = Self { bank, journal, buffer, live: None, done: None, last_reading_ms: 0 };
+        let mut kiosk = Self { bank, journal, buffer, drafts, live: None, done: None, last_reading_ms: 0 };
         kiosk.recover()?;
         kiosk.finish_if_over()?;
         Ok(kiosk)
@@ -64,15 +71,22 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// kiosk refuses everything, and has to be opened again.
     pub fn apply(&mut self, now_ms: u64, command: Command<'_>) -> Result<(), Error> {
         self.journal.check()?;
-        let was_asking = self.is_asking();
+        let stage = |kiosk: &Self| (kiosk.is_asking(), kiosk.is_writing());
+        let before = stage(self);
+        let written =
+            if let Command::Write { place, text } = command { self.write(place, text) } else { Ok(()) };
         self.run_clock(now_ms)?;
         self.finish_if_over()?;
         match command {
             Command::Tick => {}
+            Command::Write { .. } => written?,
             Command::Start(admission) => self.start(admission)?,
-            Command::Choose(_) | Command::Type(_) if was_asking && !self.is_asking() => {}
+            Command::Choose(_) | Command::Type(_) | Command::Turn(_) | Command::HandIn
+                if stage(self) != before => {}
             Command::Choose(place) => self.answer(place, None)?,
             Command::Type(text) => self.answer(0, Some(text))?,
+            Command::Turn(place) => self.turn(place)?,
+            Command::HandIn => self.hand_in()?,
             Command::Dismiss => self.done = None,
             Command::Pause => self.pause()?,
             Command::Resume => self.resume()?,
@@ -102,6 +116,10 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
                 seconds_left,
             });
         }
+        if live.is_writing() {
+            let place = live.place;
+            return self.writing(place).map(Screen::Writing);
+        }
         let item = live.pending()?;
         let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
         let mut options = question.options.clone();
@@ -121,14 +139,15 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         }))
     }
 
-    /// Whether the screen is a question, and the clock is running.
+    /// Whether the screen is a question of either kind, and the clock is running.
     pub fn is_asking(&self) -> bool {
         self.live.as_ref().is_some_and(|live| live.hold.is_none())
     }
 
-    /// The time left in the open sitting, if the exam is timed.
+    /// The time left in the open sitting's present part, if the exam is timed.
     pub fn seconds_left(&self) -> Option<u32> {
-        self.live.as_ref()?.session.seconds_left()
+        let kept = if self.is_writing() { self.bank.written_seconds() } else { 0 };
+        self.live.as_ref()?.session.seconds_left_with(kept)
     }
 
     /// The number of sittings since the last erasure. They are numbered from 1.
@@ -158,7 +177,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         if self.is_open(sitting) {
             return Err(Error::Busy);
         }
-        write_result(&mut self.journal, sitting, self.bank.fingerprint(), self.buffer)
+        write_result(&mut self.journal, sitting, self.bank, self.buffer)
     }
 
     /// Whether `key` is the one that opened this kiosk, so that whoever produced it is the proctor.
@@ -176,8 +195,9 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         &mut self.journal.store
     }
 
-    /// Locks the kiosk: wipes the key and the last question, and gives the store back.
-    pub fn into_store(self) -> S {
+    /// Locks the kiosk: wipes the key, the last question and any written answers, and gives the store back.
+    pub fn into_store(mut self) -> S {
+        self.drafts.clear();
         self.buffer.fill(0);
         self.journal.store
     }

@@ -1,11 +1,12 @@
 //! The sitting that is under way: its start, its clock, its answers, its end, and its return after a power cut.
 
 use super::{Admission, Kiosk};
-use crate::bank::checked_text;
+use crate::bank::{CAN_WRITE, checked_text};
 use crate::format::{FileKind, Record, Table, Writer};
 use crate::journal::Trail;
 use crate::{
-    Answer, ENGINE_VERSION, Error, Event, Fact, ItemId, Opening, Reply, Session, SittingId, Step, Store,
+    Answer, ENGINE_VERSION, Error, Event, Fact, ItemId, Opening, Outcome, Reply, Session, SittingId, Step,
+    StopReason, Store,
 };
 
 /// A power cut gives an examinee less than this much more time.
@@ -23,6 +24,10 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     pub hold: Option<Hold>,
     /// Whether the proctor has cut it short.
     pub ended: bool,
+    /// How the other questions came out, once the written ones have begun.
+    pub scored: Option<Outcome>,
+    /// The written question on the screen.
+    pub place: u8,
     elapsed_ms: u32,
 }
 
@@ -33,9 +38,14 @@ impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.elapsed_ms / 1000
     }
 
+    #[inline]
+    pub fn is_writing(&self) -> bool {
+        CAN_WRITE && self.scored.is_some()
+    }
+
     pub fn pending(&mut self) -> Result<ItemId, Error> {
         match self.session.step() {
-            Step::Ask(item) if self.hold.is_none() => Ok(item),
+            Step::Ask(item) if self.hold.is_none() && !self.is_writing() => Ok(item),
             _ => Err(Error::NoQuestionPending),
         }
     }
@@ -51,9 +61,16 @@ impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             Event::Answer { item, reply, score } => self.session.restore(Answer::of(item, reply, score))?,
             Event::AddTime(seconds) => self.session.add_time(seconds),
             Event::Void => self.ended = true,
+            Event::Finish { outcome, .. } if CAN_WRITE => self.begin_writing(outcome),
+            Event::Turn(place) if CAN_WRITE => self.place = place,
             _ => {}
         }
         Ok(())
+    }
+
+    fn begin_writing(&mut self, scored: Outcome) {
+        self.scored = Some(scored);
+        self.ended |= scored.stop_reason == StopReason::Unfinished;
     }
 }
 
@@ -64,13 +81,19 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub(super) fn recover(&mut self) -> Result<(), Error> {
         let sitting = self.sittings();
         let Some(last) = (sitting > 0).then(|| self.summary(sitting)).transpose()? else { return Ok(()) };
-        if last.outcome.is_some() || last.exported {
+        let written = self.bank.written_questions();
+        let is_over = if written > 0 { last.closing.is_some() } else { last.outcome.is_some() };
+        if is_over || last.exported {
             return Ok(());
         }
         self.seat(last.id, Trail::default())?;
         let (live, mut absorbed) = (self.live.as_mut().ok_or(Error::NoQuestionPending)?, Ok(()));
-        live.trail =
-            self.journal.read(sitting, &mut |fact| absorbed = absorbed.and_then(|()| live.absorb(fact)))?;
+        live.trail = self.journal.read(sitting, &mut |fact| {
+            absorbed = absorbed.and_then(|()| live.absorb(fact));
+            if CAN_WRITE && let Event::Edit(edit) = fact.event {
+                self.drafts.apply(edit);
+            }
+        })?;
         live.hold = Some(Hold::Interrupted);
         absorbed
     }
@@ -124,8 +147,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     #[inline(never)]
     fn seat(&mut self, id: SittingId, trail: Trail) -> Result<(), Error> {
         let session = Session::start(self.bank, id)?;
-        (self.live, self.done) =
-            (Some(Live { session, trail, hold: None, ended: false, elapsed_ms: 0 }), None);
+        self.live =
+            Some(Live { session, trail, hold: None, ended: false, scored: None, place: 0, elapsed_ms: 0 });
+        self.done = None;
         Ok(())
     }
 
@@ -161,9 +185,13 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     pub(super) fn finish_if_over(&mut self) -> Result<(), Error> {
-        let is_over =
-            |live: &mut Live<'_, _, _, _>| live.ended || matches!(live.session.step(), Step::Stop(_));
-        if self.live.as_mut().is_some_and(is_over) { self.finish() } else { Ok(()) }
+        let is_over = |live: &mut Live<'_, _, _, _>| {
+            !live.is_writing() && (live.ended || matches!(live.session.step(), Step::Stop(_)))
+        };
+        if self.live.as_mut().is_some_and(is_over) {
+            self.finish()?;
+        }
+        self.close_if_over()
     }
 
     #[inline(never)]
@@ -175,7 +203,11 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         live.session.forfeited_after(given).for_each(|item| item.0.put(&mut forfeited));
         let event = Event::Finish { outcome, forfeited: Table::new(forfeited.finish().unwrap_or_default()) };
         self.journal.write(&mut live.trail, Fact { seconds, event })?;
-        (self.live, self.done) = (None, Some(outcome));
+        if self.bank.written_questions() > 0 {
+            live.begin_writing(outcome);
+        } else {
+            (self.live, self.done) = (None, Some(outcome));
+        }
         Ok(())
     }
 }

@@ -47,6 +47,9 @@ enum Action {
     Start { examinee: String, entropy: Vec<u8>, extra_seconds: u32, unix_time: u32 },
     Choose(u8),
     Type(String),
+    Write { place: u8, text: String },
+    Turn(u8),
+    HandIn,
     Dismiss,
     Pause,
     Resume,
@@ -67,6 +70,9 @@ impl Action {
             }
             Self::Choose(place) => Command::Choose(place),
             Self::Type(ref text) => Command::Type(text),
+            Self::Write { place, ref text } => Command::Write { place, text },
+            Self::Turn(place) => Command::Turn(place),
+            Self::HandIn => Command::HandIn,
             Self::Dismiss => Command::Dismiss,
             Self::Pause => Command::Pause,
             Self::Resume => Command::Resume,
@@ -140,7 +146,7 @@ impl Tablet {
             }
             (Request::Apply { milliseconds, action }, _, Some(Unlocked { kiosk, .. })) => {
                 kiosk.apply(milliseconds, action.command())?;
-                json!({ "asking": kiosk.is_asking(), "secondsLeft": kiosk.seconds_left() })
+                json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
             }
             (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
             (Request::Sittings, _, Some(Unlocked { kiosk, .. })) => views::sittings(kiosk)?,

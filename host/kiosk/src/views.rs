@@ -2,7 +2,7 @@
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Error, Input, Screen, SealedResult, StopReason, Unfinished};
+use thetabox_core::{Bank, Error, Image, Input, Screen, SealedResult, StopReason, Unfinished};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
 
@@ -15,6 +15,9 @@ pub fn about(bank: &Bank<'_>) -> Value {
         "language": bank.language(),
         "sealed": bank.is_sealed(),
         "seconds": rules.seconds,
+        "written": bank.written_questions(),
+        "writtenSeconds": bank.written_seconds(),
+        "journalBytes": bank.journal_len(),
         "longest": bank.longest_exam(),
         "mayStopEarly": rules.may_stop_early(),
         "unreachedAreWrong": rules.unfinished == Unfinished::Wrong,
@@ -23,17 +26,17 @@ pub fn about(bank: &Bank<'_>) -> Value {
 
 pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
     let key = kiosk.key().clone();
+    let picture = |image: Image<'_>| {
+        let mut buffer = vec![0; exam.bank.image_len(image.index)];
+        let bytes = BASE64.encode(exam.bank.reveal_image(image.index, &key, &mut buffer)?);
+        Ok::<_, Error>(
+            json!({ "url": format!("data:{};base64,{bytes}", image.media_type), "alt": image.alt }),
+        )
+    };
     let screen = kiosk.screen()?;
     Ok(match screen {
         Screen::Idle => json!({ "kind": "idle" }),
         Screen::Question(asking) => {
-            let image = asking.image.map(|image| {
-                let mut buffer = vec![0; exam.bank.image_len(image.index)];
-                let bytes = BASE64.encode(exam.bank.reveal_image(image.index, &key, &mut buffer)?);
-                Ok::<_, Error>(
-                    json!({ "url": format!("data:{};base64,{bytes}", image.media_type), "alt": image.alt }),
-                )
-            });
             let input = match asking.input {
                 Input::Choice => "choice",
                 Input::Number => "number",
@@ -46,10 +49,23 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
                 "text": asking.text,
                 "options": asking.options.as_slice(),
                 "input": input,
-                "image": image.transpose()?,
+                "image": asking.image.map(picture).transpose()?,
                 "secondsLeft": asking.seconds_left,
             })
         }
+        Screen::Writing(writing) => json!({
+            "kind": "writing",
+            "sitting": writing.sitting,
+            "place": writing.place,
+            "text": writing.question.text,
+            "image": writing.question.image.map(picture).transpose()?,
+            "isEssay": writing.question.is_essay,
+            "marks": writing.question.marks,
+            "limit": writing.limit,
+            "answer": writing.answer,
+            "blank": writing.blank.as_slice(),
+            "secondsLeft": writing.seconds_left,
+        }),
         Screen::Held { sitting, interrupted, seconds_left, .. } => {
             json!({ "kind": "held", "sitting": sitting, "interrupted": interrupted, "secondsLeft": seconds_left })
         }
@@ -91,7 +107,7 @@ pub fn sittings(kiosk: &mut TabletKiosk) -> Result<Value, Error> {
             "examinee": summary.examinee.as_str(),
             "unixTime": summary.unix_time,
             "answered": summary.answered,
-            "ending": summary.outcome.map(|outcome| ending(outcome.stop_reason)),
+            "ending": summary.stop_reason().map(ending),
             "open": summary.open,
             "void": summary.void,
             "exported": summary.exported,

@@ -57,7 +57,10 @@ pub(super) fn choose<'t>(
 
 fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
     // With none finished, the one that got furthest is the one that was meant.
-    let progress = |it: &Sitting| if it.flags.contains(&Flag::Unfinished) { it.answered } else { usize::MAX };
+    let progress = |it: &Sitting| match it.flags.contains(&Flag::Unfinished) {
+        true => (it.answered, it.written.iter().map(String::len).sum()),
+        false => (usize::MAX, 0),
+    };
     let furthest = sittings.iter().map(|sitting| progress(sitting)).max();
     sittings.retain(|sitting| Some(progress(sitting)) == furthest);
     // A proctor's slip in correcting an id must not displace the examinee's own sitting.

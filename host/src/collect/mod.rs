@@ -9,6 +9,7 @@ mod roster;
 mod sitting;
 mod slips;
 mod tables;
+mod written;
 
 use std::fmt;
 
@@ -21,6 +22,7 @@ pub use roster::Roster;
 pub use sitting::{Flag, Sitting, TopicResult};
 pub(crate) use tables::COLUMNS;
 use thetabox_core::{Bank, ItemId, Key};
+pub(crate) use written::WRITTEN_COLUMNS;
 
 use crate::tables::text::listed;
 use crate::{Error, Progress, Result, seal};
@@ -183,6 +185,7 @@ impl Collection<'_> {
             );
         }
         notes.extend(self.gaps());
+        notes.extend(self.written_remark());
         notes
     }
 

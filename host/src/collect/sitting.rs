@@ -27,7 +27,7 @@ pub struct Sitting {
     pub grade: Option<String>,
     /// The number of scored questions answered.
     pub answered: usize,
-    /// Why the exam ended.
+    /// Why the exam ended, or went on to its written questions.
     pub stop_reason: StopReason,
     /// Whether this is the examinee's sitting that counts.
     pub counts: bool,
@@ -39,6 +39,8 @@ pub struct Sitting {
     pub unix_time: Option<u32>,
     /// Each answer in order, less those to dropped items.
     pub answers: Vec<Answer>,
+    /// The answer to each of the bank's written questions, which may be empty.
+    pub written: Vec<String>,
     /// The topics that were asked about.
     pub topics: Vec<TopicResult>,
     pub(super) bank: usize,
@@ -113,10 +115,16 @@ impl Sitting {
         let mut receipt: HostReceipt<'_> = transcript.receipt()?;
         let marks_differ = marker.mark_again(&transcript, &mut receipt.answers);
         let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
+        let mut written = vec![String::new(); marker.plain.written_questions().into()];
+        for (place, text) in transcript.written() {
+            written.get_mut(usize::from(place)).into_iter().for_each(|answer| *answer = text.trim().into());
+        }
+        let has_ended = summary.outcome.is_some() && (written.is_empty() || summary.closing.is_some());
         let (is_whole, same_engine) =
-            (summary.lost_records == 0 && summary.outcome.is_some(), opening.engine == ENGINE_VERSION);
+            (summary.lost_records == 0 && has_ended, opening.engine == ENGINE_VERSION);
+        let is_unfinished = summary.closing.unwrap_or(stop_reason) == StopReason::Unfinished;
         let flags = [
-            (Flag::Unfinished, stop_reason == StopReason::Unfinished && !summary.void),
+            (Flag::Unfinished, is_unfinished && !summary.void),
             (Flag::Incomplete, !report.complete && !summary.void),
             (Flag::Void, summary.void),
             (Flag::Interrupted, summary.interruptions > 0),
@@ -140,6 +148,7 @@ impl Sitting {
             seconds: summary.seconds,
             unix_time: Some(opening.unix_time).filter(|&time| time > 0),
             answers: Vec::new(),
+            written,
             topics: Vec::new(),
             bank,
             journal: opening.journal,

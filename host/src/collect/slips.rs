@@ -20,6 +20,7 @@ struct Slip<'a> {
     grade: Option<&'a str>,
     answered: usize,
     incomplete: bool,
+    has_written: bool,
     topics: Vec<(&'a str, TopicResult)>,
     sitting: String,
 }
@@ -32,7 +33,7 @@ struct Page<'a> {
 impl Collection<'_> {
     /// One HTML page with a slip for each sitting that counts.
     pub fn slips(&self) -> Result<String> {
-        let slips = self.sittings.iter().filter(|sitting| sitting.counts).map(|sitting| self.slip(sitting));
+        let slips = self.counted().map(|sitting| self.slip(sitting));
         render(include_str!("../../assets/report/slips.html"), &Page { slips: slips.collect() })
     }
 
@@ -52,6 +53,7 @@ impl Collection<'_> {
             grade: sitting.grade.as_deref(),
             answered: sitting.answered,
             incomplete: sitting.flags.contains(&Flag::Incomplete),
+            has_written: !sitting.written.is_empty(),
             topics: sitting.topics.iter().filter_map(named).collect(),
             sitting: sitting.id.to_string(),
         }

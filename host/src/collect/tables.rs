@@ -62,7 +62,7 @@ impl Collection<'_> {
     /// The marks in the sittings that count, pretest questions included, as `train` reads them. Questions that an
     /// examinee never reached are not given.
     pub fn responses(&self) -> Result<Responses> {
-        let counted = || self.sittings.iter().filter(|sitting| sitting.counts && !sitting.answers.is_empty());
+        let counted = || self.counted().filter(|sitting| !sitting.answers.is_empty());
         let (mut items, mut columns) = (IndexMap::new(), Vec::new());
         for (position, marker) in self.banks.iter().enumerate() {
             let mut column = vec![None; marker.plain.items().len()];

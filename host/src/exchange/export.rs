@@ -236,13 +236,16 @@ impl<'m> ParameterTable<'m> {
         let steps = self.steps;
         let key = |known: &ModelItem| match known.item.coding {
             Coding::Key(key) => Some(usize::from(key) + 1),
-            Coding::Scores(_) => None,
+            _ => None,
         };
         let scores = |known: &ModelItem| match &known.item.coding {
             Coding::Scores(values) => {
                 let implied = values.iter().copied().eq(0..values.len() as i32)
                     && (steps == 1 || known.usable_curve().is_some());
                 (!implied).then(|| values.iter().map(i32::to_string).collect::<Vec<_>>().join(" "))
+            }
+            Coding::Marks(marks) => {
+                Some(marks.iter().fold("marks".into(), |list, it| format!("{list} {it}")))
             }
             Coding::Key(_) => None,
         };

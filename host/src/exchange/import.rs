@@ -196,6 +196,13 @@ impl RowReader<'_> {
                 .ok_or_else(|| row.error(column, "a key is an option's letter or number"));
         }
         if let Some((column, text)) = self.text(row, "scores") {
+            if let Some(list) = text.strip_prefix("marks ") {
+                let marks: Option<Vec<_>> = list.split_whitespace().map(|mark| mark.parse().ok()).collect();
+                let marks = marks.filter(|marks| marks.is_sorted_by(|lower, higher| lower < higher));
+                return marks
+                    .map(Coding::Marks)
+                    .ok_or_else(|| row.error(column, "marks rise, as in `marks 0 0.5 1`"));
+            }
             let values: Option<Vec<i32>> = text.split_whitespace().map(|value| value.parse().ok()).collect();
             let values = values.filter(|values| values.is_sorted_by(|lower, higher| lower < higher));
             let message = "scores are whole numbers in rising order, such as `1 2 3 4`";

@@ -7,7 +7,7 @@ macro_rules! modules {
 /// Each module comes after those whose values it uses while it loads.
 const MODULES: &[&str] = &modules![
     "words-en", "words-ja", "display", "dom", "engine", "storage", "app", "forms", "bar", "entrance",
-    "question", "examinee", "results", "desk", "main"
+    "question", "writing", "examinee", "results", "desk", "main"
 ];
 
 /// The modules without their imports, each of which is one line.

@@ -9,6 +9,7 @@ use super::entries::{OwnedEntries, encoded};
 use super::entry::Entry;
 use super::scale::Grades;
 use super::wording::Wording;
+use super::written::WrittenPart;
 use super::{Codebook, Exam};
 use crate::model::{Drm, Model, OwnedTable};
 use crate::{Result, files};
@@ -33,6 +34,8 @@ pub(super) struct Draft<'a> {
     images: u16,
     secrets: OwnedEntries,
     surprises: OwnedTable<Surprise>,
+    written: OwnedTable<u16>,
+    written_seconds: u32,
 }
 
 /// The items of a bank, in their final order, and how they are grouped.
@@ -41,6 +44,7 @@ pub(super) struct Contents<'c> {
     pub bands: Vec<Band>,
     pub blueprint: &'c Blueprint<'c>,
     pub wording: &'c Wording<'c>,
+    pub written: &'c WrittenPart<'c>,
 }
 
 impl<'a> Draft<'a> {
@@ -51,7 +55,7 @@ impl<'a> Draft<'a> {
         grades: &Grades,
         contents: Contents<'_>,
     ) -> Self {
-        let Contents { entries, bands, blueprint, wording } = contents;
+        let Contents { entries, bands, blueprint, wording, written } = contents;
         let mut steps = OwnedTable::default();
         let shapes: Vec<_> = entries.iter().map(|entry| shape(entry, &mut steps)).collect();
         let has_shapes = shapes.iter().any(|shape| *shape != ItemShape::default());
@@ -65,6 +69,9 @@ impl<'a> Draft<'a> {
         }
         secrets.push_secret("", &encoded(&Codebook::new(model, entries)));
         wording.images().for_each(|image| secrets.push_secret("", image));
+        for &(row, terms) in &written.questions {
+            secrets.push_secret(&row.name, &encoded(&wording.written(row, terms)));
+        }
         Self {
             rules,
             admissions: OwnedTable::default(),
@@ -89,6 +96,8 @@ impl<'a> Draft<'a> {
             images: wording.images().len() as u16,
             secrets,
             surprises: entries.iter().filter_map(surprise).collect(),
+            written: written.questions.iter().map(|(_, terms)| terms.limit).collect(),
+            written_seconds: written.seconds,
         }
     }
 
@@ -127,6 +136,8 @@ impl<'a> Draft<'a> {
             images: self.images,
             network: self.model.and_then(|model| model.drm.as_ref()).map(Drm::network),
             surprises: self.surprises.view(),
+            written: self.written.view(),
+            written_seconds: self.written_seconds,
         };
         let file =
             BankFile { seal: Table::default(), layout: &encoded(&layout), secrets: self.secrets.view() };

@@ -76,7 +76,9 @@ pub(super) fn gather<'a>(
     for (name, row) in rows {
         let mut entry =
             Entry { name, calibrated: known.swap_remove(name), row, wording: row.filter(|_| worded) };
-        if entry.is_pretest() {
+        if row.is_some_and(|row| row.written.is_some()) {
+            continue;
+        } else if entry.is_pretest() {
             entry.calibrated = None;
         } else if let Some(reason) = model.and_then(|_| reason_to_leave_out(entry.calibrated)) {
             left_out.entry(reason).or_default().push(name);
@@ -105,6 +107,9 @@ fn reason_to_leave_out(calibrated: Option<(usize, &ModelItem)>) -> Option<String
     let Some((_, item)) = calibrated else {
         return Some("it is not in the model (mark it as pretest to collect answers to it)".into());
     };
+    if matches!(item.item.coding, Coding::Marks(_)) {
+        return Some("it was calibrated on a marker's marks, and no kiosk can score it".into());
+    }
     let flag = item.flags.iter().find(|flag| flag.excludes());
     item.usable_curve()
         .is_none()
@@ -116,7 +121,15 @@ fn check_names(sheet: &ItemSheet, known: &IndexMap<&str, (usize, &ModelItem)>) -
     if let Some(row) = sheet.items.iter().find(|row| !names.insert(row.name.as_str())) {
         return refuse(format!("the items table has {} twice", row.name));
     }
+    let written: HashSet<&str> =
+        sheet.items.iter().filter(|row| row.written.is_some()).map(|row| &*row.name).collect();
     for row in &sheet.items {
+        if let Some(enemy) = row.enemies.iter().find(|enemy| written.contains(enemy.as_str())) {
+            return refuse(format!(
+                "item {} has the enemy {enemy}, which is written, so everyone is asked it",
+                row.name
+            ));
+        }
         let exists = |enemy: &str| names.contains(enemy) || known.contains_key(enemy);
         if let Some(enemy) = row.enemies.iter().find(|enemy| !exists(enemy)) {
             let advice = suggestion(enemy, sheet.items.iter().map(|row| row.name.as_str()));
@@ -149,7 +162,7 @@ fn check_question(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<()>
     if !(2..=MAX_OPTIONS).contains(&count) {
         return refuse(format!(
             "item {name} needs 2 to {MAX_OPTIONS} options, and has {count}; for a typed answer, give it the type \
-             number or text"
+             number or text, and for one that a person marks, written or essay"
         ));
     }
     let highest = calibrated.map_or(1, |known| known.item.highest_score());

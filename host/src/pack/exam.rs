@@ -23,7 +23,7 @@ pub struct Exam {
     pub title: String,
     /// The language of the questions, such as `en` or `ja`.
     pub language: Option<String>,
-    /// The time allowed.
+    /// The time allowed for the whole exam.
     pub minutes: Option<f32>,
     /// When the exam ends.
     pub stop: Stop,
@@ -35,6 +35,8 @@ pub struct Exam {
     pub topics: BTreeMap<String, Share>,
     /// How the final score is computed.
     pub scoring: Scoring,
+    /// The written questions.
+    pub written: Writing,
     /// The reporting scale.
     pub scale: Option<ReportingScale>,
     /// The lowest scale score of each grade.
@@ -89,6 +91,14 @@ pub struct Scoring {
     pub method: Method,
     /// How an exam that ends too soon is scored.
     pub unfinished: Unfinished,
+}
+
+/// The `[written]` section.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Writing {
+    /// How much of the exam's time only the written questions can use.
+    pub minutes: Option<f32>,
 }
 
 /// The `[scale]` section: what the calibration population's mean and SD are reported as.

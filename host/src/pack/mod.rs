@@ -13,15 +13,17 @@ mod rules;
 mod scale;
 mod spelling;
 mod wording;
+mod written;
 
 use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
 use draft::{Contents, Draft};
 pub(crate) use entries::OwnedEntries;
-pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop};
+pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};
 use scale::Grades;
 use thetabox_core::{Bank, Selection};
 use wording::Wording;
+use written::WrittenPart;
 
 use crate::model::Model;
 use crate::tables::ItemSheet;
@@ -60,6 +62,12 @@ pub fn pack(
 ) -> Result<Packed> {
     let mut notes = Vec::new();
     let selection = rules::selection(exam, model)?;
+    let mut written = WrittenPart::gather(sheet)?;
+    let is_all_written =
+        sheet.is_some_and(|sheet| (1..=written.questions.len()).contains(&sheet.items.len()));
+    if is_all_written && model.is_some() {
+        return refuse("every question is written, so a model has nothing to choose or score; leave it out");
+    }
     let mut entries = entry::gather(model, sheet, &mut notes)?;
     let blueprint = Blueprint::settle(exam, &mut entries, &mut notes)?;
     if selection == Selection::Fixed {
@@ -67,7 +75,7 @@ pub fn pack(
     }
     entries.sort_by_key(|entry| entry.is_pretest());
     let scored = entries.partition_point(|entry| !entry.is_pretest());
-    if scored == 0 || entries.len() > usize::from(u16::MAX) {
+    if (scored == 0 && !is_all_written) || entries.len() > usize::from(u16::MAX) {
         let why = notes.iter().map(|note| format!("\n  {note}")).collect::<String>();
         return refuse(format!(
             "a bank needs 1 to 65,535 items that can be scored, and there are {scored}{why}"
@@ -75,10 +83,13 @@ pub fn pack(
     }
     let bands =
         if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
-    let rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
+    let mut rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
+    written.keep_time(exam, &mut rules, &mut notes)?;
     let grades = Grades::settle(exam, model, &rules)?;
-    let wording = Wording::gather(&entries, options::shuffles(exam, &mut notes), &mut notes)?;
-    let contents = Contents { entries: &entries, bands, blueprint: &blueprint, wording: &wording };
+    let rows = entries.iter().filter_map(|entry| entry.wording).chain(written.rows());
+    let wording = Wording::gather(rows, options::shuffles(exam, &mut notes), &mut notes)?;
+    let contents =
+        Contents { entries: &entries, bands, blueprint: &blueprint, wording: &wording, written: &written };
     let mut draft = Draft::new(exam, model, rules, &grades, contents);
     if model.is_some() {
         exposure::control(&mut draft, exam, progress, &mut notes)?;

@@ -45,7 +45,9 @@ pub(super) fn settle(
     let (scored, pretest) = entries.split_at(entries.partition_point(|entry| !entry.is_pretest()));
     let (selection, supplies) = (selection(exam, model)?, blueprint.supplies(scored));
     let fixed = selection == Selection::Fixed;
-    let (min_items, max_items) = lengths(exam, fixed, scored.len(), &supplies, notes)?;
+    // An exam of written questions alone has no items.
+    let (min_items, max_items) =
+        if scored.is_empty() { (0, 0) } else { lengths(exam, fixed, scored.len(), &supplies, notes)? };
     let sd = model.map_or(1.0, |model| model.population.sd);
     let confidence =
         exam.stop.confidence.map(|share| proportion("confidence", share, 0.5..=0.9999)).transpose()?;
@@ -155,7 +157,7 @@ fn score_by_number_right(exam: &Exam, rules: &mut Rules, notes: &mut Vec<String>
     if rules.may_stop_early() || exam.scale.is_some() || rules.method != Method::Eap {
         note += "; early stopping, the method and [scale] do not apply";
     }
-    notes.push(note);
+    notes.extend((rules.max_items > 0).then_some(note));
     (rules.target_se, rules.confidence, rules.min_information) = (0.0, 0.0, 0.0);
     (rules.scale_mean, rules.scale_sd, rules.method) = (0.0, 1.0, Method::Eap);
 }

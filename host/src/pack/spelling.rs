@@ -3,11 +3,12 @@
 use crate::{Error, Result};
 
 /// Each section with its keys. The sections without any hold names of the user's own.
-const SECTIONS: [(&str, &[&str]); 7] = [
+const SECTIONS: [(&str, &[&str]); 8] = [
     ("stop", &["min_items", "max_items", "se", "confidence", "min_information"]),
     ("selection", &["rule", "pretest_items", "shuffle_options"]),
     ("exposure", &["max_rate", "band_rate", "randomesque"]),
     ("scoring", &["method", "unfinished"]),
+    ("written", &["minutes"]),
     ("scale", &["mean", "sd"]),
     ("topics", &[]),
     ("grades", &[]),

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use thetabox_core::{Image, Marking, Question};
+use thetabox_core::{Image, Marking, Question, WrittenQuestion};
 
-use super::entry::Entry;
 use super::{options, refuse, some_of};
 use crate::Result;
-use crate::tables::{ImageFile, SheetItem, TypedKey, limits};
+use crate::tables::{ImageFile, SheetItem, TypedKey, Written, limits};
 
 const FAULTS_SHOWN: usize = 20;
 
@@ -22,8 +21,12 @@ pub(super) struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     /// Reads the images, and names each that is missing or unfit.
-    pub fn gather(entries: &[Entry<'a>], shuffled: bool, notes: &mut Vec<String>) -> Result<Self> {
-        let rows = || entries.iter().filter_map(|entry| entry.wording);
+    pub fn gather(
+        rows: impl Iterator<Item = &'a SheetItem> + Clone,
+        shuffled: bool,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        let rows = || rows.clone();
         let (mut images, mut faults, mut bytes) = (IndexMap::default(), Vec::new(), 0);
         for (row, image) in rows().filter_map(|row| Some((row, row.image.as_ref()?))) {
             if !images.contains_key(&*image.path) {
@@ -71,10 +74,6 @@ impl<'a> Wording<'a> {
         let marking = row.typed.as_ref().map(TypedKey::marking).or(row.key.map(Marking::Key));
         // The options of a partial-credit item are a scale, and keep their order.
         let is_movable = self.shuffled && row.key.is_some();
-        let image = row.image.as_ref().and_then(|image| {
-            let (index, _, file) = self.images.get_full(&*image.path)?;
-            Some(Image { index: index as u16, media_type: file.media_type, alt: &image.alt })
-        });
         Question {
             text: &row.question,
             options: row.options.iter().map(|option| options::shown(option)).collect(),
@@ -84,7 +83,21 @@ impl<'a> Wording<'a> {
                 (1 << row.options.len()) - 1
             },
             marking: marking.unwrap_or(Marking::Scale),
-            image,
+            image: self.image(row),
         }
+    }
+
+    pub fn written<'r>(
+        &self,
+        row: &'r SheetItem,
+        Written { is_essay, marks, .. }: Written,
+    ) -> WrittenQuestion<'r> {
+        WrittenQuestion { text: &row.question, is_essay, marks, image: self.image(row) }
+    }
+
+    fn image<'r>(&self, row: &'r SheetItem) -> Option<Image<'r>> {
+        let image = row.image.as_ref()?;
+        let (index, _, file) = self.images.get_full(&*image.path)?;
+        Some(Image { index: index as u16, media_type: file.media_type, alt: &image.alt })
     }
 }

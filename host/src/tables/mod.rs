@@ -7,6 +7,7 @@ pub mod limits;
 
 mod item_sheet;
 mod layout;
+mod mark;
 mod output;
 mod read;
 mod records;
@@ -19,7 +20,8 @@ pub(crate) mod text;
 mod workbook;
 mod write;
 
-pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey};
+pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey, Written};
+pub use mark::Mark;
 #[doc(hidden)]
 pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Mark;
 use super::read::Account;
 use super::rows::{Rows, RowsBuilder, span};
 use super::text::fold;
@@ -35,6 +36,8 @@ pub enum Coding {
     Scores(Vec<i32>),
     /// Cells are chosen options, and the one at this position, from 0, is right.
     Key(u8),
+    /// Cells are marks for a written answer, and each score starts at one of these, in rising order.
+    Marks(Vec<Mark>),
 }
 
 impl Coding {
@@ -42,6 +45,7 @@ impl Coding {
         match self {
             Self::Scores(values) => values.len().saturating_sub(1) as u8,
             Self::Key(_) => 1,
+            Self::Marks(marks) => marks.len().saturating_sub(1) as u8,
         }
     }
 }

@@ -55,6 +55,7 @@ impl Responses {
             let cell = match &self.items[item].coding {
                 _ if choice != Self::NO_CHOICE => Cell::Text(option_letter(choice)),
                 Coding::Scores(values) => Cell::Integer(values[usize::from(score)].into()),
+                Coding::Marks(marks) => Cell::Number(marks[usize::from(score)].into()),
                 // A 1 would be the first option.
                 Coding::Key(_) => Cell::Text(if score == 0 { "FALSE" } else { "TRUE" }),
             };

@@ -2,30 +2,30 @@
 
 use std::io::{self, BufRead, Write};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Instant;
 
 use thetabox_core::{Bank, Command, Error as CoreError, Input, Screen, Summary};
 use unicode_normalization::UnicodeNormalization;
 
+use super::keyboard::Keyboard;
 use super::{FileStore, HostKiosk, HostReceipt, read_result, screen};
 use crate::model::Drm;
 use crate::tables::printable;
 use crate::{Error, Result};
 
-const TICK: Duration = Duration::from_millis(250);
-
 pub(super) struct Desk<'a, W> {
     pub bank: &'a Bank<'a>,
     pub kiosk: HostKiosk<'a, FileStore>,
-    screen: W,
-    interactive: bool,
+    pub screen: W,
+    pub interactive: bool,
     opened: Instant,
+    lines_read: usize,
 }
 
 impl<'a, W: Write> Desk<'a, W> {
     pub fn new(bank: &'a Bank<'a>, kiosk: HostKiosk<'a, FileStore>, screen: W, interactive: bool) -> Self {
-        Self { bank, kiosk, screen, interactive, opened: Instant::now() }
+        Self { bank, kiosk, screen, interactive, opened: Instant::now(), lines_read: 0 }
     }
 
     pub fn apply(&mut self, command: Command<'_>) -> Result<()> {
@@ -33,42 +33,62 @@ impl<'a, W: Write> Desk<'a, W> {
         self.kiosk.apply(now, command).map_err(|error| self.kiosk.store().explain(error))
     }
 
-    pub fn last_sitting(&mut self) -> Result<Option<Summary>> {
-        let number = self.kiosk.sittings();
-        Ok((number > 0).then(|| self.kiosk.summary(number)).transpose()?)
-    }
-
     /// Asks questions until the open sitting is over. Whoever opened the kiosk has allowed it to resume.
     pub fn sit(&mut self, sitting: &Summary, input: impl BufRead + Send + 'static) -> Result<()> {
-        let (lines, resumed) = (lines_of(input), !self.kiosk.is_asking());
-        let welcome = screen::Welcome { sitting, resumed, interactive: self.interactive };
+        let (mut keyboard, resumed) = (Keyboard::new(input), !self.kiosk.is_asking());
+        let (interactive, is_writing) = (self.interactive, self.kiosk.is_writing());
+        let welcome = screen::Welcome { sitting, resumed, interactive, is_writing };
         welcome.write(&mut self.screen, self.bank, self.kiosk.seconds_left()).map_err(unwritable)?;
         self.apply(Command::Resume)?;
-        let (mut lines_read, mut again) = (0, false);
+        self.ask(&mut keyboard)?;
+        self.write(&mut keyboard)
+    }
+
+    /// Asks the questions that the kiosk scores.
+    fn ask(&mut self, keyboard: &mut Keyboard) -> Result<()> {
+        let mut again = false;
         while let Some((input, options)) = self.show_question(again)? {
             if self.interactive {
                 screen::prompt(&mut self.screen, input, options, again).map_err(unwritable)?;
             }
-            let Some(line) = self.wait_for(&lines)? else { break };
-            let line = line.trim_start_matches('\u{feff}').trim();
+            let Some(line) = &self.wait_for(keyboard)? else { break };
             let command =
                 if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
-            lines_read += 1;
             again = match self.apply(command) {
                 Err(Error::Core(
                     CoreError::NoSuchOption { .. } | CoreError::NotANumber | CoreError::BadText,
                 )) => true,
                 applied => applied.map(|()| false)?,
             };
-            if again && !self.interactive {
-                return Err(Error::Refused(format!(
-                    "line {lines_read} of the input is `{}`, but that question needs {}; the same command resumes the exam there",
-                    printable(line).chars().take(40).collect::<String>(),
+            if again {
+                let line: String = printable(line).chars().take(40).collect();
+                self.refuse_line(&format!(
+                    "is `{line}`, but that question needs {}",
                     screen::wanted(input, options)
-                )));
+                ))?;
             }
         }
         Ok(())
+    }
+
+    /// A person can be asked again, and a script cannot.
+    pub fn refuse_line(&self, fault: &str) -> Result<()> {
+        if self.interactive {
+            return Ok(());
+        }
+        let line = self.lines_read;
+        Err(Error::Refused(format!(
+            "line {line} of the input {fault}; the same command resumes the exam there"
+        )))
+    }
+
+    /// Leaves the sitting to be resumed, unless it has just ended.
+    pub fn pause(&mut self) -> Result<()> {
+        if !self.kiosk.is_asking() {
+            return Ok(());
+        }
+        self.apply(Command::Pause)?;
+        Err(Error::Refused("the exam is paused; the same command resumes it".into()))
     }
 
     /// Returns how the question is answered and its number of options, unless the exam is over.
@@ -80,49 +100,38 @@ impl<'a, W: Write> Desk<'a, W> {
         Ok(Some((asking.input, asking.options.len())))
     }
 
-    /// The next line, unless the exam ends first.
-    fn wait_for(&mut self, lines: &Receiver<String>) -> Result<Option<String>> {
-        while self.kiosk.is_asking() {
-            match lines.recv_timeout(TICK) {
-                Ok(line) => return Ok(Some(line)),
-                Err(RecvTimeoutError::Timeout) => self.apply(Command::Tick)?,
-                Err(RecvTimeoutError::Disconnected) if self.interactive => {
-                    self.apply(Command::Pause)?;
-                    return Err(Error::Refused("the exam is paused; the same command resumes it".into()));
+    /// The next line, unless this part of the exam ends first.
+    pub fn wait_for(&mut self, keyboard: &mut Keyboard) -> Result<Option<String>> {
+        let was_writing = self.kiosk.is_writing();
+        while self.kiosk.is_asking() && self.kiosk.is_writing() == was_writing {
+            match keyboard.line() {
+                Ok(line) => {
+                    self.lines_read += 1;
+                    return Ok(Some(line));
                 }
+                Err(RecvTimeoutError::Timeout) => self.apply(Command::Tick)?,
+                Err(RecvTimeoutError::Disconnected) if self.interactive => self.pause()?,
                 Err(RecvTimeoutError::Disconnected) => self.apply(Command::End)?,
             }
         }
         Ok(None)
     }
 
-    /// Shows how the last sitting came out, and its code.
-    pub fn export(mut self) -> Result<String> {
-        let sitting = self.kiosk.sittings();
+    /// Shows how a sitting came out, and its code.
+    pub fn export(mut self, sitting: u16) -> Result<String> {
         let code = self.kiosk.result_code(sitting)?.to_string();
         let mut buffer = Vec::new();
         let transcript = read_result(code.as_bytes(), self.bank, self.kiosk.key(), &mut buffer)?;
         let (receipt, summary): (HostReceipt<'_>, _) = (transcript.receipt()?, transcript.summary());
         let report = receipt.report::<{ Drm::MAX_WIDTH }>(self.bank)?;
-        screen::report(&mut self.screen, self.bank, (!summary.void).then_some(&report), &code)
-            .map_err(unwritable)?;
+        screen::report(&mut self.screen, self.bank, &summary, &report, &code).map_err(unwritable)?;
         self.apply(Command::ConfirmExport { sitting, revision: summary.revision })?;
         Ok(code)
     }
 }
 
-fn unwritable(cause: io::Error) -> Error {
+pub(super) fn unwritable(cause: io::Error) -> Error {
     Error::io(Path::new("standard output"), cause)
-}
-
-/// Reads on a thread of its own, so that the clock runs while nobody types.
-fn lines_of(input: impl BufRead + Send + 'static) -> Receiver<String> {
-    let (sender, lines) = mpsc::sync_channel(0);
-    std::thread::spawn(move || {
-        let mut lines = input.split(b'\n').map_while(io::Result::ok);
-        lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
-    });
-    lines
 }
 
 /// The place of the option that a line names, or one that no question has. A Japanese keyboard types full-width letters.

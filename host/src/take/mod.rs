@@ -2,9 +2,12 @@
 
 mod correction;
 mod desk;
+mod editor;
 mod journal;
+mod keyboard;
 pub(crate) mod result;
 mod screen;
+mod writing;
 
 use std::io::{BufRead, Write};
 use std::path::Path;
@@ -53,8 +56,10 @@ pub struct Sitting<'a> {
     pub extra_seconds: u32,
     /// Whether a person is typing, who can be asked again. From a script, a bad line is an error.
     pub interactive: bool,
-    /// What the proctor does to the examinee's last sitting, in place of starting one.
+    /// What the proctor does to one of the examinee's sittings, in place of starting one.
     pub action: Option<Action<'a>>,
+    /// Which that is, by its number from 1 or its id. Otherwise it is the last.
+    pub which: Option<&'a str>,
 }
 
 /// Something that a proctor does to a sitting.
@@ -71,7 +76,7 @@ pub enum Action<'a> {
 }
 
 /// Shows each question on `screen` and reads an answer from each line of `input`. Returns the result code, which is
-/// also the last line written.
+/// also the last line written. If `input` is the terminal, written answers are edited on it and saved key by key.
 ///
 /// An examinee whose sitting was cut short goes on at the same question. The end of a script's input ends the exam
 /// as unfinished; the end of a person's, as when a terminal closes, leaves it to be resumed.
@@ -92,19 +97,42 @@ pub fn take(
     let mut workspace = workspace_for(bank);
     let kiosk = HostKiosk::open(bank, key, FileStore::open(path, bank)?, &mut workspace)?;
     let mut desk = Desk::new(bank, kiosk, screen, sitting.interactive);
-    match (sitting.action, desk.last_sitting()?) {
-        (Some(action), last) => act(&mut desk, sitting, action, &last.ok_or_else(no_sitting)?)?,
-        // One that is over but was never shown its code gets that, and no second exam by accident.
-        (None, Some(last)) if last.open || !last.exported => {}
-        (None, _) => start(&mut desk, sitting)?,
-    }
-    if let Some(last) = desk.last_sitting()?.filter(|last| last.open) {
-        if sitting.extra_seconds > last.extra_seconds {
-            desk.apply(Command::AddTime(sitting.extra_seconds - last.extra_seconds))?;
+    let summaries = (1..=desk.kiosk.sittings()).map(|number| desk.kiosk.summary(number));
+    let summaries: Vec<Summary> = summaries.collect::<Result<_, _>>()?;
+    let number = match (sitting.action, summaries.last()) {
+        (Some(_), None) => return Err(no_sitting()),
+        (Some(action), Some(_)) => {
+            let number = chosen(&summaries, sitting)?;
+            act(&mut desk, sitting, action, number)?;
+            number
         }
-        desk.sit(&last, input)?;
+        // One that is over but was never shown its code gets that, and no second exam by accident.
+        (None, Some(last)) if last.open || !last.exported => desk.kiosk.sittings(),
+        (None, _) => start(&mut desk, sitting).map(|()| desk.kiosk.sittings())?,
+    };
+    let summary = desk.kiosk.summary(number)?;
+    if summary.open {
+        if sitting.extra_seconds > summary.extra_seconds {
+            desk.apply(Command::AddTime(sitting.extra_seconds - summary.extra_seconds))?;
+        }
+        desk.sit(&summary, input)?;
     }
-    desk.export()
+    desk.export(number)
+}
+
+/// The number of the sitting that the proctor means.
+fn chosen(summaries: &[Summary], Sitting { examinee, which, .. }: &Sitting<'_>) -> Result<u16> {
+    let Some(which) = which.map(str::trim) else { return Ok(summaries.len() as u16) };
+    let numbered = || (1..).zip(summaries);
+    let is_meant = |(number, summary): &(u16, &Summary)| {
+        which == number.to_string() || which.eq_ignore_ascii_case(&summary.id.to_string())
+    };
+    numbered().find(is_meant).map(|(number, _)| number).ok_or_else(|| {
+        let list: String = numbered()
+            .map(|(number, it)| format!("\n  {number}: {}, with {} answers", it.id, it.answered))
+            .collect();
+        Error::Refused(format!("{examinee} has no sitting {which}, only these:{list}"))
+    })
 }
 
 /// Refuses what no passphrase would help with, so that nobody types one in vain.
@@ -145,24 +173,28 @@ fn act(
     desk: &mut Desk<'_, impl Write>,
     sitting: &Sitting<'_>,
     action: Action<'_>,
-    last: &Summary,
+    number: u16,
 ) -> Result<()> {
-    let number = desk.kiosk.sittings();
+    let summary = desk.kiosk.summary(number)?;
     match action {
-        Action::Export if last.open => {
+        Action::Export if summary.open => {
             Err(Error::Refused("that sitting is not over; resume it, or end it with --end".into()))
         }
-        Action::End if last.open => desk.apply(Command::End),
+        Action::End if summary.open => desk.apply(Command::End),
         Action::Export | Action::End => Ok(()),
         Action::Void => desk.apply(Command::Void { sitting: number }),
         Action::CorrectId(examinee) => {
             let path = FileStore::path(sitting.journals, desk.bank, examinee);
-            if !last.void && last.examinee.trim() != examinee.trim() {
+            if !summary.void && summary.examinee.trim() != examinee.trim() {
                 correction::check_is_free(desk, sitting, examinee)?;
             }
             desk.apply(Command::CorrectId { sitting: number, examinee })?;
-            // If the right id has a journal of its own, this sitting stays where it is.
-            if path.exists() { Ok(()) } else { desk.kiosk.store().rename(path) }
+            // If the right id has a journal of its own, or this one has later sittings, it stays where it is.
+            if path.exists() || number < desk.kiosk.sittings() {
+                Ok(())
+            } else {
+                desk.kiosk.store().rename(path)
+            }
         }
     }
 }

@@ -2,16 +2,27 @@
 
 use std::io::{Result, Write};
 
-use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Unfinished};
+use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Unfinished, Writing};
 
 use crate::tables::printable;
+use crate::tables::text::counted;
 
 fn letter(place: usize) -> char {
     char::from(b'A' + place as u8)
 }
 
-fn clock(seconds: u32) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+fn minutes(seconds: u32) -> f32 {
+    (seconds as f32 / 6.0).floor() / 10.0
+}
+
+/// The end of a question's heading.
+pub(super) fn time_left(seconds: Option<u32>) -> String {
+    seconds.map(|seconds| format!(" ({}:{:02} left)", seconds / 60, seconds % 60)).unwrap_or_default()
+}
+
+/// A user's text, which cannot drive the terminal.
+pub(super) fn plain(text: &str) -> String {
+    printable(text).into_owned()
 }
 
 /// What is said before the first question.
@@ -19,6 +30,7 @@ pub(super) struct Welcome<'a> {
     pub sitting: &'a Summary,
     pub resumed: bool,
     pub interactive: bool,
+    pub is_writing: bool,
 }
 
 impl Welcome<'_> {
@@ -27,7 +39,9 @@ impl Welcome<'_> {
             writeln!(out, "{}", printable(bank.title()))?;
         }
         writeln!(out, "Examinee: {}", self.sitting.examinee)?;
-        if self.resumed {
+        if self.resumed && self.is_writing {
+            return writeln!(out, "The exam goes on where it was interrupted, in the written questions.");
+        } else if self.resumed {
             return writeln!(
                 out,
                 "The exam goes on where it was interrupted, at question {}.",
@@ -36,8 +50,20 @@ impl Welcome<'_> {
         }
         let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };
         let time =
-            seconds_left.map(|seconds| format!(" in {} minutes", (seconds as f32 / 6.0).floor() / 10.0));
-        writeln!(out, "{up_to}{} questions{}.", bank.longest_exam(), time.unwrap_or_default())?;
+            seconds_left.map(|seconds| format!(" in {} minutes", minutes(seconds))).unwrap_or_default();
+        let written = counted(bank.written_questions().into(), "written question");
+        if self.is_writing {
+            return writeln!(out, "{written}{time}.");
+        }
+        writeln!(out, "{up_to}{} questions{time}.", bank.longest_exam())?;
+        match (bank.written_questions(), seconds_left, bank.written_seconds()) {
+            (0, ..) => {}
+            (_, None, _) => writeln!(out, "Then {written}.")?,
+            (.., 0) => writeln!(out, "Then {written}, in the time that is left.")?,
+            (.., kept) => {
+                writeln!(out, "Then {written}, in the time that is left and {} minutes more.", minutes(kept))?
+            }
+        }
         if self.interactive {
             writeln!(
                 out,
@@ -52,13 +78,25 @@ impl Welcome<'_> {
 }
 
 pub(super) fn question(out: &mut impl Write, asking: &Asking<'_>) -> Result<()> {
-    let time = asking.seconds_left.map(|seconds| format!(" ({} left)", clock(seconds))).unwrap_or_default();
-    let text = |text: &str| printable(&text.replace("\r\n", "\n")).into_owned();
-    writeln!(out, "\nQuestion {}{time}\n{}", asking.number, text(asking.text))?;
+    writeln!(out, "\nQuestion {}{}\n{}", asking.number, time_left(asking.seconds_left), plain(asking.text))?;
     for (place, option) in asking.options.iter().enumerate() {
-        writeln!(out, "  {}) {}", letter(place), text(option).replace('\n', "\n     "))?;
+        writeln!(out, "  {}) {}", letter(place), plain(option).replace('\n', "\n     "))?;
     }
     out.flush()
+}
+
+pub(super) fn written_heading(writing: &Writing<'_>, count: u8) -> String {
+    let marks = writing.question.marks.map(|marks| format!(", {}", counted(marks.into(), "mark")));
+    let (number, limit) = (writing.place + 1, counted(writing.limit.into(), "character"));
+    format!("Written question {number} of {count}{}, up to {limit}", marks.unwrap_or_default())
+}
+
+/// What an examinee should know before they hand in.
+pub(super) fn handing_in(writing: &Writing<'_>) -> String {
+    let numbers: Vec<String> = writing.blank.iter().map(|place| (place + 1).to_string()).collect();
+    let blank =
+        if numbers.is_empty() { String::new() } else { format!("No answer yet to {}. ", numbers.join(", ")) };
+    format!("{blank}Once you hand in, nothing can be changed.")
 }
 
 /// What a question takes for an answer.
@@ -80,28 +118,28 @@ pub(super) fn prompt(out: &mut impl Write, input: Input, options: usize, again: 
     out.flush()
 }
 
-/// A void sitting has no report.
 pub(super) fn report(
     out: &mut impl Write,
     bank: &Bank<'_>,
-    report: Option<&Report<'_>>,
+    summary: &Summary,
+    report: &Report<'_>,
     code: &str,
 ) -> Result<()> {
-    match report {
-        Some(report) => score(out, bank, report)?,
-        None => writeln!(out, "\nThe sitting is void.")?,
+    let ending = match summary.stop_reason() {
+        _ if summary.void => "The sitting is void.",
+        Some(StopReason::Time) => "The time is up.",
+        None | Some(StopReason::Unfinished) => "The exam was left unfinished.",
+        _ => "The exam is over.",
+    };
+    writeln!(out, "\n{ending}")?;
+    if !summary.void {
+        score(out, bank, report)?;
     }
     writeln!(out, "\nResult code:\n{code}")?;
     out.flush()
 }
 
 fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<()> {
-    let ending = match report.outcome.stop_reason {
-        StopReason::Time => "The time is up.",
-        StopReason::Unfinished => "The exam was left unfinished.",
-        _ => "The exam is over.",
-    };
-    writeln!(out, "\n{ending}")?;
     let shown = |score| bank.shown_score(score);
     match report.score {
         Some(score) if bank.model().is_none() => {
@@ -135,6 +173,9 @@ fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<(
     }
     for topic in report.topics().filter(|topic| topic.answered > 0) {
         writeln!(out, "  {}: {} of {}", printable(topic.name), topic.points, topic.possible)?;
+    }
+    if bank.written_questions() > 0 {
+        writeln!(out, "The written answers are saved, and are marked later.")?;
     }
     Ok(())
 }

@@ -6,6 +6,9 @@ use super::drm;
 use crate::model::Model;
 use crate::{Error, Result};
 
+/// A GPCM's right/wrong items are 2PL items, so a 2PL can anchor one.
+const WIDENING: (ModelKind, ModelKind) = (ModelKind::TwoPl, ModelKind::Gpcm);
+
 /// How to train. The default is a 2PL with learned priors and groups found from the data.
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -83,7 +86,7 @@ impl Options {
         let cause = if old.is_some() && (drm || old == Some(ModelKind::Drm)) {
             "a DRM has no anchoring: each training makes its own scale. Use an IRT model such as 2pl in both years, \
              or train one DRM on both years' responses"
-        } else if let Some(old) = old.filter(|&old| old != self.kind) {
+        } else if let Some(old) = old.filter(|&old| old != self.kind && (old, self.kind) != WIDENING) {
             return Err(Error::Refused(format!(
                 "the anchors are a {old} model, so the new one must be too, not {}",
                 self.kind

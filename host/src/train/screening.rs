@@ -139,7 +139,7 @@ impl Tally {
 
         let rival = match coding {
             Coding::Key(key) => self.rival(*key, count, mean, sd),
-            Coding::Scores(_) => None,
+            _ => None,
         };
         match rival {
             Some(Rival { option, lead, .. }) if lead > CLEAR || trend < -CLEAR => {

@@ -113,6 +113,8 @@ fn questions() {
     let bank: &Bank = any();
     keep!(bank.name(any()), bank.longest_question(), bank.has_images(), bank.check_text_only());
     keep!(bank.image_len(any()), bank.secret(any()), bank.seal(), bank.is_sealed(), bank.workspace_len());
+    keep!(bank.written_questions(), bank.written_seconds(), bank.written_name(any()));
+    keep!(bank.reveal_written(any(), any(), any()), bank.journal_len());
 }
 
 fn keys() {
@@ -140,6 +142,7 @@ fn kiosks() {
     keep!(SealedResult::from_code(any(), any()), any::<SealedResult>().open(any(), any()));
     let transcript: &Transcript = any();
     keep!(transcript.facts().last(), transcript.summary(), transcript.receipt::<64>());
+    keep!(transcript.written().last(), any::<&Summary>().stop_reason(), kiosk.is_writing());
 }
 
 /// Shows that the search finds a panic where there is one.

@@ -91,10 +91,20 @@ fn a_first_fixed_form_feeds_train_and_its_adaptive_successor_feeds_anchors() {
     questions.items[10..].iter_mut().for_each(|row| row.pretest = true);
     let rules = format!("selection.pretest_items = 2\n{}", fixed_length(6));
     let adaptive = Exam::sealing(&try_pack(Some(&model), Some(&questions), &rules).unwrap().bytes);
-    scratch
-        .write("bank", adaptive.bytes)
-        .write("model", model.to_bytes().unwrap())
-        .write("codes.txt", class(&adaptive));
+    // This class answers as the model says, or its anchors would seem to have drifted.
+    let random = &mut generator(4, 0);
+    let sit = |pupil: usize| {
+        let (mut desk, ability) = (adaptive.desk(), normal(random, 0.0, 1.0));
+        desk.does(admit(&format!("p{pupil}")));
+        while desk.kiosk.is_asking() {
+            let Ok(Screen::Question(Asking { item, .. })) = desk.kiosk.screen() else { panic!("no question") };
+            let chance = adaptive.bank.curve(item).unwrap().probability(ability, 1);
+            desk.answers(random.random_bool(chance.into()));
+        }
+        desk.code(1)
+    };
+    let codes = (0..120).map(sit).collect::<Vec<_>>().join("\n");
+    scratch.write("bank", adaptive.bytes).write("model", model.to_bytes().unwrap()).write("codes.txt", codes);
     scratch.succeeds("collect bank codes.txt --responses second.csv");
     assert_eq!(scratch.json("train second.csv --anchors model -o next")["responses"], 960);
 }

@@ -85,4 +85,11 @@ fn a_bank_that_a_board_cannot_show_is_refused() {
     for board in BOARDS {
         assert_refused(board, &scratch.path("pictured"), &["cannot show", "use a tablet"]);
     }
+
+    scratch
+        .write("quiz.gift", "Round?{T}\n\nWhy?{}")
+        .succeeds("pack --items quiz.gift -o written --unsealed");
+    for board in BOARDS {
+        assert_refused(board, &scratch.path("written"), &["cannot ask written questions", "use a tablet"]);
+    }
 }

@@ -83,6 +83,7 @@ fn a_mistyped_letter_is_asked_again_or_in_a_pipe_is_an_error() {
         extra_seconds: 0,
         interactive: true,
         action: None,
+        which: None,
     };
     let code =
         take(&bank, key.clone(), &sitting, Cursor::new(b"\ne\nab\n\xFF\nb\nc\n"), &mut Vec::new()).unwrap();

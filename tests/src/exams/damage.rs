@@ -1,4 +1,4 @@
-//! The bytes of banks: their layout, and what happens when they are damaged.
+//! What happens when the bytes of a bank are damaged.
 
 use proptest::prelude::*;
 use thetabox::model::{OwnedTable, Parameters};
@@ -100,38 +100,4 @@ proptest! {
         }
         exercise(&resealed(bytes));
     }
-}
-
-/// The expected value is written out from the field order, postcard's wire format and IEEE 754.
-#[test]
-fn golden_bytes() {
-    let mut questions = sheet(1, 1);
-    (questions.items[0].question, questions.items[0].options) = ("?".into(), vec!["y".into(), "n".into()]);
-    let rules = format!("title = 'T'\n{}", fixed_length(1));
-    let bytes = try_pack(Some(&two_pl([(2.0, 0.5)])), Some(&questions), &rules).unwrap().bytes;
-    let (zero, half, one, two) =
-        (&[0; 4][..], &[0, 0, 0, 0x3F][..], &[0, 0, 0x80, 0x3F][..], &[0, 0, 0, 0x40][..]);
-    #[rustfmt::skip]
-    let layout = [
-        &b"\x01T\x02en\x01\x00"[..],                        // title, language, model
-        &[1, 1], zero, zero, zero, &[0, 0, 1], one, one,    // lengths, stopping, time, selection, exposure
-        &[0, 0, 0], &[0, 0, 0xFA, 0x43], &[0, 0, 0xC8, 0x42], // pretest, scoring, scale
-        zero, one, &[0],                                    // prior
-        &[8], two, half, &[0], &[1, 0],                     // items, shapes, scored, steps
-        &[10, 1, 0], one, one, &[0],                        // bands, admissions
-        &[1, 0], b"\x04\x02\0\0\0\x02t0", &[0, 0],          // item topics, topic names, weights, enmities
-        &[0, 0, 0],                                         // grade names, cuts
-        &[0, 0, 0, 0],                                      // typed items, images, network, surprises
-    ].concat();
-    #[rustfmt::skip]
-    let body = [
-        &[0, layout.len() as u8][..], &layout,              // no seal
-        &[8, 14, 0, 0, 0, 24, 0, 0, 0, 24],                 // where the secrets end
-        b"\x02q1\x01?\x02\x01y\x01n\0\0\0\0",               // name, text, options, fixed, key, image
-        &[0, 0, 0, 0, 1, 0, 2, 0, 2, 0],                    // codebook
-    ].concat();
-    let framed = |magic: &[u8], body: &[u8]| {
-        resealed([magic, &[1, 0], &(body.len() as u32).to_le_bytes(), body, &[0; 8]].concat())
-    };
-    assert_eq!(bytes, framed(b"TBXB", &body));
 }

@@ -2,7 +2,7 @@
 
 pub mod fixtures;
 mod flash;
-mod mock_flash;
+pub mod mock_flash;
 mod power_cuts;
 mod proctor;
 mod terminal;

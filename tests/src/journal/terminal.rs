@@ -80,6 +80,7 @@ fn a_journal_cut_at_any_byte_resumes_with_every_whole_answer() {
         extra_seconds: 0,
         interactive: false,
         action: None,
+        which: None,
     };
     for length in 0..whole.len() {
         fs::write(&path, &whole[..length]).unwrap();
@@ -116,6 +117,25 @@ fn the_proctor_adds_time_corrects_the_id_and_voids() {
     scratch.refuses("collect bank bank.journals", &["07 has not finished"]);
     let summary = exam.transcript(&finish(&scratch, "--id 07 --void", 0)).summary();
     assert_eq!((summary.examinee.as_str(), summary.void, summary.extra_seconds), ("07", true, 300));
+}
+
+#[test]
+fn any_sitting_of_a_journal_can_be_voided_by_number_or_id() {
+    let exam = Exam::new(30, &fixed_length(3));
+    let scratch = exam.scratch();
+    let ids = [(); 3].map(|()| exam.receipt(&finish(&scratch, "--id 7", 3)).sitting.to_string());
+    Terminal::open(&scratch, "--id 7").question();
+    scratch.refuses("take bank --id 7 --void --sitting 9", &["no sitting 9", &format!("2: {}", ids[1])]);
+    scratch.refuses("take bank --id 7 --sitting 1", &["--void"]);
+    for (which, id) in [("1", &ids[0]), (&ids[1], &ids[1])] {
+        let summary =
+            exam.transcript(&finish(&scratch, &format!("--id 7 --void --sitting {which}"), 0)).summary();
+        assert_eq!((&summary.id.to_string(), summary.void), (id, true));
+    }
+    finish(&scratch, "--id 7", 3);
+    let rows = scratch.table("collect bank bank.journals");
+    let counted: Vec<_> = rows.iter().filter(|row| row.text("counts") == "yes").collect();
+    assert_eq!((rows.len(), counted.len(), counted[0].text("sitting")), (4, 1, &*ids[2]));
 }
 
 #[test]

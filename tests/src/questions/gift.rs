@@ -125,8 +125,6 @@ fn text_comes_through_as_it_was_meant() {
 #[test]
 fn what_cannot_be_asked_is_refused_by_line_and_name() {
     for (question, cause) in [
-        ("Discuss.{}", "essay"),
-        ("Discuss.{####Be brief.}", "essay"),
         ("Match.{=a -> 1 =b -> 2}", "matching"),
         ("Tick two.{~%50%a ~%50%b ~%-100%c}", "multiple-response"),
         ("Solve.{~x = 1 =x = 2}", "more than one option is right"),
@@ -150,7 +148,7 @@ fn what_cannot_be_asked_is_refused_by_line_and_name() {
         let gift = format!("::first:: Fine.{{T}}\n\n// a remark\n::second:: {question}\n");
         assert_refused(parse("quiz.txt", gift), &["quiz.txt: line 4, `second`", cause]);
     }
-    assert_refused(parse("q.gift", "A{}\n\nB{T}\n\nC{}"), &["line 1, `A{}`", "line 5, `C{}`"]);
+    assert_refused(parse("q.gift", "A{~a}\n\nB{T}\n\nC{~c}"), &["line 1, `A{~a}`", "line 5, `C{~c}`"]);
     assert_refused(parse("q.gift", "::a::A{T}\n\n::A::B{T}"), &["line 3", "repeated from line 1"]);
     assert_refused(parse("q.gift", "// nothing\n"), &["no questions"]);
     assert_refused(parse("q.gift", "x{T}\n\n".repeat(1_000_000)), &["line 3", "same question is at line 1"]);

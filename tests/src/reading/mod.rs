@@ -6,6 +6,7 @@ mod files;
 mod formats;
 mod item_sheets;
 mod limits;
+mod marks;
 mod output;
 mod overwriting;
 mod positions;

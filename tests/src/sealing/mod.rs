@@ -1,5 +1,4 @@
 //! What sealing hides, what it refuses, and the ways in.
 
 mod commands;
-mod golden;
 mod secrecy;

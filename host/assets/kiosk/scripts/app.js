@@ -3,7 +3,7 @@
 import { setDisplay } from "./display.js";
 import { Refusal } from "./engine.js";
 
-/** @import { About, Action, Engine, Person, Screen, Sitting } from "./engine.js" */
+/** @import { About, Action, Draft, Engine, Person, Screen, Sitting } from "./engine.js" */
 /** @import { DeviceCheck, Shelf } from "./storage.js" */
 /**
  * The proctor's leave for one sitting to start.
@@ -12,6 +12,8 @@ import { Refusal } from "./engine.js";
 
 /** How far the calendar may jump ahead of the running clock before the device is taken to have slept. */
 const SLEEP_MILLISECONDS = 5000;
+/** A written answer is saved at the first tick after this long, which is all the typing that a power cut can cost. */
+const SAVE_MILLISECONDS = 900;
 
 /** A step that the module took and the disk did not. Only opening the page again brings them together. */
 export class NotSaved extends Error {}
@@ -23,6 +25,8 @@ export class App {
   screen = { kind: "idle" };
   /** @type {number | null} */
   secondsLeft = null;
+  /** @type {Draft | undefined} What has been typed since the last save. */
+  unsaved;
   /** @type {Sitting[]} */
   sittings = [];
   lostRecords = 0;
@@ -45,6 +49,7 @@ export class App {
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
   #calendarLead = Date.now() - performance.now();
+  #savedAt = 0;
 
   /**
    * @param {Engine} engine
@@ -63,6 +68,11 @@ export class App {
   show(view) {
     this.view = view;
     this.draw();
+  }
+
+  /** Whether the clock is running. */
+  get isAsking() {
+    return this.screen.kind === "question" || this.screen.kind === "writing";
   }
 
   /** The sitting on the screen. */
@@ -96,7 +106,7 @@ export class App {
   }
 
   async openDesk() {
-    await this.#inTurn(async () => this.#read(true));
+    await this.#inTurn(() => this.#apply([], true));
     if (this.screen.kind === "done") setDisplay(this.proctorsDisplay);
     this.show("desk");
   }
@@ -123,24 +133,28 @@ export class App {
     await this.shelf.proveRoom().catch(({ message }) => Promise.reject(new Refusal({ cause: "journalFull", message })));
     const entropy = [...crypto.getRandomValues(new Uint8Array(32))];
     const unixTime = Math.min(Math.max(Math.floor(Date.now() / 1000), 0), 2 ** 32 - 1);
+    this.unsaved = undefined;
     await this.act({ start: { examinee: person.id, entropy, extraSeconds: 60 * extraMinutes, unixTime } });
     this.admission = undefined;
   }
 
-  /** Runs the clock, and says whether that ended or paused the exam. */
+  /** Runs the clock, and says whether that paused the exam or ended a part of it. */
   tick() {
     const lead = Date.now() - performance.now();
     // Many devices stop the running clock while they sleep, which would be free thinking time.
     const slept = lead - this.#calendarLead > SLEEP_MILLISECONDS;
     this.#calendarLead = lead;
     return this.#inTurn(async () => {
-      if (this.screen.kind !== "question") return false;
-      let clock = this.engine.apply(performance.now(), "tick");
+      if (!this.isAsking) return false;
+      // In the last seconds any tick may be the one that ends the exam.
+      const isDue = slept || performance.now() - this.#savedAt > SAVE_MILLISECONDS || (this.secondsLeft ?? Infinity) <= 2;
+      let clock = (isDue && this.#write()) || this.engine.apply(performance.now(), "tick");
       if (slept && clock.asking) clock = this.engine.apply(performance.now(), "pause");
       await this.#save();
       this.secondsLeft = clock.secondsLeft;
-      if (!clock.asking) this.#read(true);
-      return !clock.asking;
+      const hasMoved = !clock.asking || clock.writing !== (this.screen.kind === "writing");
+      if (hasMoved) this.#read(true);
+      return hasMoved;
     });
   }
 
@@ -156,13 +170,26 @@ export class App {
   }
 
   /** @param {Action[]} actions */
-  async #apply(actions) {
+  async #apply(actions, everything = this.view === "desk") {
     try {
-      for (const action of actions) this.engine.apply(performance.now(), action);
+      // The time may run out at the write, which leaves the actions with no sitting to act on.
+      const isOver = this.#write()?.asking === false;
+      for (const action of isOver ? [] : actions) this.engine.apply(performance.now(), action);
     } finally {
       await this.#save();
     }
-    this.#read(this.view === "desk");
+    this.#read(everything);
+  }
+
+  /** Hands the module what has been typed, if anything has. */
+  #write() {
+    const write = this.unsaved;
+    if (!write || this.screen.kind !== "writing") return undefined;
+    const clock = this.engine.apply(performance.now(), { write });
+    [this.unsaved, this.#savedAt] = [undefined, performance.now()];
+    // The box is filled from this if the screen is drawn again.
+    if (write.place === this.screen.place) this.screen.answer = write.text;
+    return clock;
   }
 
   #save() {
@@ -174,6 +201,7 @@ export class App {
     const before = this.screen.kind;
     this.screen = this.engine.screen();
     this.secondsLeft = "secondsLeft" in this.screen ? this.screen.secondsLeft : null;
+    if (this.screen.kind === "done") this.unsaved = undefined;
     if (everything || this.screen.kind !== before) {
       ({ sittings: this.sittings, lostRecords: this.lostRecords } = this.engine.sittings());
     }

@@ -49,7 +49,7 @@ export function drawTimer({ secondsLeft }) {
 async function callProctor(app) {
   const passphrase = passphraseField();
   const submit = async () => app.engine.verify(await passphrase.take());
-  const warning = app.screen.kind === "question" && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
+  const warning = app.isAsking && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
   const question = { title: say("proctorOnly"), yes: say("open"), submit };
   if (!app.about.sealed || (await ask(question, warning, passphrase.box))) await app.openDesk();
 }

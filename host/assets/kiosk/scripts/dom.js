@@ -40,6 +40,7 @@ export function drawing(attributes, path) {
 
 const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18";
 const ICONS = {
+  back: "M19 12H5M11 6l-6 6l6 6",
   check: "M5 12.5l4.5 4.5L19 7",
   clock: `${RING}M12 7v5l3 2`,
   info: `${RING}M12 11v5M12 8v.01`,
@@ -96,24 +97,31 @@ export function panel({ symbol, tone = "plain", title, text, wide }, ...children
   return h("div", { class: wide ? "card panel wide" : "card panel" }, lead, ...children);
 }
 
-/** @param {[name: string, value: string][]} pairs */
+/** @param {([name: string, value: string] | false)[]} pairs */
 export function facts(pairs) {
   const fact = (/** @type {[string, string]} */ [name, value]) =>
     h("div", {}, h("dt", {}, name), h("dd", { dir: "auto" }, value));
-  return h("dl", { class: "facts" }, ...pairs.map(fact));
+  return h("dl", { class: "facts" }, ...pairs.map((pair) => pair && fact(pair)));
 }
 
+/** Asks the browser to remember, correct and suggest nothing: it would help this examinee, and the next would see it. */
+export const FORGETFUL = {
+  autocomplete: "off",
+  autocapitalize: "off",
+  autocorrect: "off",
+  spellcheck: "false",
+  writingsuggestions: "false",
+};
+
 /**
- * A text box with its label. The browser is asked to remember and suggest nothing, as the next examinee would
- * see it.
+ * A text box with its label.
  * @param {string} name
  * @param {string} label
  * @param {Attributes & { hint?: string }} options
  */
 export function field(name, label, { hint, ...attributes } = {}) {
-  const forgetful = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
   const described = { "aria-describedby": hint && `${name}-hint` };
-  const input = h("input", { id: name, type: "text", ...forgetful, ...described, ...attributes });
+  const input = h("input", { id: name, type: "text", ...FORGETFUL, ...described, ...attributes });
   const help = hint !== undefined && h("p", { id: `${name}-hint`, class: "muted small" }, hint);
   return { input, box: h("div", { class: "field" }, h("label", { for: name }, label), input, help) };
 }

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{ bank: string, title: string, language: string, sealed: boolean, seconds: number, longest: number,
- *   mayStopEarly: boolean, unreachedAreWrong: boolean }} About
+ *   mayStopEarly: boolean, unreachedAreWrong: boolean, written: number, writtenSeconds: number,
+ *   journalBytes: number }} About
  * @typedef {{ records: string[], clock?: string }} Journal
  * @typedef {{ kind: "append" | "clock", bytes: string } | { kind: "erase" }} Change
  * @typedef {{ id: string, name: string, extraMinutes: number }} Person
@@ -10,10 +11,14 @@
  * @typedef {{ text: string, options: string[], input: "choice" | "number" | "text",
  *   image: { url: string, alt: string } | null }} Wording
  * @typedef {Wording & { kind: "question", sitting: number, number: number, secondsLeft: number | null }} Asking
+ * @typedef {Pick<Wording, "text" | "image"> & { kind: "writing", sitting: number, place: number, isEssay: boolean,
+ *   marks: number | null, limit: number, answer: string, blank: number[], secondsLeft: number | null }} Writing
+ * @typedef {{ place: number, text: string }} Draft
+ * @typedef {{ asking: boolean, writing: boolean, secondsLeft: number | null }} Clock
  * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
  * @typedef {{ kind: "done", sitting: number, ending: Ending,
  *   marks: { score: string | null, grade: string | null } | null }} Done
- * @typedef {{ kind: "idle" } | Asking | Held | Done} Screen
+ * @typedef {{ kind: "idle" } | Asking | Writing | Held | Done} Screen
  * @typedef {{ sitting: number, id: string, examinee: string, unixTime: number, answered: number,
  *   ending: Ending | null, open: boolean, void: boolean, exported: boolean, interruptions: number,
  *   revision: number }} Sitting
@@ -21,7 +26,8 @@
  * @typedef {{ choose: number } | { type: string }} Answer
  * @typedef {"tick" | "dismiss" | "pause" | "resume" | "end" | "erase" | Answer | { start: Start }
  *   | { addTime: number } | { correctId: { sitting: number, examinee: string } } | { void: { sitting: number } }
- *   | { confirmExport: { sitting: number, revision: number } }} Action
+ *   | { confirmExport: { sitting: number, revision: number } } | { write: Draft } | { turn: number }
+ *   | "handIn"} Action
  * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"} Cause
  * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
  *   kiosk_length(): number }} Exports
@@ -80,7 +86,7 @@ export class Engine {
   /** @type {(passphrase: string) => void} */
   verify = (passphrase) => this.#call({ verify: { passphrase: passphrase.normalize("NFKC") } });
 
-  /** @type {(milliseconds: number, action: Action) => { asking: boolean, secondsLeft: number | null }} */
+  /** @type {(milliseconds: number, action: Action) => Clock} */
   apply = (milliseconds, action) => this.#call({ apply: { milliseconds: Math.floor(milliseconds), action } });
 
   /** @type {() => Screen} */

@@ -5,6 +5,7 @@ import { button, facts, field, h, notice, panel } from "./dom.js";
 import { Refusal } from "./engine.js";
 import { form, refusal, submitButton } from "./forms.js";
 import { questionCard } from "./question.js";
+import { writingScreen } from "./writing.js";
 
 /** @import { Admission, App } from "./app.js" */
 /** @import { Asking, Done, Person } from "./engine.js" */
@@ -13,7 +14,8 @@ import { questionCard } from "./question.js";
 export function examineeScreen(app) {
   const { screen, admission } = app;
   if (screen.kind === "question") return askingScreen(app, screen);
-  if (screen.kind === "done") return doneScreen(app.sitting?.void ? { ...screen, marks: null } : screen);
+  if (screen.kind === "writing") return writingScreen(app, screen);
+  if (screen.kind === "done") return doneScreen(app, app.sitting?.void ? { ...screen, marks: null } : screen);
   if (screen.kind === "held") {
     const title = say(screen.interrupted ? "interruptedTitle" : "pausedTitle");
     return panel({ symbol: "pause", tone: "caution", title, text: say("heldText") });
@@ -60,12 +62,15 @@ function signInScreen(app, admission) {
  * @param {Person} person
  */
 function welcomeScreen(app, admission, person) {
-  const { seconds, longest, mayStopEarly, unreachedAreWrong } = app.about;
+  const { seconds, longest, mayStopEarly, unreachedAreWrong, written, writtenSeconds } = app.about;
   const extraMinutes = admission.extraMinutes ?? person.extraMinutes;
-  const allowed = seconds + 60 * extraMinutes;
-  const time = allowed % 60 ? minutesAndSeconds(allowed) : say("minutes", { count: allowed / 60 });
-  const unreached = seconds > 0 && unreachedAreWrong ? [say("ruleUnreached")] : [];
-  const rules = [say("ruleForward"), say("ruleGuess"), ...unreached, say("ruleSaved")];
+  const spoken = (/** @type {number} */ span) => (span % 60 ? minutesAndSeconds(span) : say("minutes", { count: span / 60 }));
+  const scoredRules = [say("ruleForward"), say("ruleGuess"), seconds > 0 && unreachedAreWrong && say("ruleUnreached")];
+  const writtenRules = [
+    say(longest > 0 ? "ruleWrittenLast" : "ruleWritten"),
+    longest > 0 && seconds > 0 && (writtenSeconds > 0 ? say("ruleKept", { time: spoken(writtenSeconds) }) : say("ruleShared")),
+  ];
+  const rules = [...(longest > 0 ? scoredRules : []), ...(written > 0 ? writtenRules : []), say("ruleSaved")];
   const change = (/** @type {Partial<Admission>} */ changes) => () => {
     Object.assign(admission, changes);
     app.draw();
@@ -78,17 +83,18 @@ function welcomeScreen(app, admission, person) {
     { symbol: "person", title: say("welcome"), text: person.name || undefined, wide: true },
     facts([
       [say("examineeId"), person.id],
-      [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
-      [say("time"), seconds > 0 ? time : say("untimed")],
+      longest > 0 && [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
+      written > 0 && [say("writtenQuestions"), String(written)],
+      [say("time"), seconds > 0 ? spoken(seconds + writtenSeconds + 60 * extraMinutes) : say("untimed")],
     ]),
-    h("ul", { class: "points" }, ...rules.map((rule) => h("li", {}, rule))),
+    h("ul", { class: "points" }, ...rules.map((rule) => rule && h("li", {}, rule))),
     admission.practising === false && notice("good", say("practiceDone")),
     form(
       begin,
       h(
         "div",
         { class: "row end" },
-        button(say("tryPractice"), change({ practising: true })),
+        longest > 0 && button(say("tryPractice"), change({ practising: true })),
         submitButton(say("begin")),
       ),
     ),
@@ -129,8 +135,11 @@ function askingScreen(app, asking) {
   });
 }
 
-/** @param {Done} done */
-function doneScreen({ ending, marks }) {
+/**
+ * @param {App} app
+ * @param {Done} done
+ */
+function doneScreen(app, { ending, marks }) {
   const shown = /** @type {const} */ (["score", "grade"]).flatMap((name) =>
     marks?.[name] ? [/** @type {[string, string]} */ ([say(name), marks[name]])] : [],
   );
@@ -138,5 +147,6 @@ function doneScreen({ ending, marks }) {
   return panel(
     { symbol, tone: "good", title: say(`${ending}Title`), text: say("doneText") },
     shown.length > 0 && facts(shown),
+    shown.length > 0 && app.about.written > 0 && notice("plain", say("markedLater")),
   );
 }

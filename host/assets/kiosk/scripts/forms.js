@@ -42,10 +42,19 @@ function refusalNotice({ cause, message }) {
  * @param {Refusal} refused
  */
 export function showRefusal(refused) {
+  tell(say("notDone"), refusalNotice(refused));
+}
+
+/**
+ * A dialog that can only be closed.
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function tell(title, ...children) {
   const { dialog, show } = openDialog();
   show(
-    say("notDone"),
-    refusalNotice(refused),
+    title,
+    ...children,
     button(say("close"), () => dialog.close(), "primary"),
   );
 }

@@ -73,14 +73,18 @@ function keepTime(app) {
       closeDialogs();
       app.show("examinee");
     }
-    if (app.screen.kind === "question") {
+    if (app.isAsking) {
       awake ??= navigator.wakeLock?.request("screen").catch(() => undefined);
     } else {
       void awake?.then((lock) => lock?.release());
       awake = undefined;
     }
-    if (await app.tick()) app.draw();
-    else if (!stopped) drawTimer(app);
+    const wasWriting = app.screen.kind === "writing";
+    if (await app.tick()) {
+      // The examinee may have been about to hand in.
+      if (wasWriting && app.view === "examinee") closeDialogs();
+      app.draw();
+    } else if (!stopped) drawTimer(app);
   }, TICK_MILLISECONDS);
 }
 
@@ -121,7 +125,7 @@ async function start() {
   if (document.querySelector("link[rel=manifest]")) await install(app);
 
   addEventListener("keydown", chooseByLetter);
-  addEventListener("beforeunload", (event) => !stopped && app.screen.kind === "question" && event.preventDefault());
+  addEventListener("beforeunload", (event) => !stopped && app.isAsking && event.preventDefault());
   keepTime(app);
   app.show(app.check && !app.check.passed ? "deviceCheck" : "locked");
 }

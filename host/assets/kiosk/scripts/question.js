@@ -13,7 +13,7 @@ const LETTERS = "ABCDEFGHIJ";
  * @param {{ heading: string, aside: string, progress?: number, language?: string, note?: HTMLElement }} frame
  * @param {(answer: Answer) => unknown} answer
  */
-export function questionCard(wording, { heading, aside, progress, language, note }, answer) {
+export function questionCard(wording, { language, note, ...frame }, answer) {
   const written = { lang: language || undefined, dir: "auto" };
   const reply = wording.input === "choice" ? optionList(wording.options, written) : typedReply(wording, written);
   const confirm = submitButton(say("next"));
@@ -23,8 +23,7 @@ export function questionCard(wording, { heading, aside, progress, language, note
       const given = reply.read();
       return given && answer(given);
     },
-    h("p", { id: "wording", class: "wording", ...written }, wording.text),
-    wording.image && h("img", { src: wording.image.url, alt: wording.image.alt || say("picture"), draggable: "false" }),
+    ...questionWording(wording, written),
     reply.element,
     h(
       "div",
@@ -37,18 +36,28 @@ export function questionCard(wording, { heading, aside, progress, language, note
   body.addEventListener("input", update);
   update();
 
+  return h("div", { class: "card question" }, questionHeading(frame), note, body);
+}
+
+/** @param {{ heading: string, aside: string, progress?: number }} frame */
+export function questionHeading({ heading, aside, progress }) {
   return h(
     "div",
-    { class: "card question" },
-    h(
-      "div",
-      { class: "stack tight" },
-      h("h1", { "aria-describedby": "wording" }, heading, " ", h("span", {}, aside)),
-      progress !== undefined && h("progress", { value: progress, "aria-hidden": true }),
-    ),
-    note,
-    body,
+    { class: "stack tight" },
+    h("h1", { "aria-describedby": "wording" }, heading, " ", h("span", {}, aside)),
+    progress !== undefined && h("progress", { value: progress, "aria-hidden": true }),
   );
+}
+
+/**
+ * @param {Pick<Wording, "text" | "image">} wording
+ * @param {import("./dom.js").Attributes} written
+ */
+export function questionWording({ text, image }, written) {
+  return [
+    h("p", { id: "wording", class: "wording", ...written }, text),
+    image && h("img", { src: image.url, alt: image.alt || say("picture"), draggable: "false" }),
+  ];
 }
 
 /**

@@ -3,7 +3,7 @@
 import { dateAndTime, say } from "./display.js";
 import { button, drawing, field, h, notice } from "./dom.js";
 import { identify } from "./examinee.js";
-import { ask, form, submitButton } from "./forms.js";
+import { ask, form, submitButton, tell } from "./forms.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Child, Tone } from "./dom.js" */
@@ -140,13 +140,16 @@ function showQr(app, sitting) {
   const code = app.engine.resultCode(sitting.sitting);
   const qr = app.engine.qr(code);
   const title = say("qrOf", { id: sitting.examinee });
+  const asText = h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code" }, code));
+  // With nothing to scan, nothing can be marked as exported here.
+  if (!qr) return tell(title, notice("caution", say("qrTooLong")), asText);
   return actOnceConfirmed(
     app,
     { title, yes: say("markExported"), no: say("notYet") },
     () => (sitting.exported ? [] : [confirmation(sitting)]),
-    qr && drawing({ class: "qr", viewBox: `0 0 ${qr.size} ${qr.size}`, role: "img", "aria-label": title }, qr.path),
-    h("p", {}, say(qr ? "qrText" : "qrTooLong")),
-    h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code" }, code)),
+    drawing({ class: "qr", viewBox: `0 0 ${qr.size} ${qr.size}`, role: "img", "aria-label": title }, qr.path),
+    h("p", {}, say("qrText")),
+    asText,
   );
 }
 

@@ -1,11 +1,14 @@
 // Keeps the journal in IndexedDB. Every write is strict: it is on the disk by the time that it is acknowledged.
 
-/** @import { Change, Journal } from "./engine.js" */
+/** @import { About, Change, Journal } from "./engine.js" */
 /** @typedef {{ token: string, written: number, passed?: number }} DeviceCheck */
 /** @typedef {{ records: IDBObjectStore, clocks: IDBObjectStore, exams: IDBObjectStore, device: IDBObjectStore }} Stores */
 
-/** More than the journal of the longest exam takes, in bytes. */
-const ROOM = 512 * 1024;
+/** More than the journal of the longest exam takes, in bytes, unless it has written questions. */
+const LEAST_ROOM = 512 * 1024;
+/** A stored record takes several times its own bytes. */
+const OVERHEAD = 4;
+const PIECE = 32768;
 
 /**
  * @template T
@@ -38,17 +41,19 @@ export function claim(bank) {
 export class Shelf {
   #database;
   #exam;
+  #room;
 
   /**
    * @param {IDBDatabase} database
-   * @param {{ bank: string, title: string }} exam
+   * @param {About} exam
    */
-  constructor(database, { bank, title }) {
+  constructor(database, { bank, title, journalBytes }) {
     this.#database = database;
     this.#exam = { bank, title };
+    this.#room = Math.max(LEAST_ROOM, OVERHEAD * journalBytes);
   }
 
-  /** @param {{ bank: string, title: string }} exam */
+  /** @param {About} exam */
   static async open(exam) {
     const opening = indexedDB.open("thetabox", 1);
     opening.onupgradeneeded = () => {
@@ -104,9 +109,9 @@ export class Shelf {
     });
   }
 
-  /** Stores and removes `ROOM` bytes. Browsers' own estimates of free space are deliberately untrue. */
+  /** Stores and removes as much as a sitting needs. Browsers' own estimates of free space are deliberately untrue. */
   async proveRoom() {
-    const noise = Array.from({ length: ROOM / 32768 }, () => crypto.getRandomValues(new Uint8Array(32768)));
+    const noise = Array.from({ length: this.#room / PIECE }, () => crypto.getRandomValues(new Uint8Array(PIECE)));
     await this.#write(({ device }) => noise.forEach((bytes, part) => device.put(bytes, part)));
     await this.#write(({ device }) => device.delete(IDBKeyRange.bound(0, noise.length)));
   }

@@ -21,6 +21,7 @@ use thetabox::shared::command::{print_json, protect_inputs};
 #[command(after_help = "Examples:
   thetabox collect maths.bank results/ -o scores.xlsx --roster class.csv --slips slips.html
   thetabox collect maths.bank maths-v2.bank results/ serial.log --responses new-responses.csv
+  thetabox collect maths.bank results/ --responses responses.csv --written answers.xlsx
   thetabox collect maths.bank results/ --drop q17")]
 pub struct Args {
     /// The bank that was sat
@@ -34,6 +35,10 @@ pub struct Args {
     /// Also write each question's mark, for `train`
     #[arg(long, value_name = "FILE")]
     responses: Option<PathBuf>,
+    /// Also write the written answers, for a marker: id,question,prompt,answer,mark. A table with marks in it is
+    /// never replaced
+    #[arg(long, value_name = "FILE")]
+    written: Option<PathBuf>,
     /// Also write a slip for each examinee, to print
     #[arg(long, value_name = "FILE.html")]
     slips: Option<PathBuf>,
@@ -76,6 +81,9 @@ pub fn run(mut args: Args) -> Result<()> {
 
     collection.refused.iter().for_each(|refusal| eprintln!("refused: {}", printable(&refusal.to_string())));
     collection.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    if args.written.is_none() && collection.written_answers() > 0 {
+        eprintln!("note: to get the written answers as a table to mark, add --written answers.xlsx");
+    }
     // An empty table must not replace the one from an earlier, better run.
     let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
     if sittings > 0 {
@@ -91,13 +99,15 @@ pub fn run(mut args: Args) -> Result<()> {
 }
 
 fn check_outputs(args: &Args) -> Result<()> {
-    let outputs: Vec<&PathBuf> = [&args.output, &args.responses, &args.slips].into_iter().flatten().collect();
+    let outputs: Vec<&PathBuf> =
+        [&args.output, &args.responses, &args.written, &args.slips].into_iter().flatten().collect();
     for (position, output) in outputs.iter().enumerate() {
         protect_inputs(output, args.results.iter().chain([&args.bank]).chain(&args.roster))?;
         let is = |other: &&PathBuf| std::path::absolute(other).ok() == std::path::absolute(output).ok();
         ensure!(!outputs[..position].iter().any(is), "{} is named for two outputs", output.display());
     }
     args.output.iter().try_for_each(|path| Output::Sittings.check_replaces(path))?;
+    args.written.iter().try_for_each(|path| Output::Written.check_replaces(path))?;
     args.slips.iter().try_for_each(|path| Output::Page.check_replaces(path))?;
     let is_page = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
     ensure!(
@@ -121,6 +131,9 @@ fn source(path: &Path) -> Result<Source> {
 
 /// Files come first: a reader that closes the pipe early must not cost them.
 fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
+    if let Some(path) = &args.written {
+        collection.write_written(Some(path))?;
+    }
     if let Some(path) = &args.responses {
         Output::Responses(collection).check_replaces(path)?;
         collection.responses()?.write(Some(path))?;
@@ -140,6 +153,7 @@ fn summary(collection: &Collection<'_>) -> serde_json::Value {
         "sittings": collection.sittings.len(),
         "counted": collection.sittings.iter().filter(|sitting| sitting.counts).count(),
         "repeats": collection.repeats,
+        "written_answers": collection.written_answers(),
         "refused": collection.refused,
         "absent": collection.absent,
         "flagged": serde_json::Map::from_iter(flagged),

@@ -12,6 +12,7 @@ use thetabox_core::{Bank, Stretch};
 
 use crate::unlocking::new_passphrase;
 use thetabox::shared::command::{check_output, protect_inputs};
+use thetabox::shared::counted;
 
 /// A passphrase this short can be guessed, however it is stretched.
 const SHORT_PASSPHRASE: usize = 12;
@@ -76,7 +77,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     write_file(&args.output, &bytes)?;
     let state = if is_sealed { "sealed" } else { "not sealed" };
-    eprintln!("Packed {} items into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
+    let written = match bank.written_questions() {
+        0 => String::new(),
+        count => format!(" and {}", counted(count.into(), "written question")),
+    };
+    eprintln!("Packed {} items{written} into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
     Ok(())
 }
 

@@ -18,11 +18,13 @@ use thetabox::shared::command::{check_output, print_json};
 /// Prints id,theta,se,answered, one row for each examinee in the order of the input. Items are matched to the
 /// model's by name. An examinee with no answers has an empty theta.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  thetabox score maths.model responses.csv -o scores.xlsx")]
+#[command(after_help = "Examples:
+  thetabox score maths.model responses.csv -o scores.xlsx
+  thetabox score whole.model responses.csv marks.csv")]
 pub struct Args {
     /// A model from `train` or `import`
     model: PathBuf,
-    /// Tables of responses, wide or long; - is standard input
+    /// Tables of responses, wide or long, and of marks for written answers; - is standard input
     #[arg(required = true)]
     responses: Vec<PathBuf>,
     /// Write the scores to this .csv or .xlsx file

@@ -10,18 +10,22 @@ use thetabox_core::Bank;
 
 use crate::unlocking::Unlocking;
 
+const PROCTOR: &str = "For the proctor, on this id's last sitting";
+
 /// Sit the exam in this terminal
 ///
 /// Answer each question with its option's letter, as shown: options change places from one sitting to the next.
 /// The last line of output is the result code. Piped input is one answer a line, and its end leaves the exam
-/// unfinished.
+/// unfinished. In a piped written answer, \n is a line break.
 ///
-/// Each answer is on disk before the next question shows. After Ctrl-C, a crash or a power cut, the same command
+/// Each answer is on disk before the next question shows, and a written one as it is typed.
+/// After Ctrl-C, a crash or a power cut, the same command
 /// goes on at the same question. A sealed bank's passphrase comes from THETABOX_PASSPHRASE or a prompt.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox take maths.bank --id 007
   thetabox take maths.bank --id 007 --export > 007.txt
+  thetabox take maths.bank --id 007 --void --sitting 1
   thetabox take maths.bank --id 007 --exclude first-try.txt | tee second-try.txt")]
 pub struct Args {
     /// A bank from `pack`
@@ -42,11 +46,14 @@ pub struct Args {
     unlocking: Unlocking,
     #[command(flatten)]
     action: ActionArgs,
+    /// Do that to another sitting: its number from 1, or its id in `collect`'s table
+    #[arg(long, value_name = "SITTING", requires = "ActionArgs", help_heading = PROCTOR)]
+    sitting: Option<String>,
 }
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
-#[command(next_help_heading = "For the proctor, on this id's last sitting")]
+#[command(next_help_heading = PROCTOR)]
 struct ActionArgs {
     /// Print its result code again
     #[arg(long)]
@@ -75,6 +82,7 @@ pub fn run(mut args: Args) -> Result<()> {
         extra_seconds: 60 * u32::from(args.extra_minutes),
         interactive: io::stdin().is_terminal(),
         action: action.or(correct_id.as_deref().map(Action::CorrectId)),
+        which: args.sitting.as_deref(),
     };
     check(&bank, &sitting)?;
     let (key, mut buffer) = (args.unlocking.key(&bank, &args.bank)?, Vec::new());

@@ -20,18 +20,20 @@ const SHOWN: usize = 12;
 /// Calibrate items from past responses, and write a model.
 ///
 /// Responses are wide (id, optional group, a column for each item) or long (id,item,resp). Cells are scores, or
-/// chosen options where --items gives the keys.
+/// chosen options where --items gives the keys. A table of marks for written answers (id,question,mark) adds its
+/// questions to the same examinees.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  thetabox train responses.csv -o maths.model\n  \
+    thetabox train responses.csv marks.csv -o whole.model\n  \
     thetabox train this-year.csv --items items.csv --anchors maths.model -o next.model")]
 pub struct Args {
-    /// Tables of responses; - is standard input
+    /// Tables of responses, and of marks; - is standard input
     #[arg(required = true)]
     responses: Vec<PathBuf>,
     /// Write the model to this file
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// The model; gpcm takes partial credit [default: 2pl, or that of --anchors]
+    /// The model; gpcm takes partial credit [default: 2pl, or that of --anchors; gpcm in place of 2pl if marks need it]
     #[arg(long, value_parser = kinds())]
     model: Option<ModelKind>,
     /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
@@ -85,9 +87,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Output::Model,
         args.responses.iter().chain(&args.items).chain(&args.anchors).chain(&args.reading.map),
     )?;
-    let options = args.options()?;
+    let mut options = args.options()?;
     let responses = args.read(&options)?;
     eprintln!("{}", printable(&responses.summary()));
+    // Marks say for themselves that they are partial credit, and the other items stay 2PL items.
+    let has_partial_credit = responses.items().iter().any(|item| item.highest_score() > 1);
+    if has_partial_credit && args.model.is_none() && options.kind == ModelKind::TwoPl {
+        options.kind = ModelKind::Gpcm;
+    }
     let model = train(&responses, &options, Progress::Shown)?;
     model.save(&args.output)?;
     describe(&model).iter().for_each(|line| eprintln!("{}", printable(line)));

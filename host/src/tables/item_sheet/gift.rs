@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::listing::Listing;
 use super::markup::{Markup, Wording};
-use super::{SheetItem, gift_answers};
+use super::{SheetItem, Written, gift_answers};
 use crate::tables::limits;
 use crate::tables::text::fold;
 
@@ -29,7 +29,10 @@ pub(super) fn read(text: &str) -> Listing {
             std::mem::take(&mut block).add_to(&mut listing, topic);
             topic = category.map_or(topic, |category| topics.get(category));
         } else if let Some(comment) = trimmed.strip_prefix("//") {
-            block.is_pretest |= fold(comment).contains("[tag:pretest]");
+            let comment = fold(comment);
+            block.tags.extend(
+                comment.split("[tag:").skip(1).filter_map(|rest| Some(rest.split_once(']')?.0.into())),
+            );
         } else {
             block.start.get_or_insert(number);
             block.text.extend([line.trim_end(), "\n"]);
@@ -82,7 +85,8 @@ fn topics<'t>(text: &'t str, listing: &mut Listing) -> HashMap<&'t str, String> 
 struct Block {
     start: Option<usize>,
     text: String,
-    is_pretest: bool,
+    /// What its comments hold as `[tag:…]`, which is how Moodle exports tags.
+    tags: Vec<String>,
 }
 
 impl Block {
@@ -101,11 +105,10 @@ impl Block {
             Some(None) => return listing.refuse(start, text, "the title has no `::` at its end"),
             None => (String::new(), text),
         };
-        match question(body) {
+        match question(body, &self.tags) {
             Ok(item) => {
                 let name = if is_wording(&title, body, &item.question) { String::new() } else { title };
-                listing
-                    .add(start, SheetItem { name, topic: topic.cloned(), pretest: self.is_pretest, ..item });
+                listing.add(start, SheetItem { name, topic: topic.cloned(), ..item });
             }
             Err(fault) => listing.refuse(start, if title.is_empty() { body } else { &title }, &fault),
         }
@@ -123,7 +126,7 @@ fn is_wording(title: &str, body: &str, question: &str) -> bool {
             && (question.starts_with(start) || squeezed(&unescape(body)).contains(start)))
 }
 
-fn question(body: &str) -> Result<SheetItem, String> {
+fn question(body: &str, tags: &[String]) -> Result<SheetItem, String> {
     let Some((before, rest)) = split_once(body, "{") else {
         return Err("this text has no answers in { }. A description cannot be asked: put it in its question, with no \
                     empty line between, or start its lines with //"
@@ -144,8 +147,10 @@ fn question(body: &str) -> Result<SheetItem, String> {
     let (markup, before) = Markup::split(before, Markup::Unmarked);
     let stem = if after.is_empty() { before.to_owned() } else { format!("{before}{GAP}{after}") };
     let Wording { text, image } = markup.render(&unescape(&stem))?;
-    let mut item = SheetItem { question: text, image, ..SheetItem::default() };
+    let pretest = tags.iter().any(|tag| tag == "pretest");
+    let mut item = SheetItem { question: text, image, pretest, ..SheetItem::default() };
     gift_answers::read(answers, markup, &mut item)?;
+    item.written = item.written.map(|_| Written::tagged(tags)).transpose()?;
     Ok(item)
 }
 

@@ -3,7 +3,7 @@
 use super::decimal::Range;
 use super::gift::{find, split_once, unescape, unescaped};
 use super::markup::Markup;
-use super::{SheetItem, TypedKey};
+use super::{SheetItem, TypedKey, Written};
 use crate::tables::text::quoted;
 
 /// One answer, still escaped, without its feedback.
@@ -17,7 +17,7 @@ pub(super) fn read(answers: &str, markup: Markup, item: &mut SheetItem) -> Resul
     let answers = split_once(answers, "####").map_or(answers, |(answers, _feedback)| answers).trim();
     let verdict = without_feedback(answers).to_ascii_uppercase();
     if answers.is_empty() {
-        return Err(cannot_ask("an essay"));
+        item.written = Some(Written::ESSAY);
     } else if let Some(numbers) = answers.strip_prefix('#') {
         item.typed = Some(number(&split(numbers)?)?);
     } else if is_cloze(answers) {

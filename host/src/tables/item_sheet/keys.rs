@@ -3,7 +3,7 @@
 use thetabox_core::MAX_OPTIONS;
 
 use super::columns::{Columns, cell, yes_or_no};
-use super::{SheetItem, TypedKey};
+use super::{SheetItem, TypedKey, Written};
 use crate::Result;
 use crate::tables::text::{self, fold, heading_key, option_letter, option_position, quoted};
 use crate::tables::{Table, TableRow};
@@ -13,6 +13,7 @@ pub(super) enum Kind {
     Choice,
     Number,
     Text,
+    Written(Written),
 }
 
 impl Kind {
@@ -22,6 +23,8 @@ impl Kind {
             | "選択" => Some(Self::Choice),
             "number" | "numeric" | "numerical" | "数値" => Some(Self::Number),
             "text" | "short" | "shortanswer" | "短答" => Some(Self::Text),
+            "written" | "open" | "openended" | "freetext" | "記述" => Some(Self::Written(Written::SHORT)),
+            "essay" | "作文" | "小論文" | "論述" => Some(Self::Written(Written::ESSAY)),
             _ => None,
         }
     }
@@ -48,7 +51,13 @@ pub(super) struct Keys<'c> {
 
 impl<'c> Keys<'c> {
     pub fn new(table: &Table, columns: &'c Columns) -> Self {
-        let keys = || table.rows().filter_map(|row| Some((row, key_cell(row, columns)?.1)));
+        let is_keyed = |row: &TableRow<'_>| {
+            !matches!(
+                cell(*row, columns.kind).and_then(|(_, name)| Kind::named(name)),
+                Some(Kind::Written(_))
+            )
+        };
+        let keys = || table.rows().filter(is_keyed).filter_map(|row| Some((row, key_cell(row, columns)?.1)));
         let has_options =
             |row| columns.options.first().is_some_and(|&first| cell(row, Some(first)).is_some());
         let others = keys().filter(|(_, key)| option_position(key).is_none()).count();
@@ -70,11 +79,19 @@ impl<'c> Keys<'c> {
         {
             return Err(row.error(column, "only a key that is one number can have a tolerance"));
         }
+        // Its key, if it has one, is a model answer for the marker.
+        if let Kind::Written(usual) = kind {
+            item.written = Some(usual.in_row(row, columns)?);
+            return Ok(());
+        }
         if kind == Kind::Choice {
             item.key = self.position(row, item.options.len())?;
             return Ok(());
         }
-        let no_key = || row.error(columns.key.unwrap_or(columns.name), "a typed answer needs a key");
+        let no_key = || {
+            let fault = "a typed answer needs a key; if a person marks it, give it the type written";
+            row.error(columns.key.unwrap_or(columns.name), fault)
+        };
         let (column, key) = cell(row, columns.key).ok_or_else(no_key)?;
         let typed = match (kind, tolerance) {
             (Kind::Number, Some((_, tolerance))) => {
@@ -96,8 +113,10 @@ impl<'c> Keys<'c> {
             cell(row, self.columns.kind).filter(|(_, it)| !text::is_absent(&fold(it)))
         {
             return match Kind::named(name) {
-                None => Err(row
-                    .error(column, format!("{} cannot be asked; use choice, number or text", quoted(name)))),
+                None => Err(row.error(
+                    column,
+                    format!("{} cannot be asked; use choice, number, text, written or essay", quoted(name)),
+                )),
                 Some(kind) if kind == Kind::Choice || item.options.is_empty() => Ok(kind),
                 Some(_) => Err(row.error(column, "a typed answer has no options; clear them, or this cell")),
             };

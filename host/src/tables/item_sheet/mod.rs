@@ -11,11 +11,13 @@ mod listing;
 mod markup;
 mod typed;
 mod write;
+mod written;
 
 use std::path::{Path, PathBuf};
 
 pub use image::{ImageFile, SheetImage};
 pub use typed::TypedKey;
+pub use written::Written;
 
 use super::Table;
 use super::source::{Sought, Source};
@@ -53,6 +55,8 @@ pub struct SheetItem {
     pub key: Option<u8>,
     /// What is right, if the answer is typed and not chosen.
     pub typed: Option<TypedKey>,
+    /// Its terms, if a person marks it.
+    pub written: Option<Written>,
     /// A picture shown with the question.
     pub image: Option<SheetImage>,
     /// The topic that the blueprint counts it under.

@@ -26,8 +26,9 @@ impl ItemSheet {
 
 /// Each heading with its cell.
 fn cells(item: &SheetItem, options: usize, folder: &Path) -> Vec<(String, String)> {
+    let written_kind = item.written.map_or("", |terms| if terms.is_essay { "essay" } else { "written" });
     let (kind, key, match_case) = match &item.typed {
-        None => ("", item.key.map_or("", option_letter).to_owned(), false),
+        None => (written_kind, item.key.map_or("", option_letter).to_owned(), false),
         Some(TypedKey::Number { low, high }) if low == high => ("number", low.clone(), false),
         Some(TypedKey::Number { low, high }) => ("number", format!("{low}..{high}"), false),
         Some(TypedKey::Text { accepted, match_case }) => {
@@ -48,6 +49,11 @@ fn cells(item: &SheetItem, options: usize, folder: &Path) -> Vec<(String, String
         ("key", key),
         ("type", kind.to_owned()),
         ("match_case", yes(match_case)),
+        ("limit", item.written.map(|terms| terms.limit.to_string()).unwrap_or_default()),
+        (
+            "marks",
+            item.written.and_then(|terms| terms.marks).map(|marks| marks.to_string()).unwrap_or_default(),
+        ),
         ("topic", item.topic.clone().unwrap_or_default()),
         ("image", image.map(|path| path.display().to_string()).unwrap_or_default()),
         ("image_alt", item.image.as_ref().map(|image| image.alt.clone()).unwrap_or_default()),

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::tables::text::{counted, grouped, listed, printable};
-use crate::tables::{Coding, Responses};
+use crate::tables::{Item, Responses};
 
 #[derive(Debug, Clone, Default)]
 pub struct Account {
@@ -46,8 +46,8 @@ impl Responses {
         }
         first.extend(account.notes.iter().cloned());
 
-        let is_partial = |coding: &Coding| matches!(coding, Coding::Scores(values) if values.len() > 2);
-        let kind = match (self.choices.is_empty(), self.items.iter().any(|item| is_partial(&item.coding))) {
+        let is_partial = |item: &Item| item.highest_score() > 1;
+        let kind = match (self.choices.is_empty(), self.items.iter().any(is_partial)) {
             (true, false) => "right or wrong",
             (true, true) => "with partial credit",
             (false, false) => "options marked against their keys",

@@ -6,7 +6,7 @@ use super::Request;
 use super::part::{Part, Tally};
 use super::token::{self, LETTERS, NUMBERS, RIGHT, SKIPPED, WRONG, spelled};
 use crate::tables::text::{option_letter, quoted};
-use crate::tables::{Coding, Item};
+use crate::tables::{Coding, Item, Mark};
 use crate::{Error, Result};
 
 /// Until the table is finished, a cell holds its score below this bit, and above it 1 + the option chosen.
@@ -159,6 +159,12 @@ fn scored(token: u8, item: &Item, request: &Request<'_>) -> Result<u8, String> {
     let values = match &item.coding {
         Coding::Scores(values) => &values[..],
         Coding::Key(_) => &[0, 1],
+        Coding::Marks(marks) => {
+            let score = marks.iter().position(|&mark| token < NUMBERS && mark == Mark::whole(token.into()));
+            let remedy = "give a written question's marks in a table id,question,mark";
+            let fault = || format!("{} is not one of this item's marks; {remedy}", spelled(token));
+            return score.map(|score| score as u8).ok_or_else(fault);
+        }
     };
     let score = match token {
         WRONG | RIGHT if values.len() == 2 => Some(usize::from(token == RIGHT)),

@@ -23,7 +23,9 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
     let has_choices = files.iter().any(Tallied::has_choices);
 
     let mut parts: Vec<Part> = files.into_iter().map(|file| file.part).collect();
-    let mut responses = if parts.len() == 1 {
+    let mut responses = if parts.is_empty() {
+        Responses { items, ..Responses::default() }
+    } else if parts.len() == 1 {
         let Part { ids, rows, attributes, .. } = parts.remove(0);
         Responses { items, ids, rows, attributes, ..Responses::default() }
     } else {

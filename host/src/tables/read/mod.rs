@@ -1,7 +1,7 @@
 //! Reads tables of responses.
 //!
 //! Each file's cells first become [tokens](token) under its own [columns]. Once all are read, [combine] decides
-//! which columns are one item, and [coding] what each token scores.
+//! which columns are one item, and [coding] what each token scores. Tables of [marks] for written answers join last.
 
 mod account;
 mod blanks;
@@ -12,6 +12,7 @@ mod design;
 pub(super) mod headings;
 mod item_map;
 mod long;
+mod marks;
 mod part;
 mod token;
 mod wide;
@@ -21,9 +22,12 @@ use std::path::{Path, PathBuf};
 pub(super) use account::Account;
 use foldhash::{HashMap, HashSet};
 use item_map::ItemMap;
+use marks::{MarkColumns, Marks};
 use part::Part;
 use token::Tokeniser;
 
+use super::source::{Sought, Source};
+use super::stream::Stream;
 use super::text::{fold, quoted};
 use super::{Coding, Item, ItemSheet, Reading, Responses, SheetItem, TypedKey};
 use crate::model::Model;
@@ -63,7 +67,8 @@ pub struct ReadOptions {
 }
 
 impl Responses {
-    /// Reads wide or long tables, and works out each item's coding from its cells. `-` is standard input.
+    /// Reads wide or long tables, and works out each item's coding from its cells. `-` is standard input. Tables of
+    /// marks for written answers, `id,question,mark`, add items to the examinees with those ids.
     ///
     /// ```no_run
     /// use thetabox::tables::{ReadOptions, Responses};
@@ -157,9 +162,16 @@ impl<'a> Request<'a> {
             return Err(Error::file(path, "this file is given twice"));
         }
         let map = self.options.map.as_deref().map(ItemMap::read).transpose()?;
-        let (mut account, mut parts) = (Account::default(), Vec::new());
+        let (mut account, mut parts, mut marks) = (Account::default(), Vec::new(), Marks::default());
+        let sought =
+            Sought { sheet: self.options.sheet.as_deref(), headings: headings::ID, is_wording: false };
         for path in paths {
-            let mut part = Part::read(path, self, &mut account)?;
+            let (stream, header, sample) = Stream::start(Source::open(path, sought)?, sought)?;
+            if let Some(columns) = MarkColumns::find(&header, &sample, self)? {
+                marks.read(stream, header, columns, self, &mut account)?;
+                continue;
+            }
+            let mut part = Part::read(stream, header, sample, self, &mut account)?;
             match &map {
                 Some(map) => account.positions.extend(map.apply(&mut part)?),
                 None => self.refuse_positions(&part)?,
@@ -172,7 +184,7 @@ impl<'a> Request<'a> {
             Some(name) => {
                 Err(Error::Refused(format!("there is no column or item {} to --ignore", quoted(name))))
             }
-            None => combine::combine(parts, self, account),
+            None => marks.join(combine::combine(parts, self, account)?, self),
         }
     }
 

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::columns::{Columns, Role};
 use super::{Account, Request, headings, long, token, wide};
 use crate::tables::rows::Rows;
-use crate::tables::source::{Sought, Source};
 use crate::tables::stream::{Header, Stream};
 use crate::tables::text::{listed, quoted};
 use crate::tables::{Attribute, Ids, limits};
@@ -44,10 +43,13 @@ pub enum Lines {
 }
 
 impl Part {
-    pub fn read(path: &Path, request: &Request<'_>, account: &mut Account) -> Result<Self> {
-        let sought =
-            Sought { sheet: request.options.sheet.as_deref(), headings: headings::ID, is_wording: false };
-        let (mut stream, header, mut sample) = Stream::start(Source::open(path, sought)?, sought)?;
+    pub fn read(
+        mut stream: Stream<'_>,
+        header: Header,
+        mut sample: Vec<Vec<String>>,
+        request: &Request<'_>,
+        account: &mut Account,
+    ) -> Result<Self> {
         sample.retain(|row| !row.iter().take(3).any(|cell| headings::is_summary_row(cell)));
         let columns = Columns::decide(&header, &sample, request)?;
         let is_long = columns.roles.contains(&Role::ItemNames);

@@ -30,6 +30,9 @@ pub fn run(input: &[u8]) -> bool {
             bank.reveal_image(image.index, &key, &mut vec![0; bank.image_len(image.index)]).ok();
         }
     }
+    for place in 0..bank.written_questions() {
+        bank.reveal_written(place, &key, &mut buffer).ok();
+    }
     if bank.network().is_none_or(exams::is_quick) {
         if let Ok(codes) = exams::sit(&bank, &key, MemoryStore::default()) {
             exams::collect(&bank, &key, codes.join("\n").as_bytes());

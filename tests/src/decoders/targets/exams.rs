@@ -17,6 +17,10 @@ use super::wrapping;
 const ITEMS: &str = "item,question,option_a,option_b,option_c,key,topic,enemies,pretest\n\
                      q1,?,x,y,z,A,s,q3,\nq2,?,x,y,z,B,t,,\nq3,?,,,,1.5±1,s,,\nq4,?,,,,2|two,t,,\n\
                      q5,?,x,y,,A,s,,\nq6,?,x,y,none,C,t,,\nq7,?,x,y,,B,t,,yes\n";
+const WRITTEN: &str = "item,question,option_a,option_b,key,type,limit,marks,pretest\n\
+                       q1,?,x,y,A,,,,\nq2,?,,,2,number,,,\nq3,?,x,y,B,,,,yes\nw1,?,,,,written,9,2,\nw2,?,,,,essay,30,,\n";
+/// What is typed, one after another.
+const DRAFTS: [&str; 4] = ["a", "a語\n𠮷", "=ab語\n𠮷", "=ab𠮷"];
 const STOP: &str = "minutes = 9\nstop = { min_items = 2, max_items = 4, se = 0.3 }\n";
 
 pub fn models() -> [Model; 3] {
@@ -59,7 +63,7 @@ pub static BANKS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
         ),
         bank(Some(&mixed), &scale, &format!("{STOP}{careful}")),
         bank(Some(&deep), ITEMS, &format!("{STOP}exposure.max_rate = 1\nscoring.method = 'fold-in'")),
-        bank(None, ITEMS, "grades.pass = 3"),
+        bank(None, WRITTEN, "minutes = 5\nwritten.minutes = 1\ngrades.pass = 2"),
     ]
 });
 
@@ -84,6 +88,13 @@ pub fn sit(bank: &Bank<'_>, key: &Key, store: impl Store) -> Result<Vec<String>,
             Screen::Held { .. } => vec![Command::Resume, Command::End],
             Screen::Question(asking) if asking.options.is_empty() => vec![Command::Type("2")],
             Screen::Question(_) => vec![Command::Choose(turn % 2)],
+            Screen::Writing(writing) => {
+                let (place, step) = (writing.place, usize::from(turn % 6));
+                let write = DRAFTS.get(step).map(|&text| Command::Write { place, text });
+                let turn = (step == 4 && place == 0).then_some(Command::Turn(1));
+                let hand_in = (step == 4).then_some(Command::HandIn);
+                write.into_iter().chain(turn).chain(hand_in).chain([Command::Tick]).collect()
+            }
             _ if std::mem::replace(&mut has_started, true) => break,
             _ => {
                 vec![Command::Start(Admission { examinee: "s1", entropy: b"fresh", ..Admission::default() })]
@@ -140,6 +151,7 @@ pub fn collect(bank: &Bank<'_>, key: &Key, contents: &[u8]) -> usize {
     let options = collect::Options { dropped, ..collect::Options::default() };
     let Ok(collection) = collect::collect(&banks, &sources, &options, Progress::Hidden) else { return 0 };
     collection.responses().ok();
+    collection.write_written(Some(std::path::Path::new("/dev/null"))).ok();
     // Slips cost more than all the rest.
     contents.len().is_multiple_of(16).then(|| collection.slips().ok());
     collection.sittings.len()

@@ -12,6 +12,7 @@ pub fn gift_samples() -> Vec<Vec<u8>> {
         "[html]<p style\\='underline'>H<sub>2</sub>&amp;<sup>x</sup><br><b>bold</b></p><ol type\\=i start\\=2><li>a</ol>\
          <pre> <ruby>山<rp>(</rp><rt>やま</rt></ruby></pre><img src\\=\"@@PLUGINFILE@@/a%20b.png\" alt\\=c>{T}",
         "[markdown]![a](b.png \"c\") <u>d</u>{=[html]<i>e</i> ~f}",
+        "a{T}\n\n// [tag:short] [tag:limit=40] [tag:marks=3]\n::w:: Why?{####so}\n\nDiscuss.{}",
     ];
     samples.map(Vec::from).into()
 }

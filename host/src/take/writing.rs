@@ -1,0 +1,191 @@
+//! The written part: key by key in a terminal, and otherwise a line for each answer.
+
+use std::io::Write;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
+
+use thetabox_core::{Command, Error as CoreError, Screen};
+
+use super::desk::{Desk, unwritable};
+use super::editor::Editor;
+use super::keyboard::{Key, KeyByKey, Keyboard};
+use super::screen;
+use crate::{Error, Result};
+
+/// A power cut costs an examinee no more typing than this, and a tick.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+const USUAL_SIZE: (usize, usize) = (80, 24);
+/// The rows that the heading and the foot take.
+const MARGINS: usize = 5;
+/// The terminal's second screen, which leaves no answer for the next examinee to scroll back to.
+const ENTER_PAGE: &str = "\x1b[?1049h";
+const LEAVE_PAGE: &str = "\x1b[2J\x1b[?1049l";
+
+/// The written question on the screen.
+struct Page {
+    place: u8,
+    heading: String,
+    editor: Editor,
+    /// What handing in now would leave unanswered, if the examinee is being asked whether they mean to.
+    doubt: Option<String>,
+}
+
+impl<W: Write> Desk<'_, W> {
+    /// Asks the written questions until they are handed in or the time is up.
+    pub(super) fn write(&mut self, keyboard: &mut Keyboard) -> Result<()> {
+        if !self.kiosk.is_writing() {
+            return Ok(());
+        }
+        let Some(terminal) = self.interactive.then(KeyByKey::begin).flatten() else {
+            return self.write_by_line(keyboard);
+        };
+        self.show(ENTER_PAGE)?;
+        let written = self.write_by_key(keyboard, &terminal);
+        written.and(self.show(LEAVE_PAGE))
+    }
+
+    fn write_by_key(&mut self, keyboard: &mut Keyboard, terminal: &KeyByKey) -> Result<()> {
+        let (mut saved, mut drawn) = (Instant::now(), String::new());
+        let Some(mut page) = self.page()? else { return Ok(()) };
+        while self.kiosk.is_asking() {
+            let (columns, rows) = terminal.size().unwrap_or(USUAL_SIZE);
+            let frame = page.frame(self.kiosk.seconds_left(), columns, rows);
+            if frame != drawn {
+                self.show(&frame)?;
+                drawn = frame;
+            }
+            let keys = match keyboard.keys() {
+                Err(RecvTimeoutError::Disconnected) => vec![Key::Control('C')],
+                keys => keys.unwrap_or_default(),
+            };
+            for key in keys {
+                self.press(&mut page, key, columns)?;
+            }
+            // In the last seconds any tick may be the one that ends the exam.
+            if saved.elapsed() >= SAVE_EVERY || self.kiosk.seconds_left().is_some_and(|left| left <= 2) {
+                self.save(&page)?;
+                saved = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, page: &mut Page, key: Key, columns: usize) -> Result<()> {
+        let (last, was_asked) = (self.bank.written_questions() - 1, page.doubt.take().is_some());
+        let command = match key {
+            Key::Control('C') => return self.save(page).and_then(|()| self.pause()),
+            Key::Character('y' | 'Y' | 'ｙ' | 'Ｙ') if was_asked => Command::HandIn,
+            _ if was_asked => return Ok(()),
+            Key::Control('N') => Command::Turn(last.min(page.place + 1)),
+            Key::Control('P') => Command::Turn(page.place.saturating_sub(1)),
+            Key::Control('D') => {
+                self.save(page)?;
+                page.doubt = self.doubt()?;
+                return Ok(());
+            }
+            _ => {
+                page.editor.press(key, columns);
+                return Ok(());
+            }
+        };
+        self.save(page)?;
+        self.apply_while_asking(command)?;
+        if let Some(next) = self.page()? {
+            *page = next;
+        }
+        Ok(())
+    }
+
+    /// An answer is one line, in which `\n` is a line break. A script's last answer hands them all in.
+    fn write_by_line(&mut self, keyboard: &mut Keyboard) -> Result<()> {
+        while let Some(Page { place, heading, editor, .. }) = self.page()? {
+            let time = screen::time_left(self.kiosk.seconds_left());
+            self.show(&format!("\n{heading}{time}\n{}\n", editor.question))?;
+            if self.interactive {
+                let kept = if editor.text.is_empty() { "" } else { "\nAn empty line keeps it." };
+                self.show(&format!("{}{kept}\nYour answer, on one line: ", editor.text))?;
+            }
+            let Some(line) = self.wait_for(keyboard)? else { break };
+            let text = &if line.is_empty() { editor.text } else { unescaped(&line) };
+            match self.apply(Command::Write { place, text }) {
+                Err(Error::Core(CoreError::TooLong { limit })) => {
+                    let fault = format!("has {} characters, and the limit is {limit}", text.chars().count());
+                    self.refuse_line(&fault)?;
+                    self.show(&format!("That {fault}.\n"))?;
+                    continue;
+                }
+                written => written?,
+            }
+            let command = if place + 1 < self.bank.written_questions() {
+                Command::Turn(place + 1)
+            } else if self.interactive && !self.is_sure(keyboard)? {
+                Command::Turn(0)
+            } else {
+                Command::HandIn
+            };
+            self.apply_while_asking(command)?;
+        }
+        Ok(())
+    }
+
+    fn is_sure(&mut self, keyboard: &mut Keyboard) -> Result<bool> {
+        let Some(doubt) = self.doubt()? else { return Ok(true) };
+        self.show(&format!("\n{doubt} Type y to hand in, or press Enter to look through your answers: "))?;
+        Ok(self.wait_for(keyboard)?.is_some_and(|line| line.starts_with(['y', 'Y', 'ｙ', 'Ｙ'])))
+    }
+
+    fn doubt(&mut self) -> Result<Option<String>> {
+        let Screen::Writing(writing) = self.kiosk.screen()? else { return Ok(None) };
+        Ok(Some(screen::handing_in(&writing)))
+    }
+
+    fn page(&mut self) -> Result<Option<Page>> {
+        let Screen::Writing(writing) = self.kiosk.screen()? else { return Ok(None) };
+        let (question, answer) = (screen::plain(writing.question.text), screen::plain(writing.answer));
+        Ok(Some(Page {
+            place: writing.place,
+            heading: screen::written_heading(&writing, self.bank.written_questions()),
+            editor: Editor::new(question.replace('\t', " "), answer, writing.limit.into()),
+            doubt: None,
+        }))
+    }
+
+    fn save(&mut self, page: &Page) -> Result<()> {
+        self.apply_while_asking(Command::Write { place: page.place, text: &page.editor.text })
+    }
+
+    /// The time may have run out at the command before.
+    fn apply_while_asking(&mut self, command: Command<'_>) -> Result<()> {
+        if self.kiosk.is_asking() { self.apply(command) } else { Ok(()) }
+    }
+
+    fn show(&mut self, text: &str) -> Result<()> {
+        self.screen.write_all(text.as_bytes()).and_then(|()| self.screen.flush()).map_err(unwritable)
+    }
+}
+
+impl Page {
+    /// What draws the whole screen. Each row is overwritten and not cleared first, so that nothing flickers.
+    fn frame(&mut self, seconds_left: Option<u32>, columns: usize, rows: usize) -> String {
+        let (height, count) =
+            (rows.saturating_sub(MARGINS).max(1), (self.editor.length(), self.editor.limit));
+        let foot = match &self.doubt {
+            Some(doubt) => [doubt.clone(), "Press Y to hand in, or any other key to go on writing.".into()],
+            None => [
+                format!("{} of {} characters. It is saved as you type.", count.0, count.1),
+                "Ctrl-N next question   Ctrl-P previous   Ctrl-D hand in".into(),
+            ],
+        };
+        let heading = format!("\x1b[1m{}{}\x1b[m", self.heading, screen::time_left(seconds_left));
+        let (mut body, (row, column)) = self.editor.view(columns, height);
+        body.resize(height + 1, "");
+        let lines = [&*heading, ""].into_iter().chain(body).chain(foot.iter().map(String::as_str));
+        // With wrapping off, a heading that is too wide cannot push the rest down.
+        let lines = lines.collect::<Vec<_>>().join("\x1b[K\r\n");
+        format!("\x1b[?7l\x1b[H{lines}\x1b[J\x1b[?7h\x1b[{};{}H", row + 3, column + 1)
+    }
+}
+
+fn unescaped(line: &str) -> String {
+    line.split("\\\\").map(|part| part.replace("\\n", "\n")).collect::<Vec<_>>().join("\\")
+}
