@@ -59,7 +59,7 @@ pub enum Error {
     CannotShow { images: u16 },
     #[error("this device cannot ask written questions; use a tablet")]
     CannotWrite,
-    #[error("the answer is over {limit} characters")]
+    #[error("the answer is too long")]
     TooLong { limit: u16 },
     #[error("type a number such as 1500 or -2.75, with no unit and no thousands separator")]
     NotANumber,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::layout::Entries;
-use super::{Bank, ItemId, Question};
+use super::{Bank, CAN_WRITE, ItemId, Question};
 use crate::format::{self, FileKind, Table};
 use crate::seal::{Seal, TAG_LEN};
 use crate::{Error, Key};
@@ -103,8 +103,12 @@ impl<'a> Bank<'a> {
 
     /// The bytes of buffer that any question needs.
     pub fn longest_question(&self) -> usize {
-        let written = (0..self.written_questions()).flat_map(|place| self.written_position(place));
-        self.items().map(ItemId::index).chain(written).map(|index| self.secret_len(index)).max().unwrap_or(0)
+        let mut longest = self.items().map(|item| self.secret_len(item.index())).max().unwrap_or(0);
+        if CAN_WRITE {
+            let written = (0..self.written_questions()).flat_map(|place| self.written_position(place));
+            longest = written.map(|index| self.secret_len(index)).fold(longest, usize::max);
+        }
+        longest
     }
 
     /// Whether every item has a question, so that a person can sit the exam.

@@ -10,7 +10,8 @@ use crate::{Error, Key};
 pub const MAX_WRITTEN_QUESTIONS: usize = 50;
 /// The longest written answer, in Unicode characters. Any such answer fits a spreadsheet's cell, and one record.
 pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
-/// Where this is false, the compiler drops all the code for written questions.
+/// Where this is false, the compiler drops the code for written questions. It has to see the constant even when it
+/// optimises for size, hence `inline(always)` on the little functions that pass it on.
 pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
 
 /// A question that is answered in the examinee's own words.
@@ -29,7 +30,7 @@ pub struct WrittenQuestion<'a> {
 
 impl<'a> Bank<'a> {
     /// The number of written questions, which follow all the others. They have places from 0.
-    #[inline]
+    #[inline(always)]
     pub fn written_questions(&self) -> u8 {
         self.written_limits().len() as u8
     }
@@ -58,7 +59,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The most characters in each answer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn written_limits(&self) -> Table<'a, u16> {
         if CAN_WRITE { self.layout.written } else { Table::default() }
     }

@@ -92,7 +92,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     }
 
     /// The same, counting time that was `kept` for a later part.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn seconds_left_with(&self, kept: u32) -> Option<u32> {
         let (allowed, added) = (self.bank.rules().seconds, self.extra_seconds.saturating_add(kept));
         (allowed > 0).then(|| allowed.saturating_add(added).saturating_sub(self.elapsed_seconds))

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bank::CAN_WRITE;
 use crate::format::Table;
 
 /// The most bytes of UTF-8 in a character.
@@ -55,14 +56,17 @@ impl<'b> Drafts<'b> {
     }
 
     /// The bytes that answers with these limits need.
-    #[inline]
+    #[inline(always)]
     pub fn len(limits: Table<'_, u16>) -> usize {
-        limits.iter().map(|limit| HEADER_LEN + Self::text_len(limit)).sum()
+        if CAN_WRITE { limits.iter().map(|limit| HEADER_LEN + Self::text_len(limit)).sum() } else { 0 }
     }
 
     /// Takes empty drafts from the end of `buffer`, and returns the rest of it too.
-    #[inline]
+    #[inline(always)]
     pub fn split_off(limits: Table<'b, u16>, buffer: &'b mut [u8]) -> (&'b mut [u8], Self) {
+        if !CAN_WRITE {
+            return (buffer, Self { limits, bytes: &mut [] });
+        }
         let rest = buffer.len().saturating_sub(Self::len(limits));
         let (rest, bytes) = buffer.split_at_mut_checked(rest).unwrap_or_default();
         bytes.fill(0);
@@ -117,7 +121,7 @@ impl<'b> Drafts<'b> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "written"))]
 mod tests {
     extern crate std;
     use std::string::String;

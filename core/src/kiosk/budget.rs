@@ -1,5 +1,6 @@
 //! The most memory and storage that a sitting can take, known before it starts.
 
+use crate::bank::CAN_WRITE;
 use crate::journal::{Drafts, Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
 use crate::{Bank, MAX_TYPED};
 
@@ -35,8 +36,7 @@ impl Bank<'_> {
     /// In whole words of any flash.
     pub(super) fn record_len(&self) -> usize {
         // One record can replace a whole answer, so that no power cut leaves half of a change.
-        let edit =
-            self.written_limits().iter().map(|limit| EDIT + Drafts::text_len(limit)).max().unwrap_or(0);
+        let edit = self.fold_limits(|most, limit| most.max(EDIT + Drafts::text_len(limit)));
         (RECORD_OVERHEAD + START.max(edit).max(FINISH + 2 * self.longest_exam()) + 31) & !31
     }
 
@@ -49,9 +49,9 @@ impl Bank<'_> {
 
     /// What a new sitting needs, in a journal that holds `sittings` already.
     pub(super) fn need_to_start(&self, sittings: u16, excluded: usize) -> Need {
-        let limits = self.written_limits();
-        let edits = limits.iter().map(|limit| 1 + usize::from(limit) / CHARACTERS_PER_EDIT).sum::<usize>();
-        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded + EDIT * edits + Drafts::len(limits);
+        let edits = self.fold_limits(|sum, limit| sum + 1 + usize::from(limit) / CHARACTERS_PER_EDIT);
+        let written = EDIT * edits + Drafts::len(self.written_limits());
+        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded + written;
         self.need(
             sittings.saturating_add(1),
             Some(self.longest_exam()),
@@ -80,6 +80,12 @@ impl Bank<'_> {
         answers + FINISH + SHORT_FACT * (1 + self.closings())
     }
 
+    #[inline(always)]
+    fn fold_limits(&self, step: impl FnMut(usize, u16) -> usize) -> usize {
+        if CAN_WRITE { self.written_limits().iter().fold(0, step) } else { 0 }
+    }
+
+    #[inline(always)]
     fn closings(&self) -> usize {
         (self.written_questions() > 0).into()
     }

@@ -73,12 +73,17 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         self.journal.check()?;
         let stage = |kiosk: &Self| (kiosk.is_asking(), kiosk.is_writing());
         let before = stage(self);
-        let written =
-            if let Command::Write { place, text } = command { self.write(place, text) } else { Ok(()) };
+        let written = match command {
+            Command::Write { place, text } if CAN_WRITE => self.write(place, text),
+            _ => Ok(()),
+        };
         self.run_clock(now_ms)?;
         self.finish_if_over()?;
         match command {
             Command::Tick => {}
+            Command::Write { .. } | Command::Turn(_) | Command::HandIn if !CAN_WRITE => {
+                return Err(Error::NoQuestionPending);
+            }
             Command::Write { .. } => written?,
             Command::Start(admission) => self.start(admission)?,
             Command::Choose(_) | Command::Type(_) | Command::Turn(_) | Command::HandIn
@@ -146,8 +151,12 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
 
     /// The time left in the open sitting's present part, if the exam is timed.
     pub fn seconds_left(&self) -> Option<u32> {
-        let kept = if self.is_writing() { self.bank.written_seconds() } else { 0 };
-        self.live.as_ref()?.session.seconds_left_with(kept)
+        let session = &self.live.as_ref()?.session;
+        if self.is_writing() {
+            session.seconds_left_with(self.bank.written_seconds())
+        } else {
+            session.seconds_left()
+        }
     }
 
     /// The number of sittings since the last erasure. They are numbered from 1.

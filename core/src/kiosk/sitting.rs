@@ -38,7 +38,7 @@ impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.elapsed_ms / 1000
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_writing(&self) -> bool {
         CAN_WRITE && self.scored.is_some()
     }
@@ -191,7 +191,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         if self.live.as_mut().is_some_and(is_over) {
             self.finish()?;
         }
-        self.close_if_over()
+        if CAN_WRITE { self.close_if_over() } else { Ok(()) }
     }
 
     #[inline(never)]

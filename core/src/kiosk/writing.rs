@@ -8,9 +8,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
 {
     /// Whether the open sitting has reached its written questions.
-    #[inline]
+    #[inline(always)]
     pub fn is_writing(&self) -> bool {
-        self.live.as_ref().is_some_and(|live| live.is_writing())
+        CAN_WRITE && self.live.as_ref().is_some_and(|live| live.is_writing())
     }
 
     pub(super) fn writing(&mut self, place: u8) -> Result<Writing<'_>, Error> {
@@ -68,9 +68,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     /// The most characters in an answer, if the examinee can write it now.
-    #[inline]
     fn limit(&self, place: u8) -> Result<u16, Error> {
-        let can_write = CAN_WRITE && self.is_writing() && self.is_asking();
+        let can_write = self.is_writing() && self.is_asking();
         self.bank.written_limits().get(place.into()).filter(|_| can_write).ok_or(Error::NoQuestionPending)
     }
 

@@ -1,7 +1,9 @@
 //! What `collect` makes of authentic results.
 
+use rand::RngExt;
+use thetabox::synthetic::{generator, normal};
 use thetabox::tables::Coding;
-use thetabox_core::{Command, Event};
+use thetabox_core::{Asking, Command, Event, Screen};
 
 use super::{collect, column, sit};
 use crate::exams::fixtures::{fixed_length, sheet, try_pack, typical};
@@ -97,7 +99,9 @@ fn a_first_fixed_form_feeds_train_and_its_adaptive_successor_feeds_anchors() {
         let (mut desk, ability) = (adaptive.desk(), normal(random, 0.0, 1.0));
         desk.does(admit(&format!("p{pupil}")));
         while desk.kiosk.is_asking() {
-            let Ok(Screen::Question(Asking { item, .. })) = desk.kiosk.screen() else { panic!("no question") };
+            let Ok(Screen::Question(Asking { item, .. })) = desk.kiosk.screen() else {
+                panic!("no question")
+            };
             let chance = adaptive.bank.curve(item).unwrap().probability(ability, 1);
             desk.answers(random.random_bool(chance.into()));
         }

@@ -147,7 +147,8 @@ export class App {
     return this.#inTurn(async () => {
       if (!this.isAsking) return false;
       // In the last seconds any tick may be the one that ends the exam.
-      const isDue = slept || performance.now() - this.#savedAt > SAVE_MILLISECONDS || (this.secondsLeft ?? Infinity) <= 2;
+      const isDue =
+        slept || performance.now() - this.#savedAt > SAVE_MILLISECONDS || (this.secondsLeft ?? Infinity) <= 2;
       let clock = (isDue && this.#write()) || this.engine.apply(performance.now(), "tick");
       if (slept && clock.asking) clock = this.engine.apply(performance.now(), "pause");
       await this.#save();

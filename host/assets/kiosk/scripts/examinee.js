@@ -64,11 +64,14 @@ function signInScreen(app, admission) {
 function welcomeScreen(app, admission, person) {
   const { seconds, longest, mayStopEarly, unreachedAreWrong, written, writtenSeconds } = app.about;
   const extraMinutes = admission.extraMinutes ?? person.extraMinutes;
-  const spoken = (/** @type {number} */ span) => (span % 60 ? minutesAndSeconds(span) : say("minutes", { count: span / 60 }));
+  const spoken = (/** @type {number} */ span) =>
+    span % 60 ? minutesAndSeconds(span) : say("minutes", { count: span / 60 });
   const scoredRules = [say("ruleForward"), say("ruleGuess"), seconds > 0 && unreachedAreWrong && say("ruleUnreached")];
   const writtenRules = [
     say(longest > 0 ? "ruleWrittenLast" : "ruleWritten"),
-    longest > 0 && seconds > 0 && (writtenSeconds > 0 ? say("ruleKept", { time: spoken(writtenSeconds) }) : say("ruleShared")),
+    longest > 0 &&
+      seconds > 0 &&
+      (writtenSeconds > 0 ? say("ruleKept", { time: spoken(writtenSeconds) }) : say("ruleShared")),
   ];
   const rules = [...(longest > 0 ? scoredRules : []), ...(written > 0 ? writtenRules : []), say("ruleSaved")];
   const change = (/** @type {Partial<Admission>} */ changes) => () => {

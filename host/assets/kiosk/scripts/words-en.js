@@ -61,7 +61,8 @@ export const ENGLISH = {
   ruleForward: "Questions come one at a time. You cannot skip one or go back.",
   ruleGuess: "If you are not sure, give your best answer.",
   ruleUnreached: "Questions that you do not reach in time count as wrong.",
-  ruleWrittenLast: "The written questions come last. You can move among those and change your answers until you hand in.",
+  ruleWrittenLast:
+    "The written questions come last. You can move among those and change your answers until you hand in.",
   ruleWritten: "You can move among the questions and change your answers until you hand in.",
   ruleKept: "{time} of your time is kept for them, and the clock shows it when they begin.",
   ruleShared: "They have no time of their own, so leave enough for them.",
