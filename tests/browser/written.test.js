@@ -142,7 +142,6 @@ test("kept time outlasts the first part, and the text so far is the answer when 
   await tablet.shows("時間になりました");
   await page.clock.resume();
   await tablet.press("監督者");
-  const [download] = await Promise.all([page.waitForEvent("download"), tablet.press("結果ファイルを保存")]);
-  await download.saveAs(office.path("results.txt"));
+  await tablet.saveResults(office.path("results.txt"));
   assert.deepEqual(collectedAnswers(office), ["窒素。燃えない"]);
 });
