@@ -54,6 +54,7 @@ pub mod shared;
 #[doc(hidden)]
 pub mod synthetic;
 
+mod capacity;
 mod error;
 mod files;
 mod overwrite;

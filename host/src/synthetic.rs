@@ -41,7 +41,7 @@ pub fn responses<Given: IntoIterator<Item = usize>>(
 ) -> Result<Responses> {
     let curves = model.items.iter().map(|item| item.parameters.as_ref().map(Parameters::curve).transpose());
     let curves = curves.collect::<Result<Vec<_>, _>>()?;
-    let mut builder = ResponsesBuilder::new(model.items.iter().map(|known| known.item.clone()).collect());
+    let mut builder = ResponsesBuilder::new(model.codings());
     for (row, &theta) in abilities.iter().enumerate() {
         let draw = |item: usize| Some((item, draw_score(generator, curves[item].as_ref()?, theta)));
         builder.push(&format!("s{}", row + 1), given(row).into_iter().filter_map(draw));

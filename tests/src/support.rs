@@ -41,7 +41,7 @@ pub fn reference_data(name: &str) -> Option<String> {
     if !path.exists() {
         // Written past the harness's capture, so that a passing run still shows it.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "skipped: {test} needs ../shared/data/{name}").unwrap();
+        writeln!(std::io::stderr(), "skipped: {test} needs ../shared/data/{name}").ok();
     }
     path.exists().then(|| path.to_str().unwrap().to_owned())
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use thetabox_core::format::{self, FileKind};
 use thetabox_core::{ModelKind, Prior};
 
-use crate::tables::{Item, Reading, Responses};
+use crate::tables::{Item, ReadOptions, Reading, Responses};
 use crate::{Error, Result, files};
 
 /// Calibrated items and the ability distribution that examinees are scored against.
@@ -130,10 +130,26 @@ impl Model {
         files::framed(FileKind::Model, self)
     }
 
+    /// Reads responses to this model's items, the way its own were read unless `options` says otherwise. Any other
+    /// item is an error.
+    pub fn read_responses(&self, paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Responses> {
+        Responses::read_coded(paths, &self.codings(), &options.remembering(&self.reading))
+    }
+
+    /// Reads responses that may have new items too, for training with this model as the anchors.
+    pub fn read_anchored(&self, paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Responses> {
+        Responses::read_anchored(paths, &self.codings(), &options.remembering(&self.reading))
+    }
+
     /// Whether the typical item was calibrated on so few answers that more data will change it.
     pub fn is_provisional(&self) -> bool {
         let thin = self.items.iter().filter(|item| item.answered < Self::SETTLED_ANSWERS).count();
         self.fit.is_some() && 2 * thin > self.items.len()
+    }
+
+    /// Each item's name and coding.
+    pub(crate) fn codings(&self) -> Vec<Item> {
+        self.items.iter().map(|known| known.item.clone()).collect()
     }
 
     pub(crate) fn items_by_name(&self) -> HashMap<&str, &ModelItem> {

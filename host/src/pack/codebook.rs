@@ -4,12 +4,12 @@ use std::path::Path;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
-use thetabox_core::{Bank, ModelKind};
+use thetabox_core::Bank;
 
 use super::entry::Entry;
-use crate::model::{Model, ModelItem};
+use crate::model::Model;
 use crate::tables::{Blank, Coding, Item, ReadOptions, Reading, Responses};
-use crate::{Error, Result, synthetic};
+use crate::{Error, Result};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Codebook {
@@ -66,24 +66,15 @@ impl Codebook {
             .map(|(name, coding)| Item { name: name.into(), coding })
             .collect())
     }
+}
 
-    /// Reads responses as the bank's model would.
-    pub(crate) fn read(
-        bank: &Bank<'_>,
-        paths: &[impl AsRef<Path>],
-        options: &ReadOptions,
-    ) -> Result<Responses> {
-        let Self { blank, missing, positions, left_out, .. } = Self::of(bank)?;
-        let reading = Reading { blank, missing, positions, forms: Vec::new() };
-        let items = Self::items(bank)?.into_iter().chain(left_out);
-        let bare = |item| ModelItem {
-            item,
-            parameters: None,
-            standard_errors: None,
-            answered: 0,
-            flags: Vec::new(),
-        };
-        let blank = synthetic::model(bank.model().unwrap_or(ModelKind::TwoPl), []);
-        Responses::read_for(&Model { items: items.map(bare).collect(), reading, ..blank }, paths, options)
-    }
+/// Reads responses to an unsealed bank's items, in the way that its model's responses were read.
+pub fn read_responses(
+    bank: &Bank<'_>,
+    paths: &[impl AsRef<Path>],
+    options: &ReadOptions,
+) -> Result<Responses> {
+    let Codebook { blank, missing, positions, left_out, .. } = Codebook::of(bank)?;
+    let reading = Reading { blank, missing, positions, forms: Vec::new() };
+    Responses::read_coded(paths, &[Codebook::items(bank)?, left_out].concat(), &options.remembering(&reading))
 }

@@ -17,6 +17,7 @@ mod written;
 
 use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
+pub use codebook::read_responses;
 use draft::{Contents, Draft};
 pub(crate) use entries::OwnedEntries;
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};

@@ -8,8 +8,8 @@ use super::blueprint::{Blueprint, Supply};
 use super::entry::Entry;
 use super::{Exam, Share, refuse};
 use crate::Result;
+use crate::capacity::MAX_QUESTIONS;
 use crate::model::Model;
-use crate::take::MAX_QUESTIONS;
 
 const USUAL_MAX_ITEMS: usize = 30;
 const USUAL_MIN_ITEMS: u16 = 10;

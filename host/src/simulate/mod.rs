@@ -7,8 +7,6 @@ mod summary;
 mod tally;
 mod text;
 
-use std::path::Path;
-
 pub(crate) use abilities::{Abilities, BANDS};
 use foldhash::HashMap;
 pub use summary::{Accuracy, BandSummary, ItemUse, Summary, TopicShare};
@@ -16,8 +14,7 @@ use tally::Examinee;
 pub(crate) use tally::Tally;
 use thetabox_core::{Bank, ItemId, Posterior, Response};
 
-use crate::pack::Codebook;
-use crate::tables::{ReadOptions, Responses};
+use crate::tables::Responses;
 use crate::{Error, Progress, Result};
 
 /// Beyond this many examinees nothing more is learned.
@@ -29,7 +26,7 @@ pub enum Examinees<'r> {
     /// This many, drawn from the model's population, who answer as the model says.
     Simulated(usize),
     /// Real people, who are asked only items that they answered. Their estimate from all of those stands in for
-    /// their true ability.
+    /// their true ability. [`read_responses`](crate::pack::read_responses) reads their table.
     Real(&'r Responses),
 }
 
@@ -76,15 +73,6 @@ pub fn simulate(bank: &Bank<'_>, examinees: Examinees<'_>, seed: u64, progress: 
         return Err(Error::Refused("nobody in the responses answered any of the bank's items".into()));
     }
     Ok(Summary::of(bank, &tally, matches!(examinees, Examinees::Real(_))))
-}
-
-/// Reads responses to a bank's items, in the way that its model's responses were read.
-pub fn read_responses(
-    bank: &Bank<'_>,
-    paths: &[impl AsRef<Path>],
-    options: &ReadOptions,
-) -> Result<Responses> {
-    Codebook::read(bank, paths, options)
 }
 
 /// For each item of `responses`, its place in the bank.

@@ -9,9 +9,9 @@ use thetabox_core::{Bank, Estimate, ItemId, SittingId, Step, StopReason};
 use super::audit::Auditor;
 use super::{Abilities, BANDS};
 use crate::Result;
+use crate::capacity::HostSession;
 use crate::progress::Task;
 use crate::random::{Generator, draw_score, generator};
-use crate::take::HostSession;
 
 const SITTINGS_PER_TASK: usize = 50;
 /// A stratified run gives each band at least this weight, unless next to nobody is in it.

@@ -17,26 +17,10 @@ use desk::Desk;
 use journal::FileStore;
 pub use journal::MemoryStore;
 pub use result::{find_result, read_result};
-use thetabox_core::format::Receipt;
-use thetabox_core::{
-    Admission, Bank, Command, ItemId, Key, Kiosk, MAX_TYPED, Session, Summary, words_for_items,
-};
+use thetabox_core::{Admission, Bank, Command, ItemId, Key, MAX_TYPED, Summary};
 
-use crate::model::Drm;
+pub use crate::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS};
 use crate::{Error, Result, seal};
-
-/// The most questions that one exam can ask.
-pub const MAX_QUESTIONS: usize = 1000;
-const ITEM_WORDS: usize = words_for_items(1 << 16);
-
-/// A session with room for any bank that `pack` writes.
-pub type HostSession<'a> = Session<'a, MAX_QUESTIONS, ITEM_WORDS, { Drm::MAX_WIDTH }>;
-
-/// A kiosk with room for any bank that `pack` writes.
-pub type HostKiosk<'a, S> = Kiosk<'a, S, MAX_QUESTIONS, ITEM_WORDS, { Drm::MAX_WIDTH }>;
-
-/// The result of a [`HostSession`].
-pub type HostReceipt<'a> = Receipt<'a, MAX_QUESTIONS>;
 
 /// The workspace of a [`HostKiosk`], with room for any number of excluded items.
 pub fn workspace_for(bank: &Bank<'_>) -> Vec<u8> {

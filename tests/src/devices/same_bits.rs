@@ -5,7 +5,7 @@ use std::path::Path;
 use rand::RngExt;
 use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
-use thetabox::tables::{ReadOptions, Responses};
+use thetabox::tables::ReadOptions;
 use thetabox::take::{HostReceipt, HostSession};
 use thetabox_core::{Bank, ItemId, ModelKind, Reply, Step};
 
@@ -71,7 +71,7 @@ fn assert_trained_banks_match(scratch: &Scratch, training_options: &str, rules: 
         scratch.succeeds(&format!("train responses.csv {training_options} --model {kind} -o {kind}.model"));
         let model = Model::load(&scratch.path(&format!("{kind}.model"))).unwrap();
         let responses =
-            Responses::read_for(&model, &[scratch.path("responses.csv")], &ReadOptions::default()).unwrap();
+            model.read_responses(&[scratch.path("responses.csv")], &ReadOptions::default()).unwrap();
         let score = |examinee, name: &str| {
             let given =
                 responses.row(examinee).iter().find(|&(item, _)| responses.items()[item].name == name);

@@ -6,14 +6,14 @@ use anyhow::ensure;
 use clap::value_parser;
 use thetabox::compare::{Candidate, Plan, compare};
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
-use thetabox::train::{Assumption, Grouping, Options};
+use thetabox::tables::{Responses, printable};
+use thetabox::train::Options;
 use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
+use crate::calibrating::{CalibrationArgs, kinds};
 use crate::drm_options::DrmArgs;
 use crate::reading::ReadArgs;
-use crate::train::kinds;
 
 /// Find out which model suits your responses.
 ///
@@ -45,15 +45,8 @@ pub struct Args {
     /// Use at most this many examinees [default: 5000, or enough for 1000 answers an item]
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
-    #[arg(long, value_name = "FILE")]
-    items: Option<PathBuf>,
-    /// The column whose groups each get a mean and SD [default: group, or else the forms found]
-    #[arg(long, value_name = "COLUMN")]
-    group: Option<String>,
-    /// What is known of forms that share no item and no examinee
-    #[arg(long, value_name = "ASSUMPTION")]
-    assume: Option<Assumption>,
+    #[command(flatten)]
+    calibration: CalibrationArgs,
     /// The seed of the sample, the splits and the DRM's starting weights
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -71,24 +64,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         check_output(
             output,
             Output::Comparison,
-            args.responses.iter().chain(&args.items).chain(&args.reading.map),
+            args.responses.iter().chain(&args.calibration.items).chain(&args.reading.map),
         )?;
     }
-    let training = Options {
-        grouping: args.group.clone().map_or(Grouping::Auto, Grouping::Column),
-        assume: args.assume,
-        drm: args.drm.settings()?,
-        seed: args.seed,
-        ..Options::default()
-    };
-    let reading = ReadOptions {
-        items: args.items.as_deref().map(ItemSheet::read).transpose()?,
-        attributes: args.group.iter().cloned().collect(),
-        partial_credit: args.models.contains(&ModelKind::Gpcm),
-        ..args.reading.options()
-    };
+    let training = Options { drm: args.drm.settings()?, seed: args.seed, ..args.calibration.training() };
+    let reading = args.calibration.read_options(&args.reading, args.models.contains(&ModelKind::Gpcm))?;
     let responses = Responses::read(&args.responses, &reading)?;
-    eprintln!("{}", printable(&responses.summary()));
+    eprintln!("{}", responses.summary());
 
     let plan = Plan { folds: args.folds, halvings: args.halvings, sample: args.sample, seed: args.seed };
     let comparison = compare(&responses, &args.candidates(&responses, &training)?, &plan, Progress::Shown)?;

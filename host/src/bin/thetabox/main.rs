@@ -1,5 +1,6 @@
 //! The `thetabox` command. Each subcommand's file parses its options, calls the library and prints.
 
+mod calibrating;
 mod collect;
 mod compare;
 mod demo;

@@ -7,7 +7,7 @@ use thetabox::diagnose::{Diagnosis, Options, diagnose};
 use thetabox::model::Model;
 use thetabox::report::CalibrationReport;
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
+use thetabox::tables::{ItemSheet, ReadOptions, printable};
 use thetabox::{Output, Progress, write_file};
 
 use crate::reading::ReadArgs;
@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let sheet = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let reading =
         ReadOptions { attributes: args.dif.clone(), items: sheet.clone(), ..args.reading.options() };
-    let responses = Responses::read_for(&model, &args.responses, &reading)?;
+    let responses = model.read_responses(&args.responses, &reading)?;
     let diagnosis = diagnose(&model, &responses, &Options { dif: args.dif }, Progress::Shown)?;
 
     if let Some(file) = &args.output {

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use thetabox::model::Model;
 use thetabox::score::{score, write_scores};
-use thetabox::tables::{ItemSheet, ReadOptions, Responses};
+use thetabox::shared::command::{check_output, print_json};
+use thetabox::tables::{ItemSheet, ReadOptions};
 use thetabox::{Output, Progress};
 use thetabox_core::{Estimate, Method};
 
 use crate::reading::ReadArgs;
-use thetabox::shared::command::{check_output, print_json};
 
 /// Estimate each examinee's ability from their responses.
 ///
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let model = Model::load(&args.model)?;
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let responses =
-        Responses::read_for(&model, &args.responses, &ReadOptions { items, ..args.reading.options() })?;
+        model.read_responses(&args.responses, &ReadOptions { items, ..args.reading.options() })?;
     writeln!(io::stderr(), "{}", responses.summary())?;
     let scores = score(&model, &responses, args.method, Progress::Shown)?;
     if args.output.is_some() || !args.json {

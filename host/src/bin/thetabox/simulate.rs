@@ -4,9 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use thetabox::pack::read_responses;
 use thetabox::seal::unseal;
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::simulate::{Examinees, read_responses, simulate};
+use thetabox::simulate::{Examinees, simulate};
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use thetabox::model::Model;
-use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
-use thetabox::train::{Assumption, Grouping, GuessingPrior, Options, train};
+use thetabox::model::{Flag, Model, ModelItem};
+use thetabox::shared::command::{check_output, print_json};
+use thetabox::tables::{Responses, printable};
+use thetabox::train::{Grouping, GuessingPrior, Options, train};
 use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
 
+use crate::calibrating::{CalibrationArgs, kinds};
 use crate::drm_options::DrmArgs;
 use crate::reading::ReadArgs;
-use thetabox::shared::command::{check_output, print_json};
 
 /// Longer lists are cut short; `items` and `inspect` have them whole.
 const SHOWN: usize = 12;
@@ -36,21 +36,14 @@ pub struct Args {
     /// The model; gpcm takes partial credit [default: 2pl, or that of --anchors; gpcm in place of 2pl if marks need it]
     #[arg(long, value_parser = kinds())]
     model: Option<ModelKind>,
-    /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
-    #[arg(long, value_name = "FILE")]
-    items: Option<PathBuf>,
-    /// The column whose groups each get a mean and SD [default: group, or else the forms found]
-    #[arg(long, value_name = "COLUMN")]
-    group: Option<String>,
+    #[command(flatten)]
+    calibration: CalibrationArgs,
     /// Treat everyone as one population, whatever their group or form
     #[arg(long, conflicts_with = "group")]
     one_population: bool,
     /// Keep an earlier model's scale, by holding its items at their old values
     #[arg(long, value_name = "MODEL")]
     anchors: Option<PathBuf>,
-    /// What is known of forms that share no item and no examinee
-    #[arg(long, value_name = "ASSUMPTION")]
-    assume: Option<Assumption>,
     /// Plain marginal maximum likelihood, as in mirt. It needs several hundred examinees
     #[arg(long)]
     no_priors: bool,
@@ -69,11 +62,6 @@ pub struct Args {
     drm: DrmArgs,
 }
 
-pub fn kinds() -> impl TypedValueParser<Value = ModelKind> {
-    PossibleValuesParser::new(ModelKind::ALL.map(ModelKind::name))
-        .try_map(|name| ModelKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or("no such model"))
-}
-
 fn guessing_prior(text: &str) -> Result<GuessingPrior, &'static str> {
     let parse = |(centre, sd): (&str, &str)| {
         Some(GuessingPrior { centre: centre.trim().parse().ok()?, sd: sd.trim().parse().ok()? })
@@ -85,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     check_output(
         &args.output,
         Output::Model,
-        args.responses.iter().chain(&args.items).chain(&args.anchors).chain(&args.reading.map),
+        args.responses.iter().chain(&args.calibration.items).chain(&args.anchors).chain(&args.reading.map),
     )?;
     let mut options = args.options()?;
     let responses = args.read(&options)?;
@@ -110,37 +98,28 @@ impl Args {
             kind == ModelKind::Drm || !self.drm.any_set(),
             "the Deep Response Model's options need --model drm"
         );
-        let grouping = match &self.group {
-            Some(column) => Grouping::Column(column.clone()),
-            None if self.one_population => Grouping::One,
-            None => Grouping::Auto,
-        };
-        let (priors, guessing_prior, drm) = (!self.no_priors, self.guessing_prior, self.drm.settings()?);
-        let options = Options {
+        let mut options = Options {
             kind,
-            priors,
-            guessing_prior,
-            grouping,
-            assume: self.assume,
+            priors: !self.no_priors,
+            guessing_prior: self.guessing_prior,
             anchors,
-            drm,
+            drm: self.drm.settings()?,
             seed: self.seed,
+            ..self.calibration.training()
         };
+        if self.one_population {
+            options.grouping = Grouping::One;
+        }
         options.check()?;
         Ok(options)
     }
 
     fn read(&self, options: &Options) -> thetabox::Result<Responses> {
-        let mut reading = ReadOptions {
-            items: self.items.as_deref().map(ItemSheet::read).transpose()?,
-            attributes: self.group.iter().cloned().collect(),
-            partial_credit: options.kind == ModelKind::Gpcm,
-            ..self.reading.options()
-        };
-        let Some(old) = &options.anchors else { return Responses::read(&self.responses, &reading) };
-        reading.reading = reading.reading.or(&old.reading);
-        let known: Vec<_> = old.items.iter().map(|known| known.item.clone()).collect();
-        Responses::read_anchored(&self.responses, &known, &reading)
+        let reading = self.calibration.read_options(&self.reading, options.kind == ModelKind::Gpcm)?;
+        match &options.anchors {
+            Some(old) => old.read_anchored(&self.responses, &reading),
+            None => Responses::read(&self.responses, &reading),
+        }
     }
 }
 
@@ -187,7 +166,7 @@ fn describe(model: &Model) -> Vec<String> {
 }
 
 fn summary(model: &Model, responses: &Responses) -> serde_json::Value {
-    let named = |wanted: &dyn Fn(&thetabox::model::ModelItem) -> bool| -> Vec<&str> {
+    let named = |wanted: &dyn Fn(&ModelItem) -> bool| -> Vec<&str> {
         model.items.iter().filter(|known| wanted(known)).map(|known| known.item.name.as_str()).collect()
     };
     serde_json::json!({
@@ -202,7 +181,7 @@ fn summary(model: &Model, responses: &Responses) -> serde_json::Value {
         "groups": model.groups,
         "flagged": named(&|known| !known.flags.is_empty()),
         "excluded": named(&|known| known.usable_curve().is_none()),
-        "drifted": named(&|known| known.flags.contains(&thetabox::model::Flag::Drifted)),
+        "drifted": named(&|known| known.flags.contains(&Flag::Drifted)),
         "notes": model.notes,
     })
 }

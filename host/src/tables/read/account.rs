@@ -22,7 +22,7 @@ pub struct Account {
 
 impl Responses {
     /// The number of items that the files have. Read against a model, [`items`](Self::items) has its others too.
-    pub fn items_read(&self) -> usize {
+    pub(crate) fn items_read(&self) -> usize {
         self.items.len() - self.account.absent_items
     }
 

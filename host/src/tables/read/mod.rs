@@ -30,7 +30,6 @@ use super::source::{Sought, Source};
 use super::stream::Stream;
 use super::text::{fold, quoted};
 use super::{Coding, Item, ItemSheet, Reading, Responses, SheetItem, TypedKey};
-use crate::model::Model;
 use crate::{Error, Progress, Result};
 
 /// How to read tables of responses.
@@ -66,15 +65,32 @@ pub struct ReadOptions {
     pub progress: Progress,
 }
 
+impl ReadOptions {
+    /// These options, with the `remembered` choices wherever they say nothing.
+    pub(crate) fn remembering(&self, remembered: &Reading) -> Self {
+        let pick = |own: bool| if own { &self.reading } else { remembered };
+        let reading = Reading {
+            blank: self.reading.blank.or(remembered.blank),
+            missing: pick(!self.reading.missing.is_empty()).missing.clone(),
+            forms: pick(!self.reading.forms.is_empty()).forms.clone(),
+            positions: pick(!self.reading.positions.is_empty()).positions.clone(),
+        };
+        Self { reading, ..self.clone() }
+    }
+}
+
 impl Responses {
     /// Reads wide or long tables, and works out each item's coding from its cells. `-` is standard input. Tables of
     /// marks for written answers, `id,question,mark`, add items to the examinees with those ids.
     ///
-    /// ```no_run
+    /// ```
     /// use thetabox::tables::{ReadOptions, Responses};
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let file = folder.path().join("class.csv");
     ///
-    /// let responses = Responses::read(&["class.xlsx"], &ReadOptions::default())?;
-    /// eprintln!("{}", responses.summary());
+    /// thetabox::write_file(&file, b"id,q1,q2,total\n007,1,0,1\n008,1,NA,1\n")?;
+    /// let responses = Responses::read(&[file], &ReadOptions::default())?;
+    /// assert_eq!((responses.examinees(), responses.items().len(), responses.count()), (2, 2, 3));
     /// # Ok::<(), thetabox::Error>(())
     /// ```
     pub fn read(paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
@@ -82,33 +98,15 @@ impl Responses {
     }
 
     /// Reads against known items. The result has exactly these, in this order; any other is an error.
+    #[doc(hidden)]
     pub fn read_coded(paths: &[impl AsRef<Path>], items: &[Item], options: &ReadOptions) -> Result<Self> {
         Request::new(items, true, options).read(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 
     /// Like [`read`](Self::read), but an item that `known` has keeps that coding. The result has the files' items.
+    #[doc(hidden)]
     pub fn read_anchored(paths: &[impl AsRef<Path>], known: &[Item], options: &ReadOptions) -> Result<Self> {
         Request::new(known, false, options).read(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>())
-    }
-
-    /// Reads against a model's items, the way its own responses were read unless `options` says otherwise.
-    pub fn read_for(model: &Model, paths: &[impl AsRef<Path>], options: &ReadOptions) -> Result<Self> {
-        let items: Vec<Item> = model.items.iter().map(|known| known.item.clone()).collect();
-        let options = ReadOptions { reading: options.reading.or(&model.reading), ..options.clone() };
-        Self::read_coded(paths, &items, &options)
-    }
-}
-
-impl Reading {
-    /// These choices, with the `remembered` ones wherever they say nothing.
-    pub fn or(&self, remembered: &Self) -> Self {
-        let pick = |own: bool| if own { self } else { remembered };
-        Self {
-            blank: self.blank.or(remembered.blank),
-            missing: pick(!self.missing.is_empty()).missing.clone(),
-            forms: pick(!self.forms.is_empty()).forms.clone(),
-            positions: pick(!self.positions.is_empty()).positions.clone(),
-        }
     }
 }
 
