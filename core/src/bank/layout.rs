@@ -179,7 +179,7 @@ impl<'a> BankLayout<'a> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let (count, scored) = (self.items.len(), usize::from(self.scored));
         // Only an exam of written questions alone does without items.
-        let fewest = u16::from(!CAN_WRITE || count > 0 || self.written.is_empty());
+        let fewest = u16::from(!CAN_WRITE || count > 0 || self.written.is_empty() || self.model.is_some());
         let sized = (fewest.into()..=count).contains(&scored)
             && count <= usize::from(u16::MAX)
             && (self.shapes.is_empty() || self.shapes.len() == count)

@@ -106,10 +106,10 @@ impl<'b> Drafts<'b> {
         let (length, room) = self.bytes.get_mut(start..)?.split_first_chunk_mut()?;
         let new_len = head_len + middle_len + tail_len;
         let changed = room.get_mut(head_len..old_len.max(new_len))?;
-        // Two reversals move the tail, where `rotate_left` and `copy_within` have paths to a panic.
-        changed.get_mut(..old_len.saturating_sub(head_len))?.reverse();
+        // Two reversals move the tail, where `copy_within` has a path to a panic.
+        reverse(changed.get_mut(..old_len.saturating_sub(head_len))?);
         let changed = changed.get_mut(..middle_len + tail_len)?;
-        changed.reverse();
+        reverse(changed);
         changed.iter_mut().zip(middle).for_each(|(byte, new)| *byte = new);
         *length = (new_len as u32).to_le_bytes();
         Some(())
@@ -118,6 +118,14 @@ impl<'b> Drafts<'b> {
     fn start(&self, place: u8) -> Option<usize> {
         let earlier = self.limits.slice(0..place.into()).filter(|_| usize::from(place) < self.limits.len());
         earlier.map(Self::len)
+    }
+}
+
+/// The standard library's keeps a path to a panic too.
+fn reverse(bytes: &mut [u8]) {
+    let mut bytes = bytes.iter_mut();
+    while let (Some(first), Some(last)) = (bytes.next(), bytes.next_back()) {
+        core::mem::swap(first, last);
     }
 }
 

@@ -19,7 +19,7 @@ const USUAL_SIZE: (usize, usize) = (80, 24);
 const MARGINS: usize = 5;
 /// The terminal's second screen, which leaves no answer for the next examinee to scroll back to.
 const ENTER_PAGE: &str = "\x1b[?1049h";
-const LEAVE_PAGE: &str = "\x1b[2J\x1b[?1049l";
+const LEAVE_PAGE: &str = "\x1b[2J\x1b[?1049l\n";
 
 /// The written question on the screen.
 struct Page {
