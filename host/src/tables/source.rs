@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, Encoding, UTF_8};
+use encoding_rs::{Decoder, Encoding, IBM866, SHIFT_JIS, UTF_8};
 use flate2::read::MultiGzDecoder;
 
 use super::text::listed;
@@ -182,5 +182,7 @@ fn detect(piece: &[u8], is_last: bool) -> &'static Encoding {
     let evidence = &piece[..piece.len().min(Encoding::ascii_valid_up_to(piece) + EVIDENCE_BYTES)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(evidence, is_last && evidence.len() == piece.len());
-    detector.guess(None, Utf8Detection::Allow)
+    let guess = detector.guess(None, Utf8Detection::Allow);
+    // A mark sheet of ○ and × in Shift_JIS looks like DOS Cyrillic, which no spreadsheet writes.
+    if guess == IBM866 { SHIFT_JIS } else { guess }
 }
