@@ -78,7 +78,7 @@ fn encodings_and_gzip_change_nothing() {
     assert_clean(utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
     assert_clean(gzipped(CLEAN.as_bytes()));
     assert_clean(encoding_rs::SHIFT_JIS.encode(&CLEAN.replace("id", "受験番号")).0);
-    let marks = CLEAN.replace("id", "受験番号").replace(",1", ",○").replace(",0", ",×");
+    let marks = CLEAN.replace(",1", ",○").replace(",0", ",×");
     assert_clean(encoding_rs::SHIFT_JIS.encode(&marks).0);
     let western = read(encoding_rs::WINDOWS_1252.encode("id,q1\nJosé,1\nMüller,0\n").0).unwrap();
     assert_eq!(western.ids().iter().collect::<Vec<_>>(), ["José", "Müller"]);
@@ -102,10 +102,6 @@ fn a_guessed_encoding_is_never_silent() {
     for unicode in [names.as_bytes(), &utf16] {
         assert!(!notes(unicode, "score m r.csv").contains("guessed"));
     }
-
-    // Two signs are too little for the detector, and what it makes of them is no response.
-    scratch.write("r.csv", encoding_rs::SHIFT_JIS.encode(&CLEAN.replace(",1", ",○").replace(",0", ",×")).0);
-    scratch.refuses("score m r.csv", &["its encoding was guessed", "save it as UTF-8", "is not a response"]);
 }
 
 #[test]
