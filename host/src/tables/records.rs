@@ -154,7 +154,7 @@ fn unquote(mut row: &[u8], delimiter: u8, reader: &mut csv_core::Reader, cells: 
     let plain_tail = memrchr(b'"', row).map_or(row.len(), |quote| row.len() - quote - 1);
     let mut length = 0;
     while row.len() > plain_tail {
-        let indent = row.iter().take_while(|&&byte| byte == b' ').count();
+        let indent = row.iter().position(|&byte| byte != b' ').filter(|&at| row[at] == b'"').unwrap_or(0);
         reader.reset();
         let (result, read, written) = reader.read_field(&row[indent..], &mut cells[length..]);
         row = &row[indent + read..];

@@ -26,6 +26,8 @@ pub struct Table {
     /// Row after row, each as wide as the header.
     cells: Ids,
     lines: Vec<u32>,
+    /// The positions in `cells` of those that reading tidied, and what they were before.
+    tidied: (Vec<usize>, Ids),
 }
 
 impl Table {
@@ -64,6 +66,7 @@ impl Table {
         // A table may start some columns in. The last of the unnamed ones may hold R's row names.
         let margin = header.headings.iter().position(named).unwrap_or(0).saturating_sub(1);
         let (width, mut cells, mut lines) = (header.headings.len(), Ids::default(), Vec::new());
+        let mut tidied = (Vec::new(), Ids::default());
         while let Some(block) = stream.next_block()? {
             block.each(|mut record| {
                 let line = record.line;
@@ -71,7 +74,8 @@ impl Table {
                     return Ok(());
                 }
                 for column in 0..width {
-                    let cell = clean(record.next().unwrap_or_default());
+                    let given = record.next().unwrap_or_default();
+                    let cell = clean(given);
                     if cell.len() > limits::CELL_BYTES {
                         return Err(header.cell_error(
                             line,
@@ -81,6 +85,10 @@ impl Table {
                     }
                     if column != margin && header.headings[column].is_empty() {
                         header.expect_empty(line, column, cell)?;
+                    }
+                    if !cell.is_empty() && (cell.len() < given.len() || cell.contains('\r')) {
+                        tidied.0.push(cells.len());
+                        tidied.1.push(given);
                     }
                     if cell.contains('\r') {
                         cells.push(&cell.replace("\r\n", "\n").replace('\r', "\n"));
@@ -92,7 +100,7 @@ impl Table {
                 lines.push(line);
                 let sizes = [
                     (cells.len(), limits::TABLE_CELLS, "cells"),
-                    (cells.bytes(), limits::UNPACKED_BYTES, "bytes"),
+                    (cells.bytes().max(tidied.1.bytes()), limits::UNPACKED_BYTES, "bytes"),
                 ];
                 match sizes.into_iter().find(|(size, limit, _)| size > limit) {
                     Some((_, limit, what)) => Err(Error::file(&header.path, limits::passed(limit, what))),
@@ -100,7 +108,7 @@ impl Table {
                 }
             })?;
         }
-        Ok(Self { header, cells, lines })
+        Ok(Self { header, cells, lines, tidied })
     }
 
     /// The file, as errors name it.
@@ -161,6 +169,15 @@ impl<'t> TableRow<'t> {
     pub fn text(&self, column: usize) -> &'t str {
         let width = self.table.header().len();
         if column < width { self.table.cells.get(self.index * width + column) } else { "" }
+    }
+
+    /// A cell as the file has it, with the spaces around its text and its own line ends.
+    pub fn untouched(&self, column: usize) -> &'t str {
+        let (width, (positions, given)) = (self.table.header().len(), &self.table.tidied);
+        match positions.binary_search(&(self.index * width + column)) {
+            Ok(found) if column < width => given.get(found),
+            _ => self.text(column),
+        }
     }
 
     /// A cell as a finite number, with a decimal point or comma; `None` if it is empty or `NA`.
