@@ -1,0 +1,174 @@
+//! Sound text to learn from, read a piece at a time.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use thetabox::shared::{Task, TextReader};
+use thetabox::{Error, Progress, Result};
+
+use super::sentence::{is_japanese, normalised, spans};
+
+const BATCH_BYTES: usize = 1 << 20;
+/// The magic number of any compressed file is within this many bytes.
+const MAGIC_BYTES: u64 = 5;
+
+/// Files of Japanese text: plain, or compressed with gzip, xz, bzip2 or zstd. They can be read many times, and
+/// are never held whole.
+#[derive(Debug, Clone)]
+pub struct Corpus {
+    sources: Vec<Source>,
+}
+
+#[derive(Debug, Clone)]
+enum Source {
+    File { path: PathBuf, bytes: u64 },
+    Text(String),
+}
+
+/// About a megabyte of one file.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The file's position in the corpus.
+    pub file: usize,
+    /// Its next sentences that have Japanese in them, spelled as a check spells them.
+    pub sentences: Vec<String>,
+}
+
+impl Corpus {
+    /// A corpus of these files.
+    pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
+        let source = |path: &Path| match fs::metadata(path) {
+            Ok(file) if file.is_file() => Ok(Source::File { path: path.to_owned(), bytes: file.len() }),
+            Ok(file) if file.is_dir() => Err(Error::file(path, "this is a folder; name the files in it")),
+            Err(cause) if path != "-" => Err(Error::io(path, cause)),
+            _ => Err(Error::file(path, "a corpus is read more than once, so save it as a file first")),
+        };
+        Ok(Self { sources: paths.iter().map(|path| source(path.as_ref())).collect::<Result<_>>()? })
+    }
+
+    /// A corpus of text that is already in memory.
+    pub fn from_text(text: impl Into<String>) -> Self {
+        Self { sources: vec![Source::Text(text.into())] }
+    }
+
+    /// The number of files.
+    pub fn files(&self) -> usize {
+        self.sources.len()
+    }
+
+    /// Reads the corpus once, in order, under a progress bar called `name`. A file with no Japanese is an error.
+    pub fn each_batch(
+        &self,
+        progress: Progress,
+        name: &str,
+        mut visit: impl FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
+        let task = progress.task(name, Some(self.sources.iter().map(Source::bytes).sum()));
+        for (file, source) in self.sources.iter().enumerate() {
+            let mut reader = source.reader(&task)?;
+            let (mut pending, mut more, mut is_empty) = (String::new(), true, true);
+            while more {
+                more = reader.read_into(&mut pending)?;
+                if more && pending.len() < BATCH_BYTES {
+                    continue;
+                }
+                let sentences = take_sentences(&mut pending, more);
+                if !sentences.is_empty() {
+                    is_empty = false;
+                    visit(Batch { file, sentences })?;
+                }
+            }
+            if is_empty {
+                return Err(Error::file(source.name(), "there is no Japanese text in it to learn from"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Leaves in `pending` what the next piece may go on with, if there is `more`.
+fn take_sentences(pending: &mut String, more: bool) -> Vec<String> {
+    let mut spans: Vec<_> = spans(pending).collect();
+    let last = spans.pop_if(|last| more && pending.len() - last.start < BATCH_BYTES / 2);
+    let sentences = spans
+        .into_par_iter()
+        .map(|bytes| normalised(&pending[bytes]))
+        .filter(|text| is_japanese(text))
+        .collect();
+    pending.drain(..last.map_or(pending.len(), |last| last.start));
+    sentences
+}
+
+impl Source {
+    fn name(&self) -> &Path {
+        match self {
+            Self::File { path, .. } => path,
+            Self::Text(_) => Path::new("the corpus"),
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::File { bytes, .. } => *bytes,
+            Self::Text(text) => text.len() as u64,
+        }
+    }
+
+    fn reader<'a>(&'a self, task: &'a Task) -> Result<TextReader<'a>> {
+        let name = self.name();
+        let mut bytes: Box<dyn Read + Send> = match self {
+            Self::File { path, .. } => Box::new(File::open(path).map_err(|cause| Error::io(path, cause))?),
+            Self::Text(text) => Box::new(text.as_bytes()),
+        };
+        bytes = Box::new(BufReader::with_capacity(1 << 16, Reported { bytes, task }));
+        if self.bytes() >= MAGIC_BYTES {
+            bytes = niffler::send::get_reader(bytes).map_err(|cause| Error::file(name, cause))?.0;
+        }
+        TextReader::new(name, bytes)
+    }
+}
+
+/// Moves a progress bar as it is read.
+struct Reported<'t, R> {
+    bytes: R,
+    task: &'t Task,
+}
+
+impl<R: Read> Read for Reported<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.bytes.read(buffer).inspect(|&count| self.task.advance(count as u64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use niffler::compression::Format;
+
+    use super::*;
+
+    #[test]
+    fn every_compression_gives_the_same_sentences_in_small_batches() {
+        let folder = tempfile::tempdir().unwrap();
+        let formats = [Format::No, Format::Gzip, Format::Lzma, Format::Bzip, Format::Zstd];
+        let paths = formats.map(|format| {
+            let path = folder.path().join(format!("{format:?}"));
+            let text = "改行のない文が続く。".repeat(if format == Format::No { 100_000 } else { 100 });
+            niffler::to_path(&path, format, niffler::Level::One).unwrap().write_all(text.as_bytes()).unwrap();
+            path
+        });
+        let mut counts = [0; 5];
+        let count = |batch: Batch| {
+            assert!(batch.sentences.len() < 50_000);
+            assert!(batch.sentences.iter().all(|sentence| sentence == "改行のない文が続く。"));
+            counts[batch.file] += batch.sentences.len();
+            Ok(())
+        };
+        Corpus::open(&paths).unwrap().each_batch(Progress::Hidden, "", count).unwrap();
+        assert_eq!(counts, [100_000, 100, 100, 100, 100]);
+    }
+}

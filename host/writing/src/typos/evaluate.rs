@@ -1,0 +1,212 @@
+//! Measures a model on sentences whose typos are known.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use thetabox::tables::{Table, TableRow};
+use thetabox::{Error, Result};
+
+use super::sentence::is_kanji;
+use super::{Finding, Model, SoundWords};
+use crate::japanese::Dictionary;
+
+/// A longer flag, in characters, points at nothing in particular.
+const LONGEST_FLAG: usize = 6;
+
+/// A sentence with one typo, and the same sentence without it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Example {
+    /// With the typo.
+    pub wrong: String,
+    /// Corrected.
+    pub right: String,
+    /// The wrong characters; none where something is missing.
+    pub characters: Range<usize>,
+    /// The name that it is counted under.
+    pub kind: String,
+}
+
+impl Example {
+    /// Takes the typo to be all that lies between the sentences' common start and common end. Its kind is
+    /// `missing`, `extra`, `transposed`, `kanji` or `kana`.
+    ///
+    /// ```
+    /// let example = thetabox_writing::typos::Example::new("本をを読む。", "本を読む。");
+    /// assert_eq!((example.characters, &*example.kind), (2..3, "extra"));
+    /// ```
+    pub fn new(wrong: &str, right: &str) -> Self {
+        let (typed, meant): (Vec<char>, Vec<char>) = (wrong.chars().collect(), right.chars().collect());
+        let same = |(one, other): &(&char, &char)| one == other;
+        let start = typed.iter().zip(&meant).take_while(same).count();
+        let tail = typed[start..].iter().rev().zip(meant[start..].iter().rev()).take_while(same).count();
+        let (typed, meant) = (&typed[start..typed.len() - tail], &meant[start..meant.len() - tail]);
+        let kind = match (typed, meant) {
+            ([], _) => "missing",
+            (_, []) => "extra",
+            ([a, b], [c, d]) if (a, b) == (d, c) => "transposed",
+            _ if typed.iter().chain(meant).copied().any(is_kanji) => "kanji",
+            _ => "kana",
+        };
+        Self {
+            wrong: wrong.into(),
+            right: right.into(),
+            characters: start..start + typed.len(),
+            kind: kind.into(),
+        }
+    }
+
+    /// Reads a table with `wrong` and `right`, and optionally `start`, `end` and `kind`.
+    pub fn read(path: &Path) -> Result<Vec<Self>> {
+        let table = Table::read_sheet(path, None, &["wrong", "right"])?;
+        let (wrong, right) = (table.require("wrong")?, table.require("right")?);
+        let (span, kind) = (table.column("start").zip(table.column("end")), table.column("kind"));
+        let example = |row: TableRow<'_>| {
+            if row.text(wrong) == row.text(right) {
+                return Err(
+                    row.error(right, "this is the same as `wrong`; each row needs a typo and its fix")
+                );
+            }
+            let mut example = Self::new(row.untouched(wrong), row.untouched(right));
+            if let Some((start, end)) = span
+                && let Some((from, to)) = row.number(start)?.zip(row.number(end)?)
+            {
+                let length = example.wrong.chars().count();
+                if !(0.0 <= from && from <= to && to <= length as f64 && from.fract() + to.fract() == 0.0) {
+                    return Err(row.error(end, format!("{from} to {to} is no place in the {length} characters of `wrong`; count characters from 0")));
+                }
+                example.characters = from as usize..to as usize;
+            }
+            if let Some(kind) = kind.map(|kind| row.text(kind)).filter(|kind| !kind.is_empty()) {
+                example.kind = kind.into();
+            }
+            Ok(example)
+        };
+        if table.rows().len() == 0 {
+            return Err(Error::file(path, "there are no sentences below its header"));
+        }
+        table.rows().map(example).collect()
+    }
+
+    /// Judges the flags on the wrong sentence, beside the number on the right one.
+    pub(crate) fn tally(&self, flags: &[Finding], flags_on_right: usize) -> Tally {
+        let touches = |flag: &&Finding| {
+            let Range { start, end } = flag.characters;
+            start <= self.characters.end && self.characters.start <= end && end - start <= LONGEST_FLAG
+        };
+        let hit = flags.iter().filter(touches).min_by(|one, other| other.score.total_cmp(&one.score));
+        Tally {
+            errors: 1,
+            flags: flags.len() + flags_on_right,
+            hits: hit.is_some().into(),
+            fixed: hit
+                .and_then(|hit| hit.applied(&self.wrong))
+                .is_some_and(|fixed| fixed == self.right)
+                .into(),
+        }
+    }
+}
+
+/// Counts over some examples. A share of nothing is 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Tally {
+    /// The known typos.
+    pub errors: usize,
+    /// The flags, on the wrong and the corrected sentences together.
+    pub flags: usize,
+    /// The typos that a flag of at most 6 characters touches. Every other flag is false.
+    pub hits: usize,
+    /// The hits whose suggestion gives the corrected sentence.
+    pub fixed: usize,
+}
+
+impl Tally {
+    /// The share of flags that are right.
+    pub fn precision(&self) -> f64 {
+        share(self.hits, self.flags)
+    }
+
+    /// The share of typos that are found.
+    pub fn recall(&self) -> f64 {
+        share(self.hits, self.errors)
+    }
+
+    /// The harmonic mean of precision and recall.
+    pub fn f(&self) -> f64 {
+        share(2 * self.hits, self.flags + self.errors)
+    }
+
+    /// The share of hits with the right fix first.
+    pub fn right_fix(&self) -> f64 {
+        share(self.fixed, self.hits)
+    }
+
+    fn add(&mut self, other: Self) {
+        self.errors += other.errors;
+        self.flags += other.flags;
+        self.hits += other.hits;
+        self.fixed += other.fixed;
+    }
+}
+
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// How a model did.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// On all the examples.
+    pub all: Tally,
+    /// On those of each kind.
+    pub kinds: BTreeMap<String, Tally>,
+}
+
+/// Checks each example's wrong and corrected sentence. Style notes play no part.
+pub fn evaluate(model: &Model, dictionary: &Dictionary, examples: &[Example]) -> Evaluation {
+    let sound = SoundWords::default();
+    let check = |text| model.check(text, dictionary, &sound);
+    let tallies: Vec<Tally> = examples
+        .par_iter()
+        .map(|example| example.tally(&check(&example.wrong), check(&example.right).len()))
+        .collect();
+    let mut evaluation = Evaluation::default();
+    for (example, tally) in examples.iter().zip(tallies) {
+        evaluation.all.add(tally);
+        evaluation.kinds.entry(example.kind.clone()).or_default().add(tally);
+    }
+    evaluation
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Kind;
+    use super::*;
+
+    #[test]
+    fn one_short_flag_that_touches_is_right_and_all_others_are_false() {
+        let example = Example::new("昨日は図書館で本読んで過ごした。", "昨日は図書館で本を読んで過ごした。");
+        assert_eq!((example.characters.clone(), &*example.kind), (8..8, "missing"));
+        let flag = |characters, suggestion: &str, score| Finding {
+            characters,
+            kind: Kind::Dropped,
+            suggestion: Some(suggestion.into()),
+            score,
+        };
+        let counts = |flags: &[Finding]| {
+            let tally = example.tally(flags, 1);
+            (tally.flags, tally.hits, tally.fixed)
+        };
+        assert_eq!(counts(&[flag(7..9, "本を読", 0.9), flag(8..9, "", 0.5)]), (3, 1, 1));
+        assert_eq!(counts(&[flag(7..9, "本を読", 0.5), flag(8..9, "", 0.9)]), (3, 1, 0));
+        assert_eq!(counts(&[flag(2..8, "", 0.5)]), (2, 1, 0));
+        assert_eq!(counts(&[flag(1..8, "", 0.5), flag(9..10, "", 0.5)]), (3, 0, 0));
+        let tally = Tally { errors: 10, flags: 5, hits: 4, fixed: 3 };
+        assert_eq!([tally.precision(), tally.recall(), tally.right_fix()], [0.8, 0.4, 0.75]);
+        assert!((tally.f() - 2.0 * 0.8 * 0.4 / 1.2).abs() < 1e-12);
+    }
+}
