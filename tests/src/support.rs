@@ -111,6 +111,7 @@ impl Scratch {
         let mut command = Command::new(&**program);
         command.current_dir(self.folder.path()).args(arguments.split_whitespace());
         command.env("THETABOX_DICTIONARY", self.path(".dictionary"));
+        command.env("THETABOX_CACHE", self.path(".cache"));
         // The recovery key goes in the scratch folder, and not in the home of whoever runs the tests.
         command.env("XDG_CONFIG_HOME", self.path("config")).env("THETABOX_PASSPHRASE", PASSPHRASE);
         command

@@ -1,0 +1,72 @@
+//! Keeps essays' vectors on disk between runs.
+//!
+//! A file is named by a hash of the encoder and the text, and holds floats and a checksum, but no text. The cache
+//! only ever saves time: a file that is damaged, or cannot be read or written, is a vector to be made again.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::{env, fs};
+
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+
+use super::hexadecimal;
+
+/// Changes whenever the same encoder and text would give other values.
+const RECIPE: &str = "layer means 1";
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    fingerprint: String,
+}
+
+impl Cache {
+    /// The user's cache for one encoder, unless it is turned off.
+    pub fn of_user(fingerprint: &str) -> Option<Self> {
+        let root = match env::var_os("THETABOX_CACHE").filter(|folder| !folder.is_empty()) {
+            Some(setting) if setting == "off" => return None,
+            Some(folder) => folder.into(),
+            None if cfg!(test) => return None,
+            None => dirs::cache_dir()?.join("thetabox"),
+        };
+        Some(Self { folder: root.join("vectors"), fingerprint: fingerprint.to_owned() })
+    }
+
+    pub fn entry(&self, text: &str) -> Entry<'_> {
+        let key = Sha256::new().chain_update(RECIPE).chain_update(&self.fingerprint).chain_update(text);
+        Entry { cache: self, name: hexadecimal(&key.finalize()) }
+    }
+}
+
+/// The place of one text's values.
+pub(super) struct Entry<'a> {
+    cache: &'a Cache,
+    name: String,
+}
+
+impl Entry<'_> {
+    pub fn read(&self) -> Option<Vec<f32>> {
+        let bytes = fs::read(self.cache.folder.join(&self.name)).ok()?;
+        let (values, checksum) = bytes.split_last_chunk()?;
+        (self.checksum(values) == *checksum)
+            .then(|| values.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect())
+    }
+
+    pub fn write(&self, values: &[f32]) -> io::Result<()> {
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        folder.recursive(true).create(&self.cache.folder)?;
+        let mut bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        bytes.extend(self.checksum(&bytes));
+        // Only its owner can read a temporary file.
+        let mut draft = NamedTempFile::new_in(&self.cache.folder)?;
+        draft.write_all(&bytes)?;
+        draft.persist(self.cache.folder.join(&self.name))?;
+        Ok(())
+    }
+
+    fn checksum(&self, values: &[u8]) -> [u8; 32] {
+        Sha256::new().chain_update(&self.name).chain_update(values).finalize().into()
+    }
+}
