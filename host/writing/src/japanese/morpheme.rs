@@ -26,6 +26,16 @@ impl<'s, 'd> Morpheme<'s, 'd> {
         self.field(1)
     }
 
+    /// How it inflects, such as 一段 or 五段・カ行イ音便.
+    pub fn conjugation(&self) -> Option<&'d str> {
+        self.field(4)
+    }
+
+    /// The form that it is in, such as 基本形 or 連用形.
+    pub fn inflection(&self) -> Option<&'d str> {
+        self.field(5)
+    }
+
     /// The dictionary form.
     pub fn lemma(&self) -> Option<&'d str> {
         self.field(6)

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use thetabox::shared::{Task, TextReader};
@@ -19,6 +20,7 @@ const MAGIC_BYTES: u64 = 5;
 #[derive(Debug, Clone)]
 pub struct Corpus {
     sources: Vec<Source>,
+    characters: OnceLock<u64>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,17 +48,23 @@ impl Corpus {
             Err(cause) if path != "-" => Err(Error::io(path, cause)),
             _ => Err(Error::file(path, "a corpus is read more than once, so save it as a file first")),
         };
-        Ok(Self { sources: paths.iter().map(|path| source(path.as_ref())).collect::<Result<_>>()? })
+        let sources = paths.iter().map(|path| source(path.as_ref())).collect::<Result<_>>()?;
+        Ok(Self { sources, characters: OnceLock::new() })
     }
 
     /// A corpus of text that is already in memory.
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self { sources: vec![Source::Text(text.into())] }
+        Self { sources: vec![Source::Text(text.into())], characters: OnceLock::new() }
     }
 
     /// The number of files.
     pub fn files(&self) -> usize {
         self.sources.len()
+    }
+
+    /// The characters in its Japanese sentences; 0 until it has been read through.
+    pub fn characters(&self) -> u64 {
+        self.characters.get().copied().unwrap_or(0)
     }
 
     /// Reads the corpus once, in order, under a progress bar called `name`. A file with no Japanese is an error.
@@ -67,6 +75,7 @@ impl Corpus {
         mut visit: impl FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
         let task = progress.task(name, Some(self.sources.iter().map(Source::bytes).sum()));
+        let mut characters = 0;
         for (file, source) in self.sources.iter().enumerate() {
             let mut reader = source.reader(&task)?;
             let (mut pending, mut more, mut is_empty) = (String::new(), true, true);
@@ -78,6 +87,8 @@ impl Corpus {
                 let sentences = take_sentences(&mut pending, more);
                 if !sentences.is_empty() {
                     is_empty = false;
+                    characters +=
+                        sentences.iter().map(|sentence| sentence.chars().count() as u64).sum::<u64>();
                     visit(Batch { file, sentences })?;
                 }
             }
@@ -85,6 +96,7 @@ impl Corpus {
                 return Err(Error::file(source.name(), "there is no Japanese text in it to learn from"));
             }
         }
+        self.characters.get_or_init(|| characters);
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! What a check reports.
 
+use std::fmt;
 use std::ops::Range;
 
 use serde::Serialize;
@@ -67,6 +68,13 @@ pub enum Kind {
     Colloquial,
     /// Style: です・ます among である, or the reverse.
     MixedStyle,
+}
+
+/// Its name in tables and JSON, such as `wrong-particle`.
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
 }
 
 impl Kind {

@@ -10,6 +10,7 @@ use thetabox::shared::framed;
 use thetabox::{Error, Progress, Result, read_file, write_file};
 use thetabox_core::format::{self, FileKind};
 
+use super::lstm::Lstm;
 use super::sentence::{Sentence, sentences};
 use super::trigram::Trigram;
 use super::{Corpus, Finding, SoundWords};
@@ -23,6 +24,8 @@ pub enum Method {
     /// The paper's: flags a morpheme that is rare after the two before it
     #[default]
     Trigram,
+    /// The paper's: the same, with probabilities from an LSTM over skip-gram vectors
+    Lstm,
 }
 
 impl fmt::Display for Method {
@@ -38,11 +41,15 @@ pub struct Options {
     pub method: Method,
     /// The source of every random choice.
     pub seed: u64,
+    /// For the LSTM: passes over the text, for the vectors and again for the network.
+    pub epochs: u32,
+    /// For the LSTM, which holds its text in memory: a corpus with more morphemes than this is sampled.
+    pub morphemes: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { method: Method::default(), seed: 1 }
+        Self { method: Method::default(), seed: 1, epochs: 2, morphemes: 20_000_000 }
     }
 }
 
@@ -70,6 +77,7 @@ pub struct Model {
 #[derive(Serialize, Deserialize)]
 enum Detector {
     Trigram(Trigram),
+    Lstm(Lstm),
 }
 
 impl Detector {
@@ -77,6 +85,7 @@ impl Detector {
     fn check(&self, sentence: &str, splitter: &mut Splitter<'_>) -> Vec<Finding> {
         match self {
             Self::Trigram(trigram) => trigram.check(sentence, splitter),
+            Self::Lstm(lstm) => lstm.check(sentence, splitter),
         }
     }
 
@@ -84,6 +93,7 @@ impl Detector {
     fn is_consistent(&self) -> bool {
         match self {
             Self::Trigram(_) => true,
+            Self::Lstm(lstm) => lstm.is_consistent(),
         }
     }
 }
@@ -98,6 +108,7 @@ impl Model {
     ) -> Result<Self> {
         let detector = match options.method {
             Method::Trigram => Detector::Trigram(Trigram::train(corpus, dictionary, progress)?),
+            Method::Lstm => Detector::Lstm(Lstm::train(corpus, dictionary, options, progress)?),
         };
         Ok(Self { detector, fingerprint: OnceLock::new() })
     }
@@ -138,6 +149,7 @@ impl Model {
     pub fn method(&self) -> Method {
         match self.detector {
             Detector::Trigram(_) => Method::Trigram,
+            Detector::Lstm(_) => Method::Lstm,
         }
     }
 
@@ -145,6 +157,7 @@ impl Model {
     pub fn threshold(&self) -> f32 {
         match &self.detector {
             Detector::Trigram(trigram) => trigram.threshold,
+            Detector::Lstm(lstm) => lstm.threshold,
         }
     }
 
@@ -155,6 +168,7 @@ impl Model {
         }
         match &mut self.detector {
             Detector::Trigram(trigram) => trigram.threshold = threshold,
+            Detector::Lstm(lstm) => lstm.threshold = threshold,
         }
         self.fingerprint.take();
         Ok(())

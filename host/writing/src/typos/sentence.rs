@@ -17,6 +17,8 @@ pub(crate) struct Sentence<'t> {
     pub given: &'t str,
     /// Where it starts in the whole text, in characters.
     pub start: usize,
+    /// The same in bytes.
+    pub byte: usize,
     /// For each character of `text`, its characters in `given`.
     sources: Vec<Range<u16>>,
 }
@@ -56,7 +58,7 @@ pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Sentence<'_>> {
             Some(last) => last.end = position as u16 + 1,
             None => {}
         });
-        is_japanese(&text).then_some(Sentence { text, given, start: counted.1, sources })
+        is_japanese(&text).then_some(Sentence { text, given, start: counted.1, byte: counted.0, sources })
     })
 }
 

@@ -1,0 +1,92 @@
+//! `thetabox-writing typos check`
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use thetabox::shared::command::{check_output, print_json};
+use thetabox::{Output, Progress, write_file};
+use thetabox_writing::typos::{Document, Review, SoundWords};
+
+use super::ModelArgs;
+
+/// Point at likely typos, and suggest fixes
+///
+/// Prints a message for each typo and style note, unless a table, a page or JSON is asked for. The table has
+/// `id,start,end,found,suggestion,score,kind`: put `suggestion` in place of the characters from `start` up to
+/// `end`, counted from 0 in the text as given.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  thetabox-writing typos check ja.typos essay.txt
+  thetabox-writing typos check ja.typos essays.csv --words names.txt -o typos.html
+  thetabox-writing typos check ja.typos essays.csv --csv --style")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Text, or a table with `id,text`, or the written answers from `thetabox collect`; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Words that are sound, one a line
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+    /// What the writers were asked, which counts as sound; a table's `prompt` column does the same
+    #[arg(long, value_name = "TEXT")]
+    prompt: Option<String>,
+    /// Write a page with the marks in the text (.html), or the table (.csv, .xlsx)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the table
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print the findings, and each text's typos per 100 characters, as JSON
+    #[arg(long)]
+    json: bool,
+    /// Put style notes in the table too
+    #[arg(long, conflicts_with = "no_style")]
+    style: bool,
+    /// Leave style notes out of everything
+    #[arg(long)]
+    no_style: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut documents = Vec::new();
+    for file in &args.files {
+        documents.extend(Document::read(file)?);
+    }
+    if let Some(prompt) = &args.prompt {
+        documents.iter_mut().for_each(|document| document.prompt = format!("{prompt}\n{}", document.prompt));
+    }
+    let page = args.output.as_deref().filter(|output| is_page(output));
+    let table_file = args.output.as_deref().filter(|output| !is_page(output));
+    if let Some(output) = &args.output {
+        let kind = if page.is_some() { Output::Page } else { Output::Table(Review::columns(&documents)) };
+        check_output(output, kind, args.files.iter().chain(&args.words).chain([&args.model.model]))?;
+    }
+    let sound = args.words.as_deref().map(SoundWords::read).transpose()?.unwrap_or_default();
+    let (model, dictionary) = args.model.load()?;
+
+    let has_table = args.csv || table_file.is_some();
+    let with_style = args.style || (!args.no_style && (!has_table || page.is_some() || args.json));
+    let review = Review::new(&model, &dictionary, &documents, &sound, with_style, Progress::Shown);
+    if let Some(page) = page {
+        write_file(page, review.page()?.as_bytes())?;
+    }
+    if has_table {
+        review.write_table(table_file, args.style)?;
+    }
+    if args.json {
+        return print_json(&review);
+    }
+    if !has_table && page.is_none() {
+        let mut out = BufWriter::new(io::stdout());
+        write!(out, "{review}")?;
+        out.flush()?;
+    }
+    Ok(writeln!(io::stderr(), "{}", review.summary())?)
+}
+
+fn is_page(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|ending| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html)))
+}

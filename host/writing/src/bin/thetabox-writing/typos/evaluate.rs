@@ -1,0 +1,86 @@
+//! `thetabox-writing typos evaluate`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use thetabox::Output;
+use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::counted;
+use thetabox::tables::{Cell, TableWriter};
+use thetabox_writing::typos::{Example, Tally, evaluate};
+
+use super::ModelArgs;
+
+const COLUMNS: [&str; 8] = ["kind", "errors", "flags", "hits", "precision", "recall", "f", "right_fix"];
+
+/// Measure a model on sentences whose typos are known
+///
+/// The model checks both the wrong and the corrected sentences. A flag is right if it touches the typo and is at
+/// most 6 characters long, once for each typo; every other flag is false. Gives precision, recall, F, and the
+/// share of hits whose suggestion is the right fix, for all typos and for each kind.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  thetabox-writing typos evaluate ja.typos corrections.csv")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// A table with `wrong,right`, one typo a row, and optionally `start,end,kind`
+    typos: PathBuf,
+    /// Write the table here (.csv, .xlsx)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    if let Some(output) = &args.output {
+        check_output(output, Output::Table(&COLUMNS), [&args.typos, &args.model.model])?;
+    }
+    let examples = Example::read(&args.typos)?;
+    let (model, dictionary) = args.model.load()?;
+    let evaluation = evaluate(&model, &dictionary, &examples);
+    let (all, kinds) = (&evaluation.all, evaluation.kinds.iter().map(|(kind, tally)| (kind.as_str(), tally)));
+
+    if args.output.is_some() || !args.json {
+        let mut table = TableWriter::create(args.output.as_deref(), &COLUMNS)?;
+        for (kind, tally) in [("all", all)].into_iter().chain(kinds.clone()) {
+            let (counts, shares) = figures(tally);
+            table
+                .row([kind.into()].into_iter().chain(counts.map(Cell::from)).chain(shares.map(Cell::from)))?;
+        }
+        table.finish()?;
+    }
+    if args.json {
+        let mut summary = as_json(all);
+        summary["model"] = json!(model.method());
+        summary["kinds"] = kinds.map(|(kind, tally)| (kind, as_json(tally))).collect();
+        return print_json(&summary);
+    }
+    let (errors, false_flags) = (counted(all.errors, "typo"), counted(all.flags - all.hits, "false flag"));
+    Ok(writeln!(
+        io::stderr(),
+        "The {} model found {} of {errors}, with {false_flags}.",
+        model.method(),
+        all.hits
+    )?)
+}
+
+/// In the order of [`COLUMNS`].
+fn figures(tally: &Tally) -> ([usize; 3], [f64; 4]) {
+    (
+        [tally.errors, tally.flags, tally.hits],
+        [tally.precision(), tally.recall(), tally.f(), tally.right_fix()],
+    )
+}
+
+fn as_json(tally: &Tally) -> Value {
+    let (counts, shares) = figures(tally);
+    COLUMNS[1..]
+        .iter()
+        .copied()
+        .zip(counts.map(Value::from).into_iter().chain(shares.map(Value::from)))
+        .collect()
+}

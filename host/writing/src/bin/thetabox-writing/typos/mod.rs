@@ -1,0 +1,61 @@
+//! `thetabox-writing typos`
+
+mod check;
+mod evaluate;
+mod train;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use thetabox_writing::japanese::Dictionary;
+use thetabox_writing::typos::Model;
+
+/// Find typos in Japanese, and notes on style
+///
+/// Train a model once on a large amount of sound text, then check any text with it.
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  thetabox-writing typos train wikipedia.txt.xz -o ja.typos
+  thetabox-writing typos check ja.typos essays.csv -o typos.html")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Train(train::Args),
+    Check(check::Args),
+    Evaluate(evaluate::Args),
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.command {
+        Command::Train(args) => train::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
+    }
+}
+
+/// The model that a command uses.
+#[derive(clap::Args)]
+struct ModelArgs {
+    /// A model from `typos train`
+    model: PathBuf,
+    /// In place of the model's own. The trigram and the LSTM flag a morpheme at or under this probability
+    #[arg(long, value_name = "P", value_parser = probability)]
+    threshold: Option<f32>,
+}
+
+impl ModelArgs {
+    fn load(&self) -> Result<(Model, Dictionary)> {
+        let (model, dictionary) = rayon::join(|| Model::load(&self.model), Dictionary::installed);
+        let mut model = model?;
+        self.threshold.map(|threshold| model.set_threshold(threshold)).transpose()?;
+        Ok((model, dictionary?))
+    }
+}
+
+fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("give a number from 0 to 1")
+}

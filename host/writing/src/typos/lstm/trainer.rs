@@ -1,0 +1,142 @@
+//! Trains the network by Adam on shuffled trigrams.
+//!
+//! The softmax's sum over 50,000 words would be most of the work, so training estimates it: exactly for the
+//! commonest words, and by importance sampling for the rest (Jean et al. 2015). Checking uses the exact sum.
+
+use std::cmp::Reverse;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use rand_distr::Distribution;
+use rand_distr::weighted::WeightedAliasIndex;
+use rayon::prelude::*;
+use thetabox::Progress;
+use thetabox::synthetic::{Generator, generator};
+
+use super::network::{FEATURES, GATES, INPUTS, Network, Rivals, UNITS};
+use super::text::{Text, WordId};
+use crate::typos::Options;
+use crate::typos::packed::Packed;
+
+const BATCH: usize = 1024;
+/// A thread's share of a batch. It is fixed, and gradients are summed in order, so threads change nothing.
+const CHUNK: usize = 256;
+/// It falls to zero by the last step.
+const RATE: f32 = 0.005;
+const EXACT_RIVALS: usize = 256;
+const SAMPLED_RIVALS: usize = 256;
+
+pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress: Progress) -> Network {
+    let mut random = generator(options.seed, 2);
+    let mut network = untrained(&text.counts, vectors, &mut random);
+    let (mut gates, mut output) = (Adam::new(network.gates.len()), Adam::new(network.output.len()));
+    let (sampler, mut trigrams) = (Sampler::new(&text.counts), text.trigrams());
+    let (steps, mut step) = (trigrams.len().div_ceil(BATCH) as u64 * u64::from(options.epochs), 0);
+    let task = progress.task("Training the LSTM", Some(steps));
+    for _ in 0..options.epochs {
+        trigrams.shuffle(&mut random);
+        for batch in trigrams.chunks(BATCH) {
+            let rivals = sampler.draw(&mut random);
+            let gradients: Vec<_> =
+                batch.par_chunks(CHUNK).map(|chunk| network.gradient(chunk, &rivals)).collect();
+            let mut touched = Vec::new();
+            for (gradient, chunk) in gradients.iter().zip(batch.chunks(CHUNK)) {
+                gates.add(0, &gradient.gates);
+                let words = rivals.words.iter().chain(chunk.iter().map(|[_, _, word]| word));
+                for (&word, row) in words.zip(gradient.output.chunks(FEATURES)) {
+                    touched.push(usize::from(word) * FEATURES);
+                    output.add(usize::from(word) * FEATURES, row);
+                }
+            }
+            touched.sort_unstable();
+            touched.dedup();
+            let rate = Adam::corrected(RATE * (1.0 - step as f32 / steps as f32), step);
+            gates.update(0, &mut network.gates, rate);
+            touched
+                .into_iter()
+                .for_each(|row| output.update(row, &mut network.output[row..][..FEATURES], rate));
+            step += 1;
+            task.advance(1);
+        }
+    }
+    network
+}
+
+/// It starts by giving each word its share of the text.
+fn untrained(counts: &[u64], vectors: Vec<f32>, random: &mut Generator) -> Network {
+    let reach = (UNITS as f32).sqrt().recip();
+    let gates = (0..INPUTS * GATES).map(|_| random.random_range(-reach..reach)).collect();
+    let output = counts.iter().flat_map(|&count| [0.0; UNITS].into_iter().chain([(count as f32 + 1.0).ln()]));
+    Network { vectors: Packed(vectors), gates: Packed(gates), output: Packed(output.collect()) }
+}
+
+struct Sampler {
+    /// The commonest first.
+    words: Vec<WordId>,
+    /// For the words after the exact ones: how likely each is to be drawn, and the means to draw them.
+    chances: Vec<f64>,
+    rare: Option<WeightedAliasIndex<f64>>,
+}
+
+impl Sampler {
+    fn new(counts: &[u64]) -> Self {
+        let mut words: Vec<WordId> = (0..counts.len() as WordId).collect();
+        words.sort_by_key(|&word| Reverse(counts[usize::from(word)]));
+        let weights =
+            words.iter().skip(EXACT_RIVALS).map(|&word| (counts[usize::from(word)] as f64 + 1.0).powf(0.75));
+        let total: f64 = weights.clone().sum();
+        let chances: Vec<f64> = weights.map(|weight| weight / total).collect();
+        Self { words, rare: WeightedAliasIndex::new(chances.clone()).ok(), chances }
+    }
+
+    fn draw(&self, random: &mut Generator) -> Rivals {
+        let exact = self.words.iter().take(EXACT_RIVALS).map(|&word| (word, 0.0));
+        let drawn = self.rare.as_ref().map(|rare| rare.sample_iter(random).take(SAMPLED_RIVALS));
+        let sampled = drawn.into_iter().flatten().map(|rank: usize| {
+            (self.words[EXACT_RIVALS + rank], -(SAMPLED_RIVALS as f64 * self.chances[rank]).ln() as f32)
+        });
+        let (words, log_weights) = exact.chain(sampled).unzip();
+        Rivals { words, log_weights }
+    }
+}
+
+/// Kingma and Ba (2015). Weights without a gradient in a step are left alone.
+struct Adam {
+    gradient: Vec<f32>,
+    mean: Vec<f32>,
+    square: Vec<f32>,
+}
+
+impl Adam {
+    const MEAN_DECAY: f32 = 0.9;
+    const SQUARE_DECAY: f32 = 0.999;
+    /// The usual 1e-8, for a gradient that is a batch's sum and not its mean.
+    const EPSILON: f32 = 1e-8 * BATCH as f32;
+
+    fn new(weights: usize) -> Self {
+        Self { gradient: vec![0.0; weights], mean: vec![0.0; weights], square: vec![0.0; weights] }
+    }
+
+    /// Makes up for the averages' starting at zero.
+    fn corrected(rate: f32, step: u64) -> f32 {
+        let filled = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
+        rate * filled(Self::SQUARE_DECAY).sqrt() / filled(Self::MEAN_DECAY)
+    }
+
+    fn add(&mut self, start: usize, gradient: &[f32]) {
+        self.gradient[start..].iter_mut().zip(gradient).for_each(|(sum, part)| *sum += part);
+    }
+
+    /// Moves the `weights` that begin at `start`, and clears their gradient.
+    fn update(&mut self, start: usize, weights: &mut [f32], rate: f32) {
+        let averages = self.mean[start..].iter_mut().zip(&mut self.square[start..]);
+        for ((weight, gradient), (mean, square)) in
+            weights.iter_mut().zip(&mut self.gradient[start..]).zip(averages)
+        {
+            let gradient = std::mem::take(gradient);
+            *mean += (1.0 - Self::MEAN_DECAY) * (gradient - *mean);
+            *square += (1.0 - Self::SQUARE_DECAY) * (gradient * gradient - *square);
+            *weight -= rate * *mean / (square.sqrt() + Self::EPSILON);
+        }
+    }
+}

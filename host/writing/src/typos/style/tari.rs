@@ -1,0 +1,100 @@
+//! ～たり lists examples, and the last of them needs its own: 読んだり書く should be 読んだり書いたりする.
+
+use super::verb::Verb;
+use super::{Word, beside, note};
+use crate::typos::{Finding, Kind};
+
+/// Marks the verb that should have been the partner. A sentence with two or more is taken to have paired them.
+pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {
+    let is_tari = |word: &Word<'_>| matches!(word.surface, "たり" | "だり");
+    let tari =
+        words.iter().position(is_tari).filter(|_| words.iter().filter(|word| is_tari(word)).count() == 1)?;
+    let (before, after) = (beside(words, tari, -1), beside(words, tari, 1));
+    // A particle or copula after it makes it one example of many: ～たりもする, ～たりなど, ～たりと.
+    if !words[tari].is_particle()
+        || !before.inflection.starts_with("連用")
+        || after.is_particle()
+        || after.is_auxiliary()
+    {
+        return None;
+    }
+    let first = (tari + 1..words.len()).find(|&position| ends_clause(words, position))?;
+    let is_bare = words[tari + 1..first].iter().all(|word| !word.is_noun());
+    if is_bare && matches!(words[first].lemma, "する" | "できる" | "出来る" | "いたす" | "なさる")
+    {
+        return None;
+    }
+    let last = last_suffix(words, first);
+    let before_last: String = words[first..last].iter().map(|word| word.surface).collect();
+    let paired = before_last + &Verb::of(&words[last])?.with_ta("たり");
+    let (suggestion, end) = match Verb::SURU.in_place_of(words, last) {
+        Some((suru, end)) => (Some(paired + &suru), end),
+        None => (None, words[last].characters.end),
+    };
+    Some(note(Kind::Tari, words[first].characters.start..end, suggestion))
+}
+
+/// Whether a verb starts here that does more than describe a noun, as 作った does in 母が作った料理.
+fn ends_clause(words: &[Word<'_>], position: usize) -> bool {
+    let next = words[position + 1..].iter().find(|word| {
+        !(word.is_auxiliary()
+            || word.subclass == "接続助詞" && matches!(word.surface, "て" | "で")
+            || word.is_verb() && word.subclass != "自立")
+    });
+    let describes = |noun: &Word<'_>| {
+        let verb = words.iter().rfind(|word| word.characters.end <= noun.characters.start);
+        noun.is_noun()
+            && !matches!(noun.subclass, "非自立" | "副詞可能")
+            && verb.is_some_and(|verb| verb.inflection == "基本形")
+    };
+    words[position].is_verb() && words[position].subclass == "自立" && !next.is_some_and(describes)
+}
+
+/// The end of a verb with its passive or causative endings, or of a compound one.
+fn last_suffix(words: &[Word<'_>], first: usize) -> usize {
+    first
+        + words[first + 1..]
+            .iter()
+            .take_while(|word| word.is_verb() && !matches!(word.lemma, "てる" | "でる"))
+            .count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{assert_fixes, assert_quiet};
+    use super::*;
+
+    #[test]
+    fn the_partner_gets_its_tari_in_the_form_that_it_had() {
+        assert_fixes(
+            Kind::Tari,
+            &[
+                ("本を読んだり、音楽を聞く。", "本を読んだり、音楽を聞いたりする。"),
+                ("海で泳いだり山で遊んだ。", "海で泳いだり山で遊んだりした。"),
+                ("掃除をしたり、買い物に行きます。", "掃除をしたり、買い物に行ったりします。"),
+                ("勉強したり運動することが大切だ。", "勉強したり運動したりすることが大切だ。"),
+                (
+                    "絵を描いたり、母が作った菓子を食べている。",
+                    "絵を描いたり、母が作った菓子を食べたりしている。",
+                ),
+                ("先生に褒められたり、叱られる。", "先生に褒められたり、叱られたりする。"),
+                ("走ったり、騒がないでほしい。", "走ったり、騒いだりしないでほしい。"),
+            ],
+        );
+    }
+
+    #[test]
+    fn sound_uses_are_quiet() {
+        assert_quiet(&[
+            "休日は本を読んだりする。",
+            "彼は嘘をついたりはしないと思う。",
+            "遅れたり、決してしない。",
+            "一人当たりの費用が増える。",
+            "このあたりで休む。",
+            "廊下を行ったり来たりを繰り返す。",
+            "写真を撮ったりなど、自由に過ごす。",
+            "ぴったり合う。",
+            "雨が降ったりしたら帰る。",
+        ]);
+    }
+}
