@@ -41,6 +41,26 @@ impl<'s, 'd> Morpheme<'s, 'd> {
         self.field(6)
     }
 
+    /// Such as 五段・カ行イ音便.
+    pub fn conjugation(&self) -> Option<&'d str> {
+        self.field(4)
+    }
+
+    /// In katakana. A word that the dictionary lacks has none.
+    pub fn reading(&self) -> Option<&'d str> {
+        self.field(7)
+    }
+
+    /// The dictionary's number for its part of speech and inflection.
+    pub fn connection(&self) -> u16 {
+        self.0.left_id()
+    }
+
+    /// The dictionary's cost of the sentence up to and including this word.
+    pub fn path_cost(&self) -> i32 {
+        self.0.total_cost()
+    }
+
     fn field(&self, position: usize) -> Option<&'d str> {
         self.0.feature().split(',').nth(position).filter(|field| *field != "*")
     }

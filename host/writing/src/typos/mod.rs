@@ -6,8 +6,10 @@
 
 mod corpus;
 mod documents;
+mod edits;
 mod evaluate;
 mod finding;
+mod inject;
 mod lstm;
 mod model;
 mod packed;
@@ -21,6 +23,7 @@ pub use corpus::{Batch, Corpus};
 pub use documents::Document;
 pub use evaluate::{Evaluation, Example, Tally, evaluate};
 pub use finding::{Finding, Kind};
+pub use inject::inject;
 pub use model::{Method, Model, Options};
 pub use review::{Mark, Review, Reviewed};
 pub use sound::SoundWords;

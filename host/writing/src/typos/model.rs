@@ -10,6 +10,7 @@ use thetabox::shared::framed;
 use thetabox::{Error, Progress, Result, read_file, write_file};
 use thetabox_core::format::{self, FileKind};
 
+use super::edits;
 use super::lstm::Lstm;
 use super::sentence::{Sentence, sentences};
 use super::trigram::Trigram;
@@ -21,8 +22,10 @@ use crate::japanese::{Dictionary, Splitter};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
-    /// The paper's: flags a morpheme that is rare after the two before it
+    /// Finds the small edit that makes a sentence far more likely, and suggests it
     #[default]
+    Edits,
+    /// The paper's: flags a morpheme that is rare after the two before it
     Trigram,
     /// The paper's: the same, with probabilities from an LSTM over skip-gram vectors
     Lstm,
@@ -78,12 +81,14 @@ pub struct Model {
 enum Detector {
     Trigram(Trigram),
     Lstm(Lstm),
+    Edits(edits::Detector),
 }
 
 impl Detector {
     /// The typos of a normalised sentence, in its own characters. A finding with no characters inserts.
     fn check(&self, sentence: &str, splitter: &mut Splitter<'_>) -> Vec<Finding> {
         match self {
+            Self::Edits(edits) => edits.check(sentence, splitter),
             Self::Trigram(trigram) => trigram.check(sentence, splitter),
             Self::Lstm(lstm) => lstm.check(sentence, splitter),
         }
@@ -92,6 +97,7 @@ impl Detector {
     /// Whether the sizes of a file's parts agree, so that checking cannot go out of bounds.
     fn is_consistent(&self) -> bool {
         match self {
+            Self::Edits(edits) => edits.is_consistent(),
             Self::Trigram(_) => true,
             Self::Lstm(lstm) => lstm.is_consistent(),
         }
@@ -107,6 +113,9 @@ impl Model {
         progress: Progress,
     ) -> Result<Self> {
         let detector = match options.method {
+            Method::Edits => {
+                Detector::Edits(edits::Detector::train(corpus, dictionary, options.seed, progress)?)
+            }
             Method::Trigram => Detector::Trigram(Trigram::train(corpus, dictionary, progress)?),
             Method::Lstm => Detector::Lstm(Lstm::train(corpus, dictionary, options, progress)?),
         };
@@ -148,14 +157,17 @@ impl Model {
     /// How it finds typos.
     pub fn method(&self) -> Method {
         match self.detector {
+            Detector::Edits(_) => Method::Edits,
             Detector::Trigram(_) => Method::Trigram,
             Detector::Lstm(_) => Method::Lstm,
         }
     }
 
-    /// The paper's models flag a morpheme whose probability is at or under this.
+    /// The default flags what scores at least this. The paper's models flag a morpheme whose probability is at or
+    /// under it.
     pub fn threshold(&self) -> f32 {
         match &self.detector {
+            Detector::Edits(edits) => edits.threshold,
             Detector::Trigram(trigram) => trigram.threshold,
             Detector::Lstm(lstm) => lstm.threshold,
         }
@@ -167,6 +179,7 @@ impl Model {
             return Err(Error::Refused(format!("the threshold is {threshold}; give one from 0 to 1")));
         }
         match &mut self.detector {
+            Detector::Edits(edits) => edits.threshold = threshold,
             Detector::Trigram(trigram) => trigram.threshold = threshold,
             Detector::Lstm(lstm) => lstm.threshold = threshold,
         }

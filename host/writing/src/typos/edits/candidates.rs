@@ -1,0 +1,177 @@
+//! Proposes the few small edits that the character model likes.
+
+use std::ops::Range;
+
+use super::kana::{Script, is_particle, look_alikes};
+use super::language::Language;
+use super::line::Line;
+use super::ngrams::Reading;
+use super::words::Word;
+
+/// Kana tried in each gap, and in place of each kana.
+const FILLERS: usize = 8;
+/// The longest stretch whose repetition is looked for.
+const LONGEST_DOUBLE: usize = 3;
+/// A place is left alone unless a character in or just after it is this surprising, in nats.
+const LEAST_SURPRISE: f32 = 3.5;
+/// An edit is given up once it is this many nats behind.
+const HOPELESS: f32 = -4.5;
+/// The least promise, in nats, that earns a closer look.
+const LEAST_PROMISE: f32 = 0.0;
+/// A sentence gets a closer look at one edit for this many characters, and at a few more.
+const CHARACTERS_PER_EDIT: usize = 6;
+const SPARE_EDITS: usize = 4;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operation {
+    Insert,
+    Delete,
+    Undouble,
+    Swap,
+    Replace,
+    ReplaceParticle,
+    ReplaceLookAlike,
+    Respell,
+}
+
+impl Operation {
+    pub const COUNT: usize = Self::Respell as usize + 1;
+
+    /// The gain, in nats, that such an edit often has by chance. Any deletion leaves less to be surprised at.
+    fn handicap(self, removed: usize) -> f32 {
+        match self {
+            Self::Insert | Self::Undouble => -0.5,
+            Self::ReplaceParticle | Self::ReplaceLookAlike => 2.0,
+            Self::Swap | Self::Respell => 3.0,
+            Self::Replace => 4.5,
+            Self::Delete => 3.5 * removed as f32,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Edit {
+    pub operation: Operation,
+    pub range: Range<usize>,
+    pub replacement: Vec<char>,
+    /// The character model's gain, less the handicap.
+    pub promise: f32,
+}
+
+impl Edit {
+    pub fn apply(&self, text: &[char]) -> Vec<char> {
+        [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
+    }
+
+    /// The characters between this edit and `range`.
+    pub fn distance(&self, range: &Range<usize>) -> usize {
+        self.range.start.saturating_sub(range.end).max(range.start.saturating_sub(self.range.end))
+    }
+}
+
+struct Search<'a> {
+    line: &'a Line,
+    letters: &'a Reading<'a>,
+    found: Vec<Edit>,
+}
+
+/// The most promising edits, best first. None touches the last character, since nothing after it could object.
+pub(super) fn propose(language: &Language, line: &Line, words: &[Word], letters: &Reading) -> Vec<Edit> {
+    let text = &line.characters[..];
+    let mut search = Search { line, letters, found: Vec::new() };
+    let (surroundings, mut fillers) = (language.gaps.around(text), Vec::new());
+    for (place, &here) in text.iter().enumerate() {
+        search.undouble(place);
+        if letters.fits[place..].iter().take(3).all(|fit| fit.surprise < LEAST_SURPRISE) {
+            continue;
+        }
+        let script = Script::of(here);
+        if let Some(&previous) = text[..place].last() {
+            let in_loanword = Script::Katakana.fills(&[previous, here]);
+            let wanted = if in_loanword { Script::Katakana } else { Script::Hiragana };
+            surroundings.fillers(place, place, wanted, FILLERS, &mut fillers);
+            // Before its own double, a kana makes the same text as after it.
+            for &filler in fillers.iter().filter(|&&filler| filler != here) {
+                search.consider(Operation::Insert, place..place, &[filler]);
+            }
+        }
+        if script.is_kana() && place + 1 < text.len() {
+            surroundings.fillers(place, place + 1, script, FILLERS, &mut fillers);
+            search.change_kana(place, &fillers);
+        }
+    }
+    for word in words {
+        for (rival, _) in language.homophones.rivals(word, text) {
+            search.consider(Operation::Respell, word.characters.clone(), rival);
+        }
+    }
+    let mut edits = search.found;
+    edits.sort_by(|one, other| other.promise.total_cmp(&one.promise));
+    edits.truncate(text.len() / CHARACTERS_PER_EDIT + SPARE_EDITS);
+    edits
+}
+
+impl Search<'_> {
+    fn undouble(&mut self, place: usize) {
+        let (before, rest) = self.line.characters.split_at(place);
+        for length in 1..=LONGEST_DOUBLE.min(rest.len()) {
+            if before.ends_with(&rest[..length]) && !Script::Other.occurs_in(&rest[..length]) {
+                self.consider(Operation::Undouble, place..place + length, &[]);
+            }
+        }
+    }
+
+    fn change_kana(&mut self, place: usize, fillers: &[char]) {
+        let (before, rest) = self.line.characters.split_at(place);
+        let (here, next) = (rest[0], rest[1]);
+        let alike: Vec<_> = look_alikes(here).collect();
+        for &kana in &alike {
+            self.consider(Operation::ReplaceLookAlike, place..place + 1, &[kana]);
+        }
+        for &kana in fillers.iter().filter(|&kana| *kana != here && !alike.contains(kana)) {
+            let particles = is_particle(here) && is_particle(kana);
+            let operation = if particles { Operation::ReplaceParticle } else { Operation::Replace };
+            self.consider(operation, place..place + 1, &[kana]);
+        }
+        if here == next {
+            return;
+        }
+        if before.last() != Some(&here) {
+            self.consider(Operation::Delete, place..place + 1, &[]);
+        }
+        if Script::of(next) == Script::of(here) {
+            self.consider(Operation::Swap, place..place + 2, &[next, here]);
+        }
+        let doubled = before.ends_with(&rest[..2]) || rest[2..].starts_with(&rest[..2]);
+        if Script::Hiragana.fills(&rest[..2]) && !doubled && before.last() != Some(&next) {
+            self.consider(Operation::Delete, place..place + 2, &[]);
+        }
+    }
+
+    fn consider(&mut self, operation: Operation, range: Range<usize>, replacement: &[char]) {
+        let Reading { model, symbols, contexts, fits } = self.letters;
+        if range.end >= symbols.len() {
+            return;
+        }
+        let mut context = contexts[range.start];
+        let mut gain: f32 = fits[range.clone()].iter().map(|fit| fit.surprise).sum();
+        for &character in replacement {
+            gain -= model.step(&mut context, character.into()).surprise;
+        }
+        let handicap = operation.handicap(range.len());
+        for (&symbol, fit) in symbols[range.end..].iter().zip(&fits[range.end..]).take(model.reach()) {
+            gain += fit.surprise;
+            if gain - handicap < HOPELESS {
+                return;
+            }
+            gain -= model.step(&mut context, symbol).surprise;
+            if gain - handicap < HOPELESS {
+                return;
+            }
+        }
+        let promise = gain - handicap;
+        if promise > LEAST_PROMISE && self.line.is_unbroken(&range) {
+            self.found.push(Edit { operation, range, replacement: replacement.to_vec(), promise });
+        }
+    }
+}

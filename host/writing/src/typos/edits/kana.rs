@@ -1,0 +1,78 @@
+//! Scripts, and which kana are mistaken for which.
+
+/// The particles of one character that writers drop, add and confuse, with their rough shares of such slips.
+pub(in crate::typos) const PARTICLES: [(char, f32); 9] = [
+    ('の', 0.2),
+    ('を', 0.2),
+    ('に', 0.16),
+    ('が', 0.15),
+    ('は', 0.1),
+    ('で', 0.08),
+    ('と', 0.07),
+    ('も', 0.03),
+    ('へ', 0.01),
+];
+
+/// Kana that differ by a mark, a size or a spelling of the same sound.
+const LOOK_ALIKES: &str = "かが きぎ くぐ けげ こご さざ しじ すず せぜ そぞ ただ ちぢ つづっ てで とど はばぱ ひびぴ ふぶぷ へべぺ \
+    ほぼぽ やゃ ゆゅ よょ あぁ いぃ うぅ えぇ おぉ ずづ じぢ おを わは えへ うお いゆ";
+/// Kana that are typed with the same consonant, then those typed with the same vowel.
+const ONE_KEY_APART: &str = "あいうえお かきくけこ がぎぐげご さしすせそ ざじずぜぞ たちつてと だぢづでど なにぬねのん はひふへほ \
+    ばびぶべぼ ぱぴぷぺぽ まみむめも やゆよ ゃゅょ らりるれろ わを あかがさざただなはばまやらわ いきぎしじちにひびみり \
+    うくぐすずつぬふぶむゆる えけげせぜてでねへべめれ おこごそぞとどのほぼもよろを";
+/// From a hiragana to its katakana.
+const KATAKANA_OFFSET: u32 = 0x60;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::typos) enum Script {
+    Hiragana,
+    Katakana,
+    Kanji,
+    Other,
+}
+
+impl Script {
+    pub fn of(character: char) -> Self {
+        match character {
+            'ぁ'..='ん' => Self::Hiragana,
+            'ァ'..='ヴ' | 'ー' => Self::Katakana,
+            '一'..='鿿' | '々' => Self::Kanji,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_kana(self) -> bool {
+        matches!(self, Self::Hiragana | Self::Katakana)
+    }
+
+    pub fn fills(self, text: &[char]) -> bool {
+        text.iter().all(|&character| Self::of(character) == self)
+    }
+
+    pub fn occurs_in(self, text: &[char]) -> bool {
+        text.iter().any(|&character| Self::of(character) == self)
+    }
+}
+
+pub(in crate::typos) fn is_particle(character: char) -> bool {
+    PARTICLES.iter().any(|&(particle, _)| particle == character)
+}
+
+/// The kana of the same script that look or sound like this one.
+pub(in crate::typos) fn look_alikes(kana: char) -> impl Iterator<Item = char> {
+    fellows(LOOK_ALIKES, kana)
+}
+
+/// The kana of the same script that one wrong key gives.
+pub(in crate::typos) fn one_key_apart(kana: char) -> impl Iterator<Item = char> {
+    fellows(ONE_KEY_APART, kana)
+}
+
+fn fellows(groups: &'static str, kana: char) -> impl Iterator<Item = char> {
+    let offset = if Script::of(kana) == Script::Katakana { KATAKANA_OFFSET } else { 0 };
+    let in_script = move |group: &'static str| {
+        group.chars().filter_map(move |hiragana| char::from_u32(u32::from(hiragana) + offset))
+    };
+    let own = groups.split(' ').filter(move |group| in_script(group).any(|member| member == kana));
+    own.flat_map(in_script).filter(move |&member| member != kana)
+}

@@ -1,0 +1,100 @@
+//! All that is learned of sound text.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::counts::Counts;
+use super::gaps::Gaps;
+use super::homophones::{Homophones, SpellingCounts};
+use super::ngrams::{Ngrams, Symbol};
+use super::words::{View, Word};
+
+const LETTER_ORDER: usize = 5;
+/// About as many characters as JIS has.
+const LETTERS: f32 = 7000.0;
+
+/// A sentence and its words.
+pub(super) type Split<'d> = (Vec<char>, Vec<Word<'d>>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Language {
+    pub letters: Ngrams,
+    /// One for each of [`View::ALL`].
+    pub views: Vec<Ngrams>,
+    pub gaps: Gaps,
+    pub homophones: Homophones,
+}
+
+#[derive(Clone)]
+pub(super) struct LanguageCounts {
+    letters: Counts,
+    views: [Counts; View::ALL.len()],
+    spellings: SpellingCounts,
+    characters: usize,
+}
+
+impl Language {
+    pub fn is_consistent(&self) -> bool {
+        self.views.len() == View::ALL.len()
+    }
+}
+
+pub(super) fn letters(text: &[char]) -> impl Iterator<Item = Symbol> {
+    text.iter().map(|&character| character.into())
+}
+
+impl LanguageCounts {
+    pub fn new() -> Self {
+        let views = View::ALL.map(|view| Counts::new(view.order()));
+        Self {
+            letters: Counts::new(LETTER_ORDER),
+            views,
+            spellings: SpellingCounts::default(),
+            characters: 0,
+        }
+    }
+
+    pub fn characters(&self) -> usize {
+        self.characters
+    }
+
+    /// A copy that has also counted `sentences`.
+    pub fn with(&self, sentences: &[Split]) -> Self {
+        let mut copy = self.clone();
+        copy.add(sentences);
+        copy
+    }
+
+    /// Each table is filled by one thread in the sentences' order, so the number of threads cannot matter.
+    pub fn add(&mut self, sentences: &[Split]) {
+        self.characters += sentences.iter().map(|(text, _)| text.len()).sum::<usize>();
+        rayon::scope(|scope| {
+            scope.spawn(|_| {
+                sentences.iter().for_each(|(text, _)| self.letters.add(&Vec::from_iter(letters(text))));
+            });
+            scope.spawn(|_| sentences.iter().for_each(|(text, words)| self.spellings.add(text, words)));
+            for (counts, view) in self.views.iter_mut().zip(View::ALL) {
+                scope.spawn(move |_| {
+                    sentences.iter().for_each(|(_, words)| counts.add(&Vec::from_iter(view.symbols(words))));
+                });
+            }
+        });
+    }
+
+    pub fn finish(&self) -> Language {
+        let ((gaps, letters), views) = rayon::join(
+            || {
+                let letters = self.letters.finish(LETTERS);
+                (Gaps::new(&letters), letters)
+            },
+            || {
+                self.views
+                    .par_iter()
+                    .zip(View::ALL)
+                    .map(|(counts, view)| counts.finish(view.alphabet()))
+                    .collect()
+            },
+        );
+        Language { letters, views, gaps, homophones: self.spellings.finish() }
+    }
+}

@@ -1,0 +1,109 @@
+//! The default detector, which asks whether some small edit would make a sentence far more likely.
+//!
+//! A character model proposes edits ([`candidates`]), models of words, classes and case frames weigh each
+//! ([`evidence`]), and a network that was taught on injected typos gives the odds ([`ranker`]).
+
+mod candidates;
+mod counts;
+mod disguise;
+mod evidence;
+mod gaps;
+mod homophones;
+pub(super) mod kana;
+mod language;
+mod line;
+mod ngrams;
+mod polite;
+mod ranker;
+mod train;
+mod words;
+
+use serde::{Deserialize, Serialize};
+use thetabox::{Progress, Result};
+
+use super::{Corpus, Finding, Kind};
+use crate::japanese::{Dictionary, Splitter};
+use candidates::{Edit, Operation};
+use evidence::{Candidate, examine};
+pub(super) use homophones::{Homophones, SpellingCounts};
+use kana::Script;
+use language::Language;
+use line::Line;
+use ranker::Ranker;
+pub(super) use words::{Role, Word};
+
+/// Edits within this many characters of each other explain the same trouble, so only one can be right.
+const RIVALRY: usize = 4;
+/// Added to the ranker's log-odds: typos are rarer in users' text than in its lessons.
+const CAUTION: f32 = -1.0;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Detector {
+    language: Language,
+    ranker: Ranker,
+    /// The least score that is flagged.
+    pub threshold: f32,
+}
+
+impl Detector {
+    pub fn train(corpus: &Corpus, dictionary: &Dictionary, seed: u64, progress: Progress) -> Result<Self> {
+        let (language, ranker) = train::train(corpus, dictionary, seed, progress)?;
+        Ok(Self { language, ranker, threshold: 0.5 })
+    }
+
+    pub fn is_consistent(&self) -> bool {
+        self.language.is_consistent() && self.ranker.is_consistent()
+    }
+
+    pub fn check(&self, sentence: &str, splitter: &mut Splitter<'_>) -> Vec<Finding> {
+        let line = Line::new(sentence);
+        let odds = |candidate: Candidate| {
+            ((self.ranker.log_odds(&candidate.evidence) + CAUTION).min(30.0).exp(), candidate)
+        };
+        let mut candidates: Vec<_> = examine(&self.language, splitter, &line).into_iter().map(odds).collect();
+        candidates.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let mut findings = Vec::new();
+        while let Some((odds, best)) = candidates.pop() {
+            // An edit that touches the best one agrees on the place, if not on the fix.
+            let (mut here, mut all) = (odds, 1.0 + odds);
+            for (odds, rival) in
+                candidates.extract_if(.., |(_, other)| other.edit.distance(&best.edit.range) <= RIVALRY)
+            {
+                all += odds;
+                here += if rival.edit.distance(&best.edit.range) <= 1 { odds } else { 0.0 };
+            }
+            if here / all >= self.threshold {
+                findings.push(finding(&line, &best, here / all));
+            }
+        }
+        findings
+    }
+}
+
+fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
+    let Edit { operation, range, replacement, .. } = &candidate.edit;
+    let kind = match (operation, candidate.particles) {
+        (Operation::Insert, [_, true]) => Kind::MissingParticle,
+        (Operation::Insert, _) => Kind::Dropped,
+        (Operation::Delete, _) => Kind::Extra,
+        (Operation::Undouble, _) => Kind::Doubled,
+        (Operation::Swap, _) => Kind::Swapped,
+        (Operation::Respell, _) => Kind::Kanji,
+        (_, [true, true]) => Kind::WrongParticle,
+        _ => Kind::Kana,
+    };
+    // Both copies are shown, since neither is the wrong one.
+    let (range, replacement) = match kind {
+        Kind::Doubled => (range.start - range.len()..range.end, &line.characters[range.clone()]),
+        _ => (range.clone(), &replacement[..]),
+    };
+    // What is missing goes next to the Japanese before it, and not after a space.
+    let characters = match range.end.checked_sub(1) {
+        Some(last) if Script::of(line.characters[last]) != Script::Other => {
+            let end = line.origins[last] + 1;
+            line.origins[range.start].min(end)..end
+        }
+        _ => line.origins[range.start]..line.origins[range.start],
+    };
+    Finding { characters, kind, suggestion: Some(String::from_iter(replacement)), score }
+}

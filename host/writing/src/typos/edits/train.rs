@@ -1,0 +1,165 @@
+//! Counts a corpus, and teaches the ranker on typos put into a part that was not yet counted.
+
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+use thetabox::synthetic::{Generator, generator};
+use thetabox::{Progress, Result};
+
+use super::disguise::{Nouns, with_latin};
+use super::evidence::{Candidate, examine};
+use super::language::{Language, LanguageCounts, Split};
+use super::line::Line;
+use super::polite::politely;
+use super::ranker::{Lesson, Ranker};
+use super::words::Word;
+use crate::japanese::{Dictionary, Splitter};
+use crate::typos::Corpus;
+use crate::typos::inject::{Typo, mistype};
+
+/// Sentences are held out this many in a row, so that their articles go with them.
+const BLOCK: usize = 100;
+/// The most characters held out.
+const HELD_OUT: usize = 2_000_000;
+/// A corpus that is held out whole takes turns, in this many parts.
+const FOLDS: usize = 4;
+/// The ranker sees this many sentences, or each held-out one `MOST_ROUNDS` times.
+const LESSONS: usize = 60_000;
+const MOST_ROUNDS: usize = 12;
+
+/// The shares of sentences that are made polite, and that get Latin nouns.
+const POLITE: f64 = 0.3;
+const LATIN: f64 = 0.08;
+/// The shares of the ranker's sentences that get other nouns, and a typo.
+const DISGUISED: f64 = 0.6;
+const MISTYPED: f64 = 0.6;
+
+pub(super) fn train(
+    corpus: &Corpus,
+    dictionary: &Dictionary,
+    seed: u64,
+    progress: Progress,
+) -> Result<(Language, Ranker)> {
+    let generator = &mut generator(seed, 0);
+    let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
+    let task = progress.task("Learning from injected typos", None);
+    let rounds = LESSONS.div_ceil(held_out.len().max(1)).min(MOST_ROUNDS);
+    let folds = if counts.characters() < 2 * HELD_OUT { FOLDS } else { 1 };
+    let mut lessons = Vec::new();
+    let mut earlier = 0;
+    for fold in held_out.chunks(held_out.len().div_ceil(folds).max(1)) {
+        let later = &held_out[earlier + fold.len()..];
+        let language = if later.is_empty() { counts.finish() } else { counts.with(later).finish() };
+        for _ in 0..rounds {
+            lessons.extend(teach(&language, dictionary, fold, generator));
+            task.advance(1);
+        }
+        counts.add(fold);
+        earlier += fold.len();
+    }
+    Ok(rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator)))
+}
+
+/// Does `work` on each item, with random choices that do not depend on which thread does it.
+fn each<'d, T: Sync, U: Send>(
+    items: &[T],
+    dictionary: &'d Dictionary,
+    seeds: &mut Generator,
+    work: impl Fn(&T, &mut Splitter<'d>, &mut Generator) -> U + Sync,
+) -> Vec<U> {
+    let seed = seeds.next_u64();
+    let work = |splitter: &mut _, (index, item)| work(item, splitter, &mut generator(seed, index as u64));
+    items.par_iter().enumerate().with_min_len(64).map_init(|| dictionary.splitter(), work).collect()
+}
+
+fn split<'d>(splitter: &mut Splitter<'d>, text: Vec<char>) -> Split<'d> {
+    let words = Word::split(splitter, &text);
+    (text, words)
+}
+
+/// Counts all but a random sample of blocks, which it returns.
+pub(super) fn count<'d>(
+    corpus: &Corpus,
+    dictionary: &'d Dictionary,
+    generator: &mut Generator,
+    progress: Progress,
+) -> Result<(LanguageCounts, Vec<Split<'d>>)> {
+    let mut counts = LanguageCounts::new();
+    // Blocks by their lots. The lowest are held out.
+    let mut blocks: Vec<(u64, Vec<Split>)> = Vec::new();
+    let mut waiting = Vec::new();
+    corpus.each_batch(progress, "Counting", |batch| {
+        let (mut sentences, ()) = rayon::join(
+            || {
+                each(&batch.sentences, dictionary, generator, |sentence, splitter, generator| {
+                    vary(sentence, splitter, generator)
+                })
+                .into_iter()
+            },
+            || counts.add(&std::mem::take(&mut waiting)),
+        );
+        while sentences.len() > 0 {
+            blocks.push((generator.next_u64(), sentences.by_ref().take(BLOCK).collect()));
+        }
+        blocks.sort_by_key(|(lot, _)| *lot);
+        let mut characters = 0;
+        let held = blocks.iter().take_while(|(_, block)| {
+            characters += block.iter().map(|(text, _)| text.len()).sum::<usize>();
+            characters <= HELD_OUT
+        });
+        let held = held.count();
+        waiting.extend(blocks.drain(held..).flat_map(|(_, block)| block));
+        Ok(())
+    })?;
+    counts.add(&waiting);
+    Ok((counts, blocks.into_iter().flat_map(|(_, block)| block).collect()))
+}
+
+/// A sentence of the corpus, at times in a style that the corpus may lack.
+fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generator) -> Split<'d> {
+    let mut text = Line::new(sentence).characters;
+    if generator.random_bool(POLITE) {
+        text = politely(splitter, &String::from_iter(text), generator).chars().collect();
+    }
+    let sentence = split(splitter, text);
+    if generator.random_bool(LATIN) {
+        split(splitter, with_latin(&sentence, 0.4, generator))
+    } else {
+        sentence
+    }
+}
+
+/// A lesson from each sentence, none of which `language` has counted.
+pub(super) fn teach(
+    language: &Language,
+    dictionary: &Dictionary,
+    sentences: &[Split],
+    generator: &mut Generator,
+) -> Vec<Lesson> {
+    let nouns = Nouns::new(sentences);
+    let lessons = each(sentences, dictionary, generator, |sentence, splitter, generator| {
+        let disguised = generator
+            .random_bool(DISGUISED)
+            .then(|| split(splitter, nouns.shuffled(sentence, 0.6, generator)));
+        let (sound, words) = disguised.as_ref().unwrap_or(sentence);
+        let typo = generator
+            .random_bool(MISTYPED)
+            .then(|| mistype(sound, words, &language.homophones, generator))
+            .flatten();
+        let line = Line::of_prose(typo.as_ref().map_or(sound, |typo| &typo.text));
+        marked(examine(language, splitter, &line), sound, typo.as_ref())
+    });
+    lessons.into_iter().filter(|lesson| !lesson.is_empty()).collect()
+}
+
+/// The right candidates restore the `sound` text. If none does, those in the right place are right.
+fn marked(candidates: Vec<Candidate>, sound: &[char], typo: Option<&Typo>) -> Lesson {
+    let restores = |candidate: &Candidate| typo.is_some_and(|typo| candidate.edit.apply(&typo.text) == sound);
+    let touches =
+        |candidate: &Candidate| typo.is_some_and(|typo| candidate.edit.distance(&typo.characters) == 0);
+    let can_restore = candidates.iter().any(restores);
+    let mark = |candidate: Candidate| {
+        let right = if can_restore { restores(&candidate) } else { touches(&candidate) };
+        (candidate.evidence, right)
+    };
+    candidates.into_iter().map(mark).collect()
+}
