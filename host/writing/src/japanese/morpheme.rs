@@ -41,11 +41,6 @@ impl<'s, 'd> Morpheme<'s, 'd> {
         self.field(6)
     }
 
-    /// Such as 五段・カ行イ音便.
-    pub fn conjugation(&self) -> Option<&'d str> {
-        self.field(4)
-    }
-
     /// In katakana. A word that the dictionary lacks has none.
     pub fn reading(&self) -> Option<&'d str> {
         self.field(7)
