@@ -1,0 +1,74 @@
+//! `thetabox-writing essay evaluate`
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use thetabox::shared::command::print_json;
+use thetabox::{Output, Progress, write_file};
+use thetabox_writing::essay::{Evaluation, Plan, evaluate};
+
+use super::options::{TrainingArgs, check_outputs, tell};
+
+/// Find out how well a model would agree with your markers
+///
+/// Each essay is scored by a model that was trained without it. For each trait this prints the quadratic weighted kappa
+/// (QWK: 1 is perfect, 0 is chance), the shares of equal and adjacent scores, and a confusion matrix.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  thetabox-writing essay evaluate scored.csv --html agreement.html
+  thetabox-writing essay evaluate scored.csv --model svr")]
+pub struct Args {
+    /// Write each trait's figures to this .csv or .xlsx file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write each essay's scores from the marker and the model to this .csv or .xlsx file
+    #[arg(long, value_name = "FILE")]
+    scores: Option<PathBuf>,
+    /// Write the figures and matrices as a page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Parts that the essays are split into; each is held out in turn
+    #[arg(long, value_name = "N", default_value_t = Plan::default().folds)]
+    folds: usize,
+    /// Hold out only the first N parts, to save time
+    #[arg(long, value_name = "N")]
+    only_folds: Option<NonZero<usize>>,
+    /// Use only N essays, drawn at random
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Print every figure as JSON in place of the text
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    training: TrainingArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let training = &args.training;
+    let outputs = [
+        (args.output.as_deref(), Output::Table(&Evaluation::COLUMNS)),
+        (args.scores.as_deref(), Output::Table(&Evaluation::SCORE_COLUMNS)),
+        (args.html.as_deref(), Output::Page),
+    ];
+    check_outputs(&outputs, &training.inputs())?;
+    let (options, essays, tools) = (training.options()?, training.read()?, training.tools.open(None)?);
+    let plan = Plan {
+        folds: args.folds,
+        only_folds: args.only_folds.map(NonZero::get),
+        sample: args.sample,
+        seed: training.seed,
+    };
+    let evaluation = evaluate(&essays, &plan, &options, &tools.lend(), Progress::Shown)?;
+    tell(&evaluation.notes)?;
+    if let Some(file) = &args.output {
+        evaluation.write_table(Some(file))?;
+    }
+    if let Some(file) = &args.scores {
+        evaluation.write_scores(Some(file))?;
+    }
+    if let Some(file) = &args.html {
+        write_file(file, evaluation.page()?.as_bytes())?;
+    }
+    if args.json { print_json(&evaluation) } else { Ok(write!(io::stdout(), "{evaluation}")?) }
+}

@@ -1,0 +1,150 @@
+//! Cross-validation: how well a model would score essays that it has not seen.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+use rand::seq::SliceRandom;
+use thetabox::synthetic::generator;
+use thetabox::{Error, Progress, Result};
+
+use super::evaluation::{Evaluation, HeldOut, TraitResult};
+use super::reading::Reading;
+use super::score::tally;
+use super::train::Lesson;
+use super::{Agreement, Essay, Essays, Options, Scored, Scoring, Tools};
+
+/// How to split the essays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Plan {
+    /// The parts that are held out in turn.
+    pub folds: usize,
+    /// Hold out only the first so many parts, to save time.
+    pub only_folds: Option<usize>,
+    /// Use only so many essays, drawn at random.
+    pub sample: Option<usize>,
+    /// The seed of the sample and the split.
+    pub seed: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { folds: 5, only_folds: None, sample: None, seed: 0 }
+    }
+}
+
+/// Trains on all folds but one and scores that one, for each fold. Vocabulary, weights, cut points and referral rules
+/// all come from the training folds alone.
+pub fn evaluate(
+    essays: &Essays,
+    plan: &Plan,
+    options: &Options,
+    tools: &Tools<'_>,
+    progress: Progress,
+) -> Result<Evaluation> {
+    let mut chosen: Vec<(usize, &Essay)> = essays.essays.iter().enumerate().collect();
+    if let Some(sample) = plan.sample {
+        chosen.retain(|pair| pair.1.scores.iter().any(Option::is_some));
+        chosen.shuffle(&mut generator(plan.seed, 0));
+        chosen.truncate(sample);
+        chosen.sort_by_key(|pair| pair.0);
+    }
+    let lesson =
+        Lesson::new(&essays.traits, chosen.into_iter().map(|pair| pair.1), options.method, tools, progress)?;
+    let folds = deal(&lesson.readings, plan)?;
+    let run = plan.only_folds.map_or(plan.folds, |only| only.clamp(1, plan.folds));
+    let mut results: Vec<Option<Scored>> = vec![None; folds.len()];
+    for fold in 0..run {
+        let (tested, taught): (Vec<usize>, Vec<usize>) = (0..folds.len()).partition(|&at| folds[at] == fold);
+        let readings = |essays: &[usize]| essays.iter().map(|&at| &lesson.readings[at]).collect::<Vec<_>>();
+        let mut options = options.clone();
+        options
+            .fine_tuning
+            .checkpoints
+            .iter_mut()
+            .for_each(|folder| folder.push(format!("fold-{}", fold + 1)));
+        let model =
+            lesson.teach(&readings(&taught), &options, tools, progress).map_err(|error| match error {
+                Error::Refused(fault) => {
+                    Error::Refused(format!("with one of {} folds held out, {fault}", plan.folds))
+                }
+                other => other,
+            })?;
+        let scoring = Scoring { score_referred: true, ..Scoring::default() };
+        let scored = model.judge(&readings(&tested), scoring, tools, progress)?;
+        tested.into_iter().zip(scored).for_each(|(at, scored)| results[at] = Some(scored));
+    }
+    let results = lesson.readings.iter().zip(folds).zip(results);
+    let held_out = results.filter_map(|((reading, fold), scored)| {
+        let (Essay { id, question, scores, .. }, Scored { scores: model, referral, .. }) =
+            (reading.essay, scored?);
+        Some(HeldOut {
+            id: id.clone(),
+            question: question.clone(),
+            fold: fold + 1,
+            marker: scores.clone(),
+            model,
+            referral,
+        })
+    });
+    let held_out: Vec<_> = held_out.collect();
+    let traits =
+        essays.traits.iter().enumerate().flat_map(|(position, name)| compare(name, position, &held_out));
+    let traits: Vec<_> = traits.collect();
+    let mean = |of: fn(&TraitResult) -> f64| {
+        let defined: Vec<f64> = traits.iter().map(of).filter(|qwk| qwk.is_finite()).collect();
+        defined.iter().sum::<f64>() / defined.len() as f64
+    };
+    Ok(Evaluation {
+        model: options.method,
+        essays: held_out.len(),
+        folds: run,
+        mean_qwk: mean(|result| result.agreement.qwk),
+        mean_qwk_unreferred: mean(|result| result.qwk_unreferred),
+        referred: held_out.iter().filter(|essay| essay.referral.is_some()).count(),
+        referrals: tally(held_out.iter().map(|essay| essay.referral)),
+        traits,
+        notes: lesson.notes,
+        trait_names: essays.traits.clone(),
+        held_out,
+    })
+}
+
+/// Each essay's fold. Copies of one text share a fold, or the model would be tested on what it had learnt.
+fn deal(readings: &[Reading<'_>], plan: &Plan) -> Result<Vec<usize>> {
+    let mut order: Vec<_> = readings.iter().collect();
+    order.shuffle(&mut generator(plan.seed, 1));
+    // Dealing in this order spreads each question, and each partly scored trait, evenly.
+    order.sort_by_cached_key(|reading| {
+        (&reading.essay.question, reading.essay.scores.iter().map(Option::is_some).collect::<Vec<_>>())
+    });
+    let mut ranks = HashMap::default();
+    for reading in order {
+        let next = ranks.len();
+        ranks.entry(&reading.document.text).or_insert(next);
+    }
+    if !(2..=ranks.len()).contains(&plan.folds) {
+        return Err(Error::Refused(format!(
+            "--folds must be from 2 to {}, the number of different essays",
+            ranks.len()
+        )));
+    }
+    Ok(readings.iter().map(|reading| ranks[&reading.document.text] % plan.folds).collect())
+}
+
+/// One trait's agreement, for each question apart.
+fn compare(name: &str, position: usize, held_out: &[HeldOut]) -> Vec<TraitResult> {
+    let mut questions = IndexMap::<&str, Vec<_>>::new();
+    for essay in held_out {
+        if let Some(pair) = essay.marker[position].zip(essay.model[position]) {
+            questions.entry(&essay.question).or_default().push((pair, essay.referral));
+        }
+    }
+    let result = |(question, pairs): (&str, Vec<(_, Option<_>)>)| TraitResult {
+        name: name.to_owned(),
+        question: question.to_owned(),
+        agreement: Agreement::of(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>()),
+        qwk_unreferred: super::agreement::kappa(
+            pairs.iter().filter(|pair| pair.1.is_none()).map(|pair| pair.0),
+        ),
+    };
+    questions.into_iter().map(result).collect()
+}

@@ -1,0 +1,131 @@
+//! A table of essays and their scores.
+
+mod traits;
+
+use std::path::Path;
+
+use foldhash::HashSet;
+use thetabox::shared::{counted, listed, quoted};
+use thetabox::tables::Table;
+use thetabox::{Error, Result};
+
+const ID: &[&str] = &["id", "essay_id", "student_id", "受験番号", "学籍番号"];
+const TEXT: &[&str] = &["text", "answer", "essay", "full_text", "本文", "作文", "解答"];
+const PROMPT: &[&str] = &["prompt", "topic", "お題", "課題"];
+const QUESTION: &[&str] = &["question", "問題"];
+
+/// One essay.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Essay {
+    /// Whose it is. An id may recur with another question.
+    pub id: String,
+    /// The exam question that it answers, or nothing. Each question has a scale of its own.
+    pub question: String,
+    /// What the writer was asked, or nothing. All prompts share one scale.
+    pub prompt: String,
+    /// The essay.
+    pub text: String,
+    /// A marker's score on each of [`Essays::traits`], where there is one.
+    pub scores: Vec<Option<f64>>,
+}
+
+/// Which columns of a table hold scores.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Traits {
+    /// Every column of numbers, but for those that describe the writer or the sitting.
+    #[default]
+    Found,
+    /// These. Essays that are only to be scored need none.
+    Named(Vec<String>),
+}
+
+/// Essays to learn from, or to score.
+///
+/// ```
+/// use thetabox::tables::Table;
+/// use thetabox_writing::essay::{Essays, Traits};
+///
+/// let table = Table::parse("essays.csv", b"id,class,text,content\n007,2,I like cats.,3.5\n")?;
+/// let essays = Essays::from_table(&table, &Traits::Found)?;
+/// assert_eq!((&essays.traits[..], &essays.essays[0].scores[..]), (&["content".to_owned()][..], &[Some(3.5)][..]));
+/// # Ok::<(), thetabox::Error>(())
+/// ```
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Essays {
+    /// The names of the traits.
+    pub traits: Vec<String>,
+    /// The essays, in the table's order.
+    pub essays: Vec<Essay>,
+    /// Whether the table has a `question` column, which the table of scores then has too.
+    pub has_questions: bool,
+    /// What the reader should know of how the table was read.
+    pub notes: Vec<String>,
+}
+
+impl Essays {
+    /// Reads a table with `id`, `text` (or `answer`), a column for each trait, and optionally `prompt` and `question`.
+    pub fn read(path: &Path, sheet: Option<&str>, traits: &Traits) -> Result<Self> {
+        Self::from_table(&Table::read_sheet(path, sheet, &["text", "answer", "essay"])?, traits)
+    }
+
+    /// Takes the essays of a table that is already read.
+    pub fn from_table(table: &Table, traits: &Traits) -> Result<Self> {
+        let find = |names: &[&str]| names.iter().find_map(|name| table.column(name));
+        let require = |names: &[&str]| find(names).map_or_else(|| table.require(names[0]), Ok);
+        let (id, text, prompt, question) = (require(ID)?, require(TEXT)?, find(PROMPT), find(QUESTION));
+        let taken: Vec<usize> = [id, text].into_iter().chain(prompt).chain(question).collect();
+        let mut notes = Vec::new();
+        let columns = match traits {
+            Traits::Found => traits::find(table, &taken, &mut notes)?,
+            Traits::Named(names) => traits::named(table, names, &taken)?,
+        };
+        let scores = columns.iter().map(|&column| traits::scores(table, column, &mut notes));
+        let scores = scores.collect::<Result<Vec<_>>>()?;
+        let essays = table.rows().enumerate().map(|(index, row)| {
+            if row.text(id).is_empty() {
+                return Err(row.error(id, "this essay has no id"));
+            }
+            let cell = |column: Option<usize>| column.map_or("", |column| row.text(column)).to_owned();
+            Ok(Essay {
+                id: cell(Some(id)),
+                question: cell(question),
+                prompt: cell(prompt),
+                text: cell(Some(text)),
+                scores: scores.iter().map(|column| column[index]).collect(),
+            })
+        });
+        let essays = essays.collect::<Result<Vec<_>>>()?;
+        let mut seen = HashSet::default();
+        let repeats = essays.iter().filter(|essay| !seen.insert((&essay.id, &essay.question, &essay.prompt)));
+        let repeats: Vec<_> = repeats.map(|essay| &essay.id).collect();
+        if !repeats.is_empty() {
+            notes.push(format!(
+                "These ids have a second essay on one prompt, and both are kept: {}.",
+                listed(repeats)
+            ));
+        }
+        let traits = columns.iter().map(|&column| table.header()[column].clone()).collect();
+        Ok(Self { traits, essays, has_questions: question.is_some(), notes })
+    }
+
+    /// Keeps only the answers to these questions.
+    pub fn keep_questions(&mut self, questions: &[String]) -> Result<()> {
+        let is_asked = |question: &&String| self.essays.iter().any(|essay| essay.question == **question);
+        if let Some(missing) = questions.iter().find(|question| !is_asked(question)) {
+            return Err(Error::Refused(format!("no row of the table has the question {}", quoted(missing))));
+        }
+        self.essays.retain(|essay| questions.contains(&essay.question));
+        Ok(())
+    }
+
+    /// What was read, in a line, and the notes.
+    pub fn summary(&self) -> String {
+        let traits = if self.traits.is_empty() {
+            String::new()
+        } else {
+            format!(", with scores for {}", listed(&self.traits))
+        };
+        let read = format!("Read {}{traits}.", counted(self.essays.len(), "essay"));
+        [read].iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,151 @@
+//! Finds the columns that hold scores, and checks the scores.
+
+use thetabox::shared::{fold, listed, quoted};
+use thetabox::tables::Table;
+use thetabox::{Error, Result};
+
+use crate::essay::scale::levels;
+
+/// A heading with one of these words describes the writer, the sitting or the marking.
+#[rustfmt::skip]
+const DESCRIBING: &[&str] = &[
+    "id", "no", "nr", "number", "num", "index", "row", "unnamed", "name", "student", "pupil", "candidate", "age", "sex",
+    "gender", "birth", "dob", "ethnicity", "race", "ses", "class", "classroom", "school", "teacher", "marker", "year",
+    "term", "cohort", "group", "section", "period", "room", "seat", "centre", "center", "country", "district", "set",
+    "fold", "split", "batch", "version", "date", "day", "month", "week", "time", "timestamp", "duration", "minutes",
+    "seconds", "attempt", "sitting", "count", "words", "wordcount", "characters", "max", "maximum", "theta", "se",
+    "referred", "suspicion", "flagged", "attendance", "absences", "phone", "zip", "postcode", "code",
+];
+const DESCRIBING_JAPANESE: &[&str] = &[
+    "番号",
+    "氏名",
+    "名前",
+    "年齢",
+    "性別",
+    "生年",
+    "学年",
+    "年度",
+    "学校",
+    "クラス",
+    "日付",
+    "日時",
+    "時間",
+    "字数",
+    "満点",
+    "採点者",
+];
+/// These may be a score, or a year at school, the length of the essay, or the marker's number.
+const AMBIGUOUS: &[&str] =
+    &["grade", "level", "grade level", "form", "length", "rater", "stage", "band", "task"];
+/// No scale of marks runs this high.
+const HIGHEST_SCORE: f64 = 1000.0;
+
+pub(super) fn named(table: &Table, names: &[String], taken: &[usize]) -> Result<Vec<usize>> {
+    let mut columns = Vec::new();
+    for name in names {
+        let column = table.require(name)?;
+        if taken.contains(&column) {
+            return Err(
+                table.heading_error(column, "this column cannot be a trait; leave it out of --traits")
+            );
+        }
+        columns.extend(Some(column).filter(|column| !columns.contains(column)));
+    }
+    Ok(columns)
+}
+
+pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<String>) -> Result<Vec<usize>> {
+    let header = table.header();
+    let free = (0..header.len()).filter(|column| !taken.contains(column) && !header[*column].is_empty());
+    // The table of written answers that `thetabox collect` makes has one trait, whatever else it records.
+    let mark = table.column("question").and(table.column("answer")).and(table.column("mark"));
+    let (traits, others): (Vec<usize>, Vec<usize>) = free.partition(|&column| {
+        mark.map_or_else(|| !describes(&header[column]), |mark| mark == column) && holds_scores(table, column)
+    });
+    let names = |columns: &[usize]| listed(columns.iter().map(|&column| &header[column]));
+    if traits.is_empty() {
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!(", or use --traits if it is one of {}", names(&others))
+        };
+        let message = format!(
+            "no column holds scores; give each trait a column of a marker's scores, as numbers{others}"
+        );
+        return Err(Error::file(table.path(), message));
+    }
+    let is_ambiguous = |column: &&usize| AMBIGUOUS.contains(&&*words(&header[**column]).join(" "));
+    if let Some(&column) = traits.iter().find(is_ambiguous).filter(|_| traits.len() > 1) {
+        let message = format!("this may not be a score; say with --traits which of {} are", names(&traits));
+        return Err(table.heading_error(column, message));
+    }
+    if !others.is_empty() {
+        notes.push(format!("Not taken for traits: {}. Use --traits to choose.", names(&others)));
+    }
+    Ok(traits)
+}
+
+fn words(heading: &str) -> Vec<String> {
+    let words = heading.split(|letter: char| !letter.is_alphabetic());
+    words.filter(|word| !word.is_empty()).map(fold).collect()
+}
+
+fn describes(heading: &str) -> bool {
+    let is_describing = |word: &String| {
+        DESCRIBING.contains(&word.as_str())
+            || word.strip_suffix("id").is_some_and(|owner| DESCRIBING.contains(&owner))
+            || word == "組"
+            || DESCRIBING_JAPANESE.iter().any(|part| word.contains(part))
+    };
+    words(heading).iter().any(is_describing)
+}
+
+/// Whether most of a column's filled cells are numbers that could be marks. The rest are then mistakes to report.
+fn holds_scores(table: &Table, column: usize) -> bool {
+    let cells = table.rows().filter_map(|row| row.number(column).transpose());
+    let votes = cells.map(|cell| if cell.is_ok_and(|number| number.abs() <= HIGHEST_SCORE) { 1 } else { -1 });
+    votes.sum::<i64>() > 0
+}
+
+/// A column's scores. As in tables of responses, an empty cell, `NA` and −1 are none.
+pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> Result<Vec<Option<f64>>> {
+    let mut scores = table.rows().map(|row| row.number(column)).collect::<Result<Vec<_>>>()?;
+    if let [-1.0, (0.0..), ..] = levels(scores.iter().flatten().copied())[..]
+        && scores.iter().flatten().any(|&score| score > 1.0)
+    {
+        scores.iter_mut().for_each(|score| *score = score.filter(|&score| score != -1.0));
+        notes.push(format!("In {}, −1 is read as not scored.", quoted(&table.header()[column])));
+    }
+    // One question may be out of 2 and another out of 20, so each is looked at alone.
+    let question = table.column("question").unwrap_or(usize::MAX);
+    let mut by_question = indexmap::IndexMap::<_, Vec<_>>::new();
+    for (row, score) in table.rows().zip(&scores) {
+        by_question.entry(row.text(question)).or_default().extend(score.map(|score| (row, score)));
+    }
+    for cells in by_question.values() {
+        let levels = levels(cells.iter().map(|cell| cell.1));
+        if let Some(rest) = usual_range(&levels)
+            && let Some((row, score)) = cells.iter().find(|cell| !rest.contains(&cell.1))
+        {
+            let (lowest, highest) = rest.into_inner();
+            let message = format!(
+                "{score} is far from the other scores, which run from {lowest} to {highest}; correct it, or empty the \
+                 cell if the essay was not scored"
+            );
+            return Err(row.error(column, message));
+        }
+    }
+    Ok(scores)
+}
+
+/// The range of the scale, if some scores lie far beyond it: a code such as 99, or 35 typed for 3.5.
+fn usual_range(levels: &[f64]) -> Option<std::ops::RangeInclusive<f64>> {
+    let is_far = |rest: &[f64], gap: f64| rest.len() >= 3 && gap > 3.0 * (rest[rest.len() - 1] - rest[0]);
+    let mut splits = (1..levels.len()).map(|at| (levels.split_at(at), levels[at] - levels[at - 1]));
+    let rest = splits.find_map(|((below, above), gap)| {
+        // A 0 among marks of 70 to 80 is a mark.
+        let low_code = below[below.len() - 1] < 0.0 && is_far(above, gap);
+        if below.len() > above.len() && is_far(below, gap) { Some(below) } else { low_code.then_some(above) }
+    })?;
+    Some(rest[0]..=rest[rest.len() - 1])
+}
