@@ -1,0 +1,128 @@
+//! The default method: the chance that a mark is a slip, given every other mark in the table.
+//!
+//! Copies of an answer form a [group](groups). Several [clues](evidence) say what each group deserves without
+//! looking at its marks, and [weights] join them. The group's own marks then enter by [Bayes' rule](slips).
+
+mod blocks;
+mod context;
+mod evidence;
+mod faults;
+mod groups;
+mod neighbours;
+mod slips;
+mod weights;
+mod wording;
+
+use rayon::prelude::*;
+use thetabox::Progress;
+
+use self::evidence::Cut;
+use self::groups::Group;
+use self::weights::{Case, QUESTION_SPREAD, Weights, adjustment};
+use super::graded::{Graded, Verdict, rival};
+use super::logistic::sigmoid;
+
+/// The suspicion from which a second look is worth its time.
+pub(super) const FLAGGED_FROM: f64 = 0.2;
+/// The slip rate before any mark is seen, and how many marks that belief is worth.
+const USUAL_SLIP_RATE: f64 = 0.01;
+const USUAL_MARKS: f64 = 200.0;
+const HIGHEST_SLIP_RATE: f64 = 0.2;
+const EM_STEPS: usize = 8;
+/// More cases than this would not change the table's weights.
+const TABLE_CASES: usize = 50_000;
+/// With this many other distinct answers, the clues count half.
+const HALF_TRUST: f64 = 4.0;
+/// The least suspicion of a model answer with no credit, however many copies agree.
+const REFUSED_MODEL: f64 = 0.9;
+
+/// A verdict on each answer of each question, and the share of marks that seem to be slips.
+pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec<Verdict>>, f64) {
+    let task = progress.task("Comparing answers", Some(questions.len() as u64));
+    let groups: Vec<_> = questions.par_iter().map(Group::all).collect();
+    let (abilities, stock) = rayon::join(|| context::abilities(questions), || context::stock_phrases(&groups));
+    let gather = |(graded, groups, abilities, stock): (_, Vec<_>, Vec<_>, Vec<_>)| {
+        let cuts = evidence::gather(&groups, Graded::top(graded), &abilities, &stock);
+        task.advance(1);
+        Study { graded, weights: weights::for_size(groups.len()), groups, cuts, priors: Vec::new() }
+    };
+    let mut studies: Vec<_> = (questions, groups, abilities, stock).into_par_iter().map(gather).collect();
+
+    // The weights and the slip rate each depend on the other, so there are two rounds.
+    let mut slip_rate = USUAL_SLIP_RATE;
+    for _ in 0..2 {
+        let cuts = || studies.iter().flat_map(|study| study.cuts.iter().map(move |cut| (study, cut)));
+        let stride = 1 + cuts().map(|(_, cut)| cut.targets.len()).sum::<usize>() / TABLE_CASES;
+        let cases = cuts().flat_map(|(study, cut)| study.cases(cut, &study.weights)).step_by(stride);
+        let change = adjustment(&cases.collect::<Vec<_>>(), 1.0, slip_rate);
+        studies.par_iter_mut().for_each(|study| study.weigh(&change, slip_rate));
+        slip_rate = (0..EM_STEPS).fold(slip_rate, |rate, _| expected_slip_rate(&studies, rate));
+    }
+    (studies.par_iter().map(|study| study.verdicts(slip_rate)).collect(), slip_rate)
+}
+
+fn expected_slip_rate(studies: &[Study<'_>], slip_rate: f64) -> f64 {
+    let slips: Vec<_> = studies.par_iter().map(|study| study.expected_slips(slip_rate)).collect();
+    let marks = studies.iter().map(|study| study.graded.grades.len()).sum::<usize>() as f64;
+    ((slips.iter().sum::<f64>() + USUAL_SLIP_RATE * USUAL_MARKS) / (marks + USUAL_MARKS)).min(HIGHEST_SLIP_RATE)
+}
+
+/// One question under study.
+struct Study<'a> {
+    graded: &'a Graded<'a>,
+    groups: Vec<Group>,
+    cuts: Vec<Cut>,
+    /// Before any adjustment.
+    weights: Weights,
+    /// For each group, the chance of each grade before its own marks are seen.
+    priors: Vec<Vec<f64>>,
+}
+
+impl Study<'_> {
+    fn cases<'c>(&'c self, cut: &'c Cut, weights: &'c Weights) -> impl Iterator<Item = Case<'c>> {
+        let all = cut.clues.iter().zip(&cut.targets).zip(&self.groups);
+        all.filter(|(_, group)| !group.is_model).map(move |((clues, &target), _)| Case { clues, weights, target })
+    }
+
+    fn weigh(&mut self, table_change: &Weights, slip_rate: f64) {
+        let start = weights::sum(&self.weights, table_change);
+        let adjusted = |cut| {
+            let cases: Vec<_> = self.cases(cut, &start).collect();
+            weights::sum(&start, &adjustment(&cases, QUESTION_SPREAD, slip_rate))
+        };
+        let weights: Vec<_> = self.cuts.iter().map(adjusted).collect();
+        let others = self.groups.len().saturating_sub(1) as f64;
+        let trust = others * others / (others * others + HALF_TRUST * HALF_TRUST);
+        let prior = |group: usize| {
+            let logits = self.cuts.iter().zip(&weights).map(|(cut, own)| weights::logit(own, &cut.clues[group]));
+            slips::grade_chances(&logits.map(|logit| sigmoid(trust * logit)).collect::<Vec<_>>())
+        };
+        self.priors = (0..self.groups.len()).map(prior).collect();
+    }
+
+    fn posteriors(&self, slip_rate: f64) -> impl Iterator<Item = (&Group, Vec<f64>)> {
+        let groups = self.groups.iter().zip(&self.priors);
+        groups.map(move |(group, prior)| (group, slips::posterior(prior, &group.votes, slip_rate)))
+    }
+
+    fn expected_slips(&self, slip_rate: f64) -> f64 {
+        let in_group = |(group, chances): (&Group, Vec<f64>)| {
+            group.members.iter().map(|&answer| 1.0 - chances[self.graded.grades[answer]]).sum::<f64>()
+        };
+        self.posteriors(slip_rate).map(in_group).sum()
+    }
+
+    fn verdicts(&self, slip_rate: f64) -> Vec<Verdict> {
+        let mut verdicts = vec![Verdict::default(); self.graded.grades.len()];
+        for (group, chances) in self.posteriors(slip_rate) {
+            for &answer in &group.members {
+                let grade = self.graded.grades[answer];
+                let least = if group.is_model && grade == 0 { REFUSED_MODEL } else { 0.0 };
+                let suspicion = (1.0 - chances[grade]).max(least);
+                verdicts[answer] =
+                    Verdict { suspicion, rival: rival(&chances, grade), flagged: suspicion >= FLAGGED_FROM };
+            }
+        }
+        verdicts
+    }
+}
