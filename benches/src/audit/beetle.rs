@@ -71,7 +71,8 @@ fn by_size(all: &[Question]) -> Result<()> {
         // The same number of flips at every size.
         let repeats: Vec<_> = (0..2 * REPEATS * 90 / size as u64).map(repeat).collect();
         let pooled = |method| {
-            let mut rows: Vec<_> = Outcome::of("", method, &repeats)?.rankings.into_iter().flat_map(|it| it.0).collect();
+            let mut rows: Vec<_> =
+                Outcome::of("", method, &repeats)?.rankings.into_iter().flat_map(|it| it.0).collect();
             rows.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
             anyhow::Ok(Ranking(rows).average_precision())
         };
@@ -90,9 +91,17 @@ fn plot(outcomes: &[Outcome]) -> Result<()> {
         .y_label_area_size(48)
         .build_cartesian_2d(0.0..1.0, 0.0..1.0)?;
     let font = ("sans-serif", 15);
-    chart.configure_mesh().max_light_lines(0).x_desc("Recall").y_desc("Precision").label_style(font).draw()?;
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .x_desc("Recall")
+        .y_desc("Precision")
+        .label_style(font)
+        .draw()?;
     // Method 1 is a cut of its network's ranking, so it has no curve of its own.
-    let drawn = outcomes.iter().filter(|outcome| !outcome.name.starts_with("method-1") && !outcome.name.contains("scikit"));
+    let drawn = outcomes
+        .iter()
+        .filter(|outcome| !outcome.name.starts_with("method-1") && !outcome.name.contains("scikit"));
     let colours = [(0, 114, 178), (86, 180, 233), (60, 66, 76), (213, 94, 0), (0, 158, 115), (204, 121, 167)];
     for (outcome, (red, green, blue)) in drawn.zip(colours) {
         let style = RGBColor(red, green, blue).stroke_width(2);

@@ -69,10 +69,14 @@ impl Grammar<'_> {
         let ranked: Vec<_> = choices(rule).into_iter().zip(1..).collect();
         let weight = |&(_, rank): &(&str, u32)| f64::from(rank).powf(-self.variety.zipf);
         let chosen = ranked.choose_weighted(random, weight).expect("a rule has a choice").0;
-        let (mut text, mut is_right, mut rest) = (String::new(), !chosen.starts_with('!'), chosen.trim_start_matches('!'));
+        let (mut text, mut is_right, mut rest) =
+            (String::new(), !chosen.starts_with('!'), chosen.trim_start_matches('!'));
         while let Some((before, after)) = rest.find(['<', '(']).map(|start| rest.split_at(start)) {
-            let (inner, after_inner) = after[1..].split_once(if after.starts_with('<') { '>' } else { ')' }).expect("brackets close");
-            let (part, is_sound) = self.draw(if after.starts_with('<') { self.rules[inner] } else { inner }, random);
+            let (inner, after_inner) = after[1..]
+                .split_once(if after.starts_with('<') { '>' } else { ')' })
+                .expect("brackets close");
+            let (part, is_sound) =
+                self.draw(if after.starts_with('<') { self.rules[inner] } else { inner }, random);
             text.extend([before, &part]);
             (is_right, rest) = (is_right && is_sound, after_inner);
         }

@@ -16,7 +16,8 @@ pub struct Repeat {
 
 impl Repeat {
     pub fn new(mut answers: Answers, seed: u64) -> Self {
-        let mut all: Vec<_> = answers.questions.iter_mut().flat_map(|question| &mut question.answers).collect();
+        let mut all: Vec<_> =
+            answers.questions.iter_mut().flat_map(|question| &mut question.answers).collect();
         let (mut flipped, count) = (vec![false; all.len()], (FLIPPED_SHARE * all.len() as f64).round());
         for index in rand::seq::index::sample(&mut generator(seed, 1 << 32), all.len(), count as usize) {
             all[index].mark = all[index].mark.map(|mark| 1.0 - mark);
@@ -34,7 +35,8 @@ impl Repeat {
     pub fn audited(&self, method: Method) -> Result<Ranking> {
         let options = Options { method, seed: self.seed, ..Options::default() };
         let findings = audit(&self.answers, &options, Progress::Hidden)?.findings;
-        let by_id: std::collections::HashMap<_, _> = findings.iter().map(|found| (&found.answer.id, found)).collect();
+        let by_id: std::collections::HashMap<_, _> =
+            findings.iter().map(|found| (&found.answer.id, found)).collect();
         let answers = self.answers.questions.iter().flat_map(|question| &question.answers);
         let found = answers.map(|answer| by_id[&answer.id]);
         Ok(self.ranking(found.map(|found| (found.suspicion.unwrap_or_default(), found.flagged))))
@@ -113,7 +115,9 @@ impl Outcome {
 
     pub fn print_all(title: &str, outcomes: &[Self]) {
         println!("\n{title}\n");
-        println!("| method | repeats | average precision | precision at recall 0.25 | 0.5 | 0.75 | 0.9 | flagged: recall | precision |");
+        println!(
+            "| method | repeats | average precision | precision at recall 0.25 | 0.5 | 0.75 | 0.9 | flagged: recall | precision |"
+        );
         println!("{}|", "| --- ".repeat(9));
         for outcome in outcomes {
             let (average, repeats) = (outcome.mean(Ranking::average_precision), outcome.rankings.len());
@@ -129,12 +133,16 @@ impl Outcome {
     }
 
     pub fn print_calibration(&self) {
-        println!("\nCalibration of {}\n\n| suspicion | answers | mean suspicion | share flipped |", self.name);
+        println!(
+            "\nCalibration of {}\n\n| suspicion | answers | mean suspicion | share flipped |",
+            self.name
+        );
         println!("{}|", "| --- ".repeat(4));
         for band in [0.0, 0.01, 0.05, 0.2, 0.5, 0.9, 1.0].windows(2) {
             let is_inside = |row: &&Row| (band[0]..band[1]).contains(&row.suspicion.min(0.999));
             let rows = || self.rows().filter(is_inside);
-            let (claimed, found) = (mean(rows().map(|row| row.suspicion)), mean(rows().map(|row| row.flipped.into())));
+            let (claimed, found) =
+                (mean(rows().map(|row| row.suspicion)), mean(rows().map(|row| row.flipped.into())));
             println!("| {} to {} | {} | {claimed:.3} | {found:.3} |", band[0], band[1], rows().count());
         }
     }

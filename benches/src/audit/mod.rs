@@ -65,23 +65,32 @@ fn synthetic(name: &str, grammars: &Grammars, with_paper: bool) -> Result<()> {
         let repeat = |count, seed| Repeat::new(generator::answers(grammars, variety, count, seed), seed);
         let repeats: Vec<_> = (0..REPEATS).map(|seed| repeat(1000, seed)).collect();
         let questions = repeats[0].answers.questions.iter();
-        let distinct = questions.map(|it| it.answers.iter().map(|answer| &answer.text).collect::<HashSet<_>>().len());
-        let title = format!("Synthetic, {name}, {}: 1,000 answers, {:?} distinct", variety.name, Vec::from_iter(distinct));
+        let distinct =
+            questions.map(|it| it.answers.iter().map(|answer| &answer.text).collect::<HashSet<_>>().len());
+        let title = format!(
+            "Synthetic, {name}, {}: 1,000 answers, {:?} distinct",
+            variety.name,
+            Vec::from_iter(distinct)
+        );
         let mut outcomes = quick_outcomes(&repeats)?;
         if with_paper {
             let first = generator::answers(grammars, variety, 1000, 0);
-            let few: Vec<_> = (0..LARGE_PAPER_REPEATS).map(|seed| Repeat::new(first.clone(), seed as u64)).collect();
+            let few: Vec<_> =
+                (0..LARGE_PAPER_REPEATS).map(|seed| Repeat::new(first.clone(), seed as u64)).collect();
             let bare: Vec<_> = few.iter().map(Repeat::without_model_answers).collect();
             outcomes.push(Outcome::of("consensus, on the networks' flips", Method::Consensus, &bare)?);
             outcomes.extend(networks::outcomes(&few)?);
         }
         Outcome::print_all(&title, &outcomes);
         outcomes[0].print_calibration();
-        println!("\n| answers a question | average precision | precision at recall 0.9 |\n| --- | --- | --- |");
+        println!(
+            "\n| answers a question | average precision | precision at recall 0.9 |\n| --- | --- | --- |"
+        );
         for (count, runs) in [(100, 4 * REPEATS), (300, 2 * REPEATS), (3000, REPEATS / 2)] {
             let repeats: Vec<_> = (0..runs).map(|seed| repeat(count, seed).without_model_answers()).collect();
             let outcome = Outcome::of("consensus", Method::Consensus, &repeats)?;
-            let (average, late) = (outcome.mean(Ranking::average_precision), outcome.mean(|it| it.precision_at(0.9)));
+            let (average, late) =
+                (outcome.mean(Ranking::average_precision), outcome.mean(|it| it.precision_at(0.9)));
             println!("| {count} | {average:.3} | {late:.2} |");
         }
     }

@@ -11,7 +11,8 @@ use thetabox_writing::encoder::Encoder;
 use super::measure::{Outcome, Repeat};
 use crate::peers::in_repository;
 
-const METHODS: [Method; 5] = [Method::BertNn, Method::Method1, Method::LstmNn, Method::Method1Lstm, Method::Method2];
+const METHODS: [Method; 5] =
+    [Method::BertNn, Method::Method1, Method::LstmNn, Method::Method1Lstm, Method::Method2];
 
 /// By repeat, method and answer: the suspicion and the flag.
 type Verdicts = Vec<Vec<Vec<(f64, bool)>>>;
@@ -34,7 +35,8 @@ fn kept(repeats: &[Repeat], question: usize, encoder: &Encoder) -> Result<Verdic
     let answers = |turn: usize| repeats[turn].answers.questions[question].answers.iter();
     let texts: Vec<_> = answers(0).map(|answer| answer.text.as_str()).collect();
     let grades = |turn| answers(turn).map(|answer| usize::from(answer.mark == Some(1.0))).collect();
-    let markings: Vec<(Vec<_>, _)> = (0..repeats.len()).map(|turn| (grades(turn), repeats[turn].seed)).collect();
+    let markings: Vec<(Vec<_>, _)> =
+        (0..repeats.len()).map(|turn| (grades(turn), repeats[turn].seed)).collect();
     let mut hasher = DefaultHasher::new();
     let source = include_str!("../../../host/writing/src/audit/paper/networks.rs");
     (&texts, &markings, encoder.fingerprint(), source).hash(&mut hasher);

@@ -32,7 +32,8 @@ fn peer(tables: &[impl AsRef<Path>]) -> Result<Vec<(f64, Vec<f64>)>> {
 /// The baseline by an independent implementation, on the same flips.
 pub fn scikit_learn(repeats: &[Repeat]) -> Result<Outcome> {
     let folder = tempfile::tempdir()?;
-    let tables: Vec<_> = repeats.iter().map(|repeat| folder.path().join(format!("{}.csv", repeat.seed))).collect();
+    let tables: Vec<_> =
+        repeats.iter().map(|repeat| folder.path().join(format!("{}.csv", repeat.seed))).collect();
     repeats.iter().zip(&tables).try_for_each(|(repeat, table)| write(&repeat.answers, table))?;
     let ranking = |(repeat, (_, suspicions)): (&Repeat, (f64, Vec<f64>))| {
         repeat.ranking(suspicions.into_iter().map(|suspicion| (suspicion, suspicion > 0.5)))
@@ -44,10 +45,17 @@ pub fn scikit_learn(repeats: &[Repeat]) -> Result<Outcome> {
 pub fn run(huge: bool) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let table = folder.path().join("answers.csv");
-    println!("\nSeconds on {} threads; no two answers to a question are the same\n", rayon::current_num_threads());
-    println!("| questions × answers | consensus, whole process | scikit-learn, without start-up |\n| --- | --- | --- |");
+    println!(
+        "\nSeconds on {} threads; no two answers to a question are the same\n",
+        rayon::current_num_threads()
+    );
+    println!(
+        "| questions × answers | consensus, whole process | scikit-learn, without start-up |\n| --- | --- | --- |"
+    );
     let shapes = [(100, 100), (10, 1000), (1, 10_000), (1, 100_000), (2000, 500)];
-    for (questions, count) in shapes.into_iter().filter(|(questions, count)| huge || questions * count <= 10_000) {
+    for (questions, count) in
+        shapes.into_iter().filter(|(questions, count)| huge || questions * count <= 10_000)
+    {
         let grammars: Vec<_> = DEVELOPMENT.into_iter().cycle().take(questions).collect();
         let mut answers = answers(&grammars, Variety { copying: 0.0, zipf: 1.2, ..VARIED }, 2 * count, 0);
         for question in &mut answers.questions {

@@ -76,7 +76,8 @@ impl Answers {
         if prompt.is_none() && models.is_none() {
             table.require("model_answers")?;
         }
-        let positions: HashMap<_, _> = self.questions.iter().map(|known| known.name.clone()).zip(0..).collect();
+        let positions: HashMap<_, _> =
+            self.questions.iter().map(|known| known.name.clone()).zip(0..).collect();
         let mut rows = table.rows().filter_map(|row| Some((row, *positions.get(row.text(name))?))).peekable();
         if rows.peek().is_none() {
             let names = listed(self.questions.iter().map(|question| &question.name));
@@ -138,12 +139,16 @@ impl Notation {
         };
         let Some(mark) = mark.filter(|&mark| mark != -1.0) else { return Ok(None) };
         if !(0.0..1e6).contains(&mark) {
-            return Err(refusal("is not a mark; marks run from 0 up, and an unmarked answer's cell is empty"));
+            return Err(refusal(
+                "is not a mark; marks run from 0 up, and an unmarked answer's cell is empty",
+            ));
         }
         self.has_signs |= sign.is_some_and(|mark| mark > 0.0);
         self.has_points |= mark > 1.0;
         if self.has_signs && self.has_points {
-            return Err(refusal("mixes signs such as ○ with marks above 1 in one question; use numbers alone"));
+            return Err(refusal(
+                "mixes signs such as ○ with marks above 1 in one question; use numbers alone",
+            ));
         }
         // Adding zero turns −0 into 0.
         Ok(Some(mark as f32 + 0.0))

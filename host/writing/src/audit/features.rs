@@ -47,7 +47,8 @@ impl Features {
     pub fn negated_words(answers: &[&[u32]]) -> Self {
         Self::new(answers, |terms, keys| {
             for (index, &term) in terms.iter().enumerate() {
-                let negated = term != NOT && terms[index.saturating_sub(NEGATION_REACH)..index].contains(&NOT);
+                let negated =
+                    term != NOT && terms[index.saturating_sub(NEGATION_REACH)..index].contains(&NOT);
                 keys.push(pair(term, negated.into()));
             }
         })
@@ -57,7 +58,9 @@ impl Features {
     pub fn phrases(answers: &[&[u32]]) -> Self {
         Self::new(answers, |terms, keys| {
             let (terms, edge) = (terms.iter().copied(), [u32::MAX]);
-            keys.extend(edge.into_iter().chain(terms.clone()).zip(terms.chain(edge)).map(|(a, b)| pair(a, b)));
+            keys.extend(
+                edge.into_iter().chain(terms.clone()).zip(terms.chain(edge)).map(|(a, b)| pair(a, b)),
+            );
         })
     }
 

@@ -75,7 +75,8 @@ impl<'a> Audit<'a> {
                 Flag::AtLeast(least) => suspicion >= least,
             });
         }
-        let flagged = || findings.iter().filter(|finding| finding.flagged).filter_map(|finding| finding.suspicion);
+        let flagged =
+            || findings.iter().filter(|finding| finding.flagged).filter_map(|finding| finding.suspicion);
         let summary = Summary {
             method: options.method,
             questions: questions.len(),
@@ -115,7 +116,13 @@ fn findings<'a>((graded, verdicts): (&Graded<'a>, Vec<Verdict>)) -> Vec<Finding<
     let by_rule = |answer: &'a Answer| {
         let credited = answer.mark.filter(|_| is_blank(&answer.text)).map(|mark| mark > no_credit);
         let flagged = credited == Some(true);
-        Finding { question, answer, suspicion: credited.map(f64::from), rival_mark: flagged.then_some(no_credit), flagged }
+        Finding {
+            question,
+            answer,
+            suspicion: credited.map(f64::from),
+            rival_mark: flagged.then_some(no_credit),
+            flagged,
+        }
     };
     let mut findings: Vec<_> = question.answers.iter().map(by_rule).collect();
     for ((&position, &grade), verdict) in graded.positions.iter().zip(&graded.grades).zip(verdicts) {

@@ -47,15 +47,19 @@ impl<const FOLDS: usize> Regression<'_, FOLDS> {
             }
             intercepts = add(intercepts, total.map(|sum| -4.0 * sum / targets.len() as f32));
             let rate = Self::RATE * (1.0 - step as f32 / (self.steps + 1) as f32);
-            let (rate, unbias) = (rate / (1.0 - Self::MOMENTUM.powi(step)), 1.0 / (1.0 - Self::MEMORY.powi(step)));
+            let (rate, unbias) =
+                (rate / (1.0 - Self::MOMENTUM.powi(step)), 1.0 / (1.0 - Self::MEMORY.powi(step)));
             for (column, scales) in self.column_scales.iter().enumerate() {
                 let (sums, old) = (std::mem::replace(&mut gradients[column], [0.0; FOLDS]), weights[column]);
-                let gradient: [_; FOLDS] = from_fn(|fold| sums[fold] * scales[fold] + Self::RIDGE * old[fold]);
+                let gradient: [_; FOLDS] =
+                    from_fn(|fold| sums[fold] * scales[fold] + Self::RIDGE * old[fold]);
                 let (mean, square) = (means[column], squares[column]);
                 let mean = from_fn(|fold| blend(mean[fold], gradient[fold], Self::MOMENTUM));
-                let square = from_fn(|fold| blend(square[fold], gradient[fold] * gradient[fold], Self::MEMORY));
-                let new: [_; FOLDS] =
-                    from_fn(|fold| old[fold] - rate * mean[fold] / ((square[fold] * unbias).sqrt() + Self::DAMPING));
+                let square =
+                    from_fn(|fold| blend(square[fold], gradient[fold] * gradient[fold], Self::MEMORY));
+                let new: [_; FOLDS] = from_fn(|fold| {
+                    old[fold] - rate * mean[fold] / ((square[fold] * unbias).sqrt() + Self::DAMPING)
+                });
                 (means[column], squares[column], weights[column]) = (mean, square, new);
                 scaled[column] = from_fn(|fold| new[fold] * scales[fold]);
             }
@@ -70,7 +74,8 @@ impl<const FOLDS: usize> Regression<'_, FOLDS> {
 
     /// The log loss's derivative by the logit.
     fn slope(&self, logit: f32, target: f32) -> f32 {
-        let (true_chance, kept) = (1.0 / (1.0 + (-logit.clamp(-14.0, 14.0)).exp()), 1.0 - 2.0 * self.slip_rate);
+        let (true_chance, kept) =
+            (1.0 / (1.0 + (-logit.clamp(-14.0, 14.0)).exp()), 1.0 - 2.0 * self.slip_rate);
         let chance = self.slip_rate + kept * true_chance;
         (chance - target) * kept * true_chance * (1.0 - true_chance) / (chance * (1.0 - chance))
     }

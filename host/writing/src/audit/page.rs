@@ -94,7 +94,12 @@ impl<'a> Suspect<'a> {
             id: shown(&answer.id),
             question: shown(&question.name),
             prompt: shown(&question.prompt),
-            model_answers: question.model_answers.iter().take(MODEL_ANSWERS).map(|model| shown(model)).collect(),
+            model_answers: question
+                .model_answers
+                .iter()
+                .take(MODEL_ANSWERS)
+                .map(|model| shown(model))
+                .collect(),
             text: shown(answer.text.trim()),
             mark: answer.mark.map(|mark| mark.to_string()),
             rival_mark: finding.rival_mark.map(|mark| mark.to_string()),
@@ -134,23 +139,27 @@ impl<'a> Catalogue<'a> {
         let Some(own) = self.entries.get_index_of(&key) else { return };
         let shared = self.letters.overlap_with(own, &self.weights);
         let cosines = shared.iter().zip(&self.norms).map(|(shared, norm)| shared / norm / self.norms[own]);
-        let mut nearest: Vec<_> = cosines.zip(&self.entries).filter(|near| near.0 >= LEAST_SIMILARITY).collect();
+        let mut nearest: Vec<_> =
+            cosines.zip(&self.entries).filter(|near| near.0 >= LEAST_SIMILARITY).collect();
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
         let words: HashSet<_> = answer.text.split_word_bounds().map(fold).collect();
-        let piece = |word: &str| (shown(word), word.contains(char::is_alphanumeric) && !words.contains(&fold(word)));
+        let piece =
+            |word: &str| (shown(word), word.contains(char::is_alphanumeric) && !words.contains(&fold(word)));
         let comparisons = |is_alike: bool| {
             let (key, marked_so) = (&key, nearest.iter().map(|near| near.1));
-            marked_so.filter(move |((_, mark), _)| (*mark == key.1) == is_alike).filter_map(move |(entry, all)| {
-                let mut others = all.iter().filter(|other| !std::ptr::eq(**other, answer));
-                let first = others.next()?;
-                Some(Comparison {
-                    pieces: first.text.split_word_bounds().map(piece).collect(),
-                    mark: f32::from_bits(entry.1).to_string(),
-                    id: shown(&first.id),
-                    copies: others.count(),
-                    is_same: entry.0 == key.0,
-                })
-            })
+            marked_so.filter(move |((_, mark), _)| (*mark == key.1) == is_alike).filter_map(
+                move |(entry, all)| {
+                    let mut others = all.iter().filter(|other| !std::ptr::eq(**other, answer));
+                    let first = others.next()?;
+                    Some(Comparison {
+                        pieces: first.text.split_word_bounds().map(piece).collect(),
+                        mark: f32::from_bits(entry.1).to_string(),
+                        id: shown(&first.id),
+                        copies: others.count(),
+                        is_same: entry.0 == key.0,
+                    })
+                },
+            )
         };
         suspect.otherwise = comparisons(false).take(OTHERWISE).collect();
         suspect.alike = comparisons(true).take(ALIKE).collect();

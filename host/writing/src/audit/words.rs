@@ -14,7 +14,8 @@ const DIGITS: [&str; 11] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "1
 const NEGATIONS: [&str; 7] = ["not", "no", "never", "without", "neither", "nor", "none"];
 /// What comes before n't.
 const AUXILIARIES: [&str; 15] = [
-    "do", "does", "did", "is", "are", "was", "were", "has", "have", "had", "could", "would", "should", "ca", "wo",
+    "do", "does", "did", "is", "are", "was", "were", "has", "have", "had", "could", "would", "should", "ca",
+    "wo",
 ];
 /// A word used more often than this is taken as meant: *increase* is two letters from *decrease*.
 const MISSPELLING_USES: usize = 3;
@@ -59,7 +60,8 @@ enum Run {
 
 /// Whether a letter belongs to a script that puts spaces between words.
 fn is_spelling(letter: char) -> bool {
-    letter.is_alphabetic() && !matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..)
+    letter.is_alphabetic()
+        && !matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..)
 }
 
 /// The term of every English negation.
@@ -81,7 +83,10 @@ pub(super) fn terms(answers: &[&str]) -> Vec<Vec<u32>> {
         };
         meanings.insert(word, meaning);
     }
-    answers.iter().map(|answer| answer.split(' ').flat_map(|word| meanings[word]).flatten().collect()).collect()
+    answers
+        .iter()
+        .map(|answer| answer.split(' ').flat_map(|word| meanings[word]).flatten().collect())
+        .collect()
 }
 
 /// The far commoner word that `word` is a slip of the pen from, or else itself.
@@ -93,7 +98,9 @@ fn mended<'a>(word: &'a str, count: usize, uses: &IndexMap<&'a str, usize, Rando
     let is_near = |known: &&str| {
         let same_start = word.bytes().zip(known.bytes()).take_while(|(a, b)| a == b).count();
         let slips = if word.len() >= 8 && same_start >= 3 { 2 } else { 1 };
-        same_start > 0 && word.len().abs_diff(known.len()) <= slips && strsim::osa_distance(word, known) <= slips
+        same_start > 0
+            && word.len().abs_diff(known.len()) <= slips
+            && strsim::osa_distance(word, known) <= slips
     };
     common.map(|(&known, _)| known).find(is_near).unwrap_or(word)
 }
@@ -105,7 +112,8 @@ fn stem(word: &str) -> &str {
     if NEGATIONS.contains(&word) {
         return "not";
     }
-    let stems = ["ing", "ed", "es", "s", "ly", "e"].into_iter().filter_map(|ending| word.strip_suffix(ending));
+    let stems =
+        ["ing", "ed", "es", "s", "ly", "e"].into_iter().filter_map(|ending| word.strip_suffix(ending));
     stems.into_iter().find(|&stem| stem.len() >= 3 && stem != "not").unwrap_or(word)
 }
 
@@ -128,7 +136,8 @@ mod tests {
 
     #[test]
     fn a_rare_misspelling_is_mended_and_an_opposite_is_not() {
-        let terms = terms(&[["increases"; 8].as_slice(), &["incraeses", "decreases", "doesnt", "does not"]].concat());
+        let terms =
+            terms(&[["increases"; 8].as_slice(), &["incraeses", "decreases", "doesnt", "does not"]].concat());
         assert_eq!(terms[8], terms[0]);
         assert_ne!(terms[9], terms[0]);
         assert_eq!(terms[10], terms[11]);

@@ -48,7 +48,8 @@ pub fn gather(groups: &[Group], top: usize, abilities: &[f32], stock: &[bool]) -
     let texts: Vec<_> = groups.iter().map(|group| group.text.as_str()).collect();
     let terms = terms(&texts);
     let terms: Vec<_> = terms.iter().map(Vec::as_slice).collect();
-    let (words, phrases, pairs) = (Features::words(&terms), Features::phrases(&terms), Features::pairs(&terms));
+    let (words, phrases, pairs) =
+        (Features::words(&terms), Features::phrases(&terms), Features::pairs(&terms));
     let targets: Vec<Vec<_>> =
         (1..=top).map(|grade| groups.iter().map(|group| group.reaches(grade)).collect()).collect();
     let ability = |group: &Group| {

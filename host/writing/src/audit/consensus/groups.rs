@@ -27,7 +27,11 @@ impl Group {
     /// In the order of their texts, so that the order of rows does not matter.
     pub fn all(graded: &Graded<'_>) -> Vec<Self> {
         let mut members = HashMap::<&str, Vec<usize>>::default();
-        graded.texts.iter().enumerate().for_each(|(answer, text)| members.entry(text).or_default().push(answer));
+        graded
+            .texts
+            .iter()
+            .enumerate()
+            .for_each(|(answer, text)| members.entry(text).or_default().push(answer));
         let models = &graded.question.model_answers;
         models.iter().for_each(|model| _ = members.entry(model).or_default());
         let mut spellings = BTreeMap::<String, Vec<_>>::new();

@@ -40,7 +40,8 @@ const REFUSED_MODEL: f64 = 0.9;
 pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec<Verdict>>, f64) {
     let task = progress.task("Comparing answers", Some(questions.len() as u64));
     let groups: Vec<_> = questions.par_iter().map(Group::all).collect();
-    let (abilities, stock) = rayon::join(|| context::abilities(questions), || context::stock_phrases(&groups));
+    let (abilities, stock) =
+        rayon::join(|| context::abilities(questions), || context::stock_phrases(&groups));
     let gather = |(graded, groups, abilities, stock): (_, Vec<_>, Vec<_>, Vec<_>)| {
         let cuts = evidence::gather(&groups, Graded::top(graded), &abilities, &stock);
         task.advance(1);
@@ -64,7 +65,8 @@ pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec
 fn expected_slip_rate(studies: &[Study<'_>], slip_rate: f64) -> f64 {
     let slips: Vec<_> = studies.par_iter().map(|study| study.expected_slips(slip_rate)).collect();
     let marks = studies.iter().map(|study| study.graded.grades.len()).sum::<usize>() as f64;
-    ((slips.iter().sum::<f64>() + USUAL_SLIP_RATE * USUAL_MARKS) / (marks + USUAL_MARKS)).min(HIGHEST_SLIP_RATE)
+    ((slips.iter().sum::<f64>() + USUAL_SLIP_RATE * USUAL_MARKS) / (marks + USUAL_MARKS))
+        .min(HIGHEST_SLIP_RATE)
 }
 
 /// One question under study.
@@ -81,7 +83,11 @@ struct Study<'a> {
 impl Study<'_> {
     fn cases<'c>(&'c self, cut: &'c Cut, weights: &'c Weights) -> impl Iterator<Item = Case<'c>> {
         let all = cut.clues.iter().zip(&cut.targets).zip(&self.groups);
-        all.filter(|(_, group)| !group.is_model).map(move |((clues, &target), _)| Case { clues, weights, target })
+        all.filter(|(_, group)| !group.is_model).map(move |((clues, &target), _)| Case {
+            clues,
+            weights,
+            target,
+        })
     }
 
     fn weigh(&mut self, table_change: &Weights, slip_rate: f64) {
@@ -94,7 +100,8 @@ impl Study<'_> {
         let others = self.groups.len().saturating_sub(1) as f64;
         let trust = others * others / (others * others + HALF_TRUST * HALF_TRUST);
         let prior = |group: usize| {
-            let logits = self.cuts.iter().zip(&weights).map(|(cut, own)| weights::logit(own, &cut.clues[group]));
+            let logits =
+                self.cuts.iter().zip(&weights).map(|(cut, own)| weights::logit(own, &cut.clues[group]));
             slips::grade_chances(&logits.map(|logit| sigmoid(trust * logit)).collect::<Vec<_>>())
         };
         self.priors = (0..self.groups.len()).map(prior).collect();

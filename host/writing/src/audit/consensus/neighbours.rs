@@ -33,7 +33,8 @@ impl Neighbours {
                 |_| 1.0,
                 |row, shared| {
                     let cosines = covariance.col_as_slice_mut(row).iter_mut().zip(shared).zip(&scales);
-                    cosines.for_each(|((sum, shared), scale)| *sum += f64::from(shared * scale * scales[row]));
+                    cosines
+                        .for_each(|((sum, shared), scale)| *sum += f64::from(shared * scale * scales[row]));
                 },
             );
         }
@@ -52,8 +53,10 @@ impl Neighbours {
     /// What the other answers predict for this one, from about −1 to 1, stretched where they are sure
     /// (Rasmussen and Williams, eq. 5.12).
     pub fn prediction(&self, answer: usize, targets: &[f32]) -> f32 {
-        let (precisions, sign) = (self.precision.col_as_slice(answer), |target: f32| f64::from(2.0 * target - 1.0));
-        let weight: f64 = precisions.iter().zip(targets).map(|(precision, &target)| precision * sign(target)).sum();
+        let (precisions, sign) =
+            (self.precision.col_as_slice(answer), |target: f32| f64::from(2.0 * target - 1.0));
+        let weight: f64 =
+            precisions.iter().zip(targets).map(|(precision, &target)| precision * sign(target)).sum();
         ((sign(targets[answer]) - weight / precisions[answer]) * precisions[answer].powf(0.25)) as f32
     }
 

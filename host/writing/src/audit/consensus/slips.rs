@@ -25,12 +25,14 @@ pub fn posterior(prior: &[f64], votes: &[u32], slip_rate: f64) -> Vec<f64> {
     let (kept, slipped) = ((1.0 - slip_rate).ln(), (slip_rate / f64::from(others)).ln());
     let likelihood = |count: u32| f64::from(count) * kept + f64::from(total - count) * slipped;
     // A flat Dirichlet over the grades' shares.
-    let contested = CONTESTED.ln() + votes.iter().copied().map(ln_factorial).sum::<f64>() + ln_factorial(others)
-        - ln_factorial(total + others);
+    let contested =
+        CONTESTED.ln() + votes.iter().copied().map(ln_factorial).sum::<f64>() + ln_factorial(others)
+            - ln_factorial(total + others);
     let largest = votes.iter().map(|&count| likelihood(count)).fold(contested, f64::max);
     let contested = if total > 1 { (contested - largest).exp() / f64::from(total) } else { 0.0 };
-    let weight =
-        |(prior, &count): (&f64, &u32)| prior * (likelihood(count) - largest).exp() + contested * f64::from(count);
+    let weight = |(prior, &count): (&f64, &u32)| {
+        prior * (likelihood(count) - largest).exp() + contested * f64::from(count)
+    };
     normalised(prior.iter().zip(votes).map(weight).collect())
 }
 

@@ -70,7 +70,8 @@ pub fn adjustment(cases: &[Case<'_>], spread: f64, slip_rate: f64) -> Weights {
             let (pull, clues) = (slope / (chance * (1.0 - chance)), case.clues.map(f64::from));
             for clue in 0..CLUES {
                 gradient[clue] += (f64::from(case.target) - chance) * pull * clues[clue];
-                information[clue] = sum(&information[clue], &clues.map(|other| pull * slope * clues[clue] * other));
+                information[clue] =
+                    sum(&information[clue], &clues.map(|other| pull * slope * clues[clue] * other));
             }
         }
         for clue in (0..DESCENT_SWEEPS).flat_map(|_| 0..CLUES) {

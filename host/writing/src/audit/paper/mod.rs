@@ -34,7 +34,8 @@ impl Vectors {
     pub fn new(texts: &[&str], encoder: &Encoder) -> Result<Self> {
         let mut distinct = IndexSet::new();
         let places: Vec<_> = texts.iter().map(|&text| distinct.insert_full(text).0).collect();
-        Self::joined(&encoder.token_vectors(&Vec::from_iter(distinct), Progress::Hidden)?, &places).map_err(failure)
+        Self::joined(&encoder.token_vectors(&Vec::from_iter(distinct), Progress::Hidden)?, &places)
+            .map_err(failure)
     }
 
     fn joined(texts: &[Tensor], places: &[usize]) -> candle_core::Result<Self> {
@@ -84,7 +85,8 @@ impl<'a> Trial<'a> {
 
     /// `threshold` is the softmax value at which methods 1 and 2 cut their suspects.
     pub fn verdicts(&mut self, method: Method, threshold: f64) -> Result<Vec<Verdict>> {
-        let kind = if matches!(method, Method::BertNn | Method::Method1) { Kind::BertNn } else { Kind::LstmNn };
+        let kind =
+            if matches!(method, Method::BertNn | Method::Method1) { Kind::BertNn } else { Kind::LstmNn };
         let outputs = match self.held_out[kind as usize].take() {
             Some(outputs) => outputs,
             None => self.cross_validated(kind).map_err(failure)?,
@@ -96,7 +98,9 @@ impl<'a> Trial<'a> {
             }
         } else if method == Method::Method2 {
             let all = || (0..self.grades.len()).collect();
-            for (answer, outputs) in self.run(Kind::BertNn, EPOCHS_ON_ALL, FOLDS, all(), all()).map_err(failure)? {
+            for (answer, outputs) in
+                self.run(Kind::BertNn, EPOCHS_ON_ALL, FOLDS, all(), all()).map_err(failure)?
+            {
                 let (verdict, value) = (&mut verdicts[answer], softmax_value(&outputs));
                 if verdict.flagged {
                     (verdict.suspicion, verdict.flagged) = (1.0 - value / 2.0, value <= threshold);

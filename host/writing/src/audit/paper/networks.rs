@@ -57,7 +57,8 @@ impl<'a> Network<'a> {
         };
         let (reader, units, lr) = match kind {
             Kind::BertNn => {
-                let layer = Linear::new(draw(&[HIDDEN_UNITS, width], width)?, Some(draw(&[HIDDEN_UNITS], width)?));
+                let layer =
+                    Linear::new(draw(&[HIDDEN_UNITS, width], width)?, Some(draw(&[HIDDEN_UNITS], width)?));
                 (Reader::Sentence(layer), HIDDEN_UNITS, 0.001)
             }
             Kind::LstmNn => {
@@ -73,7 +74,8 @@ impl<'a> Network<'a> {
             }
         };
         let output = Linear::new(draw(&[grades, units], units)?, Some(draw(&[grades], units)?));
-        let optimiser = AdamW::new(variables, ParamsAdamW { lr, weight_decay: 0.0, ..ParamsAdamW::default() })?;
+        let optimiser =
+            AdamW::new(variables, ParamsAdamW { lr, weight_decay: 0.0, ..ParamsAdamW::default() })?;
         Ok(Self { vectors, reader, output, optimiser })
     }
 
@@ -90,7 +92,8 @@ impl<'a> Network<'a> {
             answers.shuffle(random);
             for batch in answers.chunks_mut(size) {
                 let logits = self.logits(batch)?;
-                let targets = Tensor::from_iter(batch.iter().map(|&answer| grades[answer] as u32), &Device::Cpu)?;
+                let targets =
+                    Tensor::from_iter(batch.iter().map(|&answer| grades[answer] as u32), &Device::Cpu)?;
                 self.optimiser.backward_step(&candle_nn::loss::cross_entropy(&logits, &targets)?)?;
             }
         }
@@ -125,7 +128,8 @@ impl<'a> Network<'a> {
         batch.sort_by_key(|&answer| Reverse(spans[answer].len()));
         let mut state: Option<LSTMState> = None;
         for left in (1..=spans[batch[0]].len() as u32).rev() {
-            let started = batch.iter().map(|&answer| &spans[answer]).take_while(|span| span.len() as u32 >= left);
+            let started =
+                batch.iter().map(|&answer| &spans[answer]).take_while(|span| span.len() as u32 >= left);
             let rows = Tensor::from_iter(started.map(|span| span.end - left), &Device::Cpu)?;
             let count = rows.elem_count();
             let widened = |part: Tensor| part.pad_with_zeros(0, 0, count - part.dim(0)?);
