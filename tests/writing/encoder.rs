@@ -3,6 +3,12 @@
 #[path = "../../host/writing/src/encoder/tiny.rs"]
 mod tiny;
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::{fs, mem, thread};
+
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use thetabox_tests::support::Scratch;
@@ -12,9 +18,149 @@ pub fn tiny_encoder(scratch: &Scratch, folder: &str, seed: u64) {
     tiny::write(&scratch.path(folder), "bert", &mut Xoshiro256PlusPlus::seed_from_u64(seed));
 }
 
+fn replace_in(scratch: &Scratch, file: &str, old: &str, new: &str) {
+    let text = String::from_utf8(scratch.read(file)).unwrap();
+    assert!(text.contains(old), "no {old} in {text}");
+    scratch.write(file, text.replace(old, new));
+}
+
+/// A stand-in for the hub on this computer. It serves `hub/OWNER/MODEL` from a scratch folder.
+struct Hub {
+    scratch: Scratch,
+    address: String,
+    requests: Arc<Mutex<Vec<String>>>,
+}
+
+impl Hub {
+    fn start() -> Self {
+        let (scratch, listener) = (Scratch::writing(), TcpListener::bind("127.0.0.1:0").unwrap());
+        let (address, requests) = (format!("http://{}", listener.local_addr().unwrap()), Arc::default());
+        let (root, log) = (scratch.path("hub"), Arc::clone(&requests));
+        thread::spawn(move || Self::serve(&listener, root, &log));
+        Self { scratch, address, requests }
+    }
+
+    fn serve(listener: &TcpListener, root: PathBuf, log: &Mutex<Vec<String>>) {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+            let file = head[0].split(' ').nth(1).unwrap()[1..].replace("/resolve/main", "");
+            log.lock().unwrap().push(file.clone());
+            let (status, body) = fs::read(root.join(&file)).map_or((404, Vec::new()), |body| (200, body));
+            let (size, tag) = (body.len(), file.replace(['/', '.'], "-"));
+            let head = format!(
+                "HTTP/1.1 {status} -\r\nconnection: close\r\nx-repo-commit: abc\r\netag: {tag}\r\n\
+                 content-range: bytes 0-0/{size}\r\ncontent-length: {size}\r\n\r\n"
+            );
+            // The client hangs up on a reply of which it wanted only the head.
+            stream.write_all(&[head.as_bytes(), &body].concat()).ok();
+        }
+    }
+
+    /// Whether `setup` succeeds, what it says, and the files that it asks the hub for.
+    fn setup(&self, name: &str, offline: &str) -> (bool, String, Vec<String>) {
+        let mut command = self.scratch.command(&format!("setup --encoder {name}"));
+        command
+            .env_clear()
+            .env("HOME", self.scratch.path("home"))
+            .env("HF_HOME", self.scratch.path("models"));
+        let output =
+            command.env("HF_ENDPOINT", &self.address).env("HF_HUB_OFFLINE", offline).output().unwrap();
+        let mut requests = mem::take(&mut *self.requests.lock().unwrap());
+        requests.dedup();
+        (output.status.success(), String::from_utf8(output.stderr).unwrap(), requests)
+    }
+}
+
 #[test]
-fn setup_checks_an_encoder_in_a_folder() {
+fn a_hub_model_is_downloaded_once_and_then_used_with_no_network() {
+    let hub = Hub::start();
+    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
+    let (ready, message, requests) = hub.setup("school/tiny", "1");
+    assert!(!ready && requests.is_empty(), "{requests:?}");
+    assert!(message.contains("`thetabox-writing setup --encoder school/tiny`"), "{message}");
+
+    let (ready, message, requests) = hub.setup("school/tiny", "0");
+    assert!(ready && requests.len() == 3, "{message}{requests:?}");
+    assert!(hub.scratch.path("models/hub/models--school--tiny/snapshots/abc/model.safetensors").is_file());
+    assert_eq!(hub.setup("school/tiny", "0"), (true, message.clone(), Vec::new()));
+
+    let fingerprint = message.rsplit(' ').next().unwrap();
+    assert!(hub.setup("hub/school/tiny", "0").1.ends_with(fingerprint));
+}
+
+#[test]
+fn a_download_that_fails_part_way_says_what_to_run_and_can_be_finished() {
+    let hub = Hub::start();
+    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
+    fs::remove_file(hub.scratch.path("hub/school/tiny/model.safetensors")).unwrap();
+    let (ready, message, _) = hub.setup("school/tiny", "0");
+    assert!(
+        !ready && message.contains("404") && message.contains("setup --encoder school/tiny"),
+        "{message}"
+    );
+    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
+    assert!(hub.setup("school/tiny", "0").0);
+}
+
+#[test]
+fn a_mistyped_folder_is_not_sent_to_the_hub() {
+    let hub = Hub::start();
+    tiny_encoder(&hub.scratch, "encoders/tiny", 1);
+    for name in [
+        "encoders/tinny",
+        "tinny",
+        "./tinny",
+        "../tinny",
+        "/tinny",
+        "~/tinny",
+        "a/b/c",
+        "a/",
+        "C:\\a",
+        "学校/a",
+    ] {
+        let (ready, message, requests) = hub.setup(name, "0");
+        assert!(!ready && requests.is_empty() && message.contains("no encoder folder"), "{name}: {message}");
+    }
+}
+
+#[test]
+fn another_architecture_is_refused_by_name_before_its_weights_are_fetched() {
+    let hub = Hub::start();
+    tiny_encoder(&hub.scratch, "hub/school/other", 1);
+    hub.scratch.write("hub/school/other/config.json", r#"{"model_type": "gpt2"}"#);
+    let (ready, message, requests) = hub.setup("school/other", "0");
+    assert!(!ready && message.contains("\"gpt2\" is not supported"), "{message}");
+    assert_eq!(requests, ["school/other/config.json"]);
+}
+
+#[test]
+fn a_folder_whose_files_disagree_is_refused_with_the_cause() {
     let scratch = Scratch::writing();
+    for (file, old, new, cause) in [
+        ("config.json", "\"gelu\"", "\"relu\"", "activation \"relu\""),
+        ("config.json", "\"hidden_size\":24", "\"hidden_size\":48", "config.json says"),
+        ("config.json", "\"num_hidden_layers\":3", "\"num_hidden_layers\":4", "no encoder.layer.3"),
+        ("config.json", "\"num_attention_heads\":2", "\"num_attention_heads\":0", "sizes"),
+        ("config.json", "{", "", "config.json"),
+        ("tokenizer.json", "post_processor", "unused", "tokenizer.json"),
+        ("tokenizer.json", "[\"[CLS]\",0]", "[\"[CLS]\",9999]", "belong together"),
+    ] {
+        tiny_encoder(&scratch, "tiny", 1);
+        replace_in(&scratch, &format!("tiny/{file}"), old, new);
+        scratch.refuses("setup --encoder tiny", &[cause]);
+    }
+}
+
+#[test]
+fn missing_or_damaged_weights_are_refused() {
+    let (scratch, file) = (Scratch::writing(), "tiny/model.safetensors");
     tiny_encoder(&scratch, "tiny", 1);
-    scratch.succeeds("setup --encoder tiny");
+    let whole = scratch.read(file);
+    let all_but_one = &whole[..whole.len() - 4];
+    scratch.write(file, all_but_one).refuses("setup --encoder tiny", &[file, "fresh copy"]);
+    scratch.write(file, [all_but_one, &f32::NAN.to_le_bytes()].concat());
+    scratch.refuses("setup --encoder tiny", &["not numbers"]);
+    fs::remove_file(scratch.path(file)).unwrap();
+    scratch.refuses("setup --encoder tiny", &["there is no model.safetensors"]);
 }

@@ -70,3 +70,30 @@ impl Entry<'_> {
         Sha256::new().chain_update(&self.name).chain_update(values).finalize().into()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_is_private_and_serves_only_its_own_encoder_and_text_while_whole() {
+        let root = tempfile::tempdir().unwrap();
+        let [cache, other] =
+            ["a", "b"].map(|name| Cache { folder: root.path().join("new"), fingerprint: name.into() });
+        let entry = cache.entry("text");
+        entry.write(&[1.5, -2.0]).unwrap();
+        assert_eq!(entry.read(), Some(vec![1.5, -2.0]));
+        assert_eq!((other.entry("text").read(), cache.entry("text.").read()), (None, None));
+
+        let path = cache.folder.join(&entry.name);
+        #[cfg(unix)]
+        for path in [&path, &cache.folder] {
+            assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(path).unwrap()) & 0o077, 0);
+        }
+        let whole = fs::read(&path).unwrap();
+        for damaged in [&whole[4..], &whole[..8], &[&[1], &whole[1..]].concat()] {
+            fs::write(&path, damaged).unwrap();
+            assert_eq!(entry.read(), None);
+        }
+    }
+}

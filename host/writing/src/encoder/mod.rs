@@ -6,7 +6,10 @@ mod cache;
 mod documents;
 pub(crate) mod network;
 pub(crate) mod ops;
+pub(crate) mod pass;
 mod source;
+#[cfg(test)]
+mod tests;
 #[cfg(test)]
 mod tiny;
 pub(crate) mod tokens;
@@ -154,7 +157,7 @@ impl Encoder {
         column_sums(rows, self.width()).iter().map(|sum| sum / count).collect()
     }
 
-    fn check_finite(&self, values: &[f32]) -> Result<()> {
+    pub(crate) fn check_finite(&self, values: &[f32]) -> Result<()> {
         let finite = values.iter().all(|value| value.is_finite());
         if finite { Ok(()) } else { Err(self.failure("its weights give values that are not numbers")) }
     }

@@ -1,10 +1,9 @@
 //! The transformer that BERT, DistilBERT, RoBERTa and XLM-R share.
 
-use candle_core::{Device, Result, Tensor};
-use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus;
+use candle_core::{Result, Tensor};
 
-use super::ops::{Attention, Dropout, Gelu, LayerNorm, Linear};
+use super::ops::{Attention, Gelu, LayerNorm, Linear};
+use super::pass::Pass;
 use super::tokens::Sequence;
 
 /// Clones share their weights.
@@ -12,32 +11,6 @@ use super::tokens::Sequence;
 pub(crate) struct Network {
     pub embeddings: Embeddings,
     pub layers: Vec<Layer>,
-}
-
-/// The source of dropout masks.
-pub(crate) enum Noise {
-    /// For inference.
-    Off,
-    On {
-        share: f32,
-        seeds: Xoshiro256PlusPlus,
-    },
-}
-
-impl Noise {
-    fn next(&mut self) -> Option<Dropout> {
-        match self {
-            Self::Off => None,
-            Self::On { share, seeds } => Some(Dropout { share: *share, seed: seeds.next_u32() }),
-        }
-    }
-
-    pub fn apply(&mut self, values: Tensor) -> Result<Tensor> {
-        match self.next() {
-            Some(dropout) => values.apply_op1(dropout),
-            None => Ok(values),
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -48,8 +21,8 @@ pub(crate) struct Dense {
 }
 
 impl Dense {
-    pub fn forward(&self, inputs: &Tensor) -> Result<Tensor> {
-        inputs.apply_op3(&self.weights, &self.biases, Linear)
+    pub fn forward(&self, inputs: &Tensor, pass: &mut Pass) -> Result<Tensor> {
+        pass.apply3([inputs, &self.weights, &self.biases], Linear)
     }
 
     pub fn parameters(&mut self) -> [&mut Tensor; 2] {
@@ -65,8 +38,13 @@ pub(super) struct Norm {
 }
 
 impl Norm {
-    fn forward(&self, inputs: &Tensor) -> Result<Tensor> {
-        inputs.apply_op3(&self.gains, &self.biases, LayerNorm { epsilon: self.epsilon })
+    fn forward(&self, inputs: &Tensor, pass: &mut Pass) -> Result<Tensor> {
+        pass.apply3([inputs, &self.gains, &self.biases], LayerNorm { epsilon: self.epsilon })
+    }
+
+    fn residual(&self, states: &Tensor, change: Tensor, pass: &mut Pass) -> Result<Tensor> {
+        let change = pass.drop_out(change)?;
+        self.forward(&pass.add(states, &change)?, pass)
     }
 
     fn parameters(&mut self) -> [&mut Tensor; 2] {
@@ -84,18 +62,17 @@ pub(crate) struct Embeddings {
 
 impl Embeddings {
     /// The sequences' tokens, end to end, as `[tokens, width]`.
-    pub fn forward(&self, sequences: &[Sequence], noise: &mut Noise) -> Result<Tensor> {
-        let rows = |table: &Tensor, of: &dyn Fn(&Sequence) -> Vec<u32>| {
-            table.index_select(&Tensor::from_iter(sequences.iter().flat_map(of), &Device::Cpu)?, 0)
-        };
+    pub fn forward(&self, sequences: &[Sequence], pass: &mut Pass) -> Result<Tensor> {
         // A model with one kind of segment reads both parts of a pair as that kind.
         let last_segment = self.segments.dim(0)? as u32 - 1;
-        let words = rows(&self.words, &|sequence| sequence.tokens.clone())?;
-        let positions = rows(&self.positions, &|sequence| (0..sequence.len() as u32).collect())?;
-        let segments = rows(&self.segments, &|sequence| {
-            sequence.segments.iter().map(|&segment| segment.min(last_segment)).collect()
-        })?;
-        noise.apply(self.norm.forward(&((words + segments)? + positions)?)?)
+        let segments = sequences.iter().flat_map(|sequence| &sequence.segments);
+        let segments = pass.rows(&self.segments, segments.map(|&segment| segment.min(last_segment)))?;
+        let words = pass.rows(&self.words, sequences.iter().flat_map(|sequence| sequence.tokens.clone()))?;
+        let positions =
+            pass.rows(&self.positions, sequences.iter().flat_map(|sequence| 0..sequence.len() as u32))?;
+        let placeless = pass.add(&words, &segments)?;
+        let states = self.norm.forward(&pass.add(&placeless, &positions)?, pass)?;
+        pass.drop_out(states)
     }
 
     pub fn parameters(&mut self) -> impl Iterator<Item = &mut Tensor> {
@@ -117,25 +94,28 @@ pub(crate) struct Layer {
 
 impl Layer {
     /// `states` holds sequences of these `lengths`, end to end.
-    pub fn forward(&self, states: &Tensor, lengths: &[usize], noise: &mut Noise) -> Result<Tensor> {
-        self.feed_forward(states, &self.attend(states, lengths, noise)?, noise)
+    pub fn forward(&self, states: &Tensor, lengths: &[usize], pass: &mut Pass) -> Result<Tensor> {
+        self.feed_forward(states, &self.attend(states, lengths, pass)?, pass)
     }
 
     /// The output for the opening token of one sequence, at a third of the cost of them all.
-    pub fn forward_opening(&self, states: &Tensor, noise: &mut Noise) -> Result<Tensor> {
-        let attended = self.attend(states, &[states.dim(0)?], noise)?;
-        self.feed_forward(&states.narrow(0, 0, 1)?, &attended.narrow(0, 0, 1)?, noise)
+    pub fn forward_opening(&self, states: &Tensor, pass: &mut Pass) -> Result<Tensor> {
+        let attended = self.attend(states, &[states.dim(0)?], pass)?;
+        self.feed_forward(&pass.rows(states, [0])?, &pass.rows(&attended, [0])?, pass)
     }
 
-    fn attend(&self, states: &Tensor, lengths: &[usize], noise: &mut Noise) -> Result<Tensor> {
-        let attention = Attention { heads: self.heads, lengths: lengths.to_vec(), dropout: noise.next() };
-        self.project.forward(states)?.apply_op1(attention)
+    fn attend(&self, states: &Tensor, lengths: &[usize], pass: &mut Pass) -> Result<Tensor> {
+        let attention =
+            Attention { heads: self.heads, lengths: lengths.to_vec(), dropout: pass.next_dropout() };
+        let projections = self.project.forward(states, pass)?;
+        pass.apply(&projections, attention)
     }
 
-    fn feed_forward(&self, states: &Tensor, attended: &Tensor, noise: &mut Noise) -> Result<Tensor> {
-        let states = self.attention_norm.forward(&(noise.apply(self.merge.forward(attended)?)? + states)?)?;
-        let change = self.contract.forward(&self.expand.forward(&states)?.apply_op1(Gelu)?)?;
-        self.output_norm.forward(&(noise.apply(change)? + states)?)
+    fn feed_forward(&self, states: &Tensor, attended: &Tensor, pass: &mut Pass) -> Result<Tensor> {
+        let states = self.attention_norm.residual(states, self.merge.forward(attended, pass)?, pass)?;
+        let expanded = self.expand.forward(&states, pass)?;
+        let change = self.contract.forward(&pass.apply(&expanded, Gelu)?, pass)?;
+        self.output_norm.residual(&states, change, pass)
     }
 
     pub fn parameters(&mut self) -> impl Iterator<Item = &mut Tensor> {
@@ -154,9 +134,9 @@ impl Network {
         mut inspect: impl FnMut(&Tensor),
     ) -> Result<Tensor> {
         let lengths: Vec<usize> = sequences.iter().map(Sequence::len).collect();
-        let mut states = self.embeddings.forward(sequences, &mut Noise::Off)?;
+        let mut states = self.embeddings.forward(sequences, &mut Pass::inference())?;
         for layer in &self.layers[..depth] {
-            states = layer.forward(&states, &lengths, &mut Noise::Off)?;
+            states = layer.forward(&states, &lengths, &mut Pass::inference())?;
             inspect(&states);
         }
         Ok(states)

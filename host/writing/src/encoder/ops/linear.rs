@@ -43,10 +43,6 @@ impl CustomOp3 for Linear {
         let by_outputs = floats(by_outputs);
         let slopes = Matrix::new(&by_outputs, outputs);
         let gradient = |tensor: &Tensor, slopes: Matrix<'_>, other: &Tensor| {
-            // The lowest layer that learns has nothing below it to tell.
-            if !tensor.track_op() {
-                return Ok(None);
-            }
             let mut sums = vec![0.0; tensor.elem_count()];
             add_product(slopes, Matrix::new(&floats(other), width), &mut sums, width);
             gradient_of(tensor, sums)

@@ -13,14 +13,15 @@ mod product;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::ops::{Deref, Range};
 
-use candle_core::{CpuStorage, Device, Layout, Result, Storage, Tensor};
+use candle_core::{CpuStorage, Device, InplaceOp1, Layout, Result, Storage, Tensor};
 
 pub(super) use attention::Attention;
-pub(crate) use dropout::Dropout;
+pub(super) use dropout::Dropout;
 pub(super) use gelu::Gelu;
-pub(crate) use linear::Linear;
+pub(super) use linear::Linear;
 pub(super) use norm::LayerNorm;
 
 fn span(layout: &Layout) -> Range<usize> {
@@ -50,6 +51,27 @@ pub(crate) fn floats(tensor: &Tensor) -> impl Deref<Target = [f32]> {
 
     let (storage, layout) = tensor.storage_and_layout();
     Borrowed(storage, span(layout))
+}
+
+/// Changes a tensor's values in place, and so those of its clones.
+pub(crate) fn change_floats(tensor: &Tensor, change: impl FnOnce(&mut [f32])) -> Result<()> {
+    struct Change<F>(Cell<Option<F>>);
+
+    impl<F: FnOnce(&mut [f32])> InplaceOp1 for Change<F> {
+        fn name(&self) -> &'static str {
+            "change"
+        }
+
+        fn cpu_fwd(&self, storage: &mut CpuStorage, layout: &Layout) -> Result<()> {
+            match (storage, self.0.take()) {
+                (CpuStorage::F32(values), Some(change)) => change(&mut values[span(layout)]),
+                _ => unreachable!("weights are f32, and the operation runs once"),
+            }
+            Ok(())
+        }
+    }
+
+    tensor.inplace_op1(&Change(Cell::new(Some(change))))
 }
 
 /// `values` as the gradient of `tensor`.

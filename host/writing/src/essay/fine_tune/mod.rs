@@ -1,11 +1,38 @@
-//! The paper's fine-tuned BERT.
+//! The paper's fine-tuned BERT: `[CLS] prompt [SEP] essay [SEP]`, and a small network on the output for `[CLS]`.
+//!
+//! The paper fine-tunes an encoder for each trait. Here the traits share one, and each has its own output, which
+//! costs a CPU no more than one trait does. Training on a single trait gives the paper's model.
 
+mod adam;
+mod checkpoint;
+mod regressor;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use thetabox::{Error, Progress, Result};
 
 use crate::encoder::Encoder;
+use crate::encoder::ops::floats;
+use crate::encoder::pass::Pass;
+use crate::encoder::tokens::Sequence;
+use checkpoint::Checkpoint;
+use regressor::Regressor;
+use trainer::{Example, Trainer};
+
+/// The paper's limit, for prompt and essay together.
+const TOKENS: usize = 512;
+/// The most work that an interruption loses.
+const SAVE_EVERY: Duration = Duration::from_secs(300);
 
 /// How to fine-tune.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +43,7 @@ pub struct Settings {
     pub top_layers: Option<usize>,
     /// Adam's highest learning rate.
     pub rate: f64,
-    /// A folder in which to save progress, and from which to resume. Each fold needs its own.
+    /// A folder in which to save progress, and from which to resume. Each run needs its own.
     pub checkpoints: Option<PathBuf>,
     /// The source of the head's first weights, the essays' order and dropout.
     pub seed: u64,
@@ -28,24 +55,181 @@ impl Default for Settings {
     }
 }
 
-/// The weights that fine-tuning changed.
+impl Settings {
+    fn check(&self, encoder: &Encoder) -> Result<()> {
+        let layers = encoder.network().layers.len();
+        Err(Error::Refused(match self.top_layers {
+            Some(top) if !(1..=layers).contains(&top) => {
+                format!(
+                    "the top {top} layers cannot be trained; {} has {layers}, so give 1 to {layers}",
+                    encoder.name()
+                )
+            }
+            _ if self.epochs == 0 => "fine-tuning needs at least one epoch".into(),
+            _ if !(self.rate > 0.0 && self.rate < 1.0) => {
+                format!("the learning rate is {}; it must lie between 0 and 1, as 5e-5 does", self.rate)
+            }
+            _ => return Ok(()),
+        }))
+    }
+}
+
+/// A trait's scores are standardised for training, so that one rate suits every scale.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Spread {
+    mean: f32,
+    sd: f32,
+}
+
+impl Spread {
+    fn of_each_trait(scores: &[Vec<Option<f32>>]) -> Result<Vec<Self>> {
+        let of = |column: usize| {
+            let given: Vec<f64> = scores.iter().filter_map(|row| row[column]).map(f64::from).collect();
+            let mean = given.iter().sum::<f64>() / given.len() as f64;
+            let variance = given.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / given.len() as f64;
+            mean.is_finite().then(|| Self { mean: mean as f32, sd: variance.sqrt() as f32 })
+        };
+        let spreads: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
+        spreads
+            .filter(|spreads| !spreads.is_empty())
+            .ok_or_else(|| Error::Refused("fine-tuning needs scored essays for every trait".into()))
+    }
+
+    fn standardise(self, score: f32) -> f32 {
+        if self.sd > 0.0 { (score - self.mean) / self.sd } else { 0.0 }
+    }
+}
+
+/// The weights that fine-tuning changed. The others stay in the encoder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct FineTuned {}
+pub struct FineTuned {
+    fingerprint: String,
+    top_layers: Option<usize>,
+    /// The tokens whose embeddings were trained, in ascending order.
+    vocabulary: Vec<u32>,
+    spreads: Vec<Spread>,
+    weights: Vec<Vec<f32>>,
+}
 
 impl FineTuned {
     /// Trains on `(prompt, text)` pairs. `scores` has a row for each essay, with a place for each trait.
     pub fn train(
-        _encoder: &Encoder,
-        _essays: &[(&str, &str)],
-        _scores: &[Vec<Option<f32>>],
-        _settings: &Settings,
-        _progress: Progress,
+        encoder: &Encoder,
+        essays: &[(&str, &str)],
+        scores: &[Vec<Option<f32>>],
+        settings: &Settings,
+        progress: Progress,
     ) -> Result<Self> {
-        Err(Error::Refused("not written yet".into()))
+        settings.check(encoder)?;
+        let spreads = Spread::of_each_trait(scores)?;
+        let examples = examples(sequences(encoder, essays)?, scores, &spreads);
+        let vocabulary = vocabulary(settings.top_layers, examples.iter().map(|example| &example.sequence));
+        let trainer = Trainer::new(encoder.network(), &examples, &vocabulary, settings);
+        let mut trainer = trainer.map_err(|cause| encoder.failure(cause))?;
+        let checkpoint = checkpoint(encoder, &examples, settings)?;
+        if let Some(state) = checkpoint.as_ref().map_or(Ok(None), Checkpoint::load)? {
+            trainer.resume(state).map_err(|cause| encoder.failure(cause))?;
+        }
+
+        let steps = trainer.total_steps() - trainer.steps_taken();
+        let (task, mut saved) = (progress.task("Fine-tuning", Some(steps as u64)), Instant::now());
+        for _ in 0..steps {
+            if !trainer.step().map_err(|cause| encoder.failure(cause))? {
+                return Err(Error::Refused("fine-tuning overflowed; try a lower learning rate".into()));
+            }
+            let due = trainer.steps_taken().is_multiple_of(trainer.steps_per_epoch())
+                || saved.elapsed() > SAVE_EVERY;
+            if let Some(checkpoint) = checkpoint.as_ref().filter(|_| due) {
+                trainer.with_state(|state| checkpoint.save(state))?;
+                saved = Instant::now();
+            }
+            task.advance(1);
+        }
+        let (fingerprint, weights) = (encoder.fingerprint().to_owned(), trainer.regressor.weights());
+        Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, spreads, weights })
     }
 
     /// For each essay, a continuous score on each trait. Refuses any encoder but the one it was trained from.
-    pub fn predict(&self, _: &Encoder, _essays: &[(&str, &str)], _: Progress) -> Result<Vec<Vec<f32>>> {
-        Err(Error::Refused("not written yet".into()))
+    pub fn predict(
+        &self,
+        encoder: &Encoder,
+        essays: &[(&str, &str)],
+        progress: Progress,
+    ) -> Result<Vec<Vec<f32>>> {
+        if encoder.fingerprint() != self.fingerprint {
+            let name = encoder.name();
+            return Err(Error::Refused(format!(
+                "the model was fine-tuned from another encoder than {name}; use that one, or train again"
+            )));
+        }
+        let sequences = sequences(encoder, essays)?;
+        let regressor = self.regressor(encoder, &sequences).map_err(|cause| encoder.failure(cause))?;
+        let task = progress.task("Scoring", Some(essays.len() as u64));
+        let predict = |sequence: &Sequence| {
+            let pass = &mut Pass::inference();
+            let scores =
+                regressor.lower_states(sequence, pass).and_then(|states| regressor.scores(states, pass));
+            let scores = floats(&scores.map_err(|cause| encoder.failure(cause))?).to_vec();
+            encoder.check_finite(&scores)?;
+            task.advance(1);
+            Ok(scores
+                .iter()
+                .zip(&self.spreads)
+                .map(|(score, spread)| spread.mean + spread.sd * score)
+                .collect())
+        };
+        sequences.par_iter().map(predict).collect()
     }
+
+    /// The trained model, with the encoder's own embeddings for words that training never met.
+    fn regressor<'a>(
+        &self,
+        encoder: &'a Encoder,
+        sequences: &[Sequence],
+    ) -> candle_core::Result<Regressor<'a>> {
+        let mut new_words = vocabulary(self.top_layers, sequences.iter());
+        new_words.retain(|token| self.vocabulary.binary_search(token).is_err());
+        let words = [&self.vocabulary[..], &new_words].concat();
+        // The head's random weights are replaced at once.
+        let (base, random) = (encoder.network(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
+        let mut regressor = Regressor::new(base, self.top_layers, &words, self.spreads.len(), random)?;
+        regressor.set_weights(&self.weights, new_words.len())?;
+        Ok(regressor)
+    }
+}
+
+fn sequences(encoder: &Encoder, essays: &[(&str, &str)]) -> Result<Vec<Sequence>> {
+    essays.par_iter().map(|(prompt, text)| encoder.pair(prompt, text, TOKENS)).collect()
+}
+
+/// The essays that have a score on some trait.
+fn examples(sequences: Vec<Sequence>, scores: &[Vec<Option<f32>>], spreads: &[Spread]) -> Vec<Example> {
+    assert_eq!(sequences.len(), scores.len(), "each essay has a row of scores");
+    let example = |(sequence, scores): (Sequence, &Vec<Option<f32>>)| {
+        let targets =
+            scores.iter().zip(spreads).map(|(score, spread)| score.map(|score| spread.standardise(score)));
+        Example { sequence, targets: targets.collect() }
+    };
+    sequences
+        .into_iter()
+        .zip(scores)
+        .filter(|(_, scores)| scores.iter().any(Option::is_some))
+        .map(example)
+        .collect()
+}
+
+/// The tokens whose embeddings the regressor needs its own copy of.
+fn vocabulary<'a>(top_layers: Option<usize>, sequences: impl Iterator<Item = &'a Sequence>) -> Vec<u32> {
+    let tokens = sequences.filter(|_| top_layers.is_none()).flat_map(|sequence| &sequence.tokens);
+    tokens.copied().collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn checkpoint(encoder: &Encoder, examples: &[Example], settings: &Settings) -> Result<Option<Checkpoint>> {
+    let Settings { epochs, top_layers, rate, seed, checkpoints: Some(folder) } = settings else {
+        return Ok(None);
+    };
+    let examples: Vec<_> =
+        examples.iter().map(|example| (&example.sequence.tokens, &example.targets)).collect();
+    let run = postcard::to_allocvec(&(encoder.fingerprint(), epochs, top_layers, rate, seed, examples));
+    Checkpoint::new(folder, Sha256::digest(run.map_err(|cause| Error::file(folder, cause))?).into()).map(Some)
 }
