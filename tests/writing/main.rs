@@ -1,6 +1,7 @@
 //! End-to-end tests of `thetabox-writing`.
 
 mod audit;
+mod demo;
 mod encoder;
 mod essay;
 mod style;

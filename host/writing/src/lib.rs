@@ -8,5 +8,6 @@
 pub mod audit;
 pub mod encoder;
 pub mod essay;
+pub mod example;
 pub mod japanese;
 pub mod typos;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Serialize;
-use thetabox::tables::{Table, TableRow};
+use thetabox::tables::{Cell, Table, TableRow, TableWriter};
 use thetabox::{Error, Result};
 
 use super::sentence::is_kanji;
@@ -30,6 +30,9 @@ pub struct Example {
 }
 
 impl Example {
+    /// The header of a table of examples.
+    pub const COLUMNS: [&'static str; 5] = ["wrong", "right", "start", "end", "kind"];
+
     /// Takes the typo to be all that lies between the sentences' common start and common end. Its kind is
     /// `missing`, `extra`, `transposed`, `kanji` or `kana`.
     ///
@@ -88,6 +91,21 @@ impl Example {
             return Err(Error::file(path, "there are no sentences below its header"));
         }
         table.rows().map(example).collect()
+    }
+
+    /// Writes a table that [`read`](Self::read) reads.
+    pub fn write(examples: &[Self], path: &Path) -> Result<()> {
+        let mut table = TableWriter::create(Some(path), &Self::COLUMNS)?;
+        for Self { wrong, right, characters, kind } in examples {
+            table.row([
+                Cell::Text(wrong),
+                Cell::Text(right),
+                characters.start.into(),
+                characters.end.into(),
+                Cell::Text(kind),
+            ])?;
+        }
+        table.finish()
     }
 
     /// Judges the flags on the wrong sentence, beside the number on the right one.

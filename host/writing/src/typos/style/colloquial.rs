@@ -46,14 +46,22 @@ const WITHOUT_RA: [&str; 3] = ["見れる", "来れる", "みれる"];
 /// The characters to mark, and what to write there.
 type Change = (Range<usize>, Option<String>);
 
-pub(super) fn notes<'a>(words: &'a [Word<'_>]) -> impl Iterator<Item = Finding> {
-    let changes = (0..words.len()).filter_map(|at| {
+pub(super) fn notes(words: &[Word<'_>]) -> impl Iterator<Item = Finding> {
+    let changes = (0..words.len()).filter(|&at| !is_reading(words, at)).filter_map(|at| {
         verb_form(words, at).or_else(|| function_word(words, at)).or_else(|| content_word(words, at))
     });
     opener(words)
         .into_iter()
         .chain(changes)
         .map(|(characters, written)| note(Kind::Colloquial, characters, written))
+}
+
+/// Whether a word is part of a name's reading, such as （かねてる）, which splits into nonsense.
+fn is_reading(words: &[Word<'_>], at: usize) -> bool {
+    let is_kana = |word: &Word<'_>| {
+        word.surface.chars().all(|letter| matches!(letter, 'ぁ'..='ん' | 'ー' | '・' | '、' | '／' | '/'))
+    };
+    words[..=at].iter().rfind(|word| !is_kana(word)).is_some_and(|word| word.surface.ends_with(['（', '(']))
 }
 
 fn replaced(word: &Word<'_>, written: impl Into<String>) -> Option<Change> {
@@ -78,19 +86,26 @@ fn verb_form(words: &[Word<'_>], at: usize) -> Option<Change> {
     let with_verb = |written: String, end| {
         Some((before.characters.start..end, Some([before.surface, &written].concat())))
     };
+    let te = if word.surface.starts_with(['で', 'ど', 'じ']) { "で" } else { "て" };
     let follows_verb = word.is_verb()
         && word.subclass == "非自立"
         && before.is_verb()
-        && before.inflection.starts_with("連用");
-    let te = if word.surface.starts_with(['で', 'ど', 'じ']) { "で" } else { "て" };
+        && before.inflection.starts_with("連用")
+        && takes(before, te);
+
     let in_full = |lemma| {
         let (verb, end) = Verb::godan(lemma)?.in_place_of(words, at)?;
         with_verb([te, &verb].concat(), end)
     };
     // 見れば is sound, however it is split.
-    let is_potential = !(after.surface == "ば" && !word.surface.ends_with("れれ"));
+    let is_potential = after.surface != "ば" || word.surface.ends_with("れれ");
     match word.lemma {
-        "れる" if word.is_verb() && is_potential && before.inflection == "未然形" && takes_rareru(before) => {
+        "れる"
+            if word.is_verb()
+                && is_potential
+                && before.inflection == "未然形"
+                && takes_rareru(before, beside(words, at, -2)) =>
+        {
             with_verb(["ら", word.surface].concat(), word.characters.end)
         }
         lemma if WITHOUT_RA.contains(&lemma) && is_potential => {
@@ -98,9 +113,16 @@ fn verb_form(words: &[Word<'_>], at: usize) -> Option<Change> {
         }
         // Without an ending, て is the particle.
         "てる" | "でる"
-            if follows_verb && (word.surface != te || after.is_auxiliary() || after.surface == "て") =>
+            if follows_verb
+                && (word.surface != te || matches!(after.lemma, "た" | "ない" | "ます" | "て")) =>
         {
             with_verb([te, "い", &word.surface[te.len()..]].concat(), word.characters.end)
+        }
+        "て" | "で" if after.lemma == "ます" && takes(before, te) => {
+            with_verb([te, "い"].concat(), word.characters.end)
+        }
+        "じゃ" if after.surface == "う" && takes(before, te) => {
+            with_verb("でしまう".into(), after.characters.end)
         }
         "ちゃう" | "じゃう" | "ちまう" | "じまう" if follows_verb => in_full("しまう"),
         "とく" | "どく" if follows_verb => in_full("おく"),
@@ -111,8 +133,18 @@ fn verb_form(words: &[Word<'_>], at: usize) -> Option<Change> {
     }
 }
 
-fn takes_rareru(verb: &Word<'_>) -> bool {
-    verb.subclass == "自立" && (verb.conjugation == "一段" || verb.conjugation.starts_with("カ変"))
+/// Whether a verb is in the form that goes before `te`, which is て or で.
+fn takes(verb: &Word<'_>, te: &str) -> bool {
+    Verb::of(verb).is_some_and(|known| known.with_ta("て") == [verb.surface, te].concat())
+}
+
+fn takes_rareru(verb: &Word<'_>, before: &Word<'_>) -> bool {
+    match verb.surface {
+        // 獲れる is from 獲る read とる, and これ is most often the pronoun.
+        "獲" => false,
+        "こ" => matches!(before.surface, "て" | "で" | "に"),
+        _ => verb.subclass == "自立" && (verb.conjugation == "一段" || verb.conjugation.starts_with("カ変")),
+    }
 }
 
 fn function_word(words: &[Word<'_>], at: usize) -> Option<Change> {
@@ -129,7 +161,7 @@ fn function_word(words: &[Word<'_>], at: usize) -> Option<Change> {
         "じゃん" if word.is_auxiliary() && after.part_of_speech == "記号" => {
             replaced(word, "ではないか")
         }
-        "ちゃ" if word.subclass == "接続助詞" && before.inflection.starts_with("連用") => {
+        "ちゃ" if word.subclass == "接続助詞" && (before.surface == "なく" || takes(before, "て")) => {
             replaced(word, "ては")
         }
         "ん" if word.is_noun() && follows_clause && matches!(after.lemma, "だ" | "です") => {
@@ -154,15 +186,15 @@ fn function_word(words: &[Word<'_>], at: usize) -> Option<Change> {
 
 fn content_word(words: &[Word<'_>], at: usize) -> Option<Change> {
     let (word, after) = (&words[at], beside(words, at, 1));
-    let is_quality = after.is_adjective() || after.subclass == "形容動詞語幹";
+    // In すごい速さ and すごい自信だ it describes a noun, as it should.
+    let is_quality = (after.is_adjective() && after.inflection != "ガル接続")
+        || (after.subclass == "形容動詞語幹" && beside(words, at, 2).surface == "な");
     match word.surface {
-        "すごい" | "凄い" if is_quality && (after.is_adjective() || beside(words, at, 2).is_auxiliary()) => {
-            replaced(word, "非常に")
-        }
+        "すごい" | "凄い" if is_quality => replaced(word, "非常に"),
         "すごく" | "凄く" | "すっごく" | "ものすごく" if !matches!(after.lemma, "なる" | "ない" | "て") => {
             replaced(word, "非常に")
         }
-        _ if matches!(word.lemma, "やばい" | "ヤバい" | "ヤバイ") => {
+        _ if matches!(word.lemma, "やばい" | "ヤバい" | "ヤバイ") && word.inflection != "ガル接続" => {
             Some((word.characters.clone(), None))
         }
         surface if matches!(word.part_of_speech, "副詞" | "連体詞") || word.subclass == "代名詞" => {
@@ -223,6 +255,9 @@ mod tests {
             "誰でも参加できる。",
             "すごい速さで走る。",
             "家を建てる。",
+            "兼輝（かねてる）の子である。",
+            "この海で獲れる魚だ。",
+            "子孫だと名乗りでた。",
             "じゃがいもを植える。",
             "ちょっとした工夫だ。",
             "弟は「見れないけど、いいじゃん」と言った。",

@@ -29,19 +29,20 @@ pub(super) struct Ending {
 
 impl Ending {
     /// Nothing for a sentence that suits both styles: a heading, which has no full stop; one that ends in a
-    /// noun or a command; or a plain question, which a polite writer may ask of nobody.
+    /// noun or a command; or a plain question or exclamation, which a polite writer may address to nobody.
     pub fn of(words: &[Word<'_>]) -> Option<Self> {
         let stop = words
             .iter()
             .rposition(|word| !word.surface.chars().all(is_stop))
             .filter(|&last| last + 1 < words.len())?;
         let last = words[..=stop].iter().rposition(|word| !word.subclass.contains("終助詞"))?;
+        let is_exclaimed = words[stop + 1].surface.starts_with(['！', '？', '!', '?']);
         let words = &words[..=last];
         // The verb, adjective or noun that the auxiliaries hang on.
         let head = words.iter().rposition(|word| !word.is_auxiliary())?;
         let is_polite = words[head..].iter().any(|word| matches!(word.lemma, "です" | "ます"))
             || matches!(words[last].surface, "ください" | "下さい");
-        if !is_polite && (last < stop || words[last].inflection != "基本形") {
+        if !is_polite && (last < stop || is_exclaimed || words[last].inflection != "基本形") {
             return None;
         }
         let (first, suggestion) = restyled(words, head, is_polite)

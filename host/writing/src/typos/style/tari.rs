@@ -7,22 +7,23 @@ use crate::typos::{Finding, Kind};
 /// Marks the verb that should have been the partner. A sentence with two or more is taken to have paired them.
 pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {
     let is_tari = |word: &Word<'_>| matches!(word.surface, "たり" | "だり");
-    let tari =
-        words.iter().position(is_tari).filter(|_| words.iter().filter(|word| is_tari(word)).count() == 1)?;
+    let tari = words.iter().position(is_tari)?;
     let (before, after) = (beside(words, tari, -1), beside(words, tari, 1));
-    // A particle or copula after it makes it one example of many: ～たりもする, ～たりなど, ～たりと.
-    if !words[tari].is_particle()
-        || !before.inflection.starts_with("連用")
-        || after.is_particle()
+    let is_lone = words[tari].is_particle()
+        && before.inflection.starts_with("連用")
+        && !words[tari + 1..].iter().any(is_tari);
+    // These make it one example of many: ～たりもする, ～たりなど, ～たりだ, ～たり、決してしない.
+    let next = words[tari + 1..].iter().find(|word| !matches!(word.part_of_speech, "記号" | "副詞"))?;
+    let is_example = after.is_particle()
         || after.is_auxiliary()
-    {
+        || matches!(next.lemma, "する" | "できる" | "出来る" | "いたす" | "なさる");
+    if !is_lone || is_example || after.subclass == "括弧閉" {
         return None;
     }
-    let first = (tari + 1..words.len()).find(|&position| ends_clause(words, position))?;
-    let is_bare = words[tari + 1..first].iter().all(|word| !word.is_noun());
-    if is_bare && matches!(words[first].lemma, "する" | "できる" | "出来る" | "いたす" | "なさる")
-    {
-        return None;
+    let first = (tari + 1..words.len()).find(|&position| is_partner(words, position, tari))?;
+    // The partner of ～たり、～もある is whatever there is, so the sentence needs rewording.
+    if matches!(words[first].lemma, "ある" | "いる" | "できる") {
+        return Some(note(Kind::Tari, before.characters.start..words[tari].characters.end, None));
     }
     let last = last_suffix(words, first);
     let before_last: String = words[first..last].iter().map(|word| word.surface).collect();
@@ -34,20 +35,27 @@ pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {
     Some(note(Kind::Tari, words[first].characters.start..end, suggestion))
 }
 
-/// Whether a verb starts here that does more than describe a noun, as 作った does in 母が作った料理.
-fn ends_clause(words: &[Word<'_>], position: usize) -> bool {
-    let next = words[position + 1..].iter().find(|word| {
-        !(word.is_auxiliary()
-            || word.subclass == "接続助詞" && matches!(word.surface, "て" | "で")
-            || word.is_verb() && word.subclass != "自立")
-    });
-    let describes = |noun: &Word<'_>| {
-        let verb = words.iter().rfind(|word| word.characters.end <= noun.characters.start);
-        noun.is_noun()
-            && !matches!(noun.subclass, "非自立" | "副詞可能")
-            && verb.is_some_and(|verb| verb.inflection == "基本形")
+/// Whether a verb starts here that is not part of a noun (持ち歩き用) or of a particle (として), and does more than
+/// describe a noun (母が作った料理), unless it comes straight after the `tari` (削ったり砕いた氷).
+fn is_partner(words: &[Word<'_>], position: usize, tari: usize) -> bool {
+    let (verb, before, after) = (&words[position], beside(words, position, -1), beside(words, position, 1));
+    if !verb.is_verb() || verb.subclass != "自立" {
+        return false;
+    }
+    let is_ending = |word: &&Word<'_>| {
+        word.is_auxiliary()
+            || (word.subclass == "接続助詞" && matches!(word.surface, "て" | "で"))
+            || (word.is_verb() && word.subclass != "自立")
     };
-    words[position].is_verb() && words[position].subclass == "自立" && !next.is_some_and(describes)
+    let last = position + words[position + 1..].iter().take_while(is_ending).count();
+    let noun = beside(words, last, 1);
+    let describes = words[last].inflection == "基本形"
+        && noun.is_noun()
+        && !matches!(noun.subclass, "非自立" | "副詞可能");
+    let is_in_noun = verb.inflection == "連用形" && after.is_noun();
+    let is_in_particle = (before.surface, verb.surface, after.surface) == ("と", "し", "て");
+    let is_next = words[tari + 1..position].iter().all(|word| word.subclass == "読点");
+    !is_in_noun && !is_in_particle && (is_next || !describes)
 }
 
 /// The end of a verb with its passive or causative endings, or of a compound one.
@@ -94,6 +102,7 @@ mod tests {
             "廊下を行ったり来たりを繰り返す。",
             "写真を撮ったりなど、自由に過ごす。",
             "ぴったり合う。",
+            "見得をしたりする演目を芝居噺という。",
             "雨が降ったりしたら帰る。",
         ]);
     }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use thetabox::Output;
 use thetabox::shared::command::{check_output, print_json};
 use thetabox::shared::counted;
 use thetabox::tables::{Cell, TableWriter};
-use thetabox_writing::typos::{Example, Tally, evaluate};
+use thetabox::{Output, Progress};
+use thetabox_writing::typos::{Corpus, Example, Tally, evaluate, inject};
 
 use super::ModelArgs;
 
@@ -21,12 +21,27 @@ const COLUMNS: [&str; 8] = ["kind", "errors", "flags", "hits", "precision", "rec
 /// most 6 characters long, once for each typo; every other flag is false. Gives precision, recall, F, and the
 /// share of hits whose suggestion is the right fix, for all typos and for each kind.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  thetabox-writing typos evaluate ja.typos corrections.csv")]
+#[command(after_help = "Examples:
+  thetabox-writing typos evaluate ja.typos corrections.csv
+  thetabox-writing typos evaluate ja.typos --inject held-out.txt")]
 pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
     /// A table with `wrong,right`, one typo a row, and optionally `start,end,kind`
-    typos: PathBuf,
+    #[arg(required_unless_present = "inject", conflicts_with_all = ["inject", "sentences", "seed", "injected"])]
+    typos: Option<PathBuf>,
+    /// Put typos into sentences of this sound text instead; the model must not have been trained on it
+    #[arg(long, value_name = "CORPUS", num_args = 1..)]
+    inject: Vec<PathBuf>,
+    /// The most sentences to draw from it
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    sentences: u32,
+    /// The same seed gives the same typos
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Write those sentences here, as a table that this command reads
+    #[arg(long, value_name = "FILE")]
+    injected: Option<PathBuf>,
     /// Write the table here (.csv, .xlsx)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -36,11 +51,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    if let Some(output) = &args.output {
-        check_output(output, Output::Table(&COLUMNS), [&args.typos, &args.model.model])?;
+    for (output, columns) in [(&args.output, &COLUMNS[..]), (&args.injected, &Example::COLUMNS)] {
+        let inputs = args.typos.iter().chain(&args.inject).chain([&args.model.model]);
+        output.as_ref().map(|output| check_output(output, Output::Table(columns), inputs)).transpose()?;
     }
-    let examples = Example::read(&args.typos)?;
+    ensure!(args.output.is_none() || args.output != args.injected, "the two tables need a file each");
     let (model, dictionary) = args.model.load()?;
+    let examples = match &args.typos {
+        Some(table) => Example::read(table)?,
+        None => inject(
+            &Corpus::open(&args.inject)?,
+            &dictionary,
+            args.sentences as usize,
+            args.seed,
+            Progress::Shown,
+        )?,
+    };
+    ensure!(!examples.is_empty(), "no sentence there has room for a typo; give --inject more text");
+    if let Some(file) = &args.injected {
+        Example::write(&examples, file)?;
+    }
     let evaluation = evaluate(&model, &dictionary, &examples);
     let (all, kinds) = (&evaluation.all, evaluation.kinds.iter().map(|(kind, tally)| (kind.as_str(), tally)));
 

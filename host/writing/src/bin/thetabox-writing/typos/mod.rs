@@ -42,7 +42,8 @@ pub fn run(args: Args) -> Result<()> {
 struct ModelArgs {
     /// A model from `typos train`
     model: PathBuf,
-    /// In place of the model's own. The trigram and the LSTM flag a morpheme at or under this probability
+    /// In place of the model's own. The default model flags what scores at least this; the trigram and the LSTM
+    /// flag a morpheme whose probability is at or under it
     #[arg(long, value_name = "P", value_parser = probability)]
     threshold: Option<f32>,
 }
