@@ -69,13 +69,18 @@ fn read_once(file: &Path) -> Result<()> {
     let start = Instant::now();
     let responses = Responses::read(&[file], &ReadOptions::default())?;
     let seconds = start.elapsed().as_secs_f64();
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-    let peak = peak.map_or("unknown".to_owned(), |kibibytes: u64| format!("{} MiB", kibibytes >> 10));
+    let peak = peak_memory();
     let (examinees, items, count) = (responses.examinees(), responses.items().len(), responses.count());
     println!("{examinees} × {items}, {count} responses: read in {seconds:.1} s, peak memory {peak}");
     Ok(())
+}
+
+/// The most that this process has held.
+pub fn peak_memory() -> String {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    peak.map_or("unknown".to_owned(), |kibibytes: u64| format!("{} MiB", kibibytes >> 10))
 }
 
 fn write_wide(file: &mut BufWriter<File>) -> Result<()> {

@@ -68,8 +68,8 @@ impl Leanings {
 
     /// `place` is the positions of the feature and the trait, and `value` is centred.
     pub fn influence(&self, feature: Feature, place: (usize, usize), value: f32, effect: f32) -> Influence {
-        let Feature(aspect, high, low) = feature;
-        let is_fair = effect * value * self.0[place.1][place.0] > 0.0;
+        let (Feature { aspect, high, low, is_fault }, weight) = (feature, effect * value);
+        let is_fair = weight * self.0[place.1][place.0] > 0.0 && !(is_fault && weight > 0.0);
         Influence {
             cause: is_fair.then_some(if value > 0.0 { high } else { low }),
             ..Influence::of(aspect, effect)
@@ -111,10 +111,7 @@ fn remark(influences: &[Influence], slope: f64) -> Option<Remark> {
             cited.dedup_by_key(|influence| influence.cause);
             cited.truncate(2);
             let causes: Vec<_> = cited.iter().filter_map(|influence| influence.cause).collect();
-            format!(
-                "Beside a typical essay, it has {}.",
-                Some(causes.join(" and ")).filter(|text| !text.is_empty())?
-            )
+            format!("It has {} than is typical.", Some(causes.join(" and ")).filter(|text| !text.is_empty())?)
         }
     };
     let examples = cited.iter().flat_map(|influence| influence.examples.clone()).collect();

@@ -1,6 +1,7 @@
 //! The default model: one ridge regression on features, three kinds of n-gram and, if given, an encoder's vector.
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use thetabox::Progress;
@@ -31,7 +32,7 @@ const REACH: f32 = 3.0;
 /// How many essays' worth of evidence it takes for a trait to borrow from the others.
 const INDEPENDENCE: f64 = 10.0;
 /// An n-gram in this share of the essays is multiplied faster in a dense matrix.
-const COMMON: f32 = 0.1;
+const COMMON: f32 = 0.07;
 /// The essays that stand for the typical one in feedback.
 const TYPICAL_SAMPLE: usize = 400;
 const QUOTES: usize = 3;
@@ -47,8 +48,8 @@ pub(super) struct Joint {
     leanings: Leanings,
 }
 
-fn values(reading: &Reading<'_>, vocabulary: &Vocabulary, is_counted: bool) -> Vec<f32> {
-    measure(&reading.document, reading.typos, vocabulary.others(is_counted))
+fn values(reading: &Reading<'_>, vocabulary: &Vocabulary) -> Vec<f32> {
+    measure(&reading.document, reading.typos, vocabulary.others(&reading.document))
         .into_iter()
         .map(|pair| pair.1)
         .collect()
@@ -72,7 +73,7 @@ impl Joint {
         vocabulary: &Vocabulary,
         progress: Progress,
     ) -> (Self, Vec<Vec<f32>>) {
-        let values: Vec<_> = readings.par_iter().map(|reading| values(reading, vocabulary, true)).collect();
+        let values: Vec<_> = readings.par_iter().map(|reading| values(reading, vocabulary)).collect();
         let mut model = Self {
             features: Standardiser::fit(&values),
             vector: Standardiser::fit(&readings.iter().map(|reading| &reading.vector).collect::<Vec<_>>()),
@@ -106,7 +107,8 @@ impl Joint {
     }
 
     pub fn is_whole(&self, vocabulary: &Vocabulary, traits: usize) -> bool {
-        let features = measure(&Document::default(), 0.0, vocabulary.others(false)).len();
+        let blank = Document::default();
+        let features = measure(&blank, 0.0, vocabulary.others(&blank)).len();
         self.features.width() == features
             && self.weights.len() == (self.dense_width() + vocabulary.len()) * traits
             && self.typical.iter().all(|typical| typical.len() == traits)
@@ -147,8 +149,7 @@ impl Joint {
         traits: usize,
     ) -> Vec<Vec<f32>> {
         with_counters(readings, vocabulary, |reading, counters| {
-            self.row(reading, &values(reading, vocabulary, false), vocabulary, counters)
-                .times(&self.weights, traits)
+            self.row(reading, &values(reading, vocabulary), vocabulary, counters).times(&self.weights, traits)
         })
     }
 
@@ -175,14 +176,13 @@ impl Joint {
         traits: usize,
     ) -> Vec<Vec<Vec<Influence>>> {
         with_counters(readings, vocabulary, |reading, counters| {
-            let (essay, others) = (&reading.document, vocabulary.others(false));
+            let (essay, others) = (&reading.document, vocabulary.others(&reading.document));
             let (features, values): (Vec<_>, Vec<_>) =
                 measure(essay, reading.typos, others).into_iter().unzip();
             let (dense, n_grams) =
                 (self.dense(reading, &values), self.n_gram_effects(essay, vocabulary, counters, traits));
             let misspelt = essay.words().filter(|word| is_misspelt(essay, word, others));
-            let misspelt: indexmap::IndexSet<_> =
-                misspelt.map(|word| essay.spelling(word).to_owned()).collect();
+            let misspelt: IndexSet<_> = misspelt.map(|word| essay.spelling(word).to_owned()).collect();
             let of_trait = |position: usize| {
                 let effect = |column: usize| dense[column] * self.weights[column * traits + position];
                 let mut influences = Vec::new();
@@ -226,13 +226,14 @@ fn quotes(essay: &Document, family: Family, weight: impl Fn(u32) -> Option<f32>)
         Family::Shapes => 3,
     };
     let mut weights = HashMap::default();
-    for run in essay.tokens.windows(length).filter(|run| run.iter().all(Token::is_word)) {
+    for (at, run) in essay.tokens.windows(length).enumerate().filter(|run| run.1.iter().all(Token::is_word)) {
         let key = family.key(run);
-        weights.entry(key).or_insert_with(|| (weight(key).unwrap_or(0.0), essay.quote(run)));
+        weights.entry(key).or_insert_with(|| (weight(key).unwrap_or(0.0), essay.phrase(at..at + length)));
     }
     let mut quotes: Vec<_> = weights.into_values().filter(|quote| quote.0 > 0.0).collect();
     quotes.sort_unstable_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(right.1)));
-    quotes.into_iter().take(QUOTES).map(|quote| quote.1.to_owned()).collect()
+    let distinct: IndexSet<_> = quotes.into_iter().map(|quote| quote.1).collect();
+    distinct.into_iter().take(QUOTES).map(str::to_owned).collect()
 }
 
 /// Adds to each trait what the others' held-out outputs say of its errors. A trait that few essays were scored on gains

@@ -62,7 +62,7 @@ pub struct Trait {
     pub name: String,
     /// The essays that it was learnt from.
     pub essays: usize,
-    /// The QWK on training essays that were held out. The cut points were tuned on them, so it runs a little high.
+    /// The QWK on training essays that were held out. With few essays it runs a little high.
     pub qwk: f64,
     pub(super) scales: Vec<Scale>,
 }
@@ -98,7 +98,7 @@ impl Model {
             _ => false,
         };
         let mut scales = model.traits.iter().flat_map(|each| &each.scales);
-        if traits > 0 && is_whole && scales.all(|scale| !scale.levels.is_empty()) {
+        if traits > 0 && is_whole && scales.all(Scale::is_whole) {
             Ok(model)
         } else {
             Err(Error::Refused("the parts of this essay model do not fit together; train it again".into()))

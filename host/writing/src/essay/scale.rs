@@ -4,22 +4,27 @@ use serde::{Deserialize, Serialize};
 
 use super::agreement::kappa;
 
-/// How many essays' worth of evidence it takes to move the cut points from where theory puts them.
-const CAUTION: f64 = 5.0;
+/// What it costs in QWK to move the cut points from where theory puts them, times the essays, over the squared move.
+const CAUTION: f64 = 150.0;
+
+/// Outputs that vary less than this are noise, and stretching them would deal out scores at random.
+const LEAST_WIDTH: f64 = 0.15;
 
 /// The scores of one trait, and the cut points between them.
 ///
 /// Regression shrinks towards the mean, and so spares the ends of a scale. The rule with the highest QWK stretches the
-/// expected score about its mean and takes the nearest score. So all cut points are tuned together, by one stretch and
-/// one shift: rare scores would have too few essays to tune their own.
+/// expected score about its mean and takes the nearest score. With more essays, the cuts lean towards those that give
+/// each score as often as the markers did, which reaches both ends even where outputs are skewed. Then they are tuned
+/// together, by one stretch and one shift: a rare score has too few essays to tune its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scale {
     /// The question that it belongs to, or nothing.
     pub question: String,
     /// The scores that markers gave, rising.
-    pub levels: Vec<f64>,
-    offset: f64,
-    /// Points for each unit of the regression's output.
+    levels: Vec<f64>,
+    /// The outputs at which each score gives way to the next.
+    cuts: Vec<f64>,
+    /// About how many points a unit of output is worth.
     pub slope: f64,
 }
 
@@ -40,32 +45,42 @@ pub(super) fn moments(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f6
 }
 
 impl Scale {
-    /// Tunes the cut points on pairs of a marker's score and an output for an essay that was held out. Returns their QWK.
+    /// Tunes the cut points on pairs of a marker's score and an output for an essay that was held out. Also gives
+    /// their QWK before tuning, which tuning has not flattered.
     pub fn tune(question: String, levels: Vec<f64>, pairs: &[(f64, f32)]) -> (Self, f64) {
         let (mean, spread) = moments(pairs.iter().map(|pair| pair.0));
         let (centre, width) = moments(pairs.iter().map(|pair| pair.1.into()));
-        // Outputs that hardly vary are noise, and stretching them would deal out scores at random.
-        let matching = spread / width.max(0.15);
-        let mut scale = Self { question, levels, offset: mean, slope: 0.0 };
-        let mut best = (f64::NEG_INFINITY, 0.0, mean, 0.0);
+        let (slope, count) = (spread.max(1e-9) / width.max(LEAST_WIDTH), pairs.len() as f64);
+        let lean = if width > LEAST_WIDTH { 0.75 * count / (count + 100.0) } else { 0.0 };
+        let mut outputs: Vec<f64> = pairs.iter().map(|pair| pair.1.into()).collect();
+        outputs.sort_unstable_by(f64::total_cmp);
+        let start = levels.windows(2).map(|scores| {
+            let nearest = centre + (scores[0].midpoint(scores[1]) - mean) / slope;
+            let below = pairs.iter().filter(|pair| pair.0 <= scores[0]).count().min(pairs.len() - 1);
+            nearest + lean * (outputs[below.saturating_sub(1)].midpoint(outputs[below]) - nearest)
+        });
+        let start = Self { cuts: start.collect(), question, levels, slope };
+        let agreement = |scale: &Self| kappa(pairs.iter().map(|pair| (pair.0, scale.score(pair.1))));
+        let untuned = agreement(&start);
+        let mut best = (untuned, start.clone());
         for (stretch, shift) in (-4..=4).flat_map(|stretch| (-3..=3).map(move |shift| (stretch, shift))) {
             let (stretch, shift) = (0.05 * f64::from(stretch), 0.05 * f64::from(shift));
-            scale.slope = matching * (1.0 + stretch);
-            scale.offset = mean + shift * spread - scale.slope * centre;
-            let kappa = kappa(pairs.iter().map(|pair| (pair.0, scale.score(pair.1))));
-            let merit = kappa - 10.0 * CAUTION * (stretch * stretch + shift * shift) / pairs.len() as f64;
+            let cuts = start.cuts.iter().map(|cut| centre + (cut - centre + shift * width) / (1.0 + stretch));
+            let trial = Self { cuts: cuts.collect(), slope: slope * (1.0 + stretch), ..start.clone() };
+            let merit = agreement(&trial) - CAUTION * (stretch * stretch + shift * shift) / count;
             if merit > best.0 {
-                best = (merit, kappa, scale.offset, scale.slope);
+                best = (merit, trial);
             }
         }
-        (Self { offset: best.2, slope: best.3, ..scale }, best.1)
+        (best.1, untuned)
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.levels.len() == self.cuts.len() + 1
     }
 
     pub fn score(&self, output: f32) -> f64 {
-        let position = self.offset + self.slope * f64::from(output);
-        let above = self.levels.partition_point(|&level| level < position).min(self.levels.len() - 1);
-        let (lower, upper) = (self.levels[above.saturating_sub(1)], self.levels[above]);
-        if position - lower < upper - position { lower } else { upper }
+        self.levels[self.cuts.partition_point(|&cut| cut <= output.into())]
     }
 
     pub fn range(&self) -> (f64, f64) {

@@ -68,8 +68,8 @@ pub(super) struct Vocabulary {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Stored {
     language: Language,
-    /// How many different essays were counted.
-    essays: u32,
+    /// A hash of each different essay that was counted, rising.
+    essays: Vec<u32>,
     /// Each key and the essays that have it, the commonest first.
     entries: Vec<(u32, u32)>,
 }
@@ -77,7 +77,7 @@ struct Stored {
 impl From<Stored> for Vocabulary {
     fn from(stored: Stored) -> Self {
         let columns = stored.entries.iter().zip(0..).map(|(entry, column)| (entry.0, column)).collect();
-        let rarity = |&(_, count): &(u32, u32)| (stored.essays as f32 / count as f32).ln() + 1.0;
+        let rarity = |&(_, count): &(u32, u32)| (stored.essays.len() as f32 / count as f32).ln() + 1.0;
         Self { columns, rarity: stored.entries.iter().map(rarity).collect(), stored }
     }
 }
@@ -106,7 +106,9 @@ impl Vocabulary {
         };
         let mut entries: Vec<_> = families.par_iter().flat_map_iter(of_family).collect();
         entries.par_sort_unstable_by_key(|&(key, count)| (Reverse(count), key));
-        Stored { language, essays: essays.len() as u32, entries }.into()
+        let mut essays: Vec<u32> = essays.iter().map(|essay| essay.hash).collect();
+        essays.sort_unstable();
+        Stored { language, essays, entries }.into()
     }
 
     pub fn language(&self) -> Language {
@@ -119,7 +121,7 @@ impl Vocabulary {
 
     /// How many of the first columns occur in at least `share` of the essays.
     pub fn commoner_than(&self, share: f32) -> usize {
-        self.stored.entries.partition_point(|entry| entry.1 as f32 >= share * self.stored.essays as f32)
+        self.stored.entries.partition_point(|entry| entry.1 as f32 >= share * self.stored.essays.len() as f32)
     }
 
     pub fn column(&self, key: u32) -> Option<usize> {
@@ -127,8 +129,9 @@ impl Vocabulary {
     }
 
     /// The counts as an essay sees them. One that was itself counted must not find its own words familiar.
-    pub fn others(&self, is_counted: bool) -> Others<'_> {
-        let essays = self.stored.essays as usize;
+    pub fn others(&self, essay: &Document) -> Others<'_> {
+        let (essays, is_counted) =
+            (self.stored.essays.len(), self.stored.essays.binary_search(&essay.hash).is_ok());
         Others { vocabulary: self, own: is_counted.into(), least: least_count(essays), essays: essays as f32 }
     }
 
@@ -199,7 +202,7 @@ mod tests {
         let essays = ["a secret secret", "a secret secret", "a cat", "a cat sat"].map(document);
         let vocabulary = Vocabulary::count(&essays.each_ref(), &Family::ALL, Language::English);
         let key = |text| Family::Words.key(&document(text).tokens);
-        let (new, counted) = (vocabulary.others(false), vocabulary.others(true));
+        let (new, counted) = (vocabulary.others(&document("new")), vocabulary.others(&essays[2]));
         assert_eq!(["a", "secret", "a cat"].map(|text| new.sharing(key(text))), [3.0, 0.0, 2.0]);
         assert_eq!(["a", "a cat"].map(|text| counted.sharing(key(text))), [2.0, 0.0]);
     }

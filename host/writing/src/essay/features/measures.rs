@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Aspect::{Grammar, Length, Linking, Paragraphs, Punctuation, Sentences, Spelling, Vocabulary};
 use super::spelling::is_misspelt;
-use super::{Feature, share};
+use super::{Feature, fault, feature, share};
 use crate::essay::text::{Class, Document, Script, Token, mix};
 use crate::essay::vocabulary::{Family, Others};
 
@@ -21,7 +21,7 @@ pub(crate) fn measure(essay: &Document, typos: f32, others: Others<'_>) -> Vec<(
     let mut seen = HashSet::default();
     let distinct = words.iter().copied().filter(|word| seen.insert(word.word)).collect();
     let reading = Reading { essay, others, words, distinct };
-    let typos = (Feature(Spelling, "more typos", "fewer typos"), typos.sqrt());
+    let typos = (fault(Spelling, "more typos", "fewer typos"), typos.sqrt());
     let parts =
         [reading.layout(), reading.vocabulary(), reading.mechanics(), reading.grammar(), reading.linking()];
     parts.into_iter().flatten().chain([typos]).collect()
@@ -75,19 +75,19 @@ impl Reading<'_> {
         let in_long_sentences = sentences.iter().filter(|&&words| words > LONG_SENTENCE_WORDS).sum();
         let openings: HashSet<u32> = self.essay.sentences().map(|sentence| sentence[0].word).collect();
         vec![
-            (Feature(Length, "more words", "fewer words"), log(self.words.len())),
-            (Feature(Length, "more sentences", "fewer sentences"), log(sentences.len())),
-            (Feature(Length, "more different words", "fewer different words"), log(self.distinct.len())),
-            (Feature(Paragraphs, "more paragraphs", "fewer paragraphs"), log(paragraphs.len())),
-            (Feature(Paragraphs, "more of its text in one paragraph", "more even paragraphs"), part(paragraphs.iter().max())),
-            (Feature(Paragraphs, "more of its text in the first paragraph", "a shorter first paragraph"), part(paragraphs.first())),
-            (Feature(Paragraphs, "more of its text in the last paragraph", "a shorter last paragraph"), part(paragraphs.last())),
-            (Feature(Paragraphs, "more one-sentence paragraphs", "fewer one-sentence paragraphs"), rate(self.essay.paragraphs(), |all| all.len() == 1)),
-            (Feature(Sentences, "longer sentences", "shorter sentences"), usual.ln()),
-            (Feature(Sentences, "less even sentence lengths", "more even sentence lengths"), spread),
-            (Feature(Sentences, "more very long sentences", "fewer very long sentences"), self.per_word(in_long_sentences)),
-            (Feature(Sentences, "more very short sentences", "fewer very short sentences"), rate(&sentences, |&words| words < SHORT_SENTENCE_WORDS)),
-            (Feature(Sentences, "more varied sentence openings", "less varied sentence openings"), share(openings.len(), sentences.len())),
+            (feature(Length, "more words", "fewer words"), log(self.words.len())),
+            (feature(Length, "more sentences", "fewer sentences"), log(sentences.len())),
+            (feature(Length, "more different words", "fewer different words"), log(self.distinct.len())),
+            (feature(Paragraphs, "more paragraphs", "fewer paragraphs"), log(paragraphs.len())),
+            (feature(Paragraphs, "more of its text in one paragraph", "more even paragraphs"), part(paragraphs.iter().max())),
+            (feature(Paragraphs, "more of its text in the first paragraph", "less of its text in the first paragraph"), part(paragraphs.first())),
+            (feature(Paragraphs, "more of its text in the last paragraph", "less of its text in the last paragraph"), part(paragraphs.last())),
+            (feature(Paragraphs, "more one-sentence paragraphs", "fewer one-sentence paragraphs"), rate(self.essay.paragraphs(), |all| all.len() == 1)),
+            (feature(Sentences, "longer sentences", "shorter sentences"), usual.ln()),
+            (feature(Sentences, "less even sentence lengths", "more even sentence lengths"), spread),
+            (fault(Sentences, "more very long sentences", "fewer very long sentences"), self.per_word(in_long_sentences)),
+            (feature(Sentences, "more very short sentences", "fewer very short sentences"), rate(&sentences, |&words| words < SHORT_SENTENCE_WORDS)),
+            (feature(Sentences, "more varied sentence openings", "less varied sentence openings"), share(openings.len(), sentences.len())),
         ]
     }
 
@@ -107,18 +107,18 @@ impl Reading<'_> {
         let unknown = uses.iter().filter(|&&uses| uses == 0.0).count();
         let misspelt = self.distinct.iter().filter(|word| is_misspelt(self.essay, word, self.others)).count();
         vec![
-            (Feature(Vocabulary, "a wider range of words", "a narrower range of words"), self.distinct.len() as f32 / (self.words.len().max(1) as f32).sqrt()),
-            (Feature(Vocabulary, "less repetition of words", "more repetition of words"), fresh),
-            (Feature(Vocabulary, "more repeated phrases", "fewer repeated phrases"), repeated.sqrt()),
-            (Feature(Vocabulary, "longer words", "shorter words"), mean(self.words.iter().map(|word| letters(word) as f32))),
-            (Feature(Vocabulary, "more long words", "fewer long words"), rate(&self.distinct, |word| is_long(word))),
-            (Feature(Vocabulary, "more rare words", "fewer rare words"), rate(&uses, |uses| (1.0..rare).contains(uses))),
-            (Feature(Vocabulary, "more words beyond the everyday", "fewer words beyond the everyday"), rate(&uses, |uses| (rare..uncommon).contains(uses))),
-            (Feature(Vocabulary, "plainer words", "less common words"), mean(uses.iter().filter(|&&uses| uses > 0.0).map(|uses| uses.ln()))),
-            (Feature(Vocabulary, "more words that other essays do not use", "fewer words of its own"), self.per_word(unknown).sqrt()),
-            (Feature(Vocabulary, "more kanji", "fewer kanji"), in_script(Script::Kanji)),
-            (Feature(Vocabulary, "more katakana", "less katakana"), in_script(Script::Katakana).sqrt()),
-            (Feature(Spelling, MISSPELLINGS, "fewer words that look misspelt"), self.per_word(misspelt).sqrt()),
+            (feature(Vocabulary, "a wider range of words", "a narrower range of words"), self.distinct.len() as f32 / (self.words.len().max(1) as f32).sqrt()),
+            (feature(Vocabulary, "less repetition of words", "more repetition of words"), fresh),
+            (fault(Vocabulary, "more repeated phrases", "fewer repeated phrases"), repeated.sqrt()),
+            (feature(Vocabulary, "longer words", "shorter words"), mean(self.words.iter().map(|word| letters(word) as f32))),
+            (feature(Vocabulary, "more long words", "fewer long words"), rate(&self.distinct, |word| is_long(word))),
+            (feature(Vocabulary, "more rare words", "fewer rare words"), rate(&uses, |uses| (1.0..rare).contains(uses))),
+            (feature(Vocabulary, "more words beyond the everyday", "fewer words beyond the everyday"), rate(&uses, |uses| (rare..uncommon).contains(uses))),
+            (feature(Vocabulary, "plainer words", "less common words"), mean(uses.iter().filter(|&&uses| uses > 0.0).map(|uses| uses.ln()))),
+            (feature(Vocabulary, "more words that other essays do not use", "fewer words of its own"), self.per_word(unknown).sqrt()),
+            (feature(Vocabulary, "more kanji", "fewer kanji"), in_script(Script::Kanji)),
+            (feature(Vocabulary, "more katakana", "less katakana"), in_script(Script::Katakana).sqrt()),
+            (fault(Spelling, MISSPELLINGS, "fewer words that look misspelt"), self.per_word(misspelt).sqrt()),
         ]
     }
 
@@ -130,13 +130,13 @@ impl Reading<'_> {
         let misspaced = text.as_bytes().windows(2).filter(|pair| matches!(pair, [b' ', b',' | b'.'] | [b',' | b'.', b'a'..=b'z' | b'A'..=b'Z']));
         let starts_small = |sentence: &[Token]| essay.spelling(&sentence[0]).starts_with(char::is_lowercase);
         vec![
-            (Feature(Punctuation, "more commas", "fewer commas"), self.per_word(spelt(&[",", "、"])).sqrt()),
-            (Feature(Punctuation, "more apostrophes", "fewer apostrophes"), self.per_word(text.matches('\'').count()).sqrt()),
-            (Feature(Punctuation, "more sentences without a capital", "fewer sentences without a capital"), rate(essay.sentences(), starts_small).sqrt()),
-            (Feature(Punctuation, "more uses of “i” for “I”", "fewer uses of “i” for “I”"), self.per_word(spelt(&["i"])).sqrt()),
-            (Feature(Punctuation, "more capitals inside sentences", "fewer capitals inside sentences"), self.per_word(inner_capitals.count()).sqrt()),
-            (Feature(Punctuation, "more misplaced spaces at punctuation", "fewer misplaced spaces at punctuation"), share(misspaced.count(), essay.sentences().len()).sqrt()),
-            (Feature(Punctuation, "more paragraphs without a full stop", "fewer paragraphs without a full stop"), rate(text.lines(), |line| !line.ends_with(['.', '!', '?', '"', '。', '」']))),
+            (feature(Punctuation, "more commas", "fewer commas"), self.per_word(spelt(&[",", "、"])).sqrt()),
+            (feature(Punctuation, "more apostrophes", "fewer apostrophes"), self.per_word(text.matches('\'').count()).sqrt()),
+            (fault(Punctuation, "more sentences without a capital", "fewer sentences without a capital"), rate(essay.sentences(), starts_small).sqrt()),
+            (fault(Punctuation, "more uses of “i” for “I”", "fewer uses of “i” for “I”"), self.per_word(spelt(&["i"])).sqrt()),
+            (fault(Punctuation, "more capitals inside sentences", "fewer capitals inside sentences"), self.per_word(inner_capitals.count()).sqrt()),
+            (fault(Punctuation, "more misplaced spaces at punctuation", "fewer misplaced spaces at punctuation"), share(misspaced.count(), essay.sentences().len()).sqrt()),
+            (fault(Punctuation, "more paragraphs without a full stop", "fewer paragraphs without a full stop"), rate(text.lines(), |line| !line.ends_with(['.', '!', '?', '"', '。', '」']))),
         ]
     }
 
@@ -151,21 +151,21 @@ impl Reading<'_> {
         let function_words = self.distinct.iter().filter(|word| word.stem == 0 && !word.class.is_content()).count();
         let is_polite = |sentence: &[Token]| sentence.iter().any(|token| ["です", "でし", "ます", "まし", "ませ"].iter().any(|form| token.class == Class::Auxiliary && self.essay.spelling(token).contains(form)));
         vec![
-            (Feature(Grammar, "more unusual pairs of words", "fewer unusual pairs of words"), rate(&pairs, |pair| pair.0 == 0.0)),
-            (Feature(Grammar, "more everyday words joined in unusual ways", "fewer everyday words joined in unusual ways"), rate(of_common_words, |pair| pair.0 == 0.0).sqrt()),
-            (Feature(Grammar, "more words that go together", "fewer words that go together"), mean(pairs.iter().map(|pair| ((pair.0 + 1.0) / (0.02 * pair.1 + 1.0)).ln()))),
-            (Feature(Grammar, "more unusual word order", "less unusual word order"), rate(&patterns, |&uses| uses == 0.0)),
-            (Feature(Grammar, "plainer constructions", "less common constructions"), mean(patterns.iter().map(|uses| uses.ln_1p()))),
-            (Feature(Grammar, "a wider range of grammar words", "a narrower range of grammar words"), function_words as f32 / (self.words.len().max(1) as f32).sqrt()),
-            (Feature(Grammar, "more です and ます forms", "fewer です and ます forms"), rate(self.essay.sentences(), is_polite)),
-            (Feature(Grammar, "more nouns", "fewer nouns"), self.class_share(Class::Noun)),
-            (Feature(Grammar, "more verbs", "fewer verbs"), self.class_share(Class::Verb)),
-            (Feature(Grammar, "more adjectives", "fewer adjectives"), self.class_share(Class::Adjective)),
-            (Feature(Grammar, "more adverbs", "fewer adverbs"), self.class_share(Class::Adverb)),
-            (Feature(Grammar, "more pronouns", "fewer pronouns"), self.class_share(Class::Pronoun)),
-            (Feature(Grammar, "more determiners", "fewer determiners"), self.class_share(Class::Determiner)),
-            (Feature(Grammar, "more prepositions or particles", "fewer prepositions or particles"), self.class_share(Class::Preposition)),
-            (Feature(Grammar, "more auxiliary verbs", "fewer auxiliary verbs"), self.class_share(Class::Auxiliary)),
+            (fault(Grammar, "more unusual pairs of words", "fewer unusual pairs of words"), rate(&pairs, |pair| pair.0 == 0.0)),
+            (fault(Grammar, "more everyday words joined in unusual ways", "fewer everyday words joined in unusual ways"), rate(of_common_words, |pair| pair.0 == 0.0).sqrt()),
+            (feature(Grammar, "more words that go together", "fewer words that go together"), mean(pairs.iter().map(|pair| ((pair.0 + 1.0) / (0.02 * pair.1 + 1.0)).ln()))),
+            (fault(Grammar, "more unusual word order", "less unusual word order"), rate(&patterns, |&uses| uses == 0.0)),
+            (feature(Grammar, "plainer constructions", "less common constructions"), mean(patterns.iter().map(|uses| uses.ln_1p()))),
+            (feature(Grammar, "a wider range of grammar words", "a narrower range of grammar words"), function_words as f32 / (self.words.len().max(1) as f32).sqrt()),
+            (feature(Grammar, "more です and ます forms", "fewer です and ます forms"), rate(self.essay.sentences(), is_polite)),
+            (feature(Grammar, "more nouns", "fewer nouns"), self.class_share(Class::Noun)),
+            (feature(Grammar, "more verbs", "fewer verbs"), self.class_share(Class::Verb)),
+            (feature(Grammar, "more adjectives", "fewer adjectives"), self.class_share(Class::Adjective)),
+            (feature(Grammar, "more adverbs", "fewer adverbs"), self.class_share(Class::Adverb)),
+            (feature(Grammar, "more pronouns", "fewer pronouns"), self.class_share(Class::Pronoun)),
+            (feature(Grammar, "more determiners", "fewer determiners"), self.class_share(Class::Determiner)),
+            (feature(Grammar, "more prepositions or particles", "fewer prepositions or particles"), self.class_share(Class::Preposition)),
+            (feature(Grammar, "more auxiliary verbs", "fewer auxiliary verbs"), self.class_share(Class::Auxiliary)),
         ]
     }
 
@@ -177,10 +177,10 @@ impl Reading<'_> {
             second.iter().any(|token| token.stem != 0 && stems.contains(&token.stem))
         };
         vec![
-            (Feature(Linking, "more linking words", "fewer linking words"), self.class_share(Class::Connective).sqrt()),
-            (Feature(Linking, "a wider range of linking words", "a narrower range of linking words"), log(connectives)),
-            (Feature(Linking, "more clauses strung together", "fewer clauses strung together"), self.class_share(Class::Conjunction)),
-            (Feature(Linking, "more sentences that take up the one before", "fewer sentences that take up the one before"), rate(neighbours, carries_on)),
+            (feature(Linking, "more linking words", "fewer linking words"), self.class_share(Class::Connective).sqrt()),
+            (feature(Linking, "a wider range of linking words", "a narrower range of linking words"), log(connectives)),
+            (feature(Linking, "more clauses strung together", "fewer clauses strung together"), self.class_share(Class::Conjunction)),
+            (feature(Linking, "more sentences that take up the one before", "fewer sentences that take up the one before"), rate(neighbours, carries_on)),
         ]
     }
 }

@@ -41,9 +41,24 @@ impl Aspect {
     ];
 }
 
-/// A feature's aspect, and what feedback calls a high value and a low one.
+/// How feedback speaks of a feature.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Feature(pub Aspect, pub &'static str, pub &'static str);
+pub(super) struct Feature {
+    pub aspect: Aspect,
+    /// What an essay with a high value has.
+    pub high: &'static str,
+    pub low: &'static str,
+    /// Whether more of it is never to be praised, whatever a few essays suggest.
+    pub is_fault: bool,
+}
+
+const fn feature(aspect: Aspect, high: &'static str, low: &'static str) -> Feature {
+    Feature { aspect, high, low, is_fault: false }
+}
+
+const fn fault(aspect: Aspect, high: &'static str, low: &'static str) -> Feature {
+    Feature { is_fault: true, ..feature(aspect, high, low) }
+}
 
 /// Turns each feature into standard deviations from its mean in training.
 #[derive(Debug, Clone, Serialize, Deserialize)]

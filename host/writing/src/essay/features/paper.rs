@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Aspect::{Grammar, Length, Linking, Paragraphs, Punctuation, Vocabulary};
-use super::{Feature, share};
+use super::{Feature, feature, share};
 use crate::essay::text::{Class, Document, Language, Script};
 use crate::japanese::Splitter;
 
@@ -12,50 +12,50 @@ type Named = (&'static str, Feature);
 
 #[rustfmt::skip]
 const COUNTS: [Named; 14] = [
-    ("characters", Feature(Length, "more characters", "fewer characters")),
-    ("paragraphs", Feature(Paragraphs, "more paragraphs", "fewer paragraphs")),
-    ("sentences", Feature(Length, "more sentences", "fewer sentences")),
-    ("words", Feature(Length, "more words", "fewer words")),
-    ("distinct_words", Feature(Length, "more different words", "fewer different words")),
+    ("characters", feature(Length, "more characters", "fewer characters")),
+    ("paragraphs", feature(Paragraphs, "more paragraphs", "fewer paragraphs")),
+    ("sentences", feature(Length, "more sentences", "fewer sentences")),
+    ("words", feature(Length, "more words", "fewer words")),
+    ("distinct_words", feature(Length, "more different words", "fewer different words")),
     ("first_characters", FIRST), ("first_sentences", FIRST), ("first_words", FIRST),
     ("last_characters", LAST), ("last_sentences", LAST), ("last_words", LAST),
-    ("commas_per_paragraph", Feature(Punctuation, "more commas to a paragraph", "fewer commas to a paragraph")),
+    ("commas_per_paragraph", feature(Punctuation, "more commas to a paragraph", "fewer commas to a paragraph")),
     ("characters_per_paragraph", SIZE), ("words_per_paragraph", SIZE),
 ];
 const FIRST: Feature =
-    Feature(Paragraphs, "more of its text in the first paragraph", "a shorter first paragraph");
+    feature(Paragraphs, "more of its text in the first paragraph", "less of its text in the first paragraph");
 const LAST: Feature =
-    Feature(Paragraphs, "more of its text in the last paragraph", "a shorter last paragraph");
-const SIZE: Feature = Feature(Paragraphs, "longer paragraphs", "shorter paragraphs");
+    feature(Paragraphs, "more of its text in the last paragraph", "less of its text in the last paragraph");
+const SIZE: Feature = feature(Paragraphs, "longer paragraphs", "shorter paragraphs");
 const PROMPT: Named =
-    ("prompt_words", Feature(Vocabulary, "more of the prompt's words", "fewer of the prompt's words"));
+    ("prompt_words", feature(Vocabulary, "more of the prompt's words", "fewer of the prompt's words"));
 
 /// The eleven parts of speech: IPADIC's name, the English counterpart, and the feature.
 #[rustfmt::skip]
 const PARTS: [(&str, Class, Named); 11] = [
-    ("名詞", Class::Noun, ("nouns", Feature(Grammar, "more nouns", "fewer nouns"))),
-    ("代名詞", Class::Pronoun, ("pronouns", Feature(Grammar, "more pronouns", "fewer pronouns"))),
-    ("動詞", Class::Verb, ("verbs", Feature(Grammar, "more verbs", "fewer verbs"))),
-    ("副詞", Class::Adverb, ("adverbs", Feature(Grammar, "more adverbs", "fewer adverbs"))),
-    ("連体詞", Class::Determiner, ("determiners", Feature(Grammar, "more determiners", "fewer determiners"))),
-    ("助詞", Class::Preposition, ("particles", Feature(Grammar, "more prepositions or particles", "fewer prepositions or particles"))),
-    ("終助詞", Class::Mark, ("final_particles", Feature(Grammar, "more questions and exclamations", "fewer questions and exclamations"))),
-    ("感動詞", Class::Interjection, ("interjections", Feature(Grammar, "more interjections", "fewer interjections"))),
-    ("形容詞", Class::Adjective, ("adjectives", Feature(Grammar, "more adjectives", "fewer adjectives"))),
-    ("助動詞", Class::Auxiliary, ("auxiliaries", Feature(Grammar, "more auxiliary verbs", "fewer auxiliary verbs"))),
-    ("接続詞", Class::Conjunction, ("conjunctions", Feature(Linking, "more conjunctions", "fewer conjunctions"))),
+    ("名詞", Class::Noun, ("nouns", feature(Grammar, "more nouns", "fewer nouns"))),
+    ("代名詞", Class::Pronoun, ("pronouns", feature(Grammar, "more pronouns", "fewer pronouns"))),
+    ("動詞", Class::Verb, ("verbs", feature(Grammar, "more verbs", "fewer verbs"))),
+    ("副詞", Class::Adverb, ("adverbs", feature(Grammar, "more adverbs", "fewer adverbs"))),
+    ("連体詞", Class::Determiner, ("determiners", feature(Grammar, "more determiners", "fewer determiners"))),
+    ("助詞", Class::Preposition, ("particles", feature(Grammar, "more prepositions or particles", "fewer prepositions or particles"))),
+    ("終助詞", Class::Mark, ("final_particles", feature(Grammar, "more questions and exclamations", "fewer questions and exclamations"))),
+    ("感動詞", Class::Interjection, ("interjections", feature(Grammar, "more interjections", "fewer interjections"))),
+    ("形容詞", Class::Adjective, ("adjectives", feature(Grammar, "more adjectives", "fewer adjectives"))),
+    ("助動詞", Class::Auxiliary, ("auxiliaries", feature(Grammar, "more auxiliary verbs", "fewer auxiliary verbs"))),
+    ("接続詞", Class::Conjunction, ("conjunctions", feature(Linking, "more conjunctions", "fewer conjunctions"))),
 ];
 
 const SCRIPTS: [Named; 3] = [
-    ("hiragana", Feature(Vocabulary, "more hiragana", "less hiragana")),
-    ("katakana", Feature(Vocabulary, "more katakana", "less katakana")),
-    ("kanji", Feature(Vocabulary, "more kanji", "fewer kanji")),
+    ("hiragana", feature(Vocabulary, "more hiragana", "less hiragana")),
+    ("katakana", feature(Vocabulary, "more katakana", "less katakana")),
+    ("kanji", feature(Vocabulary, "more kanji", "fewer kanji")),
 ];
 /// As the scripts do, these part grammar, names and learned words.
 const ENGLISH_SCRIPTS: [Named; 3] = [
-    ("short_words", Feature(Vocabulary, "more short words", "fewer short words")),
-    ("capitals", Feature(Punctuation, "more capitals", "fewer capitals")),
-    ("long_words", Feature(Vocabulary, "more long words", "fewer long words")),
+    ("short_words", feature(Vocabulary, "more short words", "fewer short words")),
+    ("capitals", feature(Punctuation, "more capitals", "fewer capitals")),
+    ("long_words", feature(Vocabulary, "more long words", "fewer long words")),
 ];
 
 pub(crate) const WIDTH: usize = 29;

@@ -46,13 +46,14 @@ mod tests {
     use super::*;
     use crate::essay::Language;
     use crate::essay::text::document;
+    use crate::essay::vocabulary::Vocabulary;
 
     #[test]
     fn slips_are_found_and_rare_words_spared() {
         let training = ["a library lesson", "the library lesson", "my library lesson"].map(document);
         let vocabulary = Vocabulary::count(&training.each_ref(), &Family::ALL, Language::English);
         let essay = document("libary lessons lesosn becuase zeppelin library Libary");
-        let found = essay.words().filter(|word| is_misspelt(&essay, word, vocabulary.others(false)));
+        let found = essay.words().filter(|word| is_misspelt(&essay, word, vocabulary.others(&essay)));
         assert_eq!(
             found.map(|word| essay.spelling(word)).collect::<Vec<_>>(),
             ["libary", "lesosn", "becuase"]

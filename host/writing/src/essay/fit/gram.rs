@@ -30,10 +30,12 @@ pub(super) fn gram(rows: &[Row], common: usize, columns: usize) -> Vec<f32> {
             MatMut::from_column_major_slice_mut(products, count, size).subrows_mut(first, count - first);
         let (left, right) = (inputs.subrows(first, count - first), inputs.subrows(first, size));
         matmul(below, Accum::Replace, left, right.transpose(), 1.0, Par::Seq);
-        for (products, at) in products.chunks_mut(count).zip(first..) {
-            for (column, value) in rare(&rows[at], common) {
-                let later = postings.of(column).iter().rev().take_while(|entry| entry.0 as usize >= at);
-                later.for_each(|&(row, other)| products[row as usize] += value * other);
+        // Column by column, so that each list is fetched from memory once for the whole block.
+        for list in (common..columns).map(|column| postings.of(column)) {
+            let start = list.partition_point(|entry| (entry.0 as usize) < first);
+            for at in (start..list.len()).take_while(|&at| (list[at].0 as usize) < first + size) {
+                let (products, value) = (&mut products[(list[at].0 as usize - first) * count..], list[at].1);
+                list[at..].iter().for_each(|&(row, other)| products[row as usize] += value * other);
             }
         }
     });

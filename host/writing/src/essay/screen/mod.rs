@@ -81,7 +81,8 @@ impl Screen {
             lengths.entry(hash_word(&reading.essay.question)).or_default().push(reading.document.length());
         }
         let sample = readings.iter().step_by(readings.len().div_ceil(SAMPLE));
-        let orders = sample.map(|reading| signs::order(&reading.document, vocabulary.others(true)));
+        let orders =
+            sample.map(|reading| signs::order(&reading.document, vocabulary.others(&reading.document)));
         Self {
             shortest: lengths
                 .into_iter()
@@ -103,7 +104,7 @@ impl Screen {
     }
 
     fn fault(&self, reading: &Reading<'_>, vocabulary: &Vocabulary) -> Option<Referral> {
-        let (essay, others) = (&reading.document, vocabulary.others(false));
+        let (essay, others) = (&reading.document, vocabulary.others(&reading.document));
         let other =
             if vocabulary.language() == Language::English { Language::Japanese } else { Language::English };
         let question = hash_word(&reading.essay.question);

@@ -8,14 +8,16 @@ use crate::essay::vocabulary::{Family, Others};
 
 /// The share of an essay in whole repeated sentences that makes it padded. One such sentence is only a conclusion.
 const REPEATED_SENTENCES: f32 = 0.12;
-/// The same for runs of words that came before, or in the prompt. Learners often restate a thesis.
+/// The words, and the share, that a repeated passage needs, however it is punctuated.
+const REPEATED_PASSAGE: (usize, f32) = (50, 0.16);
+/// The share for short runs of words that came before, or in the prompt. Learners often restate a thesis.
 const REPEATED_RUNS: f32 = 0.45;
 const RUN_WORDS: usize = 8;
 /// Readability is judged in stretches of this many words.
 const STRETCH_WORDS: usize = 16;
 /// The share of familiar words that even a beginner's stretch has.
 const FAMILIAR: f32 = 0.35;
-/// Order is judged over the whole essay, and in passages of at least this many tokens.
+/// Order is judged over the whole essay, and in overlapping passages of this many tokens.
 const PASSAGE_TOKENS: usize = 100;
 
 pub(super) fn is_padded(essay: &Document, prompt: &Document) -> bool {
@@ -24,33 +26,40 @@ pub(super) fn is_padded(essay: &Document, prompt: &Document) -> bool {
         words.windows(RUN_WORDS).map(|run| run.iter().copied().fold(0, mix)).collect()
     };
     let mut seen: HashSet<u32> = runs(prompt).into_iter().collect();
-    let (mut copied, mut copied_to) = (0, 0);
+    let (mut copied, mut copied_to, mut passage, mut longest) = (0, 0, 0, 0);
     for (start, _) in runs(essay).into_iter().enumerate().filter(|run| !seen.insert(run.1)) {
-        copied += start + RUN_WORDS - copied_to.max(start);
-        copied_to = start + RUN_WORDS;
+        let added = start + RUN_WORDS - copied_to.max(start);
+        passage = added + if start <= copied_to { passage } else { 0 };
+        (copied, copied_to, longest) = (copied + added, start + RUN_WORDS, longest.max(passage));
     }
     let (sentences, dropped) = essay.repeated;
-    let whole = (essay.words().count() + dropped) as f32;
-    (sentences > 1 && dropped as f32 > REPEATED_SENTENCES * whole)
-        || (copied + dropped) as f32 > REPEATED_RUNS * whole
+    let exceeds =
+        |tokens: usize, share: f32| tokens as f32 > share * (essay.words().count() + dropped) as f32;
+    (sentences > 1 && exceeds(dropped, REPEATED_SENTENCES))
+        || (dropped + longest >= REPEATED_PASSAGE.0 && exceeds(dropped + longest, REPEATED_PASSAGE.1))
+        || exceeds(dropped + copied, REPEATED_RUNS)
 }
 
-/// The length of the stretches that have hardly a word from the built-in lists or the training essays.
+/// The length of the words around which hardly any is from the built-in lists or the training essays.
 pub(super) fn unreadable_length(essay: &Document, others: Others<'_>) -> f32 {
-    let words: Vec<&Token> = essay.words().collect();
     let is_familiar = |word: &Token| {
-        word.class != Class::Number
-            && (listed(word.word).is_some()
-                || others.having(Family::word_key(word.word)) > 0.002 * others.essays)
+        listed(word.word).is_some() || others.having(Family::word_key(word.word)) > 0.002 * others.essays
     };
-    let unreadable = |stretch: &[&Token]| {
-        let length: f32 = stretch.iter().map(|word| essay.weight(word)).sum();
-        let familiar: f32 =
-            stretch.iter().filter(|word| is_familiar(word)).map(|word| essay.weight(word)).sum();
+    // Running sums of all the words' weights, and of the familiar ones'.
+    let mut sums = vec![(0.0, 0.0)];
+    for word in essay.words().filter(|word| word.class != Class::Number) {
+        let (weight, (all, familiar)) = (essay.weight(word), sums[sums.len() - 1]);
+        sums.push((all + weight, familiar + weight * f32::from(is_familiar(word))));
+    }
+    let words = sums.len() - 1;
+    let is_unreadable = |&at: &usize| {
+        let end = (at + STRETCH_WORDS / 2).max(STRETCH_WORDS).min(words);
+        let (before, after) = (sums[end.saturating_sub(STRETCH_WORDS)], sums[end]);
+        let (length, familiar) = (after.0 - before.0, after.1 - before.1);
         // A few words may all be rare and still be the right answer.
-        if length >= STRETCH_WORDS as f32 / 2.0 && familiar < FAMILIAR * length { length } else { 0.0 }
+        length >= STRETCH_WORDS as f32 / 2.0 && familiar < FAMILIAR * length
     };
-    words.chunks(STRETCH_WORDS).map(unreadable).sum()
+    (0..words).filter(is_unreadable).map(|at| sums[at + 1].0 - sums[at].0).sum()
 }
 
 /// For each token, how much more usual it is before its neighbour than before a token further on. In shuffled text
@@ -76,7 +85,6 @@ pub(super) fn is_jumbled(gains: &[f32], typical: f32) -> bool {
         let (mean, error) = mean_and_error(gains);
         gains.len() >= STRETCH_WORDS && mean < 0.35 * typical && mean + errors * error < 0.75 * typical
     };
-    let passages = (gains.len() / PASSAGE_TOKENS).max(1);
-    let mut passages = gains.chunks(gains.len().div_ceil(passages).max(1));
+    let mut passages = gains.windows(PASSAGE_TOKENS).rev().step_by(PASSAGE_TOKENS / 4);
     typical > 0.0 && (falls_short(gains, 2.0) || passages.any(|passage| falls_short(passage, 3.5)))
 }

@@ -151,7 +151,7 @@ impl Topics {
     /// plainly on another topic.
     fn ignores_prompt(&self, reading: &Reading<'_>) -> bool {
         let (essay, asked) = (&reading.document, stems(&reading.prompt).collect::<HashSet<_>>());
-        let fits = |topic: &Topic| self.known.len() > 1 && topic.affinity(essay, false) > 0.8 * topic.median;
+        let fits = |topic: &Topic| self.known.len() > 1 && topic.affinity(essay, false) > 1.1 * topic.median;
         !asked.is_empty()
             && stems(essay).count() >= 10
             && !stems(essay).any(|stem| asked.contains(&stem))

@@ -1,5 +1,8 @@
 //! Finds the columns that hold scores, and checks the scores.
 
+use std::ops::RangeInclusive;
+
+use indexmap::IndexMap;
 use thetabox::shared::{fold, listed, quoted};
 use thetabox::tables::Table;
 use thetabox::{Error, Result};
@@ -118,13 +121,12 @@ pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> R
     }
     // One question may be out of 2 and another out of 20, so each is looked at alone.
     let question = table.column("question").unwrap_or(usize::MAX);
-    let mut by_question = indexmap::IndexMap::<_, Vec<_>>::new();
+    let mut by_question = IndexMap::<_, Vec<_>>::new();
     for (row, score) in table.rows().zip(&scores) {
         by_question.entry(row.text(question)).or_default().extend(score.map(|score| (row, score)));
     }
     for cells in by_question.values() {
-        let levels = levels(cells.iter().map(|cell| cell.1));
-        if let Some(rest) = usual_range(&levels)
+        if let Some(rest) = usual_range(cells.iter().map(|cell| cell.1).collect())
             && let Some((row, score)) = cells.iter().find(|cell| !rest.contains(&cell.1))
         {
             let (lowest, highest) = rest.into_inner();
@@ -139,13 +141,22 @@ pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> R
 }
 
 /// The range of the scale, if some scores lie far beyond it: a code such as 99, or 35 typed for 3.5.
-fn usual_range(levels: &[f64]) -> Option<std::ops::RangeInclusive<f64>> {
-    let is_far = |rest: &[f64], gap: f64| rest.len() >= 3 && gap > 3.0 * (rest[rest.len() - 1] - rest[0]);
-    let mut splits = (1..levels.len()).map(|at| (levels.split_at(at), levels[at] - levels[at - 1]));
-    let rest = splits.find_map(|((below, above), gap)| {
+fn usual_range(mut scores: Vec<f64>) -> Option<RangeInclusive<f64>> {
+    scores.sort_unstable_by(f64::total_cmp);
+    let is_usual = |rest: &[f64], gap: f64| {
+        // A wide gap that many essays are beyond may be part of the scale.
+        let widths = if 10 * rest.len() >= 9 * scores.len() { 3.0 } else { 10.0 };
+        gap > widths * (rest[rest.len() - 1] - rest[0]) && rest.chunk_by(|a, b| a == b).nth(2).is_some()
+    };
+    let rest = (1..scores.len()).find_map(|at| {
+        let ((below, above), gap) = (scores.split_at(at), scores[at] - scores[at - 1]);
         // A 0 among marks of 70 to 80 is a mark.
-        let low_code = below[below.len() - 1] < 0.0 && is_far(above, gap);
-        if below.len() > above.len() && is_far(below, gap) { Some(below) } else { low_code.then_some(above) }
+        let is_low_code = scores[at - 1] < 0.0 && is_usual(above, gap);
+        if below.len() > above.len() && is_usual(below, gap) {
+            Some(below)
+        } else {
+            is_low_code.then_some(above)
+        }
     })?;
     Some(rest[0]..=rest[rest.len() - 1])
 }

@@ -69,6 +69,8 @@ impl Script {
 pub(super) struct Document {
     /// Normalised, with a line to a paragraph.
     pub text: String,
+    /// Of the text.
+    pub hash: u32,
     pub tokens: Vec<Token>,
     /// Ranges of tokens.
     sentences: Vec<Range<usize>>,
@@ -97,6 +99,7 @@ impl Document {
             }
             document.paragraphs.extend(Some(first..document.sentences.len()).filter(|kept| !kept.is_empty()));
         }
+        document.hash = hash_word(&document.text);
         document.text.shrink_to_fit();
         document.tokens.shrink_to_fit();
         document
@@ -139,6 +142,19 @@ impl Document {
     /// The text from the first of some tokens to the last.
     pub fn quote(&self, tokens: &[Token]) -> &str {
         &self.text[span(tokens)]
+    }
+
+    /// The text of some tokens, widened so that a Japanese word keeps the hiragana that follow it.
+    pub fn phrase(&self, tokens: Range<usize>) -> &str {
+        const REACH: usize = 4;
+        let is_kana =
+            |at: usize| self.tokens.get(at).is_some_and(|token| self.script(token) == Script::Hiragana);
+        let before = (1..=tokens.start)
+            .rev()
+            .take(REACH)
+            .take_while(|&at| is_kana(at) && self.tokens[at - 1].is_word());
+        let after = (tokens.end..).take(REACH).take_while(|&at| is_kana(at));
+        self.quote(&self.tokens[tokens.start - before.count()..tokens.end + after.count()])
     }
 
     pub fn script(&self, token: &Token) -> Script {
@@ -237,6 +253,7 @@ mod tests {
         assert_eq!(sentences(&essay).len(), 2);
         let words: Vec<_> = essay.words().take(8).map(|word| essay.spelling(word)).collect();
         assert_eq!(words, ["しかし", "私", "は", "都会", "に", "住", "み", "たい"]);
+        assert_eq!(essay.phrase(5..7), "都会に住みたいです");
     }
 
     #[test]

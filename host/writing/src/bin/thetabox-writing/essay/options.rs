@@ -132,6 +132,12 @@ impl TrainingArgs {
 pub fn check_outputs(outputs: &[(Option<&Path>, Output<'_>)], inputs: &[&PathBuf]) -> anyhow::Result<()> {
     let mut files = Vec::new();
     for (file, kind) in outputs.iter().filter_map(|&(file, kind)| Some((file?, kind))) {
+        let is_page = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
+        ensure!(
+            !is_page || matches!(kind, Output::Page),
+            "{} would hold a table; use --html for a page",
+            file.display()
+        );
         check_output(file, kind, inputs)?;
         let absolute = std::path::absolute(file)?;
         ensure!(
