@@ -76,7 +76,7 @@ fn scores_unrelated_to_the_text_show_as_such_even_with_copies() {
     scratch.write("twice.csv", format!("{essays}{}", essays.split_once('\n').unwrap().1));
     assert!(scratch.json("essay evaluate twice.csv")["mean_qwk"].as_f64().unwrap() < 0.4);
     scratch.refuses("essay evaluate essays.csv --folds 2", &["one of 2 folds held out", "needs 20"]);
-    scratch.refuses("essay evaluate essays.csv --folds 1", &["--folds must be from 2 to 30"]);
+    scratch.refuses("essay evaluate essays.csv --folds 1", &["--folds must be at least 2", "is 30"]);
 }
 
 #[test]

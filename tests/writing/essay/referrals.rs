@@ -18,7 +18,7 @@ fn jumbled(pieces: &[&str]) -> String {
 
 #[test]
 fn english_essays_that_cannot_be_scored_get_a_reason() {
-    let demo = records(ENGLISH);
+    let (demo, foreign) = (records(ENGLISH), records(JAPANESE));
     let (sound, prompt) = (demo[30].text("text"), demo[30].text("prompt"));
     let spanish = "Creo que los alumnos deben poder usar el teléfono en la escuela, porque es útil para buscar \
         información y para llamar a sus padres cuando el autobús llega tarde.";
@@ -30,8 +30,9 @@ fn english_essays_that_cannot_be_scored_get_a_reason() {
         (" ... \n?", "empty"),
         ("Phones good.", "too short"),
         (demo[32].text("text"), "off topic"),
-        (&records(JAPANESE)[30].text("text").to_owned(), "wrong language"),
+        (foreign[30].text("text"), "wrong language"),
         (spanish, "unreadable"),
+        ("1 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "unreadable"),
         (&format!("{sound}\n{spanish}"), "unreadable"),
         ("asdf kjhs qwpoe zxmn lkjsd poiu mnbv trewq hgfd yuio cvbn", "unreadable"),
         (&jumbled(&sound.split_inclusive([' ', '\n']).collect::<Vec<_>>()), "jumbled"),
@@ -45,14 +46,14 @@ fn english_essays_that_cannot_be_scored_get_a_reason() {
 
 #[test]
 fn japanese_essays_that_cannot_be_scored_get_a_reason() {
-    let demo = records(JAPANESE);
+    let (demo, foreign) = (records(JAPANESE), records(ENGLISH));
     let sound = demo[30].text("text");
     let cases = [
         (sound, ""),
         (demo[31].text("text"), ""),
         ("　\n。", "empty"),
         (demo[32].text("text"), "off topic"),
-        (&records(ENGLISH)[30].text("text").to_owned(), "wrong language"),
+        (foreign[30].text("text"), "wrong language"),
         ("저는 도시에 살고 싶습니다. 도시에는 가게와 병원이 많기 때문입니다.", "wrong language"),
         (
             "我想住在城市里，因为城市的交通很方便，工作机会也比较多。农村虽然安静，但是医院和学校都很少。",

@@ -123,7 +123,7 @@ fn deal(readings: &[Reading<'_>], plan: &Plan) -> Result<Vec<usize>> {
     }
     if !(2..=ranks.len()).contains(&plan.folds) {
         return Err(Error::Refused(format!(
-            "--folds must be from 2 to {}, the number of different essays",
+            "--folds must be at least 2, and at most the number of different essays, which is {}",
             ranks.len()
         )));
     }

@@ -40,7 +40,8 @@ pub(super) fn is_padded(essay: &Document, prompt: &Document) -> bool {
         || exceeds(dropped + copied, REPEATED_RUNS)
 }
 
-/// The length of the words around which hardly any is from the built-in lists or the training essays.
+/// The length of the words around which hardly any is from the built-in lists or the training essays, or all
+/// of an essay that is mostly numbers.
 pub(super) fn unreadable_length(essay: &Document, others: Others<'_>) -> f32 {
     let is_familiar = |word: &Token| {
         listed(word.word).is_some() || others.having(Family::word_key(word.word)) > 0.002 * others.essays
@@ -52,6 +53,10 @@ pub(super) fn unreadable_length(essay: &Document, others: Others<'_>) -> f32 {
         sums.push((all + weight, familiar + weight * f32::from(is_familiar(word))));
     }
     let words = sums.len() - 1;
+    let numbers = essay.words().count() - words;
+    if numbers > words.max(STRETCH_WORDS / 2) {
+        return essay.length();
+    }
     let is_unreadable = |&at: &usize| {
         let end = (at + STRETCH_WORDS / 2).max(STRETCH_WORDS).min(words);
         let (before, after) = (sums[end.saturating_sub(STRETCH_WORDS)], sums[end]);
