@@ -3,15 +3,17 @@
 #[path = "../../host/writing/src/encoder/tiny.rs"]
 mod tiny;
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 use std::{fs, mem, thread};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use thetabox_tests::support::Scratch;
+use thetabox_tests::support::{Scratch, reference_data};
 
 /// Writes a BERT with three layers of random weights to `folder`, for `--encoder FOLDER`. Each seed gives another.
 pub fn tiny_encoder(scratch: &Scratch, folder: &str, seed: u64) {
@@ -24,7 +26,8 @@ fn replace_in(scratch: &Scratch, file: &str, old: &str, new: &str) {
     scratch.write(file, text.replace(old, new));
 }
 
-/// A stand-in for the hub on this computer. It serves `hub/OWNER/MODEL` from a scratch folder.
+/// A stand-in for the hub on this computer. It serves `hub/OWNER/MODEL` from a scratch folder, and
+/// breaks off half way through a file that has a `.cut` file beside it.
 struct Hub {
     scratch: Scratch,
     address: String,
@@ -44,16 +47,20 @@ impl Hub {
         for mut stream in listener.incoming().flatten() {
             let lines = BufReader::new(&stream).lines().map_while(Result::ok);
             let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-            let file = head[0].split(' ').nth(1).unwrap()[1..].replace("/resolve/main", "");
+            let request: Vec<&str> = head[0].split(' ').collect();
+            let file = request[1][1..].replace("/resolve/main", "").replace("/resolve/abc", "");
             log.lock().unwrap().push(file.clone());
             let (status, body) = fs::read(root.join(&file)).map_or((404, Vec::new()), |body| (200, body));
-            let (size, tag) = (body.len(), file.replace(['/', '.'], "-"));
-            let head = format!(
-                "HTTP/1.1 {status} -\r\nconnection: close\r\nx-repo-commit: abc\r\netag: {tag}\r\n\
-                 content-range: bytes 0-0/{size}\r\ncontent-length: {size}\r\n\r\n"
-            );
-            // The client hangs up on a reply of which it wanted only the head.
-            stream.write_all(&[head.as_bytes(), &body].concat()).ok();
+            let length = body.len();
+            write!(stream, "HTTP/1.1 {status} -\r\nconnection: close\r\ncontent-length: {length}\r\n")
+                .unwrap();
+            let reply = match request[0] {
+                "HEAD" => b"x-repo-commit: abc\r\n\r\n".to_vec(),
+                _ if root.join(file + ".cut").exists() => [b"\r\n", &body[..length / 2]].concat(),
+                _ => [b"\r\n", &body[..]].concat(),
+            };
+            // The client may have hung up on a refusal.
+            stream.write_all(&reply).ok();
         }
     }
 
@@ -93,14 +100,15 @@ fn a_hub_model_is_downloaded_once_and_then_used_with_no_network() {
 fn a_download_that_fails_part_way_says_what_to_run_and_can_be_finished() {
     let hub = Hub::start();
     tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
-    fs::remove_file(hub.scratch.path("hub/school/tiny/model.safetensors")).unwrap();
-    let (ready, message, _) = hub.setup("school/tiny", "0");
-    assert!(
-        !ready && message.contains("404") && message.contains("setup --encoder school/tiny"),
-        "{message}"
-    );
-    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
-    assert!(hub.setup("school/tiny", "0").0);
+    hub.scratch.write("hub/school/tiny/model.safetensors.cut", "");
+    for name in ["school/tiny", "school/unknown"] {
+        let (ready, message, _) = hub.setup(name, "0");
+        assert!(!ready && message.contains(&format!("setup --encoder {name}")), "{message}");
+    }
+    fs::remove_file(hub.scratch.path("hub/school/tiny/model.safetensors.cut")).unwrap();
+    let (ready, message, requests) = hub.setup("school/tiny", "0");
+    assert!(ready, "{message}");
+    assert_eq!(requests, ["school/tiny/config.json", "school/tiny/model.safetensors"]);
 }
 
 #[test]
@@ -163,4 +171,34 @@ fn missing_or_damaged_weights_are_refused() {
     scratch.refuses("setup --encoder tiny", &["not numbers"]);
     fs::remove_file(scratch.path(file)).unwrap();
     scratch.refuses("setup --encoder tiny", &["there is no model.safetensors"]);
+}
+
+/// Each file of the scratch folder's cache, with the time at which it was written.
+fn cached(scratch: &Scratch) -> BTreeMap<PathBuf, SystemTime> {
+    let files = fs::read_dir(scratch.path(".cache/vectors")).into_iter().flatten().flatten();
+    files.map(|file| (file.path(), file.metadata().unwrap().modified().unwrap())).collect()
+}
+
+#[test]
+fn real_essays_are_read_once_and_the_cache_never_changes_a_result() {
+    let Some(essays) = reference_data("writing/ellipse-essays.csv") else { return };
+    let scratch = Scratch::writing();
+    tiny_encoder(&scratch, "tiny", 1);
+    let command = format!("essay evaluate {essays} --encoder tiny --sample 60 --only-folds 1 --json");
+    let with_cache =
+        |cache: &str| scratch.command(&command).env("THETABOX_CACHE", cache).output().unwrap().stdout;
+    let uncached = String::from_utf8(with_cache("off")).unwrap();
+    assert!(cached(&scratch).is_empty() && !scratch.path("off").exists());
+    // No folder can be made inside a file.
+    assert_eq!(with_cache("tiny/config.json"), uncached.as_bytes());
+
+    assert_eq!(scratch.succeeds(&command), uncached);
+    let before = cached(&scratch);
+    assert_eq!(before.len(), 60);
+    let damaged = before.keys().next().unwrap();
+    let whole = fs::read(damaged).unwrap();
+    fs::write(damaged, &whole[4..]).unwrap();
+    assert_eq!(scratch.succeeds(&command), uncached);
+    assert_eq!(fs::read(damaged).unwrap(), whole);
+    assert!(cached(&scratch).iter().skip(1).eq(before.iter().skip(1)));
 }

@@ -4,6 +4,7 @@
 
 mod cache;
 mod documents;
+mod hub;
 pub(crate) mod network;
 pub(crate) mod ops;
 pub(crate) mod pass;
@@ -100,7 +101,6 @@ impl Encoder {
     }
 
     /// The last layer for each short text, as `[tokens, width]`. The opening and closing marks count as tokens.
-    #[allow(dead_code)]
     pub(crate) fn token_vectors(&self, texts: &[&str], progress: Progress) -> Result<Vec<Tensor>> {
         self.last_layer(texts, progress, |states| states)
     }

@@ -1,12 +1,11 @@
 //! Finds an encoder's files: in a folder, in the Hugging Face cache, or on the hub.
 
-use std::env;
+use std::io;
 use std::path::{self, Path, PathBuf};
 
-use hf_hub::Cache;
-use hf_hub::api::sync::ApiBuilder;
 use thetabox::{Error, Result, read_file};
 
+use super::hub::{self, Revision};
 use super::weights::Config;
 
 pub(super) const CONFIG: &str = "config.json";
@@ -49,35 +48,27 @@ fn could_be_on_hub(name: &str) -> bool {
         .is_some_and(|(owner, model)| well_formed(owner) && well_formed(model) && !Path::new(owner).is_dir())
 }
 
-fn hub_cache() -> Cache {
-    env::var_os("HF_HUB_CACHE").map_or_else(Cache::from_env, |folder| Cache::new(folder.into()))
-}
-
 fn cached(name: &str) -> Option<PathBuf> {
-    let folder = hub_cache().model(name.to_owned()).get(CONFIG)?.parent()?.to_owned();
+    let folder = hub::cache().model(name.to_owned()).get(CONFIG)?.parent()?.to_owned();
     FILES.iter().all(|file| folder.join(file).is_file()).then_some(folder)
 }
 
 fn download(name: &str) -> Result<PathBuf> {
-    let failed = |cause: &dyn std::fmt::Display| {
+    let failed = |cause: io::Error| {
         Error::Refused(format!(
             "the encoder {name} is not on this computer, and could not be downloaded ({cause}); check the name \
              and run `thetabox-writing setup --encoder {name}` with a network, or give a folder that holds its \
              {CONFIG}, {TOKENIZER} and {WEIGHTS}"
         ))
     };
-    let is_on = |value: String| ["1", "on", "true", "yes"].contains(&value.to_lowercase().as_str());
-    if env::var("HF_HUB_OFFLINE").is_ok_and(is_on) {
-        return Err(failed(&"HF_HUB_OFFLINE is set"));
-    }
-    let hub = ApiBuilder::from_env().with_cache_dir(hub_cache().path().clone()).build();
-    let model = hub.map_err(|cause| failed(&cause))?.model(name.to_owned());
-    // Always the newest configuration, so that the other files come from the same revision.
-    let config = model.download(CONFIG).map_err(|cause| failed(&cause))?;
+    let revision = Revision::newest(name, CONFIG).map_err(failed)?;
+    let config = revision.fetch(CONFIG).map_err(failed)?;
     // Refuses another architecture before fetching its weights.
     Config::parse(Path::new(name), &read_file(&config)?)?;
-    for file in [TOKENIZER, WEIGHTS] {
-        model.get(file).map_err(|cause| failed(&cause))?;
-    }
-    cached(name).ok_or_else(|| failed(&"it changed during the download"))
+    revision
+        .fetch(TOKENIZER)
+        .and_then(|_| revision.fetch(WEIGHTS))
+        .and_then(|_| revision.adopt())
+        .map_err(failed)?;
+    Ok(config.with_file_name(""))
 }
