@@ -6,6 +6,7 @@ mod collect;
 mod designs;
 mod device;
 mod drm;
+mod encoders;
 mod essay;
 mod linking;
 mod paper;
@@ -24,6 +25,7 @@ enum Study {
     Collect,
     Device,
     Drm,
+    Encoders,
     Essay(essay::Args),
     Linking,
     Paper,
@@ -39,6 +41,7 @@ fn main() -> anyhow::Result<()> {
         Study::Collect => collect::run(),
         Study::Device => device::run(),
         Study::Drm => drm::run(),
+        Study::Encoders => encoders::run(),
         Study::Essay(args) => essay::run(args),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),
