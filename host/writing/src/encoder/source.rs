@@ -1,0 +1,74 @@
+//! Finds an encoder's files: in a folder, in the Hugging Face cache, or on the hub.
+
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use thetabox::{Error, Result, read_file};
+
+use super::hub::{self, Revision};
+use super::weights::Config;
+
+pub(super) const CONFIG: &str = "config.json";
+pub(super) const TOKENIZER: &str = "tokenizer.json";
+pub(super) const WEIGHTS: &str = "model.safetensors";
+const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
+
+/// The name that finds the encoder from any working folder, and the folder that holds its files.
+pub(super) fn find(name: &str) -> Result<(String, PathBuf)> {
+    let folder = Path::new(name);
+    if folder.is_dir() {
+        if let Some(missing) = FILES.iter().find(|file| !folder.join(file).is_file()) {
+            let needs = format!("an encoder's folder holds {CONFIG}, {TOKENIZER} and {WEIGHTS}");
+            return Err(Error::file(folder, format!("there is no {missing}; {needs}")));
+        }
+        let whole = path::absolute(folder).map_err(|cause| Error::io(folder, cause))?;
+        return Ok((whole.to_string_lossy().into(), folder.to_owned()));
+    }
+    let folder = match cached(name) {
+        Some(folder) => folder,
+        None if could_be_on_hub(name) => download(name)?,
+        None => {
+            return Err(Error::Refused(format!(
+                "there is no encoder folder {name:?}; give a folder, or a hub name such as {}, which \
+                 `thetabox-writing setup --encoder NAME` downloads",
+                super::Encoder::ENGLISH
+            )));
+        }
+    };
+    Ok((name.to_owned(), folder))
+}
+
+/// Whether this is `OWNER/MODEL`, and not more likely a mistyped path, which is none of the hub's business.
+fn could_be_on_hub(name: &str) -> bool {
+    let well_formed = |part: &str| {
+        part.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+    };
+    name.split_once('/')
+        .is_some_and(|(owner, model)| well_formed(owner) && well_formed(model) && !Path::new(owner).is_dir())
+}
+
+fn cached(name: &str) -> Option<PathBuf> {
+    let folder = hub::cache().model(name.to_owned()).get(CONFIG)?.parent()?.to_owned();
+    FILES.iter().all(|file| folder.join(file).is_file()).then_some(folder)
+}
+
+fn download(name: &str) -> Result<PathBuf> {
+    let failed = |cause: io::Error| {
+        Error::Refused(format!(
+            "the encoder {name} is not on this computer, and could not be downloaded ({cause}); check the name \
+             and run `thetabox-writing setup --encoder {name}` with a network, or give a folder that holds its \
+             {CONFIG}, {TOKENIZER} and {WEIGHTS}"
+        ))
+    };
+    let revision = Revision::newest(name, CONFIG).map_err(failed)?;
+    let config = revision.fetch(CONFIG).map_err(failed)?;
+    // Refuses another architecture before fetching its weights.
+    Config::parse(Path::new(name), &read_file(&config)?)?;
+    revision
+        .fetch(TOKENIZER)
+        .and_then(|_| revision.fetch(WEIGHTS))
+        .and_then(|_| revision.adopt())
+        .map_err(failed)?;
+    Ok(config.with_file_name(""))
+}
