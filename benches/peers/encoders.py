@@ -19,7 +19,6 @@ WINDOW = 254
 TRAINING_BATCH = 4
 
 
-@torch.inference_mode()
 def sentences(model: Any, tokenizer: Any, texts: list[str], _: str) -> torch.Tensor:
     """Batches texts of like length, as sentence-transformers does."""
     order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
@@ -34,7 +33,6 @@ def sentences(model: Any, tokenizer: Any, texts: list[str], _: str) -> torch.Ten
     return vectors
 
 
-@torch.inference_mode()
 def documents(model: Any, tokenizer: Any, texts: list[str], _: str) -> torch.Tensor:
     """The same windows and layers as thetabox, with an essay's windows in one batch."""
     depth = math.ceil(2 * model.config.num_hidden_layers / 3)
@@ -91,9 +89,10 @@ def main(path: str) -> None:
             AutoTokenizer.from_pretrained(job["encoder"]),
             tasks[job["task"]],
         )
-        work(model, tokenizer, job["texts"][:2], job["prompt"])
-        start = time.perf_counter()
-        vectors = work(model, tokenizer, job["texts"], job["prompt"])
+        with torch.inference_mode(work is not fine_tune):
+            work(model, tokenizer, job["texts"][:2], job["prompt"])
+            start = time.perf_counter()
+            vectors = work(model, tokenizer, job["texts"], job["prompt"])
         rate = len(job["texts"]) / (time.perf_counter() - start)
         difference = (
             None
