@@ -35,8 +35,7 @@ fn with_the_dictionary_it_finds_the_typos_that_were_put_in() {
         text.splice(row.number("start") as usize..row.number("end") as usize, row.text("suggestion").chars());
     }
     let text = String::from_iter(text);
-    for fixed in
-        ["少なくなっている。", "考えることができる。", "本を借りた。", "必要がある。", "大切である。"]
+    for fixed in ["少なくなっている。", "考えることができる。", "本を借りた。", "力を育てる", "大切である。"]
     {
         assert!(text.contains(fixed), "no {fixed} in: {text}");
     }

@@ -45,13 +45,13 @@ fn a_listed_phrase_gets_no_note() {
     assert_eq!(rows.iter().map(|row| row.text("kind")).collect::<Vec<_>>(), ["tari", "mixed-style"]);
 }
 
-/// The easy versions were written by experts, in one style and without colloquial forms.
+/// The originals are a magazine's articles, which are chatty at times.
 #[test]
 fn edited_prose_gets_few_notes() {
     let Some(path) = reference_data("writing/matcha-pairs.csv") else { return };
     let pairs = records(&std::fs::read_to_string(path).unwrap());
-    let text: String = pairs[..2000].iter().map(|pair| format!("{}\n", pair.text("easy"))).collect();
+    let text: String = pairs[..2000].iter().map(|pair| format!("{}\n", pair.text("original"))).collect();
     let rows = knowing(&text).table("typos check model essay.txt --csv --style");
     let notes = rows.iter().filter(|row| row.text("kind") != "mixed-style").count();
-    assert!(notes < 60, "{notes} notes on 2,000 sentences");
+    assert!(notes < 50, "{notes} notes on 2,000 sentences");
 }

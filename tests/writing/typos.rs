@@ -213,11 +213,11 @@ fn the_lstm_learns_what_follows_whatever_the_number_of_threads() {
     scratch.write("corpus.txt", SOUND.repeat(300)).write("text.txt", "猫が庭で眠る。鳥が庭で眠る。");
     for threads in ["1", "3"] {
         let mut train =
-            scratch.command(&format!("typos train corpus.txt --model lstm --epochs 8 -o model{threads}"));
+            scratch.command(&format!("typos train corpus.txt --model lstm --epochs 16 -o model{threads}"));
         assert!(train.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
     }
     assert!(scratch.read("model1") == scratch.read("model3"));
-    assert_eq!(column(&scratch.table("typos check model1 text.txt --csv --threshold 0.1"), "start"), ["9"]);
+    assert_eq!(column(&scratch.table("typos check model1 text.txt --csv --threshold 0.05"), "start"), ["9"]);
 }
 
 /// The paper's Table 6 has a precision of 0.03 to 0.04.

@@ -74,11 +74,8 @@ fn audit_marks(folder: &Path, out: &mut impl Write) -> Result<()> {
     writeln!(out, "   Of {answers} answers to {questions} questions, {flagged} deserve a second look:")?;
     for audit::Finding { question, answer, suspicion, .. } in audit.flagged() {
         let (suspicion, mark) = (100.0 * suspicion.unwrap_or_default(), answer.mark.unwrap_or_default());
-        writeln!(
-            out,
-            "   {suspicion:3.0}%  {} on {}, marked {mark}: {}",
-            answer.id, question.name, answer.text
-        )?;
+        let text = if answer.text.is_empty() { "(blank)" } else { &answer.text };
+        writeln!(out, "   {suspicion:3.0}%  {} on {}, marked {mark}: {text}", answer.id, question.name)?;
     }
     Ok(())
 }

@@ -54,7 +54,7 @@ pub struct Reviewed<'d> {
     question: Option<&'d str>,
     /// Spaces and style notes do not count.
     pub typos_per_100_characters: f32,
-    /// Typos and style notes, in order.
+    /// Typos and style notes, in order. No two overlap.
     pub findings: Vec<Mark>,
 }
 
@@ -105,7 +105,13 @@ impl<'d> Review<'d> {
             let mut findings = model.check(text, dictionary, sound);
             let typos_per_100_characters = per_100_characters(findings.len(), text);
             if with_style {
-                findings.extend(style_notes(text, dictionary, sound));
+                // A typo can pass for a spoken form, as 考えいてる does, and then it is the one thing to say.
+                let mut notes = style_notes(text, dictionary, sound);
+                notes.retain(|note| {
+                    let next = findings.partition_point(|typo| typo.characters.end <= note.characters.start);
+                    findings.get(next).is_none_or(|typo| note.characters.end <= typo.characters.start)
+                });
+                findings.extend(notes);
                 findings.sort_by_key(|finding| finding.characters.start);
             }
             task.advance(1);

@@ -45,17 +45,8 @@ impl Review<'_> {
 
 impl<'r> Text<'r> {
     fn new(text: &'r Reviewed<'_>) -> Self {
-        // Where a note overlaps a typo, the text shows the typo, and the table both.
-        let mut shown: Vec<&Mark> = text.findings.iter().collect();
-        shown.dedup_by(|later, kept| {
-            let overlaps = later.start < kept.end;
-            if overlaps && kept.style {
-                *kept = *later;
-            }
-            overlaps
-        });
         let (mut letters, mut position, mut pieces) = (text.document.text.chars(), 0, Vec::new());
-        for mark in shown {
+        for mark in &text.findings {
             pieces.push((letters.by_ref().take(mark.start - position).collect(), Some(mark)));
             letters.nth(mark.end - mark.start - 1);
             position = mark.end;

@@ -113,8 +113,7 @@ fn verb_form(words: &[Word<'_>], at: usize) -> Option<Change> {
         }
         // Without an ending, て is the particle.
         "てる" | "でる"
-            if follows_verb
-                && (word.surface != te || matches!(after.lemma, "た" | "ない" | "ます" | "て")) =>
+            if follows_verb && (word.surface != te || matches!(after.lemma, "た" | "ない" | "ます")) =>
         {
             with_verb([te, "い", &word.surface[te.len()..]].concat(), word.characters.end)
         }

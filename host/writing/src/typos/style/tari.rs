@@ -13,14 +13,16 @@ pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {
         && before.inflection.starts_with("連用")
         && !words[tari + 1..].iter().any(is_tari);
     // These make it one example of many: ～たりもする, ～たりなど, ～たりだ, ～たり、決してしない.
-    let next = words[tari + 1..].iter().find(|word| !matches!(word.part_of_speech, "記号" | "副詞"))?;
+    let next = same_level(words, tari)
+        .map(|at| &words[at])
+        .find(|word| !matches!(word.part_of_speech, "記号" | "副詞"))?;
     let is_example = after.is_particle()
         || after.is_auxiliary()
         || matches!(next.lemma, "する" | "できる" | "出来る" | "いたす" | "なさる");
-    if !is_lone || is_example || after.subclass == "括弧閉" {
+    if !is_lone || is_example {
         return None;
     }
-    let first = (tari + 1..words.len()).find(|&position| is_partner(words, position, tari))?;
+    let first = same_level(words, tari).find(|&position| is_partner(words, position, tari))?;
     // The partner of ～たり、～もある is whatever there is, so the sentence needs rewording.
     if matches!(words[first].lemma, "ある" | "いる" | "できる") {
         return Some(note(Kind::Tari, before.characters.start..words[tari].characters.end, None));
@@ -33,6 +35,17 @@ pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {
         None => (None, words[last].characters.end),
     };
     Some(note(Kind::Tari, words[first].characters.start..end, suggestion))
+}
+
+/// The positions after `start`, without what is in brackets, and up to the end of any bracket that it is in.
+fn same_level(words: &[Word<'_>], start: usize) -> impl Iterator<Item = usize> {
+    let depths = words.iter().enumerate().skip(start + 1).scan(0_usize, |depth, (position, word)| {
+        let outside = *depth == 0;
+        *depth += word.surface.matches(['（', '(', '「', '『']).count();
+        *depth = depth.checked_sub(word.surface.matches(['）', ')', '」', '』']).count())?;
+        Some((outside && *depth == 0).then_some(position))
+    });
+    depths.flatten()
 }
 
 /// Whether a verb starts here that is not part of a noun (持ち歩き用) or of a particle (として), and does more than
@@ -102,6 +115,7 @@ mod tests {
             "廊下を行ったり来たりを繰り返す。",
             "写真を撮ったりなど、自由に過ごす。",
             "ぴったり合う。",
+            "敵を攻撃したり（戦うこと）する。",
             "見得をしたりする演目を芝居噺という。",
             "雨が降ったりしたら帰る。",
         ]);
