@@ -55,6 +55,9 @@ pub fn run(args: Args) -> Result<()> {
         args.model == Method::Lstm || args.epochs.or(args.morphemes).is_none(),
         "--epochs and --morphemes are for --model lstm"
     );
+    // Found out now, and not after minutes of training.
+    let has_folder = std::path::absolute(&args.output)?.parent().is_some_and(|folder| folder.is_dir());
+    ensure!(has_folder, "{}: its folder does not exist", args.output.display());
     let usual = Options::default();
     let options = Options {
         method: args.model,
@@ -74,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let (characters, megabytes) = (thetabox::shared::count(corpus.characters()), bytes.len() as f64 / 1e6);
     let note = format!(
-        "Trained the {} model on {characters} characters, and wrote {} ({megabytes:.1} MB).",
+        "Trained the {} model from a corpus of {characters} characters, and wrote {} ({megabytes:.1} MB).",
         args.model,
         args.output.display()
     );
