@@ -32,12 +32,9 @@ enum Part {
 pub struct Args {
     #[arg(default_values = ["beetle", "unseen", "speed"])]
     parts: Vec<Part>,
-    /// Also train the paper's networks, which takes about a quarter of an hour the first time
+    /// Also train the paper's networks, which takes about ten minutes the first time
     #[arg(long)]
     paper: bool,
-    /// Also time 100,000 answers to one question, and a million in all
-    #[arg(long)]
-    huge: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -45,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         Part::Beetle => beetle::run(args.paper),
         Part::Unseen => synthetic("unseen", &UNSEEN, args.paper),
         Part::Development => synthetic("development", &DEVELOPMENT, args.paper),
-        Part::Speed => speed::run(args.huge),
+        Part::Speed => speed::run(),
     })
 }
 

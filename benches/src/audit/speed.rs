@@ -42,7 +42,7 @@ pub fn scikit_learn(repeats: &[Repeat]) -> Result<Outcome> {
     Ok(Outcome { name: "n-grams in scikit-learn".into(), rankings })
 }
 
-pub fn run(huge: bool) -> Result<()> {
+pub fn run() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let table = folder.path().join("answers.csv");
     println!(
@@ -52,10 +52,7 @@ pub fn run(huge: bool) -> Result<()> {
     println!(
         "| questions × answers | consensus, whole process | scikit-learn, without start-up |\n| --- | --- | --- |"
     );
-    let shapes = [(100, 100), (10, 1000), (1, 10_000), (1, 100_000), (2000, 500)];
-    for (questions, count) in
-        shapes.into_iter().filter(|(questions, count)| huge || questions * count <= 10_000)
-    {
+    for (questions, count) in [(100, 100), (10, 1000), (1, 10_000)] {
         let grammars: Vec<_> = DEVELOPMENT.into_iter().cycle().take(questions).collect();
         let mut answers = answers(&grammars, Variety { copying: 0.0, zipf: 1.2, ..VARIED }, 2 * count, 0);
         for question in &mut answers.questions {
@@ -66,11 +63,9 @@ pub fn run(huge: bool) -> Result<()> {
         write(&Repeat::new(answers, 0).answers, &table)?;
         let mut command = Command::new(std::env::current_exe()?.with_file_name("thetabox-writing"));
         command.arg("audit").arg(&table);
-        let is_small = questions * count <= 10_000;
-        let runs = (0..if is_small { 3 } else { 1 }).map(|_| Ok(finish(&mut command)?.seconds));
-        let ours = median(runs.collect::<Result<_>>()?);
-        let theirs = if is_small { format!("{:.2}", peer(&[&table])?[0].0) } else { "not run".into() };
-        println!("| {questions} × {count} | {ours:.2} | {theirs} |");
+        let ours = median((0..3).map(|_| Ok(finish(&mut command)?.seconds)).collect::<Result<_>>()?);
+        let theirs = peer(&[&table])?[0].0;
+        println!("| {questions} × {count} | {ours:.2} | {theirs:.2} |");
     }
     Ok(())
 }

@@ -18,17 +18,20 @@ use thetabox::Progress;
 
 use self::evidence::Cut;
 use self::groups::Group;
+use self::slips::{Posterior, Rates};
 use self::weights::{Case, QUESTION_SPREAD, Weights, adjustment};
 use super::graded::{Graded, Verdict, rival};
 use super::logistic::sigmoid;
 
-/// The suspicion from which a second look is worth its time.
-pub(super) const FLAGGED_FROM: f64 = 0.2;
-/// The slip rate before any mark is seen, and how many marks that belief is worth.
-const USUAL_SLIP_RATE: f64 = 0.01;
+/// The suspicion from which a second look is worth its time. Where equal answers got unequal marks, the less
+/// likely mark has at least this: slip or dispute, it is unfair.
+const FLAGGED_FROM: f64 = 0.2;
+/// The rates before any mark is seen, and how many marks and doubtful answers those beliefs are worth.
+const USUAL: Rates = Rates { slip: 0.01, dispute: 0.05 };
 const USUAL_MARKS: f64 = 200.0;
-const HIGHEST_SLIP_RATE: f64 = 0.2;
-const EM_STEPS: usize = 8;
+const USUAL_DOUBT: f64 = 5.0;
+const HIGHEST: Rates = Rates { slip: 0.2, dispute: 0.8 };
+const EM_STEPS: usize = 10;
 /// More cases than this would not change the table's weights.
 const TABLE_CASES: usize = 50_000;
 /// With this many other distinct answers, the clues count half.
@@ -49,24 +52,27 @@ pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec
     };
     let mut studies: Vec<_> = (questions, groups, abilities, stock).into_par_iter().map(gather).collect();
 
-    // The weights and the slip rate each depend on the other, so there are two rounds.
-    let mut slip_rate = USUAL_SLIP_RATE;
+    // The weights and the rates each depend on the other, so there are two rounds.
+    let mut rates = USUAL;
     for _ in 0..2 {
         let cuts = || studies.iter().flat_map(|study| study.cuts.iter().map(move |cut| (study, cut)));
         let stride = 1 + cuts().map(|(_, cut)| cut.targets.len()).sum::<usize>() / TABLE_CASES;
         let cases = cuts().flat_map(|(study, cut)| study.cases(cut, &study.weights)).step_by(stride);
-        let change = adjustment(&cases.collect::<Vec<_>>(), 1.0, slip_rate);
-        studies.par_iter_mut().for_each(|study| study.weigh(&change, slip_rate));
-        slip_rate = (0..EM_STEPS).fold(slip_rate, |rate, _| expected_slip_rate(&studies, rate));
+        let change = adjustment(&cases.collect::<Vec<_>>(), 1.0, rates.slip);
+        studies.par_iter_mut().for_each(|study| study.weigh(&change, rates.slip));
+        rates = (0..EM_STEPS).fold(rates, |rates, _| expected_rates(&studies, rates));
     }
-    (studies.par_iter().map(|study| study.verdicts(slip_rate)).collect(), slip_rate)
+    (studies.par_iter().map(|study| study.verdicts(rates)).collect(), rates.slip)
 }
 
-fn expected_slip_rate(studies: &[Study<'_>], slip_rate: f64) -> f64 {
-    let slips: Vec<_> = studies.par_iter().map(|study| study.expected_slips(slip_rate)).collect();
-    let marks = studies.iter().map(|study| study.graded.grades.len()).sum::<usize>() as f64;
-    ((slips.iter().sum::<f64>() + USUAL_SLIP_RATE * USUAL_MARKS) / (marks + USUAL_MARKS))
-        .min(HIGHEST_SLIP_RATE)
+fn expected_rates(studies: &[Study<'_>], rates: Rates) -> Rates {
+    let counts: Vec<_> = studies.par_iter().map(|study| study.expected_counts(rates)).collect();
+    let [slips, marks, disputes, doubt] =
+        std::array::from_fn(|at| counts.iter().map(|count| count[at]).sum::<f64>());
+    Rates {
+        slip: ((slips + USUAL.slip * USUAL_MARKS) / (marks + USUAL_MARKS)).min(HIGHEST.slip),
+        dispute: ((disputes + USUAL.dispute * USUAL_DOUBT) / (doubt + USUAL_DOUBT)).min(HIGHEST.dispute),
+    }
 }
 
 /// One question under study.
@@ -107,27 +113,38 @@ impl Study<'_> {
         self.priors = (0..self.groups.len()).map(prior).collect();
     }
 
-    fn posteriors(&self, slip_rate: f64) -> impl Iterator<Item = (&Group, Vec<f64>)> {
+    fn posteriors(&self, rates: Rates) -> impl Iterator<Item = (&Group, Posterior)> {
         let groups = self.groups.iter().zip(&self.priors);
-        groups.map(move |(group, prior)| (group, slips::posterior(prior, &group.votes, slip_rate)))
+        groups.map(move |(group, prior)| (group, Posterior::new(prior, &group.votes, rates)))
     }
 
-    fn expected_slips(&self, slip_rate: f64) -> f64 {
-        let in_group = |(group, chances): (&Group, Vec<f64>)| {
-            group.members.iter().map(|&answer| 1.0 - chances[self.graded.grades[answer]]).sum::<f64>()
-        };
-        self.posteriors(slip_rate).map(in_group).sum()
+    /// Slips and marks, then disputes and the doubt that they arise from.
+    fn expected_counts(&self, rates: Rates) -> [f64; 4] {
+        let (mut slips, mut disputes, mut doubt) = (0.0, 0.0, 0.0);
+        for (group, posterior) in self.posteriors(rates) {
+            slips +=
+                group.members.iter().map(|&answer| posterior.slip(self.graded.grades[answer])).sum::<f64>();
+            disputes += posterior.disputed;
+            doubt += posterior.doubt;
+        }
+        [slips, self.graded.grades.len() as f64, disputes, doubt]
     }
 
-    fn verdicts(&self, slip_rate: f64) -> Vec<Verdict> {
+    fn verdicts(&self, rates: Rates) -> Vec<Verdict> {
         let mut verdicts = vec![Verdict::default(); self.graded.grades.len()];
-        for (group, chances) in self.posteriors(slip_rate) {
+        for (group, posterior) in self.posteriors(rates) {
             for &answer in &group.members {
                 let grade = self.graded.grades[answer];
-                let least = if group.is_model && grade == 0 { REFUSED_MODEL } else { 0.0 };
-                let suspicion = (1.0 - chances[grade]).max(least);
-                verdicts[answer] =
-                    Verdict { suspicion, rival: rival(&chances, grade), flagged: suspicion >= FLAGGED_FROM };
+                let rival = rival(&posterior.chances, grade);
+                let is_outvoted =
+                    group.votes[rival] > 0 && posterior.chances[rival] >= posterior.chances[grade];
+                let least = match grade {
+                    0 if group.is_model => REFUSED_MODEL,
+                    _ if is_outvoted => FLAGGED_FROM,
+                    _ => 0.0,
+                };
+                let suspicion = posterior.slip(grade).max(least);
+                verdicts[answer] = Verdict { suspicion, rival, flagged: suspicion >= FLAGGED_FROM };
             }
         }
         verdicts
