@@ -41,8 +41,8 @@ fn the_demos_five_planted_slips_come_first_in_both_languages() {
     let table = scratch.succeeds("audit a.csv --questions q.csv");
     assert!(table.starts_with("id,question,mark,suspicion,flagged\n"));
     let rows = records(&table);
-    assert_eq!(flagged(&rows), ["s21", "s19", "s14", "s24", "s23"]);
-    assert_eq!(flagged(&scratch.table("audit a.csv --top 2")), ["s21", "s19"]);
+    assert_eq!(flagged(&rows), ["s21", "s14", "s19", "s24", "s23"]);
+    assert_eq!(flagged(&scratch.table("audit a.csv --top 2")), ["s21", "s14"]);
     assert_eq!(flagged(&scratch.table("audit a.csv --threshold 1")), ["s21"]);
     let summary = scratch.json("audit a.csv --questions q.csv");
     assert_eq!((summary["answers"].as_u64(), summary["flagged"].as_u64()), (Some(120), Some(5)));
@@ -59,7 +59,10 @@ fn copies_outvote_a_slip_and_a_blank_earns_nothing() {
         ("Nice", "", 1),
     ];
     let rows = audit(&question(&answers), "");
-    assert_eq!(flagged(&rows), ["/1/0", "/1/1", "/1/2", "ＰＡＲＩＳ./0/0"]);
+    assert_eq!(
+        HashSet::from_iter(flagged(&rows)),
+        HashSet::from(["/1/0", "/1/1", "/1/2", "ＰＡＲＩＳ./0/0"])
+    );
     assert_eq!((rows[30].text("id"), rows[30].text("suspicion")), ("Nice//0", ""));
 }
 

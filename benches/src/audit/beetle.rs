@@ -59,7 +59,7 @@ pub fn run(with_paper: bool) -> Result<()> {
 fn by_size(all: &[Question]) -> Result<()> {
     println!("\nBeetle: average precision on samples of the large questions, without model answers\n");
     println!("| answers a question | consensus | ngram |\n| --- | --- | --- |");
-    for size in [10, 20, 45, 90] {
+    for size in [20, 45, 90] {
         let repeat = |seed| {
             let mut questions: Vec<_> = all.iter().filter(|question| is_large(question)).cloned().collect();
             for (question, stream) in questions.iter_mut().zip(0..) {
@@ -69,7 +69,7 @@ fn by_size(all: &[Question]) -> Result<()> {
             Repeat::new(Answers { questions }, seed).without_model_answers()
         };
         // The same number of flips at every size.
-        let repeats: Vec<_> = (0..2 * REPEATS * 90 / size as u64).map(repeat).collect();
+        let repeats: Vec<_> = (0..REPEATS * 90 / size as u64).map(repeat).collect();
         let pooled = |method| {
             let mut rows: Vec<_> =
                 Outcome::of("", method, &repeats)?.rankings.into_iter().flat_map(|it| it.0).collect();

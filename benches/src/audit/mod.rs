@@ -83,7 +83,7 @@ fn synthetic(name: &str, grammars: &Grammars, with_paper: bool) -> Result<()> {
         println!(
             "\n| answers a question | average precision | precision at recall 0.9 |\n| --- | --- | --- |"
         );
-        for (count, runs) in [(100, 4 * REPEATS), (300, 2 * REPEATS), (3000, REPEATS / 2)] {
+        for (count, runs) in [(100, 2 * REPEATS), (300, REPEATS)] {
             let repeats: Vec<_> = (0..runs).map(|seed| repeat(count, seed).without_model_answers()).collect();
             let outcome = Outcome::of("consensus", Method::Consensus, &repeats)?;
             let (average, late) =
