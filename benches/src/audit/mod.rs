@@ -32,12 +32,9 @@ enum Part {
 pub struct Args {
     #[arg(default_values = ["beetle", "unseen", "speed"])]
     parts: Vec<Part>,
-    /// Also train the paper's networks, which takes about a quarter of an hour the first time
+    /// Also train the paper's networks, which takes about ten minutes the first time
     #[arg(long)]
     paper: bool,
-    /// Also time 100,000 answers to one question, and a million in all
-    #[arg(long)]
-    huge: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -45,7 +42,7 @@ pub fn run(args: Args) -> Result<()> {
         Part::Beetle => beetle::run(args.paper),
         Part::Unseen => synthetic("unseen", &UNSEEN, args.paper),
         Part::Development => synthetic("development", &DEVELOPMENT, args.paper),
-        Part::Speed => speed::run(args.huge),
+        Part::Speed => speed::run(),
     })
 }
 
@@ -86,7 +83,7 @@ fn synthetic(name: &str, grammars: &Grammars, with_paper: bool) -> Result<()> {
         println!(
             "\n| answers a question | average precision | precision at recall 0.9 |\n| --- | --- | --- |"
         );
-        for (count, runs) in [(100, 4 * REPEATS), (300, 2 * REPEATS), (3000, REPEATS / 2)] {
+        for (count, runs) in [(100, 2 * REPEATS), (300, REPEATS)] {
             let repeats: Vec<_> = (0..runs).map(|seed| repeat(count, seed).without_model_answers()).collect();
             let outcome = Outcome::of("consensus", Method::Consensus, &repeats)?;
             let (average, late) =
