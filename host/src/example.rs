@@ -32,7 +32,12 @@ pub fn write(folder: &Path) -> Result<()> {
         ("exam.toml", include_bytes!("../assets/demo/exam.toml")),
         ("README.txt", include_bytes!("../assets/demo/README.txt")),
     ];
-    let files = files.map(|(name, contents)| (folder.join(name), contents));
+    write_files(folder, &files)
+}
+
+/// Writes an example's files by name, unless one would replace a file that differs from it.
+pub fn write_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<()> {
+    let files: Vec<_> = files.iter().map(|(name, contents)| (folder.join(name), contents.as_ref())).collect();
     if let Some((path, _)) =
         files.iter().find(|(path, ours)| path.exists() && fs::read(path).ok().as_deref() != Some(ours))
     {

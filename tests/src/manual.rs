@@ -1,7 +1,7 @@
 //! The commands in the README and the walk-through work as printed, and the manual's links lead somewhere.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::{BINARY, Scratch, WRITING_BINARY, records, repository};
@@ -77,7 +77,7 @@ fn links_lead_to_files_and_headings() {
     }
 }
 
-fn has_heading(page: &PathBuf, anchor: &str) -> bool {
+fn has_heading(page: &Path, anchor: &str) -> bool {
     let as_anchor = |heading: &str| {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         words.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")

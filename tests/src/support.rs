@@ -109,12 +109,16 @@ impl Scratch {
             _ => (self.program, arguments),
         };
         let mut command = Command::new(&**program);
-        command.current_dir(self.folder.path()).args(arguments.split_whitespace());
+        self.confine(&mut command).args(arguments.split_whitespace());
+        command
+    }
+
+    /// Has a command run in this folder, and keep what it stores out of the home of whoever runs the tests.
+    pub fn confine<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        command.current_dir(self.folder.path());
         command.env("THETABOX_DICTIONARY", self.path(".dictionary"));
         command.env("THETABOX_CACHE", self.path(".cache"));
-        // The recovery key goes in the scratch folder, and not in the home of whoever runs the tests.
-        command.env("XDG_CONFIG_HOME", self.path("config")).env("THETABOX_PASSPHRASE", PASSPHRASE);
-        command
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("THETABOX_PASSPHRASE", PASSPHRASE)
     }
 
     pub fn run(&self, arguments: &str, input: &[u8]) -> Output {

@@ -4,5 +4,6 @@ mod audit;
 mod demo;
 mod encoder;
 mod essay;
+mod exam_loop;
 mod style;
 mod typos;

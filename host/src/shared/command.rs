@@ -96,3 +96,22 @@ pub fn protect_inputs(
     );
     Ok(())
 }
+
+/// How the user starts `package`'s program, which under `cargo run` is not on the PATH.
+pub fn invocation(package: &str) -> String {
+    if std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == package) {
+        format!("cargo run --release -p {package} --")
+    } else {
+        package.to_owned()
+    }
+}
+
+/// A path as it is typed in a command.
+pub fn as_argument(path: &Path) -> String {
+    let path = path.display().to_string();
+    if path.chars().all(|c| c.is_alphanumeric() || "-_./\\:".contains(c)) {
+        path
+    } else {
+        format!("\"{path}\"")
+    }
+}

@@ -8,6 +8,7 @@
 pub mod audit;
 pub mod encoder;
 pub mod essay;
+#[doc(hidden)]
 pub mod example;
 pub mod japanese;
 pub mod typos;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use thetabox::compare::{Candidate, Measure, Plan, compare};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
+use thetabox::shared::command::{as_argument, invocation};
 use thetabox::simulate::{Examinees, simulate};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
 use thetabox::train::{Options, train};
@@ -86,20 +87,7 @@ fn headline(model: &Model) -> String {
 }
 
 fn next_steps(folder: &Path) -> String {
-    // Under `cargo run` the program is not on the PATH.
-    let program = if std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == "thetabox") {
-        "cargo run --release --"
-    } else {
-        "thetabox"
-    };
-    let file = |name: &str| {
-        let path = folder.join(name).display().to_string();
-        if path.chars().all(|c| c.is_alphanumeric() || "-_./\\:".contains(c)) {
-            path
-        } else {
-            format!("\"{path}\"")
-        }
-    };
+    let (program, file) = (invocation("thetabox"), |name: &str| as_argument(&folder.join(name)));
     let (model, bank, responses) = (file("demo-2pl.model"), file("demo-2pl.bank"), file("responses.csv"));
     format!(
         "The banks are sealed. Their passphrase is: {passphrase}

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use thetabox::shared::command::check_output;
+use thetabox::shared::command::{as_argument, check_output, invocation};
 use thetabox::shared::counted;
 use thetabox::tables::{Table, printable};
 use thetabox::{Output, Progress, write_file};
@@ -116,21 +116,7 @@ fn find_typos(folder: &Path, out: &mut impl Write) -> Result<()> {
 }
 
 fn next_steps(folder: &Path, has_dictionary: bool) -> String {
-    // Under `cargo run` the program is not on the PATH.
-    let program = if std::env::var("CARGO_PKG_NAME").is_ok_and(|name| name == "thetabox-writing") {
-        "cargo run --release -p thetabox-writing --"
-    } else {
-        "thetabox-writing"
-    };
-    let quoted = |path: &Path| {
-        let path = path.display().to_string();
-        if path.chars().all(|c| c.is_alphanumeric() || "-_./\\:".contains(c)) {
-            path
-        } else {
-            format!("\"{path}\"")
-        }
-    };
-    let file = |name: &str| quoted(&folder.join(name));
+    let (program, file) = (invocation("thetabox-writing"), |name: &str| as_argument(&folder.join(name)));
     let mut pages = vec![file("audit.html"), file("feedback-en.html"), file("feedback-ja.html")];
     let typos = if has_dictionary {
         pages.push(file("typos.html"));
@@ -142,7 +128,7 @@ fn next_steps(folder: &Path, has_dictionary: bool) -> String {
     } else {
         format!(
             "# Install the dictionary (12 MB), and see the typos too\n   {program} setup\n   {program} demo -o {}",
-            quoted(folder)
+            as_argument(folder)
         )
     };
     format!(
