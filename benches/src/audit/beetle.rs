@@ -49,10 +49,6 @@ pub fn run(with_paper: bool) -> Result<()> {
     Outcome::print_all(&title, &outcomes);
     outcomes[0].print_calibration();
     Outcome::print_all("Beetle: all questions", &quick_outcomes(&repeats(all.iter().cloned(), REPEATS))?);
-    for (skipped, name) in ["development", "unseen"].into_iter().enumerate() {
-        let half = repeats(all.iter().skip(skipped).step_by(2).cloned(), 3 * REPEATS);
-        Outcome::print_all(&format!("Beetle: the {name} half"), &quick_outcomes(&half)?);
-    }
     by_size(&all)
 }
 
