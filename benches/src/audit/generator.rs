@@ -96,7 +96,7 @@ fn choices(rule: &str) -> Vec<&str> {
 fn misspelt(text: &str, rate: f64, random: &mut impl Rng) -> String {
     let mut written = String::new();
     for letter in text.chars() {
-        let slips = matches!(letter, 'a'..'z' | 'ぁ'..'ん') && random.random_bool(rate);
+        let slips = matches!(letter, 'a'..='y' | 'ぁ'..='を') && random.random_bool(rate);
         match slips.then(|| random.random_range(0..3)) {
             None => written.push(letter),
             Some(0) => {}
