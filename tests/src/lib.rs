@@ -23,6 +23,8 @@ mod exams;
 #[cfg(test)]
 mod journal;
 #[cfg(test)]
+mod manual;
+#[cfg(test)]
 mod questions;
 #[cfg(test)]
 mod reading;

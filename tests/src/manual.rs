@@ -51,7 +51,8 @@ fn the_readme_leads_to_a_score() {
 fn the_walk_through_leads_from_a_sheet_to_an_adaptive_score() {
     let (scratch, printed) = follow("docs/walkthrough.md");
     let first_form = records(&String::from_utf8(scratch.read("responses.csv")).unwrap());
-    assert_eq!(first_form.iter().map(|row| row.text("id")).collect::<Vec<_>>(), ["01", "01", "01", "01"]);
+    assert_eq!(first_form.iter().map(|row| row.text("id")).collect::<Vec<_>>(), ["01"]);
+    assert!(["0", "1"].contains(&first_form[0].text("prime")));
     let adaptive = records(&printed[printed.rfind("id,").unwrap()..]);
     assert!((10.0..=25.0).contains(&adaptive[0].number("answered")));
 }
