@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 JAPANESE = re.compile(r"[ぁ-ヿ一-鿿]")
+# A macro that was left out, or an escape that was left in.
+BROKEN = re.compile(r"^\s*[はがをにのでと][^ぁ-ん]|\\")
 FONT_REQUEST = re.compile(r"^\.(?:[BI]|[BIR]{2}) +(.*)$", re.MULTILINE)
 
 
@@ -35,7 +37,7 @@ def sentences(file: Path) -> Iterator[str]:
     for paragraph in paragraphs:
         unwrapped = re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", " ".join(paragraph.split()))
         for sentence in re.findall(r"[^。]+。", unwrapped):
-            if "\\" not in sentence and len(JAPANESE.findall(sentence)) > max(10, len(sentence) / 2):
+            if not BROKEN.search(sentence) and len(JAPANESE.findall(sentence)) > max(10, len(sentence) / 2):
                 yield sentence.strip()
 
 

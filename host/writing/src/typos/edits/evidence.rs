@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::candidates::{Edit, Operation, propose};
-use super::kana::{Script, one_key_apart};
+use super::kana::{Script, one_key_apart, plainest_spelling};
 use super::language::{Language, letters};
 use super::line::Line;
 use super::ngrams::{Reading, Stretch};
@@ -157,12 +157,11 @@ impl Sentence<'_> {
 fn is_variant(spellings: [(&[Word], &[char]); 2]) -> bool {
     let [one, other] = spellings.map(|(words, text)| {
         let surface = words.iter().flat_map(|word| &text[word.characters.clone()]);
-        let short: String = surface.filter(|&&character| character != 'ー').collect();
         let sound = match words {
             [word] if Script::Kanji.occurs_in(&text[word.characters.clone()]) => word.reading,
             _ => None,
         };
-        (short, sound)
+        (plainest_spelling(surface.copied()), sound)
     });
     one.0 == other.0 || (one.1.is_some() && one.1 == other.1)
 }

@@ -58,6 +58,24 @@ pub(in crate::typos) fn is_particle(character: char) -> bool {
     PARTICLES.iter().any(|&(particle, _)| particle == character)
 }
 
+/// Text without the choices that loanwords leave open: サーバ for サーバー, and ウインドウ for ウィンドウ.
+pub(super) fn plainest_spelling(text: impl Iterator<Item = char>) -> Vec<char> {
+    let (mut plain, mut previous, mut katakana) = (Vec::new(), ' ', 0);
+    for character in text {
+        match (previous, character) {
+            (_, 'ー') if katakana >= 2 && "ァカガサザタダナバパマャヤラィリ".contains(previous) =>
+                {}
+            ('ウ', 'ィ') => plain.push('イ'),
+            ('ウ', 'ェ') => plain.push('エ'),
+            ('ウ', 'ォ') => plain.push('オ'),
+            _ => plain.push(character),
+        }
+        katakana = if Script::of(character) == Script::Katakana { katakana + 1 } else { 0 };
+        previous = character;
+    }
+    plain
+}
+
 /// The kana of the same script that look or sound like this one.
 pub(in crate::typos) fn look_alikes(kana: char) -> impl Iterator<Item = char> {
     fellows(LOOK_ALIKES, kana)

@@ -5,89 +5,57 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use thetabox::synthetic::Generator;
 
+use super::conjugation::{Form, inflected};
 use crate::japanese::Splitter;
 
-/// The form of a verb that an ending joins.
-#[derive(Clone, Copy)]
-enum Form {
-    /// 書く
-    Plain,
-    /// 書き
-    Stem,
-    /// 書いて
-    Te,
-    /// 書いた
-    Ta,
-    /// 書か
-    Negative,
-    /// 書けば
-    Conditional,
-}
-
-/// Endings, separated by spaces, that share a weight.
-type Endings = [(Form, f32, &'static str)];
+/// The form that endings join, their weight together, and the endings with spaces between.
+type Endings = (Form, f32, &'static str);
 
 /// For any verb.
-const STATEMENTS: &Endings = &[
+#[rustfmt::skip]
+const STATEMENTS: &[Endings] = &[
     (Form::Stem, 50.0, "ます"),
     (Form::Stem, 9.0, "ました"),
     (Form::Stem, 9.0, "ません"),
-    (Form::Stem, 2.0, "ませんでした ますか ますね ますよ ますよね ませんか ましたか そうです"),
-    (
-        Form::Plain,
-        7.0,
-        "でしょう のです と思います と思う はずです ようです そうです かもしれません んです のでしょうか \
-        からです ためです わけです ことです ものです でしょうか のですか ことがあります ことになります ようになります \
-        場合があります 可能性があります のではないでしょうか わけではありません ことはありません と考えます と思いました",
-    ),
-    (Form::Ta, 1.0, "のです そうです からです ようです と思います んです ものです"),
-    (
-        Form::Negative,
-        1.0,
-        "ないでしょう ないです ないのです ないと思います なくなります ないかもしれません ないからです",
-    ),
+    (Form::Stem, 2.0, "ませんでした ますか ませんか ましたか そうです"),
+    (Form::Plain, 9.0, "でしょう のです と思います と思う はずです ようです そうです かもしれません んです \
+        のでしょうか からです ためです わけです ことです ものです でしょうか のですか かと思います からだと思う \
+        ことがあります ことになります ようになります 場合があります 可能性があります のではないでしょうか \
+        わけではありません ことはありません と考えます と思いました のだそうです かどうかです はずがありません"),
+    (Form::Ta, 1.5, "のです そうです からです ようです と思います んです ものです ことになります"),
+    (Form::Negative, 1.5, "ないでしょう ないです ないのです ないと思います なくなります ないかもしれません ないからです"),
 ];
 
 /// For what someone does.
-const ACTIONS: &Endings = &[
+#[rustfmt::skip]
+const ACTIONS: &[Endings] = &[
     (Form::Te, 9.0, "います"),
-    (Form::Te, 6.0, "ください"),
-    (
-        Form::Te,
-        8.0,
-        "いません いました みましょう みます みました みてください おきます おきましょう おいてください \
+    (Form::Te, 7.0, "ください"),
+    (Form::Te, 10.0, "いません いました みましょう みます みました みてください おきます おきましょう おいてください \
         しまいます しまいました いきます いきましょう きます きました くれます くれました あります もらいます \
-        いただけます ほしいです もかまいません もいいです はいけません みませんか 下さい いますか いきたいです",
-    ),
+        いただけます ほしいです もかまいません もいいです はいけません みませんか 下さい いますか いきたいです \
+        も問題ありません みたいです はいかがでしょうか もらえます いきたいと思う も構いません あげます"),
     (Form::Stem, 3.0, "ましょう"),
-    (
-        Form::Stem,
-        3.0,
-        "たいです たいと思います たい たいと思う たかったです やすくなります やすいです にくいです なさい",
-    ),
+    (Form::Stem, 4.0, "たいです たいと思います たい たいと思う たかったです やすくなります やすいです にくいです なさい \
+        たくありません たくなります たくはない たいからです"),
     (Form::Plain, 5.0, "ことができます"),
-    (
-        Form::Plain,
-        6.0,
-        "こともできます ことはできません ことができません ことができました 必要があります 必要はありません \
-        ようにします ようにしてください ことにします べきです べきだと思う だけです ことが大切です といいでしょう \
-        ことをおすすめします ことが可能です のが好きです つもりです",
-    ),
+    (Form::Plain, 7.0, "こともできます ことはできません ことができません ことができました 必要があります \
+        必要はありません ようにします ようにしてください ことにします べきです べきだと思う だけです ことが大切です \
+        といいでしょう ことをおすすめします ことが可能です のが好きです つもりです ことにしましょう 必要ありません"),
     (Form::Ta, 1.0, "ほうがいいです 方がよいでしょう ことがあります だけです らどうでしょうか"),
-    (
-        Form::Negative,
-        2.0,
-        "なければなりません ないでください なくてはいけません なければいけません なくてもいいです \
-        ないようにしましょう",
-    ),
+    (Form::Negative, 2.0, "なければなりません ないでください なくてはいけません なければいけません なくてもいいです \
+        ないようにしましょう"),
     (Form::Conditional, 0.5, "よいでしょう いいです よいのです"),
 ];
 
-/// In place of だ and である, with the commonest repeated.
-const COPULAS: &str = "です です です です です です です です です です です です でした でした でしょう ですね ですよ ですか \
-    でしょうか ではありません ではありません なのです なんです だと思います だと思う かもしれません だからです ではないでしょうか";
-const ADJECTIVE_ENDINGS: &str =
-    "です です です です です ですね ですよ でしょう と思います のです かもしれません ですか";
+/// In place of だ and である, besides です.
+const COPULAS: &str = "でした でしょう ですか でしょうか ではありません なのです なんです だと思います だと思う \
+    かもしれません だからです ではないでしょうか だそうです のようです になります は必要ありません";
+/// After an adjective, besides です.
+const AFTER_ADJECTIVES: &str = "でしょう と思います のです かもしれません ですか からです と思う そうです";
+/// How people begin sentences when they address a reader.
+const OPENERS: &str = "でも でも、 ぜひ だから ですから、 では、 それでは、 まず 次に、 もし 私は 私も 私たちは \
+    なぜなら、 たとえば、 ここでは 今回は そして きっと もちろん みなさんは それに、 どうして";
 
 struct Piece<'d> {
     surface: String,
@@ -112,38 +80,8 @@ impl Piece<'_> {
             && !["ある", "なる", "いる", "できる", "出来る", "異なる"].contains(&self.lemma)
     }
 
-    /// This verb in another form, if it is of a modern conjugation.
     fn inflected(&self, form: Form) -> Option<String> {
-        let (root, last) = self.lemma.split_at(self.lemma.char_indices().last()?.0);
-        let family = self.conjugation.split('・').next()?;
-        // The negative, stem and conditional forms, and what comes before て.
-        let (root, [negative, stem, conditional, euphonic]) = match (family, last) {
-            ("一段", _) => (root, ["", "", "れ", ""]),
-            ("サ変", _) => (self.lemma.strip_suffix("する")?, ["し", "し", "すれ", "し"]),
-            ("カ変", _) if root.ends_with('来') => (root, ["", "", "れ", ""]),
-            ("カ変", _) => (root.strip_suffix('く')?, ["こ", "き", "くれ", "き"]),
-            ("五段", "く") if self.conjugation.contains("促音便") => (root, ["か", "き", "け", "っ"]),
-            ("五段", "く") => (root, ["か", "き", "け", "い"]),
-            ("五段", "ぐ") => (root, ["が", "ぎ", "げ", "い"]),
-            ("五段", "す") => (root, ["さ", "し", "せ", "し"]),
-            ("五段", "つ") => (root, ["た", "ち", "て", "っ"]),
-            ("五段", "ぬ") => (root, ["な", "に", "ね", "ん"]),
-            ("五段", "ぶ") => (root, ["ば", "び", "べ", "ん"]),
-            ("五段", "む") => (root, ["ま", "み", "め", "ん"]),
-            ("五段", "る") if !self.conjugation.contains("特殊") => (root, ["ら", "り", "れ", "っ"]),
-            ("五段", "う") => (root, ["わ", "い", "え", "っ"]),
-            _ => return None,
-        };
-        let voiced = euphonic == "ん" || last == "ぐ";
-        Some(match form {
-            Form::Plain => self.lemma.to_owned(),
-            Form::Negative if self.lemma == "ある" => String::new(),
-            Form::Negative => [root, negative].concat(),
-            Form::Stem => [root, stem].concat(),
-            Form::Conditional => [root, conditional, "ば"].concat(),
-            Form::Te => [root, euphonic, if voiced { "で" } else { "て" }].concat(),
-            Form::Ta => [root, euphonic, if voiced { "だ" } else { "た" }].concat(),
-        })
+        inflected(self.lemma, self.conjugation, form)
     }
 }
 
@@ -170,13 +108,20 @@ pub(super) fn politely(splitter: &mut Splitter, sentence: &str, generator: &mut 
         {
             parts.truncate(place - replaced);
             parts.resize(place - 1, String::new());
-            parts.push(ending);
+            let softens = is_final && generator.random_bool(0.06);
+            parts.push(ending + if softens { any_of("ね ね よ よね", generator) } else { "" });
         }
-        parts.push(if is_final && generator.random_bool(0.04) {
-            "！".into()
-        } else {
-            piece.surface.clone()
+        let follows_noun = place > 0 && matches!(pieces[place - 1].part_of_speech, "名詞" | "接頭詞");
+        let is_verbal =
+            piece.subclass == "サ変接続" && pieces.get(place + 1).is_some_and(|next| next.lemma == "する");
+        parts.push(match &*piece.surface {
+            "。" if generator.random_bool(0.04) => "！".into(),
+            noun if is_verbal && !follows_noun && generator.random_bool(0.02) => format!("ご{noun}"),
+            other => other.into(),
         });
+    }
+    if pieces.first().is_some_and(|first| first.part_of_speech == "名詞") && generator.random_bool(0.08) {
+        parts.insert(0, any_of(OPENERS, generator).into());
     }
     parts.concat()
 }
@@ -200,7 +145,7 @@ fn ending(clause: &[Piece], is_final: bool, generator: &mut Generator) -> Option
         _ if (is_copula || is_de_aru) && !negative => {
             let copula = match (stays_past, is_final) {
                 (true, _) => "でした",
-                (false, true) => any_of(COPULAS, generator),
+                (false, true) => mostly_desu(COPULAS, generator),
                 (false, false) => "です",
             };
             (replaced + usize::from(is_de_aru), copula.into())
@@ -218,11 +163,15 @@ fn ending(clause: &[Piece], is_final: bool, generator: &mut Generator) -> Option
         }
         "助詞" if negative => (replaced - 1, format!("あり{denial}")),
         "形容詞" if head.lemma == "ない" => (replaced, format!("あり{denial}")),
-        "形容詞" if is_final => (1, last.surface.clone() + any_of(ADJECTIVE_ENDINGS, generator)),
+        "形容詞" if is_final => (1, last.surface.clone() + mostly_desu(AFTER_ADJECTIVES, generator)),
         "形容詞" => (1, last.surface.clone() + "です"),
         "名詞" if is_final && replaced == 1 => (1, last.surface.clone() + "です"),
         _ => return None,
     })
+}
+
+fn mostly_desu(others: &'static str, generator: &mut Generator) -> &'static str {
+    if generator.random_bool(0.6) { "です" } else { any_of(others, generator) }
 }
 
 fn any_of(choices: &'static str, generator: &mut Generator) -> &'static str {
@@ -253,7 +202,7 @@ mod tests {
             ("山は高い。", ["山は高いです。", "山は高いでしょう。"]),
         ] {
             let rewritten: Vec<_> =
-                (0..300).map(|seed| politely(&mut splitter, plain, &mut generator(seed, 0))).collect();
+                (0..600).map(|seed| politely(&mut splitter, plain, &mut generator(seed, 0))).collect();
             for sentence in expected {
                 assert!(
                     rewritten.iter().any(|polite| polite == sentence),

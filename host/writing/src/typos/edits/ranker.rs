@@ -93,7 +93,12 @@ impl Ranker {
 
     /// Fits by AdamW, with a rate that falls to nothing.
     pub fn fit(mut lessons: Vec<Lesson>, generator: &mut Generator) -> Self {
-        let spread = |index| if (FEATURES..OUTPUT).contains(&(index / HIDDEN)) { 0.02 } else { 0.08 };
+        // With no output to begin with, a ranker that has had few lessons stays near its prior.
+        let spread = |index| match index / HIDDEN {
+            ..FEATURES => 0.08,
+            OUTPUT => 0.0,
+            _ => 0.02,
+        };
         let weights = (0..ROWS * HIDDEN).map(|index| normal(generator, 0.0, spread(index))).collect();
         let mut ranker = Self { scales: scales(&lessons), weights };
         let mut moments = vec![(0.0f32, 0.0f32); ROWS * HIDDEN];

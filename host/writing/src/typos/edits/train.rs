@@ -9,9 +9,10 @@ use super::disguise::{Nouns, with_latin};
 use super::evidence::{Candidate, examine};
 use super::language::{Language, LanguageCounts, Split};
 use super::line::Line;
+use super::ngrams::home;
 use super::polite::politely;
 use super::ranker::{Lesson, Ranker};
-use super::words::Word;
+use super::words::{Word, hash};
 use crate::japanese::{Dictionary, Splitter};
 use crate::typos::Corpus;
 use crate::typos::inject::{Typo, mistype};
@@ -20,6 +21,8 @@ use crate::typos::inject::{Typo, mistype};
 const BLOCK: usize = 100;
 /// The most characters held out.
 const HELD_OUT: usize = 2_000_000;
+/// A sentence is skipped if it repeats one of about this many.
+const REMEMBERED: usize = 1 << 22;
 /// A corpus that is held out whole takes turns, in this many parts.
 const FOLDS: usize = 4;
 /// The ranker sees this many sentences, or each held-out one `MOST_ROUNDS` times.
@@ -29,8 +32,9 @@ const MOST_ROUNDS: usize = 12;
 /// The shares of sentences that are made polite, and that get Latin nouns.
 const POLITE: f64 = 0.3;
 const LATIN: f64 = 0.08;
-/// The shares of the ranker's sentences that get other nouns, and a typo.
+/// The shares of the ranker's sentences that get other nouns, are cut as a heading or a wrapped line is, and get a typo.
 const DISGUISED: f64 = 0.6;
+const CUT: f64 = 0.1;
 const MISTYPED: f64 = 0.6;
 
 pub(super) fn train(
@@ -86,8 +90,13 @@ pub(super) fn count<'d>(
     let mut counts = LanguageCounts::new();
     // Blocks by their lots. The lowest are held out.
     let mut blocks: Vec<(u64, Vec<Split>)> = Vec::new();
-    let mut waiting = Vec::new();
-    corpus.each_batch(progress, "Counting", |batch| {
+    let (mut waiting, mut recent) = (Vec::new(), vec![0; REMEMBERED]);
+    corpus.each_batch(progress, "Counting", |mut batch| {
+        // A held-out sentence that was also counted would teach that all sound text is familiar.
+        batch.sentences.retain(|sentence| {
+            let key = hash(sentence.chars());
+            std::mem::replace(&mut recent[home(key, REMEMBERED)], key) != key
+        });
         let (mut sentences, ()) = rayon::join(
             || {
                 each(&batch.sentences, dictionary, generator, |sentence, splitter, generator| {
@@ -137,10 +146,13 @@ pub(super) fn teach(
 ) -> Vec<Lesson> {
     let nouns = Nouns::new(sentences);
     let lessons = each(sentences, dictionary, generator, |sentence, splitter, generator| {
-        let disguised = generator
-            .random_bool(DISGUISED)
-            .then(|| split(splitter, nouns.shuffled(sentence, 0.6, generator)));
-        let (sound, words) = disguised.as_ref().unwrap_or(sentence);
+        let mut text =
+            nouns.shuffled(sentence, if generator.random_bool(DISGUISED) { 0.6 } else { 0.0 }, generator);
+        if !text.is_empty() && generator.random_bool(CUT) {
+            let rest = text.split_off(generator.random_range(0..text.len()));
+            text = if generator.random() { rest } else { text };
+        }
+        let (sound, words) = &split(splitter, text);
         let typo = generator
             .random_bool(MISTYPED)
             .then(|| mistype(sound, words, &language.homophones, generator))
