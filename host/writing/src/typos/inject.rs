@@ -118,8 +118,13 @@ impl Slip {
         homophones: &Homophones,
         generator: &mut Generator,
     ) -> Option<(Range<usize>, Vec<char>)> {
+        // A misspelled name is as good as another name, so katakana slips go into other words.
         let any_place = |script, generator: &mut Generator| {
-            (0..text.len()).filter(|&place| Script::of(text[place]) == script).choose(generator)
+            let is_fit = |word: &&Word| {
+                script == Script::Hiragana || (word.role != Role::Name && word.reading.is_some())
+            };
+            let places = words.iter().filter(is_fit).flat_map(|word| word.characters.clone());
+            places.filter(|&place| Script::of(text[place]) == script).choose(generator)
         };
         let any_word = |wanted: &dyn Fn(&Word) -> bool, generator: &mut Generator| {
             words.iter().filter(|word| wanted(word)).choose(generator)
@@ -164,13 +169,22 @@ impl Slip {
                 (place..place, typed.to_vec())
             }
             Self::ChangeParticle => {
-                (any_word(&is_particle, generator)?.characters.clone(), vec![any_particle(generator)?])
+                let (word, typed) =
+                    (any_word(&is_particle, generator)?.characters.clone(), any_particle(generator)?);
+                // These change the emphasis, and leave the sentence sound.
+                if matches!(
+                    (text[word.start], typed),
+                    ('が', 'は') | ('は', 'が') | ('が' | 'は' | 'を', 'も')
+                ) {
+                    return None;
+                }
+                (word, vec![typed])
             }
             Self::Change(script) => {
                 let place = any_place(script, generator)?;
                 let typed = match generator.random_range(0..3) {
-                    0 => look_alikes(text[place]).choose(generator)?,
-                    1 => one_key_apart(text[place]).choose(generator)?,
+                    0 => *look_alikes(text[place]).choose(generator)?,
+                    1 => *one_key_apart(text[place]).choose(generator)?,
                     _ => text[any_place(script, generator)?],
                 };
                 (place..place + 1, vec![typed])

@@ -15,9 +15,9 @@ const LONGEST_DOUBLE: usize = 3;
 /// A place is left alone unless a character in or just after it is this surprising, in nats.
 const LEAST_SURPRISE: f32 = 3.5;
 /// An edit is given up once it is this many nats behind.
-const HOPELESS: f32 = -4.5;
+const HOPELESS: f32 = -5.0;
 /// The least promise, in nats, that earns a closer look.
-const LEAST_PROMISE: f32 = 0.0;
+const LEAST_PROMISE: f32 = -0.7;
 /// A sentence gets a closer look at one edit for this many characters, and at a few more.
 const CHARACTERS_PER_EDIT: usize = 6;
 const SPARE_EDITS: usize = 4;
@@ -54,11 +54,28 @@ pub(super) struct Edit {
     pub operation: Operation,
     pub range: Range<usize>,
     pub replacement: Vec<char>,
-    /// The character model's gain, less the handicap.
-    pub promise: f32,
 }
 
 impl Edit {
+    /// The slip of one kana, or of two in their order, by which `meant` was `typed` at `offset` in a text.
+    pub fn between(typed: &[char], meant: &[char], offset: usize) -> Option<Self> {
+        let same = |(one, other): &(&char, &char)| one == other;
+        let start = typed.iter().zip(meant).take_while(same).count();
+        let tail = typed[start..].iter().rev().zip(meant[start..].iter().rev()).take_while(same).count();
+        let (removed, replacement) = (&typed[start..typed.len() - tail], &meant[start..meant.len() - tail]);
+        let operation = match (removed, replacement) {
+            ([], [_]) => Operation::Insert,
+            ([_], []) if typed[..start].ends_with(removed) => Operation::Undouble,
+            ([_], []) => Operation::Delete,
+            (&[old], &[new]) if look_alikes(old).contains(&new) => Operation::ReplaceLookAlike,
+            ([_], [_]) => Operation::Replace,
+            ([a, b], [c, d]) if (a, b) == (d, c) => Operation::Swap,
+            _ => return None,
+        };
+        let range = offset + start..offset + start + removed.len();
+        Some(Self { operation, range, replacement: replacement.to_vec() })
+    }
+
     pub fn apply(&self, text: &[char]) -> Vec<char> {
         [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
     }
@@ -72,10 +89,11 @@ impl Edit {
 struct Search<'a> {
     line: &'a Line,
     letters: &'a Reading<'a>,
-    found: Vec<Edit>,
+    /// With their promise: the character model's gain, less the handicap.
+    found: Vec<(f32, Edit)>,
 }
 
-/// The most promising edits, best first. None touches the last character, since nothing after it could object.
+/// The most promising edits. None touches the last character, since nothing after it could object.
 pub(super) fn propose(language: &Language, line: &Line, words: &[Word], letters: &Reading) -> Vec<Edit> {
     let text = &line.characters[..];
     let mut search = Search { line, letters, found: Vec::new() };
@@ -105,9 +123,17 @@ pub(super) fn propose(language: &Language, line: &Line, words: &[Word], letters:
             search.consider(Operation::Respell, word.characters.clone(), rival);
         }
     }
-    let mut edits = search.found;
-    edits.sort_by(|one, other| other.promise.total_cmp(&one.promise));
-    edits.truncate(text.len() / CHARACTERS_PER_EDIT + SPARE_EDITS);
+    search.found.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let most = text.len() / CHARACTERS_PER_EDIT + SPARE_EDITS;
+    let mut edits: Vec<_> = search.found.into_iter().take(most).map(|(_, edit)| edit).collect();
+    // The character model knows little of a loanword that the corpus seldom uses.
+    for edit in language.loanwords.corrections(text, words) {
+        let is_same =
+            |other: &Edit| other.distance(&edit.range) <= 1 && other.apply(text) == edit.apply(text);
+        if edit.range.end < text.len() && line.is_unbroken(&edit.range) && !edits.iter().any(is_same) {
+            edits.push(edit);
+        }
+    }
     edits
 }
 
@@ -124,8 +150,8 @@ impl Search<'_> {
     fn change_kana(&mut self, place: usize, fillers: &[char]) {
         let (before, rest) = self.line.characters.split_at(place);
         let (here, next) = (rest[0], rest[1]);
-        let alike: Vec<_> = look_alikes(here).collect();
-        for &kana in &alike {
+        let alike = look_alikes(here);
+        for &kana in alike {
             self.consider(Operation::ReplaceLookAlike, place..place + 1, &[kana]);
         }
         for &kana in fillers.iter().filter(|&kana| *kana != here && !alike.contains(kana)) {
@@ -171,7 +197,7 @@ impl Search<'_> {
         }
         let promise = gain - handicap;
         if promise > LEAST_PROMISE && self.line.is_unbroken(&range) {
-            self.found.push(Edit { operation, range, replacement: replacement.to_vec(), promise });
+            self.found.push((promise, Edit { operation, range, replacement: replacement.to_vec() }));
         }
     }
 }

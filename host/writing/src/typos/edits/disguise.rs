@@ -1,4 +1,4 @@
-//! Changes what a sentence is about, and keeps its grammar. Users write on other subjects than the corpus does, and
+//! Changes what a sentence is about or how it is spelled, and keeps its grammar. Users write on other subjects than the corpus does, and
 //! a detector that had only seen the corpus's would take every new pairing of words for a typo.
 
 use std::collections::BTreeMap;
@@ -7,28 +7,43 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use thetabox::synthetic::Generator;
 
-use super::kana::Script;
+use super::kana::{Script, as_hiragana};
 use super::language::Split;
 use super::line::FOREIGN;
 use super::ngrams::Symbol;
 use super::words::{Role, Word};
 
-fn is_noun(word: &Word) -> bool {
-    matches!(word.role, Role::Noun | Role::Name)
-}
-
-/// The sentence with a `share` of its nouns in Latin letters.
-pub(super) fn with_latin((text, words): &Split, share: f64, generator: &mut Generator) -> Vec<char> {
+/// The sentence with each word for which `other` gives another spelling changed.
+fn respelled((text, words): &Split, mut other: impl FnMut(&Word) -> Option<Vec<char>>) -> Vec<char> {
     let mut changed = Vec::with_capacity(text.len());
     for word in words {
-        if is_noun(word) && generator.random_bool(share) {
-            changed.push(FOREIGN);
-        } else {
-            changed.extend(&text[word.characters.clone()]);
-        }
+        changed.extend(other(word).as_deref().unwrap_or(&text[word.characters.clone()]));
     }
+    changed
+}
+
+/// The sentence with many of its nouns in Latin letters, as in technical writing.
+pub(super) fn with_latin(sentence: &Split, generator: &mut Generator) -> Vec<char> {
+    let mut changed =
+        respelled(sentence, |word| (word.is_noun() && generator.random_bool(0.4)).then(|| vec![FOREIGN]));
     changed.dedup_by(|one, other| *one == FOREIGN && *other == FOREIGN);
     changed
+}
+
+/// The sentence with some of its kanji words in hiragana, as children and learners write them.
+pub(super) fn with_hiragana(sentence: &Split, generator: &mut Generator) -> Vec<char> {
+    let is_whole = |word: &Word| {
+        let (before, after) = (&sentence.0[..word.characters.start], &sentence.0[word.characters.end..]);
+        [before.last(), after.first()]
+            .into_iter()
+            .flatten()
+            .all(|&beside| Script::of(beside) != Script::Kanji)
+    };
+    respelled(sentence, |word| {
+        let is_fit = word.role != Role::Name && Script::Kanji.occurs_in(&sentence.0[word.characters.clone()]);
+        let reading = word.reading.filter(|_| is_fit && is_whole(word) && generator.random_bool(0.4))?;
+        Some(reading.chars().map(as_hiragana).collect())
+    })
 }
 
 /// Distinct nouns by class. A rare one is drawn as often as a common one.
@@ -53,13 +68,11 @@ impl Nouns {
     }
 
     /// The sentence with a `share` of its nouns changed for others of their class.
-    pub fn shuffled(&self, (text, words): &Split, share: f64, generator: &mut Generator) -> Vec<char> {
-        let mut changed = Vec::with_capacity(text.len());
-        for word in words {
-            let others = self.0.get(&word.class).filter(|_| is_noun(word) && generator.random_bool(share));
-            let other = others.and_then(|others| others.choose(generator));
-            changed.extend(other.map_or(&text[word.characters.clone()], Vec::as_slice));
-        }
-        changed
+    pub fn shuffled(&self, sentence: &Split, share: f64, generator: &mut Generator) -> Vec<char> {
+        respelled(sentence, |word| {
+            let others =
+                self.0.get(&word.class).filter(|_| word.is_noun() && generator.random_bool(share))?;
+            others.choose(generator).cloned()
+        })
     }
 }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::candidates::{Edit, Operation, propose};
 use super::kana::{Script, one_key_apart, plainest_spelling};
 use super::language::{Language, letters};
-use super::line::Line;
+use super::line::{FOREIGN, Line};
 use super::ngrams::{Reading, Stretch};
 use super::ranker::{Evidence, FEATURES};
-use super::words::{Role, View, Word};
+use super::views::View;
+use super::words::{Role, Word};
 use crate::japanese::Splitter;
 
 /// Words on each side of an edit that are split again with it.
@@ -28,13 +29,13 @@ pub(super) struct Candidate {
 pub(super) fn examine(language: &Language, splitter: &mut Splitter, line: &Line) -> Vec<Candidate> {
     let text = &line.characters[..];
     let words = Word::split(splitter, text);
-    let letters = language.letters.read(letters(text).collect());
+    let letters = language.letters.read(letters(text));
     let edits = propose(language, line, &words, &letters);
     if edits.is_empty() {
         return Vec::new();
     }
     let views = language.views.iter().zip(View::ALL);
-    let views = views.map(|(model, view)| model.read(view.symbols(&words).collect())).collect();
+    let views = views.map(|(model, view)| model.read(view.symbols(words.iter()))).collect();
     let sentence = Sentence { text, words: &words, letters, views };
     edits.into_iter().filter_map(|edit| sentence.weigh(splitter, edit)).collect()
 }
@@ -101,13 +102,10 @@ impl Sentence<'_> {
             return None;
         }
         let mut features = Vec::with_capacity(FEATURES);
-        let mut symbols: Vec<_> = letters(&edited).collect();
-        describe_fit(self.letters.compare(&symbols), &mut features);
+        describe_fit(self.letters.compare(&letters(&edited)), &mut features);
         for (reading, view) in self.views.iter().zip(View::ALL) {
             let words = self.words[..change.old.start].iter().chain(new).chain(&self.words[change.old.end..]);
-            symbols.clear();
-            symbols.extend(view.symbols(words));
-            let [before, after] = reading.compare(&symbols);
+            let [before, after] = reading.compare(&view.symbols(words));
             if view.order() > 1 {
                 describe_fit([before, after], &mut features);
             } else {
@@ -135,7 +133,7 @@ impl Sentence<'_> {
         let (before, after) = (&self.text[..edit.range.start], &self.text[edit.range.end..]);
         let removed = &self.text[edit.range.clone()];
         let one_key = match (removed, &edit.replacement[..]) {
-            (&[old], &[new]) if Script::of(old).is_kana() => one_key_apart(old).any(|kana| kana == new),
+            (&[old], &[new]) => one_key_apart(old).contains(&new),
             _ => false,
         };
         let quoted = before
@@ -148,7 +146,7 @@ impl Sentence<'_> {
             let script = neighbour.map(|&character| Script::of(character));
             let scripts = [Script::Hiragana, Script::Katakana, Script::Kanji];
             features.extend(scripts.map(|wanted| f32::from(script == Some(wanted))));
-            features.push(f32::from(neighbour == Some(&super::line::FOREIGN)));
+            features.push(f32::from(neighbour == Some(&FOREIGN)));
         }
     }
 }
@@ -178,6 +176,10 @@ fn describe_words(words: &[Word], text: &[char], features: &mut Vec<f32>) {
     let count = |test: &dyn Fn(&Word, &[char]) -> bool| {
         words.iter().filter(|word| test(word, &text[word.characters.clone()])).count() as f32
     };
+    let longest = |test: &dyn Fn(&Word) -> bool| {
+        words.iter().filter(|word| test(word)).map(|word| word.characters.len().min(8)).max().unwrap_or(0)
+            as f32
+    };
     features.extend([
         words.len() as f32,
         count(&|word, surface| word.reading.is_none() && Script::Hiragana.occurs_in(surface)),
@@ -188,6 +190,7 @@ fn describe_words(words: &[Word], text: &[char], features: &mut Vec<f32>) {
         count(&|word, _| word.role == Role::Name),
         count(&|word, _| word.role == Role::Predicate),
         count(&|word, _| word.role == Role::Particle),
-        words.iter().map(|word| word.characters.len()).max().unwrap_or(0).min(8) as f32,
+        longest(&|_| true),
+        longest(&|word| word.reading.is_some() && Script::Katakana.fills(&text[word.characters.clone()])),
     ]);
 }

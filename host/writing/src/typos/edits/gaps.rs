@@ -31,18 +31,18 @@ fn kana(index: usize) -> char {
 }
 
 /// The bigram surprise of `second` after `first`, in steps.
-fn surprise(letters: &Ngrams, first: Symbol, second: Symbol) -> u8 {
+fn surprise(pairs: &Ngrams, first: Symbol, second: Symbol) -> u8 {
     let mut context = Context::default();
-    letters.step(&mut context, first);
-    (letters.step(&mut context, second).surprise * STEPS_PER_NAT).min(127.0) as u8
+    pairs.step(&mut context, first);
+    (pairs.step(&mut context, second).surprise * STEPS_PER_NAT).min(127.0) as u8
 }
 
 impl Gaps {
-    pub fn new(letters: &Ngrams) -> Self {
-        let known = (1..=0xffff).filter(|&symbol| letters.knows(symbol)).chain([START, UNSEEN]);
+    pub fn new(pairs: &Ngrams) -> Self {
+        let known = (1..=0xffff).filter(|&symbol| pairs.knows(symbol)).chain([START, UNSEEN]);
         let sides = |symbol| Sides {
-            after: Packed((0..KANA).map(|index| surprise(letters, symbol, kana(index).into())).collect()),
-            before: Packed((0..KANA).map(|index| surprise(letters, kana(index).into(), symbol)).collect()),
+            after: Packed((0..KANA).map(|index| surprise(pairs, symbol, kana(index).into())).collect()),
+            before: Packed((0..KANA).map(|index| surprise(pairs, kana(index).into(), symbol)).collect()),
         };
         Self(known.map(|symbol| (symbol, sides(symbol))).collect())
     }

@@ -22,7 +22,9 @@ pub(in crate::typos) struct Homophones(BTreeMap<Symbol, Vec<(Vec<char>, u32)>>);
 
 /// The key of a word that is written with kanji and is not a name.
 fn sound(word: &Word, text: &[char]) -> Option<Symbol> {
-    let eligible = word.role != Role::Name && Script::Kanji.occurs_in(&text[word.characters.clone()]);
+    let surface = &text[word.characters.clone()];
+    let eligible =
+        word.role != Role::Name && Script::Kanji.occurs_in(surface) && !Script::Other.occurs_in(surface);
     word.reading.filter(|_| eligible).map(|reading| hash(reading.chars()))
 }
 

@@ -1,5 +1,9 @@
 //! Scripts, and which kana are mistaken for which.
 
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
 /// The particles of one character that writers drop, add and confuse, with their rough shares of such slips.
 pub(in crate::typos) const PARTICLES: [(char, f32); 9] = [
     ('の', 0.2),
@@ -58,6 +62,13 @@ pub(in crate::typos) fn is_particle(character: char) -> bool {
     PARTICLES.iter().any(|&(particle, _)| particle == character)
 }
 
+pub(super) fn as_hiragana(kana: char) -> char {
+    match kana {
+        'ァ'..='ン' => char::from_u32(u32::from(kana) - KATAKANA_OFFSET).unwrap_or(kana),
+        other => other,
+    }
+}
+
 /// Text without the choices that loanwords leave open: サーバ for サーバー, and ウインドウ for ウィンドウ.
 pub(super) fn plainest_spelling(text: impl Iterator<Item = char>) -> Vec<char> {
     let (mut plain, mut previous, mut katakana) = (Vec::new(), ' ', 0);
@@ -77,20 +88,28 @@ pub(super) fn plainest_spelling(text: impl Iterator<Item = char>) -> Vec<char> {
 }
 
 /// The kana of the same script that look or sound like this one.
-pub(in crate::typos) fn look_alikes(kana: char) -> impl Iterator<Item = char> {
-    fellows(LOOK_ALIKES, kana)
+pub(in crate::typos) fn look_alikes(kana: char) -> &'static [char] {
+    static FELLOWS: LazyLock<Fellows> = LazyLock::new(|| fellows(LOOK_ALIKES));
+    FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
 /// The kana of the same script that one wrong key gives.
-pub(in crate::typos) fn one_key_apart(kana: char) -> impl Iterator<Item = char> {
-    fellows(ONE_KEY_APART, kana)
+pub(in crate::typos) fn one_key_apart(kana: char) -> &'static [char] {
+    static FELLOWS: LazyLock<Fellows> = LazyLock::new(|| fellows(ONE_KEY_APART));
+    FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
-fn fellows(groups: &'static str, kana: char) -> impl Iterator<Item = char> {
-    let offset = if Script::of(kana) == Script::Katakana { KATAKANA_OFFSET } else { 0 };
-    let in_script = move |group: &'static str| {
-        group.chars().filter_map(move |hiragana| char::from_u32(u32::from(hiragana) + offset))
-    };
-    let own = groups.split(' ').filter(move |group| in_script(group).any(|member| member == kana));
-    own.flat_map(in_script).filter(move |&member| member != kana)
+/// For each kana, the others of its groups.
+type Fellows = HashMap<char, Vec<char>>;
+
+fn fellows(hiragana_groups: &str) -> Fellows {
+    let mut fellows = Fellows::default();
+    for (group, offset) in hiragana_groups.split(' ').flat_map(|group| [(group, 0), (group, KATAKANA_OFFSET)])
+    {
+        let members = group.chars().filter_map(|hiragana| char::from_u32(u32::from(hiragana) + offset));
+        for kana in members.clone() {
+            fellows.entry(kana).or_default().extend(members.clone().filter(|&other| other != kana));
+        }
+    }
+    fellows
 }

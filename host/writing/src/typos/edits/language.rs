@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::counts::Counts;
 use super::gaps::Gaps;
 use super::homophones::{Homophones, SpellingCounts};
+use super::loanwords::{LoanwordSet, Loanwords};
 use super::ngrams::{Ngrams, Symbol};
-use super::words::{View, Word};
+use super::views::View;
+use super::words::Word;
 
 const LETTER_ORDER: usize = 5;
 /// About as many characters as JIS has.
@@ -23,13 +25,17 @@ pub(super) struct Language {
     pub views: Vec<Ngrams>,
     pub gaps: Gaps,
     pub homophones: Homophones,
+    pub loanwords: Loanwords,
 }
 
 #[derive(Clone)]
 pub(super) struct LanguageCounts {
     letters: Counts,
+    /// The letters again, since a longer model keeps no plain counts of pairs.
+    pairs: Counts,
     views: [Counts; View::ALL.len()],
     spellings: SpellingCounts,
+    loanwords: LoanwordSet,
     characters: usize,
 }
 
@@ -39,8 +45,8 @@ impl Language {
     }
 }
 
-pub(super) fn letters(text: &[char]) -> impl Iterator<Item = Symbol> {
-    text.iter().map(|&character| character.into())
+pub(super) fn letters(text: &[char]) -> Vec<Symbol> {
+    text.iter().map(|&character| character.into()).collect()
 }
 
 impl LanguageCounts {
@@ -50,6 +56,8 @@ impl LanguageCounts {
             letters: Counts::new(LETTER_ORDER),
             views,
             spellings: SpellingCounts::default(),
+            loanwords: LoanwordSet::default(),
+            pairs: Counts::new(2),
             characters: 0,
         }
     }
@@ -69,13 +77,14 @@ impl LanguageCounts {
     pub fn add(&mut self, sentences: &[Split]) {
         self.characters += sentences.iter().map(|(text, _)| text.len()).sum::<usize>();
         rayon::scope(|scope| {
-            scope.spawn(|_| {
-                sentences.iter().for_each(|(text, _)| self.letters.add(&Vec::from_iter(letters(text))));
-            });
+            for counts in [&mut self.letters, &mut self.pairs] {
+                scope.spawn(|_| sentences.iter().for_each(|(text, _)| counts.add(&letters(text))));
+            }
             scope.spawn(|_| sentences.iter().for_each(|(text, words)| self.spellings.add(text, words)));
+            scope.spawn(|_| sentences.iter().for_each(|(text, words)| self.loanwords.add(text, words)));
             for (counts, view) in self.views.iter_mut().zip(View::ALL) {
                 scope.spawn(move |_| {
-                    sentences.iter().for_each(|(_, words)| counts.add(&Vec::from_iter(view.symbols(words))));
+                    sentences.iter().for_each(|(_, words)| counts.add(&view.symbols(words.iter())));
                 });
             }
         });
@@ -83,10 +92,7 @@ impl LanguageCounts {
 
     pub fn finish(&self) -> Language {
         let ((gaps, letters), views) = rayon::join(
-            || {
-                let letters = self.letters.finish(LETTERS);
-                (Gaps::new(&letters), letters)
-            },
+            || (Gaps::new(&self.pairs.finish(LETTERS)), self.letters.finish(LETTERS)),
             || {
                 self.views
                     .par_iter()
@@ -95,6 +101,12 @@ impl LanguageCounts {
                     .collect()
             },
         );
-        Language { letters, views, gaps, homophones: self.spellings.finish() }
+        Language {
+            letters,
+            views,
+            gaps,
+            homophones: self.spellings.finish(),
+            loanwords: self.loanwords.finish(),
+        }
     }
 }

@@ -13,10 +13,12 @@ mod homophones;
 pub(super) mod kana;
 mod language;
 mod line;
+mod loanwords;
 mod ngrams;
 mod polite;
 mod ranker;
 mod train;
+mod views;
 mod words;
 
 use serde::{Deserialize, Serialize};
@@ -35,21 +37,20 @@ pub(super) use words::{Role, Word};
 
 /// Edits within this many characters of each other explain the same trouble, so only one can be right.
 const RIVALRY: usize = 4;
-/// Added to the ranker's log-odds: typos are rarer in users' text than in its lessons.
-const CAUTION: f32 = -1.0;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Detector {
     language: Language,
     ranker: Ranker,
+    /// Taken from the ranker's log-odds.
+    caution: f32,
     /// The least score that is flagged.
     pub threshold: f32,
 }
 
 impl Detector {
     pub fn train(corpus: &Corpus, dictionary: &Dictionary, seed: u64, progress: Progress) -> Result<Self> {
-        let (language, ranker) = train::train(corpus, dictionary, seed, progress)?;
-        Ok(Self { language, ranker, threshold: 0.5 })
+        train::train(corpus, dictionary, seed, progress)
     }
 
     pub fn is_consistent(&self) -> bool {
@@ -59,7 +60,7 @@ impl Detector {
     pub fn check(&self, sentence: &str, splitter: &mut Splitter<'_>) -> Vec<Finding> {
         let line = Line::new(sentence);
         let odds = |candidate: Candidate| {
-            ((self.ranker.log_odds(&candidate.evidence) + CAUTION).min(30.0).exp(), candidate)
+            ((self.ranker.log_odds(&candidate.evidence) - self.caution).min(30.0).exp(), candidate)
         };
         let mut candidates: Vec<_> = examine(&self.language, splitter, &line).into_iter().map(odds).collect();
         candidates.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -82,7 +83,7 @@ impl Detector {
 }
 
 fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
-    let Edit { operation, range, replacement, .. } = &candidate.edit;
+    let Edit { operation, range, replacement } = &candidate.edit;
     let kind = match (operation, candidate.particles) {
         (Operation::Insert, [_, true]) => Kind::MissingParticle,
         (Operation::Insert, _) => Kind::Dropped,
@@ -99,12 +100,9 @@ fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
         _ => (range.clone(), &replacement[..]),
     };
     // What is missing goes next to the Japanese before it, and not after a space.
-    let characters = match range.end.checked_sub(1) {
-        Some(last) if Script::of(line.characters[last]) != Script::Other => {
-            let end = line.origins[last] + 1;
-            line.origins[range.start].min(end)..end
-        }
-        _ => line.origins[range.start]..line.origins[range.start],
-    };
+    let last = range.end.checked_sub(1).filter(|&last| Script::of(line.characters[last]) != Script::Other);
+    let start = line.origins[range.start];
+    let end = last.map_or(start, |last| line.origins[last] + 1);
+    let characters = start.min(end)..end;
     Finding { characters, kind, suggestion: Some(String::from_iter(replacement)), score }
 }

@@ -7,8 +7,8 @@ use thetabox::synthetic::{Generator, normal};
 use super::candidates::{Edit, Operation};
 use super::kana::Script;
 
-pub(super) const FEATURES: usize = 78;
-const HIDDEN: usize = 48;
+pub(super) const FEATURES: usize = 98;
+const HIDDEN: usize = 64;
 /// Each hiragana, then the other scripts, then no character.
 const CHARACTER_TAGS: usize = 88;
 /// The rows of weights: features, tags for the operation and the characters that go and come, and the output's.
@@ -17,7 +17,7 @@ const OUTPUT: usize = ROWS - 1;
 /// The log-odds of an edit before any evidence.
 const PRIOR: f32 = -4.0;
 
-const EPOCHS: usize = 6;
+const EPOCHS: usize = 8;
 const BATCH: usize = 32;
 const RATE: f32 = 0.004;
 const WEIGHT_DECAY: f32 = 0.05;

@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use thetabox::synthetic::{Generator, generator};
 use thetabox::{Progress, Result};
 
-use super::disguise::{Nouns, with_latin};
+use super::Detector;
+use super::disguise::{Nouns, with_hiragana, with_latin};
 use super::evidence::{Candidate, examine};
 use super::language::{Language, LanguageCounts, Split};
 use super::line::Line;
@@ -20,34 +21,41 @@ use crate::typos::inject::{Typo, mistype};
 /// Sentences are held out this many in a row, so that their articles go with them.
 const BLOCK: usize = 100;
 /// The most characters held out.
-const HELD_OUT: usize = 2_000_000;
+const HELD_OUT: usize = 3_000_000;
 /// A sentence is skipped if it repeats one of about this many.
 const REMEMBERED: usize = 1 << 22;
-/// A corpus that is held out whole takes turns, in this many parts.
+/// If less is counted than may be held out, the held-out text takes turns, in this many parts.
 const FOLDS: usize = 4;
-/// The ranker sees this many sentences, or each held-out one `MOST_ROUNDS` times.
+/// The ranker sees about this many sentences, or each held-out one `MOST_ROUNDS` times.
 const LESSONS: usize = 60_000;
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 8;
 
-/// The shares of sentences that are made polite, and that get Latin nouns.
+/// The shares of sentences that are made polite, that get Latin nouns, and that get hiragana for kanji.
 const POLITE: f64 = 0.3;
 const LATIN: f64 = 0.08;
+const HIRAGANA: f64 = 0.04;
 /// The shares of the ranker's sentences that get other nouns, are cut as a heading or a wrapped line is, and get a typo.
-const DISGUISED: f64 = 0.6;
+const DISGUISED: f64 = 0.4;
 const CUT: f64 = 0.1;
 const MISTYPED: f64 = 0.6;
+
+/// Taken from the ranker's log-odds, since typos are rarer in users' text than in its lessons. This keeps false
+/// alarms on other domains under one in 1,000 characters.
+const CAUTION: f32 = 1.0;
+/// A corpus of fewer characters shows the ranker too little of what is sound, and calls for more caution.
+const ENOUGH: usize = 200_000;
 
 pub(super) fn train(
     corpus: &Corpus,
     dictionary: &Dictionary,
     seed: u64,
     progress: Progress,
-) -> Result<(Language, Ranker)> {
+) -> Result<Detector> {
     let generator = &mut generator(seed, 0);
     let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
     let task = progress.task("Learning from injected typos", None);
-    let rounds = LESSONS.div_ceil(held_out.len().max(1)).min(MOST_ROUNDS);
-    let folds = if counts.characters() < 2 * HELD_OUT { FOLDS } else { 1 };
+    let rounds = (LESSONS / held_out.len().max(1)).clamp(1, MOST_ROUNDS);
+    let folds = if counts.characters() < HELD_OUT { FOLDS } else { 1 };
     let mut lessons = Vec::new();
     let mut earlier = 0;
     for fold in held_out.chunks(held_out.len().div_ceil(folds).max(1)) {
@@ -60,7 +68,9 @@ pub(super) fn train(
         counts.add(fold);
         earlier += fold.len();
     }
-    Ok(rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator)))
+    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator));
+    let shortfall = (ENOUGH as f32 / counts.characters().max(1) as f32).max(1.0);
+    Ok(Detector { language, ranker, caution: CAUTION + shortfall.sqrt().ln(), threshold: 0.5 })
 }
 
 /// Does `work` on each item, with random choices that do not depend on which thread does it.
@@ -130,11 +140,12 @@ fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generat
         text = politely(splitter, &String::from_iter(text), generator).chars().collect();
     }
     let sentence = split(splitter, text);
-    if generator.random_bool(LATIN) {
-        split(splitter, with_latin(&sentence, 0.4, generator))
-    } else {
-        sentence
-    }
+    let respelled = match generator.random::<f64>() {
+        lot if lot < LATIN => with_latin(&sentence, generator),
+        lot if lot < LATIN + HIRAGANA => with_hiragana(&sentence, generator),
+        _ => return sentence,
+    };
+    split(splitter, respelled)
 }
 
 /// A lesson from each sentence, none of which `language` has counted.

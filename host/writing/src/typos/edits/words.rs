@@ -11,6 +11,7 @@ use crate::japanese::{Morpheme, Splitter};
 const NOUN: Symbol = 2001;
 const LOANWORD: Symbol = 2002;
 const UNKNOWN_HIRAGANA: Symbol = 2003;
+const COPULA: Symbol = 2004;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(in crate::typos) enum Role {
@@ -26,10 +27,24 @@ pub(in crate::typos) enum Role {
     Modifier,
 }
 
+/// A word's part in the case frame of its clause.
+#[derive(Clone, Copy)]
+pub(super) enum Syntax {
+    /// A predicate or copula, by its dictionary form.
+    Head(Symbol),
+    /// する, whose cases are those of the noun before it.
+    Suru,
+    /// れる or せる, by its dictionary form.
+    Voice(Symbol),
+    Case,
+    Other,
+}
+
 #[derive(Clone)]
 pub(in crate::typos) struct Word<'d> {
     pub characters: Range<usize>,
     pub role: Role,
+    pub(super) syntax: Syntax,
     /// In katakana. A word that the dictionary lacks has none.
     pub reading: Option<&'d str>,
     pub identity: Symbol,
@@ -48,10 +63,15 @@ impl<'d> Word<'d> {
         splitter.split(&String::from_iter(text)).map(|morpheme| Self::new(&morpheme, text)).collect()
     }
 
+    pub fn is_noun(&self) -> bool {
+        matches!(self.role, Role::Noun | Role::Name)
+    }
+
     fn new(morpheme: &Morpheme<'_, 'd>, text: &[char]) -> Self {
         let (characters, reading) = (morpheme.characters(), morpheme.reading());
         let surface = &text[characters.clone()];
-        let role = match (morpheme.part_of_speech(), morpheme.subclass()) {
+        let (part_of_speech, subclass) = (morpheme.part_of_speech(), morpheme.subclass());
+        let role = match (part_of_speech, subclass) {
             _ if surface == [FOREIGN] => Role::Noun,
             // The dictionary takes unknown signs for nouns.
             ("名詞", Some("サ変接続")) if Script::Other.fills(surface) => Role::Grammar,
@@ -75,55 +95,19 @@ impl<'d> Word<'d> {
             }
             Role::Noun | Role::Name if surface == [FOREIGN] || Script::Katakana.fills(surface) => LOANWORD,
             Role::Noun | Role::Name if reading.is_none() => NOUN,
-            Role::Noun | Role::Name if matches!(morpheme.subclass(), Some("一般" | "固有名詞")) => NOUN,
+            Role::Noun | Role::Name if matches!(subclass, Some("一般" | "固有名詞")) => NOUN,
             _ => connection + 1,
         };
         let identity = extend(spelling, class.rotate_left(17));
-        Self { characters, role, reading, identity, class, path_cost: morpheme.path_cost() }
-    }
-}
-
-/// A way of seeing a sentence's words, which has a model of its own.
-#[derive(Clone, Copy)]
-pub(super) enum View {
-    Words,
-    /// What is left of a sentence when its subject matter is taken out.
-    Classes,
-    /// Predicates and their particles, without the nouns that keep them apart.
-    Frames,
-    /// Each word alone: what an edit gains only by choosing commoner words.
-    WordShares,
-    /// Each class alone, likewise.
-    ClassShares,
-}
-
-impl View {
-    pub const ALL: [Self; 5] =
-        [Self::Words, Self::Classes, Self::Frames, Self::WordShares, Self::ClassShares];
-
-    pub fn order(self) -> usize {
-        match self {
-            Self::Words => 3,
-            Self::Classes => 5,
-            Self::Frames => 4,
-            Self::WordShares | Self::ClassShares => 1,
-        }
-    }
-
-    /// Roughly how many symbols there could be.
-    pub fn alphabet(self) -> f32 {
-        match self {
-            Self::Words | Self::WordShares => 1e6,
-            Self::Classes | Self::ClassShares => 1e3,
-            Self::Frames => 1e4,
-        }
-    }
-
-    pub fn symbols<'w>(self, words: impl IntoIterator<Item = &'w Word<'w>>) -> impl Iterator<Item = Symbol> {
-        words.into_iter().filter_map(move |word| match (self, word.role) {
-            (Self::Classes | Self::ClassShares, _) => Some(word.class),
-            (Self::Frames, Role::Noun | Role::Name | Role::Modifier) => None,
-            _ => Some(word.identity),
-        })
+        let lemma = || hash(morpheme.lemma().unwrap_or_default().chars());
+        let syntax = match (part_of_speech, subclass) {
+            ("助詞", Some("格助詞" | "係助詞")) => Syntax::Case,
+            ("動詞", Some("接尾")) => Syntax::Voice(lemma()),
+            ("動詞", Some("自立")) if morpheme.lemma() == Some("する") => Syntax::Suru,
+            ("助動詞", _) if matches!(morpheme.lemma(), Some("だ" | "です")) => Syntax::Head(COPULA),
+            _ if role == Role::Predicate => Syntax::Head(lemma()),
+            _ => Syntax::Other,
+        };
+        Self { characters, role, syntax, reading, identity, class, path_cost: morpheme.path_cost() }
     }
 }
