@@ -2,6 +2,7 @@
 
 mod audit;
 mod demo;
+mod detector;
 mod encoder;
 mod essay;
 mod style;

@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use thetabox::synthetic::{Generator, generator};
 use thetabox::{Progress, Result};
 
-use super::edits::kana::{PARTICLES, Script, look_alikes, one_key_apart};
+use super::edits::kana::{PARTICLES, Script, look_alikes, one_key_apart, shifts_emphasis};
 use super::edits::{Homophones, Role, SpellingCounts, Word};
 use super::{Corpus, Example};
 use crate::japanese::Dictionary;
@@ -171,11 +171,7 @@ impl Slip {
             Self::ChangeParticle => {
                 let (word, typed) =
                     (any_word(&is_particle, generator)?.characters.clone(), any_particle(generator)?);
-                // These change the emphasis, and leave the sentence sound.
-                if matches!(
-                    (text[word.start], typed),
-                    ('が', 'は') | ('は', 'が') | ('が' | 'は' | 'を', 'も')
-                ) {
+                if shifts_emphasis(text[word.start], typed) {
                     return None;
                 }
                 (word, vec![typed])
@@ -201,5 +197,28 @@ impl Slip {
                 (place..place + 2, vec![next, text[place]])
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn makes_small_typos_of_every_kind_and_spares_latin_text() {
+        let sound = Corpus::from_text("この機会に、USB 3のケーブルを機械につないだ。".repeat(400));
+        let draw = |seed| inject(&sound, Dictionary::for_tests(), 300, seed, Progress::Hidden).unwrap();
+        let examples = draw(1);
+        assert_eq!(examples.len(), 300);
+        for Example { wrong, right, .. } in &examples {
+            assert!((1..=3).contains(&strsim::levenshtein(wrong, right)), "{wrong}");
+            assert!(wrong.contains("USB"), "{wrong}");
+        }
+        let kinds: BTreeSet<_> = examples.iter().map(|example| &*example.kind).collect();
+        assert_eq!(kinds, ["extra", "kana", "kanji", "missing", "transposed"].into());
+        assert_eq!(examples, draw(1));
+        assert_ne!(examples, draw(2));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kana::{Script, is_particle, look_alikes};
+use super::kana::{Script, is_particle, look_alikes, shifts_emphasis};
 use super::language::Language;
 use super::line::Line;
 use super::ngrams::Reading;
@@ -154,7 +154,8 @@ impl Search<'_> {
         for &kana in alike {
             self.consider(Operation::ReplaceLookAlike, place..place + 1, &[kana]);
         }
-        for &kana in fillers.iter().filter(|&kana| *kana != here && !alike.contains(kana)) {
+        let is_other = |kana| kana != here && !alike.contains(&kana) && !shifts_emphasis(kana, here);
+        for &kana in fillers.iter().filter(|&&kana| is_other(kana)) {
             let particles = is_particle(here) && is_particle(kana);
             let operation = if particles { Operation::ReplaceParticle } else { Operation::Replace };
             self.consider(operation, place..place + 1, &[kana]);

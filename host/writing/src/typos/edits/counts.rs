@@ -6,7 +6,7 @@ const FIRST_SLOTS: usize = 1 << 11;
 /// 200 MB. When these fill, the rarest n-grams are forgotten.
 const MOST_SLOTS: usize = 1 << 23;
 /// A finished model keeps at most this many n-grams.
-const MOST_KEPT: usize = 800_000;
+const MOST_KEPT: usize = 1_200_000;
 
 #[derive(Clone, Copy, Default)]
 struct Tally {

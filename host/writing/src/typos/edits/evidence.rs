@@ -6,6 +6,7 @@ use super::candidates::{Edit, Operation, propose};
 use super::kana::{Script, one_key_apart, plainest_spelling};
 use super::language::{Language, letters};
 use super::line::{FOREIGN, Line};
+use super::loanwords::SHORTEST_LOANWORD;
 use super::ngrams::{Reading, Stretch};
 use super::ranker::{Evidence, FEATURES};
 use super::views::View;
@@ -99,6 +100,17 @@ impl Sentence<'_> {
         let change = self.resplit(splitter, &edit, &edited, MARGIN);
         let (old, new) = (&self.words[change.old.clone()], &change.new[..]);
         if edit.operation != Operation::Respell && is_variant([(old, self.text), (new, &edited)]) {
+            return None;
+        }
+        // Any katakana may be a name, so it is changed only into a word that is surely one.
+        let is_loanword = |word: &Word| {
+            word.characters.len() >= SHORTEST_LOANWORD
+                && edit.distance(&word.characters) == 0
+                && Script::Katakana.fills(&edited[word.characters.clone()])
+                && self.views[View::Words as usize].model.knows(word.identity)
+        };
+        let changed = [&self.text[edit.range.clone()], &edit.replacement];
+        if changed.iter().all(|text| Script::Katakana.fills(text)) && !new.iter().any(is_loanword) {
             return None;
         }
         let mut features = Vec::with_capacity(FEATURES);

@@ -62,6 +62,11 @@ pub(in crate::typos) fn is_particle(character: char) -> bool {
     PARTICLES.iter().any(|&(particle, _)| particle == character)
 }
 
+/// Whether a sentence with one particle typed for another is still sound.
+pub(in crate::typos) fn shifts_emphasis(meant: char, typed: char) -> bool {
+    matches!((meant, typed), ('が', 'は') | ('は', 'が') | ('が' | 'は' | 'を', 'も'))
+}
+
 pub(super) fn as_hiragana(kana: char) -> char {
     match kana {
         'ァ'..='ン' => char::from_u32(u32::from(kana) - KATAKANA_OFFSET).unwrap_or(kana),

@@ -11,7 +11,7 @@ use super::words::{Role, Word, hash};
 use crate::typos::packed::Packed;
 
 /// A shorter word is one slip away from too many others.
-const SHORTEST: usize = 4;
+pub(super) const SHORTEST_LOANWORD: usize = 4;
 const LONGEST: usize = 14;
 
 /// The katakana words of a corpus, but for names and what the dictionary lacks.
@@ -35,7 +35,10 @@ impl LoanwordSet {
     pub fn add(&mut self, text: &[char], words: &[Word]) {
         for word in words.iter().filter(|word| word.role == Role::Noun && word.reading.is_some()) {
             let surface = &text[word.characters.clone()];
-            if surface.len() >= SHORTEST && Script::Katakana.fills(surface) && !self.0.contains(surface) {
+            if surface.len() >= SHORTEST_LOANWORD
+                && Script::Katakana.fills(surface)
+                && !self.0.contains(surface)
+            {
                 self.0.insert(surface.to_vec());
             }
         }
@@ -58,8 +61,9 @@ impl Loanwords {
             let Range { start, end } = word.characters;
             if word.reading.is_none() {
                 self.correct(text, start..end, &mut edits);
-                for split in (start + 2..end - 1).filter(|_| end - start > SHORTEST + 2) {
-                    let halves = [start..split, split..end].into_iter().filter(|half| half.len() > SHORTEST);
+                for split in (start + 2..end - 1).filter(|_| end - start > SHORTEST_LOANWORD + 2) {
+                    let halves =
+                        [start..split, split..end].into_iter().filter(|half| half.len() > SHORTEST_LOANWORD);
                     halves.for_each(|half| self.correct(text, half, &mut edits));
                 }
             }
@@ -72,11 +76,38 @@ impl Loanwords {
 
     fn correct(&self, text: &[char], range: Range<usize>, edits: &mut Vec<Edit>) {
         let typed = &text[range.clone()];
-        for key in keys(typed).filter(|_| (SHORTEST - 1..=LONGEST).contains(&typed.len())) {
+        for key in keys(typed).filter(|_| (SHORTEST_LOANWORD - 1..=LONGEST).contains(&typed.len())) {
             let entries = &self.index[self.index.partition_point(|entry| entry[0] < key)..];
             let near = entries.iter().take_while(|entry| entry[0] == key);
             let near = near.filter_map(|entry| self.words.get(entry[1] as usize));
             edits.extend(near.filter_map(|meant| Edit::between(typed, meant, range.start)));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::japanese::Dictionary;
+
+    #[test]
+    fn corrects_each_kind_of_slip_and_leaves_known_words() {
+        let mut splitter = Dictionary::for_tests().splitter();
+        let mut split = |text: &str| {
+            let text = Vec::from_iter(text.chars());
+            (Word::split(&mut splitter, &text), text)
+        };
+        let (mut set, (words, text)) = (LoanwordSet::default(), split("プログラムを書く。"));
+        set.add(&text, &words);
+        let mut corrected = |typed: &str| {
+            let (words, text) = split(typed);
+            let edits = set.finish().corrections(&text, &words);
+            BTreeSet::from_iter(edits.iter().map(|edit| String::from_iter(edit.apply(&text))))
+        };
+        for typed in ["プロラムだ", "プロググラムだ", "プロクラムだ", "プグロラムだ", "プログラウムだ"]
+        {
+            assert_eq!(corrected(typed), ["プログラムだ".into()].into(), "{typed}");
+        }
+        assert!(corrected("プログラマだ").is_empty());
     }
 }

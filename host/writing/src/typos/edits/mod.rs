@@ -106,3 +106,34 @@ fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
     let characters = start.min(end)..end;
     Finding { characters, kind, suggestion: Some(String::from_iter(replacement)), score }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    static DETECTOR: LazyLock<Detector> = LazyLock::new(|| {
+        let corpus = Corpus::from_text(include_str!("../../../assets/demo/corpus-ja.txt"));
+        let detector = Detector::train(&corpus, Dictionary::for_tests(), 1, Progress::Hidden).unwrap();
+        Detector { threshold: 0.0, ..detector }
+    });
+
+    proptest! {
+        #[test]
+        fn no_edit_of_any_text_touches_latin_or_numbers(
+            sentence in "(を|の|は|しま|す|っ|ー|ル|コンピュタ|テレビ|ン|学校|行|々|ヶ|𠮷|A|b1|9|[ 　*()（）、。\u{0}]){0,24}"
+        ) {
+            for finding in DETECTOR.check(&sentence, &mut Dictionary::for_tests().splitter()) {
+                prop_assert!((0.0..=1.0).contains(&finding.score));
+                prop_assert!(finding.characters.end <= sentence.chars().count());
+                let fixed = finding.applied(&sentence).unwrap();
+                let latin = |text: &str| text.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+                prop_assert_eq!(latin(&fixed), latin(&sentence));
+                prop_assert_ne!(fixed, &*sentence);
+            }
+        }
+    }
+}

@@ -34,7 +34,8 @@ const MOST_ROUNDS: usize = 8;
 const POLITE: f64 = 0.3;
 const LATIN: f64 = 0.08;
 const HIRAGANA: f64 = 0.04;
-/// The shares of the ranker's sentences that get other nouns, are cut as a heading or a wrapped line is, and get a typo.
+/// The shares of the ranker's sentences that get other nouns, are cut as a heading or a wrapped line is, and get a
+/// typo.
 const DISGUISED: f64 = 0.4;
 const CUT: f64 = 0.1;
 const MISTYPED: f64 = 0.6;
@@ -91,7 +92,7 @@ fn split<'d>(splitter: &mut Splitter<'d>, text: Vec<char>) -> Split<'d> {
 }
 
 /// Counts all but a random sample of blocks, which it returns.
-pub(super) fn count<'d>(
+fn count<'d>(
     corpus: &Corpus,
     dictionary: &'d Dictionary,
     generator: &mut Generator,
@@ -149,7 +150,7 @@ fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generat
 }
 
 /// A lesson from each sentence, none of which `language` has counted.
-pub(super) fn teach(
+fn teach(
     language: &Language,
     dictionary: &Dictionary,
     sentences: &[Split],
