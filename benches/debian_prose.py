@@ -31,16 +31,23 @@ def sentences(file: Path) -> Iterator[str]:
     if file.suffix == ".html":
         paragraphs = html_paragraphs(file.read_text(errors="replace"))
     elif file.suffix == ".gz" and "man" in file.parts:
-        paragraphs = manual_paragraphs(gzip.decompress(file.read_bytes()).decode(errors="replace"))
+        paragraphs = manual_paragraphs(
+            gzip.decompress(file.read_bytes()).decode(errors="replace")
+        )
     else:
         return
     for paragraph in paragraphs:
         unwrapped = re.sub(r"(?<=[^ -~]) (?=[^ -~])", "", " ".join(paragraph.split()))
         for sentence in re.findall(r"[^。]+。", unwrapped):
-            if not BROKEN.search(sentence) and len(JAPANESE.findall(sentence)) > max(10, len(sentence) / 2):
+            if not BROKEN.search(sentence) and len(JAPANESE.findall(sentence)) > max(
+                10, len(sentence) / 2
+            ):
                 yield sentence.strip()
 
 
 if __name__ == "__main__":
     files = sorted(file for file in Path(sys.argv[1]).rglob("*") if file.is_file())
-    print(*dict.fromkeys(sentence for file in files for sentence in sentences(file)), sep="\n")
+    print(
+        *dict.fromkeys(sentence for file in files for sentence in sentences(file)),
+        sep="\n",
+    )
