@@ -64,7 +64,7 @@ fn a_little_travel_writing_finds_real_typos_in_programming_prose() {
     let corpus: Vec<_> = pairs.iter().step_by(16).map(|pair| pair.text("original")).collect();
     let scratch = Scratch::writing().with_dictionary();
     scratch.write("corpus.txt", corpus.join("\n")).succeeds("typos train corpus.txt -o model");
-    let figures = scratch.json(&format!("typos evaluate model {typos} --json"));
+    let figures = scratch.json(&format!("typos evaluate model {typos}"));
     for (name, floor) in [("precision", 0.5), ("right_fix", 0.6), ("f", 0.12)] {
         assert!(figures[name].as_f64().unwrap() >= floor, "{name}: {figures}");
     }
