@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use thetabox::synthetic::{Generator, generator};
 use thetabox::{Progress, Result};
 
-use super::edits::kana::{PARTICLES, Script, look_alikes, one_key_apart};
+use super::edits::kana::{PARTICLES, Script, look_alikes, one_key_apart, shifts_emphasis};
 use super::edits::{Homophones, Role, SpellingCounts, Word};
 use super::{Corpus, Example};
 use crate::japanese::Dictionary;
@@ -118,8 +118,13 @@ impl Slip {
         homophones: &Homophones,
         generator: &mut Generator,
     ) -> Option<(Range<usize>, Vec<char>)> {
+        // A misspelled name is as good as another name, so katakana slips go into other words.
         let any_place = |script, generator: &mut Generator| {
-            (0..text.len()).filter(|&place| Script::of(text[place]) == script).choose(generator)
+            let is_fit = |word: &&Word| {
+                script == Script::Hiragana || (word.role != Role::Name && word.reading.is_some())
+            };
+            let places = words.iter().filter(is_fit).flat_map(|word| word.characters.clone());
+            places.filter(|&place| Script::of(text[place]) == script).choose(generator)
         };
         let any_word = |wanted: &dyn Fn(&Word) -> bool, generator: &mut Generator| {
             words.iter().filter(|word| wanted(word)).choose(generator)
@@ -164,13 +169,18 @@ impl Slip {
                 (place..place, typed.to_vec())
             }
             Self::ChangeParticle => {
-                (any_word(&is_particle, generator)?.characters.clone(), vec![any_particle(generator)?])
+                let (word, typed) =
+                    (any_word(&is_particle, generator)?.characters.clone(), any_particle(generator)?);
+                if shifts_emphasis(text[word.start], typed) {
+                    return None;
+                }
+                (word, vec![typed])
             }
             Self::Change(script) => {
                 let place = any_place(script, generator)?;
                 let typed = match generator.random_range(0..3) {
-                    0 => look_alikes(text[place]).choose(generator)?,
-                    1 => one_key_apart(text[place]).choose(generator)?,
+                    0 => *look_alikes(text[place]).choose(generator)?,
+                    1 => *one_key_apart(text[place]).choose(generator)?,
                     _ => text[any_place(script, generator)?],
                 };
                 (place..place + 1, vec![typed])
@@ -187,5 +197,28 @@ impl Slip {
                 (place..place + 2, vec![next, text[place]])
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn makes_small_typos_of_every_kind_and_spares_latin_text() {
+        let sound = Corpus::from_text("この機会に、USB 3のケーブルを機械につないだ。".repeat(400));
+        let draw = |seed| inject(&sound, Dictionary::for_tests(), 300, seed, Progress::Hidden).unwrap();
+        let examples = draw(1);
+        assert_eq!(examples.len(), 300);
+        for Example { wrong, right, .. } in &examples {
+            assert!((1..=3).contains(&strsim::levenshtein(wrong, right)), "{wrong}");
+            assert!(wrong.contains("USB"), "{wrong}");
+        }
+        let kinds: BTreeSet<_> = examples.iter().map(|example| &*example.kind).collect();
+        assert_eq!(kinds, ["extra", "kana", "kanji", "missing", "transposed"].into());
+        assert_eq!(examples, draw(1));
+        assert_ne!(examples, draw(2));
     }
 }

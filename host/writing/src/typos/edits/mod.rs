@@ -4,6 +4,7 @@
 //! ([`evidence`]), and a network that was taught on injected typos gives the odds ([`ranker`]).
 
 mod candidates;
+mod conjugation;
 mod counts;
 mod disguise;
 mod evidence;
@@ -12,10 +13,12 @@ mod homophones;
 pub(super) mod kana;
 mod language;
 mod line;
+mod loanwords;
 mod ngrams;
 mod polite;
 mod ranker;
 mod train;
+mod views;
 mod words;
 
 use serde::{Deserialize, Serialize};
@@ -34,21 +37,20 @@ pub(super) use words::{Role, Word};
 
 /// Edits within this many characters of each other explain the same trouble, so only one can be right.
 const RIVALRY: usize = 4;
-/// Added to the ranker's log-odds: typos are rarer in users' text than in its lessons.
-const CAUTION: f32 = -1.0;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Detector {
     language: Language,
     ranker: Ranker,
+    /// Taken from the ranker's log-odds.
+    caution: f32,
     /// The least score that is flagged.
     pub threshold: f32,
 }
 
 impl Detector {
     pub fn train(corpus: &Corpus, dictionary: &Dictionary, seed: u64, progress: Progress) -> Result<Self> {
-        let (language, ranker) = train::train(corpus, dictionary, seed, progress)?;
-        Ok(Self { language, ranker, threshold: 0.5 })
+        train::train(corpus, dictionary, seed, progress)
     }
 
     pub fn is_consistent(&self) -> bool {
@@ -58,7 +60,7 @@ impl Detector {
     pub fn check(&self, sentence: &str, splitter: &mut Splitter<'_>) -> Vec<Finding> {
         let line = Line::new(sentence);
         let odds = |candidate: Candidate| {
-            ((self.ranker.log_odds(&candidate.evidence) + CAUTION).min(30.0).exp(), candidate)
+            ((self.ranker.log_odds(&candidate.evidence) - self.caution).min(30.0).exp(), candidate)
         };
         let mut candidates: Vec<_> = examine(&self.language, splitter, &line).into_iter().map(odds).collect();
         candidates.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -81,7 +83,7 @@ impl Detector {
 }
 
 fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
-    let Edit { operation, range, replacement, .. } = &candidate.edit;
+    let Edit { operation, range, replacement } = &candidate.edit;
     let kind = match (operation, candidate.particles) {
         (Operation::Insert, [_, true]) => Kind::MissingParticle,
         (Operation::Insert, _) => Kind::Dropped,
@@ -98,12 +100,40 @@ fn finding(line: &Line, candidate: &Candidate, score: f32) -> Finding {
         _ => (range.clone(), &replacement[..]),
     };
     // What is missing goes next to the Japanese before it, and not after a space.
-    let characters = match range.end.checked_sub(1) {
-        Some(last) if Script::of(line.characters[last]) != Script::Other => {
-            let end = line.origins[last] + 1;
-            line.origins[range.start].min(end)..end
-        }
-        _ => line.origins[range.start]..line.origins[range.start],
-    };
+    let last = range.end.checked_sub(1).filter(|&last| Script::of(line.characters[last]) != Script::Other);
+    let start = line.origins[range.start];
+    let end = last.map_or(start, |last| line.origins[last] + 1);
+    let characters = start.min(end)..end;
     Finding { characters, kind, suggestion: Some(String::from_iter(replacement)), score }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    static DETECTOR: LazyLock<Detector> = LazyLock::new(|| {
+        let corpus = Corpus::from_text(include_str!("../../../assets/demo/corpus-ja.txt"));
+        let detector = Detector::train(&corpus, Dictionary::for_tests(), 1, Progress::Hidden).unwrap();
+        Detector { threshold: 0.0, ..detector }
+    });
+
+    proptest! {
+        #[test]
+        fn no_edit_of_any_text_touches_latin_or_numbers(
+            sentence in "(を|の|は|しま|す|っ|ー|ル|コンピュタ|テレビ|ン|学校|行|々|ヶ|𠮷|A|b1|9|[ 　*()（）、。\u{0}]){0,24}"
+        ) {
+            for finding in DETECTOR.check(&sentence, &mut Dictionary::for_tests().splitter()) {
+                prop_assert!((0.0..=1.0).contains(&finding.score));
+                prop_assert!(finding.characters.end <= sentence.chars().count());
+                let fixed = finding.applied(&sentence).unwrap();
+                let latin = |text: &str| text.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+                prop_assert_eq!(latin(&fixed), latin(&sentence));
+                prop_assert_ne!(fixed, &*sentence);
+            }
+        }
+    }
 }

@@ -5,13 +5,15 @@ use rayon::prelude::*;
 use thetabox::synthetic::{Generator, generator};
 use thetabox::{Progress, Result};
 
-use super::disguise::{Nouns, with_latin};
+use super::Detector;
+use super::disguise::{Nouns, with_hiragana, with_latin};
 use super::evidence::{Candidate, examine};
 use super::language::{Language, LanguageCounts, Split};
 use super::line::Line;
+use super::ngrams::home;
 use super::polite::politely;
 use super::ranker::{Lesson, Ranker};
-use super::words::Word;
+use super::words::{Word, hash};
 use crate::japanese::{Dictionary, Splitter};
 use crate::typos::Corpus;
 use crate::typos::inject::{Typo, mistype};
@@ -19,31 +21,42 @@ use crate::typos::inject::{Typo, mistype};
 /// Sentences are held out this many in a row, so that their articles go with them.
 const BLOCK: usize = 100;
 /// The most characters held out.
-const HELD_OUT: usize = 2_000_000;
-/// A corpus that is held out whole takes turns, in this many parts.
+const HELD_OUT: usize = 3_000_000;
+/// A sentence is skipped if it repeats one of about this many.
+const REMEMBERED: usize = 1 << 22;
+/// If less is counted than may be held out, the held-out text takes turns, in this many parts.
 const FOLDS: usize = 4;
-/// The ranker sees this many sentences, or each held-out one `MOST_ROUNDS` times.
+/// The ranker sees about this many sentences, or each held-out one `MOST_ROUNDS` times.
 const LESSONS: usize = 60_000;
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 8;
 
-/// The shares of sentences that are made polite, and that get Latin nouns.
+/// The shares of sentences that are made polite, that get Latin nouns, and that get hiragana for kanji.
 const POLITE: f64 = 0.3;
 const LATIN: f64 = 0.08;
-/// The shares of the ranker's sentences that get other nouns, and a typo.
-const DISGUISED: f64 = 0.6;
+const HIRAGANA: f64 = 0.04;
+/// The shares of the ranker's sentences that get other nouns, are cut as a heading or a wrapped line is, and get a
+/// typo.
+const DISGUISED: f64 = 0.4;
+const CUT: f64 = 0.1;
 const MISTYPED: f64 = 0.6;
+
+/// Taken from the ranker's log-odds, since typos are rarer in users' text than in its lessons. This keeps false
+/// alarms on other domains under one in 1,000 characters.
+const CAUTION: f32 = 1.0;
+/// A corpus of fewer characters shows the ranker too little of what is sound, and calls for more caution.
+const ENOUGH: usize = 200_000;
 
 pub(super) fn train(
     corpus: &Corpus,
     dictionary: &Dictionary,
     seed: u64,
     progress: Progress,
-) -> Result<(Language, Ranker)> {
+) -> Result<Detector> {
     let generator = &mut generator(seed, 0);
     let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
     let task = progress.task("Learning from injected typos", None);
-    let rounds = LESSONS.div_ceil(held_out.len().max(1)).min(MOST_ROUNDS);
-    let folds = if counts.characters() < 2 * HELD_OUT { FOLDS } else { 1 };
+    let rounds = (LESSONS / held_out.len().max(1)).clamp(1, MOST_ROUNDS);
+    let folds = if counts.characters() < HELD_OUT { FOLDS } else { 1 };
     let mut lessons = Vec::new();
     let mut earlier = 0;
     for fold in held_out.chunks(held_out.len().div_ceil(folds).max(1)) {
@@ -56,7 +69,9 @@ pub(super) fn train(
         counts.add(fold);
         earlier += fold.len();
     }
-    Ok(rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator)))
+    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator));
+    let shortfall = (ENOUGH as f32 / counts.characters().max(1) as f32).max(1.0);
+    Ok(Detector { language, ranker, caution: CAUTION + shortfall.sqrt().ln(), threshold: 0.5 })
 }
 
 /// Does `work` on each item, with random choices that do not depend on which thread does it.
@@ -77,7 +92,7 @@ fn split<'d>(splitter: &mut Splitter<'d>, text: Vec<char>) -> Split<'d> {
 }
 
 /// Counts all but a random sample of blocks, which it returns.
-pub(super) fn count<'d>(
+fn count<'d>(
     corpus: &Corpus,
     dictionary: &'d Dictionary,
     generator: &mut Generator,
@@ -86,8 +101,13 @@ pub(super) fn count<'d>(
     let mut counts = LanguageCounts::new();
     // Blocks by their lots. The lowest are held out.
     let mut blocks: Vec<(u64, Vec<Split>)> = Vec::new();
-    let mut waiting = Vec::new();
-    corpus.each_batch(progress, "Counting", |batch| {
+    let (mut waiting, mut recent) = (Vec::new(), vec![0; REMEMBERED]);
+    corpus.each_batch(progress, "Counting", |mut batch| {
+        // A held-out sentence that was also counted would teach that all sound text is familiar.
+        batch.sentences.retain(|sentence| {
+            let key = hash(sentence.chars());
+            std::mem::replace(&mut recent[home(key, REMEMBERED)], key) != key
+        });
         let (mut sentences, ()) = rayon::join(
             || {
                 each(&batch.sentences, dictionary, generator, |sentence, splitter, generator| {
@@ -121,15 +141,16 @@ fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generat
         text = politely(splitter, &String::from_iter(text), generator).chars().collect();
     }
     let sentence = split(splitter, text);
-    if generator.random_bool(LATIN) {
-        split(splitter, with_latin(&sentence, 0.4, generator))
-    } else {
-        sentence
-    }
+    let respelled = match generator.random::<f64>() {
+        lot if lot < LATIN => with_latin(&sentence, generator),
+        lot if lot < LATIN + HIRAGANA => with_hiragana(&sentence, generator),
+        _ => return sentence,
+    };
+    split(splitter, respelled)
 }
 
 /// A lesson from each sentence, none of which `language` has counted.
-pub(super) fn teach(
+fn teach(
     language: &Language,
     dictionary: &Dictionary,
     sentences: &[Split],
@@ -137,10 +158,13 @@ pub(super) fn teach(
 ) -> Vec<Lesson> {
     let nouns = Nouns::new(sentences);
     let lessons = each(sentences, dictionary, generator, |sentence, splitter, generator| {
-        let disguised = generator
-            .random_bool(DISGUISED)
-            .then(|| split(splitter, nouns.shuffled(sentence, 0.6, generator)));
-        let (sound, words) = disguised.as_ref().unwrap_or(sentence);
+        let mut text =
+            nouns.shuffled(sentence, if generator.random_bool(DISGUISED) { 0.6 } else { 0.0 }, generator);
+        if !text.is_empty() && generator.random_bool(CUT) {
+            let rest = text.split_off(generator.random_range(0..text.len()));
+            text = if generator.random() { rest } else { text };
+        }
+        let (sound, words) = &split(splitter, text);
         let typo = generator
             .random_bool(MISTYPED)
             .then(|| mistype(sound, words, &language.homophones, generator))
