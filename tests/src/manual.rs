@@ -32,7 +32,8 @@ fn follow(name: &str) -> (Scratch, String) {
     let path = std::env::join_paths(programs.into_iter().chain(std::env::split_paths(&system))).unwrap();
     let mut shell = Command::new("bash");
     shell.arg("-euc").arg(format!("exec < <(yes A)\n{}", script.join("\n")));
-    let output = scratch.confine(&mut shell).env("PATH", path).env_remove("THETABOX_PASSPHRASE").output().unwrap();
+    let output =
+        scratch.confine(&mut shell).env("PATH", path).env_remove("THETABOX_PASSPHRASE").output().unwrap();
     assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
     (scratch, String::from_utf8(output.stdout).unwrap())
 }
@@ -60,11 +61,15 @@ fn the_walk_through_leads_from_a_sheet_to_an_adaptive_score() {
 #[test]
 fn links_lead_to_files_and_headings() {
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
+    let pages: Vec<PathBuf> =
+        docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
     let readme = page("README.md");
     for path in pages.iter().chain([&repository().join("README.md")]) {
         let name = path.file_name().unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "the README does not list {name}");
+        assert!(
+            name == "README.md" || readme.contains(&format!("(docs/{name})")),
+            "the README does not list {name}"
+        );
         let text = fs::read_to_string(path).unwrap();
         // Every other part is code.
         let prose = text.split('`').step_by(2).collect::<String>();

@@ -38,13 +38,13 @@ fn suspicion(rows: &[Record], id: &str) -> f64 {
 fn the_demos_five_planted_slips_come_first_in_both_languages() {
     let scratch = Scratch::writing();
     scratch.write("a.csv", DEMO).write("q.csv", DEMO_QUESTIONS);
-    let table = scratch.succeeds("audit a.csv --questions q.csv");
+    let table = scratch.succeeds("audit a.csv --scheme q.csv");
     assert!(table.starts_with("id,question,mark,suspicion,flagged\n"));
     let rows = records(&table);
     assert_eq!(flagged(&rows), ["s21", "s14", "s19", "s24", "s23"]);
     assert_eq!(flagged(&scratch.table("audit a.csv --top 2")), ["s21", "s14"]);
     assert_eq!(flagged(&scratch.table("audit a.csv --threshold 1")), ["s21"]);
-    let summary = scratch.json("audit a.csv --questions q.csv");
+    let summary = scratch.json("audit a.csv --scheme q.csv");
     assert_eq!((summary["answers"].as_u64(), summary["flagged"].as_u64()), (Some(120), Some(5)));
 }
 
@@ -180,8 +180,8 @@ fn each_of_the_papers_methods_and_the_baseline_finds_a_slip() {
 fn the_page_shows_the_other_side_and_keeps_text_as_text() {
     let scratch = Scratch::writing();
     scratch.write("a.csv", question(&[("<b>hot", "1", 9), ("<b>hot", "0", 1), ("cold", "0", 4)]));
-    scratch.succeeds("audit a.csv --report a.html -o a.xlsx");
-    scratch.succeeds("audit a.csv --report a.html -o a.xlsx");
+    scratch.succeeds("audit a.csv --html a.html -o a.xlsx");
+    scratch.succeeds("audit a.csv --html a.html -o a.xlsx");
     let page = String::from_utf8(scratch.read("a.html")).unwrap();
     for phrase in ["Marked 0, and may deserve 1", "the same answer", "and 8 more", "&lt;b&gt;hot"] {
         assert!(page.contains(phrase), "{phrase}");
@@ -203,9 +203,9 @@ fn bad_input_is_named_and_nothing_is_lost() {
     }
     scratch.write("a.csv", "id,question,answer\n1,q,a\n").refuses("audit a.csv", &["no column named mark"]);
     scratch.write("a.csv", DEMO).write("q.csv", "question,model_answers\nother,yes\n");
-    scratch.refuses("audit a.csv --questions q.csv", &["none of the answers' questions"]);
+    scratch.refuses("audit a.csv --scheme q.csv", &["none of the answers' questions"]);
     scratch.refuses("audit a.csv -o a.csv", &["is an input"]);
-    scratch.refuses("audit a.csv --report q.csv", &["would be lost"]);
+    scratch.refuses("audit a.csv --html q.csv", &["would be lost"]);
     scratch.refuses("audit a.csv --encoder tiny", &["uses no encoder"]);
     assert_eq!(scratch.read("a.csv"), DEMO.as_bytes());
 }

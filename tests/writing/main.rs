@@ -1,6 +1,7 @@
 //! End-to-end tests of `thetabox-writing`.
 
 mod audit;
+mod conventions;
 mod demo;
 mod detector;
 mod encoder;

@@ -108,6 +108,8 @@ fn a_word_list_and_the_prompt_count_as_sound() {
     assert_eq!((column(&rows, "id"), column(&rows, "question")), (vec!["ann"], vec!["q1"]));
     let piped = scratch.run("typos check model - --csv", answers.as_bytes());
     assert_eq!(records(str::from_utf8(&piped.stdout).unwrap()), rows);
+    let titled = scratch.run("typos check model - --csv", format!("Class 3A\n\n{answers}").as_bytes());
+    assert_eq!(titled.stdout, piped.stdout);
     assert!(scratch.succeeds("typos check model answers.csv").starts_with("answers.csv[ann, q1]:1:3: typo"));
     assert_eq!(scratch.table("typos check model answers.csv --csv --words words.txt"), []);
     assert_eq!(scratch.table("typos check model text.txt --csv --prompt 鳥が庭で眠るか"), []);
@@ -156,6 +158,7 @@ fn bad_input_is_named_and_nothing_is_lost() {
     scratch.refuses("typos train corpus.txt -o names.csv", &["would be lost"]);
     scratch.refuses("typos train - -o other", &["save it as a file"]);
     scratch.refuses("typos train corpus.txt --epochs 3 -o other", &["--model lstm"]);
+    scratch.refuses("typos check corpus.txt model", &["corpus.txt", "not a thetabox typo model"]);
     scratch.refuses("typos check cut corpus.txt", &["cut", "typo model"]);
     scratch.refuses("typos check model names.csv", &["names.csv", "no column named text"]);
     scratch.refuses("typos check model corpus.txt -o names.csv", &["would be lost"]);
@@ -176,7 +179,10 @@ fn compression_and_encoding_do_not_change_the_model() {
     let packed = packed.finish().unwrap();
     scratch.write("corpus.gz", &packed).succeeds("typos train corpus.gz --model trigram -o other");
     assert_eq!(scratch.read("other"), scratch.read("model"));
-    scratch.write("cut.gz", &packed[..packed.len() - 12]).refuses("typos train cut.gz -o other", &["cut.gz"]);
+    scratch
+        .write("cut.gz", &packed[..packed.len() - 12])
+        .refuses("typos train cut.gz -o other", &["cut.gz", "truncated"]);
+    scratch.write("a.docx", b"PK\x03\x04 words").refuses("typos train a.docx -o other", &["plain text"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ const FOLDER: &str = "../shared/data/writing";
 const PLOT: &str = "docs/audit-recall.svg";
 
 fn read() -> Result<Answers> {
-    let mut answers = Answers::read(&in_repository(FOLDER).join("beetle-answers.csv"))?;
+    let mut answers = Answers::read(&in_repository(FOLDER).join("beetle-answers.csv"), None)?;
     answers.describe(&Table::read(&in_repository(FOLDER).join("beetle-questions.csv"))?)?;
     answers.questions.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(answers)

@@ -10,5 +10,6 @@ pub mod encoder;
 pub mod essay;
 #[doc(hidden)]
 pub mod example;
+mod headings;
 pub mod japanese;
 pub mod typos;

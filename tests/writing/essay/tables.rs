@@ -118,6 +118,44 @@ fn collected_answers_keep_each_question_on_its_own_scale() {
 }
 
 #[test]
+fn short_answers_beside_essays_do_not_enter_the_model() {
+    let table = |with_short: bool| {
+        let rows = scored(ENGLISH).into_iter().enumerate().flat_map(|(at, essay)| {
+            let (answer, mark) = [("It is less dense.", "1"), ("It is cold.", "0")][at % 2];
+            let id = essay.text("id");
+            let short = with_short.then(|| [id, "why", answer, mark].map(String::from));
+            short
+                .into_iter()
+                .chain([[id, "lake", essay.text("text"), essay.text("content")].map(String::from)])
+        });
+        csv("id,question,answer,mark", rows)
+    };
+    let scratch = trained(&table(true));
+    assert!(scratch.read("model") == trained(&table(false)).read("model"));
+    let rows = scratch.table("essay score model essays.csv");
+    assert!(rows[0].text("referred").starts_with("unknown question") && !rows[1].text("mark").is_empty());
+    let notes = |arguments| String::from_utf8(scratch.run(arguments, b"").stderr).unwrap();
+    assert!(notes("essay evaluate essays.csv").contains("Left out as short answers: `why`"));
+    assert_eq!(
+        scratch.json("essay train essays.csv -o model --questions why,lake")["traits"][0]["essays"],
+        60
+    );
+    scratch.write("short.csv", include_str!("../../../host/writing/assets/demo/answers.csv"));
+    assert!(notes("essay train short.csv -o model").contains("look like short answers"));
+}
+
+#[test]
+fn japanese_points_and_questions_are_read() {
+    let rows = scored(JAPANESE).into_iter().enumerate().map(|(at, essay)| {
+        let (question, points) = if at < 27 { ("一", 1) } else { ("二", 25) };
+        [essay.text("id"), question, essay.text("text"), &format!("{}点", points * content(&essay))]
+            .map(String::from)
+    });
+    let scratch = trained(&csv("受験番号,問題,本文,内容", rows));
+    assert_eq!(scratch.json("essay train essays.csv -o model")["traits"][0]["essays"], 27);
+}
+
+#[test]
 fn outputs_replace_only_their_own_kind() {
     let scratch = trained(ENGLISH);
     scratch.write("marks.csv", "id,content\n1,2\n");
@@ -125,7 +163,7 @@ fn outputs_replace_only_their_own_kind() {
     scratch.refuses("essay score model essays.csv -o marks.csv", &["would be lost"]);
     scratch.refuses("essay score model essays.csv -o both.csv --feedback both.csv", &["both named"]);
     scratch.refuses("essay evaluate essays.csv --html model", &["holds an essay model"]);
-    scratch.refuses("essay evaluate essays.csv -o page.html", &["--html"]);
+    scratch.refuses("essay evaluate essays.csv --scores page.html", &["would hold a table"]);
     for _ in 0..2 {
         scratch.succeeds("essay score model essays.csv -o scores.xlsx --feedback why.csv --html why.html");
     }

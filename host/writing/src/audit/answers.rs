@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use thetabox::shared::{fold, listed, quoted};
 use thetabox::tables::{Table, TableRow};
 use thetabox::{Error, Result};
+
+use crate::headings::{ID, MARK, PROMPT, QUESTION, TEXT, find, require, require_rows};
 
 /// What one examinee wrote for one question.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,16 +42,19 @@ pub struct Answers {
 }
 
 impl Answers {
-    /// Reads a file, or standard input for `-`, as [`from_table`](Self::from_table) does.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::from_table(&Table::read_sheet(path, None, &["answer", "mark"])?)
+    /// Reads a file, or standard input for `-`, as [`from_table`](Self::from_table) does. `sheet` chooses among
+    /// those of a workbook.
+    pub fn read(path: &Path, sheet: Option<&str>) -> Result<Self> {
+        Self::from_table(&Table::read_sheet(path, sheet, &["answer", "mark"])?)
     }
 
     /// Takes the columns `id`, `question`, `answer` and `mark`, and `prompt` and `model_answers` if they are there.
     pub fn from_table(table: &Table) -> Result<Self> {
-        let (id, name) = (table.require("id")?, table.require("question")?);
-        let (text, mark) = (table.require("answer")?, table.require("mark")?);
-        let (prompt, models) = (table.column("prompt"), model_column(table));
+        let (id, name) = (require(table, ID)?, require(table, QUESTION)?);
+        // Beside `answer`, a column `text` is the question's wording.
+        let text = table.require("answer").or_else(|missing| find(table, TEXT).ok_or(missing))?;
+        let (mark, prompt, models) = (require(table, MARK)?, find(table, PROMPT), model_column(table));
+        require_rows(table)?;
         let mut questions = IndexMap::<_, (Question, Notation), foldhash::fast::RandomState>::default();
         for row in table.rows() {
             if let Some(column) = [id, name].into_iter().find(|&column| row.text(column).is_empty()) {
@@ -71,8 +76,8 @@ impl Answers {
     /// Adds wording and model answers from a table with `question`, `text` and `model_answers`, in which `|`
     /// separates one model answer from the next.
     pub fn describe(&mut self, table: &Table) -> Result<()> {
-        let name = table.require("question")?;
-        let (prompt, models) = (table.column("text").or_else(|| table.column("prompt")), model_column(table));
+        let name = require(table, QUESTION)?;
+        let (prompt, models) = (table.column("text").or_else(|| find(table, PROMPT)), model_column(table));
         if prompt.is_none() && models.is_none() {
             table.require("model_answers")?;
         }
@@ -85,6 +90,15 @@ impl Answers {
         }
         rows.for_each(|(row, position): (_, usize)| self.questions[position].describe(row, prompt, models));
         Ok(())
+    }
+
+    /// The ids that have two answers to one question. A row that was pasted twice lends its own mark support.
+    pub fn repeated_ids(&self) -> Vec<&str> {
+        let ids = self.questions.iter().enumerate().flat_map(|(position, question)| {
+            question.answers.iter().map(move |answer| (position, answer.id.as_str()))
+        });
+        let (mut seen, mut told) = (HashSet::default(), HashSet::default());
+        ids.filter(|&pair| !seen.insert(pair) && told.insert(pair.1)).map(|pair| pair.1).collect()
     }
 
     pub(super) fn marks(&self) -> impl Iterator<Item = f32> {
@@ -107,7 +121,7 @@ impl Question {
 }
 
 fn model_column(table: &Table) -> Option<usize> {
-    table.column("model_answers").or_else(|| table.column("model_answer"))
+    find(table, &["model_answers", "model_answer", "模範解答"])
 }
 
 /// How one question's marks have been written so far.

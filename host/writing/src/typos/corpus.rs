@@ -1,7 +1,7 @@
 //! Sound text to learn from, read a piece at a time.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use thetabox::shared::{Task, TextReader};
 use thetabox::{Error, Progress, Result};
 
+use super::documents::refuse_archive;
 use super::sentence::{is_japanese, normalised, spans};
 
 const BATCH_BYTES: usize = 1 << 20;
@@ -77,10 +78,10 @@ impl Corpus {
         let task = progress.task(name, Some(self.sources.iter().map(Source::bytes).sum()));
         let mut characters = 0;
         for (file, source) in self.sources.iter().enumerate() {
-            let mut reader = source.reader(&task)?;
+            let mut reader = source.reader(&task).map_err(explained)?;
             let (mut pending, mut more, mut is_empty) = (String::new(), true, true);
             while more {
-                more = reader.read_into(&mut pending)?;
+                more = reader.read_into(&mut pending).map_err(explained)?;
                 if more && pending.len() < BATCH_BYTES {
                     continue;
                 }
@@ -98,6 +99,15 @@ impl Corpus {
         }
         self.characters.get_or_init(|| characters);
         Ok(())
+    }
+}
+
+fn explained(error: Error) -> Error {
+    match error {
+        Error::Io { path, cause } if cause.kind() == ErrorKind::UnexpectedEof => {
+            Error::file(&path, "this compressed file is truncated; copy it again")
+        }
+        other => other,
     }
 }
 
@@ -135,7 +145,9 @@ impl Source {
             Self::File { path, .. } => Box::new(File::open(path).map_err(|cause| Error::io(path, cause))?),
             Self::Text(text) => Box::new(text.as_bytes()),
         };
-        bytes = Box::new(BufReader::with_capacity(1 << 16, Reported { bytes, task }));
+        let mut buffered = BufReader::with_capacity(1 << 16, Reported { bytes, task });
+        refuse_archive(name, buffered.fill_buf().map_err(|cause| Error::io(name, cause))?)?;
+        bytes = Box::new(buffered);
         if self.bytes() >= MAGIC_BYTES {
             bytes = niffler::send::get_reader(bytes).map_err(|cause| Error::file(name, cause))?.0;
         }

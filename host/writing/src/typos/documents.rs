@@ -7,7 +7,11 @@ use thetabox::shared::{TextReader, fold};
 use thetabox::tables::{Table, TableRow};
 use thetabox::{Error, Result, read_file};
 
+use crate::headings::{ID, PROMPT, QUESTION, TEXT, find, require};
+
 const TABLE_ENDINGS: [&str; 6] = [".csv", ".tsv", ".csv.gz", ".xlsx", ".xls", ".ods"];
+/// A table's header may stand below a title.
+const TOP_LINES: usize = 10;
 
 /// One text to check.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,26 +30,28 @@ pub struct Document {
 
 impl Document {
     /// Reads a file, or standard input for `-`. A table needs `id`, and `text` or `answer`, and may have `prompt`
-    /// and `question`. It is known by its name's ending, or by those headings in its first line.
-    pub fn read(path: &Path) -> Result<Vec<Self>> {
+    /// and `question`. It is known by its name's ending, or by those headings in one of its first lines. `sheet` chooses
+    /// among those of a workbook.
+    pub fn read(path: &Path, sheet: Option<&str>) -> Result<Vec<Self>> {
         let name = path.to_string_lossy();
         if TABLE_ENDINGS.iter().any(|ending| fold(&name).ends_with(ending)) {
-            return Self::rows(&Table::read_sheet(path, None, &["id"])?);
+            return Self::rows(&Table::read_sheet(path, sheet, &["id"])?);
         }
         let text = read_text(path)?;
-        let first_line = fold(text.lines().next().unwrap_or_default());
-        let has =
-            |heading| first_line.split([',', '\t', ';']).any(|cell| cell.trim_matches([' ', '"']) == heading);
-        if has("id") && (has("text") || has("answer")) {
+        let is_header = |line: &str| {
+            let line = fold(line);
+            let cells = line.split([',', '\t', ';']).map(|cell| cell.trim_matches([' ', '"']));
+            [ID, TEXT].iter().all(|names| cells.clone().any(|cell| names.contains(&cell)))
+        };
+        if text.lines().take(TOP_LINES).any(is_header) {
             return Self::rows(&Table::parse(path, text.as_bytes())?);
         }
         Ok(vec![Self { id: name.into(), text, ..Self::default() }])
     }
 
     fn rows(table: &Table) -> Result<Vec<Self>> {
-        let id = table.require("id")?;
-        let text = table.require("text").or_else(|missing| table.column("answer").ok_or(missing))?;
-        let (question, prompt) = (table.column("question"), table.column("prompt"));
+        let (id, text) = (require(table, ID)?, require(table, TEXT)?);
+        let (question, prompt) = (find(table, QUESTION), find(table, PROMPT));
         let document = |row: TableRow<'_>| match row.text(id) {
             "" => Err(row.error(id, "this is empty; each text needs an id")),
             id => Ok(Self {
@@ -68,10 +74,15 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
     } else {
         bytes = read_file(path)?;
     }
-    if bytes.starts_with(b"PK\x03\x04") {
-        return Err(Error::file(path, "this is an archive, such as a Word document; save it as plain text"));
-    }
+    refuse_archive(path, &bytes)?;
     let (mut reader, mut text) = (TextReader::new(path, &bytes[..])?, String::new());
     while reader.read_into(&mut text)? {}
     Ok(text)
+}
+
+pub(super) fn refuse_archive(path: &Path, start: &[u8]) -> Result<()> {
+    if start.starts_with(b"PK\x03\x04") {
+        return Err(Error::file(path, "this is an archive, such as a Word document; save it as plain text"));
+    }
+    Ok(())
 }

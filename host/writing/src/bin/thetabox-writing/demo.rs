@@ -66,7 +66,7 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
 }
 
 fn audit_marks(folder: &Path, out: &mut impl Write) -> Result<()> {
-    let mut answers = Answers::read(&folder.join("answers.csv"))?;
+    let mut answers = Answers::read(&folder.join("answers.csv"), None)?;
     answers.describe(&Table::read(&folder.join("questions.csv"))?)?;
     let audit = audit::audit(&answers, &audit::Options::default(), Progress::Shown)?;
     write_file(&folder.join("audit.html"), audit.page()?.as_bytes())?;
@@ -108,7 +108,7 @@ fn find_typos(folder: &Path, out: &mut impl Write) -> Result<()> {
     let (dictionary, corpus) = (Dictionary::installed()?, Corpus::open(&[folder.join("corpus-ja.txt")])?);
     let model = typos::Model::train(&corpus, &dictionary, &typos::Options::default(), Progress::Shown)?;
     model.save(&folder.join("demo.typos"))?;
-    let mut documents = Document::read(&folder.join("typos-ja.txt"))?;
+    let mut documents = Document::read(&folder.join("typos-ja.txt"), None)?;
     documents[0].id = "typos-ja.txt".into();
     let review = Review::new(&model, &dictionary, &documents, &SoundWords::default(), true, Progress::Shown);
     write_file(&folder.join("typos.html"), review.page()?.as_bytes())?;
@@ -137,7 +137,7 @@ fn next_steps(folder: &Path, has_dictionary: bool) -> String {
 
 Try next:
    # Rank every mark by how suspect it is
-   {program} audit {answers} --questions {questions} -o {ranked}
+   {program} audit {answers} --scheme {questions} -o {ranked}
    # See how the scorer agrees with the marker, and score essays with it
    {program} essay evaluate {essays}
    {program} essay score {model} {essays}

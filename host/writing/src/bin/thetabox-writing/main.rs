@@ -1,6 +1,7 @@
 //! The `thetabox-writing` command. Each subcommand's file parses its options, calls the library and prints.
 
 mod audit;
+mod common;
 mod demo;
 mod essay;
 mod setup;

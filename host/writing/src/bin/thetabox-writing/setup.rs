@@ -43,6 +43,9 @@ fn encoder(name: &str) -> anyhow::Result<()> {
 fn dictionary(sources: Option<PathBuf>) -> anyhow::Result<()> {
     let path = Dictionary::default_path()?;
     if sources.is_none() {
+        if Dictionary::open(&path).is_ok() {
+            return Ok(writeln!(io::stderr(), "The dictionary is already in {}", path.display())?);
+        }
         writeln!(io::stderr(), "Downloading {}", Dictionary::ARCHIVE_URL)?;
     }
     Dictionary::install(&path, sources.as_deref())?;

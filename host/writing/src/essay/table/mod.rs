@@ -5,14 +5,18 @@ mod traits;
 use std::path::Path;
 
 use foldhash::HashSet;
+use indexmap::IndexMap;
 use thetabox::shared::{counted, listed, quoted};
 use thetabox::tables::Table;
 use thetabox::{Error, Result};
 
-const ID: &[&str] = &["id", "essay_id", "student_id", "受験番号", "学籍番号"];
-const TEXT: &[&str] = &["text", "answer", "essay", "full_text", "本文", "作文", "解答"];
-const PROMPT: &[&str] = &["prompt", "topic", "お題", "課題"];
-const QUESTION: &[&str] = &["question", "問題"];
+use crate::headings::{ID, PROMPT, QUESTION, TEXT, find, require, require_rows};
+
+/// A typical answer below this size is no essay. In bytes of UTF-8, which makes it some 35 English words, or 65
+/// Japanese characters.
+const SHORT_ANSWER: usize = 200;
+/// Essays are at least this many times as long as the short answers beside them.
+const ESSAY_RATIO: usize = 3;
 
 /// One essay.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -70,9 +74,11 @@ impl Essays {
 
     /// Takes the essays of a table that is already read.
     pub fn from_table(table: &Table, traits: &Traits) -> Result<Self> {
-        let find = |names: &[&str]| names.iter().find_map(|name| table.column(name));
-        let require = |names: &[&str]| find(names).map_or_else(|| table.require(names[0]), Ok);
-        let (id, text, prompt, question) = (require(ID)?, require(TEXT)?, find(PROMPT), find(QUESTION));
+        let (id, text) = (require(table, ID)?, require(table, TEXT)?);
+        let (prompt, question) = (find(table, PROMPT), find(table, QUESTION));
+        if *traits != Traits::Named(Vec::new()) {
+            require_rows(table)?;
+        }
         let taken: Vec<usize> = [id, text].into_iter().chain(prompt).chain(question).collect();
         let mut notes = Vec::new();
         let columns = match traits {
@@ -116,6 +122,29 @@ impl Essays {
         }
         self.essays.retain(|essay| questions.contains(&essay.question));
         Ok(())
+    }
+
+    /// Leaves out the questions with short answers, if others have essays, and adds a note. An exam's table has both.
+    /// Wording says little of whether a short answer is right, and learning from them spoils the essays' scores.
+    pub fn leave_out_short_answers(&mut self) {
+        let mut sizes = IndexMap::<String, Vec<usize>>::new();
+        for essay in self.essays.iter().filter(|essay| !essay.text.is_empty()) {
+            sizes.entry(essay.question.clone()).or_default().push(essay.text.len());
+        }
+        sizes.values_mut().for_each(|sizes| sizes.sort_unstable());
+        let median = |sizes: &Vec<usize>| sizes[sizes.len() / 2];
+        let Some(longest) = sizes.values().map(median).max() else { return };
+        if longest < SHORT_ANSWER {
+            let note = "These look like short answers. The scorer cannot tell a right one from a wrong one, so have a \
+                        person mark them, and check the marks with `audit`.";
+            return self.notes.push(note.into());
+        }
+        sizes.retain(|_, sizes| median(sizes) < SHORT_ANSWER && ESSAY_RATIO * median(sizes) <= longest);
+        if !sizes.is_empty() {
+            self.essays.retain(|essay| !sizes.contains_key(&essay.question));
+            let questions = listed(sizes.keys());
+            self.notes.push(format!("Left out as short answers: {questions}. Use --questions to choose."));
+        }
     }
 
     /// What was read, in a line, and the notes.

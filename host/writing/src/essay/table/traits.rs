@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
 use thetabox::shared::{fold, listed, quoted};
-use thetabox::tables::Table;
+use thetabox::tables::{Table, TableRow};
 use thetabox::{Error, Result};
 
 use crate::essay::scale::levels;
+use crate::headings::{self, QUESTION};
 
 /// A heading with one of these words describes the writer, the sitting or the marking.
 #[rustfmt::skip]
@@ -61,7 +62,7 @@ pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<String>) -> R
     let header = table.header();
     let free = (0..header.len()).filter(|column| !taken.contains(column) && !header[*column].is_empty());
     // The table of written answers that `thetabox collect` makes has one trait, whatever else it records.
-    let mark = table.column("question").and(table.column("answer")).and(table.column("mark"));
+    let mark = headings::find(table, QUESTION).and(table.column("answer")).and(table.column("mark"));
     let (traits, others): (Vec<usize>, Vec<usize>) = free.partition(|&column| {
         mark.map_or_else(|| !describes(&header[column]), |mark| mark == column) && holds_scores(table, column)
     });
@@ -83,7 +84,10 @@ pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<String>) -> R
         return Err(table.heading_error(column, message));
     }
     if !others.is_empty() {
-        notes.push(format!("Not taken for traits: {}. Use --traits to choose.", names(&others)));
+        notes.push(format!(
+            "Not taken for traits: {}. A trait holds numbers; use --traits to choose.",
+            names(&others)
+        ));
     }
     Ok(traits)
 }
@@ -105,14 +109,25 @@ fn describes(heading: &str) -> bool {
 
 /// Whether most of a column's filled cells are numbers that could be marks. The rest are then mistakes to report.
 fn holds_scores(table: &Table, column: usize) -> bool {
-    let cells = table.rows().filter_map(|row| row.number(column).transpose());
+    let cells = table.rows().filter_map(|row| score(row, column).transpose());
     let votes = cells.map(|cell| if cell.is_ok_and(|number| number.abs() <= HIGHEST_SCORE) { 1 } else { -1 });
     votes.sum::<i64>() > 0
 }
 
+fn score(row: TableRow<'_>, column: usize) -> Result<Option<f64>> {
+    row.number(column).or_else(|_| {
+        let cell = row.text(column);
+        let points = fold(cell).strip_suffix('点').and_then(|points| points.trim().parse().ok());
+        points.filter(|points: &f64| points.is_finite()).map(Some).ok_or_else(|| {
+            let remedy = "write the score as one, or empty the cell if the essay was not scored";
+            row.error(column, format!("{} is not a number; {remedy}", quoted(cell)))
+        })
+    })
+}
+
 /// A column's scores. As in tables of responses, an empty cell, `NA` and −1 are none.
 pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> Result<Vec<Option<f64>>> {
-    let mut scores = table.rows().map(|row| row.number(column)).collect::<Result<Vec<_>>>()?;
+    let mut scores = table.rows().map(|row| score(row, column)).collect::<Result<Vec<_>>>()?;
     if let [-1.0, (0.0..), ..] = levels(scores.iter().flatten().copied())[..]
         && scores.iter().flatten().any(|&score| score > 1.0)
     {
@@ -120,7 +135,7 @@ pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> R
         notes.push(format!("In {}, −1 is read as not scored.", quoted(&table.header()[column])));
     }
     // One question may be out of 2 and another out of 20, so each is looked at alone.
-    let question = table.column("question").unwrap_or(usize::MAX);
+    let question = headings::find(table, QUESTION).unwrap_or(usize::MAX);
     let mut by_question = IndexMap::<_, Vec<_>>::new();
     for (row, score) in table.rows().zip(&scores) {
         by_question.entry(row.text(question)).or_default().extend(score.map(|score| (row, score)));

@@ -24,7 +24,7 @@ use crate::japanese::Dictionary;
 /// use thetabox_writing::japanese::Dictionary;
 /// use thetabox_writing::typos::{Document, Model, Review, SoundWords};
 ///
-/// let (model, documents) = (Model::load("ja.typos".as_ref())?, Document::read("essays.csv".as_ref())?);
+/// let (model, documents) = (Model::load("ja.typos".as_ref())?, Document::read("essays.csv".as_ref(), None)?);
 /// let review = Review::new(&model, &Dictionary::installed()?, &documents, &SoundWords::default(), true, Progress::Shown);
 /// print!("{review}");
 /// # Ok::<(), thetabox::Error>(())

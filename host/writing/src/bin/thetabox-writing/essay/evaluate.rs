@@ -8,26 +8,25 @@ use thetabox::shared::command::print_json;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::essay::{Evaluation, Plan, evaluate};
 
-use super::options::{TrainingArgs, check_outputs, tell};
+use super::options::TrainingArgs;
+use crate::common::{OutputArgs, check_outputs, tell};
 
 /// Find out how well a model would agree with your markers
 ///
 /// Each essay is scored by a model that was trained without it. For each trait this prints the quadratic weighted kappa
 /// (QWK: 1 is perfect, 0 is chance), the shares of equal and adjacent scores, and a confusion matrix.
+///
+/// The table has each trait's figures, and the page has the matrices too.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox-writing essay evaluate scored.csv --html agreement.html
   thetabox-writing essay evaluate scored.csv --model svr")]
 pub struct Args {
-    /// Write each trait's figures to this .csv or .xlsx file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     /// Write each essay's scores from the marker and the model to this .csv or .xlsx file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
-    /// Write the figures and matrices as a page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
     /// Parts that the essays are split into; each is held out in turn
     #[arg(long, value_name = "N", default_value_t = Plan::default().folds)]
     folds: usize,
@@ -47,11 +46,11 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let training = &args.training;
     let outputs = [
-        (args.output.as_deref(), Output::Table(&Evaluation::COLUMNS)),
+        (args.outputs.table(), Output::Table(&Evaluation::COLUMNS)),
         (args.scores.as_deref(), Output::Table(&Evaluation::SCORE_COLUMNS)),
-        (args.html.as_deref(), Output::Page),
+        (args.outputs.page(), Output::Page),
     ];
-    check_outputs(&outputs, &training.inputs())?;
+    check_outputs(&outputs, training.inputs())?;
     let (options, essays, tools) = (training.options()?, training.read()?, training.tools.open(None)?);
     let plan = Plan {
         folds: args.folds,
@@ -61,13 +60,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let evaluation = evaluate(&essays, &plan, &options, &tools.lend(), Progress::Shown)?;
     tell(&evaluation.notes)?;
-    if let Some(file) = &args.output {
+    if let Some(file) = args.outputs.table() {
         evaluation.write_table(Some(file))?;
     }
     if let Some(file) = &args.scores {
         evaluation.write_scores(Some(file))?;
     }
-    if let Some(file) = &args.html {
+    if let Some(file) = args.outputs.page() {
         write_file(file, evaluation.page()?.as_bytes())?;
     }
     if args.json { print_json(&evaluation) } else { Ok(write!(io::stdout(), "{evaluation}")?) }

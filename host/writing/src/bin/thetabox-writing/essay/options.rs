@@ -1,17 +1,15 @@
 //! What the `essay` subcommands share.
 
-use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
-use thetabox::Output;
-use thetabox::shared::command::check_output;
-use thetabox::tables::printable;
 use thetabox_writing::encoder::Encoder;
 use thetabox_writing::essay::fine_tune::Settings;
 use thetabox_writing::essay::{Essays, Method, Options, Tools, Traits};
 use thetabox_writing::typos;
+
+use crate::common::tell;
 
 #[derive(clap::Args)]
 pub struct TableArgs {
@@ -20,7 +18,7 @@ pub struct TableArgs {
     /// The sheet of a workbook, by name or number
     #[arg(long)]
     sheet: Option<String>,
-    /// Use only the answers to these questions
+    /// Use only the answers to these questions. Without it, training leaves out short answers that stand beside essays
     #[arg(long, value_name = "NAMES", value_delimiter = ',', alias = "question")]
     questions: Vec<String>,
 }
@@ -30,6 +28,8 @@ impl TableArgs {
         let mut essays = Essays::read(&self.essays, self.sheet.as_deref(), traits)?;
         if !self.questions.is_empty() {
             essays.keep_questions(&self.questions)?;
+        } else if !essays.traits.is_empty() {
+            essays.leave_out_short_answers();
         }
         tell(essays.summary().lines())?;
         Ok(essays)
@@ -38,10 +38,10 @@ impl TableArgs {
 
 #[derive(clap::Args)]
 pub struct ToolArgs {
-    /// An encoder's name on the Hugging Face hub, or its folder. Scoring opens that of training by itself
+    /// An encoder's name on the Hugging Face hub, or its folder. `score` needs it only if the folder has moved
     #[arg(long, value_name = "NAME")]
     encoder: Option<String>,
-    /// A model from `typos train`, whose errors per 100 characters become a feature. Scoring needs the same one
+    /// A model from `typos train`, whose typos per 100 characters become a feature. `score` needs the same one
     #[arg(long, value_name = "MODEL")]
     pub typos: Option<PathBuf>,
 }
@@ -126,31 +126,4 @@ impl TrainingArgs {
     pub fn inputs(&self) -> Vec<&PathBuf> {
         [&self.table.essays].into_iter().chain(&self.tools.typos).collect()
     }
-}
-
-/// Checks each output that was asked for against the inputs, the files already there, and the other outputs.
-pub fn check_outputs(outputs: &[(Option<&Path>, Output<'_>)], inputs: &[&PathBuf]) -> anyhow::Result<()> {
-    let mut files = Vec::new();
-    for (file, kind) in outputs.iter().filter_map(|&(file, kind)| Some((file?, kind))) {
-        let is_page = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
-        ensure!(
-            !is_page || matches!(kind, Output::Page),
-            "{} would hold a table; use --html for a page",
-            file.display()
-        );
-        check_output(file, kind, inputs)?;
-        let absolute = std::path::absolute(file)?;
-        ensure!(
-            !files.contains(&absolute),
-            "two outputs are both named {}; give each its own name",
-            file.display()
-        );
-        files.push(absolute);
-    }
-    Ok(())
-}
-
-/// Prints notes to standard error.
-pub fn tell(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line.as_ref())))
 }

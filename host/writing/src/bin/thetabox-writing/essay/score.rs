@@ -7,12 +7,15 @@ use thetabox::shared::counted;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::essay::{Model, Scores, Scoring, Traits};
 
-use super::options::{TableArgs, ToolArgs, check_outputs, tell};
+use super::options::{TableArgs, ToolArgs};
+use crate::common::{OutputArgs, check_outputs, tell};
 
 /// Score essays, and say what raised or lowered each score
 ///
 /// Prints id and a column for each trait, a row for each essay in the order of the input. An empty, off-topic,
 /// wrong-language or padded essay gets no scores, and the column `referred` says why a person must score it.
+///
+/// The page shows each essay with its scores and its feedback.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  thetabox-writing essay score essays.model new.csv -o scores.xlsx --html feedback.html"
@@ -22,15 +25,11 @@ pub struct Args {
     model: PathBuf,
     #[command(flatten)]
     table: TableArgs,
-    /// Write the scores to this .csv or .xlsx file
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     /// Write what raised or lowered each score to this .csv or .xlsx file
     #[arg(long, value_name = "FILE")]
     feedback: Option<PathBuf>,
-    /// Write a page with each essay, its scores and its feedback
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
     /// Also score the essays that are referred to a person
     #[arg(long)]
     score_referred: bool,
@@ -44,17 +43,14 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (model, essays) = (Model::load(&args.model)?, args.table.read(&Traits::Named(Vec::new()))?);
     let outputs = [
-        (args.output.as_deref(), Output::Table(&model.columns(&essays))),
+        (args.outputs.table(), Output::Table(&model.columns(&essays))),
         (args.feedback.as_deref(), Output::Table(&Scores::FEEDBACK_COLUMNS)),
-        (args.html.as_deref(), Output::Page),
+        (args.outputs.page(), Output::Page),
     ];
-    check_outputs(
-        &outputs,
-        &[&args.model, &args.table.essays].into_iter().chain(&args.tools.typos).collect::<Vec<_>>(),
-    )?;
+    check_outputs(&outputs, [&args.model, &args.table.essays].into_iter().chain(&args.tools.typos))?;
     let tools = args.tools.open(model.encoder())?;
     let scoring = Scoring {
-        feedback: args.feedback.is_some() || args.html.is_some(),
+        feedback: args.feedback.is_some() || args.outputs.page().is_some(),
         score_referred: args.score_referred,
     };
     let scores = model.score(&essays, scoring, &tools.lend(), Progress::Shown)?;
@@ -67,11 +63,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(file) = &args.feedback {
         scores.write_feedback(Some(file))?;
     }
-    if let Some(file) = &args.html {
+    if let Some(file) = args.outputs.page() {
         write_file(file, scores.page()?.as_bytes())?;
     }
-    if args.output.is_some() || !args.json {
-        scores.write_table(args.output.as_deref())?;
+    if args.outputs.table().is_some() || !args.json {
+        scores.write_table(args.outputs.table())?;
     }
     if args.json {
         let referred: usize = referrals.iter().map(|pair| pair.1).sum();

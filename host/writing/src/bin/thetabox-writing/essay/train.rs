@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::print_json;
 use thetabox::shared::counted;
 use thetabox::{Output, Progress};
 use thetabox_writing::essay::{Model, Trait};
 
-use super::options::{TrainingArgs, tell};
+use super::options::TrainingArgs;
+use crate::common::{check_outputs, tell};
 
 /// Learn to score essays from ones that markers have scored
 ///
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    check_output(&args.output, Output::EssayModel, args.training.inputs())?;
+    check_outputs(&[(Some(&args.output), Output::EssayModel)], args.training.inputs())?;
     let (options, essays, tools) =
         (args.training.options()?, args.training.read()?, args.training.tools.open(None)?);
     let (model, notes) = Model::train(&essays, &options, &tools.lend(), Progress::Shown)?;
@@ -37,7 +38,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let learnt = model.traits().iter().map(|Trait { name, essays, qwk, .. }| {
         format!("{name}: learnt from {}; QWK about {qwk:.2} on those held out.", counted(*essays, "essay"))
     });
-    tell(notes.into_iter().chain(learnt).chain(model.warnings()))?;
+    let wrote = format!("Wrote {}.", args.output.display());
+    tell(notes.into_iter().chain(learnt).chain([wrote]).chain(model.warnings()))?;
     if args.json {
         let traits = model.traits().iter();
         let traits: Vec<_> = traits

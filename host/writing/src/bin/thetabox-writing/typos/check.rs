@@ -1,24 +1,27 @@
 //! `thetabox-writing typos check`
 
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::print_json;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::typos::{Document, Review, SoundWords};
 
 use super::ModelArgs;
+use crate::common::{OutputArgs, check_outputs};
 
 /// Point at likely typos, and suggest fixes
 ///
 /// Prints a message for each typo and style note, unless a table, a page or JSON is asked for. The table has
 /// `id,start,end,found,suggestion,score,kind`: put `suggestion` in place of the characters from `start` up to
 /// `end`, counted from 0 in the text as given.
+///
+/// The page shows each text with its findings highlighted.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox-writing typos check ja.typos essay.txt
-  thetabox-writing typos check ja.typos essays.csv --words names.txt -o typos.html
+  thetabox-writing typos check ja.typos essays.csv --words names.txt --html typos.html
   thetabox-writing typos check ja.typos essays.csv --csv --style")]
 pub struct Args {
     #[command(flatten)]
@@ -26,15 +29,17 @@ pub struct Args {
     /// Text, or a table with `id,text`, or the written answers from `thetabox collect`; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// The sheet of a workbook, by name or number
+    #[arg(long)]
+    sheet: Option<String>,
     /// Words that are sound, one a line
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
     /// What the writers were asked, which counts as sound; a table's `prompt` column does the same
     #[arg(long, value_name = "TEXT")]
     prompt: Option<String>,
-    /// Write a page with the marks in the text (.html), or the table (.csv, .xlsx)
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputArgs,
     /// Print the table
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -50,21 +55,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let (model, dictionary) = args.model.load()?;
     let mut documents = Vec::new();
     for file in &args.files {
-        documents.extend(Document::read(file)?);
+        documents.extend(Document::read(file, args.sheet.as_deref())?);
     }
     if let Some(prompt) = &args.prompt {
         documents.iter_mut().for_each(|document| document.prompt = format!("{prompt}\n{}", document.prompt));
     }
-    let page = args.output.as_deref().filter(|output| is_page(output));
-    let table_file = args.output.as_deref().filter(|output| !is_page(output));
-    if let Some(output) = &args.output {
-        let kind = if page.is_some() { Output::Page } else { Output::Table(Review::columns(&documents)) };
-        check_output(output, kind, args.files.iter().chain(&args.words).chain([&args.model.model]))?;
-    }
+    let (table_file, page) = (args.outputs.table(), args.outputs.page());
+    let outputs = [(table_file, Output::Table(Review::columns(&documents))), (page, Output::Page)];
+    check_outputs(&outputs, args.files.iter().chain(&args.words).chain([&args.model.model]))?;
     let sound = args.words.as_deref().map(SoundWords::read).transpose()?.unwrap_or_default();
-    let (model, dictionary) = args.model.load()?;
 
     let has_table = args.csv || table_file.is_some();
     let with_style = args.style || (!args.no_style && (!has_table || page.is_some() || args.json));
@@ -84,9 +86,4 @@ pub fn run(args: Args) -> Result<()> {
         out.flush()?;
     }
     Ok(writeln!(io::stderr(), "{}", review.summary())?)
-}
-
-fn is_page(file: &Path) -> bool {
-    file.extension()
-        .is_some_and(|ending| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html)))
 }

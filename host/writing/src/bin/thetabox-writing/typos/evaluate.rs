@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::print_json;
 use thetabox::shared::counted;
 use thetabox::tables::{Cell, TableWriter};
 use thetabox::{Output, Progress};
 use thetabox_writing::typos::{Corpus, Example, Tally, evaluate, inject};
 
 use super::ModelArgs;
+use crate::common::check_outputs;
 
 const COLUMNS: [&str; 8] = ["kind", "errors", "flags", "hits", "precision", "recall", "f", "right_fix"];
 
@@ -42,7 +43,7 @@ pub struct Args {
     /// Write those sentences here, as a table that this command reads
     #[arg(long, value_name = "FILE")]
     injected: Option<PathBuf>,
-    /// Write the table here (.csv, .xlsx)
+    /// Write the table to this .csv or .xlsx file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the figures as JSON
@@ -51,11 +52,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    for (output, columns) in [(&args.output, &COLUMNS[..]), (&args.injected, &Example::COLUMNS)] {
-        let inputs = args.typos.iter().chain(&args.inject).chain([&args.model.model]);
-        output.as_ref().map(|output| check_output(output, Output::Table(columns), inputs)).transpose()?;
-    }
-    ensure!(args.output.is_none() || args.output != args.injected, "the two tables need a file each");
+    let outputs = [
+        (args.output.as_deref(), Output::Table(&COLUMNS)),
+        (args.injected.as_deref(), Output::Table(&Example::COLUMNS)),
+    ];
+    check_outputs(&outputs, args.typos.iter().chain(&args.inject).chain([&args.model.model]))?;
     let (model, dictionary) = args.model.load()?;
     let examples = match &args.typos {
         Some(table) => Example::read(table)?,

@@ -10,13 +10,15 @@ use anyhow::Result;
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::Model;
 
+use crate::common::probability;
+
 /// Find typos in Japanese, and notes on style
 ///
 /// Train a model once on a large amount of sound text, then check any text with it.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   thetabox-writing typos train wikipedia.txt.xz -o ja.typos
-  thetabox-writing typos check ja.typos essays.csv -o typos.html")]
+  thetabox-writing typos check ja.typos essays.csv --html typos.html")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -44,7 +46,7 @@ struct ModelArgs {
     model: PathBuf,
     /// In place of the model's own. The default model flags what scores at least this; the trigram and the LSTM
     /// flag a morpheme whose probability is at or under it
-    #[arg(long, value_name = "P", value_parser = probability)]
+    #[arg(long, value_name = "P", value_parser = probability::<f32>)]
     threshold: Option<f32>,
 }
 
@@ -55,8 +57,4 @@ impl ModelArgs {
         self.threshold.map(|threshold| model.set_threshold(threshold)).transpose()?;
         Ok((model, dictionary?))
     }
-}
-
-fn probability(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("give a number from 0 to 1")
 }

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::print_json;
 use thetabox::tables::printable;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::{Corpus, Method, Model, Options};
+
+use crate::common::{check_outputs, probability};
 
 /// In characters.
 const SMALL_CORPUS: u64 = 1_000_000;
@@ -33,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", value_enum, default_value_t)]
     model: Method,
     /// Store this threshold in the model; see `typos check --help`
-    #[arg(long, value_name = "P", value_parser = super::probability)]
+    #[arg(long, value_name = "P", value_parser = probability::<f32>)]
     threshold: Option<f32>,
     /// For the LSTM: passes over the text [default: 2]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -50,14 +52,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    check_output(&args.output, Output::TypoModel, &args.corpus)?;
+    check_outputs(&[(Some(&args.output), Output::TypoModel)], &args.corpus)?;
     ensure!(
         args.model == Method::Lstm || args.epochs.or(args.morphemes).is_none(),
         "--epochs and --morphemes are for --model lstm"
     );
-    // Found out now, and not after minutes of training.
-    let has_folder = std::path::absolute(&args.output)?.parent().is_some_and(|folder| folder.is_dir());
-    ensure!(has_folder, "{}: its folder does not exist", args.output.display());
     let usual = Options::default();
     let options = Options {
         method: args.model,
