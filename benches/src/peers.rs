@@ -88,3 +88,8 @@ pub fn write_wide(responses: &Responses, path: &Path) -> Result<()> {
     }
     Ok(table.flush()?)
 }
+
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}

@@ -26,7 +26,7 @@ impl Lanes {
 
 /// 2ˣ to a relative 3e-7, for x up to 126. It bottoms out at 2⁻¹⁰⁰, clear of slow subnormal numbers.
 #[inline(always)]
-pub(crate) fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     // Adding 1.5 × 2²³ rounds to an integer and leaves that integer in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     let x = x.max(-100.0);

@@ -5,6 +5,8 @@ use thetabox::Progress;
 use thetabox::synthetic::generator;
 use thetabox_writing::audit::{Answers, Method, Options, audit};
 
+use crate::peers::mean;
+
 const FLIPPED_SHARE: f64 = 0.01;
 
 /// The answers with some marks flipped, and which, question after question.
@@ -86,11 +88,6 @@ impl Ranking {
     pub fn flagged_recall(&self) -> f64 {
         mean(self.0.iter().filter(|row| row.flipped).map(|row| row.flagged.into()))
     }
-}
-
-pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count
 }
 
 /// A method's ranking in each repeat.

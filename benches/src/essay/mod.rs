@@ -13,7 +13,7 @@ use thetabox_writing::essay::{
     Agreement, Essay, Essays, Method, Model, Options, Plan, Scoring, Tools, Traits, evaluate,
 };
 
-use crate::peers::in_repository;
+use crate::peers::{in_repository, mean};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -131,7 +131,7 @@ fn sizes(all: &Essays) -> Result<()> {
                     Agreement::of(&pairs.collect::<Vec<_>>()).qwk
                 }));
             }
-            print!(" {:.3} |", kappas.iter().sum::<f64>() / kappas.len() as f64);
+            print!(" {:.3} |", mean(kappas));
         }
         println!();
     }

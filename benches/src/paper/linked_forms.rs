@@ -5,9 +5,10 @@ use thetabox::compare::statistics::{kendall, pearson};
 use thetabox_core::Method;
 
 use super::printed::TABLE_2;
-use super::{GENERATORS, estimates, mean, methods, replicate};
+use super::{GENERATORS, estimates, methods, replicate};
 use crate::designs::{Assignment, Design};
 use crate::markdown::{cells, print_header};
+use crate::peers::mean;
 
 /// Examinees on a form, and the seeds for that size.
 const SIZES: [(usize, u64); 4] = [(50, 5), (100, 5), (500, 2), (1000, 1)];

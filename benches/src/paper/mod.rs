@@ -61,8 +61,3 @@ fn replicate<T: Send>(
 ) -> Result<Vec<T>> {
     (0..seeds).into_par_iter().map(|seed| measure(&design.draw(seed)?, seed)).collect()
 }
-
-fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len();
-    values.sum::<f64>() / count as f64
-}

@@ -6,9 +6,10 @@ use thetabox::compare::statistics::wilcoxon;
 use thetabox::compare::{Measure, Plan, compare};
 
 use super::printed::{TABLE_3, TABLE_4};
-use super::{GENERATORS, estimates, mean, methods, replicate};
+use super::{GENERATORS, estimates, methods, replicate};
 use crate::designs::{Assignment, Design, ItemGenerator, Sample};
 use crate::markdown::{cells, print_header};
+use crate::peers::mean;
 
 /// Each population's distance from zero, and its variance.
 const POPULATIONS: [(f32, f32); 4] = [(0.3, 0.7), (0.5, 0.5), (0.7, 0.3), (0.9, 0.1)];

@@ -13,3 +13,6 @@ pub mod example;
 mod headings;
 pub mod japanese;
 pub mod typos;
+
+mod characters;
+mod math;

@@ -3,10 +3,7 @@
 use std::array::from_fn;
 
 use super::features::Features;
-
-pub(super) fn sigmoid(logit: f64) -> f64 {
-    1.0 / (1.0 + (-logit).exp())
-}
+use crate::math::sigmoid_f32;
 
 /// The step sizes suit rows of about this length.
 pub(super) const ROW_NORM: f32 = 3.0;
@@ -74,8 +71,7 @@ impl<const FOLDS: usize> Regression<'_, FOLDS> {
 
     /// The log loss's derivative by the logit.
     fn slope(&self, logit: f32, target: f32) -> f32 {
-        let (true_chance, kept) =
-            (1.0 / (1.0 + (-logit.clamp(-14.0, 14.0)).exp()), 1.0 - 2.0 * self.slip_rate);
+        let (true_chance, kept) = (sigmoid_f32(logit.clamp(-14.0, 14.0)), 1.0 - 2.0 * self.slip_rate);
         let chance = self.slip_rate + kept * true_chance;
         (chance - target) * kept * true_chance * (1.0 - true_chance) / (chance * (1.0 - chance))
     }

@@ -5,8 +5,9 @@ use thetabox::synthetic::generator;
 
 use super::features::Features;
 use super::graded::{Graded, Verdict};
-use super::logistic::{ROW_NORM, Regression, sigmoid};
+use super::logistic::{ROW_NORM, Regression};
 use super::words::{plain, terms};
+use crate::math::sigmoid;
 
 /// The paper's cross-validation, which the baseline shares.
 pub(super) const FOLDS: usize = 4;

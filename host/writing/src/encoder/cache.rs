@@ -7,10 +7,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::{env, fs};
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
-
-use super::hexadecimal;
 
 /// Changes whenever the same encoder and text would give other values.
 const RECIPE: &str = "layer means 1";
@@ -34,7 +33,7 @@ impl Cache {
 
     pub fn entry(&self, text: &str) -> Entry<'_> {
         let key = Sha256::new().chain_update(RECIPE).chain_update(&self.fingerprint).chain_update(text);
-        Entry { cache: self, name: hexadecimal(&key.finalize()) }
+        Entry { cache: self, name: HEXLOWER.encode(&key.finalize()) }
     }
 }
 

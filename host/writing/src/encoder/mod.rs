@@ -19,6 +19,7 @@ mod weights;
 use std::fmt;
 
 use candle_core::Tensor;
+use data_encoding::HEXLOWER;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use thetabox::{Error, Progress, Result, read_file};
@@ -73,7 +74,7 @@ impl Encoder {
         };
         Ok(Self {
             name,
-            fingerprint: hexadecimal(&hash.finalize()),
+            fingerprint: HEXLOWER.encode(&hash.finalize()),
             splitter: splitter.map_err(|cause| unusable(&tokenizer_path, &cause))?,
             network: network.map_err(|cause| unusable(&weights_path, &cause))?,
         })
@@ -174,7 +175,7 @@ impl Encoder {
         use rand::SeedableRng;
 
         let folder = tempfile::tempdir().unwrap();
-        tiny::write(folder.path(), family, &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(seed));
+        tiny::write(folder.path(), family, &mut thetabox::synthetic::Generator::seed_from_u64(seed));
         Self::load(folder.path().to_str().unwrap()).unwrap()
     }
 }
@@ -196,8 +197,4 @@ fn batches(sequences: &[Sequence]) -> Vec<&[Sequence]> {
         }
     }
     batches
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

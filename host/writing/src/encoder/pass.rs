@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use candle_core::{CustomOp1, CustomOp3, Device, Result, Tensor, TensorId};
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use thetabox::synthetic::Generator;
 
 use super::ops::{Dropout, floats};
 
@@ -24,7 +24,7 @@ pub(crate) struct Pass(Option<Training>);
 
 struct Training {
     dropout: f32,
-    seeds: Xoshiro256PlusPlus,
+    seeds: Generator,
     steps: Vec<Step>,
 }
 
@@ -35,7 +35,7 @@ impl Pass {
 
     /// `dropout` is the share of values to drop.
     pub fn training(dropout: f32, seed: u64) -> Self {
-        Self(Some(Training { dropout, seeds: Xoshiro256PlusPlus::seed_from_u64(seed), steps: Vec::new() }))
+        Self(Some(Training { dropout, seeds: Generator::seed_from_u64(seed), steps: Vec::new() }))
     }
 
     /// Given the gradient of `output`, that of each tensor which it came from and which no step made.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::features::{Aspect, Feature, Standardiser};
-use super::fit::add_scaled;
 use super::scale::Scale;
 use super::targets::{Column, scored};
+use crate::math::add_scaled;
 
 /// The most remarks in each direction.
 const REMARKS: usize = 3;

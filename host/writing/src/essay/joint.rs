@@ -11,11 +11,12 @@ use super::features::spelling::is_misspelt;
 use super::features::{Aspect, Standardiser};
 use super::feedback::{Influence, Leanings};
 use super::fit::ridge::{Fit, Problem, SHARD};
-use super::fit::{Row, add_scaled, dot, least_squares, weighted};
+use super::fit::{Row, least_squares, weighted};
 use super::reading::Reading;
 use super::targets::{Column, scored};
 use super::text::{Document, Token};
 use super::vocabulary::{Family, Vocabulary};
+use crate::math::{add_scaled, dot};
 
 /// The prior standard deviation of a standardised feature's weight.
 const FEATURE_SCALE: f32 = 0.08;

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::Method;
 use super::features::{Standardiser, paper};
 use super::feedback::{Influence, Leanings};
-use super::fit::{dot, least_squares, support_vectors};
+use super::fit::{least_squares, support_vectors};
 use super::reading::Reading;
 use super::targets::{Column, scored};
 use super::text::Language;
+use crate::math::dot;
 
 /// Folds within the training essays, which choose the SVR's cost and tune the cut points.
 const INNER_FOLDS: usize = 5;

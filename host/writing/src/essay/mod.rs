@@ -20,6 +20,7 @@
 pub mod fine_tune;
 
 mod agreement;
+mod census;
 mod evaluate;
 mod evaluation;
 mod features;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::agreement::kappa;
+use crate::math::moments;
 
 /// What it costs in QWK to move the cut points from where theory puts them, times the essays, over the squared move.
 const CAUTION: f64 = 150.0;
@@ -35,13 +36,6 @@ pub(super) fn levels(scores: impl Iterator<Item = f64>) -> Vec<f64> {
     levels.sort_unstable_by(f64::total_cmp);
     levels.dedup();
     levels
-}
-
-/// The mean and the standard deviation.
-pub(super) fn moments(values: impl ExactSizeIterator<Item = f64> + Clone) -> (f64, f64) {
-    let count = values.len() as f64;
-    let mean = values.clone().sum::<f64>() / count;
-    (mean, (values.map(|value| (value - mean).powi(2)).sum::<f64>() / count).sqrt())
 }
 
 impl Scale {

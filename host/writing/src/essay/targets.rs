@@ -5,7 +5,8 @@ use thetabox::shared::{counted, quoted};
 use thetabox::{Error, Result};
 
 use super::Essay;
-use super::scale::{levels, moments};
+use super::scale::levels;
+use crate::math::moments;
 
 /// The scored essays that each trait needs.
 pub(super) const FEWEST_ESSAYS: usize = 20;

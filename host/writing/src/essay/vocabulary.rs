@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::census::Census;
 use super::text::{Document, Language, Token, mix};
 
 /// An n-gram is kept if one essay in this many has it, which bounds a model's size.
@@ -94,15 +95,12 @@ impl Vocabulary {
         let essays: Vec<_> = essays.iter().filter(|essay| seen.insert(&essay.text)).collect();
         let least = least_count(essays.len());
         let of_family = |family: &Family| {
-            // The count, and the last essay that added to it.
-            let mut counts = HashMap::<u32, (u32, u32)>::default();
-            for (essay, number) in essays.iter().zip(1..) {
-                family.each(essay, language, |key| {
-                    let (count, last) = counts.entry(key).or_default();
-                    (*count, *last) = (*count + u32::from(*last != number), number);
-                });
+            let mut census = Census::default();
+            for essay in &essays {
+                census.next_essay();
+                family.each(essay, language, |key| census.add(key));
             }
-            counts.into_iter().map(|(key, (count, _))| (key, count)).filter(|entry| entry.1 >= least)
+            census.at_least(least)
         };
         let mut entries: Vec<_> = families.par_iter().flat_map_iter(of_family).collect();
         entries.par_sort_unstable_by_key(|&(key, count)| (Reverse(count), key));

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
 use thetabox::shared::write_with;
 use thetabox::{Error, Result, read_file};
@@ -56,7 +57,7 @@ fn download() -> Result<Vec<u8>> {
     let response = ureq::get(Dictionary::ARCHIVE_URL).call().map_err(|cause| failed(&cause))?;
     let mut archive = Vec::new();
     response.into_reader().read_to_end(&mut archive).map_err(|cause| failed(&cause))?;
-    let digest: String = Sha256::digest(&archive).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = HEXLOWER.encode(&Sha256::digest(&archive));
     if digest == ARCHIVE_SHA256 { Ok(archive) } else { Err(failed(&"its checksum is wrong")) }
 }
 

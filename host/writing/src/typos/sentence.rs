@@ -5,6 +5,7 @@ use std::ops::Range;
 use unicode_normalization::char::{compose, decompose_canonical, decompose_compatible};
 
 use super::Finding;
+use crate::characters::{is_invisible, is_line_end};
 
 /// A longer run without a full stop is cut, in characters.
 const LONGEST: usize = 500;
@@ -107,15 +108,6 @@ fn first_length(text: &str) -> usize {
 
 pub(crate) fn is_stop(letter: char) -> bool {
     matches!(letter, '。' | '｡' | '．' | '！' | '？' | '!' | '?')
-}
-
-fn is_line_end(letter: char) -> bool {
-    matches!(letter, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
-
-/// Byte-order marks, joiners and variation selectors.
-fn is_invisible(letter: char) -> bool {
-    matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 pub(crate) fn is_kanji(letter: char) -> bool {

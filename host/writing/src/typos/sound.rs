@@ -8,6 +8,7 @@ use foldhash::HashSet;
 use thetabox::Result;
 
 use super::sentence::{normalised, sentences};
+use crate::characters::boundaries;
 use crate::japanese::Dictionary;
 
 /// A place is quoted from the prompt if this many characters around it are there too.
@@ -58,8 +59,7 @@ impl SoundWords {
         if self.prompt.is_empty() && self.listed.words.is_empty() {
             return false;
         }
-        let bytes: Vec<usize> =
-            sentence.char_indices().map(|(byte, _)| byte).chain([sentence.len()]).collect();
+        let bytes = boundaries(sentence);
         let length = bytes.len() - 1;
         let part = |start: usize, end: usize| &sentence[bytes[start]..bytes[end.min(length)]];
         let has_word = |Words { words, longest }: &Words| {

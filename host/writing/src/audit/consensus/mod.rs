@@ -21,7 +21,7 @@ use self::groups::Group;
 use self::slips::{Posterior, Rates};
 use self::weights::{Case, QUESTION_SPREAD, Weights, adjustment};
 use super::graded::{Graded, Verdict, rival};
-use super::logistic::sigmoid;
+use crate::math::sigmoid;
 
 /// The suspicion from which a second look is worth its time. Where equal answers got unequal marks, the less
 /// likely mark has at least this: slip or dispute, it is unfair.

@@ -1,6 +1,6 @@
 //! From what an answer seems to deserve, and the marks of all its copies, to the chance that one mark is a slip.
 
-use crate::audit::logistic::sigmoid;
+use crate::math::sigmoid;
 
 /// No grade is ruled out by wording alone.
 const LEAST_CHANCE: f64 = 1e-4;

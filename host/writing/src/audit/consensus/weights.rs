@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::evidence::{CLUES, Clue};
-use crate::audit::logistic::sigmoid;
+use crate::math::sigmoid;
 
 pub type Weights = [f64; CLUES];
 

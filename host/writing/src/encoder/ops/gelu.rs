@@ -6,8 +6,9 @@ use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use fearless_simd_macros::simd;
+use thetabox::shared::exp2;
 
-use super::lanes::{exp2, load, starts, store};
+use super::lanes::{load, starts, store};
 use super::{argument, floats, gradient_of};
 
 pub(crate) struct Gelu;

@@ -1,7 +1,7 @@
 //! Sixteen floats at a time, from slices of any length.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x16, u32x16};
+use fearless_simd::{Simd, f32x16};
 
 pub(crate) const LANES: usize = 16;
 
@@ -54,19 +54,4 @@ pub(crate) fn dot<S: Simd>(simd: S, left: &[f32], right: &[f32]) -> f32 {
         total = load(simd, left, at).mul_add(load(simd, right, at), total);
     }
     total.reduce_sum()
-}
-
-/// 2ˣ to a relative 3e-7, for x up to 126. It bottoms out at 2⁻¹⁰⁰, clear of slow subnormal numbers.
-#[inline(always)]
-pub(super) fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
-    // Adding 1.5 × 2²³ rounds to an integer and leaves that integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let x = x.max(-100.0);
-    let rounded = x + ROUNDER;
-    let fraction = x - (rounded - ROUNDER);
-    let mut power = f32x16::splat(x.token(), 0.0013300264);
-    for coefficient in [0.009669709, 0.0555056, 0.24022281, std::f32::consts::LN_2, 1.0] {
-        power = power.mul_add(fraction, coefficient);
-    }
-    (power.bitcast::<u32x16<S>>() + (rounded.bitcast::<u32x16<S>>() << 23)).bitcast()
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use thetabox::synthetic::Generator;
 
 use super::product::{Matrix, add_product};
 use super::*;
@@ -17,7 +17,7 @@ proptest! {
         depth in prop_oneof![1..40_usize, 760..800_usize],
         (turn_left, turn_right, seed) in any::<(bool, bool, u64)>(),
     ) {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut random = Generator::seed_from_u64(seed);
         let mut draw = |count| (0..count).map(|_| random.random_range(-1.0..1.0)).collect::<Vec<f32>>();
         let stride = columns + 3;
         let (left, right, before) = (draw(rows * depth), draw(depth * columns), draw(rows * stride));

@@ -15,16 +15,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use thetabox::synthetic::Generator;
 use thetabox::{Error, Progress, Result};
 
 use crate::encoder::Encoder;
 use crate::encoder::ops::floats;
 use crate::encoder::pass::Pass;
 use crate::encoder::tokens::Sequence;
+use crate::math::moments;
 use checkpoint::Checkpoint;
 use regressor::Regressor;
 use trainer::{Example, Trainer};
@@ -85,9 +86,8 @@ impl Spread {
     fn of_each_trait(scores: &[Vec<Option<f32>>]) -> Result<Vec<Self>> {
         let of = |column: usize| {
             let given: Vec<f64> = scores.iter().filter_map(|row| row[column]).map(f64::from).collect();
-            let mean = given.iter().sum::<f64>() / given.len() as f64;
-            let variance = given.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / given.len() as f64;
-            mean.is_finite().then(|| Self { mean: mean as f32, sd: variance.sqrt() as f32 })
+            let (mean, sd) = moments(given.into_iter());
+            mean.is_finite().then(|| Self { mean: mean as f32, sd: sd as f32 })
         };
         let spreads: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
         spreads
@@ -191,7 +191,7 @@ impl FineTuned {
         new_words.retain(|token| self.vocabulary.binary_search(token).is_err());
         let words = [&self.vocabulary[..], &new_words].concat();
         // The head's random weights are replaced at once.
-        let (base, random) = (encoder.network(), &mut Xoshiro256PlusPlus::seed_from_u64(0));
+        let (base, random) = (encoder.network(), &mut Generator::seed_from_u64(0));
         let mut regressor = Regressor::new(base, self.top_layers, &words, self.spreads.len(), random)?;
         regressor.set_weights(&self.weights, new_words.len())?;
         Ok(regressor)

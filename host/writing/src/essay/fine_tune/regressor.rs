@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use candle_core::{Device, Result, Tensor, bail};
-use rand::RngExt;
-use rand_distr::StandardNormal;
+use thetabox::synthetic::{Generator, normal};
 
 use crate::encoder::network::{Dense, Embeddings, Layer, Network};
 use crate::encoder::ops::{change_floats, floats};
@@ -33,7 +32,7 @@ impl<'a> Regressor<'a> {
         top_layers: Option<usize>,
         vocabulary: &[u32],
         traits: usize,
-        random: &mut impl RngExt,
+        random: &mut Generator,
     ) -> Result<Self> {
         let mut embeddings = top_layers.is_none().then(|| base.embeddings.clone());
         if let Some(Embeddings { words, .. }) = &mut embeddings {
@@ -41,8 +40,7 @@ impl<'a> Regressor<'a> {
         }
         let frozen = top_layers.map_or(0, |top| base.layers.len().saturating_sub(top));
         let mut dense = |outputs: usize| {
-            let draws =
-                (0..outputs * base.width()).map(|_| INITIAL_SD * random.sample::<f32, _>(StandardNormal));
+            let draws = (0..outputs * base.width()).map(|_| normal(random, 0.0, INITIAL_SD));
             let weights = Tensor::from_vec(draws.collect(), (outputs, base.width()), &Device::Cpu)?;
             Tensor::new(vec![0.0_f32; outputs], &Device::Cpu).map(|biases| Dense { weights, biases })
         };

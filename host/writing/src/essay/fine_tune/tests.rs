@@ -14,7 +14,7 @@ struct Sample {
 
 impl Sample {
     fn new(essays: usize, seed: u64) -> Self {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut random = Generator::seed_from_u64(seed);
         let essay = |index: usize| {
             let share = random.random();
             let text: String = (0..12).map(|_| if random.random_bool(share) { 'a' } else { 'b' }).collect();
@@ -52,7 +52,7 @@ fn assert_refused<T>(result: Result<T>, phrase: &str) {
 #[test]
 fn every_gradient_matches_finite_differences() {
     Sample::new(4, 1).begin(&Encoder::for_tests(1), &Settings::default(), |trainer, examples| {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut random = Generator::seed_from_u64(1);
         let loss = || {
             let scores = trainer.scores(1, &mut Pass::training(DROPOUT, 7)).unwrap();
             f64::from(floats(&scores)[0] - examples[1].targets[0].unwrap()).powi(2)

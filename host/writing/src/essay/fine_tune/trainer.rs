@@ -6,8 +6,8 @@ use candle_core::{Device, Result, Tensor};
 use fearless_simd::{Level, dispatch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
+use thetabox::synthetic::Generator;
 
 use super::Settings;
 use super::adam::Adam;
@@ -48,8 +48,7 @@ impl<'a> Trainer<'a> {
         vocabulary: &[u32],
         settings: &'a Settings,
     ) -> Result<Self> {
-        let (traits, mut random) =
-            (examples[0].targets.len(), Xoshiro256PlusPlus::seed_from_u64(settings.seed));
+        let (traits, mut random) = (examples[0].targets.len(), Generator::seed_from_u64(settings.seed));
         let mut regressor = Regressor::new(base, settings.top_layers, vocabulary, traits, &mut random)?;
         let parameters: Vec<Tensor> = regressor.parameters().map(|parameter| parameter.clone()).collect();
         let (reused, mut bytes) = (settings.top_layers.is_some() && settings.epochs > 1, 0);
@@ -96,7 +95,7 @@ impl<'a> Trainer<'a> {
     fn batch(&self) -> Vec<(usize, u64)> {
         let (epoch, step) =
             (self.adam.steps / self.steps_per_epoch(), self.adam.steps % self.steps_per_epoch());
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.settings.seed);
+        let mut random = Generator::seed_from_u64(self.settings.seed);
         (0..=epoch).for_each(|_| random.jump());
         let mut order: Vec<_> = (0..self.examples.len()).map(|index| (index, random.next_u64())).collect();
         order.shuffle(&mut random);

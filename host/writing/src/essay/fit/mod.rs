@@ -5,6 +5,8 @@ pub(super) mod least_squares;
 pub(super) mod ridge;
 pub(super) mod support_vectors;
 
+use crate::math::add_scaled;
+
 /// One essay's inputs.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Row {
@@ -35,16 +37,6 @@ pub(super) fn weighted(
     entries
         .for_each(|(column, value)| add_scaled(&mut outputs, value, &weights[column * traits..][..traits]));
     outputs
-}
-
-#[inline]
-pub(super) fn add_scaled(sums: &mut [f32], scale: f32, values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
-}
-
-#[inline]
-pub(super) fn dot(left: &[f32], right: &[f32]) -> f32 {
-    left.iter().zip(right).map(|(left, right)| left * right).sum()
 }
 
 /// Rows with a constant first, and targets, that Python can make from the same formulas.

@@ -11,9 +11,10 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 use thetabox::Progress;
 
+use super::Row;
 use super::gram::gram;
-use super::{Row, add_scaled};
 use crate::essay::targets::{Column, scored};
+use crate::math::add_scaled;
 
 /// The most essays that are solved together, in about 450 MB.
 pub(crate) const SHARD: usize = 4000;
@@ -165,8 +166,9 @@ mod tests {
     use rand::RngExt;
     use thetabox::synthetic::{generator, normal};
 
-    use super::super::{dot, least_squares};
+    use super::super::least_squares;
     use super::*;
+    use crate::math::dot;
 
     const WIDTH: usize = 12;
 

@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 use thetabox::synthetic::generator;
 
-use super::{add_scaled, dot};
+use crate::math::{add_scaled, dot};
 
 /// Errors smaller than this cost nothing, in standard deviations of the scores.
 const EPSILON: f32 = 0.1;

@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::essay::scale::moments;
 use crate::essay::text::{Class, Document, Token, listed, mix};
 use crate::essay::vocabulary::{Family, Others};
+use crate::math::moments;
 
 /// The share of an essay in whole repeated sentences that makes it padded. One such sentence is only a conclusion.
 const REPEATED_SENTENCES: f32 = 0.12;

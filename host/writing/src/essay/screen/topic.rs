@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::quantile;
+use crate::essay::census::Census;
 use crate::essay::reading::Reading;
 use crate::essay::text::Document;
 
@@ -36,17 +37,12 @@ fn stems(essay: &Document) -> impl Iterator<Item = u32> {
 
 impl Counts {
     fn of(readings: &[&Reading<'_>]) -> Self {
-        let (mut counts, mut texts) = (HashMap::<u32, (u32, u32)>::default(), HashSet::default());
-        for (reading, number) in
-            readings.iter().filter(|reading| texts.insert(&reading.document.text)).zip(1..)
-        {
-            for stem in stems(&reading.document) {
-                let (count, last) = counts.entry(stem).or_default();
-                (*count, *last) = (*count + u32::from(*last != number), number);
-            }
+        let (mut census, mut texts) = (Census::default(), HashSet::default());
+        for reading in readings.iter().filter(|reading| texts.insert(&reading.document.text)) {
+            census.next_essay();
+            stems(&reading.document).for_each(|stem| census.add(stem));
         }
-        let shared = counts.into_iter().map(|(stem, (count, _))| (stem, count)).filter(|entry| entry.1 >= 2);
-        Self { essays: texts.len() as u32, stems: shared.collect() }
+        Self { essays: census.essays, stems: census.at_least(2).collect() }
     }
 
     fn having(&self, stem: u32) -> u32 {

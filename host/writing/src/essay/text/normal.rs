@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 use super::Script;
+use crate::characters::{is_invisible, is_line_end};
 
 /// `text` with plain widths and quotes, single spaces, and one line to a paragraph.
 pub(crate) fn normalise(text: &str) -> String {
@@ -17,7 +18,7 @@ pub(crate) fn normalise(text: &str) -> String {
     // White space is held back until what follows it is known.
     let (mut previous, mut gap) = (None, None);
     for character in plain.chars() {
-        if matches!(character, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}') {
+        if is_line_end(character) {
             gap = Some('\n');
         } else if character.is_whitespace() || character.is_control() {
             gap = gap.or(Some(' '));
@@ -39,7 +40,9 @@ pub(crate) fn normalise(text: &str) -> String {
 
 fn plain(character: char) -> Option<char> {
     match character {
-        '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' => None,
+        _ if is_invisible(character) => None,
+        // A soft hyphen.
+        '\u{ad}' => None,
         '‘' | '’' | '‚' | '´' | 'ʼ' => Some('\''),
         '“' | '”' | '„' => Some('"'),
         '\u{2010}'..='\u{2015}' | '−' => Some('-'),
@@ -60,5 +63,6 @@ mod tests {
     fn keyboards_agree() {
         assert_eq!(normalise("\u{feff} It’s  “Ｆｉｎｅ”． \r\n\r\n\tYes\u{a0}\n"), "It's \"Fine\".\nYes");
         assert_eq!(normalise("　私は， ﾊﾞｽで３.５分．\r　行く"), "私は、バスで3.5分。\n行く");
+        assert_eq!(normalise("葛\u{e0100}城"), "葛城");
     }
 }

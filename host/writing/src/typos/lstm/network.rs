@@ -7,6 +7,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 use serde::{Deserialize, Serialize};
 
 use super::text::WordId;
+use crate::math::{add_scaled, dot, sigmoid_f32};
 use crate::typos::packed::Packed;
 
 pub(super) const DIMENSIONS: usize = 200;
@@ -107,8 +108,7 @@ impl Network {
         for ((shares, features), &[_, _, word]) in
             shares.chunks_mut(count).zip(features.chunks(FEATURES)).zip(trigrams)
         {
-            let own =
-                self.output_row(word).iter().zip(features).map(|(weight, feature)| weight * feature).sum();
+            let own = dot(self.output_row(word), features);
             own_errors.push(rivals.softmax(shares, word, own) - 1.0);
         }
         let shares = matrix(&shares, count);
@@ -116,8 +116,7 @@ impl Network {
         let mut at_outputs = product(shares, rival_rows.subcols(0, UNITS));
         for (row, (error, &[_, _, word])) in own_errors.into_iter().zip(trigrams).enumerate() {
             output.extend(features[row * FEATURES..][..FEATURES].iter().map(|feature| error * feature));
-            let at_outputs = at_outputs[row * UNITS..][..UNITS].iter_mut();
-            at_outputs.zip(self.output_row(word)).for_each(|(sum, weight)| *sum += error * weight);
+            add_scaled(&mut at_outputs[row * UNITS..][..UNITS], error, self.output_row(word));
         }
 
         let mut at_cells = vec![0.0; at_outputs.len()];
@@ -157,7 +156,7 @@ impl Network {
         let mut cells = earlier.map_or_else(|| vec![0.0; trigrams.len() * UNITS], |step| step.cells.clone());
         for (gates, cells) in gates.chunks_mut(GATES).zip(cells.chunks_mut(UNITS)) {
             let [input, forget, candidate, output] = gates.as_chunks_mut::<UNITS>().0 else { unreachable!() };
-            input.iter_mut().chain(&mut *forget).chain(output).for_each(|gate| *gate = sigmoid(*gate));
+            input.iter_mut().chain(&mut *forget).chain(output).for_each(|gate| *gate = sigmoid_f32(*gate));
             for (unit, cell) in cells.iter_mut().enumerate() {
                 candidate[unit] = tanh(candidate[unit]);
                 *cell = forget[unit] * *cell + input[unit] * candidate[unit];
@@ -182,13 +181,9 @@ impl Rivals {
     }
 }
 
-pub(super) fn sigmoid(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
-}
-
 /// Several times as fast as the standard library's.
 fn tanh(x: f32) -> f32 {
-    2.0 * sigmoid(2.0 * x) - 1.0
+    2.0 * sigmoid_f32(2.0 * x) - 1.0
 }
 
 fn matrix(values: &[f32], columns: usize) -> MatRef<'_, f32> {

@@ -8,8 +8,9 @@ use rand_distr::weighted::WeightedAliasIndex;
 use thetabox::Progress;
 use thetabox::synthetic::generator;
 
-use super::network::{DIMENSIONS, sigmoid};
+use super::network::DIMENSIONS;
 use super::text::{Text, UNKNOWN};
+use crate::math::{add_scaled, sigmoid_f32};
 use crate::typos::Options;
 
 const WINDOW: usize = 5;
@@ -54,11 +55,11 @@ pub(super) fn train(text: &Text, options: &Options, progress: Progress) -> Vec<f
             for neighbour in window.filter(|&neighbour| neighbour != position) {
                 let (vector, mut change) = (&mut vectors[words[neighbour]], [0.0; DIMENSIONS]);
                 for (other, label) in [(word, 1.0)].into_iter().chain(negatives.clone()) {
-                    let step = rate * (label - sigmoid(dot(vector, &outputs[other])));
-                    add(&mut change, step, &outputs[other]);
-                    add(&mut outputs[other], step, vector);
+                    let step = rate * (label - sigmoid_f32(dot(vector, &outputs[other])));
+                    add_scaled(&mut change, step, &outputs[other]);
+                    add_scaled(&mut outputs[other], step, vector);
                 }
-                add(vector, 1.0, &change);
+                add_scaled(vector, 1.0, &change);
             }
         }
         done += sentence.len() as u64;
@@ -68,17 +69,13 @@ pub(super) fn train(text: &Text, options: &Options, progress: Progress) -> Vec<f
 }
 
 fn dot(one: &Vector, other: &Vector) -> f32 {
-    // Separate sums, which the compiler may keep in vector registers.
+    // Unlike `math::dot`, it has separate sums, which the compiler may keep in vector registers.
     const SUMS: usize = 20;
     let mut sums = [0.0; SUMS];
     for (one, other) in one.as_chunks::<SUMS>().0.iter().zip(other.as_chunks::<SUMS>().0) {
         (0..SUMS).for_each(|lane| sums[lane] += one[lane] * other[lane]);
     }
     sums.iter().sum()
-}
-
-fn add(sum: &mut Vector, scale: f32, vector: &Vector) {
-    sum.iter_mut().zip(vector).for_each(|(sum, value)| *sum += scale * value);
 }
 
 #[cfg(test)]

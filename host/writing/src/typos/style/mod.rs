@@ -14,6 +14,7 @@ use rayon::prelude::*;
 use super::model::surest_apart;
 use super::sentence::{Sentence, sentences};
 use super::{Finding, Kind, SoundWords};
+use crate::characters::boundaries;
 use crate::japanese::{Dictionary, Splitter};
 use quotations::Quotations;
 use register::Ending;
@@ -83,8 +84,7 @@ static NO_WORD: Word<'_> = Word {
 
 impl<'a> Word<'a> {
     fn all<'d: 'a>(sentence: &'a str, splitter: &mut Splitter<'d>) -> Vec<Self> {
-        let bytes: Vec<usize> =
-            sentence.char_indices().map(|(byte, _)| byte).chain([sentence.len()]).collect();
+        let bytes = boundaries(sentence);
         let words = splitter.split(sentence).map(|word| Self {
             surface: &sentence[bytes[word.characters().start]..bytes[word.characters().end]],
             characters: word.characters(),
