@@ -21,6 +21,7 @@ mod answers;
 mod consensus;
 mod features;
 mod findings;
+mod folds;
 mod graded;
 mod logistic;
 mod ngram;

@@ -1,27 +1,13 @@
 //! The plain baseline: logistic regression on character and word n-grams, ranked by |mark − p|.
 
-use rand::seq::SliceRandom;
-use thetabox::synthetic::generator;
-
 use super::features::Features;
+use super::folds::{FOLDS, deal};
 use super::graded::{Graded, Verdict};
 use super::logistic::{ROW_NORM, Regression};
 use super::words::{plain, terms};
 use crate::math::sigmoid;
 
-/// The paper's cross-validation, which the baseline shares.
-pub(super) const FOLDS: usize = 4;
 const STEPS: i32 = 100;
-
-/// Deals answers to folds at random, with each grade spread evenly.
-pub(super) fn deal(grades: &[usize], seed: u64) -> Vec<usize> {
-    let mut order: Vec<_> = (0..grades.len()).collect();
-    order.shuffle(&mut generator(seed, 0));
-    order.sort_by_key(|&answer| grades[answer]);
-    let mut folds = vec![0; grades.len()];
-    order.into_iter().enumerate().for_each(|(turn, answer)| folds[answer] = turn % FOLDS);
-    folds
-}
 
 pub(super) fn verdicts(graded: &Graded<'_>, seed: u64) -> Vec<Verdict> {
     let texts: Vec<_> = graded.texts.iter().map(|text| plain(text)).collect();

@@ -7,7 +7,6 @@ use thetabox::shared::{framed, quoted};
 use thetabox::{Error, Result, read_file, write_file};
 use thetabox_core::format::{self, FileKind};
 
-use super::Tools;
 use super::fine_tune::FineTuned;
 use super::joint::Joint;
 use super::linear::Linear;
@@ -15,24 +14,10 @@ use super::scale::Scale;
 use super::screen::Screen;
 use super::text::Language;
 use super::vocabulary::Vocabulary;
+use super::{Method, Tools};
 
 /// Below this QWK, a model's scores should not be used.
 const POOR_KAPPA: f64 = 0.4;
-
-/// A kind of essay model.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Method {
-    /// Features, n-grams and, if one is given, an encoder
-    #[default]
-    Joint,
-    /// The paper's linear regression on 29 features
-    Linear,
-    /// The paper's linear support vector regression on them
-    Svr,
-    /// The paper's encoder, fine-tuned on the prompt and the essay
-    Bert,
-}
 
 /// Scores essays on the traits that it was trained on. It holds none of their text.
 #[derive(Debug, Clone, Serialize, Deserialize)]

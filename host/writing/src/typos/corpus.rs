@@ -31,11 +31,7 @@ enum Source {
 }
 
 /// About a megabyte of one file.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Batch {
-    /// The file's position in the corpus.
-    pub file: usize,
+pub(super) struct Batch {
     /// Its next sentences that have Japanese in them, spelled as a check spells them.
     pub sentences: Vec<String>,
 }
@@ -58,18 +54,13 @@ impl Corpus {
         Self { sources: vec![Source::Text(text.into())], characters: OnceLock::new() }
     }
 
-    /// The number of files.
-    pub fn files(&self) -> usize {
-        self.sources.len()
-    }
-
     /// The characters in its Japanese sentences; 0 until it has been read through.
     pub fn characters(&self) -> u64 {
         self.characters.get().copied().unwrap_or(0)
     }
 
     /// Reads the corpus once, in order, under a progress bar called `name`. A file with no Japanese is an error.
-    pub fn each_batch(
+    pub(super) fn each_batch(
         &self,
         progress: Progress,
         name: &str,
@@ -77,7 +68,7 @@ impl Corpus {
     ) -> Result<()> {
         let task = progress.task(name, Some(self.sources.iter().map(Source::bytes).sum()));
         let mut characters = 0;
-        for (file, source) in self.sources.iter().enumerate() {
+        for source in &self.sources {
             let mut reader = source.reader(&task).map_err(explained)?;
             let (mut pending, mut more, mut is_empty) = (String::new(), true, true);
             while more {
@@ -90,7 +81,7 @@ impl Corpus {
                     is_empty = false;
                     characters +=
                         sentences.iter().map(|sentence| sentence.chars().count() as u64).sum::<u64>();
-                    visit(Batch { file, sentences })?;
+                    visit(Batch { sentences })?;
                 }
             }
             if is_empty {
@@ -185,14 +176,14 @@ mod tests {
             niffler::to_path(&path, format, niffler::Level::One).unwrap().write_all(text.as_bytes()).unwrap();
             path
         });
-        let mut counts = [0; 5];
+        let mut total = 0;
         let count = |batch: Batch| {
             assert!(batch.sentences.len() < 50_000);
             assert!(batch.sentences.iter().all(|sentence| sentence == "改行のない文が続く。"));
-            counts[batch.file] += batch.sentences.len();
+            total += batch.sentences.len();
             Ok(())
         };
         Corpus::open(&paths).unwrap().each_batch(Progress::Hidden, "", count).unwrap();
-        assert_eq!(counts, [100_000, 100, 100, 100, 100]);
+        assert_eq!(total, 100_000 + 4 * 100);
     }
 }

@@ -185,6 +185,16 @@ pub struct Evaluation {
 }
 
 /// Checks each example's wrong and corrected sentence. Style notes play no part.
+///
+/// ```no_run
+/// use thetabox_writing::japanese::Dictionary;
+/// use thetabox_writing::typos::{Example, Model, evaluate};
+///
+/// let examples = [Example::new("本をを読む。", "本を読む。")];
+/// let evaluation = evaluate(&Model::load("ja.typos".as_ref())?, &Dictionary::installed()?, &examples);
+/// println!("recall {:.2}", evaluation.all.recall());
+/// # Ok::<(), thetabox::Error>(())
+/// ```
 pub fn evaluate(model: &Model, dictionary: &Dictionary, examples: &[Example]) -> Evaluation {
     let sound = SoundWords::default();
     let check = |text| model.check(text, dictionary, &sound);

@@ -37,6 +37,19 @@ impl Finding {
     }
 }
 
+/// Puts findings in order, and keeps the surer of two that overlap.
+pub(super) fn surest_apart(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.characters.start);
+    findings.dedup_by(|later, kept| {
+        let overlaps = later.characters.start < kept.characters.end;
+        if overlaps && later.score > kept.score {
+            std::mem::swap(later, kept);
+        }
+        overlaps
+    });
+    findings
+}
+
 /// The kinds of typo, and of style note.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -1,6 +1,5 @@
 //! A trained detector of any method, and its file.
 
-use std::fmt;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -11,50 +10,12 @@ use thetabox::{Error, Progress, Result, read_file, write_file};
 use thetabox_core::format::{self, FileKind};
 
 use super::edits;
+use super::finding::surest_apart;
 use super::lstm::Lstm;
 use super::sentence::{Sentence, sentences};
 use super::trigram::Trigram;
-use super::{Corpus, Finding, SoundWords};
+use super::{Corpus, Finding, Method, Options, SoundWords};
 use crate::japanese::{Dictionary, Splitter};
-
-/// The ways to find typos.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Method {
-    /// Finds the small edit that makes a sentence far more likely, and suggests it
-    #[default]
-    Edits,
-    /// The paper's: flags a morpheme that is rare after the two before it
-    Trigram,
-    /// The paper's: the same, with probabilities from an LSTM over skip-gram vectors
-    Lstm,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-/// How to train.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Options {
-    /// The kind of model.
-    pub method: Method,
-    /// The source of every random choice.
-    pub seed: u64,
-    /// For the LSTM: passes over the text, for the vectors and again for the network.
-    pub epochs: u32,
-    /// For the LSTM, which holds its text in memory: a corpus with more morphemes than this is sampled.
-    pub morphemes: u32,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { method: Method::default(), seed: 1, epochs: 2, morphemes: 20_000_000 }
-    }
-}
 
 /// A trained typo detector.
 ///
@@ -211,17 +172,4 @@ pub(super) fn per_100_characters(typos: usize, text: &str) -> f32 {
     let characters =
         super::sentence::normalised(text).chars().filter(|letter| !letter.is_whitespace()).count();
     100.0 * typos as f32 / characters.max(1) as f32
-}
-
-/// Puts findings in order, and keeps the surer of two that overlap.
-pub(super) fn surest_apart(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| finding.characters.start);
-    findings.dedup_by(|later, kept| {
-        let overlaps = later.characters.start < kept.characters.end;
-        if overlaps && later.score > kept.score {
-            std::mem::swap(later, kept);
-        }
-        overlaps
-    });
-    findings
 }

@@ -12,8 +12,8 @@ use thetabox::{Error, Progress, Result};
 
 use self::networks::{Kind, Network};
 use super::Method;
+use super::folds::{FOLDS, deal};
 use super::graded::{Verdict, rival};
-use super::ngram::{FOLDS, deal};
 use crate::encoder::Encoder;
 
 /// Method 2 needs a network that has learnt most marks by heart, so it trains for longer.

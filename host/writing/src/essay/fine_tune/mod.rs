@@ -100,7 +100,8 @@ impl Spread {
     }
 }
 
-/// The weights that fine-tuning changed. The others stay in the encoder.
+/// The weights that fine-tuning changed. The others stay in the encoder. Public for the benchmark.
+#[doc(hidden)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct FineTuned {
     fingerprint: String,

@@ -1,68 +1,23 @@
 //! An essay as paragraphs, sentences and words. No dictionary is used, so none can change a score.
 
+mod hash;
 mod lexicon;
 mod normal;
+mod script;
 mod tokens;
 
 use std::ops::Range;
 
 use foldhash::HashSet;
+pub(super) use hash::{hash_word, mix};
 pub(super) use lexicon::{Class, listed};
 pub(super) use normal::normalise;
-use serde::{Deserialize, Serialize};
+pub use script::Language;
+pub(super) use script::Script;
 pub(super) use tokens::Token;
 
 /// A shorter sentence, such as "Why?", may come again and be no padding.
 const SHORTEST_REPEAT: usize = 4;
-
-/// The language of a model's essays.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Language {
-    /// English.
-    English,
-    /// Japanese.
-    Japanese,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Script {
-    Latin,
-    Hiragana,
-    Katakana,
-    Kanji,
-    Other,
-    Digit,
-    None,
-}
-
-impl Script {
-    #[inline]
-    pub fn of(character: char) -> Self {
-        match character {
-            'a'..='z' | 'A'..='Z' => Self::Latin,
-            '0'..='9' => Self::Digit,
-            '\0'..='\u{bf}' | '×' | '÷' => Self::None,
-            'À'..='\u{24f}' => Self::Latin,
-            'ぁ'..='ゖ' => Self::Hiragana,
-            'ァ'..='ヺ' | 'ー' => Self::Katakana,
-            '々' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}' => Self::Kanji,
-            other if other.is_alphabetic() => Self::Other,
-            _ => Self::None,
-        }
-    }
-
-    pub fn is_japanese(self) -> bool {
-        matches!(self, Self::Hiragana | Self::Katakana | Self::Kanji)
-    }
-
-    pub fn language(self) -> Option<Language> {
-        if self == Self::Latin {
-            Some(Language::English)
-        } else {
-            self.is_japanese().then_some(Language::Japanese)
-        }
-    }
-}
 
 /// An essay without the sentences that repeat an earlier one or the prompt, which must earn nothing.
 #[derive(Debug, Default)]
@@ -204,21 +159,6 @@ fn sentence_length(line: &str, tokens: &[Token]) -> usize {
 
 fn hash_sentence(tokens: &[Token]) -> u32 {
     tokens.iter().filter(|token| token.is_word()).fold(0, |hash, token| mix(hash, token.word))
-}
-
-/// FNV-1a, whatever the case of ASCII letters. Model files hold these hashes, so it must never change.
-#[inline]
-pub(super) fn hash_word(word: impl AsRef<[u8]>) -> u32 {
-    let bytes = word.as_ref().iter().map(u8::to_ascii_lowercase);
-    bytes.fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-/// The hash of a sequence, from that of its start and its last element. It too is in model files.
-#[inline]
-pub(super) fn mix(start: u32, last: u32) -> u32 {
-    let product = ((u64::from(start) << 32 | u64::from(last)) ^ 0x2545_f491_4f6c_dd1d)
-        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (product >> 32) as u32 ^ product as u32
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::model::surest_apart;
+use super::finding::surest_apart;
 use super::sentence::{Sentence, sentences};
 use super::{Finding, Kind, SoundWords};
 use crate::characters::boundaries;
