@@ -14,7 +14,7 @@ fn trained() -> Scratch {
 
 fn with_sample(name: &str) -> Scratch {
     let scratch = Scratch::writing().with_dictionary();
-    scratch.write("model", std::fs::read(repository().join("tests/samples").join(name)).unwrap());
+    scratch.write("model", std::fs::read(repository().join("tests/samples/v1").join(name)).unwrap());
     scratch
 }
 
@@ -38,7 +38,7 @@ fn assert_placed(rows: &[Record], text: &str) {
 
 #[test]
 fn the_stored_sample_still_opens_and_finds_the_same() {
-    let scratch = with_sample("trigram-1.typos");
+    let scratch = with_sample("trigram.typos");
     scratch.write("text.txt", "犬が庭で遊ぶ。鳥が庭で眠る。");
     assert_eq!(
         scratch.succeeds("typos check model text.txt --csv --threshold 0.3"),

@@ -24,7 +24,7 @@ fn strong_and_weak_essays_get_the_ends_of_the_scale() {
 #[test]
 fn a_stored_model_opens_and_scores_as_it_did() {
     let scratch = Scratch::writing();
-    scratch.write("model", std::fs::read(repository().join("tests/samples/essays.model")).unwrap());
+    scratch.write("model", std::fs::read(repository().join("tests/samples/v1/essay.model")).unwrap());
     let rows = score(&scratch, ENGLISH, &[STRONG, WEAK], "--feedback why.csv");
     assert_eq!((scores(&rows[0]), scores(&rows[1])), ([4.0; 3], [1.0; 3]));
     let remarks = records(&text_of(&scratch, "why.csv"));
