@@ -1,6 +1,6 @@
 //! Replays a sitting's selection.
 
-use thetabox_core::{Bank, Event, ItemId, Step, StopReason, Transcript, Unfinished};
+use thetabox_core::{Bank, Event, ItemId, SittingId, Step, StopReason, Transcript, Unfinished};
 
 use crate::take::HostSession;
 
@@ -16,20 +16,27 @@ pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
         Event::Finish { outcome, forfeited } => match session.step() {
             Step::Stop(reason) => reason == outcome.stop_reason && forfeited.is_empty(),
             Step::Ask(_) => {
+                let forfeits =
+                    remaining(bank, session).take_while(|_| bank.rules().unfinished == Unfinished::Wrong);
                 matches!(outcome.stop_reason, StopReason::Time | StopReason::Unfinished)
-                    && forfeited.iter().map(ItemId).eq(forfeits(bank, session))
+                    && forfeited.iter().map(ItemId).eq(forfeits)
             }
         },
         _ => true,
     })
 }
 
-fn forfeits(bank: &Bank<'_>, session: &mut HostSession<'_>) -> impl Iterator<Item = ItemId> {
+/// The scored questions of a fixed form, which `max_items` and the blueprint may pick from more.
+pub(super) fn fixed_form(bank: &Bank<'_>) -> Vec<ItemId> {
+    let Ok(session) = &mut HostSession::start(bank, SittingId::default()) else { return Vec::new() };
+    remaining(bank, session).collect()
+}
+
+/// The scored questions that are still to come, if each is answered wrongly.
+fn remaining(bank: &Bank<'_>, session: &mut HostSession<'_>) -> impl Iterator<Item = ItemId> {
     let next = move || match session.step() {
-        Step::Ask(item) if bank.rules().unfinished == Unfinished::Wrong => {
-            session.mark(0).ok().map(|()| item)
-        }
-        _ => None,
+        Step::Ask(item) => session.mark(0).ok().map(|()| item),
+        Step::Stop(_) => None,
     };
     std::iter::from_fn(next).filter(|&item| bank.is_scored(item))
 }

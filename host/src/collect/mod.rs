@@ -90,6 +90,8 @@ struct Marker<'a> {
     open: &'a OpenBank<'a>,
     plain: Bank<'a>,
     dropped: Vec<ItemId>,
+    /// With no model: the number of questions in the form, and how many of them are not dropped.
+    form_length: (usize, usize),
 }
 
 /// Verifies, audits and scores every result in `sources`. One that fails is named, and the rest go through.
@@ -131,8 +133,10 @@ fn markers<'a>(banks: &'a [OpenBank<'a>], dropped: &[String]) -> Result<Vec<Mark
     let mut markers = Vec::new();
     for open in banks {
         let is_dropped = |&item: &ItemId| dropped.iter().any(|name| open.bank.name(item) == Some(name));
-        let dropped = open.bank.items().filter(is_dropped).collect();
-        markers.push(Marker { open, plain: Bank::open(&open.plain)?, dropped });
+        let (dropped, plain) = (open.bank.items().filter(is_dropped).collect(), Bank::open(&open.plain)?);
+        let form = if plain.model().is_none() { audit::fixed_form(&plain) } else { Vec::new() };
+        let form_length = (form.len(), form.iter().filter(|item| !is_dropped(item)).count());
+        markers.push(Marker { open, plain, dropped, form_length });
     }
     let is_known = |name: &&String| {
         markers.iter().any(|marker| marker.dropped.iter().any(|&item| marker.plain.name(item) == Some(name)))

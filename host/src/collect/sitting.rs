@@ -176,7 +176,7 @@ impl Sitting {
         let (bank, mut estimate) = (&marker.plain, report.outcome.estimate);
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
         if bank.model().is_none() {
-            let (all, left) = marker.form_length();
+            let (all, left) = marker.form_length;
             estimate.theta = estimate.theta * all as f32 / left.max(1) as f32;
         }
         self.grade = bank.grade(estimate).filter(|_| is_graded).map(|grade| grade.name.into());
@@ -210,11 +210,5 @@ impl Marker<'_> {
             answer.score = score.unwrap_or(answer.score);
         }
         changed
-    }
-
-    /// The number of questions in a fixed form, and how many of them are not dropped.
-    pub(super) fn form_length(&self) -> (usize, usize) {
-        let all = self.plain.scored_items().len().min(self.plain.rules().max_items.into());
-        (all, all.saturating_sub(self.dropped.iter().filter(|&&item| self.plain.is_scored(item)).count()))
     }
 }

@@ -49,7 +49,7 @@ impl Collection<'_> {
             score: sitting.score.map(|score| bank.shown_score(score.value).to_string()),
             interval: (sitting.score.filter(|_| has_model))
                 .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
-            out_of: (!has_model).then(|| marker.form_length().1),
+            out_of: (!has_model).then_some(marker.form_length.1),
             grade: sitting.grade.as_deref(),
             answered: sitting.answered,
             incomplete: sitting.flags.contains(&Flag::Incomplete),

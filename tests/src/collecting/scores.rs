@@ -124,6 +124,16 @@ fn dropping_a_question_from_a_fixed_form_keeps_the_pass_mark_the_same_share() {
 }
 
 #[test]
+fn dropping_a_question_that_a_fixed_form_never_asks_changes_no_grade() {
+    let rules = "grades.pass = 3\nstop.max_items = 4";
+    let form = Exam::sealing(&try_pack(None, Some(&sheet(10, 2)), rules).unwrap().bytes);
+    let scratch = form.scratch();
+    scratch.write("codes.txt", [sit(&form, "a", 0, 2), sit(&form, "b", 0, 3)].join("\n"));
+    let (_, rows, _) = collect(&scratch, "codes.txt --drop q8,q9");
+    assert_eq!(column(&rows, "grade"), ["below pass", "pass"]);
+}
+
+#[test]
 fn timed_out_and_damaged_sittings_are_scored_and_never_refused() {
     let exam = Exam::new(20, &format!("minutes = 1\n{}", fixed_length(4)));
     let (scratch, mut desk) = (exam.scratch(), exam.desk());
