@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use liblzma::read::XzDecoder;
 use rayon::prelude::*;
 use thetabox::shared::{Task, TextReader};
 use thetabox::{Error, Progress, Result};
@@ -140,10 +141,18 @@ impl Source {
         refuse_archive(name, buffered.fill_buf().map_err(|cause| Error::io(name, cause))?)?;
         bytes = Box::new(buffered);
         if self.bytes() >= MAGIC_BYTES {
-            bytes = niffler::send::get_reader(bytes).map_err(|cause| Error::file(name, cause))?.0;
+            bytes = unpacked(bytes).map_err(|cause| Error::file(name, cause))?;
         }
         TextReader::new(name, bytes)
     }
+}
+
+fn unpacked<'a>(bytes: Box<dyn Read + Send + 'a>) -> Result<Box<dyn Read + Send + 'a>, niffler::Error> {
+    Ok(match niffler::send::sniff(bytes)? {
+        // niffler's own reader would stop, with no error, after the first of several xz files joined by `cat`.
+        (bytes, niffler::send::compression::Format::Lzma) => Box::new(XzDecoder::new_multi_decoder(bytes)),
+        (bytes, _) => niffler::send::get_reader(bytes)?.0,
+    })
 }
 
 /// Moves a progress bar as it is read.
@@ -174,6 +183,8 @@ mod tests {
             let path = folder.path().join(format!("{format:?}"));
             let text = "改行のない文が続く。".repeat(if format == Format::No { 100_000 } else { 100 });
             niffler::to_path(&path, format, niffler::Level::One).unwrap().write_all(text.as_bytes()).unwrap();
+            // Two files joined are one file, in every format.
+            fs::write(&path, fs::read(&path).unwrap().repeat(2)).unwrap();
             path
         });
         let mut total = 0;
@@ -184,6 +195,6 @@ mod tests {
             Ok(())
         };
         Corpus::open(&paths).unwrap().each_batch(Progress::Hidden, "", count).unwrap();
-        assert_eq!(total, 100_000 + 4 * 100);
+        assert_eq!(total, 2 * (100_000 + 4 * 100));
     }
 }
