@@ -14,6 +14,9 @@ use super::Vectors;
 const BATCH: usize = 128;
 const HIDDEN_UNITS: usize = 256;
 const LSTM_UNITS: usize = 32;
+/// candle hands a tensor of this many values to its own threads, which spin while they wait, and only a variable of
+/// the environment stops it. The folds already fill the cores, so the hidden layer is kept in smaller parts.
+const POOLED_VALUES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -33,7 +36,8 @@ impl Kind {
 }
 
 enum Reader {
-    Sentence(Linear),
+    /// Each part has some of the hidden units.
+    Sentence(Vec<Linear>),
     Tokens(Box<LSTM>),
 }
 
@@ -57,9 +61,16 @@ impl<'a> Network<'a> {
         };
         let (reader, units, lr) = match kind {
             Kind::BertNn => {
-                let layer =
-                    Linear::new(draw(&[HIDDEN_UNITS, width], width)?, Some(draw(&[HIDDEN_UNITS], width)?));
-                (Reader::Sentence(layer), HIDDEN_UNITS, 0.001)
+                let parts = (HIDDEN_UNITS * width / POOLED_VALUES + 1).next_power_of_two().min(HIDDEN_UNITS);
+                let mut each =
+                    |shape: &[usize]| (0..parts).map(|_| draw(shape, width)).collect::<Result<Vec<_>>>();
+                let (weights, biases) =
+                    (each(&[HIDDEN_UNITS / parts, width])?, each(&[HIDDEN_UNITS / parts])?);
+                let layer = weights
+                    .into_iter()
+                    .zip(biases)
+                    .map(|(weights, biases)| Linear::new(weights, Some(biases)));
+                (Reader::Sentence(layer.collect()), HIDDEN_UNITS, 0.001)
             }
             Kind::LstmNn => {
                 let gates = 4 * LSTM_UNITS;
@@ -115,7 +126,9 @@ impl<'a> Network<'a> {
         let hidden = match &self.reader {
             Reader::Sentence(layer) => {
                 let rows = Tensor::from_iter(batch.iter().map(|&answer| answer as u32), &Device::Cpu)?;
-                layer.forward(&self.vectors.sentences.index_select(&rows, 0)?)?.relu()?
+                let inputs = self.vectors.sentences.index_select(&rows, 0)?;
+                let parts = layer.iter().map(|part| part.forward(&inputs)).collect::<Result<Vec<_>>>()?;
+                Tensor::cat(&parts, 1)?.relu()?
             }
             Reader::Tokens(lstm) => self.last_states(lstm, batch)?,
         };
