@@ -10,9 +10,9 @@ pub mod encoder;
 pub mod essay;
 #[doc(hidden)]
 pub mod example;
-mod headings;
 pub mod japanese;
 pub mod typos;
 
 mod characters;
+mod headings;
 mod math;

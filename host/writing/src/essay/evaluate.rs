@@ -80,7 +80,7 @@ pub fn evaluate(
             id: id.clone(),
             question: question.clone(),
             fold: fold + 1,
-            marker: scores.clone(),
+            marker: (0..essays.traits.len()).map(|position| *scores.get(position)?).collect(),
             model,
             referral,
         })
@@ -147,4 +147,23 @@ fn compare(name: &str, position: usize, held_out: &[HeldOut]) -> Vec<TraitResult
         ),
     };
     questions.into_iter().map(result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use thetabox::tables::Table;
+
+    use super::*;
+    use crate::essay::Traits;
+
+    #[test]
+    fn a_short_row_of_scores_lacks_the_last_traits_as_in_training() {
+        let table = Table::parse("essays.csv", include_bytes!("../../assets/demo/essays-en.csv")).unwrap();
+        let mut essays = Essays::from_table(&table, &Traits::Found).unwrap();
+        essays.essays[0].scores.pop();
+        let results =
+            evaluate(&essays, &Plan::default(), &Options::default(), &Tools::default(), Progress::Hidden);
+        let counts: Vec<_> = results.unwrap().traits.iter().map(|each| each.agreement.essays).collect();
+        assert_eq!(counts, [30, 30, 29]);
+    }
 }

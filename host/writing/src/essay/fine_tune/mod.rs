@@ -87,7 +87,7 @@ impl Spread {
         let of = |column: usize| {
             let given: Vec<f64> = scores.iter().filter_map(|row| row[column]).map(f64::from).collect();
             let (mean, sd) = moments(given.into_iter());
-            mean.is_finite().then(|| Self { mean: mean as f32, sd: sd as f32 })
+            mean.is_finite().then_some(Self { mean: mean as f32, sd: sd as f32 })
         };
         let spreads: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
         spreads
