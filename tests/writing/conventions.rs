@@ -20,7 +20,7 @@ fn csv(header: [&str; 4]) -> Vec<u8> {
 
 fn prepared() -> Scratch {
     let scratch = Scratch::writing().with_dictionary();
-    scratch.write("ja.typos", std::fs::read(repository().join("tests/samples/trigram-1.typos")).unwrap());
+    scratch.write("ja.typos", std::fs::read(repository().join("tests/samples/v1/trigram.typos")).unwrap());
     scratch.write("a.csv", csv(["id", "question", "answer", "mark"]));
     scratch.succeeds("essay train a.csv -o essays.model");
     scratch
