@@ -13,14 +13,18 @@
 )]
 
 mod bank;
+mod encoding;
 mod error;
 mod estimate;
 mod exam;
+mod file_kind;
+#[doc(hidden)]
 pub mod format;
 mod journal;
 mod kiosk;
 mod math;
 mod model;
+mod provision;
 mod seal;
 
 pub use bank::{
@@ -28,18 +32,20 @@ pub use bank::{
     MAX_WRITTEN_QUESTIONS, Marking, Question, Reply, Rules, ScaleScore, Selection, Topic, Unfinished,
     WrittenQuestion,
 };
+pub use encoding::{Code, Record, Table};
 pub use error::Error;
 pub use estimate::{Estimate, Likelihood, Method, Posterior, Response};
 pub use exam::{
-    Answer, ENGINE_VERSION, Outcome, Report, Session, SittingId, Step, StopReason, TopicSummary,
+    Answer, ENGINE_VERSION, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, TopicSummary,
     words_for_items,
 };
-pub use format::Code;
+pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
 pub use journal::{Edit, Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
 pub use kiosk::{Admission, Asking, Command, Kiosk, Screen, Writing};
 pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};
+pub use provision::{Provision, UnlockCode};
 #[cfg(feature = "passphrase")]
 pub use seal::StretchBlock;
-pub use seal::{Key, Provision, Stretch, UnlockCode};
+pub use seal::{Key, Stretch, WrappedKey};

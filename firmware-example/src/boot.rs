@@ -3,8 +3,7 @@
 use core::convert::Infallible;
 
 use embedded_storage::nor_flash::ReadNorFlash;
-use thetabox_core::format::FileKind;
-use thetabox_core::{Bank, Error, FlashStore, Key, Provision, words_for_items};
+use thetabox_core::{Bank, Error, FileKind, FlashStore, Key, Provision, words_for_items};
 
 use crate::board::{Board, Flash, Hardware, Image};
 use crate::console::{Console, Echo};
@@ -20,14 +19,17 @@ pub(crate) type Kiosk<'a> = thetabox_core::Kiosk<'a, FlashStore<Flash>, MAX_QUES
 
 /// Why the kiosk cannot go on.
 #[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Fault {
+    /// The core has refused the bank, or the journal has failed.
     #[error(transparent)]
     Core(#[from] Error),
+    /// Nothing was written to the `EXAM` partition.
     #[error("there is no bank in flash")]
     NoBank,
+    /// The journal is too small for even one sitting.
     #[error("the bank leaves no room for a sitting in flash; pack fewer or shorter questions")]
     NoRoom,
+    /// [`Board::random`] gave nothing.
     #[error("the random source has failed")]
     NoRandomness,
 }

@@ -5,7 +5,7 @@ use core::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{CAN_WRITE, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Selection};
-use crate::format::{Table, record};
+use crate::encoding::{Table, record};
 use crate::model::Shape;
 use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
 
@@ -150,7 +150,7 @@ impl<'a> Entries<'a> {
 
 /// The first position in `range` that is not `before`, by bisection.
 #[inline]
-pub(crate) fn partition_point(range: Range<usize>, before: impl Fn(usize) -> bool) -> usize {
+pub(super) fn partition_point(range: Range<usize>, before: impl Fn(usize) -> bool) -> usize {
     let (mut low, mut length) = (range.start, range.len());
     while length > 1 {
         let half = length / 2;

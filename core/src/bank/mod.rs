@@ -1,25 +1,28 @@
 //! A packed exam, read in place.
 
-pub(crate) mod layout;
+mod layout;
 mod question;
 mod rules;
 mod scale;
-pub(crate) mod secrets;
+mod secrets;
 mod typed;
+#[cfg(feature = "passphrase")]
+mod unlock;
 mod written;
 
-use layout::{BankLayout, partition_point};
+use layout::partition_point;
+pub use layout::{Band, BankLayout, Enmity, Entries, ItemRecord, ItemShape};
 pub(crate) use question::checked_text;
 pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, ScaleScore};
-use secrets::BankFile;
+pub use secrets::{BankFile, Secret};
 use serde::{Deserialize, Serialize};
 pub(crate) use written::CAN_WRITE;
 pub use written::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, WrittenQuestion};
 
-use crate::format::{self, FileKind};
-use crate::{Curve, Error, ModelKind, Network, Prior};
+use crate::encoding::{self};
+use crate::{Curve, Error, FileKind, ModelKind, Network, Prior};
 
 /// The most topics that a blueprint can have.
 pub const MAX_TOPICS: usize = 64;
@@ -46,6 +49,17 @@ impl ItemId {
 }
 
 /// A checked view of the bytes that `thetabox pack` writes. Parameters, weights and text stay where they are.
+///
+/// ```
+/// use thetabox_core::Bank;
+///
+/// # let bytes = include_bytes!("../../sample.bank");
+/// let bank = Bank::open(bytes)?; // on a board, from `include_bytes!` or memory-mapped flash
+/// // What a kiosk's `QUESTIONS`, `ITEM_WORDS` and workspace have to cover:
+/// assert_eq!((bank.longest_exam(), bank.items().len()), (5, 12));
+/// assert!(bank.workspace_len() <= 1024);
+/// # Ok::<(), thetabox_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Bank<'a> {
     pub(crate) layout: BankLayout<'a>,
@@ -56,9 +70,9 @@ pub struct Bank<'a> {
 impl<'a> Bank<'a> {
     /// Checks the frame, the checksum and every record. The bytes need no alignment.
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
-        let (file, checksum): (BankFile<'a>, _) = format::open(FileKind::Bank, bytes)?;
+        let (file, checksum): (BankFile<'a>, _) = encoding::open(FileKind::Bank, bytes)?;
         let fingerprint = file.seal.get(0).map_or(checksum, |seal| u128::from_le_bytes(seal.tag) as u64);
-        let bank = Self { layout: format::decode(FileKind::Bank, file.layout)?, file, fingerprint };
+        let bank = Self { layout: encoding::decode(FileKind::Bank, file.layout)?, file, fingerprint };
         bank.layout.check()?;
         bank.check_secrets()?;
         Ok(bank)

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::Entries;
 use super::{Bank, CAN_WRITE, ItemId, Question};
-use crate::format::{self, FileKind, Table};
+use crate::encoding::{self, Table};
 use crate::seal::{Seal, TAG_LEN};
-use crate::{Error, Key};
+use crate::{Error, FileKind, Key};
 
 /// The body of a bank file.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -56,11 +56,13 @@ impl Seal {
 
 impl<'a> Bank<'a> {
     /// The parts of its file.
+    #[doc(hidden)]
     pub fn file(&self) -> &BankFile<'a> {
         &self.file
     }
 
     /// Its seal, if it has one.
+    #[doc(hidden)]
     pub fn seal(&self) -> Option<Seal> {
         self.file.seal.get(0)
     }
@@ -137,18 +139,21 @@ impl<'a> Bank<'a> {
     }
 
     /// The bytes with which the host reads tables of responses to these items. They hold keys, so a sealed bank has none.
+    #[doc(hidden)]
     pub fn codebook(&self) -> Result<&'a [u8], Error> {
         let codebook = self.secret(self.items().len()).filter(|_| !self.is_sealed());
         codebook.map(|secret| secret.body).ok_or(Error::Sealed)
     }
 
     /// An entry of [`BankFile::secrets`], as it is stored.
+    #[doc(hidden)]
     pub fn secret(&self, index: usize) -> Option<Secret<'a>> {
         let (name, body) = postcard::take_from_bytes(self.file.secrets.get(index)?).ok()?;
         Some(Secret { name, body })
     }
 
     /// The body of an entry of [`BankFile::secrets`], decrypted into `buffer`.
+    #[doc(hidden)]
     pub fn reveal_secret<'b>(
         &self,
         index: usize,
@@ -185,7 +190,7 @@ impl<'a> Bank<'a> {
     }
 
     fn decode_question<'b>(&self, item: ItemId, bytes: &'b [u8]) -> Result<Question<'b>, Error> {
-        let question: Question<'b> = format::decode(FileKind::Bank, bytes)?;
+        let question: Question<'b> = encoding::decode(FileKind::Bank, bytes)?;
         let sound = self.curve(item).is_some_and(|curve| question.suits(&curve))
             && question.image.is_none_or(|image| image.index < self.layout.images)
             && (self.layout.typed > 0 || !question.options.is_empty());

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bank, Image};
-use crate::format::{self, FileKind, Table};
-use crate::{Error, Key};
+use crate::encoding::{self, Table};
+use crate::{Error, FileKind, Key};
 
 /// The most written questions in one exam.
 pub const MAX_WRITTEN_QUESTIONS: usize = 50;
@@ -53,7 +53,7 @@ impl<'a> Bank<'a> {
         buffer: &'b mut [u8],
     ) -> Result<WrittenQuestion<'b>, Error> {
         let bytes = self.reveal_secret(self.written_position(place)?, key, buffer)?;
-        let question: WrittenQuestion<'b> = format::decode(FileKind::Bank, bytes)?;
+        let question: WrittenQuestion<'b> = encoding::decode(FileKind::Bank, bytes)?;
         let sound = question.image.is_none_or(|image| image.index < self.layout.images);
         Error::unless(sound, "one of its questions is unsound").map(|()| question)
     }

@@ -5,32 +5,12 @@ use core::f32::consts::LOG2_E;
 use super::Response;
 use super::bits::{BIT, MAX_COST, fixed, softplus, softplus_tail};
 use crate::math::{at_least, clamp, log2};
-use crate::model::Shape;
+use crate::model::{Grid, NODES, Shape};
 use crate::{Curve, Prior};
-
-pub(crate) const NODES: usize = 96;
-const MIDDLE: f32 = (NODES - 1) as f32 / 2.0;
 
 /// The largest logit at a grid's centre, in bits. An item this far away is linear over the whole grid, so the
 /// clamp only changes a constant, and fifteen steps of such logits still fit an `i32`.
 const FARTHEST: f32 = 1000.0;
-
-/// `NODES` equally spaced abilities.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Grid {
-    pub centre: f32,
-    pub step: f32,
-}
-
-impl Grid {
-    pub fn theta(&self, position: f32) -> f32 {
-        self.centre + (position - MIDDLE) * self.step
-    }
-
-    pub fn position(&self, theta: f32) -> f32 {
-        (theta - self.centre) / self.step + MIDDLE
-    }
-}
 
 /// The evidence of some responses, ready for [`Posterior::include`](crate::Posterior::include).
 ///

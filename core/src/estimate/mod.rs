@@ -9,7 +9,6 @@ mod running;
 mod window;
 
 pub use likelihood::Likelihood;
-pub(crate) use likelihood::{Grid, NODES};
 pub use posterior::Posterior;
 pub(crate) use running::RunningPosterior;
 use serde::{Deserialize, Serialize};

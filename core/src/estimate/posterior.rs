@@ -4,8 +4,9 @@ use core::ops::Range;
 
 use super::bits::{MAX_COST, fixed, weight};
 use super::window::{CUT_OFF, Window};
-use super::{Estimate, Grid, Likelihood, NODES, Response};
+use super::{Estimate, Likelihood, Response};
 use crate::Prior;
+use crate::model::{Grid, NODES};
 
 /// Enough to walk 60 SDs and then narrow a millionfold.
 const MAX_REGRIDS: usize = 16;

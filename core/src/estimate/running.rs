@@ -4,8 +4,9 @@ use super::bits::{BIT, MAX_COST};
 use super::likelihood::sharpest_bend;
 use super::posterior::sum_afresh;
 use super::window::{SPANNED, TOO_SHARP, WEIGHTLESS, Window};
-use super::{Estimate, NODES, Posterior, Response};
+use super::{Estimate, Posterior, Response};
 use crate::Prior;
+use crate::model::NODES;
 
 /// Nodes this far under the peak are dropped. Answers that follow the model bring one back with odds of at most
 /// about 2⁻ᵐ, for a margin of m bits.
@@ -106,7 +107,7 @@ mod tests {
 
     use super::*;
     use crate::Curve;
-    use crate::format::Table;
+    use crate::encoding::Table;
 
     /// Marsaglia's xorshift, from 0 to 1.
     fn draw(state: &mut u32) -> f32 {

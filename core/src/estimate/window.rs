@@ -2,9 +2,10 @@
 
 use core::ops::Range;
 
+use super::Estimate;
 use super::bits::{BIT, MAX_COST, weight};
-use super::{Estimate, Grid, NODES};
 use crate::math::{at_least, sqrt};
+use crate::model::{Grid, NODES};
 
 /// Nodes this far under the peak have a millionth of its weight, and are left out.
 pub(super) const WEIGHTLESS: u32 = 20 * BIT;

@@ -1,8 +1,9 @@
 //! Scores a sitting from its facts alone, without replaying the selection.
 
 use super::{Answer, Outcome};
-use crate::format::{FileKind, Receipt};
-use crate::{Bank, Error, Estimate, Grade, ItemId, Method, Posterior, Reply, Response, ScaleScore};
+use crate::{
+    Bank, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply, Response, ScaleScore,
+};
 
 /// Everything that is reported about one sitting.
 #[derive(Debug, Clone)]

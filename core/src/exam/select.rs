@@ -1,7 +1,8 @@
 //! Finds the most informative items without looking at most of the bank.
 
 use super::item_set::ItemBits;
-use crate::format::{Band, BankLayout, ItemRecord, Record};
+use crate::bank::{Band, BankLayout, ItemRecord};
+use crate::encoding::Record;
 use crate::{ItemId, Rules};
 
 /// Widens the bounds past any rounding error, so that pruning never changes the choice.

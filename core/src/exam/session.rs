@@ -6,8 +6,7 @@ use super::next::Standing;
 use super::report::{estimate, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
 use crate::estimate::RunningPosterior;
-use crate::format::Receipt;
-use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Question, Response, Unfinished};
+use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Question, Receipt, Response, Unfinished};
 
 /// Changes whenever the same bank and answers could give other items or another score.
 pub const ENGINE_VERSION: u16 = 1;
@@ -17,6 +16,27 @@ pub const ENGINE_VERSION: u16 = 1;
 /// The capacities fix its memory: `QUESTIONS` is the longest exam, `ITEM_WORDS` is
 /// [`words_for_items`](crate::words_for_items) of the largest bank, and `WIDTH` is the widest network that it
 /// can fold in. A [`Kiosk`](crate::Kiosk) runs one and journals it.
+///
+/// A session stores nothing and makes no result code: for a result that `thetabox collect` reads, use a kiosk.
+///
+/// ```
+/// use thetabox_core::{Bank, Reply, Session, SittingId, Step, words_for_items};
+///
+/// # let bytes = include_bytes!("../../sample.bank");
+/// let bank = Bank::open(bytes)?;
+/// let (key, mut buffer) = (bank.open_key().unwrap(), [0; 256]); // a sealed bank's key works alike
+/// let mut session = Session::<5, { words_for_items(12) }, 0>::start(&bank, SittingId([7; 16]))?;
+/// while let Step::Ask(item) = session.step() {
+///     let question = bank.reveal(item, &key, &mut buffer)?;
+///     let order = session.option_order(item, &question);
+///     let picked = order[0]; // the first on the screen
+///     session.mark(question.score(Reply::Option(picked))?)?;
+/// }
+/// let receipt = session.finish("007")?;
+/// assert_eq!(receipt.answers.len(), 5);
+/// println!("{}", bank.shown_score(bank.scale_score(receipt.outcome.estimate).value));
+/// # Ok::<(), thetabox_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
     bank: &'a Bank<'a>,
@@ -128,6 +148,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     }
 
     /// Answers the pending question with the option at position `option` in an unsealed bank, counted from 0.
+    ///
+    /// With a sealed bank, or a typed answer, pass [`Question::score`] to [`mark`](Self::mark).
     pub fn choose(&mut self, option: u8) -> Result<(), Error> {
         self.record(Answer::choosing(self.bank, self.answerable()?, option)?)
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bank::CAN_WRITE;
-use crate::format::Table;
+use crate::encoding::Table;
 
 /// The most bytes of UTF-8 in a character.
 const WIDEST: usize = 4;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Edit;
-use crate::format::{Table, Writer};
+use crate::encoding::{Table, Writer};
 use crate::{ItemId, Outcome, Reply, SittingId, StopReason};
 
 /// An event, and when it happened.

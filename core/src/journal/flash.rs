@@ -13,7 +13,7 @@ use sequential_storage::cache::{Cache, Uncached};
 use sequential_storage::queue::{QueueConfig, QueueStorage};
 
 use super::{Need, Store};
-use crate::format::{Record, Writer};
+use crate::encoding::{Record, Writer};
 use crate::{Error, Provision};
 
 /// In place of a clock mark: every record is to go, and some may have gone.
@@ -21,10 +21,41 @@ const ERASING: &[u8] = b"erasing";
 /// Room for a clock mark and its count, or for the provisioning, in whole words of any flash.
 const SMALL_ENTRY: usize = 128;
 const PAGES_BEFORE_RECORDS: u32 = 3;
+const UNFIT: Error =
+    Error::Parameter("a journal needs 4 or more whole pages in the flash, and words of up to 32 bytes");
 
 type Queue<'f, F> = QueueStorage<Blocking<'f, F>, Cache<Uncached, Uncached, Uncached>>;
 
 /// A [`Store`] on a part of a NOR flash. It survives a power cut at any point of any write or erasure.
+///
+/// It takes any `NorFlash` of embedded-storage 0.3 whose words have up to 32 bytes, and writes no word twice between
+/// erasures. Three pages hold the provisioning and the clock, and the rest hold records. Allow those twice
+/// [`Bank::journal_len`](crate::Bank::journal_len) for each sitting, and more if words are wider than four bytes;
+/// [`Kiosk::has_room`](crate::Kiosk::has_room) is exact.
+///
+/// New flash has to be [provisioned](Self::install), even for an unsealed bank.
+///
+/// ```
+/// use embedded_storage::nor_flash::NorFlash;
+/// use thetabox_core::{Bank, Error, FlashStore, Kiosk, Provision, words_for_items};
+///
+/// /// `line` and `code` are what `thetabox provision` printed for this board.
+/// fn boot<'a, F: NorFlash>(
+///     bank: &'a Bank<'a>,
+///     flash: F,
+///     line: &str,
+///     code: &str,
+///     workspace: &'a mut [u8],
+/// ) -> Result<Kiosk<'a, FlashStore<F>, 30, { words_for_items(500) }, 0>, Error> {
+///     let mut store = FlashStore::new(flash, 0..64 * 1024)?;
+///     if store.provision()?.is_none() {
+///         store.install(&Provision::from_code(line)?)?;
+///     }
+///     let provision = store.provision()?.ok_or(Error::NotProvisioned)?;
+///     let key = bank.open_key().map_or_else(|| provision.unlock(bank, code), Ok)?;
+///     Kiosk::open(bank, key, store, workspace)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct FlashStore<F> {
     flash: F,
@@ -40,15 +71,19 @@ impl<F: NorFlash> FlashStore<F> {
     /// Opens the store in `range`, which is four or more whole pages. It finishes an erasure that was cut short,
     /// but never formats: that is for [`install`](Self::install).
     pub fn new(flash: F, range: Range<u32>) -> Result<Self, Error> {
-        if range.end.saturating_sub(range.start) / Self::PAGE <= PAGES_BEFORE_RECORDS {
-            return Err(Error::Parameter("a journal needs four or more pages of flash"));
+        let pages = range.end.saturating_sub(range.start) / Self::PAGE;
+        if pages <= PAGES_BEFORE_RECORDS
+            || !range.end.is_multiple_of(Self::PAGE)
+            || range.end as usize > flash.capacity()
+        {
+            return Err(UNFIT);
         }
         let mut store = Self { flash, range, provisioned: false, clock: (1, 0) };
         store.recover()?;
         Ok(store)
     }
 
-    /// The flash.
+    /// The flash, as for other data outside the journal's range.
     pub fn flash(&mut self) -> &mut F {
         &mut self.flash
     }
@@ -121,8 +156,7 @@ impl<F: NorFlash> FlashStore<F> {
     }
 
     fn queue(&mut self, range: Range<u32>) -> Result<Queue<'_, F>, Error> {
-        let config =
-            QueueConfig::try_new(range).map_err(|_| Error::Parameter("a journal needs whole pages"))?;
+        let config = QueueConfig::try_new(range).map_err(|_| UNFIT)?;
         Ok(QueueStorage::new(Blocking(&mut self.flash), config, Cache::new_uncached()))
     }
 

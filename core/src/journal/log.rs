@@ -1,9 +1,9 @@
 //! Seals facts into numbered records, and reads them back.
 
 use super::{Event, Fact, Opening, Store};
-use crate::format::{FileKind, Record, Writer, record};
+use crate::encoding::{Record, Writer, record};
 use crate::seal::TAG_LEN;
-use crate::{Error, Key, SittingId};
+use crate::{Error, FileKind, Key, SittingId};
 
 /// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
 /// without decrypting the others.

@@ -2,9 +2,9 @@
 
 use super::{Drafts, Event, Fact, Journal, Opening, Store, Summary};
 use crate::bank::CAN_WRITE;
-use crate::format::{self, Code, FRAME_LEN, FileKind, Receipt, Record, Writer};
+use crate::encoding::{self, Code, FRAME_LEN, Record, Writer};
 use crate::seal::TAG_LEN;
-use crate::{Answer, Bank, Error, Estimate, ItemId, Key, Outcome, Reply, StopReason};
+use crate::{Answer, Bank, Error, Estimate, FileKind, ItemId, Key, Outcome, Receipt, Reply, StopReason};
 
 const KIND: FileKind = FileKind::Result;
 /// What a result holds beside its facts.
@@ -19,7 +19,7 @@ pub(crate) fn write_result<'b>(
 ) -> Result<Code<&'b [u8]>, Error> {
     let (buffer, mut drafts) = Drafts::split_off(bank.written_limits(), buffer);
     let (found, mut typed_at) = (buffer.len(), None);
-    let mut out = Writer::new(format::body_of(buffer));
+    let mut out = Writer::new(encoding::body_of(buffer));
     bank.fingerprint().put(&mut out);
     [0; TAG_LEN].put(&mut out);
     let put_answers = |drafts: &Drafts<'_>, typed_at: Option<u32>, out: &mut Writer<'_>| {
@@ -51,7 +51,7 @@ pub(crate) fn write_result<'b>(
     let too_small = Error::BufferTooSmall { kind: KIND, found, needed: length.saturating_add(FRAME_LEN) };
     let SealedResult { bank, tag, facts } = out.finish().and_then(SealedResult::split).ok_or(too_small)?;
     *tag = journal.key.encrypt(&[b"result", &bank], facts);
-    format::frame(KIND, buffer, length).map(Code)
+    encoding::frame(KIND, buffer, length).map(Code)
 }
 
 /// An undamaged result code, not yet known to be authentic.
@@ -66,8 +66,8 @@ impl<'a> SealedResult<'a> {
     /// Decodes a result code into `buffer`, for which the code's own length is always enough.
     pub fn from_code(code: &str, buffer: &'a mut [u8]) -> Result<Self, Error> {
         let file = Code::decode(KIND, code, buffer)?;
-        format::unframe(KIND, file)?;
-        Self::split(format::body_of(file)).ok_or(KIND.garbled())
+        encoding::unframe(KIND, file)?;
+        Self::split(encoding::body_of(file)).ok_or(KIND.garbled())
     }
 
     /// The [fingerprint](Bank::fingerprint) of the bank that was sat.
@@ -103,6 +103,7 @@ pub struct Transcript<'a> {
 
 impl<'a> Transcript<'a> {
     /// Reads the [`bytes`](Self::bytes) of a transcript from this bank.
+    #[doc(hidden)]
     pub fn from_bytes(bank: u64, bytes: &'a [u8]) -> Result<Self, Error> {
         let mut rest = bytes;
         let Some(Fact { event: Event::Start(opening), .. }) = Fact::take(&mut rest) else {
@@ -116,6 +117,7 @@ impl<'a> Transcript<'a> {
     }
 
     /// Its facts in postcard. Those of a later export of the same sitting begin with those of an earlier one.
+    #[doc(hidden)]
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
     }
@@ -185,6 +187,7 @@ impl<'a> Transcript<'a> {
 
 impl Answer {
     /// The answer that an [`Event::Answer`] records.
+    #[doc(hidden)]
     pub fn of(item: ItemId, reply: Reply<'_>, score: u8) -> Self {
         let option = if let Reply::Option(option) = reply { Some(option) } else { None };
         Self { item, option, score }

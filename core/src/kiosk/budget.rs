@@ -29,6 +29,7 @@ impl Bank<'_> {
     }
 
     /// The bytes of records that a [`Kiosk`](crate::Kiosk) wants room for before it starts a first sitting.
+    /// A store's own overhead comes on top.
     pub fn journal_len(&self) -> usize {
         self.need_to_start(0, 0).bytes
     }

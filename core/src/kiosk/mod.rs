@@ -10,9 +10,9 @@ pub use interface::{Admission, Asking, Command, Screen, Writing};
 use sitting::{Hold, Live};
 
 use crate::bank::CAN_WRITE;
-use crate::format::{Code, FileKind};
+use crate::encoding::Code;
 use crate::journal::{Drafts, Journal, write_result};
-use crate::{Bank, Error, Key, Outcome, Session, Store, Summary};
+use crate::{Bank, Error, FileKind, Key, Outcome, Session, Store, Summary};
 
 /// Gives an exam to one examinee after another, and loses nothing when the power fails.
 ///
@@ -169,7 +169,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         self.journal.lost
     }
 
-    /// Whether one more sitting would fit.
+    /// Whether one more sitting would fit. If not, and there are no [`sittings`](Self::sittings), the store is too small.
     pub fn has_room(&mut self) -> Result<bool, Error> {
         self.has_room_to_start(0)
     }

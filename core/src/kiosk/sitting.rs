@@ -2,11 +2,11 @@
 
 use super::{Admission, Kiosk};
 use crate::bank::{CAN_WRITE, checked_text};
-use crate::format::{FileKind, Record, Table, Writer};
+use crate::encoding::{Record, Table, Writer};
 use crate::journal::Trail;
 use crate::{
-    Answer, ENGINE_VERSION, Error, Event, Fact, ItemId, Opening, Outcome, Reply, Session, SittingId, Step,
-    StopReason, Store,
+    Answer, ENGINE_VERSION, Error, Event, Fact, FileKind, ItemId, Opening, Outcome, Reply, Session,
+    SittingId, Step, StopReason, Store,
 };
 
 /// A power cut gives an examinee less than this much more time.

@@ -1,7 +1,7 @@
 //! An item's response curve: the probability of each score, and the information in it.
 
 use crate::Error;
-use crate::format::Table;
+use crate::encoding::Table;
 use crate::math::{at_least, exp, logistic_pair};
 
 /// How the probability of each score on one item depends on ability θ.

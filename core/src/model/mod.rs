@@ -1,6 +1,7 @@
 //! What calibration produces: item curves, the ability distribution and the DRM's network.
 
 mod curve;
+mod grid;
 mod network;
 mod prior;
 
@@ -8,6 +9,7 @@ use core::fmt;
 
 pub use curve::Curve;
 pub(crate) use curve::Shape;
+pub(crate) use grid::{Grid, NODES};
 pub use network::{CostWeights, Network, Optimiser, Surprise};
 pub use prior::Prior;
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::format::{Table, record};
+use crate::encoding::{Table, record};
 
 /// The examinee network without its per-examinee weights: `θ = output · tanh(hidden · tanh(w + first_bias) +
 /// hidden_bias) + output_bias`. The output layer includes the scale's orientation and standardisation.

@@ -4,9 +4,9 @@ use core::f32::consts::LOG2_E;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Grid, NODES};
 use crate::Error;
-use crate::estimate::{Grid, NODES};
-use crate::format::Table;
+use crate::encoding::Table;
 use crate::math::clamp;
 
 /// The ability distribution that every examinee is scored against: normal, or any shape given as a table.

@@ -3,17 +3,24 @@
 use core::fmt;
 
 use aes_siv::KeyInit;
-use aes_siv::siv::Aes128Siv;
+use aes_siv::siv::CmacSiv;
 use zeroize::Zeroize;
 
 use crate::Error;
-use crate::format::record;
+use crate::encoding::record;
 
 pub(crate) const TAG_LEN: usize = 16;
 
+#[cfg(target_os = "none")]
+type Aes = super::serial_aes::SerialAes;
+#[cfg(not(target_os = "none"))]
+type Aes = aes::Aes128;
+
 /// A secret key, wiped when dropped. A bank's key opens its questions, its journals and its results.
 ///
-/// Every use starts its context with a word for its purpose, so that nothing made for one passes for another.
+/// It comes from [`Bank::open_key`](crate::Bank::open_key), [`Provision::unlock`](crate::Provision::unlock) or
+/// `Bank::unlock`.
+// Every use starts its context with a word for its purpose, so that nothing made for one passes for another.
 #[derive(Clone, Eq)]
 pub struct Key([u8; 32]);
 
@@ -34,11 +41,13 @@ impl Key {
     }
 
     /// Authenticates `parts`.
+    #[doc(hidden)]
     pub fn tag(&self, parts: &[&[u8]]) -> [u8; TAG_LEN] {
         self.encrypt(parts, &mut [])
     }
 
     /// A key that depends on this one and on `context`, and tells nothing of either.
+    #[doc(hidden)]
     pub fn derive(&self, context: &[&[u8]]) -> Self {
         let mut derived = Self([0; 32]);
         self.encrypt(context, &mut derived.0);
@@ -46,6 +55,7 @@ impl Key {
     }
 
     /// Encrypts `key` under this one.
+    #[doc(hidden)]
     pub fn wrap(&self, key: &Self) -> WrappedKey {
         let mut bytes = key.0;
         WrappedKey { tag: self.encrypt(&[b"key"], &mut bytes), bytes }
@@ -70,8 +80,8 @@ impl Key {
     }
 
     /// Made for each use: the key schedule is ten times the key, and RAM is scarcer than time.
-    fn cipher(&self) -> Aes128Siv {
-        Aes128Siv::new((&self.0).into())
+    fn cipher(&self) -> CmacSiv<Aes> {
+        CmacSiv::new((&self.0).into())
     }
 }
 

@@ -1,18 +1,18 @@
-//! Keys, and the ways to come by one. docs/security.md says what they protect.
+//! Keys, and what a sealed bank holds about its own. docs/security.md says what they protect.
 
 mod attachment;
 mod key;
 #[cfg(feature = "passphrase")]
 mod passphrase;
-mod provision;
+#[cfg(any(target_os = "none", test))]
+mod serial_aes;
 
 pub(crate) use key::TAG_LEN;
 pub use key::{Key, WrappedKey};
 #[cfg(feature = "passphrase")]
 pub use passphrase::StretchBlock;
-pub use provision::{Provision, UnlockCode};
 
-use crate::format::record;
+use crate::encoding::record;
 
 record! {
     /// What a sealed bank holds about its key.
@@ -32,6 +32,7 @@ record! {
 
 record! {
     /// What one guess at a passphrase costs.
+    #[doc(hidden)]
     pub struct Stretch {
         /// The memory to fill, in KiB.
         pub kibibytes: u32,

@@ -3,7 +3,9 @@
 pub mod banks;
 mod console;
 mod device;
+mod flash_range;
 mod journal;
+mod layers;
 mod no_panic;
 mod refusals;
 mod same_bits;

@@ -58,16 +58,16 @@ macro_rules! record {
         #[derive(Debug, Clone, Copy, PartialEq, Default)]
         pub struct $name { $($(#[$doc])* pub $field: $kind,)* }
 
-        impl $crate::format::Record for $name {
-            const WIDTH: usize = 0 $(+ <$kind as $crate::format::Record>::WIDTH)*;
+        impl $crate::encoding::Record for $name {
+            const WIDTH: usize = 0 $(+ <$kind as $crate::encoding::Record>::WIDTH)*;
 
             #[inline]
             fn take(bytes: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::format::Record::take(bytes)?,)* })
+                Some(Self { $($field: $crate::encoding::Record::take(bytes)?,)* })
             }
 
             fn put(&self, out: &mut impl Extend<u8>) {
-                $($crate::format::Record::put(&self.$field, out);)*
+                $($crate::encoding::Record::put(&self.$field, out);)*
             }
         }
     };

@@ -2,9 +2,8 @@
 
 use core::fmt::{self, Write};
 
-use super::{Key, WrappedKey};
-use crate::format::{self, Code, FRAME_LEN, FileKind, Record, record};
-use crate::{Bank, Error};
+use crate::encoding::{self, Code, FRAME_LEN, Record, record};
+use crate::{Bank, Error, FileKind, Key, WrappedKey};
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -18,7 +17,7 @@ impl UnlockCode {
     /// The code of these random bytes.
     pub fn new(random: [u8; 15]) -> Self {
         let mut code = [0; CODE_LEN];
-        for (character, digit) in code.iter_mut().zip(format::base32_digits(&random)) {
+        for (character, digit) in code.iter_mut().zip(encoding::base32_digits(&random)) {
             *character = ALPHABET.get(usize::from(digit)).copied().unwrap_or_default();
         }
         Self(code)
@@ -58,6 +57,22 @@ impl fmt::Display for UnlockCode {
 
 record! {
     /// What one board is given before the day. Without its [`UnlockCode`] it opens nothing.
+    ///
+    /// ```
+    /// use thetabox_core::{Bank, Error, Provision, UnlockCode};
+    ///
+    /// # let bank = Bank::open(include_bytes!("../sample.bank"))?;
+    /// # let key = bank.open_key().unwrap();
+    /// // At the office, `thetabox provision` does this with random bytes.
+    /// let code = UnlockCode::new([1; 15]);
+    /// let line = Provision::new(&bank, &key, [2; 32], &code).code().to_string();
+    ///
+    /// // On the board:
+    /// let provision = Provision::from_code(&line)?;
+    /// assert_eq!(provision.unlock(&bank, &code.to_string())?, key);
+    /// assert_eq!(provision.unlock(&bank, "a guess"), Err(Error::WrongSecret));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub struct Provision {
         /// The bank's [fingerprint](Bank::fingerprint).
         pub bank: u64,
@@ -87,7 +102,7 @@ impl Provision {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        let (mut body, _) = format::unframe(FileKind::Provision, bytes)?;
+        let (mut body, _) = encoding::unframe(FileKind::Provision, bytes)?;
         Self::take(&mut body).filter(|_| body.is_empty()).ok_or(FileKind::Provision.garbled())
     }
 
@@ -99,10 +114,10 @@ impl Provision {
     /// Its framed bytes.
     pub fn to_bytes(&self) -> [u8; Self::LEN] {
         let mut bytes = [0; Self::LEN];
-        let mut body = format::Writer::new(format::body_of(&mut bytes));
+        let mut body = encoding::Writer::new(encoding::body_of(&mut bytes));
         self.put(&mut body);
         // The array has room for exactly this.
-        let _ = format::frame(FileKind::Provision, &mut bytes, Self::WIDTH);
+        let _ = encoding::frame(FileKind::Provision, &mut bytes, Self::WIDTH);
         bytes
     }
 

@@ -5,8 +5,7 @@
 
 use core::fmt::{self, Write};
 
-use super::FileKind;
-use crate::Error;
+use crate::{Error, FileKind};
 
 /// A framed file, displayed as text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,6 +21,7 @@ impl<B: AsRef<[u8]>> fmt::Display for Code<B> {
 
 impl Code<()> {
     /// Decodes `text` into `buffer`, for which the text's own length is always enough. No two texts decode alike.
+    #[doc(hidden)]
     pub fn decode<'b>(kind: FileKind, text: &str, buffer: &'b mut [u8]) -> Result<&'b mut [u8], Error> {
         let garbled = kind.malformed("a character of the code is missing or wrong");
         let (mut held, mut bits, mut length) = (0_u32, 0, 0);

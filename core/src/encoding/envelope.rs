@@ -1,11 +1,9 @@
 //! The frame around every file: magic number, format version, length, postcard body and checksum.
 
-use core::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::Writer;
-use crate::Error;
+use crate::{Error, FileKind};
 
 const HEADER_LEN: usize = 10;
 const CHECKSUM_LEN: usize = 8;
@@ -15,77 +13,9 @@ pub(crate) const FRAME_LEN: usize = HEADER_LEN + CHECKSUM_LEN;
 type Checksum = crc::Crc<u64, crc::Table<{ if usize::BITS == 64 { 16 } else { 1 } }>>;
 static CHECKSUM: Checksum = Checksum::new(&crc::CRC_64_XZ);
 
-/// The kinds of file that thetabox writes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileKind {
-    /// Calibrated items, as `train` writes them.
-    Model,
-    /// An exam ready for a device, as `pack` writes it.
-    Bank,
-    /// One sitting's answers and score.
-    Result,
-    /// The sittings that `take` has given.
-    Journal,
-    /// One board's wrapped key.
-    Provision,
-    /// The office's key to the banks that it has sealed.
-    RecoveryKey,
-    /// An essay scorer, as `thetabox-writing essay train` writes it.
-    EssayModel,
-    /// A typo detector, as `thetabox-writing typos train` writes it.
-    TypoModel,
-}
-
-impl FileKind {
-    /// The kind that the magic number at the start of `bytes` announces.
-    pub fn of(bytes: &[u8]) -> Option<Self> {
-        use FileKind::*;
-        [Model, Bank, Result, Journal, Provision, RecoveryKey, EssayModel, TypoModel]
-            .into_iter()
-            .find(|kind| bytes.starts_with(&kind.magic()))
-    }
-
-    /// The format version that this release writes.
-    pub const fn version(self) -> u16 {
-        1
-    }
-
-    const fn magic(self) -> [u8; 4] {
-        match self {
-            Self::Model => *b"TBXM",
-            Self::Bank => *b"TBXB",
-            Self::Result => *b"TBXR",
-            Self::Journal => *b"TBXJ",
-            Self::Provision => *b"TBXP",
-            Self::RecoveryKey => *b"TBXK",
-            Self::EssayModel => *b"TBXE",
-            Self::TypoModel => *b"TBXT",
-        }
-    }
-
-    pub(crate) const fn malformed(self, cause: &'static str) -> Error {
-        Error::Malformed { kind: self, cause }
-    }
-
-    pub(crate) const fn garbled(self) -> Error {
-        self.malformed("its contents do not follow the format")
-    }
-}
-
-impl fmt::Display for FileKind {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Model => "model",
-            Self::Bank => "bank",
-            Self::Result => "result",
-            Self::Journal => "journal",
-            Self::Provision => "provisioning",
-            Self::RecoveryKey => "recovery key",
-            Self::EssayModel => "essay model",
-            Self::TypoModel => "typo model",
-        })
-    }
+#[inline(never)] // Inside a larger function, a Cortex-M0 runs short of registers for the loop.
+fn checksum_of(bytes: &[u8]) -> u64 {
+    CHECKSUM.checksum(bytes)
 }
 
 /// Checks the frame and decodes the body in place. Also returns the checksum, which identifies the file.
@@ -123,7 +53,7 @@ pub fn unframe(kind: FileKind, bytes: &[u8]) -> Result<(&[u8], u64), Error> {
     }
     let (covered, stored) = bytes.split_last_chunk::<CHECKSUM_LEN>().ok_or(truncated(expected))?;
     let checksum = u64::from_le_bytes(*stored);
-    if CHECKSUM.checksum(covered) != checksum {
+    if checksum_of(covered) != checksum {
         return Err(Error::Checksum { kind });
     }
     Ok((covered.get(HEADER_LEN..).unwrap_or_default(), checksum))
@@ -160,6 +90,6 @@ pub(crate) fn frame(kind: FileKind, buffer: &mut [u8], length: usize) -> Result<
     let ([m0, m1, m2, m3], [v0, v1]) = (kind.magic(), kind.version().to_le_bytes());
     let [l0, l1, l2, l3] = length.to_le_bytes();
     *covered.first_chunk_mut().ok_or(too_small)? = [m0, m1, m2, m3, v0, v1, l0, l1, l2, l3];
-    *checksum = CHECKSUM.checksum(covered).to_le_bytes();
+    *checksum = checksum_of(covered).to_le_bytes();
     Ok(file)
 }
