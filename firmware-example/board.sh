@@ -4,6 +4,12 @@
 board=$1
 firmware=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 repository=$(dirname "$firmware")
+# A checkout installs missing tools, and has one target/ for all. A copy of this folder keeps to itself.
+if [ -x "$repository/tests/setup" ] && [ -f "$repository/core/sample.bank" ]; then
+  setup=$repository/tests/setup
+else
+  repository=$firmware setup=true
+fi
 PATH=$repository/target/tools/bin:$PATH
 
 case $board in
@@ -20,7 +26,7 @@ header_bytes=256
 
 # board_cargo COMMAND [ARGUMENT…]
 board_cargo() (
-  "$repository/tests/setup" "$target" || exit
+  "$setup" "$target" || exit
   cd "$firmware" || exit
   unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS # they would replace the linker script in .cargo/config.toml
   cargo "$1" --release --target "$target" --target-dir "$repository/target/firmware" \
@@ -65,7 +71,7 @@ load_bank() {
 
 # emulate PROGRAM [QEMU FLAG…]: becomes QEMU, with the loaded bank in flash and the serial port on the terminal.
 emulate() {
-  "$repository/tests/setup" "${emulator[0]}"
+  "$setup" "${emulator[0]}"
   exec "${emulator[@]}" -machine "$board" -nodefaults -display none \
     -chardev stdio,id=terminal,mux=on,signal=on -mon terminal -serial chardev:terminal \
     -semihosting-config enable=on,target=native -kernel "$programs/$1" \

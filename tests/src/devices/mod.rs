@@ -2,6 +2,7 @@
 
 pub mod banks;
 mod console;
+mod copy;
 mod device;
 mod flash_range;
 mod journal;
