@@ -43,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
     let responses = timed("read CSV", || Responses::read(&[&table], &ReadOptions::default()))?;
     timed("score, WLE", || score(&model, &responses, Method::Wle, Progress::Hidden))?;
     let estimates = timed("score, EAP", || score(&model, &responses, Method::Eap, Progress::Hidden))?;
-    timed("write scores", || write_scores(Some(&scores), responses.ids(), &estimates))?;
+    timed("write scores", || write_scores(Some(&scores), &responses, &estimates, None))?;
 
     for write in [write_wide, write_long].into_iter().filter(|_| args.huge) {
         let mut file = BufWriter::new(File::create(&table)?);

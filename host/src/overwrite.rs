@@ -98,7 +98,7 @@ impl Output<'_> {
 
     fn has_header(self, header: &[String]) -> bool {
         match self {
-            Self::Scores => header == score::COLUMNS,
+            Self::Scores => score::is_header(header),
             Self::Sittings => header == collect::COLUMNS,
             Self::Comparison => header == Comparison::columns(),
             Self::Parameters => ParameterTable::is_header(header),

@@ -6,7 +6,7 @@ use thetabox_core::ModelKind;
 use super::Dialect;
 use super::layout::{Layout, numbered, optional};
 use crate::model::{Flag, Model, ModelItem, Parameters, Population, StandardErrors};
-use crate::tables::text::option_position;
+use crate::tables::text::{option_position, quoted};
 use crate::tables::{Coding, Item, ItemSheet, Reading, Table, TableRow};
 use crate::{Error, Result};
 
@@ -152,7 +152,7 @@ impl RowReader<'_> {
         if name.is_empty() {
             return Err(row.error(self.names, "the item has no name"));
         }
-        let mut parameters = self.layout.parameters(row, name, self.scaling)?;
+        let parameters = self.layout.parameters(row, name, self.scaling)?;
         if let Some(Err(cause)) = parameters.as_ref().map(Parameters::curve) {
             return Err(row.error(self.names, format!("item {name}: {cause}")));
         }
@@ -161,13 +161,20 @@ impl RowReader<'_> {
         if steps.is_some_and(|steps| steps != usize::from(item.highest_score())) {
             return Err(row.error(self.names, format!("item {name}'s key or scores do not match its steps")));
         }
-        let (mut flags, kept_out) = Flag::parse_remarks(self.text(row, "flags").map_or("", |(_, text)| text));
+        let (column, remarks) = self.text(row, "flags").unwrap_or((self.names, ""));
+        let (mut flags, kept_out) = Flag::parse_remarks(remarks).map_err(|words| {
+            let remedy =
+                "write `kept out of exams` before it to withdraw the item, or delete it to use the item";
+            row.error(column, format!("{} is not one of thetabox's flags; {remedy}", quoted(words)))
+        })?;
         let slope = parameters.as_ref().map(|parameters| parameters.discrimination);
         if !flags.iter().any(Flag::excludes) {
             match slope {
                 Some(slope) if slope < 0.0 && !kept_out => flags.push(Flag::Reversed),
-                // No flag stands for a reason of the user's own, so the item stays out by having no curve.
-                Some(slope) if kept_out && slope >= Parameters::LEAST_DISCRIMINATION => parameters = None,
+                Some(slope) if kept_out && slope >= Parameters::LEAST_DISCRIMINATION => {
+                    flags.push(Flag::Withdrawn)
+                }
+                None if kept_out && !remarks.ends_with(Flag::NO_PARAMETERS) => flags.push(Flag::Withdrawn),
                 _ => {}
             }
         }

@@ -94,6 +94,7 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
 
     let mut model = Model { population: old.population.clone(), ..new.clone() };
     model.items.iter_mut().try_for_each(|item| line.rescale(item))?;
+    model.keep_withdrawals(old);
     for group in &mut model.groups {
         (group.mean, group.sd) = (line.position(group.mean), group.sd * line.slope as f32);
     }

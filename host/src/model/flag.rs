@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tables::text::option_letter;
+use crate::tables::text::{fold, option_letter};
 
 /// Something that calibration found wrong with an item. It prints in plain words.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -32,25 +32,46 @@ pub enum Flag {
     Unbounded,
     /// It behaves differently than in the model it was anchored to, and was calibrated afresh.
     Drifted,
+    /// A person took it out of exams and scores, as after a leak. Later models on the same scale keep it out.
+    Withdrawn,
 }
 
 impl Flag {
     /// How [remarks](super::ModelItem::remarks) start if the item is kept out of exams.
     pub(crate) const KEPT_OUT: &str = "kept out of exams: ";
     pub(super) const SEPARATOR: &str = "; ";
+    /// The reasons in remarks that are no flag.
+    pub(crate) const NO_PARAMETERS: &str = "it has no parameters";
+    pub(super) const NO_SLOPE: &str = "its slope is not positive";
 
-    /// Reads remarks back: the flags that they name, and whether they keep the item out of exams.
-    pub(crate) fn parse_remarks(remarks: &str) -> (Vec<Self>, bool) {
+    /// Reads remarks back: the flags that they name, and whether they keep the item out of exams. A person's own
+    /// words are the error unless they keep it out too, since `leaked` would otherwise leave the item in.
+    pub(crate) fn parse_remarks(remarks: &str) -> Result<(Vec<Self>, bool), &str> {
         use Flag::*;
-        let plain =
-            [NotSeen, AllRight, AllWrong, Constant, Reversed, MaybeReversed, Flat, Unbounded, Drifted];
+        let plain = [
+            NotSeen,
+            AllRight,
+            AllWrong,
+            Constant,
+            Reversed,
+            MaybeReversed,
+            Flat,
+            Unbounded,
+            Drifted,
+            Withdrawn,
+        ];
         let known = || (0..26).flat_map(|key| [Miskeyed(key), MaybeMiskeyed(key)]).chain(plain);
-        let reasons = remarks
-            .trim_start_matches(Self::KEPT_OUT)
-            .split(Self::SEPARATOR)
-            .filter(|reason| !reason.is_empty());
-        let flags = reasons.filter_map(|reason| known().find(|flag| flag.to_string() == reason)).collect();
-        (flags, remarks.starts_with(Self::KEPT_OUT.trim_end_matches([':', ' '])))
+        let kept_out = fold(remarks).contains(Self::KEPT_OUT.trim_end_matches([':', ' ']));
+        let reasons = remarks.trim_start_matches(Self::KEPT_OUT).split(Self::SEPARATOR);
+        let mut flags = Vec::new();
+        for reason in reasons.filter(|reason| !reason.is_empty()) {
+            match known().find(|flag| flag.to_string() == reason) {
+                Some(flag) => flags.push(flag),
+                None if kept_out => {}
+                None => return Err(reason),
+            }
+        }
+        Ok((flags, kept_out))
     }
 
     /// Whether the item stays out of exams.
@@ -73,6 +94,7 @@ impl fmt::Display for Flag {
             Self::Flat => write!(formatter, "it hardly tells examinees apart"),
             Self::Unbounded => write!(formatter, "its estimates do not settle without priors"),
             Self::Drifted => write!(formatter, "it drifted from its anchor and was calibrated afresh"),
+            Self::Withdrawn => write!(formatter, "it was withdrawn"),
         }
     }
 }

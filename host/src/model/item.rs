@@ -49,11 +49,18 @@ impl ModelItem {
         let flags = self.flags.iter().map(ToString::to_string).collect::<Vec<_>>().join(Flag::SEPARATOR);
         let reason = match (&*flags, &self.parameters) {
             _ if self.usable_curve().is_some() => return flags,
-            ("", None) => "it has no parameters",
-            ("", Some(_)) => "its slope is not positive",
+            ("", None) => Flag::NO_PARAMETERS,
+            ("", Some(_)) => Flag::NO_SLOPE,
             (flags, _) => flags,
         };
         format!("{}{reason}", Flag::KEPT_OUT)
+    }
+
+    /// Takes it out of exams and scores.
+    pub fn withdraw(&mut self) {
+        if !self.flags.contains(&Flag::Withdrawn) {
+            self.flags.push(Flag::Withdrawn);
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {

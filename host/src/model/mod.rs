@@ -147,6 +147,16 @@ impl Model {
         self.fit.is_some() && 2 * thin > self.items.len()
     }
 
+    /// Withdraws the items that were withdrawn in `old`: new answers to a leaked question do not mend it.
+    pub(crate) fn keep_withdrawals(&mut self, old: &Self) {
+        let old = old.items_by_name();
+        for known in &mut self.items {
+            if old.get(&*known.item.name).is_some_and(|old| old.flags.contains(&Flag::Withdrawn)) {
+                known.withdraw();
+            }
+        }
+    }
+
     /// Each item's name and coding.
     pub(crate) fn codings(&self) -> Vec<Item> {
         self.items.iter().map(|known| known.item.clone()).collect()

@@ -75,11 +75,11 @@ pub(super) fn calibrate(
         }
         for (item, known) in model.items.iter_mut().enumerate() {
             match old_items[item] {
-                Some(old) if anchors.contains(&item) || known.answered == 0 => *known = old.clone(),
+                Some(old) if anchors.contains(&item) || known.answered == 0 => *known = inherited(old),
                 _ => known.flags = settle_flags(known, census.flag(item), &flags[item], model.population.sd),
             }
         }
-        model.notes = link_notes(responses, census, &design, &parts, options);
+        model.notes = link_notes(responses, census, &design, &parts, &anchors, options);
         if let Some(old) = &options.anchors {
             carry_over(&mut model, old, anchors.len());
         }
@@ -165,6 +165,7 @@ fn link_notes(
     census: &Census,
     design: &Design,
     parts: &Parts,
+    anchors: &[usize],
     options: &Options,
 ) -> Vec<String> {
     let assumed = options.assume.filter(|_| parts.count() > 1).map(|assumption| {
@@ -174,8 +175,9 @@ fn link_notes(
         };
         format!("The responses fall into {} unlinked parts. Comparing them rests on the assumption that {belief}.", parts.count())
     });
-    let links = design.links(responses, &census.varies).into_iter().map(|(one, other, items)| {
-        let (one, other) = (&design.groups[one].name, &design.groups[other].name);
+    let links = design.links(responses, &census.varies, anchors).into_iter().map(|(one, other, items)| {
+        let [one, other] =
+            [one, other].map(|at| design.groups.get(at).map_or("the earlier model", |group| &group.name));
         format!("Link between {one} and {other}: {}.", held_by(items))
     });
     assumed.into_iter().chain(links).collect()
@@ -185,12 +187,20 @@ fn held_by(items: usize) -> String {
     counted(items, "common item") + if items < FIRM_LINK { ", which is weak" } else { "" }
 }
 
+/// An old item as it stands in the new model. That it drifted was news only in its own year.
+fn inherited(old: &ModelItem) -> ModelItem {
+    let mut known = old.clone();
+    known.flags.retain(|flag| *flag != Flag::Drifted);
+    known
+}
+
 /// Keeps the old items that this year's responses lack, so that the bank only grows.
 fn carry_over(model: &mut Model, old: &Model, anchors: usize) {
     let present = model.items_by_name();
     let absent: Vec<ModelItem> =
-        old.items.iter().filter(|old| !present.contains_key(old.item.name.as_str())).cloned().collect();
+        old.items.iter().filter(|old| !present.contains_key(old.item.name.as_str())).map(inherited).collect();
     model.items.extend(absent);
+    model.keep_withdrawals(old);
     model
         .notes
         .insert(0, format!("Link to the earlier model, whose scale this one keeps: {}.", held_by(anchors)));

@@ -137,8 +137,14 @@ impl Design {
     }
 
     /// The strongest links that join the groups, as two groups and the number of `linking` items that they share.
+    /// The earlier model, which has the `anchors`, counts as one more group after the last.
     /// There are none to tell of when every group was given the same items.
-    pub fn links(&self, responses: &Responses, linking: &[bool]) -> Vec<(usize, usize, usize)> {
+    pub fn links(
+        &self,
+        responses: &Responses,
+        linking: &[bool],
+        anchors: &[usize],
+    ) -> Vec<(usize, usize, usize)> {
         let mut groups_of_item = vec![Vec::new(); linking.len()];
         for (index, group) in self.groups.iter().enumerate().filter(|_| self.groups.len() > 1) {
             let forms: foldhash::HashSet<usize> =
@@ -153,6 +159,7 @@ impl Design {
         if groups_of_item.iter().all(|groups| groups.is_empty() || groups.len() == self.groups.len()) {
             return Vec::new();
         }
+        anchors.iter().for_each(|&item| groups_of_item[item].push(self.groups.len()));
         let mut shared = HashMap::<(usize, usize), usize>::default();
         for groups in &groups_of_item {
             for (position, &later) in groups.iter().enumerate() {
@@ -163,7 +170,7 @@ impl Design {
         }
         let mut links: Vec<_> = shared.into_iter().map(|((one, other), items)| (one, other, items)).collect();
         links.sort_unstable_by_key(|&(one, other, items)| (std::cmp::Reverse(items), one, other));
-        let mut joined = Partition::new(self.groups.len());
+        let mut joined = Partition::new(self.groups.len() + 1);
         links.retain(|&(one, other, _)| joined.join(one, other));
         links.sort_unstable();
         links

@@ -4,6 +4,7 @@ mod anchors;
 mod demo;
 mod flags;
 mod groups;
+mod office;
 mod properties;
 mod reference;
 

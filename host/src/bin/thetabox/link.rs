@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use thetabox::Output;
 use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
@@ -26,6 +27,9 @@ pub struct Args {
     /// How to choose the slope and intercept
     #[arg(long, value_enum, default_value_t)]
     method: LinkMethod,
+    /// Common items that must not hold the link, such as one that has changed or leaked
+    #[arg(long, value_name = "ITEMS", value_delimiter = ',')]
+    ignore: Vec<String>,
     /// Print the link as one JSON object
     #[arg(long)]
     json: bool,
@@ -33,7 +37,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     check_output(&args.output, Output::Model, [&args.new, &args.old])?;
-    let (model, link) = exchange::link(&Model::load(&args.new)?, &Model::load(&args.old)?, args.method)?;
+    let (new, mut old) = (Model::load(&args.new)?, Model::load(&args.old)?);
+    for name in &args.ignore {
+        let known = old.items.iter_mut().find(|known| known.item.name == name.trim());
+        let missing = || format!("{} has no item `{}` to --ignore", args.old.display(), printable(name));
+        known.with_context(missing)?.parameters = None;
+    }
+    let (model, link) = exchange::link(&new, &old, args.method)?;
     model.save(&args.output)?;
     eprintln!(
         "Linked through {} common items by {}: slope {:.4}, intercept {:.4} (old θ = slope × new θ + intercept).",
@@ -44,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     );
     if !link.disagreeing_items.is_empty() {
         eprintln!(
-            "note: these items differ widely between the models: {}. If one has changed, rename it and link again.",
+            "note: these items differ widely between the models: {}. They pull on the link; if one has changed or leaked, link again with --ignore and its name.",
             printable(&link.disagreeing_items.join(", "))
         );
     }

@@ -32,8 +32,9 @@ pub struct ReadArgs {
     /// A table form,position,item that says which item each form has at each position
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
-    /// The headings are the items' own names, although the model's --map had them as positions
-    #[arg(long, conflicts_with = "map")]
+    /// The headings are the items' own names, although the model's --map had them as positions. With --map, this
+    /// is said of the files that it does not list
+    #[arg(long)]
     item_names: bool,
     /// Columns with the same name in several files are the same item
     #[arg(long, conflicts_with = "map")]

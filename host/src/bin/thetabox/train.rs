@@ -44,6 +44,10 @@ pub struct Args {
     /// Keep an earlier model's scale, by holding its items at their old values
     #[arg(long, value_name = "MODEL")]
     anchors: Option<PathBuf>,
+    /// Keep these items out of exams and scores, as after a leak. They do not anchor, and stay out of later models
+    /// that are anchored to this one
+    #[arg(long, value_name = "ITEMS", value_delimiter = ',')]
+    withdraw: Vec<String>,
     /// Plain marginal maximum likelihood, as in mirt. It needs several hundred examinees
     #[arg(long)]
     no_priors: bool,
@@ -83,9 +87,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if has_partial_credit && args.model.is_none() && options.kind == ModelKind::TwoPl {
         options.kind = ModelKind::Gpcm;
     }
-    let model = train(&responses, &options, Progress::Shown)?;
+    let old_items = options.anchors.iter().flat_map(|old| &old.items).map(|known| &known.item);
+    let items = responses.items().iter().chain(old_items);
+    for name in &args.withdraw {
+        let is_known = items.clone().any(|item| item.name == name.trim());
+        ensure!(is_known, "there is no item `{}` to --withdraw", printable(name));
+    }
+    options.anchors.iter_mut().for_each(|old| args.withdraw_from(old));
+    let mut model = train(&responses, &options, Progress::Shown)?;
+    args.withdraw_from(&mut model);
     model.save(&args.output)?;
-    describe(&model).iter().for_each(|line| eprintln!("{}", printable(line)));
+    describe(&model, options.anchors.as_ref()).iter().for_each(|line| eprintln!("{}", printable(line)));
     eprintln!("Wrote {}", printable(&args.output.to_string_lossy()));
     if args.json { print_json(&summary(&model, &responses)) } else { Ok(()) }
 }
@@ -114,6 +126,12 @@ impl Args {
         Ok(options)
     }
 
+    fn withdraw_from(&self, model: &mut Model) {
+        let is_named =
+            |known: &&mut ModelItem| self.withdraw.iter().any(|name| name.trim() == known.item.name);
+        model.items.iter_mut().filter(is_named).for_each(ModelItem::withdraw);
+    }
+
     fn read(&self, options: &Options) -> thetabox::Result<Responses> {
         let reading = self.calibration.read_options(&self.reading, options.kind == ModelKind::Gpcm)?;
         match &options.anchors {
@@ -124,7 +142,7 @@ impl Args {
 }
 
 /// What a person should know of a new model.
-fn describe(model: &Model) -> Vec<String> {
+fn describe(model: &Model, anchors: Option<&Model>) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(fit) = &model.fit {
         let steps = format!("{} {}", fit.iterations, if model.drm.is_some() { "epochs" } else { "EM steps" });
@@ -143,7 +161,8 @@ fn describe(model: &Model) -> Vec<String> {
     let flagged = model.items.iter().filter(|known| !known.flags.is_empty()).map(|known| {
         let flags: Vec<String> = known.flags.iter().map(ToString::to_string).collect();
         let fate = if known.usable_curve().is_some() { "" } else { "; kept out of exams" };
-        format!("Item {}: {}{fate}.", known.item.name, flags.join("; "))
+        let drift = anchors.and_then(|old| drift(known, old)).unwrap_or_default();
+        format!("Item {}: {}{fate}.{drift}", known.item.name, flags.join("; "))
     });
     for (mut list, command) in [
         (groups.collect::<Vec<_>>(), "inspect"),
@@ -163,6 +182,24 @@ fn describe(model: &Model) -> Vec<String> {
         );
     }
     lines
+}
+
+/// Which way an anchor drifted. A leak shows as an item that has become easier.
+fn drift(known: &ModelItem, anchors: &Model) -> Option<String> {
+    let now = known.usable_curve().filter(|_| known.flags.contains(&Flag::Drifted))?;
+    let before = anchors.items.iter().find(|old| old.item.name == known.item.name)?.curve()?;
+    let [now, before] = [now, before].map(|curve| {
+        let marks = |score| f32::from(score) * curve.probability(anchors.population.mean, score);
+        100.0 * (1..=curve.highest_score()).map(marks).sum::<f32>() / f32::from(curve.highest_score())
+    });
+    let advice = if now > before {
+        " It stays in exams and scores: if it has leaked, add --withdraw and its name."
+    } else {
+        ""
+    };
+    Some(format!(
+        " At the scale's mean, examinees now get {now:.0}% of its marks, against {before:.0}% before.{advice}"
+    ))
 }
 
 fn summary(model: &Model, responses: &Responses) -> serde_json::Value {

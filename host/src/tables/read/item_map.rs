@@ -58,8 +58,9 @@ impl ItemMap {
     }
 
     /// Renames a file's columns to items. Its form is its name, or else each row's is in its column `form`.
+    /// A file with no form is left as it is if `others_are_named`.
     /// Returns the headings that it had, unless they were the items' names already.
-    pub fn apply(&self, part: &mut Part) -> Result<Vec<String>> {
+    pub fn apply(&self, part: &mut Part, others_are_named: bool) -> Result<Vec<String>> {
         let path = &part.header.path;
         let names = [Some(path.as_os_str()), path.file_name(), path.file_stem(), path.file_prefix()];
         let of_file =
@@ -72,6 +73,7 @@ impl ItemMap {
                     |name: &String| self.forms.get(&fold(name)).ok_or_else(|| self.no_form(name, part));
                 (attribute.levels.iter().map(places).collect::<Result<_>>()?, Some(&attribute.of_row))
             }
+            (None, None) if others_are_named => return Ok(Vec::new()),
             (None, None) => {
                 return Err(self.no_form(&path.file_stem().unwrap_or_default().to_string_lossy(), part));
             }
@@ -158,7 +160,8 @@ impl ItemMap {
         Error::file(
             &self.path,
             format!(
-                "there is no form {name} for {file}, only {forms}; a form is a file's name, or a value of its column `form`"
+                "there is no form {name} for {file}, only {forms}; a form is a file's name, or a value of its column `form`. \
+                 If the file has the items' own names and no forms, add --item-names"
             ),
         )
     }

@@ -171,7 +171,7 @@ impl<'a> Request<'a> {
             }
             let mut part = Part::read(stream, header, sample, self, &mut account)?;
             match &map {
-                Some(map) => account.positions.extend(map.apply(&mut part)?),
+                Some(map) => account.positions.extend(map.apply(&mut part, self.options.item_names)?),
                 None => self.refuse_positions(&part)?,
             }
             parts.push(part);

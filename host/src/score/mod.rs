@@ -1,18 +1,19 @@
 //! Scores a table of responses with the core's estimators, many examinees at a time.
 
-use std::path::Path;
+mod table;
 
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use foldhash::HashMap;
 use rayon::prelude::*;
+pub(crate) use table::is_header;
+pub use table::{Grading, write_scores};
 use thetabox_core::{Curve, Estimate, Likelihood, Method, Network, Posterior, Response, Surprise};
 
 use crate::model::{Drm, Model};
-use crate::tables::{Cell, Ids, Responses, Row, TableWriter};
+use crate::tables::{Responses, Row};
 use crate::{Error, Progress, Result};
 
-pub(crate) const COLUMNS: [&str; 4] = ["id", "theta", "se", "answered"];
 const ROWS_PER_TASK: usize = 256;
 /// The score patterns of one [`Block`]. More would save additions, but no longer stay in the cache.
 const PATTERNS_PER_BLOCK: usize = 64;
@@ -56,16 +57,6 @@ pub fn score(model: &Model, responses: &Responses, method: Method, progress: Pro
         dispatch!(level, simd => score_rows(simd, &scorer, responses, chunk * ROWS_PER_TASK, scores))
     })?;
     Ok(scores)
-}
-
-/// Writes the table `id,theta,se,answered` to a file, or to standard output.
-pub fn write_scores(file: Option<&Path>, ids: &Ids, scores: &[Score]) -> Result<()> {
-    let mut table = TableWriter::create(file, &COLUMNS)?;
-    for (id, Score { estimate, answered }) in ids.iter().zip(scores) {
-        let (theta, se) = estimate.map(|estimate| (estimate.theta, estimate.se)).unzip();
-        table.row([Cell::Text(id), theta.into(), se.into(), (*answered).into()])?;
-    }
-    table.finish()
 }
 
 struct Scorer<'m> {
