@@ -89,10 +89,13 @@ impl Output<'_> {
         if is_own {
             return Ok(());
         }
-        let message = format!(
-            "this file holds {}, which would be lost; choose another name for the output, or delete the file first",
-            contents(path, &top)
-        );
+        let remedy = match (self, marks_in(path)) {
+            (Self::Written, Some(_)) => {
+                "give it as --marks, and another name to --written for any answers that are still to mark"
+            }
+            _ => "choose another name for the output, or delete the file first",
+        };
+        let message = format!("this file holds {}, which would be lost; {remedy}", contents(path, &top));
         Err(Error::file(path, message))
     }
 

@@ -27,6 +27,13 @@ impl Counting {
     }
 }
 
+/// Puts 2 before 10, and 7B-2 before 7B-10, as a class register does.
+pub(super) fn register_order(id: &str) -> impl Ord {
+    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let number = id[stem.len()..].trim_start_matches('0');
+    (stem, number.len(), number, id)
+}
+
 /// Sorts the sittings and marks those that count. Banks with one `title` are versions of one exam.
 pub(super) fn choose<'t>(
     sittings: &mut [Sitting],
@@ -35,8 +42,8 @@ pub(super) fn choose<'t>(
 ) {
     sittings.par_sort_unstable_by(|one, other| {
         let rest = |it: &Sitting| (title(it), it.unix_time, it.journal, it.number, it.id.0);
-        one.examinee
-            .cmp(&other.examinee)
+        register_order(&one.examinee)
+            .cmp(&register_order(&other.examinee))
             .then_with(|| (rest(one), &one.facts).cmp(&(rest(other), &other.facts)))
     });
     for own in

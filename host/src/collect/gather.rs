@@ -148,6 +148,10 @@ impl Gathered {
         };
         match codes_in(&text).map(found).collect::<Vec<_>>() {
             found if !found.is_empty() => Self { found, ..Self::default() },
+            _ if expected && [".xlsx", ".csv"].iter().any(|ending| name.ends_with(ending)) => Self::refusing(
+                name,
+                "there is no result code in it; a table goes after --marks, --roster or --items",
+            ),
             _ if expected => Self::refusing(name, "there is no result code in it"),
             _ => Self { skipped: vec![name.into()], ..Self::default() },
         }

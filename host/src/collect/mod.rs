@@ -5,6 +5,8 @@
 mod audit;
 mod counting;
 mod gather;
+mod keys;
+mod marks;
 mod roster;
 mod sitting;
 mod slips;
@@ -12,11 +14,13 @@ mod tables;
 mod written;
 
 use std::fmt;
+use std::path::PathBuf;
 
 pub use counting::Counting;
 use foldhash::{HashMap, HashSet};
 use gather::{Found, Gathered};
 pub use gather::{Source, is_bank};
+pub use marks::WrittenResult;
 use rayon::prelude::*;
 pub use roster::Roster;
 pub use sitting::{Flag, Sitting, TopicResult};
@@ -25,6 +29,7 @@ use thetabox_core::{Bank, ItemId, Key};
 pub(crate) use written::WRITTEN_COLUMNS;
 
 use crate::tables::text::listed;
+use crate::tables::{ItemSheet, Marks};
 use crate::{Error, Progress, Result, seal};
 
 /// A bank whose results are to be collected.
@@ -52,6 +57,10 @@ pub struct Options {
     pub counting: Counting,
     /// The names of faulty items. Every sitting is scored as if they had not been asked.
     pub dropped: Vec<String>,
+    /// The questions again. Where a key differs from the bank's, answers are marked by this one.
+    pub items: Option<ItemSheet>,
+    /// Tables of marks for the written answers.
+    pub marks: Vec<PathBuf>,
 }
 
 /// A result that could not be accepted.
@@ -83,6 +92,7 @@ pub struct Collection<'a> {
     pub notes: Vec<String>,
     banks: Vec<Marker<'a>>,
     roster: Option<&'a Roster>,
+    has_marks: bool,
 }
 
 /// All that scores one bank's sittings.
@@ -92,6 +102,7 @@ struct Marker<'a> {
     dropped: Vec<ItemId>,
     /// With no model: the number of questions in the form, and how many of them are not dropped.
     form_length: (usize, usize),
+    corrected: keys::Corrections<'a>,
 }
 
 /// Verifies, audits and scores every result in `sources`. One that fails is named, and the rest go through.
@@ -101,7 +112,9 @@ pub fn collect<'a>(
     options: &'a Options,
     progress: Progress,
 ) -> Result<Collection<'a>> {
-    let banks = markers(banks, &options.dropped)?;
+    let banks = markers(banks, options)?;
+    let has_marks = !options.marks.is_empty();
+    let marks = has_marks.then(|| Marks::read_all(&options.marks)).transpose()?;
     let Gathered { found, under_way, mut refused, skipped } = gather::gather(sources, &banks);
     let task = progress.task("Verifying", Some(found.len() as u64));
     let verified: Vec<_> = (found.par_iter())
@@ -124,19 +137,26 @@ pub fn collect<'a>(
     let roster = options.roster.as_ref();
     let absent = roster.map(|roster| roster.call(&mut sittings)).unwrap_or_default();
     counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].plain.title());
-    let mut collection = Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster };
-    collection.notes = collection.remarks(options, &skipped);
+    let mut collection =
+        Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
+    collection.notes = collection.doubtful_keys();
+    marks.iter().try_for_each(|marks| collection.add_marks(marks))?;
+    collection.notes.splice(..0, collection.remarks(options, &skipped));
     Ok(collection)
 }
 
-fn markers<'a>(banks: &'a [OpenBank<'a>], dropped: &[String]) -> Result<Vec<Marker<'a>>> {
-    let mut markers = Vec::new();
+fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Marker<'a>>> {
+    let (mut markers, dropped) = (Vec::new(), &options.dropped);
     for open in banks {
         let is_dropped = |&item: &ItemId| dropped.iter().any(|name| open.bank.name(item) == Some(name));
-        let (dropped, plain) = (open.bank.items().filter(is_dropped).collect(), Bank::open(&open.plain)?);
+        let dropped = open.bank.items().filter(is_dropped).collect();
+        let plain = Bank::open(&open.plain)?;
         let form = if plain.model().is_none() { audit::fixed_form(&plain) } else { Vec::new() };
         let form_length = (form.len(), form.iter().filter(|item| !is_dropped(item)).count());
-        markers.push(Marker { open, plain, dropped, form_length });
+        let corrected =
+            options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped));
+        let corrected = corrected.transpose()?.unwrap_or_default();
+        markers.push(Marker { open, plain, dropped, form_length, corrected });
     }
     let is_known = |name: &&String| {
         markers.iter().any(|marker| marker.dropped.iter().any(|&item| marker.plain.name(item) == Some(name)))
@@ -182,6 +202,14 @@ impl Collection<'_> {
             note(&format!("{}{rule}", flag.meaning()), self.flagged(flag));
         }
         note("scored without", options.dropped.iter().map(String::as_str).collect());
+        let corrected = self.banks.iter().flat_map(|marker| {
+            let items = marker.plain.items().filter(|item| marker.corrected.contains_key(&item.index()));
+            items.filter_map(|item| marker.plain.name(item))
+        });
+        note("marked by a corrected key", corrected.collect());
+        if options.items.is_some() && self.banks.iter().all(|marker| marker.corrected.is_empty()) {
+            notes.push("every key in --items is the same as the bank's".into());
+        }
         if self.banks.iter().any(|marker| marker.plain.model().is_none() && !marker.dropped.is_empty()) {
             notes.push(
                 "scores count the questions that are left, and each grade needs the same share of them"

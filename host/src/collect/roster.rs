@@ -5,6 +5,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
+use super::counting::register_order;
 use super::{Flag, Sitting};
 use crate::Result;
 use crate::tables::text::fold;
@@ -17,25 +18,36 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// Reads a table with a column of ids, under `id` or another usual heading, and optionally one of names.
+    /// Reads a table with a column of ids, under `id` or another usual heading, and optionally names, whole or in two columns.
     pub fn read(path: &Path) -> Result<Self> {
         let table = Table::read(path)?;
-        let names = Self::entries(&table)?.into_iter().map(|(_, id, name)| (id.to_owned(), name.to_owned()));
+        let names = Self::entries(&table)?.into_iter().map(|(_, id, name)| (id.to_owned(), name));
         Ok(Self { names: names.collect() })
     }
 
     /// Each row with its id and name, which may be empty.
-    pub(crate) fn entries(table: &Table) -> Result<Vec<(TableRow<'_>, &str, &str)>> {
+    pub(crate) fn entries(table: &Table) -> Result<Vec<(TableRow<'_>, &str, String)>> {
         let any = |headings: &[&str]| headings.iter().find_map(|heading| table.column(heading));
         let name = any(&["name", "full name", "student name", "氏名", "名前"]);
         let id = any(ID_HEADINGS).or(name).map_or_else(|| table.require("id"), Ok)?;
+        let given = any(&["first name", "given name", "forename"]);
+        let family = any(&["surname", "last name", "family name"]);
+        let parts = match (given, family) {
+            _ if name.is_some() => [name, None],
+            (None, None) => [any(&["姓"]), any(&["名"])],
+            _ => [given, family],
+        };
+        let full_name = |row: TableRow<'_>| {
+            let parts: Vec<&str> = parts.iter().flatten().map(|&column| row.text(column)).collect();
+            parts.join(" ").trim().to_owned()
+        };
         let mut seen = HashSet::default();
         let entries = table.rows().map(|row| match row.text(id) {
             "" => Err(row.error(id, "the id is empty")),
             examinee if !seen.insert(examinee) => {
                 Err(row.error(id, format!("{examinee} is on the roster twice")))
             }
-            examinee => Ok((row, examinee, name.map_or("", |name| row.text(name)))),
+            examinee => Ok((row, examinee, full_name(row))),
         });
         entries.collect()
     }
@@ -60,6 +72,8 @@ impl Roster {
             }
         }
         let present: HashSet<_> = sittings.iter().map(|sitting| &sitting.examinee).collect();
-        self.names.keys().filter(|id| !present.contains(id)).cloned().collect()
+        let mut absent: Vec<String> = self.names.keys().filter(|id| !present.contains(id)).cloned().collect();
+        absent.sort_by(|one, other| register_order(one).cmp(&register_order(other)));
+        absent
     }
 }

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use thetabox_core::{
-    Answer, ENGINE_VERSION, Estimate, Event, Report, ScaleScore, SealedResult, SittingId, StopReason,
-    Transcript,
+    Answer, ENGINE_VERSION, Estimate, Event, ItemId, Question, Report, ScaleScore, SealedResult, SittingId,
+    StopReason, Transcript,
 };
 
 use super::gather::bank_with;
-use super::{Marker, audit};
+use super::{Marker, WrittenResult, audit};
 use crate::Result;
 use crate::model::Drm;
 use crate::take::HostReceipt;
@@ -41,8 +41,12 @@ pub struct Sitting {
     pub answers: Vec<Answer>,
     /// The answer to each of the bank's written questions, which may be empty.
     pub written: Vec<String>,
+    /// The marks for those, once all are given. With no model, the score includes them.
+    pub marks: Option<WrittenResult>,
     /// The topics that were asked about.
     pub topics: Vec<TopicResult>,
+    /// The places of the written answers that the tables of marks lack.
+    pub(super) unmarked: Vec<u8>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -101,6 +105,7 @@ flags! {
     ScoreDiffers "score-differs" "the kiosk gave another score than the one here",
     SelectionDiffers "selection-differs" "a replay asks other questions than the kiosk did",
     NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
+    Unmarked "unmarked" "a written answer has no mark yet",
 }
 
 impl Sitting {
@@ -113,7 +118,8 @@ impl Sitting {
         let transcript = sealed.open(&marker.open.bank, &marker.open.key)?;
         let (opening, summary) = (transcript.opening(), transcript.summary());
         let mut receipt: HostReceipt<'_> = transcript.receipt()?;
-        let marks_differ = marker.mark_again(&transcript, &mut receipt.answers);
+        let marks_differ =
+            Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.plain.question(item));
         let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
         let mut written = vec![String::new(); marker.plain.written_questions().into()];
         for (place, text) in transcript.written() {
@@ -149,6 +155,8 @@ impl Sitting {
             unix_time: Some(opening.unix_time).filter(|&time| time > 0),
             answers: Vec::new(),
             written,
+            marks: None,
+            unmarked: Vec::new(),
             topics: Vec::new(),
             bank,
             journal: opening.journal,
@@ -157,12 +165,16 @@ impl Sitting {
         };
         // Dropping an item is not the examinee's doing, so it never makes a sitting incomplete.
         let is_graded = report.complete;
-        if marker.dropped.is_empty() {
+        if marker.dropped.is_empty() && marker.corrected.is_empty() {
             sitting.score(marker, &report, is_graded);
         } else {
+            Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.question(item));
             receipt.answers.retain(|answer| !marker.dropped.contains(&answer.item));
             receipt.forfeited.retain(|item| !marker.dropped.contains(item));
-            sitting.score(marker, &marker.report(&receipt)?, is_graded);
+            // The core would hold each option against the bank's own key.
+            let mut marked = receipt.clone();
+            marked.answers.iter_mut().for_each(|answer| answer.option = None);
+            sitting.score(marker, &marker.report(&marked)?, is_graded);
         }
         sitting.answers = receipt.answers.to_vec();
         Ok(sitting)
@@ -173,13 +185,13 @@ impl Sitting {
         if self.flags.contains(&Flag::Void) || report.answered == 0 {
             return;
         }
-        let (bank, mut estimate) = (&marker.plain, report.outcome.estimate);
+        let (bank, estimate) = (&marker.plain, report.outcome.estimate);
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
-        if bank.model().is_none() {
-            let (all, left) = marker.form_length;
-            estimate.theta = estimate.theta * all as f32 / left.max(1) as f32;
-        }
-        self.grade = bank.grade(estimate).filter(|_| is_graded).map(|grade| grade.name.into());
+        let grade = match bank.model() {
+            Some(_) => bank.grade(estimate).map(|grade| grade.name.into()),
+            None => marker.grade_of_share(estimate.theta, marker.form_length.1),
+        };
+        self.grade = grade.filter(|_| is_graded);
         let asked = report.topics().enumerate().filter(|(_, summary)| summary.answered > 0);
         self.topics = asked
             .map(|(topic, it)| TopicResult {
@@ -197,18 +209,28 @@ impl Marker<'_> {
         Ok(receipt.report::<{ Drm::MAX_WIDTH }>(&self.open.bank)?)
     }
 
-    /// Marks each reply by the bank's key. Returns whether any mark changed.
-    fn mark_again(&self, transcript: &Transcript<'_>, answers: &mut [Answer]) -> bool {
+    /// Marks each reply by the key of its `question`. Returns whether any mark changed.
+    fn mark_again<'q>(
+        transcript: &Transcript<'_>,
+        answers: &mut [Answer],
+        question: impl Fn(ItemId) -> Option<Question<'q>>,
+    ) -> bool {
         let replies = transcript.facts().filter_map(|fact| match fact.event {
             Event::Answer { reply, .. } => Some(reply),
             _ => None,
         });
         let mut changed = false;
         for (answer, reply) in answers.iter_mut().zip(replies) {
-            let score = self.plain.question(answer.item).and_then(|question| question.score(reply).ok());
+            let score = question(answer.item).and_then(|question| question.score(reply).ok());
             changed |= score != Some(answer.score);
             answer.score = score.unwrap_or(answer.score);
         }
         changed
+    }
+
+    /// With no model, grades are numbers right of the whole form. A score out of another total needs the same share.
+    pub(super) fn grade_of_share(&self, points: f32, out_of: usize) -> Option<String> {
+        let theta = points * self.form_length.0 as f32 / out_of.max(1) as f32;
+        self.plain.grade(Estimate { theta, se: 0.0 }).map(|grade| grade.name.into())
     }
 }

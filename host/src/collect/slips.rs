@@ -21,6 +21,9 @@ struct Slip<'a> {
     answered: usize,
     incomplete: bool,
     has_written: bool,
+    /// The marks for the written answers, and those available.
+    written: Option<(String, Option<usize>)>,
+    unmarked: bool,
     topics: Vec<(&'a str, TopicResult)>,
     sitting: String,
 }
@@ -46,14 +49,19 @@ impl Collection<'_> {
             language: bank.language(),
             id: &sitting.examinee,
             name: self.name(&sitting.examinee),
-            score: sitting.score.map(|score| bank.shown_score(score.value).to_string()),
+            score: sitting.score.map(|score| match has_model {
+                true => bank.shown_score(score.value).to_string(),
+                false => score.value.to_string(),
+            }),
             interval: (sitting.score.filter(|_| has_model))
                 .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
-            out_of: (!has_model).then_some(marker.form_length.1),
+            out_of: sitting.out_of(marker),
             grade: sitting.grade.as_deref(),
             answered: sitting.answered,
             incomplete: sitting.flags.contains(&Flag::Incomplete),
             has_written: !sitting.written.is_empty(),
+            written: sitting.marks.map(|it| (it.marks.to_string(), it.possible)),
+            unmarked: sitting.flags.contains(&Flag::Unmarked),
             topics: sitting.topics.iter().filter_map(named).collect(),
             sitting: sitting.id.to_string(),
         }

@@ -12,9 +12,9 @@ use crate::tables::{Cell, Coding, Item, Responses, ResponsesBuilder, Table, Tabl
 use crate::{Error, Result};
 
 #[rustfmt::skip]
-pub(crate) const COLUMNS: [&str; 16] = [
+pub(crate) const COLUMNS: [&str; 17] = [
     "id", "theta", "se", "answered", "score", "grade", "stop_reason",
-    "counts", "flags", "name", "score_low", "score_high", "seconds", "started", "bank", "sitting",
+    "counts", "flags", "name", "score_low", "score_high", "seconds", "started", "bank", "sitting", "written",
 ];
 
 impl Collection<'_> {
@@ -25,14 +25,14 @@ impl Collection<'_> {
             let Sitting { estimate, score, .. } = *sitting;
             let flags = sitting.flags.iter().map(|flag| flag.name()).collect::<Vec<_>>().join(" ");
             let (started, id) = (started(sitting).map(|time| time.to_string()), sitting.id.to_string());
-            // A form with no model is scored in whole points, and has no interval.
+            // A form with no model is scored in points, and has no interval.
             let interval = score.filter(|_| estimate.is_some());
             table.row([
                 Cell::Text(&sitting.examinee),
                 estimate.map(|estimate| estimate.theta).into(),
                 estimate.map(|estimate| estimate.se).into(),
                 sitting.answered.into(),
-                interval.map_or(score.map(|points| points.value as usize).into(), |score| score.value.into()),
+                interval.map_or(points(score.map(|score| score.value)), |score| score.value.into()),
                 sitting.grade.as_deref().into(),
                 sitting.stop_reason.name().into(),
                 Cell::Text(if sitting.counts { "yes" } else { "no" }),
@@ -44,6 +44,7 @@ impl Collection<'_> {
                 started.as_deref().into(),
                 Cell::Text(&self.banks[sitting.bank].open.name),
                 Cell::Text(&id),
+                points(sitting.marks.map(|written| written.marks)),
             ])?;
         }
         for id in &self.absent {
@@ -124,6 +125,10 @@ impl Collection<'_> {
     pub(super) fn name(&self, examinee: &str) -> Option<&str> {
         self.roster?.name(examinee)
     }
+}
+
+fn points(points: Option<f32>) -> Cell<'static> {
+    points.map_or(Cell::Empty, Cell::Exact)
 }
 
 fn started(sitting: &Sitting) -> Option<Timestamp> {

@@ -13,11 +13,10 @@ const PROMPT_UNITS: usize = 32_000;
 
 impl Collection<'_> {
     /// Writes `id,question,prompt,answer,mark` to a file or to standard output, question by question. Each sitting that
-    /// counts has a row for each written question, answered or not. The marks are left empty.
+    /// counts has a row for each written question, answered or not. The marks are left empty. If tables of marks were
+    /// given, only the answers that they lack have a row.
     pub fn write_written(&self, file: Option<&Path>) -> Result<()> {
-        if self.banks.iter().all(|marker| marker.plain.written_questions() == 0) {
-            return Err(Error::Refused("the exam has no written questions; leave out --written".into()));
-        }
+        self.require_written("--written")?;
         let mut table = TableWriter::create(file, &WRITTEN_COLUMNS)?;
         for (position, marker) in self.banks.iter().enumerate() {
             let (bank, key) = (&marker.open.bank, &marker.open.key);
@@ -26,7 +25,8 @@ impl Collection<'_> {
                 let question = bank.reveal_written(place, key, &mut buffer)?;
                 let alt = question.image.map_or("", |image| image.alt);
                 let prompt = for_a_cell(if question.text.is_empty() { alt } else { question.text });
-                for sitting in self.counted().filter(|sitting| sitting.bank == position) {
+                let needs_mark = |sitting: &&Sitting| !self.has_marks || sitting.unmarked.contains(&place);
+                for sitting in self.counted().filter(|sitting| sitting.bank == position).filter(needs_mark) {
                     let answer = printable(&sitting.written[usize::from(place)]);
                     let cells =
                         [&*sitting.examinee, bank.written_name(place).unwrap_or_default(), &prompt, &answer];
@@ -45,7 +45,16 @@ impl Collection<'_> {
     pub(super) fn written_remark(&self) -> Option<String> {
         let has_questions = self.counted().any(|sitting| !sitting.written.is_empty());
         let answers = counted(self.written_answers(), "written answer");
-        has_questions.then(|| format!("scores and grades leave out the {answers}, which a person marks"))
+        (has_questions && !self.has_marks).then(|| {
+            format!("scores and grades leave out the {answers}, which a person marks; --marks adds the marks")
+        })
+    }
+
+    pub(super) fn require_written(&self, option: &str) -> Result<()> {
+        match self.banks.iter().any(|marker| marker.plain.written_questions() > 0) {
+            true => Ok(()),
+            false => Err(Error::Refused(format!("the exam has no written questions; leave out {option}"))),
+        }
     }
 
     pub(super) fn counted(&self) -> impl Iterator<Item = &Sitting> {

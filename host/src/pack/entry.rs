@@ -89,6 +89,9 @@ pub(super) fn gather<'a>(
         }
         entries.push(entry);
     }
+    if model.is_none() {
+        check_weights(&entries)?;
+    }
     known.sort_by(|_, one, _, other| one.0.cmp(&other.0));
     for name in known.into_keys() {
         left_out.entry("it is not in the items table".into()).or_default().push(name);
@@ -101,6 +104,21 @@ pub(super) fn gather<'a>(
         );
     }
     Ok(entries)
+}
+
+/// Number right would quietly give one mark where the author meant more.
+fn check_weights(entries: &[Entry<'_>]) -> Result<()> {
+    let is_weighted =
+        |entry: &&Entry<'_>| !entry.is_pretest() && entry.row.is_some_and(|row| row.weight.is_some());
+    let weighted: Vec<&str> = entries.iter().filter(is_weighted).map(|entry| entry.name).collect();
+    if weighted.is_empty() {
+        return Ok(());
+    }
+    refuse(format!(
+        "a question that a kiosk marks is worth one mark, but `marks` says otherwise for {}; put 1 there, or give \
+         the question the type written and mark it yourself",
+        some_of(weighted)
+    ))
 }
 
 fn reason_to_leave_out(calibrated: Option<(usize, &ModelItem)>) -> Option<String> {

@@ -21,6 +21,7 @@ pub use codebook::read_responses;
 use draft::{Contents, Draft};
 pub(crate) use entries::OwnedEntries;
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};
+pub(crate) use options::shown as shown_option;
 use scale::Grades;
 use thetabox_core::{Bank, Selection};
 use wording::Wording;

@@ -61,7 +61,7 @@ pub(super) fn shuffles(exam: &Exam, notes: &mut Vec<String>) -> bool {
 }
 
 /// An option as examinees see it.
-pub(super) fn shown(option: &str) -> &str {
+pub(crate) fn shown(option: &str) -> &str {
     let option = option.trim_end();
     match option.split_at_checked(option.len().saturating_sub(MARK.len())) {
         Some((text, end)) if end.eq_ignore_ascii_case(MARK) => text.trim_end(),

@@ -35,7 +35,8 @@ impl Grades {
         let (mean, sd) = (rules.scale_mean, rules.scale_sd);
         if model.is_none() && top > f32::from(rules.max_items) {
             return refuse(format!(
-                "grade `{highest}` starts at {top}, but a form with no model is scored by number right, from 0 to {}",
+                "grade `{highest}` starts at {top}, but a form with no model is scored by number right, from 0 to {}. \
+                 Give grades in those terms; with written marks added, each needs the same share of the total",
                 rules.max_items
             ));
         }

@@ -8,7 +8,7 @@ use thetabox_core::{Image, Marking, Question, WrittenQuestion};
 
 use super::{options, refuse, some_of};
 use crate::Result;
-use crate::tables::{ImageFile, SheetItem, TypedKey, Written, limits};
+use crate::tables::{ImageFile, SheetItem, Written, limits};
 
 const FAULTS_SHOWN: usize = 20;
 
@@ -71,7 +71,6 @@ impl<'a> Wording<'a> {
     }
 
     pub fn question<'r>(&self, row: &'r SheetItem) -> Question<'r> {
-        let marking = row.typed.as_ref().map(TypedKey::marking).or(row.key.map(Marking::Key));
         // The options of a partial-credit item are a scale, and keep their order.
         let is_movable = self.shuffled && row.key.is_some();
         Question {
@@ -82,7 +81,7 @@ impl<'a> Wording<'a> {
             } else {
                 (1 << row.options.len()) - 1
             },
-            marking: marking.unwrap_or(Marking::Scale),
+            marking: row.marking().unwrap_or(Marking::Scale),
             image: self.image(row),
         }
     }

@@ -26,6 +26,7 @@ pub use mark::Mark;
 pub use output::{Cell, TableWriter};
 pub use read::ReadOptions;
 pub(crate) use read::headings::ID as ID_HEADINGS;
+pub(crate) use read::{Given, Marks};
 pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, ResponsesBuilder, Row};
 #[doc(hidden)]
 pub use source::TextReader;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use tempfile::SpooledTempFile;
 
 use super::text::{needs_guard, printable};
@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// A longer table waits for its end in a nameless file, which no interruption can leave behind.
 const HELD_BYTES: usize = 32 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
+/// Longer text wraps, so that an essay can be read with its mark still on the screen.
+const COLUMN_CHARACTERS: usize = 60;
+const COLUMN_PIXELS: u32 = 7 * COLUMN_CHARACTERS as u32;
 
 /// One cell of a table being written.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -209,6 +212,10 @@ fn sheet_row<'a>(
             Cell::Text(text) if row == 0 => {
                 sheet.write_string_with_format(0, column, text, &Format::new().set_bold())?
             }
+            Cell::Text(text) if text.len() > COLUMN_CHARACTERS || text.contains('\n') => {
+                let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
+                sheet.write_string_with_format(row, column, text, &wrapped)?
+            }
             Cell::Text(text) => sheet.write_string(row, column, text)?,
             Cell::Integer(integer) => sheet.write_number(row, column, integer as f64)?,
             Cell::Number(number) if number.is_finite() => {
@@ -225,7 +232,7 @@ fn sheet_row<'a>(
 }
 
 fn workbook_bytes(mut sheet: Worksheet) -> Result<Vec<u8>, XlsxError> {
-    sheet.set_freeze_panes(1, 0)?.autofit();
+    sheet.set_freeze_panes(1, 0)?.set_autofit_max_width(COLUMN_PIXELS).autofit();
     let mut workbook = Workbook::new();
     // The same table is then the same file, whenever it is written.
     let created = rust_xlsxwriter::ExcelDateTime::from_ymd(2000, 1, 1)?;

@@ -1,5 +1,6 @@
 //! `collect`.
 
+mod classroom;
 mod inputs;
 mod scores;
 

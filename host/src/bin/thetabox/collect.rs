@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use thetabox::collect::{Collection, Counting, Flag, OpenBank, Options, Roster, Source, collect, is_bank};
-use thetabox::tables::printable;
+use thetabox::tables::{ItemSheet, printable};
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
@@ -22,7 +22,8 @@ use thetabox::shared::command::{print_json, protect_inputs};
   thetabox collect maths.bank results/ -o scores.xlsx --roster class.csv --slips slips.html
   thetabox collect maths.bank maths-v2.bank results/ serial.log --responses new-responses.csv
   thetabox collect maths.bank results/ --responses responses.csv --written answers.xlsx
-  thetabox collect maths.bank results/ --drop q17")]
+  thetabox collect maths.bank results/ --drop q17
+  thetabox collect maths.bank results/ --marks answers.xlsx --items corrected.xlsx --slips slips.html")]
 pub struct Args {
     /// The bank that was sat
     bank: PathBuf,
@@ -35,10 +36,16 @@ pub struct Args {
     /// Also write each question's mark, for `train`
     #[arg(long, value_name = "FILE")]
     responses: Option<PathBuf>,
-    /// Also write the written answers, for a marker: id,question,prompt,answer,mark. A table with marks in it is
-    /// never replaced
+    /// Also write the written answers, for a marker: id,question,prompt,answer,mark. With --marks, only those
+    /// still to mark. A table with marks in it is never replaced
     #[arg(long, value_name = "FILE")]
     written: Option<PathBuf>,
+    /// Add the marks in this table of written answers to the scores and slips; may be repeated
+    #[arg(long, value_name = "FILE")]
+    marks: Vec<PathBuf>,
+    /// The question file with a key corrected, to mark everyone by that key
+    #[arg(long, value_name = "FILE")]
+    items: Option<PathBuf>,
     /// Also write a slip for each examinee, to print
     #[arg(long, value_name = "FILE.html")]
     slips: Option<PathBuf>,
@@ -68,7 +75,14 @@ pub fn run(mut args: Args) -> Result<()> {
     let paths: Vec<&PathBuf> = [&args.bank].into_iter().chain(more_banks).collect();
     let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
     let roster = args.roster.as_deref().map(Roster::read).transpose()?;
-    let options = Options { roster, counting: args.count, dropped: args.drop.clone() };
+    let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
+    let options = Options {
+        roster,
+        counting: args.count,
+        dropped: args.drop.clone(),
+        items,
+        marks: args.marks.clone(),
+    };
     let mut banks = Vec::new();
     for (path, bytes) in paths.into_iter().zip(&files) {
         let (whole_name, name) = (|| path.display().to_string(), path.file_name().unwrap_or_default());
@@ -81,8 +95,13 @@ pub fn run(mut args: Args) -> Result<()> {
 
     collection.refused.iter().for_each(|refusal| eprintln!("refused: {}", printable(&refusal.to_string())));
     collection.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
-    if args.written.is_none() && collection.written_answers() > 0 {
-        eprintln!("note: to get the written answers as a table to mark, add --written answers.xlsx");
+    let to_mark = if args.marks.is_empty() {
+        collection.written_answers()
+    } else {
+        collection.flagged(Flag::Unmarked).len()
+    };
+    if args.written.is_none() && to_mark > 0 {
+        eprintln!("note: to get the answers that are still to mark as a table, add --written to-mark.xlsx");
     }
     // An empty table must not replace the one from an earlier, better run.
     let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
@@ -102,7 +121,10 @@ fn check_outputs(args: &Args) -> Result<()> {
     let outputs: Vec<&PathBuf> =
         [&args.output, &args.responses, &args.written, &args.slips].into_iter().flatten().collect();
     for (position, output) in outputs.iter().enumerate() {
-        protect_inputs(output, args.results.iter().chain([&args.bank]).chain(&args.roster))?;
+        protect_inputs(
+            output,
+            args.results.iter().chain([&args.bank]).chain(&args.roster).chain(&args.items).chain(&args.marks),
+        )?;
         let is = |other: &&PathBuf| std::path::absolute(other).ok() == std::path::absolute(output).ok();
         ensure!(!outputs[..position].iter().any(is), "{} is named for two outputs", output.display());
     }

@@ -72,7 +72,8 @@ pub fn run(args: Args) -> Result<()> {
         );
         anyhow::bail!(
             "{name} already holds a different bank, and results can be scored only with the bank that was sat; \
-             choose another name, or replace it with --force"
+             choose another name, or replace it with --force. To correct a key after the exam, keep the bank and give \
+             the corrected questions to `collect --items`"
         );
     }
     write_file(&args.output, &bytes)?;

@@ -9,7 +9,8 @@ use crate::tables::text::{self, fold, heading_key, option_letter, quoted};
 use crate::tables::{Table, TableRow, limits};
 use crate::{Error, Result};
 
-pub(super) const NAME: &[&str] = &["item", "item id", "item name", "id", "問題番号"];
+pub(super) const NAME: &[&str] =
+    &["item", "item id", "item name", "id", "問題番号", "question number", "question no", "no"];
 pub(super) const QUESTION: &[&str] = &["question", "question text", "stem", "問題文"];
 pub(super) const KEY: &[&str] = &["key", "answer key", "correct answer", "answer", "correct", "正解", "正答"];
 

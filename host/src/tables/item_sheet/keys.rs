@@ -6,7 +6,7 @@ use super::columns::{Columns, cell, yes_or_no};
 use super::{SheetItem, TypedKey, Written};
 use crate::Result;
 use crate::tables::text::{self, fold, heading_key, option_letter, option_position, quoted};
-use crate::tables::{Table, TableRow};
+use crate::tables::{Mark, Table, TableRow};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -84,6 +84,8 @@ impl<'c> Keys<'c> {
             item.written = Some(usual.in_row(row, columns)?);
             return Ok(());
         }
+        item.weight =
+            cell(row, columns.marks).and_then(|(_, it)| it.parse().ok()).filter(|&it| it != Mark::whole(1));
         if kind == Kind::Choice {
             item.key = self.position(row, item.options.len())?;
             return Ok(());

@@ -16,12 +16,13 @@ mod written;
 use std::path::{Path, PathBuf};
 
 pub use image::{ImageFile, SheetImage};
+use thetabox_core::Marking;
 pub use typed::TypedKey;
 pub use written::Written;
 
-use super::Table;
 use super::source::{Sought, Source};
 use super::text::heading_key;
+use super::{Mark, Table};
 use crate::Result;
 
 /// The headings that mark an items table's header and sheet.
@@ -57,6 +58,8 @@ pub struct SheetItem {
     pub typed: Option<TypedKey>,
     /// Its terms, if a person marks it.
     pub written: Option<Written>,
+    /// What a table says that it is worth, if a kiosk marks it and that is not one mark.
+    pub weight: Option<Mark>,
     /// A picture shown with the question.
     pub image: Option<SheetImage>,
     /// The topic that the blueprint counts it under.
@@ -65,6 +68,13 @@ pub struct SheetItem {
     pub enemies: Vec<String>,
     /// Whether it is asked only to collect answers, and never scored.
     pub pretest: bool,
+}
+
+impl SheetItem {
+    /// Its key as a bank holds it, if it has one.
+    pub(crate) fn marking(&self) -> Option<Marking<'_>> {
+        self.typed.as_ref().map(TypedKey::marking).or(self.key.map(Marking::Key))
+    }
 }
 
 impl ItemSheet {

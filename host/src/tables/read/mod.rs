@@ -22,7 +22,8 @@ use std::path::{Path, PathBuf};
 pub(super) use account::Account;
 use foldhash::{HashMap, HashSet};
 use item_map::ItemMap;
-use marks::{MarkColumns, Marks};
+use marks::MarkColumns;
+pub(crate) use marks::{Given, Marks};
 use part::Part;
 use token::Tokeniser;
 

@@ -14,7 +14,11 @@ use crate::{Error, Result};
 type Scores = Vec<(u16, u8)>;
 
 impl Marks {
-    pub fn join(&self, mut responses: Responses, request: &Request<'_>) -> Result<Responses> {
+    pub(in crate::tables::read) fn join(
+        &self,
+        mut responses: Responses,
+        request: &Request<'_>,
+    ) -> Result<Responses> {
         if self.files.is_empty() {
             return Ok(responses);
         } else if self.cells.is_empty() && responses.examinees() == 0 {

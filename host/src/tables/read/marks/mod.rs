@@ -4,11 +4,13 @@
 //! those to the same examinees' other responses.
 
 mod columns;
+mod given;
 mod join;
 mod scale;
 
 pub use columns::MarkColumns;
 use foldhash::fast::RandomState;
+pub(crate) use given::Given;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
@@ -34,13 +36,15 @@ enum Verdict {
 #[derive(Debug, Clone, Copy)]
 struct MarkCell {
     verdict: Verdict,
+    /// The digest of the text that was marked, if the row has it.
+    answer: Option<u64>,
     file: usize,
     line: u32,
 }
 
 /// The marks of every table so far.
 #[derive(Default)]
-pub struct Marks {
+pub(crate) struct Marks {
     files: Vec<(Header, MarkColumns)>,
     ids: Names,
     /// Each question's first spelling, by its folded name.
@@ -52,7 +56,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn read(
+    pub(super) fn read(
         &mut self,
         mut stream: Stream<'_>,
         header: Header,
@@ -87,7 +91,8 @@ impl Marks {
                 let verdict = verdict(cell(columns.mark), is_answered, &mut tokeniser)
                     .map_err(|fault| header.cell_error(line, columns.mark, fault))?;
                 let entry = self.questions.entry(fold(question));
-                rows.push(((self.ids.number(id), entry.index()), MarkCell { verdict, file, line }));
+                let answer = columns.answer.filter(|_| is_answered).map(|column| given::digest(cell(column)));
+                rows.push(((self.ids.number(id), entry.index()), MarkCell { verdict, answer, file, line }));
                 entry.or_insert_with(|| question.to_owned());
                 Ok(())
             })?;
