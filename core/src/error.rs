@@ -11,7 +11,7 @@ pub enum Error {
     #[error("this is not a thetabox {expected}")]
     NotThetabox { expected: FileKind },
     /// The file is of another kind.
-    #[error("this is a thetabox {found}, but a {expected} is needed")]
+    #[error("this is a thetabox {found}, but a thetabox {expected} is needed")]
     WrongKind { expected: FileKind, found: FileKind },
     /// The file is of a format version that this release does not read.
     #[error("the {kind} has format version {found}, and this release reads version {supported}")]

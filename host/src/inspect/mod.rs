@@ -80,6 +80,8 @@ fn of_bank(bank: &Bank<'_>, bytes: usize) -> Facts {
         language: bank.language(),
         fingerprint: hex(bank.fingerprint()),
         bytes: bytes,
+        workspace_bytes: bank.workspace_len(),
+        journal_bytes: bank.journal_len(),
         model: bank.model().map(|model| model.name()),
         items: bank.items().len(),
         scored_items: bank.scored_items().len(),

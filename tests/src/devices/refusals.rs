@@ -30,7 +30,11 @@ fn a_truncated_damaged_or_mistaken_file_is_named() {
         assert_refused(board, &scratch.path("truncated"), &["the bank is truncated", &sizes]);
         assert_refused(board, &scratch.path("damaged"), &["the bank is damaged"]);
     }
-    assert_refused("virt", &scratch.path("model"), &["this is a thetabox model, but a bank is needed"]);
+    assert_refused(
+        "virt",
+        &scratch.path("model"),
+        &["this is a thetabox model, but a thetabox bank is needed"],
+    );
     assert_refused("virt", &scratch.path("absent"), &["cannot read the bank"]);
     assert_refused("uno", &scratch.path("exam.bank"), &["no board 'uno'", "microbit"]);
 }

@@ -124,7 +124,7 @@ fn the_wrong_file_is_named() {
     for command in ["inspect short", "simulate short", "take short --id 1"] {
         scratch.refuses(command, &["short", "truncated"]);
     }
-    scratch.refuses("take model --id 1", &["model, but a bank"]);
+    scratch.refuses("take model --id 1", &["model, but a thetabox bank"]);
     scratch.refuses("take bare --id 1", &["--items"]);
     scratch.refuses("inspect items.csv", &["not a thetabox"]);
     assert_eq!(scratch.json("inspect model")["items"], 12);

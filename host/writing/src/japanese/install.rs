@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
@@ -14,6 +15,7 @@ use vibrato::SystemDictionaryBuilder;
 use super::{Dictionary, as_jis};
 
 const ARCHIVE_SHA256: &str = "b62f527d881c504576baed9c6ef6561554658b175ce6ae0096a60307e49e3523";
+const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 /// The era began after the dictionary's last release. It connects as 平成 does.
 const REIWA: &str = "令和,1288,1288,5904,名詞,固有名詞,一般,*,*,*,令和,レイワ,レイワ\n";
 
@@ -54,7 +56,12 @@ fn download() -> Result<Vec<u8>> {
             Dictionary::ARCHIVE_URL
         ))
     };
-    let response = ureq::get(Dictionary::ARCHIVE_URL).call().map_err(|cause| failed(&cause))?;
+    let response = ureq::builder()
+        .timeout_read(LONGEST_SILENCE)
+        .build()
+        .get(Dictionary::ARCHIVE_URL)
+        .call()
+        .map_err(|cause| failed(&cause))?;
     let mut archive = Vec::new();
     response.into_reader().read_to_end(&mut archive).map_err(|cause| failed(&cause))?;
     let digest = HEXLOWER.encode(&Sha256::digest(&archive));

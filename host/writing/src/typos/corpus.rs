@@ -31,11 +31,8 @@ enum Source {
     Text(String),
 }
 
-/// About a megabyte of one file.
-pub(super) struct Batch {
-    /// Its next sentences that have Japanese in them, spelled as a check spells them.
-    pub sentences: Vec<String>,
-}
+/// About a megabyte of the sentences that have Japanese in them, spelled as a check spells them.
+type Batch = Vec<String>;
 
 impl Corpus {
     /// A corpus of these files.
@@ -82,7 +79,7 @@ impl Corpus {
                     is_empty = false;
                     characters +=
                         sentences.iter().map(|sentence| sentence.chars().count() as u64).sum::<u64>();
-                    visit(Batch { sentences })?;
+                    visit(sentences)?;
                 }
             }
             if is_empty {
@@ -189,9 +186,9 @@ mod tests {
         });
         let mut total = 0;
         let count = |batch: Batch| {
-            assert!(batch.sentences.len() < 50_000);
-            assert!(batch.sentences.iter().all(|sentence| sentence == "改行のない文が続く。"));
-            total += batch.sentences.len();
+            assert!(batch.len() < 50_000);
+            assert!(batch.iter().all(|sentence| sentence == "改行のない文が続く。"));
+            total += batch.len();
             Ok(())
         };
         Corpus::open(&paths).unwrap().each_batch(Progress::Hidden, "", count).unwrap();

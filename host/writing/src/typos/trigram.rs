@@ -32,7 +32,7 @@ impl Trigram {
     pub fn train(corpus: &Corpus, dictionary: &Dictionary, progress: Progress) -> Result<Self> {
         let (mut counts, mut run) = (Vec::new(), Vec::new());
         corpus.each_batch(progress, "Counting trigrams", |batch| {
-            let keys = batch.sentences.par_iter().map_init(
+            let keys = batch.par_iter().map_init(
                 || dictionary.splitter(),
                 |splitter, sentence| {
                     let mut history = History::default();

@@ -6,6 +6,7 @@ use thetabox::synthetic::{Generator, normal};
 
 use super::candidates::{Edit, Operation};
 use super::kana::Script;
+use crate::math::{add_scaled, dot};
 
 pub(super) const FEATURES: usize = 98;
 const HIDDEN: usize = 64;
@@ -58,10 +59,6 @@ pub(super) struct Ranker {
     weights: Vec<f32>,
 }
 
-fn add_scaled(sum: &mut Row, factor: f32, row: &Row) {
-    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += factor * value);
-}
-
 impl Ranker {
     pub fn log_odds(&self, evidence: &Evidence) -> f32 {
         self.output(&self.hidden(evidence))
@@ -88,7 +85,7 @@ impl Ranker {
     }
 
     fn output(&self, hidden: &Row) -> f32 {
-        PRIOR + hidden.iter().zip(&self.rows()[OUTPUT]).map(|(unit, weight)| unit * weight).sum::<f32>()
+        PRIOR + dot(hidden, &self.rows()[OUTPUT])
     }
 
     /// Fits by AdamW, with a rate that falls to nothing.
@@ -138,7 +135,7 @@ impl Ranker {
             }
             add_scaled(&mut gradient[OUTPUT], error, hidden);
             let outputs = &self.rows()[OUTPUT];
-            let errors =
+            let errors: Row =
                 std::array::from_fn(|unit| if hidden[unit] > 0.0 { error * outputs[unit] } else { 0.0 });
             self.inputs(evidence).for_each(|(row, input)| add_scaled(&mut gradient[row], input, &errors));
         }

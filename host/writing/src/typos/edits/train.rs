@@ -13,10 +13,10 @@ use super::line::Line;
 use super::ngrams::home;
 use super::polite::politely;
 use super::ranker::{Lesson, Ranker};
+use super::slips::{Typo, mistype};
 use super::words::{Word, hash};
 use crate::japanese::{Dictionary, Splitter};
 use crate::typos::Corpus;
-use crate::typos::inject::{Typo, mistype};
 
 /// Sentences are held out this many in a row, so that their articles go with them.
 const BLOCK: usize = 100;
@@ -104,13 +104,13 @@ fn count<'d>(
     let (mut waiting, mut recent) = (Vec::new(), vec![0; REMEMBERED]);
     corpus.each_batch(progress, "Counting", |mut batch| {
         // A held-out sentence that was also counted would teach that all sound text is familiar.
-        batch.sentences.retain(|sentence| {
+        batch.retain(|sentence| {
             let key = hash(sentence.chars());
             std::mem::replace(&mut recent[home(key, REMEMBERED)], key) != key
         });
         let (mut sentences, ()) = rayon::join(
             || {
-                each(&batch.sentences, dictionary, generator, |sentence, splitter, generator| {
+                each(&batch, dictionary, generator, |sentence, splitter, generator| {
                     vary(sentence, splitter, generator)
                 })
                 .into_iter()

@@ -58,8 +58,8 @@ impl Text {
         let share = (f64::from(options.morphemes) / total as f64).min(1.0);
         let (mut ids, mut random) = (Vec::new(), generator(options.seed, 0));
         corpus.each_batch(progress, "Reading morphemes", |mut batch| {
-            batch.sentences.retain(|_| random.random_bool(share));
-            let sentences = batch.sentences.par_iter().map_init(
+            batch.retain(|_| random.random_bool(share));
+            let sentences = batch.par_iter().map_init(
                 || dictionary.splitter(),
                 |splitter, sentence| {
                     let words = splitter.split(sentence).map(|word| vocabulary.id(word.surface()));
@@ -96,7 +96,7 @@ fn commonest_words(
 ) -> Result<(Vocabulary, u64)> {
     let (mut counts, mut total) = (HashMap::<String, u64>::default(), 0);
     corpus.each_batch(progress, "Counting morphemes", |batch| {
-        let words = batch.sentences.par_iter().map_init(
+        let words = batch.par_iter().map_init(
             || dictionary.splitter(),
             |splitter, sentence| {
                 splitter.split(sentence).map(|word| word.surface().to_owned()).collect::<Vec<_>>()
