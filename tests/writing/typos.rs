@@ -52,6 +52,15 @@ text.txt,9,10,庭,,1.0000,unlikely-word
 }
 
 #[test]
+fn the_stored_default_model_still_mends_two_typos() {
+    let scratch = with_sample("edits.typos");
+    scratch.write("text.txt", "図書館で本をを借りた。毎日少しずつ読むことが大切でる。私は本を読む。");
+    let rows = scratch.table("typos check model text.txt --csv");
+    assert_eq!(column(&rows, "found"), ["をを", "でる"]);
+    assert_eq!(column(&rows, "suggestion"), ["を", "である"]);
+}
+
+#[test]
 fn however_a_text_is_saved_offsets_are_in_it_as_given() {
     let scratch = trained();
     let texts = [
