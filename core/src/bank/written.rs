@@ -35,6 +35,11 @@ impl<'a> Bank<'a> {
         self.written_limits().len() as u8
     }
 
+    /// Whether written answers' marks can still change the grade, so that a kiosk should show none.
+    pub fn grade_awaits_marks(&self) -> bool {
+        self.model().is_none() && self.written_questions() > 0
+    }
+
     /// The seconds that only the written questions can use. They also get what the others leave of theirs.
     pub fn written_seconds(&self) -> u32 {
         self.layout.written_seconds

@@ -94,7 +94,7 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let report = receipt.report::<WIDTH>(bank)?;
     Ok(json!({
         "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
-        "grade": report.grade.map(|grade| grade.name),
+        "grade": report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name),
     }))
 }
 

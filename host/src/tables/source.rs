@@ -68,6 +68,9 @@ impl<'a> Source<'a> {
         if path == "-" {
             return Self::new(Path::new("standard input"), Box::new(io::stdin()), None, sought);
         }
+        if path.is_dir() {
+            return Err(Error::file(path, "this is a folder; name the files in it"));
+        }
         let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
         let length = file.metadata().ok().map(|metadata| metadata.len()).filter(|&length| length > 0);
         Self::new(path, Box::new(file), length, sought)

@@ -156,6 +156,7 @@ fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<(
         None => {}
     }
     match report.grade {
+        Some(_) if bank.grade_awaits_marks() => {}
         Some(grade) if bank.model().is_none() => writeln!(out, "Grade: {}", printable(grade.name))?,
         Some(grade) => {
             let sure = (100.0 * grade.probability).floor().min(99.0);

@@ -59,6 +59,34 @@ fn marks_join_the_score_and_a_late_sitter_waits_for_theirs() {
 }
 
 #[test]
+fn a_kiosk_shows_no_grade_that_marks_could_change() {
+    let shown = |quiz: &str| {
+        String::from_utf8(packed(quiz).run("take bank --id 1", b"A\nA\n25\nSo\n").stdout).unwrap()
+    };
+    assert!(shown(&QUIZ.replace("why,Why?,,,,written,3\n", "")).contains("Grade: pass"));
+    let with_written = shown(QUIZ);
+    assert!(with_written.contains("Score: 3 of 3") && !with_written.contains("Grade"), "{with_written}");
+}
+
+#[test]
+fn with_a_model_marks_leave_the_scale_score_alone_and_a_key_cannot_change() {
+    let scratch = Scratch::new();
+    scratch.write("quiz.csv", QUIZ).write("items.csv", "item,a,b\nodd,1,-1\nsum,1,0\nhalf,1,1\n");
+    scratch.succeeds("import items.csv -o model");
+    scratch.write("exam.toml", "selection.rule = 'fixed'\nselection.shuffle_options = false");
+    scratch.succeeds("pack model --items quiz.csv --exam exam.toml -o bank --unsealed");
+    sits(&scratch, 1, "A,A,25,Because");
+    scratch.write("marks.csv", "id,question,mark\n1,why,2\n");
+    let [plain, marked] =
+        ["", " --marks marks.csv"].map(|marks| collect(&scratch, &format!("bank.journals{marks}")).1);
+    assert!(plain[0].number("score") > 500.0);
+    assert_eq!([marked[0].text("score"), marked[0].text("written")], [plain[0].text("score"), "2"]);
+
+    scratch.write("quiz.csv", QUIZ.replace("5,4,A", "5,4,B"));
+    scratch.refuses("collect bank bank.journals --items quiz.csv", &["item sum", "--drop it"]);
+}
+
+#[test]
 fn a_wrong_key_is_pointed_out_and_corrected_without_another_sitting() {
     let scratch = packed(QUIZ);
     (1..=24).for_each(|id| sits(&scratch, id, if id <= 20 { "A,B,2.5," } else { "B,A,7," }));
