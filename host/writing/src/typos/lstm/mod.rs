@@ -26,7 +26,7 @@ pub(super) struct Lstm {
 
 impl Lstm {
     /// The paper gives none. This had the best F on typos injected into held-out text.
-    const THRESHOLD: f32 = 1e-5;
+    const THRESHOLD: f32 = 3e-6;
 
     pub fn train(
         corpus: &Corpus,
