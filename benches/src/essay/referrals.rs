@@ -26,7 +26,9 @@ pub fn run(english: &Essays, japanese: &Essays, seed: u64) -> Result<()> {
     let (tested, taught) = seen.split_at(seen.len() / 4);
     let model = trained(&with_essays(english, taught.to_vec()), Method::Joint)?;
 
-    println!("\nELLIPSE: essays referred\n| prompt | sound essays | another prompt's essays |");
+    println!(
+        "\nELLIPSE: essays referred\n| prompt | sound essays | another prompt's essays | one of each, joined |"
+    );
     println!("| seen in training | {} |", row(&[topics(&model, tested, &essays, false, generator)?]));
     println!(
         "| new, with a class's essays | {} |",
@@ -81,19 +83,19 @@ fn percent(flags: &[bool]) -> f64 {
     100.0 * flags.iter().filter(|&&flag| flag).count() as f64 / flags.len() as f64
 }
 
-fn row(results: &[[Vec<bool>; 2]]) -> String {
+fn row(results: &[[Vec<bool>; 3]]) -> String {
     let column = |at: usize| results.iter().flat_map(|result| result[at].clone()).collect::<Vec<_>>();
-    [0, 1].map(column).map(|flags| format!("{:.1}% of {}", percent(&flags), flags.len())).join(" | ")
+    [0, 1, 2].map(column).map(|flags| format!("{:.1}% of {}", percent(&flags), flags.len())).join(" | ")
 }
 
-/// Whether each sound essay is referred, and each stray. Strays are hidden among the sound ones, one to ten.
+/// Whether each sound essay is referred, each stray, and each essay with a stray added. Strays are hidden among the sound ones, one to ten.
 fn topics(
     model: &Model,
     sound: &[Essay],
     all: &[Essay],
     alone: bool,
     generator: &mut Generator,
-) -> Result<[Vec<bool>; 2]> {
+) -> Result<[Vec<bool>; 3]> {
     let mut batch = sound.to_vec();
     for essay in sound.iter().step_by(10) {
         let others: Vec<_> = all.iter().filter(|other| other.prompt != essay.prompt).collect();
@@ -104,9 +106,12 @@ fn topics(
     if alone {
         batch.iter_mut().enumerate().for_each(|(at, essay)| essay.question = at.to_string());
     }
-    let mut flags = referred(model, batch)?;
+    let mut flags = referred(model, batch.clone())?;
     let strays = flags.split_off(sound.len());
-    Ok([flags, strays])
+    for (stray, own) in batch[sound.len()..].iter_mut().zip(sound.iter().step_by(10)) {
+        stray.text = format!("{}\n{}", own.text, stray.text);
+    }
+    Ok([flags, strays, referred(model, batch)?.split_off(sound.len())])
 }
 
 /// Takes an essay, and one in the other language.

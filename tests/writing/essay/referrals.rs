@@ -67,6 +67,17 @@ fn japanese_essays_that_cannot_be_scored_get_a_reason() {
 }
 
 #[test]
+fn an_essay_that_goes_on_about_something_else_is_referred() {
+    let demo = records(ENGLISH);
+    let sound = demo[0].text("text");
+    let holiday = "Last summer my uncle took me to the sea. We left early in the morning and drove along a narrow road \
+        through green hills. The weather was warm, and the water was blue and clear. In the afternoon we walked along the \
+        beach, found some shells, and bought fresh fish at a small market. When the sun went down we cooked dinner over a \
+        fire, sang old songs, and counted the stars until we fell asleep in our tent.";
+    check(ENGLISH, &[(sound, ""), (&format!("{sound}\n{holiday}"), "off topic")]);
+}
+
+#[test]
 fn repeats_earn_nothing_even_when_scored() {
     let weak = "i think phone is good. we can play game in scool.";
     let rows =

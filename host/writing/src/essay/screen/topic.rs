@@ -17,6 +17,11 @@ const FEWEST_ESSAYS: usize = 10;
 const FEWEST_OTHERS: usize = 30;
 /// An essay strays below this share of its topic's median affinity: with, and without, other prompts to compare.
 const STRAY: (f32, f32) = (0.24, 0.33);
+/// The share of an essay, at each end, that is also judged alone. It strays below `PART_STRAY` of the threshold.
+const PART: f32 = 0.4;
+const PART_STRAY: f32 = 0.8;
+/// Fewer stems than this are too few to judge apart from the rest.
+const FEWEST_IN_PART: usize = 30;
 /// Not all of a word's use elsewhere is taken off, since another prompt may be on the same subject.
 const DISCOUNT: f32 = 0.9;
 /// The least weight of the prompt's own words.
@@ -84,7 +89,7 @@ impl Topic {
         }
         let topic = Self { weights, own_share: (own.essays as f32).recip(), median: 0.0, threshold: 0.0 };
         let affinities: Vec<f32> =
-            readings.iter().map(|reading| topic.affinity(&reading.document, true)).collect();
+            readings.iter().map(|reading| topic.affinity(stems(&reading.document), true)).collect();
         let median = quantile(affinities.clone(), 0.5);
         // Where essays vary widely, as on a free subject, few can be said to stray.
         let threshold =
@@ -92,11 +97,21 @@ impl Topic {
         Self { median, threshold, ..topic }
     }
 
-    /// The mean weight of an essay's stems.
-    fn affinity(&self, essay: &Document, is_counted: bool) -> f32 {
+    /// Whether all of an essay is off this topic, or its start or end is, as when other text is pasted in.
+    fn is_left_by(&self, essay: &Document, is_counted: bool) -> bool {
+        let all: Vec<u32> = stems(essay).collect();
+        let part = (PART * all.len() as f32) as usize;
+        let is_below = |share: f32, stems: &[u32]| {
+            self.affinity(stems.iter().copied(), is_counted) < share * self.threshold
+        };
+        let ends = [&all[..part], &all[all.len() - part..]];
+        is_below(1.0, &all) || (part >= FEWEST_IN_PART && ends.iter().any(|end| is_below(PART_STRAY, end)))
+    }
+
+    /// The mean weight of some stems.
+    fn affinity(&self, stems: impl Iterator<Item = u32>, is_counted: bool) -> f32 {
         let own = if is_counted { self.own_share } else { 0.0 };
-        let weights =
-            stems(essay).map(|stem| self.weights.get(&stem).map_or(0.0, |weight| (weight - own).max(0.0)));
+        let weights = stems.map(|stem| self.weights.get(&stem).map_or(0.0, |weight| (weight - own).max(0.0)));
         let start = (BENEFIT_OF_DOUBT * self.median, BENEFIT_OF_DOUBT);
         let (sum, count) = weights.fold(start, |(sum, count), weight| (sum + weight, count + 1.0));
         sum / count
@@ -129,8 +144,8 @@ impl Topics {
         let unknown = readings.iter().copied().filter(|reading| self.topic_of(reading).is_none());
         let new = learn(&unknown.collect::<Vec<_>>(), &self.background, false);
         let strays = |reading: &&Reading<'_>| match (self.topic_of(reading), new.get(&reading.task())) {
-            (Some(topic), _) => topic.affinity(&reading.document, false) < topic.threshold,
-            (_, Some(topic)) => topic.affinity(&reading.document, true) < topic.threshold,
+            (Some(topic), _) => topic.is_left_by(&reading.document, false),
+            (_, Some(topic)) => topic.is_left_by(&reading.document, true),
             _ => self.ignores_prompt(reading),
         };
         readings.par_iter().map(strays).collect()
@@ -147,7 +162,8 @@ impl Topics {
     /// plainly on another topic.
     fn ignores_prompt(&self, reading: &Reading<'_>) -> bool {
         let (essay, asked) = (&reading.document, stems(&reading.prompt).collect::<HashSet<_>>());
-        let fits = |topic: &Topic| self.known.len() > 1 && topic.affinity(essay, false) > 1.1 * topic.median;
+        let fits =
+            |topic: &Topic| self.known.len() > 1 && topic.affinity(stems(essay), false) > 1.1 * topic.median;
         !asked.is_empty()
             && stems(essay).count() >= 10
             && !stems(essay).any(|stem| asked.contains(&stem))
