@@ -69,11 +69,12 @@ fn japanese_essays_that_cannot_be_scored_get_a_reason() {
 #[test]
 fn an_essay_that_goes_on_about_something_else_is_referred() {
     let demo = records(ENGLISH);
-    let sound = demo[0].text("text");
+    let sound = &format!("{}\n{}", demo[0].text("text"), demo[30].text("text"));
     let holiday = "Last summer my uncle took me to the sea. We left early in the morning and drove along a narrow road \
         through green hills. The weather was warm, and the water was blue and clear. In the afternoon we walked along the \
         beach, found some shells, and bought fresh fish at a small market. When the sun went down we cooked dinner over a \
-        fire, sang old songs, and counted the stars until we fell asleep in our tent.";
+        fire, sang old songs, and counted the stars until we fell asleep in our tent. The next day it rained, so we visited an old \
+        castle and climbed to the top of its tower. From there we could see boats, farms and a long river.";
     check(ENGLISH, &[(sound, ""), (&format!("{sound}\n{holiday}"), "off topic")]);
 }
 
