@@ -42,10 +42,12 @@ fn follow(name: &str) -> (Scratch, String) {
 fn the_readme_leads_to_a_score() {
     let (scratch, _) = follow("README.md");
     let scores = thetabox::tables::Table::read(&scratch.path("thetabox-demo/scores.xlsx")).unwrap();
-    let (id, score) = (scores.require("id").unwrap(), scores.require("score").unwrap());
-    let rows: Vec<_> = scores.rows().map(|row| (row.text(id), row.number(score).unwrap().unwrap())).collect();
-    // Always choosing the first option is guessing, on a scale whose mean is 500.
-    assert!(matches!(rows[..], [("007", score)] if score < 500.0), "{rows:?}");
+    let row = scores.rows().next().unwrap();
+    let number = |name| row.number(scores.require(name).unwrap()).unwrap().unwrap();
+    assert_eq!((scores.rows().len(), row.text(scores.require("id").unwrap())), (1, "007"));
+    // Each sitting shuffles its options afresh, so the score itself varies.
+    assert!((10.0..=25.0).contains(&number("answered")));
+    assert!(number("score_low") < number("score") && number("score") < number("score_high"));
 }
 
 #[test]
