@@ -4,8 +4,17 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::tables::printable;
 use crate::{Error, Output};
+
+/// Prints a line to standard error, made safe for a terminal. If that cannot be written, the work still goes on.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! say {
+    ($($format:tt)*) => {{
+        let line = format!("{}\n", format_args!($($format)*));
+        std::io::Write::write_all(&mut std::io::stderr(), $crate::tables::printable(&line).as_bytes()).ok();
+    }};
+}
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -35,7 +44,7 @@ pub fn show_notes() {
 
         fn log(&self, record: &log::Record<'_>) {
             if self.enabled(record.metadata()) {
-                eprintln!("note: {}", printable(&record.args().to_string()));
+                say!("note: {}", record.args());
             }
         }
 
@@ -51,7 +60,7 @@ pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
+            say!("error: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -7,6 +7,7 @@ pub use crate::files::{framed, write_with};
 pub use crate::page::plot::{Axis, Figure, Plot, histogram};
 pub use crate::page::{count, fixed, render};
 pub use crate::progress::Task;
+pub use crate::say;
 pub use crate::simd::exp2;
 pub use crate::tables::TextReader;
 pub use crate::tables::text::{counted, fold, listed, quoted};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use thetabox::collect::{Collection, Counting, Flag, OpenBank, Options, Roster, Source, collect, is_bank};
-use thetabox::tables::{ItemSheet, printable};
+use thetabox::shared::say;
+use thetabox::tables::ItemSheet;
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
@@ -93,15 +94,15 @@ pub fn run(mut args: Args) -> Result<()> {
     let sources = results.into_iter().map(|path| source(path)).collect::<Result<Vec<_>>>()?;
     let collection = collect(&banks, &sources, &options, Progress::Shown)?;
 
-    collection.refused.iter().for_each(|refusal| eprintln!("refused: {}", printable(&refusal.to_string())));
-    collection.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    collection.refused.iter().for_each(|refusal| say!("refused: {refusal}"));
+    collection.notes.iter().for_each(|note| say!("note: {note}"));
     let to_mark = if args.marks.is_empty() {
         collection.written_answers()
     } else {
         collection.flagged(Flag::Unmarked).len()
     };
     if args.written.is_none() && to_mark > 0 {
-        eprintln!("note: to get the answers that are still to mark as a table, add --written to-mark.xlsx");
+        say!("note: to get the answers that are still to mark as a table, add --written to-mark.xlsx");
     }
     // An empty table must not replace the one from an earlier, better run.
     let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
@@ -112,7 +113,7 @@ pub fn run(mut args: Args) -> Result<()> {
         print_json(&summary(&collection))?;
     }
     ensure!(sittings > 0, "no result could be collected, so nothing was written");
-    eprintln!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", collection.repeats);
+    say!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", collection.repeats);
     ensure!(refused == 0, "{refused} result(s) refused, as listed above; the others went through");
     Ok(())
 }
@@ -144,7 +145,7 @@ fn source(path: &Path) -> Result<Source> {
         return Ok(Source::Path(path.into()));
     }
     if io::stdin().is_terminal() {
-        eprintln!("Scan or paste the codes, one a line. Ctrl-D ends the list.");
+        say!("Scan or paste the codes, one a line. Ctrl-D ends the list.");
     }
     let mut contents = Vec::new();
     io::stdin().read_to_end(&mut contents).context("standard input")?;

@@ -6,7 +6,8 @@ use anyhow::ensure;
 use clap::value_parser;
 use thetabox::compare::{Candidate, Plan, compare};
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::{Responses, printable};
+use thetabox::shared::say;
+use thetabox::tables::Responses;
 use thetabox::train::Options;
 use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
@@ -70,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let training = Options { drm: args.drm.settings()?, seed: args.seed, ..args.calibration.training() };
     let reading = args.calibration.read_options(&args.reading, args.models.contains(&ModelKind::Gpcm))?;
     let responses = Responses::read(&args.responses, &reading)?;
-    eprintln!("{}", responses.summary());
+    say!("{}", responses.summary());
 
     let plan = Plan { folds: args.folds, halvings: args.halvings, sample: args.sample, seed: args.seed };
     let comparison = compare(&responses, &args.candidates(&responses, &training)?, &plan, Progress::Shown)?;
@@ -78,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         comparison.write_table(args.output.as_deref())?;
     }
     for line in comparison.notes.iter().chain([&comparison.recommendation]) {
-        eprintln!("{}", printable(line));
+        say!("{line}");
     }
     if args.json { print_json(&comparison) } else { Ok(()) }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use thetabox::Output;
 use thetabox::exchange::{Dialect, ImportOptions, import};
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::say;
 use thetabox::tables::{ItemSheet, Table};
 
 /// Make a model from a table of item parameters
@@ -62,11 +63,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let (items, population) = (model.items.len(), &model.population);
     let kept_out = model.items.iter().filter(|item| item.usable_curve().is_none()).count();
-    eprintln!(
+    say!(
         "Imported a {} model: {items} items, {kept_out} kept out of exams; ability mean {}, SD {}.",
-        model.kind, population.mean, population.sd
+        model.kind,
+        population.mean,
+        population.sd
     );
-    model.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    model.notes.iter().for_each(|note| say!("note: {note}"));
     if args.json {
         print_json(&serde_json::json!({
             "model": model.kind.name(),

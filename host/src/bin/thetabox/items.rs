@@ -8,6 +8,7 @@ use thetabox::Output;
 use thetabox::exchange::{Dialect, ParameterTable};
 use thetabox::model::Model;
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::say;
 use thetabox::tables::{Cell, TableWriter};
 
 /// List a model's items: parameters, standard errors and flags
@@ -44,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return abilities(&model, output, args.json);
     }
     let table = ParameterTable::new(&model, args.to)?;
-    table.notes().iter().for_each(|note| eprintln!("note: {note}"));
+    table.notes().iter().for_each(|note| say!("note: {note}"));
     if output.is_some() || !args.json {
         table.write(output)?;
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use thetabox::kiosk::{Page, Roster};
+use thetabox::shared::say;
 use thetabox::{Output, read_file, write_file};
 
 use crate::unlocking::Unlocking;
@@ -53,17 +54,15 @@ pub fn run(mut args: Args) -> Result<()> {
     let output = args.output.display();
     if args.web_app {
         page.write_web_app(&args.output)?;
-        eprintln!(
-            "Wrote {output}. Serve it over HTTPS; on each tablet, install it and run its device check."
-        );
+        say!("Wrote {output}. Serve it over HTTPS; on each tablet, install it and run its device check.");
     } else {
         let is_html = args.output.extension().is_some_and(|it| it == "html" || it == "htm");
         anyhow::ensure!(is_html, "a browser opens {output} as a page only if its name ends in .html");
         write_file(&args.output, page.to_html()?.as_bytes())?;
-        eprintln!("Wrote {output}. Copy it to each tablet, open it in the browser and run its device check.");
+        say!("Wrote {output}. Copy it to each tablet, open it in the browser and run its device check.");
     }
     if !page.bank().is_sealed() {
-        eprintln!("The bank is unsealed: anyone can read the page's keys and open the proctor's screen.");
+        say!("The bank is unsealed: anyone can read the page's keys and open the proctor's screen.");
     }
     Ok(())
 }

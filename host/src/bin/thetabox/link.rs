@@ -7,7 +7,7 @@ use thetabox::Output;
 use thetabox::exchange::{self, LinkMethod};
 use thetabox::model::Model;
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::printable;
+use thetabox::shared::say;
 
 /// Put a finished model on an older model's scale, through their common items
 ///
@@ -40,12 +40,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (new, mut old) = (Model::load(&args.new)?, Model::load(&args.old)?);
     for name in &args.ignore {
         let known = old.items.iter_mut().find(|known| known.item.name == name.trim());
-        let missing = || format!("{} has no item `{}` to --ignore", args.old.display(), printable(name));
+        let missing = || format!("{} has no item `{name}` to --ignore", args.old.display());
         known.with_context(missing)?.parameters = None;
     }
     let (model, link) = exchange::link(&new, &old, args.method)?;
     model.save(&args.output)?;
-    eprintln!(
+    say!(
         "Linked through {} common items by {}: slope {:.4}, intercept {:.4} (old θ = slope × new θ + intercept).",
         link.common_items,
         link.method.title(),
@@ -53,9 +53,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         link.intercept
     );
     if !link.disagreeing_items.is_empty() {
-        eprintln!(
+        say!(
             "note: these items differ widely between the models: {}. They pull on the link; if one has changed or leaked, link again with --ignore and its name.",
-            printable(&link.disagreeing_items.join(", "))
+            link.disagreeing_items.join(", ")
         );
     }
     if args.json { print_json(&link) } else { Ok(()) }

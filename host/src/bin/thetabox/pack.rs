@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
 use thetabox::seal::{RecoveryKey, seal, unlock, unseal};
-use thetabox::tables::{ItemSheet, printable};
+use thetabox::shared::say;
+use thetabox::tables::ItemSheet;
 use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::{Bank, Stretch};
 
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<()> {
     let model = args.model.as_deref().map(load_model).transpose()?;
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let packed = pack(model.as_ref(), items.as_ref(), &exam, Progress::Shown)?;
-    packed.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
+    packed.notes.iter().for_each(|note| say!("note: {note}"));
     let bank = Bank::open(&packed.bytes)?;
     let existing = if args.output.is_file() { read_file(&args.output)? } else { Vec::new() };
     let is_sealed = bank.has_wording() && !args.unsealed;
@@ -82,7 +83,7 @@ pub fn run(args: Args) -> Result<()> {
         0 => String::new(),
         count => format!(" and {}", counted(count.into(), "written question")),
     };
-    eprintln!("Packed {} items{written} into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
+    say!("Packed {} items{written} into {name} ({} bytes, {state}).", bank.items().len(), bytes.len());
     Ok(())
 }
 
@@ -109,12 +110,9 @@ fn sealed(args: &Args, plain: &[u8], existing: &[u8]) -> Result<Vec<u8>> {
     let (recovery_key, is_new) = RecoveryKey::read_or_create(&path).context(advice)?;
     protect_inputs(&args.output, [&path])?;
     let duty = if is_new { "It is new: keep a copy, away from the banks and kiosks." } else { "" };
-    eprintln!(
-        "note: if the passphrase is forgotten, the recovery key {} opens the bank. {duty}",
-        path.display()
-    );
+    say!("note: if the passphrase is forgotten, the recovery key {} opens the bank. {duty}", path.display());
     if passphrase.chars().count() < SHORT_PASSPHRASE {
-        eprintln!(
+        say!(
             "note: whoever finds the bank can guess so short a passphrase; four or more random words are safer"
         );
     }

@@ -7,7 +7,8 @@ use thetabox::diagnose::{Diagnosis, Options, diagnose};
 use thetabox::model::Model;
 use thetabox::report::CalibrationReport;
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::{ItemSheet, ReadOptions, printable};
+use thetabox::shared::say;
+use thetabox::tables::{ItemSheet, ReadOptions};
 use thetabox::{Output, Progress, write_file};
 
 use crate::reading::ReadArgs;
@@ -96,7 +97,7 @@ fn check_outputs(args: &Args) -> anyhow::Result<()> {
 fn summarise(diagnosis: &Diagnosis) {
     const NAMED: usize = 8;
     if diagnosis.findings.is_empty() {
-        eprintln!("Nothing was flagged.");
+        say!("Nothing was flagged.");
     }
     for findings in diagnosis.findings.chunk_by(|x, y| x.concern == y.concern) {
         let items: Vec<_> = findings.iter().take(NAMED).map(|finding| finding.items.join(" with ")).collect();
@@ -108,6 +109,6 @@ fn summarise(diagnosis: &Diagnosis) {
             }
             _ => items.join(", "),
         };
-        eprintln!("{}: {}", findings[0].concern.title(), printable(&what));
+        say!("{}: {what}", findings[0].concern.title());
     }
 }

@@ -1,6 +1,5 @@
 //! `thetabox score`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -8,6 +7,7 @@ use thetabox::model::Model;
 use thetabox::pack::Exam;
 use thetabox::score::{Grading, score, write_scores};
 use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::say;
 use thetabox::tables::{ItemSheet, ReadOptions};
 use thetabox::{Output, Progress};
 use thetabox_core::{Estimate, Method};
@@ -75,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let responses =
         model.read_responses(&args.responses, &ReadOptions { items, ..args.reading.options() })?;
-    writeln!(io::stderr(), "{}", responses.summary())?;
+    say!("{}", responses.summary());
     let scores = score(&model, &responses, method, Progress::Shown)?;
     if args.output.is_some() || !args.json {
         write_scores(args.output.as_deref(), &responses, &scores, grading.as_ref())?;

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use thetabox::model::{Flag, Model, ModelItem};
 use thetabox::shared::command::{check_output, print_json};
-use thetabox::tables::{Responses, printable};
+use thetabox::shared::say;
+use thetabox::tables::Responses;
 use thetabox::train::{Grouping, GuessingPrior, Options, train};
 use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
@@ -81,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     )?;
     let mut options = args.options()?;
     let responses = args.read(&options)?;
-    eprintln!("{}", printable(&responses.summary()));
+    say!("{}", responses.summary());
     // Marks say for themselves that they are partial credit, and the other items stay 2PL items.
     let has_partial_credit = responses.items().iter().any(|item| item.highest_score() > 1);
     if has_partial_credit && args.model.is_none() && options.kind == ModelKind::TwoPl {
@@ -91,14 +92,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let items = responses.items().iter().chain(old_items);
     for name in &args.withdraw {
         let is_known = items.clone().any(|item| item.name == name.trim());
-        ensure!(is_known, "there is no item `{}` to --withdraw", printable(name));
+        ensure!(is_known, "there is no item `{name}` to --withdraw");
     }
     options.anchors.iter_mut().for_each(|old| args.withdraw_from(old));
     let mut model = train(&responses, &options, Progress::Shown)?;
     args.withdraw_from(&mut model);
     model.save(&args.output)?;
-    describe(&model, options.anchors.as_ref()).iter().for_each(|line| eprintln!("{}", printable(line)));
-    eprintln!("Wrote {}", printable(&args.output.to_string_lossy()));
+    describe(&model, options.anchors.as_ref()).iter().for_each(|line| say!("{line}"));
+    say!("Wrote {}", args.output.display());
     if args.json { print_json(&summary(&model, &responses)) } else { Ok(()) }
 }
 

@@ -76,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         tell([format!(
             "These ids have a second answer to one question, and both count: {}.",
             listed(repeats)
-        )])?;
+        )]);
     }
     let encoder = args.encoder.as_deref().map(Encoder::load).transpose()?;
     let options = Options {
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         seed: args.seed,
     };
     let audit = audit(&answers, &options, Progress::Shown)?;
-    tell([note(&audit.summary)])?;
+    tell([note(&audit.summary)]);
     if let Some(page) = page {
         write_file(page, audit.page()?.as_bytes())?;
     }

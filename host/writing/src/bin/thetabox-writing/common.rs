@@ -1,13 +1,13 @@
 //! The options and checks that every tool shares.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use thetabox::Output;
 use thetabox::shared::command::check_output;
-use thetabox::tables::{TableWriter, printable};
+use thetabox::shared::say;
+use thetabox::tables::TableWriter;
 
 /// Where a command's table and page go.
 #[derive(clap::Args)]
@@ -69,6 +69,6 @@ pub fn probability<P: FromStr + Copy + Into<f64>>(text: &str) -> Result<P, &'sta
 }
 
 /// Prints notes to standard error.
-pub fn tell(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line.as_ref())))
+pub fn tell(lines: impl IntoIterator<Item = impl AsRef<str>>) {
+    lines.into_iter().for_each(|line| say!("{}", line.as_ref()));
 }

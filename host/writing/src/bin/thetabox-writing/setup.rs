@@ -1,8 +1,8 @@
 //! `thetabox-writing setup`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
+use thetabox::shared::say;
 use thetabox_writing::encoder::Encoder;
 use thetabox_writing::japanese::Dictionary;
 
@@ -37,17 +37,20 @@ fn encoder(name: &str) -> anyhow::Result<()> {
     // Only reading a text shows that the tokenizer and the weights work together.
     encoder.sentence_vectors(&["A test. 試験です。"], thetabox::Progress::Hidden)?;
     let (name, width, fingerprint) = (encoder.name(), encoder.width(), encoder.fingerprint());
-    Ok(writeln!(io::stderr(), "{name} is ready for use offline: width {width}, fingerprint {fingerprint}")?)
+    say!("{name} is ready for use offline: width {width}, fingerprint {fingerprint}");
+    Ok(())
 }
 
 fn dictionary(sources: Option<PathBuf>) -> anyhow::Result<()> {
     let path = Dictionary::default_path()?;
     if sources.is_none() {
         if Dictionary::open(&path).is_ok() {
-            return Ok(writeln!(io::stderr(), "The dictionary is already in {}", path.display())?);
+            say!("The dictionary is already in {}", path.display());
+            return Ok(());
         }
-        writeln!(io::stderr(), "Downloading {}", Dictionary::ARCHIVE_URL)?;
+        say!("Downloading {}", Dictionary::ARCHIVE_URL);
     }
     Dictionary::install(&path, sources.as_deref())?;
-    Ok(writeln!(io::stderr(), "The dictionary is in {}", path.display())?)
+    say!("The dictionary is in {}", path.display());
+    Ok(())
 }

@@ -59,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         seed: training.seed,
     };
     let evaluation = evaluate(&essays, &plan, &options, &tools.lend(), Progress::Shown)?;
-    tell(&evaluation.notes)?;
+    tell(&evaluation.notes);
     if let Some(file) = args.outputs.table() {
         evaluation.write_table(Some(file))?;
     }

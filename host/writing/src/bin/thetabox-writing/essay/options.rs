@@ -31,7 +31,7 @@ impl TableArgs {
         } else if !essays.traits.is_empty() {
             essays.leave_out_short_answers();
         }
-        tell(essays.summary().lines())?;
+        tell(essays.summary().lines());
         Ok(essays)
     }
 }

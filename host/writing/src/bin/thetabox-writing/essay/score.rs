@@ -59,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let referred = referrals.iter().map(|(referral, count)| {
         format!("For a person to score: {} ({}).", counted(*count, "essay"), referral.reason())
     });
-    tell(referred.chain(model.warnings()))?;
+    tell(referred.chain(model.warnings()));
     if let Some(file) = &args.feedback {
         scores.write_feedback(Some(file))?;
     }

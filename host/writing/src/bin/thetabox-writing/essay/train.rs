@@ -39,7 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         format!("{name}: learnt from {}; QWK about {qwk:.2} on those held out.", counted(*essays, "essay"))
     });
     let wrote = format!("Wrote {}.", args.output.display());
-    tell(notes.into_iter().chain(learnt).chain([wrote]).chain(model.warnings()))?;
+    tell(notes.into_iter().chain(learnt).chain([wrote]).chain(model.warnings()));
     if args.json {
         let traits = model.traits().iter();
         let traits: Vec<_> = traits

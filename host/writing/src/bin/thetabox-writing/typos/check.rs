@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use thetabox::shared::command::print_json;
+use thetabox::shared::say;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::typos::{Document, Review, SoundWords};
 
@@ -85,5 +86,6 @@ pub fn run(args: Args) -> Result<()> {
         write!(out, "{review}")?;
         out.flush()?;
     }
-    Ok(writeln!(io::stderr(), "{}", review.summary())?)
+    say!("{}", review.summary());
+    Ok(())
 }

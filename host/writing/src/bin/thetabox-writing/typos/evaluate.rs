@@ -1,12 +1,12 @@
 //! `thetabox-writing typos evaluate`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use thetabox::shared::command::print_json;
 use thetabox::shared::counted;
+use thetabox::shared::say;
 use thetabox::tables::{Cell, TableWriter};
 use thetabox::{Output, Progress};
 use thetabox_writing::typos::{Corpus, Example, Tally, evaluate, inject};
@@ -91,12 +91,8 @@ pub fn run(args: Args) -> Result<()> {
         return print_json(&summary);
     }
     let (errors, false_flags) = (counted(all.errors, "typo"), counted(all.flags - all.hits, "false flag"));
-    Ok(writeln!(
-        io::stderr(),
-        "The {} model found {} of {errors}, with {false_flags}.",
-        model.method(),
-        all.hits
-    )?)
+    say!("The {} model found {} of {errors}, with {false_flags}.", model.method(), all.hits);
+    Ok(())
 }
 
 /// In the order of [`COLUMNS`].

@@ -1,12 +1,11 @@
 //! `thetabox-writing typos train`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use thetabox::shared::command::print_json;
-use thetabox::tables::printable;
+use thetabox::shared::say;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::{Corpus, Method, Model, Options};
@@ -80,12 +79,11 @@ pub fn run(args: Args) -> Result<()> {
         args.model,
         args.output.display()
     );
-    writeln!(io::stderr(), "{}", printable(&note))?;
+    say!("{note}");
     if corpus.characters() < SMALL_CORPUS {
-        writeln!(
-            io::stderr(),
+        say!(
             "That is little text to learn from, so expect it to miss typos; docs/typos.md says where to get more."
-        )?;
+        );
     }
     Ok(())
 }
