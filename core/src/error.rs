@@ -86,6 +86,9 @@ pub enum Error {
     /// The bank has written questions, and the feature `written` is off.
     #[error("this device cannot ask written questions; use a tablet")]
     CannotWrite,
+    /// The bank needs a [`Capability`](crate::Capability) that only a later release knows.
+    #[error("the bank needs capability {0}, which this release of thetabox lacks; update the device")]
+    UnknownCapability(u8),
     /// A written answer has more characters than its question allows.
     #[error("the answer is too long")]
     TooLong { limit: u16 },

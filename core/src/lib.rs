@@ -28,9 +28,9 @@ mod provision;
 mod seal;
 
 pub use bank::{
-    Bank, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED, MAX_WRITTEN_CHARACTERS,
-    MAX_WRITTEN_QUESTIONS, Marking, Question, Reply, Rules, ScaleScore, Selection, Topic, Unfinished,
-    WrittenQuestion,
+    Bank, Capability, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED,
+    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Question, Reply, Rules, ScaleScore, Selection,
+    Topic, Unfinished, WrittenQuestion,
 };
 pub use encoding::{Code, Record, Table};
 pub use error::Error;

@@ -5,6 +5,7 @@ mod question;
 mod rules;
 mod scale;
 mod secrets;
+mod sections;
 mod typed;
 #[cfg(feature = "passphrase")]
 mod unlock;
@@ -17,6 +18,8 @@ pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Repl
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, ScaleScore};
 pub use secrets::{BankFile, Secret};
+use sections::Sections;
+pub use sections::{Capability, Section};
 use serde::{Deserialize, Serialize};
 pub(crate) use written::CAN_WRITE;
 pub use written::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, WrittenQuestion};
@@ -63,6 +66,7 @@ impl ItemId {
 #[derive(Debug, Clone)]
 pub struct Bank<'a> {
     pub(crate) layout: BankLayout<'a>,
+    sections: Sections<'a>,
     file: BankFile<'a>,
     fingerprint: u64,
 }
@@ -72,7 +76,8 @@ impl<'a> Bank<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {
         let (file, checksum): (BankFile<'a>, _) = encoding::open(FileKind::Bank, bytes)?;
         let fingerprint = file.seal.get(0).map_or(checksum, |seal| u128::from_le_bytes(seal.tag) as u64);
-        let bank = Self { layout: encoding::decode(FileKind::Bank, file.layout)?, file, fingerprint };
+        let (layout, rest) = postcard::take_from_bytes(file.layout).map_err(|_| FileKind::Bank.garbled())?;
+        let bank = Self { layout, sections: Sections::read(rest)?, file, fingerprint };
         bank.layout.check()?;
         bank.check_secrets()?;
         Ok(bank)

@@ -14,7 +14,7 @@ pub struct BankFile<'a> {
     /// One record if the bank is sealed, and none otherwise.
     #[serde(borrow)]
     pub seal: Table<'a, Seal>,
-    /// A [`BankLayout`](super::layout::BankLayout) in postcard.
+    /// A [`BankLayout`](super::layout::BankLayout) in postcard, and in version 2 its sections. The seal covers both.
     pub layout: &'a [u8],
     /// Each item's [`Question`] in postcard, then the host's codebook, then each image, then each
     /// [`WrittenQuestion`](crate::WrittenQuestion); every one a [`Secret`].
@@ -121,11 +121,6 @@ impl<'a> Bank<'a> {
     /// Whether any question has a picture.
     pub fn has_images(&self) -> bool {
         self.layout.images > 0
-    }
-
-    /// Refuses a bank that a terminal or a serial port cannot show.
-    pub fn check_text_only(&self) -> Result<(), Error> {
-        if self.has_images() { Err(Error::CannotShow { images: self.layout.images }) } else { Ok(()) }
     }
 
     /// The bytes of buffer that an image needs.

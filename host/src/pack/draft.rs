@@ -8,6 +8,7 @@ use super::blueprint::Blueprint;
 use super::entries::{OwnedEntries, encoded};
 use super::entry::Entry;
 use super::scale::Grades;
+use super::sections::Sections;
 use super::wording::Wording;
 use super::written::WrittenPart;
 use super::{Codebook, Exam};
@@ -36,6 +37,7 @@ pub(super) struct Draft<'a> {
     surprises: OwnedTable<Surprise>,
     written: OwnedTable<u16>,
     written_seconds: u32,
+    sections: Sections,
 }
 
 /// The items of a bank, in their final order, and how they are grouped.
@@ -98,6 +100,7 @@ impl<'a> Draft<'a> {
             surprises: entries.iter().filter_map(surprise).collect(),
             written: written.questions.iter().map(|(_, terms)| terms.limit).collect(),
             written_seconds: written.seconds,
+            sections: Sections::default(),
         }
     }
 
@@ -139,8 +142,8 @@ impl<'a> Draft<'a> {
             written: self.written.view(),
             written_seconds: self.written_seconds,
         };
-        let file =
-            BankFile { seal: Table::default(), layout: &encoded(&layout), secrets: self.secrets.view() };
+        let layout = [encoded(&layout), self.sections.bytes()].concat();
+        let file = BankFile { seal: Table::default(), layout: &layout, secrets: self.secrets.view() };
         files::framed(FileKind::Bank, &file)
     }
 }

@@ -11,6 +11,7 @@ mod exposure;
 mod options;
 mod rules;
 mod scale;
+mod sections;
 mod spelling;
 mod wording;
 mod written;

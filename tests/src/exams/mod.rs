@@ -8,5 +8,6 @@ mod exposure;
 pub mod fixtures;
 mod packing;
 mod scoring;
+mod sections;
 mod selection;
 mod sitting;

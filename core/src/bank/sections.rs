@@ -1,0 +1,107 @@
+//! What version 2 adds after a bank's layout: the capabilities that a device needs, and tagged sections.
+//!
+//! A reader passes over a section that it does not know. One that changes a score or a question therefore comes with
+//! a capability, which an earlier reader refuses.
+
+use serde::{Deserialize, Serialize};
+
+use super::Bank;
+use crate::{Error, FileKind};
+
+/// Something that a bank needs of a device. Its number is its bit in the bank's mask.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Capability {
+    /// Showing pictures.
+    Images = 0,
+    /// Taking written answers.
+    Writing = 1,
+}
+
+impl Capability {
+    /// Every capability that this release knows.
+    pub const ALL: &[Self] = &[Self::Images, Self::Writing];
+
+    /// The mask of those that a bank needs.
+    #[doc(hidden)]
+    pub fn mask(capabilities: &[Self]) -> u32 {
+        capabilities.iter().fold(0, |mask, &capability| mask | 1 << capability as u32)
+    }
+}
+
+/// One addition to a bank.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Section<'a> {
+    /// What it is. docs/formats.md lists the tags.
+    pub tag: u16,
+    /// Its contents.
+    pub bytes: &'a [u8],
+}
+
+/// The bytes after the layout, which a bank of version 1 does not have.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Sections<'a> {
+    needs: u32,
+    list: &'a [u8],
+}
+
+impl<'a> Sections<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
+        if bytes.is_empty() {
+            return Ok(Self::default());
+        }
+        let garbled = |_| FileKind::Bank.garbled();
+        let (needs, list): (u32, _) = postcard::take_from_bytes(bytes).map_err(garbled)?;
+        let unknown = needs & !Capability::mask(Capability::ALL);
+        if unknown != 0 {
+            return Err(Error::UnknownCapability(unknown.trailing_zeros() as u8));
+        }
+        let mut rest = list;
+        while !rest.is_empty() {
+            (_, rest) = postcard::take_from_bytes::<Section<'_>>(rest).map_err(garbled)?;
+        }
+        Ok(Self { needs, list })
+    }
+
+    fn get(&self, tag: u16) -> Option<&'a [u8]> {
+        let mut rest = self.list;
+        loop {
+            let section: Section<'a>;
+            (section, rest) = postcard::take_from_bytes(rest).ok()?;
+            if section.tag == tag {
+                return Some(section.bytes);
+            }
+        }
+    }
+}
+
+impl<'a> Bank<'a> {
+    /// Whether a device must have `capability` to give this exam.
+    pub fn needs(&self, capability: Capability) -> bool {
+        let in_layout = match capability {
+            Capability::Images => self.has_images(),
+            Capability::Writing => !self.layout.written.is_empty(),
+        };
+        in_layout || self.sections.needs & Capability::mask(&[capability]) != 0
+    }
+
+    /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
+    pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
+        match Capability::ALL.iter().find(|&needed| self.needs(*needed) && !offered.contains(needed)) {
+            None => Ok(()),
+            Some(Capability::Images) => Err(Error::CannotShow { images: self.layout.images }),
+            Some(Capability::Writing) => Err(Error::CannotWrite),
+        }
+    }
+
+    /// Refuses a bank that a terminal or a serial port cannot show.
+    pub fn check_text_only(&self) -> Result<(), Error> {
+        self.check_capabilities(&[Capability::Writing])
+    }
+
+    /// The contents of the first section with this tag.
+    #[doc(hidden)]
+    pub fn section(&self, tag: u16) -> Option<&'a [u8]> {
+        self.sections.get(tag)
+    }
+}
