@@ -33,9 +33,12 @@ impl FileKind {
             .find(|kind| bytes.starts_with(&kind.magic()))
     }
 
-    /// The format version that this release writes.
+    /// The newest format version that this release writes. It reads every earlier one.
     pub const fn version(self) -> u16 {
-        1
+        match self {
+            Self::Model => 2,
+            _ => 1,
+        }
     }
 
     pub(crate) const fn magic(self) -> [u8; 4] {

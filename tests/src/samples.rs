@@ -28,7 +28,7 @@ fn code(name: &str) -> &'static str {
 
 fn model(name: &str) -> Model {
     let model = Model::from_bytes(sample(name)).unwrap();
-    assert_eq!(model.to_bytes().unwrap(), sample(name));
+    assert_eq!(Model::from_bytes(&model.to_bytes().unwrap()).unwrap(), model);
     model
 }
 

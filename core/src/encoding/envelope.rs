@@ -43,7 +43,7 @@ pub fn unframe(kind: FileKind, bytes: &[u8]) -> Result<(&[u8], u64), Error> {
     let &[_, _, _, _, v0, v1, l0, l1, l2, l3] =
         bytes.first_chunk::<HEADER_LEN>().ok_or(truncated(FRAME_LEN))?;
     let version = u16::from_le_bytes([v0, v1]);
-    if version != kind.version() {
+    if !(1..=kind.version()).contains(&version) {
         return Err(Error::Version { kind, found: version, supported: kind.version() });
     }
     let expected = (u32::from_le_bytes([l0, l1, l2, l3]) as usize).saturating_add(FRAME_LEN);
@@ -57,6 +57,11 @@ pub fn unframe(kind: FileKind, bytes: &[u8]) -> Result<(&[u8], u64), Error> {
         return Err(Error::Checksum { kind });
     }
     Ok((covered.get(HEADER_LEN..).unwrap_or_default(), checksum))
+}
+
+/// The format version that a frame's header announces.
+pub fn version_of(bytes: &[u8]) -> Option<u16> {
+    bytes.first_chunk().map(|&[_, _, _, _, low, high]| u16::from_le_bytes([low, high]))
 }
 
 /// The number of bytes that [`write()`] needs for `body`.

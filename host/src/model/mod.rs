@@ -4,6 +4,7 @@ mod drm;
 mod flag;
 mod item;
 mod owned_table;
+mod version_1;
 
 use std::path::Path;
 
@@ -114,7 +115,10 @@ impl Model {
 
     /// Decodes and checks the contents of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (model, _): (Self, _) = format::open(FileKind::Model, bytes)?;
+        let model: Self = match format::version_of(bytes) {
+            Some(1) => format::open::<version_1::Model>(FileKind::Model, bytes)?.0.into(),
+            _ => format::open(FileKind::Model, bytes)?.0,
+        };
         model.check()?;
         Ok(model)
     }
