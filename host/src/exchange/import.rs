@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 use thetabox_core::ModelKind;
 
 use super::Dialect;
-use super::layout::{Layout, numbered, optional};
+use super::layout::{Layout, optional};
+use super::{names, stated_models};
 use crate::model::{Flag, Model, ModelItem, Parameters, Population, StandardErrors};
 use crate::tables::text::{option_position, quoted};
-use crate::tables::{Coding, Item, ItemSheet, Reading, Table, TableRow};
+use crate::tables::{Coding, Item, ItemSheet, Reading, Table, TableRow, UnusedColumns};
 use crate::{Error, Result};
 
 /// What a table of parameters does not say itself.
@@ -16,6 +17,7 @@ pub struct ImportOptions {
     /// The tool that wrote it.
     pub from: Dialect,
     /// The constant D that its slopes are multiplied by in their own formula, usually 1.7 if there is one.
+    /// Without it, the table's `scaling`, or 1.
     pub scaling: Option<f64>,
     /// The mean ability. Without it, the table's `ability_mean`, or 0.
     pub ability_mean: Option<f32>,
@@ -27,9 +29,11 @@ pub struct ImportOptions {
     pub lowest_score: i16,
     /// Keys, for responses that are chosen options.
     pub items: Option<ItemSheet>,
+    /// Columns that hold no parameter, whatever they look like.
+    pub ignore: Vec<String>,
 }
 
-/// Converts a table of parameters to thetabox's metric.
+/// Converts a table of parameters to thetabox's metric. Columns that it does not use are a warning to the [`log`] crate.
 ///
 /// ```
 /// use thetabox::exchange::{Dialect, ImportOptions, import};
@@ -41,19 +45,28 @@ pub struct ImportOptions {
 /// # Ok::<(), thetabox::Error>(())
 /// ```
 pub fn import(table: &Table, options: &ImportOptions) -> Result<Model> {
-    let scaling = options.scaling.unwrap_or(1.0);
-    if !(scaling > 0.0 && scaling.is_finite()) {
+    let columns = UnusedColumns::of(table);
+    for name in &options.ignore {
+        columns.take_at(table.require(name)?);
+    }
+    let scaling = for_all_items(&columns, names::SCALING, options.scaling)?;
+    if scaling.is_some_and(|scaling| !(scaling > 0.0 && scaling.is_finite())) {
         return Err(Error::Refused("--scaling must be a positive number, such as 1.7".into()));
     }
+    let mean = for_all_items(&columns, &["ability_mean"], options.ability_mean.map(f64::from))?;
+    let sd = for_all_items(&columns, &["ability_sd"], options.ability_sd.map(f64::from))?;
     let sheet = options.items.iter().flat_map(|sheet| &sheet.items);
     let reader = RowReader {
-        table,
-        layout: Layout::of(table, options)?,
-        names: name_column(table)?,
+        layout: Layout::of(&columns, options.from)?,
+        names: name_column(&columns)?,
+        details: Details::of(&columns),
         keys: sheet.filter_map(|item| Some((item.name.as_str(), item.key?))).collect(),
         lowest_score: options.lowest_score.into(),
-        scaling,
+        scaling: scaling.unwrap_or(1.0),
     };
+    stated_models::check(&columns, &reader.layout, reader.names, options)?;
+    names::refuse_unread_parameters(&columns)?;
+    reader.layout.refuse_classical_statistics(table)?;
     let mut seen = HashSet::default();
     let mut items = Vec::new();
     for row in table.rows() {
@@ -72,19 +85,35 @@ pub fn import(table: &Table, options: &ImportOptions) -> Result<Model> {
         ));
     }
     let kind = kind_of(&items);
-    let mut notes =
-        Vec::from_iter(options.scaling.map(|d| format!("Slopes were multiplied by {d} on import.")));
-    let population = population(table, options, kind, &mut notes)?;
+    let mut notes = Vec::from_iter(scaling.map(|d| format!("Slopes were multiplied by {d} on import.")));
+    let population = population(table, options.from, (mean, sd), kind, &mut notes)?;
+    columns.report();
     let reading = Reading::default();
     Ok(Model { kind, items, population, groups: Vec::new(), fit: None, reading, notes, drm: None })
 }
 
-/// R writes row names under an empty heading.
-fn name_column(table: &Table) -> Result<usize> {
-    let row_names = table.header().first().is_some_and(String::is_empty).then_some(0);
-    table.column("item").or(row_names).ok_or_else(|| {
-        Error::file(table.path(), "add a column named item, with the names that the response files use")
+fn name_column(columns: &UnusedColumns<'_>) -> Result<usize> {
+    // R writes row names under an empty heading.
+    let row_names = || columns.table.header().first()?.is_empty().then(|| columns.take_at(0));
+    let column = columns.take(&["item", "item id", "item name"]).or_else(row_names);
+    column.or_else(|| columns.take(&["name", "id"])).ok_or_else(|| {
+        Error::file(
+            columns.table.path(),
+            "add a column named item, with the names that the response files use",
+        )
     })
+}
+
+/// A setting of the whole scale: the `given` one, or else the one value in a column with one of `names`.
+fn for_all_items(columns: &UnusedColumns<'_>, names: &[&str], given: Option<f64>) -> Result<Option<f64>> {
+    let Some(column) = columns.take(names).filter(|_| given.is_none()) else { return Ok(given) };
+    let mut first = None;
+    for row in columns.table.rows() {
+        if row.number(column)?.is_some_and(|value| *first.get_or_insert(value) != value) {
+            return Err(row.error(column, "it differs from the rows above; `thetabox link` joins two scales"));
+        }
+    }
+    Ok(first)
 }
 
 fn kind_of(items: &[ModelItem]) -> ModelKind {
@@ -102,26 +131,13 @@ fn kind_of(items: &[ModelItem]) -> ModelKind {
 
 fn population(
     table: &Table,
-    options: &ImportOptions,
+    dialect: Dialect,
+    (mean, sd): (Option<f64>, Option<f64>),
     kind: ModelKind,
     notes: &mut Vec<String>,
 ) -> Result<Population> {
-    let stated = |name: &str| -> Result<Option<f32>> {
-        let Some(column) = table.column(name) else { return Ok(None) };
-        let mut first = None;
-        for row in table.rows() {
-            if row.number(column)?.is_some_and(|value| *first.get_or_insert(value) != value) {
-                return Err(
-                    row.error(column, "it differs from the rows above; `thetabox link` joins two scales")
-                );
-            }
-        }
-        Ok(first.map(|value| value as f32))
-    };
-    let mean = options.ability_mean.or(stated("ability_mean")?);
-    let sd = options.ability_sd.or(stated("ability_sd")?);
     if sd.is_none() && kind == ModelKind::Rasch {
-        if options.from == Dialect::Mirt {
+        if dialect == Dialect::Mirt {
             return Err(Error::file(
                 table.path(),
                 "every slope is 1, so this is a Rasch model, whose ability SD mirt fits apart from the items; \
@@ -132,13 +148,44 @@ fn population(
             "Every slope is 1 and no ability SD was given, so it is taken as 1; see --ability-sd.".into(),
         );
     }
-    let population = Population::normal(mean.unwrap_or(0.0), sd.unwrap_or(1.0));
+    let population = Population::normal(mean.unwrap_or(0.0) as f32, sd.unwrap_or(1.0) as f32);
     population.prior()?;
     Ok(population)
 }
 
+/// The columns of thetabox's own table that stand beside the parameters.
+struct Details {
+    se_slope: Option<usize>,
+    se_difficulties: Vec<usize>,
+    se_guessing: Option<usize>,
+    answered: Option<usize>,
+    flags: Option<usize>,
+    key: Option<usize>,
+    scores: Option<usize>,
+}
+
+impl Details {
+    fn of(columns: &UnusedColumns<'_>) -> Self {
+        let se_steps = names::numbered(columns, &["seb"], 1);
+        Self {
+            se_slope: columns.take(&["se_a"]),
+            se_difficulties: columns.take(&["se_b"]).into_iter().chain(se_steps).collect(),
+            se_guessing: columns.take(&["se_c"]),
+            answered: columns.take(&["n"]),
+            flags: columns.take(&["flags"]),
+            key: columns.take(&["key"]),
+            scores: columns.take(&["scores"]),
+        }
+    }
+}
+
+/// A cell that is there and not empty, with its column.
+fn filled<'t>(row: TableRow<'t>, column: Option<usize>) -> Option<(usize, &'t str)> {
+    column.map(|column| (column, row.text(column))).filter(|(_, text)| !matches!(*text, "" | "NA"))
+}
+
 struct RowReader<'a> {
-    table: &'a Table,
+    details: Details,
     layout: Layout,
     names: usize,
     keys: HashMap<&'a str, u8>,
@@ -161,7 +208,7 @@ impl RowReader<'_> {
         if steps.is_some_and(|steps| steps != usize::from(item.highest_score())) {
             return Err(row.error(self.names, format!("item {name}'s key or scores do not match its steps")));
         }
-        let (column, remarks) = self.text(row, "flags").unwrap_or((self.names, ""));
+        let (column, remarks) = filled(row, self.details.flags).unwrap_or((self.names, ""));
         let (mut flags, kept_out) = Flag::parse_remarks(remarks).map_err(|words| {
             let remedy =
                 "write `kept out of exams` before it to withdraw the item, or delete it to use the item";
@@ -182,27 +229,21 @@ impl RowReader<'_> {
             item,
             standard_errors: parameters.as_ref().map_or(Ok(None), |_| self.standard_errors(row))?,
             parameters,
-            answered: optional(row, self.table.column("n"))?.unwrap_or(0.0) as u64,
+            answered: optional(row, self.details.answered)?.unwrap_or(0.0) as u64,
             flags,
         })
-    }
-
-    /// A cell that is there and not empty, with its column.
-    fn text<'t>(&self, row: TableRow<'t>, heading: &str) -> Option<(usize, &'t str)> {
-        let column = self.table.column(heading)?;
-        Some((column, row.text(column))).filter(|(_, text)| !matches!(*text, "" | "NA"))
     }
 
     fn coding(&self, row: TableRow<'_>, name: &str, steps: Option<usize>) -> Result<Coding> {
         if let Some(&key) = self.keys.get(name) {
             return Ok(Coding::Key(key));
         }
-        if let Some((column, text)) = self.text(row, "key") {
+        if let Some((column, text)) = filled(row, self.details.key) {
             return option_position(text)
                 .map(Coding::Key)
                 .ok_or_else(|| row.error(column, "a key is an option's letter or number"));
         }
-        if let Some((column, text)) = self.text(row, "scores") {
+        if let Some((column, text)) = filled(row, self.details.scores) {
             if let Some(list) = text.strip_prefix("marks ") {
                 let marks: Option<Vec<_>> = list.split_whitespace().map(|mark| mark.parse().ok()).collect();
                 let marks = marks.filter(|marks| marks.is_sorted_by(|lower, higher| lower < higher));
@@ -221,13 +262,12 @@ impl RowReader<'_> {
     }
 
     fn standard_errors(&self, row: TableRow<'_>) -> Result<Option<StandardErrors>> {
-        let number = |heading| optional(row, self.table.column(heading));
         let mut difficulties = Vec::new();
-        for column in self.table.column("se_b").into_iter().chain(numbered(self.table, "se_b", 1)) {
+        for &column in &self.details.se_difficulties {
             difficulties.extend(row.number(column)?.map(|se| se as f32));
         }
-        let discrimination = number("se_a")?.map(|se| (se * self.scaling) as f32);
-        let guessing = number("se_c")?.map(|se| se as f32);
+        let discrimination = optional(row, self.details.se_slope)?.map(|se| (se * self.scaling) as f32);
+        let guessing = optional(row, self.details.se_guessing)?.map(|se| se as f32);
         let any = discrimination.is_some() || !difficulties.is_empty();
         Ok(any.then_some(StandardErrors { discrimination, difficulties, guessing }))
     }

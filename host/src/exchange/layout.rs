@@ -1,8 +1,10 @@
 //! Which columns of a table hold which parameters, and the conversion of a row to thetabox's metric.
 
-use super::{Dialect, ImportOptions};
+use super::Dialect;
+use super::names::{self, numbered, parameter};
 use crate::model::Parameters;
-use crate::tables::{Table, TableRow};
+use crate::tables::text::{self, heading_key};
+use crate::tables::{Table, TableRow, UnusedColumns};
 use crate::{Error, Result};
 
 /// The columns of one table, by meaning.
@@ -15,34 +17,32 @@ pub(super) struct Layout {
     /// A partial-credit item's locations, from the first step.
     steps: Vec<usize>,
     /// Whether locations are mirt's intercepts, as opposed to difficulties.
-    intercepts: bool,
+    pub intercepts: bool,
+    /// mirt's `d0`.
+    first_intercept: Option<usize>,
     guessing: Option<usize>,
     upper_asymptote: Option<usize>,
     /// Columns that may hold one value only, with that value and what any other would mean.
     fixed: Vec<(usize, f64, &'static str)>,
 }
 
-/// The columns `prefix`+`first`, `prefix`+`first + 1`, … for as long as the table has them.
-pub(super) fn numbered(table: &Table, prefix: &str, first: usize) -> Vec<usize> {
-    (first..).map_while(|number| table.column(&format!("{prefix}{number}"))).collect()
-}
-
 impl Layout {
-    pub fn of(table: &Table, options: &ImportOptions) -> Result<Self> {
-        let layout = match options.from {
-            Dialect::Thetabox => Self::own(table),
-            Dialect::Mirt => Self::mirt(table, options.gpcm),
-            Dialect::Catr => Self::catr(table),
+    /// Takes the columns of parameters out of `columns`.
+    pub fn of(columns: &UnusedColumns<'_>, dialect: Dialect) -> Result<Self> {
+        let layout = match dialect {
+            Dialect::Thetabox => Self::own(columns),
+            Dialect::Mirt => Self::mirt(columns),
+            Dialect::Catr => Self::catr(columns),
         };
-        layout.map_err(|message| Error::file(table.path(), message))
+        layout.map_err(|message| Error::file(columns.table.path(), message))
     }
 
-    fn own(table: &Table) -> Result<Self, &'static str> {
-        let has = |name| table.column(name).is_some();
+    fn own(columns: &UnusedColumns<'_>) -> Result<Self, &'static str> {
+        let has = |name| columns.iter().any(|(_, heading)| heading_key(heading) == name);
         if has("d") {
             return Err(
                 "column d is an intercept in mirt and an upper asymptote in catR; say which with --from \
-                        mirt or --from catr",
+                        mirt or --from catr. If it is the constant 1.7, head it scaling",
             );
         }
         if ["a1", "g", "u"].into_iter().any(has) {
@@ -52,68 +52,61 @@ impl Layout {
             return Err("these look like catR's columns; if they are, add --from catr");
         }
         let layout = Self {
-            slope: table.column("a"),
-            location: table.column("b"),
-            steps: numbered(table, "b", 1),
-            guessing: table.column("c"),
+            slope: parameter(columns, names::SLOPE),
+            location: parameter(columns, names::DIFFICULTY),
+            steps: numbered(columns, names::STEP, 1),
+            guessing: parameter(columns, names::GUESSING),
+            upper_asymptote: parameter(columns, names::UPPER_ASYMPTOTE),
             ..Self::default()
         };
-        layout.complete("the columns must be item,a,b and optionally c, with b1,b2,… for partial credit")
+        layout.complete(
+            "the columns must be item,a,b and optionally c, or item,discrimination,difficulty,guessing, with \
+             b1,b2,… for partial credit; a Rasch item's a is 1",
+        )
     }
 
-    fn mirt(table: &Table, gpcm: bool) -> Result<Self, &'static str> {
+    fn mirt(columns: &UnusedColumns<'_>) -> Result<Self, &'static str> {
         const EXPECTED: &str = "mirt's columns are a1,d,g,u or a1,d0,d1,…, or with IRTpars a,b,g,u; for a,b,c,d \
                                 use --from catr";
-        let intercepts = table.column("a1").is_some();
+        let intercepts = columns.table.column("a1").is_some();
         let (slope, location) = if intercepts { ("a1", "d") } else { ("a", "b") };
-        if table.column("c").is_some() || table.column(if intercepts { "b" } else { "d" }).is_some() {
+        if columns.take(&["c", if intercepts { "b" } else { "d" }]).is_some() {
             return Err(EXPECTED);
         }
-        let steps = numbered(table, location, 1);
-        if !steps.is_empty() && intercepts && table.column("d0").is_none() {
-            return Err(
-                "d1,d2,… without d0 is mirt's graded model, which thetabox does not have; fit the items \
-                        with itemtype = \"gpcm\"",
-            );
-        }
-        if !steps.is_empty() && !intercepts && !gpcm {
-            return Err(
-                "mirt writes a,b1,b2,… for both graded and gpcm items, and thetabox has only the second; \
-                        add --gpcm if these are gpcm items",
-            );
-        }
-        let further_slopes = numbered(table, "a", 2).into_iter();
+        let first_intercept = columns.take(&["d0"]);
+        let further_slopes = numbered(columns, &["a"], 2).into_iter();
         let mut fixed: Vec<_> = further_slopes.map(|column| (column, 0.0, "a second dimension")).collect();
-        let scoring = numbered(table, "ak", 0).into_iter().zip(0_u8..);
+        let scoring = numbered(columns, &["ak"], 0).into_iter().zip(0_u8..);
         fixed.extend(scoring.map(|(column, score)| (column, score.into(), "a nominal model")));
-        fixed.extend(table.column("d0").map(|column| (column, 0.0, "a nominal model")));
+        fixed.extend(first_intercept.map(|column| (column, 0.0, "a nominal model")));
         let layout = Self {
-            slope: table.column(slope),
-            location: table.column(location),
-            steps,
+            slope: columns.take(&[slope]),
+            location: columns.take(&[location]),
+            steps: numbered(columns, &[location], 1),
             intercepts,
-            guessing: table.column("g"),
-            upper_asymptote: table.column("u"),
+            first_intercept,
+            guessing: columns.take(&["g"]),
+            upper_asymptote: columns.take(&["u"]),
             fixed,
         };
         layout.complete(EXPECTED)
     }
 
-    fn catr(table: &Table) -> Result<Self, &'static str> {
-        let steps = numbered(table, "deltaj", 1);
+    fn catr(columns: &UnusedColumns<'_>) -> Result<Self, &'static str> {
+        let steps = numbered(columns, &["deltaj"], 1);
         if !steps.is_empty() {
-            return Ok(Self { slope: table.column("alphaj"), steps, ..Self::default() });
+            return Ok(Self { slope: columns.take(&["alphaj"]), steps, ..Self::default() });
         }
         const EXPECTED: &str = "catR's columns are a,b,c,d, or alphaj,deltaj1,… for its GPCM and PCM; thetabox \
                                 has none of its other models; for a1,d,g,u or a,b,g,u use --from mirt";
-        if table.column("g").is_some() || table.column("u").is_some() {
+        if columns.take(&["g", "u"]).is_some() {
             return Err(EXPECTED);
         }
         let layout = Self {
-            slope: table.column("a"),
-            location: table.column("b"),
-            guessing: table.column("c"),
-            upper_asymptote: table.column("d"),
+            slope: columns.take(&["a"]),
+            location: columns.take(&["b"]),
+            guessing: columns.take(&["c"]),
+            upper_asymptote: columns.take(&["d"]),
             ..Self::default()
         };
         layout.complete(EXPECTED)
@@ -122,6 +115,44 @@ impl Layout {
     fn complete(self, otherwise: &'static str) -> Result<Self, &'static str> {
         let located = self.location.is_some() || !self.steps.is_empty();
         if located && self.slope.is_some() { Ok(self) } else { Err(otherwise) }
+    }
+
+    /// Whether a row has several steps. With only one, every model of ordered scores is the 2PL.
+    pub fn has_steps(&self, row: TableRow<'_>) -> bool {
+        is_number(row, self.steps.get(1).copied())
+    }
+
+    /// mirt gives a partial-credit item a `d0`, and a graded item none.
+    pub fn is_graded(&self, row: TableRow<'_>) -> bool {
+        self.intercepts && self.has_steps(row) && !is_number(row, self.first_intercept)
+    }
+
+    pub fn lacks_guessing(&self, row: TableRow<'_>) -> bool {
+        is_number(row, self.slope) && !is_number(row, self.guessing)
+    }
+
+    /// Classical test theory calls the share of right answers difficulty, and a correlation discrimination.
+    pub fn refuse_classical_statistics(&self, table: &Table) -> Result<()> {
+        let is_classical = |column: usize, word: &str, least: f64| {
+            let mut values = table.rows().filter_map(|row| text::number(row.text(column)));
+            heading_key(&table.header()[column]).contains(word)
+                && values.clone().next().is_some()
+                && values.all(|value| (least..=1.0).contains(&value))
+        };
+        match self.slope.zip(self.location) {
+            Some((slope, location))
+                if is_classical(location, "diff", 0.0)
+                    && is_classical(slope, "disc", -1.0)
+                    && table.rows().any(|row| text::number(row.text(slope)).is_some_and(|it| it < 1.0)) =>
+            {
+                Err(table.heading_error(
+                    location,
+                    "every value is from 0 to 1, so these may be shares of right answers, with correlations beside \
+                     them; if they are IRT parameters, head the columns a and b",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The most steps that a row can hold.
@@ -198,4 +229,8 @@ impl Layout {
 /// The number in a column that the table may not have.
 pub(super) fn optional(row: TableRow<'_>, column: Option<usize>) -> Result<Option<f64>> {
     column.map_or(Ok(None), |column| row.number(column))
+}
+
+fn is_number(row: TableRow<'_>, column: Option<usize>) -> bool {
+    column.is_some_and(|column| text::number(row.text(column)).is_some())
 }

@@ -4,6 +4,8 @@ mod export;
 mod import;
 mod layout;
 mod link;
+mod names;
+mod stated_models;
 
 pub use export::ParameterTable;
 pub use import::{ImportOptions, import};

@@ -17,6 +17,7 @@ mod source;
 mod stream;
 mod table;
 pub(crate) mod text;
+mod unused;
 mod workbook;
 mod write;
 
@@ -33,3 +34,4 @@ pub use source::TextReader;
 pub use table::{Table, TableRow};
 #[doc(hidden)]
 pub use text::printable;
+pub(crate) use unused::UnusedColumns;

@@ -53,12 +53,12 @@ pub fn fold(name: &str) -> String {
 }
 
 /// A heading as it is compared with a usual one: `Student ID` and `student_id` are both `studentid`.
-pub(super) fn heading_key(heading: &str) -> String {
+pub(crate) fn heading_key(heading: &str) -> String {
     fold(heading).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 /// A finite number, in either width, with a decimal point or comma.
-pub(super) fn number(text: &str) -> Option<f64> {
+pub(crate) fn number(text: &str) -> Option<f64> {
     fold(text)
         .replace(['−', '–'], "-")
         .replace(',', ".")
@@ -115,7 +115,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Whether [folded](fold) text is one of the usual ways to say that there is no value.
-pub(super) fn is_absent(folded: &str) -> bool {
+pub(crate) fn is_absent(folded: &str) -> bool {
     matches!(
         folded,
         "na" | "n/a" | "#n/a" | "<na>" | "nan" | "null" | "." | "-" | "−" | "–" | "—" | "―" | "‐" | "ー"

@@ -64,7 +64,40 @@ fn d_is_an_intercept_from_mirt_and_an_asymptote_from_catr() {
 }
 
 #[test]
+fn parameters_are_known_by_their_usual_names() {
+    for header in [
+        "item,a,b,guessing",
+        "Item ID,Discrimination,Difficulty,Pseudo-guessing",
+        "name,a_param,b_param,c_param",
+        "item,Slope (a),Location (b),Lower asymptote (c)",
+        "id,IRT_a,par.b,c parameter",
+        ",Dscrmn,Dffclt,Gussng",
+        "item,識別力,困難度,当て推量",
+    ] {
+        let table = imported(&format!("{header}\nq1,2,-0.5,0.25\n"), "");
+        assert!(table.ends_with("\nq1,2,-0.5,0.25,,,0,\n"), "{header}: {table}");
+    }
+    let steps = imported("item,a,b1,b2\nq1,2,0,1\nq2,2,1,\n", "");
+    assert_eq!(imported("item,model,slope,step_1,step_2\nq1,GPCM,2,0,1\nq2,GRM,2,1,\n", ""), steps);
+    assert_eq!(imported("item,itemtype,a,b1,b2\nq1,gpcm,2,0,1\nq2,2PL,2,1,\n", "--from mirt"), steps);
+}
+
+#[test]
+fn every_column_that_is_not_used_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("t.csv", "item,a,b,difficulty,year,infit,rank,empty\nq1,2,0,easy,2024,1.02,0.5,\n");
+    let output = scratch.run("import t.csv -o m --ignore rank", b"");
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.success() && notes.contains("not used: `difficulty`, `year`, `infit`\n"),
+        "{notes}"
+    );
+}
+
+#[test]
 fn scaling_multiplies_slopes_once() {
+    let stated = "item,a,b,scaling\nq1,2,0.5,1.7\n";
+    assert!(imported(stated, "").contains("q1,3.4,") && imported(stated, "--scaling 1.5").contains("q1,3,"));
     assert!(imported("item,a,b,se_a\nq1,2,0.5,1\n", "--scaling 1.7").ends_with("q1,3.4,0.5,0,1.7,,0,\n"));
     assert!(imported("item,a1,d\nq1,2,-1\n", "--from mirt --scaling 1.7").ends_with("q1,3.4,0.5,0,,,0,\n"));
 }
@@ -114,6 +147,25 @@ fn a_table_that_could_be_misread_is_refused() {
         ("item,a,b\nq1,2,", "", "row 2"),
         ("item,a,b\nq1,99,0", "", "discrimination"),
         ("a,b\n2,0", "", "column named item"),
+        ("item,model,a,b1,b2\nq1,GPCM,2,0,1\nq7,GRM,2,0,1", "", "items `q7` are graded"),
+        ("item,kind,a,b1,b2\nq7,Graded response,2,0,1", "--gpcm", "items `q7` are graded"),
+        ("item,IRT model,a,b1,b2\nq7,GR,2,0,1", "", "--gpcm"),
+        (
+            "item,a1,d0,d1,d2\nq1,2,0,1,0\nq7,2,NA,1,0\nq8,1,,1,0",
+            "--from mirt",
+            "items `q7`, `q8` are graded",
+        ),
+        ("item,model,a,b\nq7,3PL,2,0", "", "`q7` are said to have guessing"),
+        ("item,a,b,upper asymptote\nq7,2,0,0.9", "", "q7 has an upper asymptote"),
+        ("item,a,b,d1,d2\nq1,2,0,1,-1", "", "column d1"),
+        ("item,a,b,tau1,tau2\nq1,2,0,1,-1", "", "column tau1"),
+        ("item,a,b1,b3\nq1,2,0,1", "", "column b3"),
+        ("item,a,b,slope\nq1,2,0,1", "", "column slope"),
+        ("item,a,b,lambda\nq1,2,0,0.2", "", "--ignore `lambda`"),
+        ("item,a1,d,guessing\nq1,2,0,0.2", "--from mirt", "column guessing"),
+        ("item,a,b,scaling\nq1,2,0,1.7\nq2,2,0,1", "", "row 3, column scaling"),
+        ("item,difficulty,discrimination\nq1,0.8,0.31\nq2,0.45,0.4", "", "shares of right answers"),
+        ("item,a,b\nq1,2,0", "--ignore lambda", "no column named lambda"),
     ] {
         scratch.write("t.csv", table).refuses(&format!("import t.csv -o m {options}"), &[phrase]);
     }

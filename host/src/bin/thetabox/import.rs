@@ -10,8 +10,9 @@ use thetabox::tables::{ItemSheet, Table};
 
 /// Make a model from a table of item parameters
 ///
-/// Reads the table of `thetabox items`, mirt's coef(fit, simplify = TRUE)$items, or a catR item bank. Items are
-/// named in a column `item`, or by R's row names. A row with empty parameters is an item that never counts.
+/// Reads the table of `thetabox items`, one headed item,discrimination,difficulty,guessing, mirt's
+/// coef(fit, simplify = TRUE)$items, or a catR item bank. Items are named in a column `item`, or by R's row names.
+/// A row with empty parameters is an item that never counts.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  thetabox import coef.csv --from mirt -o maths.model\n  \
                         thetabox import bank.csv --from catr --scaling 1.7 -o maths.model")]
@@ -24,7 +25,8 @@ pub struct Args {
     /// Whose column layout the table has
     #[arg(long, value_enum, default_value_t, value_name = "TOOL")]
     from: Dialect,
-    /// The constant in exp(−D·a(θ − b)), if the parameters were made with one: usually 1.7 or 1.702
+    /// The constant in exp(−D·a(θ − b)), if the parameters were made with one: usually 1.7 or 1.702 [default: the
+    /// table's scaling, or 1]
     #[arg(long, value_name = "D")]
     scaling: Option<f64>,
     /// The examinees' mean ability [default: the table's ability_mean, or 0]
@@ -42,6 +44,9 @@ pub struct Args {
     /// Keys (a table item,key, GIFT or Aiken), so that the model can score chosen options
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
+    /// Columns that hold no parameter, whatever they look like
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    ignore: Vec<String>,
     /// Print a summary as JSON
     #[arg(long)]
     json: bool,
@@ -57,6 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         gpcm: args.gpcm,
         lowest_score: args.lowest_score,
         items: args.items.as_deref().map(ItemSheet::read).transpose()?,
+        ignore: args.ignore,
     };
     let model = import(&Table::read(&args.table)?, &options)?;
     model.save(&args.output)?;
