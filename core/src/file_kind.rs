@@ -36,7 +36,7 @@ impl FileKind {
     /// The newest format version that this release writes. It reads every earlier one.
     pub const fn version(self) -> u16 {
         match self {
-            Self::Model => 2,
+            Self::Model | Self::Bank => 2,
             _ => 1,
         }
     }

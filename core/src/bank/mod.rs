@@ -78,6 +78,9 @@ impl<'a> Bank<'a> {
         let fingerprint = file.seal.get(0).map_or(checksum, |seal| u128::from_le_bytes(seal.tag) as u64);
         let (layout, rest) = postcard::take_from_bytes(file.layout).map_err(|_| FileKind::Bank.garbled())?;
         let bank = Self { layout, sections: Sections::read(rest)?, file, fingerprint };
+        if encoding::version_of(bytes) < Some(bank.version()) {
+            return Err(FileKind::Bank.garbled());
+        }
         bank.layout.check()?;
         bank.check_secrets()?;
         Ok(bank)

@@ -76,6 +76,12 @@ impl<'a> Sections<'a> {
 }
 
 impl<'a> Bank<'a> {
+    /// The earliest format version that can hold this bank.
+    #[doc(hidden)]
+    pub fn version(&self) -> u16 {
+        1 + u16::from(self.sections.needs != 0 || !self.sections.list.is_empty())
+    }
+
     /// Whether a device must have `capability` to give this exam.
     pub fn needs(&self, capability: Capability) -> bool {
         let in_layout = match capability {

@@ -73,10 +73,20 @@ pub fn written_len(body: &impl Serialize) -> usize {
 
 /// Encodes and frames `body` at the start of `buffer`, and returns the part used.
 pub fn write<'b>(kind: FileKind, body: &impl Serialize, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
+    write_as(kind, kind.version(), body, buffer)
+}
+
+/// The same for a `body` that an earlier `version` of the format can hold.
+pub fn write_as<'b>(
+    kind: FileKind,
+    version: u16,
+    body: &impl Serialize,
+    buffer: &'b mut [u8],
+) -> Result<&'b [u8], Error> {
     let mut out = Writer::new(body_of(buffer));
     out.encode(body);
     let length = out.len();
-    frame(kind, buffer, length)
+    frame_as(kind, version, buffer, length)
 }
 
 /// The part of `buffer` that a frame leaves for a body.
@@ -87,12 +97,16 @@ pub(crate) fn body_of(buffer: &mut [u8]) -> &mut [u8] {
 
 /// Frames the first `length` bytes of [`body_of`] the buffer, where they are.
 pub(crate) fn frame(kind: FileKind, buffer: &mut [u8], length: usize) -> Result<&[u8], Error> {
+    frame_as(kind, kind.version(), buffer, length)
+}
+
+fn frame_as(kind: FileKind, version: u16, buffer: &mut [u8], length: usize) -> Result<&[u8], Error> {
     let needed = length.saturating_add(FRAME_LEN);
     let too_small = Error::BufferTooSmall { kind, found: buffer.len(), needed };
     let file = buffer.get_mut(..needed).ok_or(too_small)?;
     let (covered, checksum) = file.split_last_chunk_mut::<CHECKSUM_LEN>().ok_or(too_small)?;
     let length = u32::try_from(length).map_err(|_| kind.malformed("it is larger than 4 GiB"))?;
-    let ([m0, m1, m2, m3], [v0, v1]) = (kind.magic(), kind.version().to_le_bytes());
+    let ([m0, m1, m2, m3], [v0, v1]) = (kind.magic(), version.to_le_bytes());
     let [l0, l1, l2, l3] = length.to_le_bytes();
     *covered.first_chunk_mut().ok_or(too_small)? = [m0, m1, m2, m3, v0, v1, l0, l1, l2, l3];
     *checksum = checksum_of(covered).to_le_bytes();

@@ -1,19 +1,19 @@
 //! A bank's tables, encoded and waiting only for their exposure parameters.
 
 use foldhash::HashMap;
-use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, FileKind, ItemRecord, ItemShape, Table};
+use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, ItemRecord, ItemShape, Table};
 use thetabox_core::{Input, Prior, Rules, Surprise};
 
 use super::blueprint::Blueprint;
-use super::entries::{OwnedEntries, encoded};
+use super::entries::{OwnedEntries, encoded, framed};
 use super::entry::Entry;
 use super::scale::Grades;
 use super::sections::Sections;
 use super::wording::Wording;
 use super::written::WrittenPart;
 use super::{Codebook, Exam};
+use crate::Result;
 use crate::model::{Drm, Model, OwnedTable};
-use crate::{Result, files};
 
 pub(super) struct Draft<'a> {
     pub rules: Rules,
@@ -142,9 +142,11 @@ impl<'a> Draft<'a> {
             written: self.written.view(),
             written_seconds: self.written_seconds,
         };
-        let layout = [encoded(&layout), self.sections.bytes()].concat();
+        let sections = self.sections.bytes();
+        let version = if sections.is_empty() { 1 } else { 2 };
+        let layout = [encoded(&layout), sections].concat();
         let file = BankFile { seal: Table::default(), layout: &layout, secrets: self.secrets.view() };
-        files::framed(FileKind::Bank, &file)
+        framed(&file, version)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Builds a bank's lists of byte strings.
+//! Builds a bank's lists of byte strings, and its file.
 
 use serde::Serialize;
-use thetabox_core::format::{Entries, Table};
+use thetabox_core::format::{self, BankFile, Entries, FileKind, Table};
 
+use crate::Result;
 use crate::model::OwnedTable;
 
 #[derive(Default)]
@@ -32,6 +33,13 @@ impl OwnedEntries {
         self.bytes.extend_from_slice(entry);
         self.ends.push(self.bytes.len() as u32);
     }
+}
+
+/// The bytes of a bank's file.
+pub(crate) fn framed(file: &BankFile<'_>, version: u16) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; format::written_len(file)];
+    format::write_as(FileKind::Bank, version, file, &mut bytes)?;
+    Ok(bytes)
 }
 
 pub(super) fn encoded(value: &impl Serialize) -> Vec<u8> {

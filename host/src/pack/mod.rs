@@ -20,7 +20,7 @@ use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
 pub use codebook::read_responses;
 use draft::{Contents, Draft};
-pub(crate) use entries::OwnedEntries;
+pub(crate) use entries::{OwnedEntries, framed};
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};
 pub(crate) use options::shown as shown_option;
 use scale::Grades;

@@ -24,8 +24,8 @@ use thetabox_core::{Bank, Key, Provision, Stretch, StretchBlock, UnlockCode};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::OwnedTable;
-use crate::pack::OwnedEntries;
-use crate::{Error, Result, files};
+use crate::pack::{OwnedEntries, framed};
+use crate::{Error, Result};
 
 /// Seals the bytes of an unsealed bank.
 ///
@@ -100,5 +100,5 @@ fn rewrite(
         let secret = bank.secret(index).ok_or(thetabox_core::Error::Altered { kind: FileKind::Bank })?;
         secrets.push_secret(secret.name, &body_of(index, secret)?);
     }
-    files::framed(FileKind::Bank, &BankFile { seal, layout: bank.file().layout, secrets: secrets.view() })
+    framed(&BankFile { seal, layout: bank.file().layout, secrets: secrets.view() }, bank.version())
 }
