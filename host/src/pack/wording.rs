@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use thetabox_core::{Image, Marking, Question, WrittenQuestion};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{options, refuse, some_of};
 use crate::Result;
@@ -20,13 +21,17 @@ pub(super) struct Wording<'a> {
 }
 
 impl<'a> Wording<'a> {
-    /// Reads the images, and names each that is missing or unfit.
+    /// Checks the options, reads the images, and names each that is missing or unfit.
     pub fn gather(
         rows: impl Iterator<Item = &'a SheetItem> + Clone,
         shuffled: bool,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let rows = || rows.clone();
+        let unfair = some_of(rows().filter(|row| repeats_scored_option(row)).map(|row| row.name.as_str()));
+        if !unfair.is_empty() {
+            return refuse(format!("{unfair}: two options read the same but score differently; reword one"));
+        }
         let (mut images, mut faults, mut bytes) = (IndexMap::default(), Vec::new(), 0);
         for (row, image) in rows().filter_map(|row| Some((row, row.image.as_ref()?))) {
             if !images.contains_key(&*image.path) {
@@ -63,6 +68,7 @@ impl<'a> Wording<'a> {
             },
             "TeX is shown as it is typed; use Unicode signs or an image",
         );
+        note(|row| equal_options(row).next().is_some(), "two wrong options read the same");
         Ok(Self { images, shuffled })
     }
 
@@ -99,4 +105,17 @@ impl<'a> Wording<'a> {
         let (index, _, file) = self.images.get_full(&*image.path)?;
         Some(Image { index: index as u16, media_type: file.media_type, alt: &image.alt })
     }
+}
+
+/// The positions of each two options that an examinee cannot tell apart.
+fn equal_options(row: &SheetItem) -> impl Iterator<Item = [usize; 2]> {
+    let seen = |option: &String| options::shown(option).trim().nfc().collect::<String>();
+    let texts: Vec<String> = row.options.iter().map(seen).collect();
+    let pairs = (0..texts.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
+    pairs.filter(move |&[earlier, later]| texts[earlier] == texts[later])
+}
+
+/// With no key, the options are a scale, and each has its own score.
+fn repeats_scored_option(row: &SheetItem) -> bool {
+    equal_options(row).any(|pair| row.key.is_none_or(|key| pair.contains(&key.into())))
 }

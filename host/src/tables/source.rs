@@ -49,6 +49,8 @@ pub(super) struct Source<'a> {
     pub path: PathBuf,
     /// The sheet that was read, if the file is a workbook.
     pub sheet: Option<String>,
+    /// What that sheet shows and the text lacks, if people will read it.
+    pub losses: Vec<workbook::Loss>,
     /// The length of the text, where it is known beforehand.
     pub length: Option<u64>,
     bytes: Bytes<'a>,
@@ -81,6 +83,7 @@ impl<'a> Source<'a> {
         let mut source = Self {
             path,
             sheet: None,
+            losses: Vec::new(),
             length,
             bytes,
             allowance: usize::MAX,
@@ -115,7 +118,7 @@ impl<'a> Source<'a> {
         let sheet = sheet.map_err(|cause| self.error(cause))?;
         (self.sheet, self.length) = (Some(sheet.name), Some(sheet.csv.len() as u64));
         (self.bytes, self.allowance) = (Box::new(Cursor::new(sheet.csv)), usize::MAX);
-        self.has_encoding = true;
+        (self.has_encoding, self.losses) = (true, sheet.losses);
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! GIFT. The expected readings follow Moodle's description of the format, and its importer and exporter.
 
-use thetabox::tables::SheetItem;
+use thetabox::tables::{ItemSheet, SheetItem};
 
-use super::{number, parse, resaved, text};
+use super::{fixed_form, number, parse, resaved, text};
 use crate::reading::assert_refused;
 
 /// Laid out as Moodle exports.
@@ -87,6 +87,8 @@ fn each_kind_of_answer_is_read() {
     );
     assert_eq!(one("Pick {~a ~%100%b ~50% of c}").key, Some(1));
     assert_eq!(one("A -> B? {=a -> b ~b -> a}").options, ["a -> b", "b -> a"]);
+    assert_eq!(one(r"Tight {~C\#=B#Right~A#Wrong}").options, ["C#", "B", "A"]);
+    assert_eq!(one("Lines {\n= a\n= b # why\n}").typed, text("a\nb"));
     assert_eq!(one("Ratio? {=1:2:3 ~3:2:1}").options, ["1:2:3", "3:2:1"]);
     for (answers, key) in [
         ("{#-1..2.5}", number("-1", "2.5")),
@@ -128,6 +130,16 @@ fn what_cannot_be_asked_is_refused_by_line_and_name() {
         ("Match.{=a -> 1 =b -> 2}", "matching"),
         ("Tick two.{~%50%a ~%50%b ~%-100%c}", "multiple-response"),
         ("Solve.{~x = 1 =x = 2}", "more than one option is right"),
+        ("Law.{=F=ma}", "the = in `=F=ma`"),
+        ("Law.{=F = ma}", "write \\="),
+        ("City.{=Lima #capital = seat of government}", "write \\="),
+        ("Sum.{#=5 #as 2+3=5}", "write \\="),
+        ("Span.{=10~20 ~30~40}", "the ~ in `=10~20`"),
+        ("Time.{\n=long #it takes ~5 min\n~short\n}", "write \\~"),
+        ("Milk.{~=any~many}", "drop the ~"),
+        ("Runs on .NET?{=C# ~Java}", "the # in `C#`"),
+        ("Runs on .NET?{=C##Right}", "write \\#"),
+        ("Key.{=F# minor ~D major}", "write \\#"),
         ("Fill {1:SHORTANSWER:=in}.", "cloze"),
         ("Fill {=a} and {=b}.", "more than one {"),
         ("Read this passage.", "description"),
@@ -173,4 +185,13 @@ fn categories_that_end_alike_stay_apart() {
         "$CATEGORY: Algebra/Easy\nA{T}\n\n$CATEGORY: Shapes/Easy\n\nB{T}\n\n$CATEGORY: top/In//Out\n\nC{T}";
     let topics: Vec<_> = parse("q.txt", gift).unwrap().into_iter().filter_map(|item| item.topic).collect();
     assert_eq!(topics, ["Algebra/Easy", "Shapes/Easy", "In/Out"]);
+}
+
+#[test]
+fn equal_options_are_refused_if_they_score_differently() {
+    let packed =
+        |answers: &str| fixed_form(&ItemSheet { items: vec![one(&format!("::twins:: ?{{{answers}}}"))] });
+    assert_refused(packed("=é ~b ~e\u{301} [fixed]"), &["twins", "read the same"]);
+    assert!(packed("=a ~b ~b").unwrap().notes.contains(&"twins: two wrong options read the same".into()));
+    assert!(!packed("=Co ~CO").unwrap().notes.concat().contains("read the same"));
 }

@@ -5,6 +5,7 @@ mod gift;
 mod images;
 mod properties;
 mod typed;
+mod workbooks;
 
 use thetabox::Progress;
 use thetabox::pack::{Exam, Packed, pack};

@@ -3,6 +3,7 @@
 use thetabox::tables::{ItemSheet, SheetItem, Table};
 
 use super::assert_refused;
+use crate::support::Scratch;
 
 const SHEET: &str = "item,question,option_a,option_b,option_c,key,topic,enemies,pretest,level\n\
                      q1,\"1,000 + 1?\",1001,2,3,A,Number,q2,,4\n\
@@ -66,20 +67,36 @@ fn a_table_reads_numbers_and_names_what_is_none() {
 }
 
 #[test]
-fn a_percentage_in_an_ods_sheet_is_not_asked_as_a_plain_number() {
-    let cell = |text: &str| match text {
-        "50%" => r#"<table:table-cell office:value-type="percentage" office:value="0.5"/>"#.to_owned(),
-        _ => format!(
-            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
-        ),
-    };
-    let row = |line: &str| {
-        format!("<table:table-row>{}</table:table-row>", line.split(',').map(cell).collect::<String>())
-    };
-    let sheet = |option: &str| {
-        let rows = row("item,question,option_a,option_b,key") + &row(&format!("q1,Half?,{option},5%,A"));
-        ItemSheet::parse("items.ods", &super::ods(&rows))
-    };
-    assert_eq!(sheet("one half").unwrap().items[0].options, ["one half", "5%"]);
-    assert!(sheet("50%").unwrap_err().to_string().contains("format them as text"));
+fn a_column_that_is_not_used_is_named_or_stops_the_command() {
+    for heading in [
+        "passage",
+        "Reading Passage",
+        "audio_file",
+        "AudioURL",
+        "音声",
+        "option_a_image",
+        "distractor_a",
+        "answer",
+        "stem",
+    ] {
+        let sheet = SHEET.replace("level", heading);
+        assert_refused(parse(&sheet), &[&format!("column {heading}"), &format!("`note {heading}`")]);
+        assert_eq!(parse(&SHEET.replace("level", &format!("note {heading}"))), parse(SHEET));
+        assert_eq!(parse(&sheet.replace(",4\n", ",\n").replace(",5\n", ",\n")), parse(SHEET));
+    }
+    assert_refused(parse("item,question,key,type\nq1,Sort,abc,ordering\n"), &["column type"]);
+    assert_refused(parse("item,question,a,b,d,key\nq1,?,1,2,3,A\n"), &["column d"]);
+    assert_refused(parse("item,question,key,points\nq1,?,abc,two\n"), &["column points", "`two`"]);
+    assert!(parse("item,key,passage\nq1,A,P1\n").is_ok());
+
+    let scratch = Scratch::new();
+    scratch.write(
+        "q.csv",
+        "item,question,key,reading level,question_id,answer explanation\nq1,?,abc,3,17,As taught\n",
+    );
+    let notes = String::from_utf8(scratch.run("questions q.csv", b"").stderr).unwrap();
+    assert_eq!(
+        notes,
+        "note: q.csv: columns not used: `reading level`, `question_id`, `answer explanation`\n"
+    );
 }

@@ -84,7 +84,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// An OpenDocument workbook with one sheet of these rows.
-fn ods(rows: &str) -> Vec<u8> {
+pub fn ods(rows: &str) -> Vec<u8> {
     let content = format!(
         "<office:document-content><office:body><office:spreadsheet><table:table table:name=\"Sheet1\">{rows}\
          </table:table></office:spreadsheet></office:body></office:document-content>"

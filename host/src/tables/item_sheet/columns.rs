@@ -4,9 +4,10 @@ use foldhash::HashMap;
 use thetabox_core::MAX_OPTIONS;
 
 use super::keys::{Keys, Kind};
-use super::{SheetImage, SheetItem};
-use crate::tables::text::{self, fold, heading_key, option_letter, quoted};
-use crate::tables::{Table, TableRow, limits};
+use super::{SheetImage, SheetItem, formatted, unread};
+use crate::tables::text::{self, fold, option_letter, quoted};
+use crate::tables::workbook::Loss;
+use crate::tables::{Table, TableRow, UnusedColumns, limits};
 use crate::{Error, Result};
 
 pub(super) const NAME: &[&str] =
@@ -14,7 +15,7 @@ pub(super) const NAME: &[&str] =
 pub(super) const QUESTION: &[&str] = &["question", "question text", "stem", "問題文"];
 pub(super) const KEY: &[&str] = &["key", "answer key", "correct answer", "answer", "correct", "正解", "正答"];
 
-pub(super) fn read(table: &Table) -> Result<Vec<SheetItem>> {
+pub(super) fn read(table: &Table, losses: &[Loss]) -> Result<Vec<SheetItem>> {
     let columns = Columns::find(table)?;
     match table.rows().len() {
         0 => return Err(Error::file(table.path(), "there are no items below the header")),
@@ -31,6 +32,7 @@ pub(super) fn read(table: &Table) -> Result<Vec<SheetItem>> {
             return Err(row.error(columns.name, format!("{} is repeated from row {line}", quoted(name))));
         }
     }
+    formatted::refuse_losses(table, &columns, losses)?;
     let (mut topics, keys) = (HashMap::default(), Keys::new(table, &columns));
     let item = |row: TableRow<'_>| {
         // `Number` and `number` are one topic, spelled as it first was.
@@ -61,7 +63,7 @@ pub(super) fn cell<'t>(row: TableRow<'t>, column: Option<usize>) -> Option<(usiz
 
 pub(super) struct Columns {
     pub name: usize,
-    question: Option<usize>,
+    pub question: Option<usize>,
     pub options: Vec<usize>,
     pub key: Option<usize>,
     pub kind: Option<usize>,
@@ -78,52 +80,53 @@ pub(super) struct Columns {
 
 impl Columns {
     fn find(table: &Table) -> Result<Self> {
-        let any = |names: &[&str]| names.iter().find_map(|name| table.column(name));
+        let unused = UnusedColumns::of(table);
+        let any = |names: &[&str]| unused.take(names);
         let question = any(QUESTION);
         let option = |position: u8| {
             let labels = [option_letter(position).to_owned(), (position + 1).to_string()];
             let mut prefixes = ["option", "choice", "選択肢"].into_iter();
-            prefixes
-                .find_map(|prefix| labels.iter().find_map(|label| table.column(&format!("{prefix}{label}"))))
+            prefixes.find_map(|prefix| labels.iter().find_map(|label| any(&[&format!("{prefix}{label}")])))
         };
         let mut options: Vec<_> = (0..MAX_OPTIONS as u8).map_while(option).collect();
         if options.is_empty() && question.is_some() {
-            options =
-                (0..MAX_OPTIONS as u8).map_while(|position| table.column(option_letter(position))).collect();
+            options = (0..MAX_OPTIONS as u8).map_while(|position| any(&[option_letter(position)])).collect();
         }
+        // An office may have a `type` of its own, such as `recall`.
+        let names_kinds = |&column: &usize| {
+            table.rows().any(|row| {
+                Kind::named(row.text(column)).is_some_and(|kind| {
+                    kind == Kind::Choice || options.first().is_none_or(|&first| row.text(first).is_empty())
+                })
+            })
+        };
+        let mut kinds =
+            ["answer type", "question type", "type", "形式"].into_iter().filter_map(|it| table.column(it));
         let columns = Self {
             name: any(NAME).map_or_else(|| table.require("item"), Ok)?,
             question,
             key: any(KEY),
-            // An office may have a `type` of its own, such as `recall`.
-            kind: any(&["answer type", "question type", "type", "形式"]).filter(|&column| {
-                table.rows().any(|row| {
-                    Kind::named(row.text(column)).is_some_and(|kind| {
-                        kind == Kind::Choice
-                            || options.first().is_none_or(|&first| row.text(first).is_empty())
-                    })
-                })
-            }),
+            kind: kinds.find(names_kinds).map(|column| unused.take_at(column)),
             options,
             tolerance: any(&["tolerance", "許容誤差"]),
             match_case: any(&["match case", "case sensitive"]),
             limit: any(&["limit", "max length", "max characters", "字数", "字数制限"]),
-            marks: any(&["marks", "max marks", "配点"]),
+            marks: any(&["marks", "max marks", "points", "max points", "max score", "weight", "配点"]),
             image: any(&["image", "image file", "picture", "figure", "画像"]),
             image_alt: any(&["image alt", "alt", "alt text", "image description", "代替テキスト"]),
             topic: any(&["topic", "分野"]),
             enemies: any(&["enemies", "enemy"]),
-            pretest: table.column("pretest"),
+            pretest: any(&["pretest"]),
         };
-        columns.refuse_near_misses(table)?;
+        unread::account_for(&unused, &columns)?;
         if columns.key.is_none() && columns.question.is_none() {
             table.require("key")?;
         }
         Ok(columns)
     }
 
-    /// Columns of the office's own are welcome, but a misspelt one would lose its keys or rules unnoticed.
-    fn refuse_near_misses(&self, table: &Table) -> Result<()> {
+    /// The headings that the table lacks, of those that a slip could have hidden.
+    pub fn missing(&self) -> impl Iterator<Item = &'static str> {
         let known = [
             ("question", self.question),
             ("key", self.key),
@@ -136,29 +139,7 @@ impl Columns {
             ("enemies", self.enemies),
             ("pretest", self.pretest),
         ];
-        for (column, heading) in table.header().iter().enumerate() {
-            if column == self.name
-                || self.options.contains(&column)
-                || known.iter().any(|it| it.1 == Some(column))
-            {
-                continue;
-            }
-            let heading = heading_key(heading);
-            let is_near =
-                |name: &str| strsim::damerau_levenshtein(&heading, &heading_key(name)) <= 1 + name.len() / 7;
-            if let Some((name, _)) = known.iter().find(|(name, found)| found.is_none() && is_near(name)) {
-                return Err(
-                    table.heading_error(column, format!("did you mean `{name}`? Correct or rename it"))
-                );
-            }
-            if is_near("optiona") && heading != "optional" {
-                let last = option_letter(MAX_OPTIONS as u8 - 1).to_lowercase();
-                let rule =
-                    format!("options go in option_a, option_b, … up to option_{last}, with none left out");
-                return Err(table.heading_error(column, rule));
-            }
-        }
-        Ok(())
+        known.into_iter().filter(|(_, column)| column.is_none()).map(|(name, _)| name)
     }
 
     fn options(&self, row: TableRow<'_>) -> Result<Vec<String>> {

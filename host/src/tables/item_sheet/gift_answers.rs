@@ -63,11 +63,61 @@ fn split(answers: &str) -> Result<Vec<Answer<'_>>, String> {
         starts.insert(0, 0);
     }
     starts.push(answers.len());
-    starts.array_windows().map(|&[start, end]| answer(&answers[start..end])).collect()
+    let marked: Vec<&str> = starts.array_windows().map(|&[start, end]| &answers[start..end]).collect();
+    refuse_stray_signs(&marked)?;
+    marked.into_iter().map(answer).collect()
+}
+
+/// GIFT starts an answer at any `=` or `~`, so `{=F=ma}` accepts `F` and `ma`. Spacing tells what the author meant.
+fn refuse_stray_signs(marked: &[&str]) -> Result<(), String> {
+    let is_choice = marked.iter().any(|answer| answer.starts_with('~'));
+    let ends_line = |answer: &str| answer[answer.trim_end().len()..].contains('\n');
+    let is_spaced = |answer: &str| answer.ends_with(char::is_whitespace);
+    let (has_lines, has_spaces) =
+        (marked.iter().any(|it| ends_line(it)), marked.iter().any(|it| is_spaced(it)));
+    for &[before, answer] in marked.array_windows() {
+        let (sign, text) = answer.split_at(1);
+        if before == "~" && sign == "=" {
+            return Err("the right option starts with = alone; drop the ~ before it".into());
+        }
+        let is_stray = match is_choice {
+            _ if ends_line(before) => false,
+            _ if has_lines && find(before, "#").is_some() => true,
+            true => has_spaces && !is_spaced(before),
+            false => !is_spaced(before) || text.starts_with(' '),
+        };
+        if is_stray {
+            return Err(format!(
+                "the {sign} in {} would start another answer; write \\{sign} if it is text, or else give each answer \
+                 its own line",
+                quoted(&format!("{before}{}", answer.trim_end()))
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the `#` that starts an answer's feedback looks like the sharp of `C#` or `F# minor`.
+fn has_sharp(answer: &str) -> bool {
+    split_once(answer, "#").is_some_and(|(text, feedback)| {
+        let is_note = matches!(text.rsplit(' ').next().map(str::as_bytes), Some([b'A'..=b'G']));
+        let is_bare = feedback.trim().is_empty() || feedback.trim_start().starts_with('#');
+        // Moodle itself ends a weighted answer with a bare `#`.
+        text.ends_with(char::is_alphanumeric)
+            && !text.starts_with('%')
+            && (is_bare || (is_note && feedback.starts_with(' ')))
+    })
 }
 
 fn answer(marked: &str) -> Result<Answer<'_>, String> {
-    let text = without_feedback(marked.strip_prefix(['=', '~']).unwrap_or(marked));
+    let unmarked = marked.strip_prefix(['=', '~']).unwrap_or(marked);
+    if has_sharp(unmarked) {
+        return Err(format!(
+            "the # in {} would start feedback; write \\# if it is text, or else put a space before it",
+            quoted(unmarked.trim())
+        ));
+    }
+    let text = without_feedback(unmarked);
     let weighted = text.strip_prefix('%').and_then(|rest| rest.split_once('%'));
     match weighted.and_then(|(weight, text)| Some((weight.parse::<f64>().ok()?, text.trim()))) {
         None => Ok(Answer { text, is_right: !marked.starts_with('~') }),
@@ -85,9 +135,9 @@ fn choice(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), Str
     if !answers.starts_with(['=', '~']) {
         return Err("each option must start with = or ~; write \\~ for a tilde in text".into());
     }
-    let has_key = find(answers, "=").is_some();
-    let answers =
-        split(answers).map_err(|fault| if has_key { fault } else { cannot_ask("a multiple-response") })?;
+    let is_by_weights = find(answers, "=").is_none() && answers.contains("~%");
+    let answers = split(answers)
+        .map_err(|fault| if is_by_weights { cannot_ask("a multiple-response") } else { fault })?;
     let right: Vec<_> = (0..answers.len()).filter(|&at| answers[at].is_right).collect();
     item.key = match right[..] {
         [] => return Err("no option is right; start the right one with =".into()),

@@ -84,8 +84,13 @@ impl<'c> Keys<'c> {
             item.written = Some(usual.in_row(row, columns)?);
             return Ok(());
         }
-        item.weight =
-            cell(row, columns.marks).and_then(|(_, it)| it.parse().ok()).filter(|&it| it != Mark::whole(1));
+        if let Some((column, marks)) = cell(row, columns.marks).filter(|(_, it)| !text::is_absent(&fold(it)))
+        {
+            let marks = marks
+                .parse()
+                .map_err(|()| row.error(column, format!("{} is not a number of marks", quoted(marks))))?;
+            item.weight = Some(marks).filter(|&marks| marks != Mark::whole(1));
+        }
         if kind == Kind::Choice {
             item.key = self.position(row, item.options.len())?;
             return Ok(());

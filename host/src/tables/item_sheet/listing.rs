@@ -1,4 +1,4 @@
-//! What GIFT and Aiken share: questions found by line, and names for those that have none.
+//! Questions found by line, the faults among them, and names for those that have none.
 
 use std::path::Path;
 
@@ -78,10 +78,18 @@ impl Listing {
     }
 
     pub fn finish(self, path: &Path) -> Result<Vec<SheetItem>> {
+        self.check(path)?;
+        match self.items.len() {
+            0 => Err(Error::file(path, "there are no questions")),
+            1..=limits::ITEMS => Ok(self.items),
+            _ => Err(Error::file(path, limits::passed(limits::ITEMS, "items"))),
+        }
+    }
+
+    /// Fails with every fault that was noted.
+    pub fn check(&self, path: &Path) -> Result<()> {
         let message = match (&self.faults[..], self.further_faults) {
-            ([], _) if self.is_full() => limits::passed(limits::ITEMS, "items"),
-            ([], _) if self.items.is_empty() => "there are no questions".to_owned(),
-            ([], _) => return Ok(self.items),
+            ([], _) => return Ok(()),
             ([fault], _) => fault.clone(),
             (faults, further) => {
                 let rest =

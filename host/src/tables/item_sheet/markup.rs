@@ -94,6 +94,11 @@ impl Wording {
     }
 }
 
+pub(super) fn speaks_of_emphasis(question: &str) -> bool {
+    let question = fold(question);
+    EMPHASIS_WORDS.iter().any(|word| question.contains(word))
+}
+
 /// Whether unmarked text is meant as HTML: each tag is closed. In `a<b and b>c`, one is not.
 fn is_html(text: &str) -> bool {
     let mut open = Vec::new();
@@ -143,8 +148,7 @@ impl Page {
             return Err("a < starts an HTML tag that never ends; write &lt; for the sign".into());
         }
         let mut page = Self { keeps_lines, ..Self::default() };
-        let speaks_of_emphasis = |words: String| EMPHASIS_WORDS.iter().any(|word| words.contains(word));
-        let says = |token| matches!(token, Token::String(words) if speaks_of_emphasis(fold(&text(&words))));
+        let says = |token| matches!(token, Token::String(words) if speaks_of_emphasis(&text(&words)));
         page.marks_emphasis = Tokenizer::new(html).flatten().any(says);
         for token in Tokenizer::new(html).flatten() {
             match token {

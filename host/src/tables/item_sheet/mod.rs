@@ -3,6 +3,7 @@
 mod aiken;
 mod columns;
 mod decimal;
+mod formatted;
 mod gift;
 mod gift_answers;
 mod image;
@@ -10,6 +11,7 @@ mod keys;
 mod listing;
 mod markup;
 mod typed;
+mod unread;
 mod write;
 mod written;
 
@@ -78,7 +80,8 @@ impl SheetItem {
 }
 
 impl ItemSheet {
-    /// Reads a question file of any format. Images are only located; packing reads them.
+    /// Reads a question file of any format. Images are only located; packing reads them. The columns of a
+    /// table that are not used are a warning to the [`log`] crate.
     pub fn read(path: &Path) -> Result<Self> {
         Self::from_source(Source::open(path, SOUGHT)?)
     }
@@ -92,7 +95,10 @@ impl ItemSheet {
         let path = source.path.clone();
         let format = if source.sheet.is_some() { Format::Table } else { Format::of(&path, source.peek()?) };
         let mut items = match format {
-            Format::Table => columns::read(&Table::from_source(source, SOUGHT)?)?,
+            Format::Table => {
+                let losses = std::mem::take(&mut source.losses);
+                columns::read(&Table::from_source(source, SOUGHT)?, &losses)?
+            }
             Format::Gift => gift::read(&listing::text(source)?).finish(&path)?,
             Format::Aiken => aiken::read(&listing::text(source)?).finish(&path)?,
         };

@@ -1,12 +1,14 @@
 //! One sheet of an .xlsx or .ods workbook as CSV, with each row at its own number.
 
+mod formatting;
 mod look;
 mod size;
 
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{Ods, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
+pub(super) use formatting::{Formatting, Loss};
 pub(super) use size::too_large;
 
 use self::look::{Look, shown};
@@ -20,6 +22,8 @@ const GLANCE: usize = 2000;
 pub(super) struct Sheet {
     pub name: String,
     pub csv: Vec<u8>,
+    /// The formatting that `csv` lacks, in the order of its cells, if people will read them.
+    pub losses: Vec<Loss>,
 }
 
 enum Workbook<'a> {
@@ -32,7 +36,7 @@ pub(super) fn sheet_as_csv(bytes: &[u8], sought: Sought<'_>) -> Result<Sheet> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).context(unknown)?;
     size::check_archive(&mut archive)?;
     let mut workbook = if let Ok(content) = archive.by_name("content.xml") {
-        size::check_ods(content, sought.is_wording)?;
+        size::check_ods(content)?;
         Workbook::OpenDocument(Box::new(Ods::new(Cursor::new(bytes)).context(unknown)?))
     } else {
         Workbook::Excel(Box::new(Xlsx::new(Cursor::new(bytes)).context(unknown)?))
@@ -40,7 +44,8 @@ pub(super) fn sheet_as_csv(bytes: &[u8], sought: Sought<'_>) -> Result<Sheet> {
     let name = workbook.choose(sought)?;
     let mut csv = SparseCsv::default();
     workbook.visit(&name, usize::MAX, |row, column, text| csv.put(row, column, text))?;
-    Ok(Sheet { name, csv: csv.text })
+    let losses = if sought.is_wording { workbook.losses(&name, &mut archive)? } else { Vec::new() };
+    Ok(Sheet { name, csv: csv.text, losses })
 }
 
 impl Workbook<'_> {
@@ -82,6 +87,40 @@ impl Workbook<'_> {
                 listed(ranked.iter().map(|(_, name)| name))
             ),
         }
+    }
+
+    fn losses(&mut self, sheet: &str, archive: &mut zip::ZipArchive<Cursor<&[u8]>>) -> Result<Vec<Loss>> {
+        let mut losses = Vec::new();
+        match self {
+            Self::Excel(book) => {
+                let mut runs = formatting::excel_runs(archive, sheet)?;
+                let mut cells = book.worksheet_cells_reader(sheet)?;
+                for position in 0.. {
+                    let Some((cell, style)) = cells.next_cell_with_style_id()? else { break };
+                    let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
+                    let of_style =
+                        cells.styles().get(style).into_iter().flat_map(|it| look::lost(&value, it));
+                    let lost = runs.remove(&position).into_iter().flatten().chain(of_style);
+                    losses.extend(lost.map(|formatting| Loss {
+                        row: row as usize,
+                        column: column as usize,
+                        formatting,
+                    }));
+                }
+            }
+            Self::OpenDocument(book) => {
+                let range = book.worksheet_range(sheet)?;
+                formatting::each_shown_cell(archive, sheet, |row, column, cell| {
+                    let value = range.get_value((row as u32, column as u32)).unwrap_or(&Data::Empty);
+                    let is_text = matches!(value, Data::String(_) | Data::Empty);
+                    let of_number =
+                        look::difference(&shown(value, Look::default()), &cell.text).filter(|_| !is_text);
+                    let lost = cell.styles.iter().copied().chain(of_number);
+                    losses.extend(lost.map(|formatting| Loss { row, column, formatting }));
+                })?;
+            }
+        }
+        Ok(losses)
     }
 
     /// Visits the first `most` cells that hold something, row by row.

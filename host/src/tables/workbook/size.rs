@@ -40,22 +40,13 @@ pub(super) fn check_archive(archive: &mut ZipArchive<impl Read + Seek>) -> Resul
 }
 
 /// Counts the cells and text of an OpenDocument workbook with its repeated rows and columns written out.
-///
-/// calamine gives such a workbook's numbers without their formats, so wording that has any is refused.
-pub(super) fn check_ods(content: impl Read, is_wording: bool) -> Result<()> {
+pub(super) fn check_ods(content: impl Read) -> Result<()> {
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
     let (mut buffer, mut earlier_cells, mut text_bytes) = (Vec::new(), 0_usize, 0_usize);
     let (mut rows, mut columns, mut used_rows, mut used_columns) = (0_usize, 0_usize, 0_usize, 0_usize);
     let (mut row_copies, mut cell_copies) = (1_usize, 1_usize);
     loop {
         let event = xml.read_event_into(&mut buffer)?;
-        if let Event::Start(tag) | Event::Empty(tag) = &event {
-            ensure!(
-                !(is_wording && formats_a_number(tag)),
-                "it has cells formatted as percentages, fractions or money, which .ods gives as plain numbers; \
-                 format them as text, or save the sheet as CSV"
-            );
-        }
         let added_bytes = match &event {
             Event::Eof => return Ok(()),
             Event::Text(text) => text.len(),
@@ -100,13 +91,7 @@ pub(super) fn check_ods(content: impl Read, is_wording: bool) -> Result<()> {
     }
 }
 
-fn formats_a_number(tag: &BytesStart<'_>) -> bool {
-    let kind = tag.try_get_attribute("office:value-type").ok().flatten();
-    tag.name().into_inner() == "number:fraction"
-        || kind.is_some_and(|kind| matches!(&*kind.value, "percentage" | "currency"))
-}
-
-fn repeats(tag: &BytesStart<'_>, attribute: &str) -> usize {
+pub(super) fn repeats(tag: &BytesStart<'_>, attribute: &str) -> usize {
     let count = tag.try_get_attribute(attribute).ok().flatten();
     count.map_or(1, |count| count.value.parse().unwrap_or(u32::MAX) as usize)
 }

@@ -1,0 +1,139 @@
+//! A workbook's question is asked as its author sees it, or is refused by name.
+
+use rust_xlsxwriter::{Format, FormatScript, FormatUnderline, Workbook, Worksheet};
+use thetabox::tables::SheetItem;
+
+use super::{number, parse};
+use crate::reading::{assert_refused, ods};
+
+const QUESTION: u16 = 1;
+const OPTION: u16 = 2;
+const KEY: u16 = 4;
+const NOTE: u16 = 5;
+
+/// A choice question in row 2 and a number question in row 3, on a workbook's second sheet, after an `edit`.
+fn edited(edit: impl Fn(&mut Worksheet)) -> Result<Vec<SheetItem>, String> {
+    let mut workbook = Workbook::new();
+    let struck = Format::new().set_font_strikethrough();
+    workbook
+        .add_worksheet()
+        .write_rich_string(1, 1, &[(&Format::new(), "Old "), (&struck, "draft")])
+        .unwrap();
+    let sheet = workbook.add_worksheet().set_name("Q & A").unwrap();
+    sheet.write_row(0, 0, ["item", "question", "option_a", "option_b", "key", "notes"]).unwrap();
+    sheet.write_blank(0, 7, &struck).unwrap();
+    sheet.write_row(1, 0, ["pick", "Which?", "this", "that", "A"]).unwrap();
+    sheet.write_row(2, 0, ["type", "How many?", "", "", "12.5"]).unwrap();
+    edit(sheet);
+    parse("items.xlsx", workbook.save_to_buffer().unwrap())
+}
+
+fn with_number(row: u32, column: u16, value: f64, code: &str) -> Result<Vec<SheetItem>, String> {
+    edited(|sheet| {
+        _ = sheet.write_with_format(row, column, value, &Format::new().set_num_format(code)).unwrap()
+    })
+}
+
+fn with_run(column: u16, before: &str, format: &Format) -> Result<Vec<SheetItem>, String> {
+    edited(|sheet| {
+        _ = sheet.write_rich_string(1, column, &[(&Format::new(), before), (format, "3")]).unwrap()
+    })
+}
+
+#[test]
+fn a_number_that_reads_as_it_shows_is_asked() {
+    for (value, code, shown) in [
+        (2.5, "0.0", "2.5"),
+        (2.49, "0.00", "2.49"),
+        (-2.49, "#,##0.00", "-2.49"),
+        (999.0, "#,##0_);[Red](#,##0)", "999"),
+        (101.0, "0000", "0101"),
+        (0.125, "0.0%", "12.5%"),
+        (0.375, "?/8", "3/8"),
+        (1.25, "# ?/?", "1 1/4"),
+        (16565.0, "yyyy-mm-dd", "1945-05-08"),
+    ] {
+        assert_eq!(with_number(1, OPTION, value, code).unwrap()[0].options[0], shown);
+    }
+}
+
+#[test]
+fn a_number_that_shows_otherwise_is_refused() {
+    for (value, code) in [
+        (2.5, "0.00"),
+        (1.0 / 3.0, "0.00"),
+        (2.5, "0"),
+        (1000.0, "#,##0"),
+        (-5.0, "0;(0)"),
+        (0.125, "0%"),
+        (6.02e23, "0.00E+00"),
+        (5.0, "0\" m\""),
+        (5.0, "0_ \"kg\""),
+        (5.0, "[$€-407]0"),
+        (0.5, "?/8"),
+        (0.3125, "# ?/?"),
+        (0.4375, "h:mm"),
+        (16565.0, "d-mmm"),
+    ] {
+        assert_refused(
+            with_number(1, OPTION, value, code),
+            &["`pick`", "cell C2", "format the cell as text"],
+        );
+        assert!(with_number(1, NOTE, value, code).is_ok());
+    }
+}
+
+#[test]
+fn a_key_may_show_in_other_digits_but_not_as_another_number() {
+    for (value, code, key) in [(2.5, "0.00", "2.5"), (1500.0, "#,##0", "1500"), (6e23, "0.00E+00", "6e23")] {
+        assert_eq!(with_number(2, KEY, value, code).unwrap()[1].typed, number(key, key));
+    }
+    for (value, code) in [(1.23456, "0.00"), (46024.0, "d-mmm")] {
+        assert_refused(with_number(2, KEY, value, code), &["`type`", "cell E3"]);
+    }
+}
+
+#[test]
+fn formatted_text_is_refused_where_examinees_would_miss_it() {
+    let underline = Format::new().set_underline(FormatUnderline::Single);
+    for (format, phrase) in [
+        (&Format::new().set_font_script(FormatScript::Superscript), "superscript"),
+        (&Format::new().set_font_script(FormatScript::Subscript), "subscript"),
+        (&underline, "underlining"),
+        (&Format::new().set_font_strikethrough(), "struck out"),
+    ] {
+        assert_refused(with_run(QUESTION, "What is 10", format), &["`pick`", "cell B2", phrase]);
+        assert!(with_run(NOTE, "10", format).is_ok());
+    }
+    let underlined =
+        |column| edited(|sheet| _ = sheet.write_with_format(1, column, "A", &underline).unwrap());
+    assert_refused(underlined(OPTION), &["cell C2", "underlining"]);
+    assert!(underlined(KEY).is_ok() && with_run(QUESTION, "Double ", &Format::new().set_bold()).is_ok());
+    assert_refused(with_run(QUESTION, "Double the bold one: 2, ", &Format::new().set_bold()), &["bold"]);
+}
+
+#[test]
+fn an_ods_sheet_is_held_to_the_text_that_it_shows() {
+    let cell = |kind: &str, text: &str| {
+        format!("<table:table-cell office:value-type={kind}><text:p>{text}</text:p></table:table-cell>")
+    };
+    let cells = |line: &str| line.split(',').map(|text| cell("'string'", text)).collect::<String>();
+    let sheet = |kind: &str, text: &str| {
+        let style = "<style:style style:name='T1'><style:text-properties style:text-position='super 58%'/></style:style>";
+        let rows = [
+            cells("item,question,option_a,option_b,key"),
+            cells("q1,Half?") + &cell(kind, text) + &cells("5%,A"),
+        ];
+        let rows = rows.map(|cells| format!("<table:table-row>{cells}</table:table-row>")).concat();
+        parse("items.ods", ods(&format!("{style}{rows}")))
+    };
+    assert_eq!(sheet("'float' office:value='0.5'", "0,5").unwrap()[0].options, ["0.5", "5%"]);
+    for (kind, text) in [
+        ("'percentage' office:value='0.5'", "50%"),
+        ("'float' office:value='0.5'", "0.50"),
+        ("'float' office:value='0.5'", "1/2"),
+        ("'string'", "2<text:span text:style-name='T1'>-1</text:span>"),
+    ] {
+        assert_refused(sheet(kind, text), &["`q1`", "cell C2"]);
+    }
+}
