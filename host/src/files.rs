@@ -5,9 +5,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
+use tempfile::NamedTempFile;
 use thetabox_core::format::{self, FileKind};
 
 use crate::{Error, Result};
+
+pub(crate) const PAGE_ENDINGS: &[&str] = &["html", "htm"];
 
 /// Reads a file, naming it in any error.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
@@ -17,6 +20,27 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
 /// Replaces a file atomically: whatever happens, `path` holds either its old contents or all of `bytes`.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write_with(path, |file| file.write_all(bytes))
+}
+
+/// Writes a file only if there is none, or an empty one, and says whether it did. Of two that try at once, one does.
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let create = || match fs::metadata(path) {
+        Ok(existing) if !existing.is_file() => fs::write(path, bytes).map(|()| true),
+        Ok(existing) if existing.len() > 0 => Ok(false),
+        Ok(_) => {
+            let mut file = File::options().write(true).open(path)?;
+            file.lock()?;
+            if file.metadata()?.len() > 0 {
+                return Ok(false);
+            }
+            file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| true)
+        }
+        Err(_) => match draft(path, None, |file| file.write_all(bytes))?.persist_noclobber(path) {
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            persisted => Ok(persisted.map(|_| true)?),
+        },
+    };
+    create().map_err(|cause| Error::io(path, cause))
 }
 
 /// Replaces a file atomically with what `write` writes.
@@ -41,6 +65,15 @@ fn replace(
     permissions: Option<Permissions>,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
+    Ok(draft(path, permissions, write)?.persist(path).map(drop)?)
+}
+
+/// A whole file beside `path`, under a name of its own.
+fn draft(
+    path: &Path,
+    permissions: Option<Permissions>,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(permissions.clone().unwrap_or(std::os::unix::fs::PermissionsExt::from_mode(0o666)));
@@ -56,7 +89,12 @@ fn replace(
     }
     write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    Ok(draft)
+}
+
+/// Whether a file's name has one of these endings, in any letter case. The empty one stands for none.
+pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| path.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
 }
 
 /// The folder that a file is in.

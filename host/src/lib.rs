@@ -64,7 +64,7 @@ mod random;
 mod simd;
 
 pub use error::{Error, Result};
-pub use files::{read_file, write_file};
+pub use files::{create_file, read_file, write_file};
 #[doc(hidden)]
-pub use overwrite::Output;
+pub use overwrite::{Earlier, Output};
 pub use progress::Progress;

@@ -34,20 +34,15 @@ pub(super) fn register_order(id: &str) -> impl Ord {
     (stem, number.len(), number, id)
 }
 
-/// Sorts the sittings and marks those that count. Banks with one `title` are versions of one exam.
-pub(super) fn choose<'t>(
-    sittings: &mut [Sitting],
-    counting: Counting,
-    title: impl Fn(&Sitting) -> &'t str + Sync,
-) {
+/// Sorts the sittings and marks those that count. Sittings of one `exam` compete.
+pub(super) fn choose(sittings: &mut [Sitting], counting: Counting, exam: impl Fn(&Sitting) -> usize + Sync) {
     sittings.par_sort_unstable_by(|one, other| {
-        let rest = |it: &Sitting| (title(it), it.unix_time, it.journal, it.number, it.id.0);
+        let rest = |it: &Sitting| (exam(it), it.unix_time, it.journal, it.number, it.id.0);
         register_order(&one.examinee)
             .cmp(&register_order(&other.examinee))
             .then_with(|| (rest(one), &one.facts).cmp(&(rest(other), &other.facts)))
     });
-    for own in
-        sittings.chunk_by_mut(|one, other| one.examinee == other.examinee && title(one) == title(other))
+    for own in sittings.chunk_by_mut(|one, other| one.examinee == other.examinee && exam(one) == exam(other))
     {
         let is_repeated = own.len() > 1;
         let mut valid: Vec<&mut Sitting> = Vec::new();

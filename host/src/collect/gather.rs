@@ -12,6 +12,7 @@ use thetabox_core::SittingId;
 use thetabox_core::format::FileKind;
 
 use super::{Marker, Refusal};
+use crate::files::has_ending;
 use crate::take::result::{PROVISION_START, RECOVERY_KEY_START, codes_in};
 use crate::take::{HostKiosk, MemoryStore, workspace_for};
 use crate::{Error, Result};
@@ -103,9 +104,7 @@ fn of_path(path: &Path, named: bool, banks: &[Marker<'_>]) -> Gathered {
         {
             return Err(io::Error::other("it is larger than 1 GiB; split it"));
         }
-        let ending = path.extension().unwrap_or_default();
-        let expected =
-            RESULT_ENDINGS.iter().any(|usual| ending.eq_ignore_ascii_case(usual)) && !is_our_own(&contents);
+        let expected = has_ending(path, &RESULT_ENDINGS) && !is_our_own(&contents);
         Ok(Gathered::of_contents(&name, &contents, named || expected, banks))
     };
     read().unwrap_or_else(|cause| Gathered::refusing(&name, cause))

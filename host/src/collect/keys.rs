@@ -1,11 +1,11 @@
 //! Keys that look wrong, and keys that were corrected after the exam.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use thetabox_core::{Bank, ItemId, MAX_OPTIONS, Marking, Question};
 
 use super::{Collection, Marker, Sitting};
 use crate::pack::shown_option;
-use crate::tables::text::{option_letter, quoted};
+use crate::tables::text::{listed, option_letter, quoted};
 use crate::tables::{ItemSheet, SheetItem};
 use crate::{Error, Result};
 
@@ -21,24 +21,33 @@ pub(super) fn corrections<'a>(
     sheet: &'a ItemSheet,
     dropped: &[String],
 ) -> Result<Corrections<'a>> {
-    let rows: HashMap<&str, &SheetItem> = sheet.items.iter().map(|row| (&*row.name, row)).collect();
-    let known: Vec<_> = bank.items().filter_map(|item| Some((item, *rows.get(bank.name(item)?)?))).collect();
-    if known.is_empty() {
-        return Err(Error::Refused(
-            "--items has none of the bank's questions; give the file that was packed".into(),
-        ));
+    let pairs = paired(bank, sheet);
+    let known: Vec<_> = pairs.iter().filter_map(|&(item, row)| Some((item, row?))).collect();
+    // A question with no title is named after its wording, so a change of wording hides its new key.
+    let missing = pairs.iter().filter(|(_, row)| row.is_none()).filter_map(|&(item, _)| bank.name(item));
+    let missing: Vec<_> = missing.filter(|&name| !dropped.iter().any(|dropped| dropped == name)).collect();
+    let strangers = strangers(&[bank], sheet);
+    if known.is_empty() || !(missing.is_empty() || strangers.is_empty()) {
+        let asked = bank.items().filter(|&item| bank.name(item).is_some_and(|name| missing.contains(&name)));
+        let asked = listed(asked.filter_map(|item| Some(label(bank.name(item)?, bank.question(item)?.text))));
+        let given = listed(strangers.iter().map(|row| label(&row.name, &row.question)));
+        return Err(Error::Refused(format!(
+            "--items lacks {asked}, and has {given}, which the bank lacks. Give the file that was packed, with the \
+             names and wording that were sat, and change only the key"
+        )));
     }
     let mut corrected = HashMap::default();
-    for (item, row) in known {
-        let Some((asked, marking)) = bank.question(item).zip(row.marking()) else { continue };
-        if asked.marking == marking || dropped.contains(&row.name) {
+    for (item, row) in known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)) {
+        let Some(asked) = bank.question(item) else { continue };
+        let refuse = |fault: &str| Err(Error::Refused(format!("item {} has a new key, {fault}", row.name)));
+        let Some(marking) = row.marking() else {
+            return refuse("which is empty; fill it in, or --drop the item");
+        };
+        if asked.marking == marking && !has_moved_key(row, &asked) {
             continue;
         }
         let question = Question { marking, ..asked.clone() };
-        let refuse = |fault: &str| Err(Error::Refused(format!("item {} has a new key, {fault}", row.name)));
-        let has_same_options =
-            row.options.iter().map(|option| shown_option(option)).eq(asked.options.iter().copied());
-        if row.question != asked.text || !has_same_options || question.input() != asked.input() {
+        if is_reworded(row, &asked) || question.input() != asked.input() {
             return refuse("but also another wording, options or type than was sat; change only the key");
         }
         if bank.model().is_some() && bank.is_scored(item) {
@@ -47,6 +56,38 @@ pub(super) fn corrections<'a>(
         corrected.insert(item.index(), question);
     }
     Ok(corrected)
+}
+
+/// Each of the bank's questions, with its row if the sheet has one.
+fn paired<'s>(bank: &Bank<'_>, sheet: &'s ItemSheet) -> Vec<(ItemId, Option<&'s SheetItem>)> {
+    let rows: HashMap<&str, &SheetItem> = sheet.items.iter().map(|row| (&*row.name, row)).collect();
+    bank.items().map(|item| (item, bank.name(item).and_then(|name| rows.get(name).copied()))).collect()
+}
+
+/// The rows with a key that are in none of the banks.
+fn strangers<'s>(banks: &[&Bank<'_>], sheet: &'s ItemSheet) -> Vec<&'s SheetItem> {
+    let names: HashSet<&str> =
+        banks.iter().flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
+    sheet.items.iter().filter(|row| row.written.is_none() && !names.contains(&*row.name)).collect()
+}
+
+/// The wording comes first, since a name may be only a digest of it.
+fn label(name: &str, wording: &str) -> String {
+    format!("{wording} ({name})").trim_start().to_owned()
+}
+
+/// A sheet of keys alone has no wording to differ.
+fn is_reworded(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let options = row.options.iter().map(|option| shown_option(option));
+    (!row.question.is_empty() && row.question != asked.text)
+        || (!row.options.is_empty() && !options.eq(asked.options.iter().copied()))
+}
+
+/// Whether the key's letter now stands beside what was another option.
+fn has_moved_key(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let Some(key) = row.key.map(usize::from) else { return false };
+    let right = row.options.get(key).map(|option| shown_option(option));
+    right.is_some_and(|right| asked.options.get(key) != Some(&right) && asked.options.contains(&right))
 }
 
 /// How the abler half answered one question.
@@ -58,7 +99,35 @@ struct Tally {
 }
 
 impl Collection<'_> {
-    /// Responses hold only marks, so this is the one place that sees which wrong option was chosen.
+    pub(super) fn rows_in_no_bank<'s>(&self, sheet: &'s ItemSheet) -> Vec<&'s str> {
+        let banks: Vec<_> = self.banks.iter().map(|marker| &marker.plain).collect();
+        strangers(&banks, sheet).iter().map(|row| &*row.name).collect()
+    }
+
+    pub(super) fn questions_without(&self, sheet: &ItemSheet) -> Vec<&str> {
+        self.questions_where(sheet, |row, _| row.is_none())
+    }
+
+    pub(super) fn reworded(&self, sheet: &ItemSheet) -> Vec<&str> {
+        self.questions_where(sheet, |row, asked| row.is_some_and(|row| is_reworded(row, asked)))
+    }
+
+    fn questions_where(
+        &self,
+        sheet: &ItemSheet,
+        holds: fn(Option<&SheetItem>, &Question<'_>) -> bool,
+    ) -> Vec<&str> {
+        let mut names = Vec::new();
+        for Marker { plain, dropped, .. } in &self.banks {
+            for (item, row) in paired(plain, sheet).into_iter().filter(|(item, _)| !dropped.contains(item)) {
+                names.extend(
+                    plain.name(item).filter(|_| plain.question(item).is_some_and(|it| holds(row, &it))),
+                );
+            }
+        }
+        names
+    }
+
     pub(super) fn doubtful_keys(&self) -> Vec<String> {
         let mut notes = Vec::new();
         for (position, marker) in self.banks.iter().enumerate() {

@@ -6,9 +6,9 @@ use foldhash::HashSet;
 use thetabox_core::ScaleScore;
 
 use super::{Collection, Flag, Marker, Sitting};
-use crate::Result;
-use crate::tables::text::listed;
+use crate::tables::text::{fold, listed, quoted};
 use crate::tables::{Given, Marks};
+use crate::{Error, Result};
 
 /// The marks for one examinee's written answers.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,6 +22,7 @@ pub struct WrittenResult {
 impl Collection<'_> {
     pub(super) fn add_marks(&mut self, marks: &Marks) -> Result<()> {
         self.require_written("--marks")?;
+        self.check_written_names()?;
         let available = self.banks.iter().map(Marker::marks_available).collect::<Result<Vec<_>>>()?;
         for sitting in self.sittings.iter_mut().filter(|it| it.counts && !it.written.is_empty()) {
             sitting.add_marks(marks, &self.banks[sitting.bank], &available[sitting.bank])?;
@@ -33,9 +34,31 @@ impl Collection<'_> {
             self.notes
                 .push(format!("in the marks, but with no sitting: {ids}. A spreadsheet turns 007 into 7"));
         }
+        let asked: HashSet<String> = self.banks.iter().flat_map(Marker::written_names).collect();
+        let unasked: Vec<&str> = marks.questions().filter(|name| !asked.contains(&fold(name))).collect();
+        if !unasked.is_empty() {
+            let names = listed(unasked);
+            self.notes
+                .push(format!("in the marks, but no written question of the exam, so not added: {names}"));
+        }
         let marked = self.banks.iter().zip(&available).filter(|(_, available)| !available.is_empty());
         self.notes
             .extend(marked.map(|(marker, available)| marker.sum_rule(available)).collect::<BTreeSet<_>>());
+        Ok(())
+    }
+
+    /// A mark is known by its examinee and question alone.
+    fn check_written_names(&self) -> Result<()> {
+        let mut seen = HashSet::default();
+        for sitting in self.counted() {
+            let mut names = self.banks[sitting.bank].written_names();
+            if let Some(name) = names.find(|name| !seen.insert((&sitting.examinee, name.clone()))) {
+                let (id, name) = (quoted(&sitting.examinee), quoted(&name));
+                return Err(Error::Refused(format!(
+                    "{id} answered a question {name} in two exams; for --marks, collect them apart"
+                )));
+            }
+        }
         Ok(())
     }
 }
@@ -59,8 +82,9 @@ impl Sitting {
         if marker.plain.model().is_none() {
             // Part of a total would pass for the whole.
             let right = self.score.map_or(0.0, |score| f64::from(score.value));
-            let total = self.marks.map(|_| (right + earned) as f32);
-            self.score = total.map(|value| ScaleScore { value, low: value, high: value });
+            let total = self.marks.map(|_| right + earned);
+            self.score =
+                total.map(|total| total as f32).map(|value| ScaleScore { value, low: value, high: value });
             self.grade = (total.zip(self.out_of(marker)))
                 .filter(|_| !self.flags.contains(&Flag::Incomplete))
                 .and_then(|(total, out_of)| marker.grade_of_share(total, out_of));
@@ -77,6 +101,10 @@ impl Sitting {
 }
 
 impl Marker<'_> {
+    fn written_names(&self) -> impl Iterator<Item = String> {
+        (0..self.plain.written_questions()).filter_map(|place| self.plain.written_name(place)).map(fold)
+    }
+
     fn marks_available(&self) -> Result<Vec<Option<u8>>> {
         let bank = &self.open.bank;
         let mut buffer = vec![0; bank.longest_question()];
@@ -96,12 +124,9 @@ impl Marker<'_> {
                     was packed without `marks`"
                 .into();
         };
-        let (all, left) = self.form_length;
-        let out_of = left + written;
-        let cut = |(name, cut): (&str, Option<f32>)| {
-            Some(format!("{name} from {}", (cut? * out_of as f32 * 100.0 / all.max(1) as f32).ceil() / 100.0))
-        };
-        let cuts = self.plain.grades().filter_map(cut).collect::<Vec<_>>().join(", ");
+        let out_of = self.form_length.1 + written;
+        let cut = |(name, cut): (&str, Option<i64>)| Some(format!("{name} from {}", cut? as f64 / 100.0));
+        let cuts = self.cuts(out_of).filter_map(cut).collect::<Vec<_>>().join(", ");
         let grades = if cuts.is_empty() { "" } else { "; each grade needs the same share as before: " };
         format!("scores include the written marks, and are out of {out_of}{grades}{cuts}")
     }

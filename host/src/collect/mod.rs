@@ -4,9 +4,12 @@
 
 mod audit;
 mod counting;
+mod exams;
 mod gather;
+mod grades;
 mod keys;
 mod marks;
+mod replacing;
 mod roster;
 mod sitting;
 mod slips;
@@ -22,7 +25,7 @@ use gather::{Found, Gathered};
 pub use gather::{Source, is_bank};
 pub use marks::WrittenResult;
 use rayon::prelude::*;
-pub use roster::Roster;
+pub use roster::{Person, Roster};
 pub use sitting::{Flag, Sitting, TopicResult};
 pub(crate) use tables::COLUMNS;
 use thetabox_core::{Bank, ItemId, Key};
@@ -103,6 +106,8 @@ struct Marker<'a> {
     /// With no model: the number of questions in the form, and how many of them are not dropped.
     form_length: (usize, usize),
     corrected: keys::Corrections<'a>,
+    /// The same for all versions of one exam.
+    exam: usize,
 }
 
 /// Verifies, audits and scores every result in `sources`. One that fails is named, and the rest go through.
@@ -136,7 +141,7 @@ pub fn collect<'a>(
 
     let roster = options.roster.as_ref();
     let absent = roster.map(|roster| roster.call(&mut sittings)).unwrap_or_default();
-    counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].plain.title());
+    counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].exam);
     let mut collection =
         Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
     collection.notes = collection.doubtful_keys();
@@ -156,8 +161,10 @@ fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Ma
         let corrected =
             options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped));
         let corrected = corrected.transpose()?.unwrap_or_default();
-        markers.push(Marker { open, plain, dropped, form_length, corrected });
+        markers.push(Marker { open, plain, dropped, form_length, corrected, exam: 0 });
     }
+    exams::number(&mut markers)?;
+    exams::check_names(&markers, "--drop", |name| dropped.iter().any(|dropped| dropped == name))?;
     let is_known = |name: &&String| {
         markers.iter().any(|marker| marker.dropped.iter().any(|&item| marker.plain.name(item) == Some(name)))
     };
@@ -207,8 +214,13 @@ impl Collection<'_> {
             items.filter_map(|item| marker.plain.name(item))
         });
         note("marked by a corrected key", corrected.collect());
+        if let Some(sheet) = &options.items {
+            note("in --items, but not in the bank, so not used", self.rows_in_no_bank(sheet));
+            note("not in --items, so marked by the bank's key", self.questions_without(sheet));
+            note("worded differently in --items, with the same key, so marked as sat", self.reworded(sheet));
+        }
         if options.items.is_some() && self.banks.iter().all(|marker| marker.corrected.is_empty()) {
-            notes.push("every key in --items is the same as the bank's".into());
+            notes.push("--items changes none of the bank's keys".into());
         }
         if self.banks.iter().any(|marker| marker.plain.model().is_none() && !marker.dropped.is_empty()) {
             notes.push(
@@ -216,6 +228,7 @@ impl Collection<'_> {
                     .into(),
             );
         }
+        notes.extend(self.exam_remarks());
         notes.extend(self.gaps());
         notes.extend(self.written_remark());
         notes

@@ -47,6 +47,8 @@ pub struct Sitting {
     pub topics: Vec<TopicResult>,
     /// The places of the written answers that the tables of marks lack.
     pub(super) unmarked: Vec<u8>,
+    /// The ids that it had before the proctor corrected them.
+    pub(super) former_ids: Vec<String>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -123,7 +125,10 @@ impl Sitting {
         let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
         let mut written = vec![String::new(); marker.plain.written_questions().into()];
         for (place, text) in transcript.written() {
-            written.get_mut(usize::from(place)).into_iter().for_each(|answer| *answer = text.trim().into());
+            written
+                .get_mut(usize::from(place))
+                .into_iter()
+                .for_each(|answer| *answer = text.trim_end().into());
         }
         let has_ended = summary.outcome.is_some() && (written.is_empty() || summary.closing.is_some());
         let (is_whole, same_engine) =
@@ -158,6 +163,7 @@ impl Sitting {
             marks: None,
             unmarked: Vec::new(),
             topics: Vec::new(),
+            former_ids: former_ids(&transcript),
             bank,
             journal: opening.journal,
             number: opening.sitting,
@@ -189,7 +195,7 @@ impl Sitting {
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
         let grade = match bank.model() {
             Some(_) => bank.grade(estimate).map(|grade| grade.name.into()),
-            None => marker.grade_of_share(estimate.theta, marker.form_length.1),
+            None => marker.grade_of_share(estimate.theta.into(), marker.form_length.1),
         };
         self.grade = grade.filter(|_| is_graded);
         let asked = report.topics().enumerate().filter(|(_, summary)| summary.answered > 0);
@@ -227,10 +233,14 @@ impl Marker<'_> {
         }
         changed
     }
+}
 
-    /// With no model, grades are numbers right of the whole form. A score out of another total needs the same share.
-    pub(super) fn grade_of_share(&self, points: f32, out_of: usize) -> Option<String> {
-        let theta = points * self.form_length.0 as f32 / out_of.max(1) as f32;
-        self.plain.grade(Estimate { theta, se: 0.0 }).map(|grade| grade.name.into())
+fn former_ids(transcript: &Transcript<'_>) -> Vec<String> {
+    let (mut current, mut former) = (transcript.opening().examinee, Vec::new());
+    for fact in transcript.facts() {
+        if let Event::CorrectId(id) = fact.event {
+            former.push(std::mem::replace(&mut current, id).to_owned());
+        }
     }
+    former
 }

@@ -6,6 +6,9 @@ use super::{Collection, Flag, Sitting, TopicResult};
 use crate::Result;
 use crate::page::render;
 
+/// How much of its sitting's id a slip shows.
+pub(super) const SITTING_DIGITS: usize = 12;
+
 #[derive(Serialize)]
 struct Slip<'a> {
     title: &'a str,
@@ -63,7 +66,15 @@ impl Collection<'_> {
             written: sitting.marks.map(|it| (it.marks.to_string(), it.possible)),
             unmarked: sitting.flags.contains(&Flag::Unmarked),
             topics: sitting.topics.iter().filter_map(named).collect(),
-            sitting: sitting.id.to_string(),
+            sitting: sitting.id.to_string()[..SITTING_DIGITS].into(),
         }
     }
+}
+
+/// The examinee and the sitting of each slip in a page of them.
+pub(super) fn slips_in(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("</p>\n</section>").filter_map(|slip| {
+        let examinee = slip.rsplit_once("<bdi>")?.1.split_once("</bdi>")?.0;
+        Some((examinee, slip.rsplit_once(' ')?.1))
+    })
 }

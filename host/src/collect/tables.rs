@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use super::{Collection, Sitting};
 use crate::pack::Codebook;
+use crate::tables::text::fold;
 use crate::tables::{Cell, Coding, Item, Responses, ResponsesBuilder, Table, TableWriter};
 use crate::{Error, Result};
 
@@ -16,6 +17,7 @@ pub(crate) const COLUMNS: [&str; 17] = [
     "id", "theta", "se", "answered", "score", "grade", "stop_reason",
     "counts", "flags", "name", "score_low", "score_high", "seconds", "started", "bank", "sitting", "written",
 ];
+pub(super) const SCORE_COLUMN: usize = 4;
 
 impl Collection<'_> {
     /// Writes a row for each sitting, and then for each absentee, to a file or to standard output.
@@ -113,13 +115,15 @@ impl Collection<'_> {
         let banks = self.banks.iter().map(|marker| &marker.plain);
         let items: HashSet<&str> =
             banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
-        let ids: HashSet<&str> = self.sittings.iter().map(|sitting| &*sitting.examinee).collect();
+        let ids =
+            self.sittings.iter().flat_map(|sitting| sitting.former_ids.iter().chain([&sitting.examinee]));
+        let ids: HashSet<String> = ids.map(|id| fold(id)).collect();
         let has_items = match table.header() {
             header if header == ["id", "item", "resp"] => table.rows().all(|row| items.contains(row.text(1))),
             [id, names @ ..] => id == "id" && names.iter().all(|name| items.contains(name.as_str())),
             [] => false,
         };
-        has_items && table.rows().all(|row| ids.contains(row.text(0)))
+        has_items && table.rows().all(|row| ids.contains(&fold(row.text(0))))
     }
 
     pub(super) fn name(&self, examinee: &str) -> Option<&str> {

@@ -3,17 +3,16 @@
 //! The page only draws and stores. Its logic is [`thetabox_core::Kiosk`], compiled to WebAssembly from
 //! `host/kiosk` and embedded here.
 
-mod roster;
 mod script;
 mod web_app;
 
 use data_encoding::BASE64;
 use minijinja::{Environment, context};
-pub use roster::{Person, Roster};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use thetabox_core::{Bank, Key};
 
+pub use crate::collect::{Person, Roster};
 use crate::take::{HostKiosk, MemoryStore};
 use crate::{Error, Result};
 

@@ -4,7 +4,8 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::{Error, Output};
+use crate::files::{PAGE_ENDINGS, folder_of, has_ending};
+use crate::{Earlier, Error, Output};
 
 /// Prints a line to standard error, made safe for a terminal. If that cannot be written, the work still goes on.
 #[doc(hidden)]
@@ -79,14 +80,39 @@ pub fn print_json(summary: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(summary)?)?)
 }
 
-/// Refuses an output that would replace an input, or anything but an earlier output of its `kind`.
+/// Refuses an output that is misnamed, or would replace an input or anything but an earlier output of its `kind`.
 pub fn check_output(
     output: &Path,
     kind: Output<'_>,
     inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Earlier> {
     protect_inputs(output, inputs)?;
-    Ok(kind.check_replaces(output)?)
+    let earlier = kind.check_replaces(output)?;
+    kind.check_name(output)?;
+    let has_folder = std::path::absolute(output)?.parent().is_none_or(Path::is_dir);
+    anyhow::ensure!(has_folder, "{}: its folder does not exist", output.display());
+    Ok(earlier)
+}
+
+/// Checks each output that was asked for before any work is done, so that a mistyped name costs none.
+pub fn check_outputs(
+    outputs: &[(Option<&Path>, Output<'_>)],
+    inputs: impl IntoIterator<Item = impl AsRef<Path>> + Clone,
+) -> anyhow::Result<Earlier> {
+    let (mut earlier, mut files) = (Earlier::default(), Vec::new());
+    for (file, kind) in outputs.iter().filter_map(|&(file, kind)| Some((file?, kind))) {
+        earlier.extend(check_output(file, kind, inputs.clone())?);
+        let folder = folder_of(file).canonicalize()?;
+        let whole = file.canonicalize().unwrap_or(folder.join(file.file_name().unwrap_or_default()));
+        anyhow::ensure!(!files.contains(&whole), "{} is named for two outputs", file.display());
+        files.push(whole);
+    }
+    Ok(earlier)
+}
+
+/// Whether a name is that of a web page.
+pub fn is_page(file: &Path) -> bool {
+    has_ending(file, PAGE_ENDINGS)
 }
 
 /// Refuses an output that would replace one of the command's inputs.

@@ -5,6 +5,7 @@
 #[doc(hidden)]
 pub mod limits;
 
+mod cell_digest;
 mod item_sheet;
 mod layout;
 mod mark;
@@ -21,6 +22,7 @@ mod unused;
 mod workbook;
 mod write;
 
+pub(crate) use cell_digest::CellDigest;
 pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey, Written};
 pub use mark::Mark;
 #[doc(hidden)]

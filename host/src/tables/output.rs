@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 use tempfile::SpooledTempFile;
 
+use super::CellDigest;
 use super::text::{needs_guard, printable};
-use crate::files::{folder_of, write_file, write_with};
+use crate::files::{folder_of, has_ending, write_file, write_with};
 use crate::{Error, Result};
 
 /// A longer table waits for its end in a nameless file, which no interruption can leave behind.
@@ -75,7 +76,7 @@ pub struct TableWriter {
 enum Sink {
     StandardOutput(Delimited<io::Stdout>),
     Text(Delimited<SpooledTempFile>),
-    Workbook { sheet: Box<Worksheet>, rows: u32 },
+    Workbook { sheet: Box<Worksheet>, rows: u32, digest: CellDigest },
 }
 
 impl TableWriter {
@@ -84,18 +85,26 @@ impl TableWriter {
         let file = file.filter(|&file| file != "-");
         let path = file.unwrap_or(Path::new("standard output")).to_owned();
         let spool = || SpooledTempFile::new_in(HELD_BYTES, folder_of(&path));
-        let sink = match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-            _ if file.is_none() => Sink::StandardOutput(Delimited::new(io::stdout(), b',')),
-            "xlsx" => Sink::Workbook { sheet: Box::default(), rows: 0 },
-            "tsv" => Sink::Text(Delimited::new(spool(), b'\t')),
-            "xls" | "ods" | "gz" | "json" => {
-                return Err(Error::file(&path, "tables are written as .csv, .tsv or .xlsx"));
+        Self::check_name(&path)?;
+        let sink = match file {
+            None => Sink::StandardOutput(Delimited::new(io::stdout(), b',')),
+            Some(file) if has_ending(file, &["xlsx"]) => {
+                Sink::Workbook { sheet: Box::default(), rows: 0, digest: CellDigest::default() }
             }
-            _ => Sink::Text(Delimited::new(spool(), b',')),
+            Some(file) if has_ending(file, &["tsv"]) => Sink::Text(Delimited::new(spool(), b'\t')),
+            Some(_) => Sink::Text(Delimited::new(spool(), b',')),
         };
         let mut table = Self { path, sink };
         table.row(header.iter().map(|heading| Cell::Text(heading.as_ref())))?;
         Ok(table)
+    }
+
+    /// Refuses a name that promises another format. CSV may also be called `.txt`, or have no ending, as a device has.
+    pub(crate) fn check_name(path: &Path) -> Result<()> {
+        match has_ending(path, &["csv", "tsv", "xlsx", "txt", ""]) {
+            true => Ok(()),
+            false => Err(Error::file(path, "this would hold a table; end its name in .csv, .tsv or .xlsx")),
+        }
     }
 
     /// Adds a row.
@@ -103,9 +112,9 @@ impl TableWriter {
         let written = match &mut self.sink {
             Sink::StandardOutput(text) => text.row(cells, printable),
             Sink::Text(text) => text.row(cells, |text| text.into()),
-            Sink::Workbook { sheet, rows } => {
+            Sink::Workbook { sheet, rows, digest } => {
                 *rows += 1;
-                return sheet_row(sheet, *rows - 1, cells)
+                return sheet_row(sheet, *rows - 1, cells, digest)
                     .map_err(|cause| workbook_error(&self.path, &cause));
             }
         };
@@ -126,9 +135,10 @@ impl TableWriter {
                 file.write_all(if is_ascii { "" } else { "\u{feff}" }.as_bytes())?;
                 io::copy(&mut io::BufReader::with_capacity(BUFFER_BYTES, spool), file).map(drop)
             }),
-            Sink::Workbook { sheet, .. } => {
-                write_file(path, &workbook_bytes(*sheet).map_err(|cause| workbook_error(path, &cause))?)
-            }
+            Sink::Workbook { sheet, digest, .. } => write_file(
+                path,
+                &workbook_bytes(*sheet, &digest).map_err(|cause| workbook_error(path, &cause))?,
+            ),
         }
     }
 }
@@ -206,37 +216,45 @@ fn sheet_row<'a>(
     sheet: &mut Worksheet,
     row: u32,
     cells: impl IntoIterator<Item = Cell<'a>>,
+    digest: &mut CellDigest,
 ) -> Result<(), XlsxError> {
     for (cell, column) in cells.into_iter().zip(0..=u16::MAX) {
-        match cell {
-            Cell::Text(text) if row == 0 => {
-                sheet.write_string_with_format(0, column, text, &Format::new().set_bold())?
+        let number = match cell {
+            Cell::Text(text) => {
+                digest.add_text(column, text);
+                sheet_text(sheet, row, column, text)?;
+                continue;
             }
-            Cell::Text(text) if text.len() > COLUMN_CHARACTERS || text.contains('\n') => {
-                let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
-                sheet.write_string_with_format(row, column, text, &wrapped)?
-            }
-            Cell::Text(text) => sheet.write_string(row, column, text)?,
-            Cell::Integer(integer) => sheet.write_number(row, column, integer as f64)?,
-            Cell::Number(number) if number.is_finite() => {
-                sheet.write_number(row, column, ten_thousandths(number) / 1e4)?
-            }
+            Cell::Integer(integer) => integer as f64,
+            Cell::Number(number) if number.is_finite() => ten_thousandths(number) / 1e4,
             // Through its shortest digits, or 0.1 would show as 0.100000001490116.
-            Cell::Exact(number) => {
-                sheet.write_number(row, column, number.to_string().parse().unwrap_or(f64::NAN))?
-            }
+            Cell::Exact(number) => number.to_string().parse().unwrap_or(f64::NAN),
             Cell::Number(_) | Cell::Empty => continue,
         };
+        digest.add_number(column, number);
+        sheet.write_number(row, column, number)?;
     }
     Ok(())
 }
 
-fn workbook_bytes(mut sheet: Worksheet) -> Result<Vec<u8>, XlsxError> {
+fn sheet_text(sheet: &mut Worksheet, row: u32, column: u16, text: &str) -> Result<(), XlsxError> {
+    let format = match row {
+        0 => Format::new().set_bold(),
+        _ if text.len() > COLUMN_CHARACTERS || text.contains('\n') => {
+            Format::new().set_text_wrap().set_align(FormatAlign::Top)
+        }
+        _ => return sheet.write_string(row, column, text).map(drop),
+    };
+    sheet.write_string_with_format(row, column, text, &format).map(drop)
+}
+
+fn workbook_bytes(mut sheet: Worksheet, digest: &CellDigest) -> Result<Vec<u8>, XlsxError> {
     sheet.set_freeze_panes(1, 0)?.set_autofit_max_width(COLUMN_PIXELS).autofit();
     let mut workbook = Workbook::new();
     // The same table is then the same file, whenever it is written.
     let created = rust_xlsxwriter::ExcelDateTime::from_ymd(2000, 1, 1)?;
-    workbook.set_properties(&rust_xlsxwriter::DocProperties::new().set_creation_datetime(&created));
+    let properties = rust_xlsxwriter::DocProperties::new().set_creation_datetime(&created);
+    workbook.set_properties(&properties.set_custom_property(CellDigest::PROPERTY, digest.to_string()));
     workbook.push_worksheet(sheet);
     workbook.save_to_buffer()
 }

@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+/// A spreadsheet may trim these from the start of a cell first.
+const INDENTS: [char; 3] = [' ', '\u{3000}', '\n'];
 
 /// Makes users' text safe for a terminal. Each control character but a line feed or a tab becomes `�`, as does
 /// each character that reverses the text after it.
@@ -27,7 +29,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// Whether CSV needs an apostrophe before `text`. Text that already looks guarded gets another, so that
 /// [`clean`] can always take exactly one off.
 pub(super) fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+    text.trim_start_matches('\'').trim_start_matches(INDENTS).starts_with(FORMULA_STARTS)
 }
 
 /// A cell without the space around it, and without what kept a spreadsheet from changing it.
@@ -40,6 +42,7 @@ pub(super) fn clean(cell: &str) -> &str {
     let cell =
         cell.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}'));
     let guarded = cell.strip_prefix('\'').filter(|text| needs_guard(text));
+    let guarded = guarded.map(|text| text.trim_start_matches(INDENTS));
     // School systems export 007 as ="007".
     let digits = || {
         cell.strip_prefix("=\"")?.strip_suffix('"').filter(|text| text.bytes().all(|b| b.is_ascii_digit()))

@@ -51,7 +51,8 @@ impl<'a, W: Write> Desk<'a, W> {
             if self.interactive {
                 screen::prompt(&mut self.screen, input, options, again).map_err(unwritable)?;
             }
-            let Some(line) = &self.wait_for(keyboard)? else { break };
+            let Some(line) = self.wait_for(keyboard)? else { break };
+            let line = line.trim_start();
             let command =
                 if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
             again = match self.apply(command) {

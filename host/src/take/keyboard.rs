@@ -49,7 +49,7 @@ impl Keyboard {
         Self { chunks, unread: Vec::new() }
     }
 
-    /// The next line, without the space around it.
+    /// The next line, with its indent.
     pub fn line(&mut self) -> Result<String, RecvTimeoutError> {
         let mut searched = 0;
         let end = loop {
@@ -64,7 +64,7 @@ impl Keyboard {
             }
         };
         let line: Vec<u8> = self.unread.drain(..end).collect();
-        Ok(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
+        Ok(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end().to_owned())
     }
 
     /// The keys that have been pressed since the last call.

@@ -131,7 +131,7 @@ impl<W: Write> Desk<'_, W> {
     fn is_sure(&mut self, keyboard: &mut Keyboard) -> Result<bool> {
         let Some(doubt) = self.doubt()? else { return Ok(true) };
         self.show(&format!("\n{doubt} Type y to hand in, or press Enter to look through your answers: "))?;
-        Ok(self.wait_for(keyboard)?.is_some_and(|line| line.starts_with(['y', 'Y', 'ｙ', 'Ｙ'])))
+        Ok(self.wait_for(keyboard)?.is_some_and(|line| line.trim_start().starts_with(['y', 'Y', 'ｙ', 'Ｙ'])))
     }
 
     fn doubt(&mut self) -> Result<Option<String>> {

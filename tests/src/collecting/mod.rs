@@ -2,6 +2,7 @@
 
 mod classroom;
 mod inputs;
+mod keeping;
 mod scores;
 
 use thetabox_core::{Admission, Command};

@@ -38,8 +38,8 @@ fn formulas_are_guarded_and_japanese_is_marked_for_excel() {
     let text = String::from_utf8(scratch.read("s.csv")).unwrap();
     assert!(text.starts_with("\u{feff}id,") && text.contains("\n'=1+1,"));
     assert!(!text.lines().any(|line| line.starts_with(['=', '+', '-', '@'])));
-    scratch.write("r.csv", wide(&["1"])).succeeds("score m r.csv -o s.csv");
-    assert!(scratch.read("s.csv").starts_with(b"id,theta,se,answered\n"));
+    scratch.write("r.csv", wide(&["1"])).succeeds("score m r.csv -o ascii.csv");
+    assert!(scratch.read("ascii.csv").starts_with(b"id,theta,se,answered\n"));
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! What a command may write over.
 
 use std::fs;
+use std::io::{Cursor, Write};
+use std::process::Stdio;
+
+use zip::write::SimpleFileOptions;
 
 use super::{model, scratch_with};
 use crate::support::Scratch;
@@ -104,4 +108,102 @@ fn slips_on_the_command_line_get_their_remedy() {
     scratch.write("exam.toml", "minutes = \"40\"").refuses(pack, &["a number without quotes"]);
     let output = scratch.write("exam.toml", "stop.max_items = 1").run(pack, b"");
     assert!(String::from_utf8_lossy(&output.stderr).contains("asks only 1 of its 2 items"));
+}
+
+#[test]
+fn other_examinees_rows_are_not_replaced() {
+    let scratch = office();
+    let responses = String::from_utf8(scratch.read("r.csv")).unwrap();
+    scratch.write("late.csv", responses.replace("s149,", "late,"));
+    scratch.write("both.csv", format!("{responses}late,1,1,1,0,1,0,0,0\n"));
+    for (command, output) in
+        [("score", "-o s.csv"), ("score", "-o s.xlsx"), ("report", "--person-table p.csv")]
+    {
+        scratch.succeeds(&format!("{command} m r.csv {output}"));
+        scratch.refuses(&format!("{command} m late.csv {output}"), &["1 examinee (`s149`)"]);
+        scratch.succeeds(&format!("{command} m both.csv {output}"));
+    }
+}
+
+/// Rewrites the parts of a workbook, as a spreadsheet does when it saves.
+fn resave(scratch: &Scratch, name: &str, edit: impl Fn(String) -> String, added_part: Option<&str>) {
+    let mut old = zip::ZipArchive::new(Cursor::new(scratch.read(name))).unwrap();
+    let mut new = zip::ZipWriter::new(fs::File::create(scratch.path(name)).unwrap());
+    for index in 0..old.len() {
+        let part = old.by_index(index).unwrap();
+        new.start_file(part.name().unwrap(), SimpleFileOptions::default()).unwrap();
+        new.write_all(edit(std::io::read_to_string(part).unwrap()).as_bytes()).unwrap();
+    }
+    added_part.inspect(|part| new.start_file(part, SimpleFileOptions::default()).unwrap());
+    new.finish().unwrap();
+}
+
+#[test]
+fn what_a_person_added_to_a_table_is_not_replaced() {
+    let scratch = office();
+    let command = "score m r.csv -o s.xlsx";
+    scratch.succeeds(command);
+    resave(&scratch, "s.xlsx", |xml| xml.replace("customWidth", "bestFit=\"1\" customWidth"), None);
+    scratch.succeeds(command);
+    let fresh = scratch.read("s.xlsx");
+    resave(&scratch, "s.xlsx", |xml| xml.replacen("<v>8</v>", "<v>7</v>", 1), None);
+    scratch.refuses(command, &["changed by hand"]);
+    resave(scratch.write("s.xlsx", fresh), "s.xlsx", |xml| xml, Some("xl/comments1.xml"));
+    scratch.refuses(command, &["holds comments"]);
+
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    workbook.add_worksheet().write_row(0, 0, ["id", "theta", "se", "answered"]).unwrap();
+    workbook.add_worksheet().set_name("Notes").unwrap().write(0, 0, "Ring home").unwrap();
+    scratch.write("s.xlsx", workbook.save_to_buffer().unwrap()).refuses(command, &["`Notes`"]);
+
+    let scores = scratch.succeeds("score m r.csv");
+    for edited in
+        [scores.replacen("answered", "answered,remark", 1), scores.replacen(",8\n", ",8,resit\n", 1)]
+    {
+        scratch.write("s.csv", edited).refuses("score m r.csv -o s.csv", &["would be lost"]);
+    }
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let scratch = office();
+    for command in [
+        "questions items.csv -o x.gift",
+        "score m r.csv -o x.sav",
+        "collect bank result.txt --responses x.pdf",
+        "report m r.csv -o x.pdf",
+        "train r.csv -o x.xlsx",
+    ] {
+        let name = command.rsplit(' ').next().unwrap();
+        scratch.refuses(command, &[name, " name "]);
+        assert!(!scratch.path(name).exists());
+    }
+}
+
+#[test]
+fn of_several_packs_to_one_name_one_succeeds() {
+    let scratch = Scratch::new();
+    scratch.write("empty.bank", "");
+    for bank in ["new.bank", "empty.bank"] {
+        let start = |title: usize| {
+            scratch.write(&format!("{title}.toml"), format!("title = 'Exam {title}'"));
+            let mut pack = scratch.command(&format!("pack --items items.csv --exam {title}.toml -o {bank}"));
+            pack.stderr(Stdio::null()).spawn().unwrap()
+        };
+        scratch.write("items.csv", QUESTIONS);
+        let succeeded = [0, 1, 2].map(start).map(|mut pack| pack.wait().unwrap().success());
+        let title = scratch.json(&format!("inspect {bank}"))["title"].clone();
+        assert_eq!(succeeded, [0, 1, 2].map(|number| title == format!("Exam {number}")));
+    }
+}
+
+#[test]
+fn work_goes_on_when_standard_error_cannot_be_written() {
+    let scratch = office();
+    for (command, status) in [("score m r.csv -o s.csv", 0), ("train r.csv -o new", 0), ("score m none", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(scratch.command(command).stderr(writer).status().unwrap().code(), Some(status));
+    }
+    assert!(scratch.path("s.csv").exists() && scratch.path("new").exists());
 }

@@ -41,7 +41,7 @@ fn each_sitting_that_counts_has_a_row_for_each_question_in_csv_and_in_excel() {
         assert_eq!(rows, expected);
     }
     let as_a_spreadsheet_reads_it = records(str::from_utf8(&scratch.read("answers.csv")).unwrap());
-    assert!(as_a_spreadsheet_reads_it[2].text("answer").starts_with("'="));
+    assert!(as_a_spreadsheet_reads_it[2].text("answer").starts_with("' ="));
 }
 
 #[test]

@@ -161,10 +161,17 @@ fn outputs_replace_only_their_own_kind() {
     scratch.write("marks.csv", "id,content\n1,2\n");
     scratch.refuses("essay train essays.csv -o essays.csv", &["is an input"]);
     scratch.refuses("essay score model essays.csv -o marks.csv", &["would be lost"]);
-    scratch.refuses("essay score model essays.csv -o both.csv --feedback both.csv", &["both named"]);
+    scratch.refuses("essay score model essays.csv -o both.csv --feedback both.csv", &["two outputs"]);
     scratch.refuses("essay evaluate essays.csv --html model", &["holds an essay model"]);
     scratch.refuses("essay evaluate essays.csv --scores page.html", &["would hold a table"]);
     for _ in 0..2 {
         scratch.succeeds("essay score model essays.csv -o scores.xlsx --feedback why.csv --html why.html");
     }
+    scratch.write("late.csv", "id,text\nlate,Too short.\n");
+    for output in ["-o scores.xlsx", "--feedback why.csv", "--html why.html"] {
+        scratch.refuses(&format!("essay score model late.csv {output}"), &["would be lost"]);
+    }
+    scratch.succeeds("essay score model late.csv -o referred.csv");
+    scratch.write("referred.csv", text_of(&scratch, "referred.csv").replace("late,,", "late,2,"));
+    scratch.refuses("essay score model late.csv -o referred.csv", &["scores for the referred essays"]);
 }

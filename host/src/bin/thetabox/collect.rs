@@ -11,7 +11,7 @@ use thetabox::{Output, Progress, read_file, write_file};
 use thetabox_core::Bank;
 
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::{print_json, protect_inputs};
+use thetabox::shared::command::{check_outputs, print_json};
 
 /// Verify the kiosks' results, score them again, and merge them into one table
 ///
@@ -67,7 +67,14 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    check_outputs(&args)?;
+    let outputs = [
+        (args.output.as_deref(), Output::Sittings),
+        (args.written.as_deref(), Output::Written),
+        (args.slips.as_deref(), Output::Slips),
+        (args.responses.as_deref(), Output::Responses),
+    ];
+    let inputs = args.results.iter().chain([&args.bank]).chain(&args.roster).chain(&args.items);
+    let earlier = check_outputs(&outputs, inputs.chain(&args.marks))?;
     let (more_banks, results): (Vec<_>, Vec<_>) = args.results.iter().partition(|path| is_bank(path));
     if let Some(bank) = more_banks.first().filter(|_| args.bank.exists() && !is_bank(&args.bank)) {
         let (bank, first) = (bank.display(), args.bank.display());
@@ -75,7 +82,7 @@ pub fn run(mut args: Args) -> Result<()> {
     }
     let paths: Vec<&PathBuf> = [&args.bank].into_iter().chain(more_banks).collect();
     let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
-    let roster = args.roster.as_deref().map(Roster::read).transpose()?;
+    let roster = args.roster.as_deref().map(Roster::read_names).transpose()?;
     let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let options = Options {
         roster,
@@ -107,6 +114,7 @@ pub fn run(mut args: Args) -> Result<()> {
     // An empty table must not replace the one from an earlier, better run.
     let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
     if sittings > 0 {
+        collection.check_replaces(&earlier)?;
         write(&args, &collection)?;
     }
     if args.json {
@@ -115,28 +123,6 @@ pub fn run(mut args: Args) -> Result<()> {
     ensure!(sittings > 0, "no result could be collected, so nothing was written");
     say!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", collection.repeats);
     ensure!(refused == 0, "{refused} result(s) refused, as listed above; the others went through");
-    Ok(())
-}
-
-fn check_outputs(args: &Args) -> Result<()> {
-    let outputs: Vec<&PathBuf> =
-        [&args.output, &args.responses, &args.written, &args.slips].into_iter().flatten().collect();
-    for (position, output) in outputs.iter().enumerate() {
-        protect_inputs(
-            output,
-            args.results.iter().chain([&args.bank]).chain(&args.roster).chain(&args.items).chain(&args.marks),
-        )?;
-        let is = |other: &&PathBuf| std::path::absolute(other).ok() == std::path::absolute(output).ok();
-        ensure!(!outputs[..position].iter().any(is), "{} is named for two outputs", output.display());
-    }
-    args.output.iter().try_for_each(|path| Output::Sittings.check_replaces(path))?;
-    args.written.iter().try_for_each(|path| Output::Written.check_replaces(path))?;
-    args.slips.iter().try_for_each(|path| Output::Page.check_replaces(path))?;
-    let is_page = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html"));
-    ensure!(
-        args.slips.as_deref().is_none_or(is_page),
-        "the slips are a web page, so its name must end in .html"
-    );
     Ok(())
 }
 
@@ -154,12 +140,12 @@ fn source(path: &Path) -> Result<Source> {
 
 /// Files come first: a reader that closes the pipe early must not cost them.
 fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
+    if let Some(path) = &args.responses {
+        collection.check_item_names()?;
+        collection.responses()?.write(Some(path))?;
+    }
     if let Some(path) = &args.written {
         collection.write_written(Some(path))?;
-    }
-    if let Some(path) = &args.responses {
-        Output::Responses(collection).check_replaces(path)?;
-        collection.responses()?.write(Some(path))?;
     }
     if let Some(path) = &args.slips {
         write_file(path, collection.slips()?.as_bytes())?;

@@ -7,7 +7,7 @@ use serde_json::json;
 use thetabox::Output;
 use thetabox::exchange::{Dialect, ParameterTable};
 use thetabox::model::Model;
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::say;
 use thetabox::tables::{Cell, TableWriter};
 
@@ -39,9 +39,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let output = args.output.as_deref();
     let kind = if args.abilities { Output::Abilities } else { Output::Parameters };
-    output.map(|output| check_output(output, kind, [&args.model])).transpose()?;
+    let earlier = check_outputs(&[(output, kind)], [&args.model])?;
     let model = Model::load(&args.model)?;
     if args.abilities {
+        earlier.check_examinees(model.drm.iter().flat_map(|drm| &drm.abilities).map(|it| &*it.id))?;
         return abilities(&model, output, args.json);
     }
     let table = ParameterTable::new(&model, args.to)?;

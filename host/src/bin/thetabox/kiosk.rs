@@ -8,7 +8,7 @@ use thetabox::shared::say;
 use thetabox::{Output, read_file, write_file};
 
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::check_output;
+use thetabox::shared::command::check_outputs;
 
 /// Write the exam as a page for tablets
 ///
@@ -42,7 +42,8 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    check_output(&args.output, Output::Page, args.roster.iter().chain([&args.bank]))?;
+    let inputs = args.roster.iter().chain([&args.bank]);
+    check_outputs(&[((!args.web_app).then_some(&args.output), Output::Page)], inputs)?;
     let bytes = read_file(&args.bank)?;
     let mut page = Page::new(&bytes).with_context(|| args.bank.display().to_string())?;
     page.set_show_score(args.show_score);
@@ -56,8 +57,6 @@ pub fn run(mut args: Args) -> Result<()> {
         page.write_web_app(&args.output)?;
         say!("Wrote {output}. Serve it over HTTPS; on each tablet, install it and run its device check.");
     } else {
-        let is_html = args.output.extension().is_some_and(|it| it == "html" || it == "htm");
-        anyhow::ensure!(is_html, "a browser opens {output} as a page only if its name ends in .html");
         write_file(&args.output, page.to_html()?.as_bytes())?;
         say!("Wrote {output}. Copy it to each tablet, open it in the browser and run its device check.");
     }

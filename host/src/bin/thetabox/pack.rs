@@ -8,7 +8,7 @@ use thetabox::pack::{Exam, pack};
 use thetabox::seal::{RecoveryKey, seal, unlock, unseal};
 use thetabox::shared::say;
 use thetabox::tables::ItemSheet;
-use thetabox::{Output, Progress, read_file, write_file};
+use thetabox::{Output, Progress, create_file, read_file, write_file};
 use thetabox_core::{Bank, Stretch};
 
 use crate::unlocking::new_passphrase;
@@ -61,11 +61,15 @@ pub fn run(args: Args) -> Result<()> {
     let packed = pack(model.as_ref(), items.as_ref(), &exam, Progress::Shown)?;
     packed.notes.iter().for_each(|note| say!("note: {note}"));
     let bank = Bank::open(&packed.bytes)?;
-    let existing = if args.output.is_file() { read_file(&args.output)? } else { Vec::new() };
     let is_sealed = bank.has_wording() && !args.unsealed;
-    let bytes = if is_sealed { sealed(&args, &packed.bytes, &existing)? } else { packed.bytes.clone() };
+    let bytes = if is_sealed { sealed(&args, &packed.bytes)? } else { packed.bytes.clone() };
     let name = args.output.display();
-    if !(args.force || existing.is_empty() || existing == bytes) {
+    if args.force {
+        write_file(&args.output, &bytes)?;
+    } else if !create_file(&args.output, &bytes)?
+        && let existing = read_file(&args.output)?
+        && existing != bytes
+    {
         let fingerprint = |bytes| Bank::open(bytes).map(|bank| bank.fingerprint());
         ensure!(
             fingerprint(&existing) != fingerprint(&bytes),
@@ -77,7 +81,6 @@ pub fn run(args: Args) -> Result<()> {
              the corrected questions to `collect --items`"
         );
     }
-    write_file(&args.output, &bytes)?;
     let state = if is_sealed { "sealed" } else { "not sealed" };
     let written = match bank.written_questions() {
         0 => String::new(),
@@ -95,15 +98,16 @@ fn load_model(path: &Path) -> Result<Model> {
     })
 }
 
-/// The `existing` file if that is this very bank under this passphrase, and otherwise the bank newly sealed.
-fn sealed(args: &Args, plain: &[u8], existing: &[u8]) -> Result<Vec<u8>> {
+/// The file that is there if that is this very bank under this passphrase, and otherwise the bank newly sealed.
+fn sealed(args: &Args, plain: &[u8]) -> Result<Vec<u8>> {
+    let existing = if args.output.is_file() { read_file(&args.output)? } else { Vec::new() };
     let passphrase = new_passphrase()?;
     let same = |bank: Bank<'_>| {
         bank.is_sealed()
             && unlock(&bank, &passphrase).and_then(|key| unseal(&bank, &key)).is_ok_and(|it| it == plain)
     };
-    if Bank::open(existing).is_ok_and(same) {
-        return Ok(existing.to_vec());
+    if Bank::open(&existing).is_ok_and(same) {
+        return Ok(existing);
     }
     let advice = "the recovery key has no usable place; name a file for it with --recovery-key";
     let path = args.recovery_key.clone().or_else(RecoveryKey::default_path).context(advice)?;

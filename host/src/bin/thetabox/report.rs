@@ -1,12 +1,11 @@
 //! `thetabox report`
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use thetabox::diagnose::{Diagnosis, Options, diagnose};
 use thetabox::model::Model;
 use thetabox::report::CalibrationReport;
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::say;
 use thetabox::tables::{ItemSheet, ReadOptions};
 use thetabox::{Output, Progress, write_file};
@@ -53,12 +52,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    check_outputs(&args)?;
+    let outputs = [
+        (args.output.as_deref(), Output::Page),
+        (args.item_table.as_deref(), Output::ItemFit),
+        (args.person_table.as_deref(), Output::PersonFit),
+        (args.dif_table.as_deref(), Output::Dif),
+    ];
+    let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
+    let earlier = check_outputs(&outputs, inputs)?;
     let model = Model::load(&args.model)?;
     let sheet = args.items.as_deref().map(ItemSheet::read).transpose()?;
     let reading =
         ReadOptions { attributes: args.dif.clone(), items: sheet.clone(), ..args.reading.options() };
     let responses = model.read_responses(&args.responses, &reading)?;
+    earlier.check_examinees(responses.ids().iter())?;
     let diagnosis = diagnose(&model, &responses, &Options { dif: args.dif }, Progress::Shown)?;
 
     if let Some(file) = &args.output {
@@ -74,23 +81,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.dif_table.map(|file| diagnosis.write_dif(Some(&file))).transpose()?;
     summarise(&diagnosis);
     if args.json { print_json(&diagnosis) } else { Ok(()) }
-}
-
-fn check_outputs(args: &Args) -> anyhow::Result<()> {
-    let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
-    let outputs = [&args.output, &args.item_table, &args.person_table, &args.dif_table];
-    let kinds = [Output::Page, Output::ItemFit, Output::PersonFit, Output::Dif];
-    let mut taken = HashSet::new();
-    for (output, kind) in outputs.into_iter().zip(kinds) {
-        let Some(output) = output else { continue };
-        check_output(output, kind, inputs.clone())?;
-        anyhow::ensure!(
-            taken.insert(std::path::absolute(output)?),
-            "{} is named for two outputs",
-            output.display()
-        );
-    }
-    Ok(())
 }
 
 /// A line for each kind of finding.

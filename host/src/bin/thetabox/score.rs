@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use thetabox::model::Model;
 use thetabox::pack::Exam;
 use thetabox::score::{Grading, score, write_scores};
-use thetabox::shared::command::{check_output, print_json};
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::say;
 use thetabox::tables::{ItemSheet, ReadOptions};
 use thetabox::{Output, Progress};
@@ -56,18 +56,9 @@ fn methods() -> impl TypedValueParser<Value = Method> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(output) = &args.output {
-        check_output(
-            output,
-            Output::Scores,
-            args.responses
-                .iter()
-                .chain([&args.model])
-                .chain(&args.items)
-                .chain(&args.exam)
-                .chain(&args.reading.map),
-        )?;
-    }
+    let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.exam);
+    let earlier =
+        check_outputs(&[(args.output.as_deref(), Output::Scores)], inputs.chain(&args.reading.map))?;
     let model = Model::load(&args.model)?;
     let exam = args.exam.as_deref().map(Exam::read).transpose()?;
     let grading = exam.as_ref().map(|exam| Grading::new(&model, exam)).transpose()?;
@@ -76,6 +67,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let responses =
         model.read_responses(&args.responses, &ReadOptions { items, ..args.reading.options() })?;
     say!("{}", responses.summary());
+    earlier.check_examinees(responses.ids().iter())?;
     let scores = score(&model, &responses, method, Progress::Shown)?;
     if args.output.is_some() || !args.json {
         write_scores(args.output.as_deref(), &responses, &scores, grading.as_ref())?;

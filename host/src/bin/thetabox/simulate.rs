@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use thetabox::pack::read_responses;
 use thetabox::seal::unseal;
 use thetabox::shared::command::{check_output, print_json};
@@ -53,10 +53,6 @@ pub fn run(mut args: Args) -> Result<()> {
             Output::Page,
             args.responses.iter().chain([&args.bank]).chain(&args.reading.map),
         )?;
-        let is_page = output
-            .extension()
-            .is_some_and(|ending| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html)));
-        ensure!(is_page, "the report is a web page, so its name must end in .html; --json gives the figures");
     }
     let bytes = read_file(&args.bank)?;
     let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;

@@ -70,6 +70,11 @@ impl Marks {
         }
     }
 
+    /// The questions that have a row.
+    pub fn questions(&self) -> impl Iterator<Item = &str> {
+        self.questions.values().map(|name| &**name)
+    }
+
     /// The ids that have a row.
     pub fn examinees(&self) -> impl Iterator<Item = &str> {
         self.ids.0.iter().map(|id| &**id)

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::{counted, listed};
 use thetabox::tables::Table;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::audit::{Answers, Audit, Flag, Method, Options, Summary, audit};
 use thetabox_writing::encoder::Encoder;
 
-use crate::common::{OutputArgs, check_outputs, probability, tell};
+use crate::common::{OutputArgs, probability, tell};
 
 /// Find the marks of short answers that deserve a second look
 ///
@@ -66,11 +66,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     );
     let (table, page) = (args.outputs.table(), args.outputs.page());
     let outputs = [(table, Output::Table(&Audit::COLUMNS)), (page, Output::Page)];
-    check_outputs(&outputs, args.scheme.iter().chain([&args.answers]))?;
+    let earlier = check_outputs(&outputs, args.scheme.iter().chain([&args.answers]))?;
     let mut answers = Answers::read(&args.answers, args.sheet.as_deref())?;
     if let Some(scheme) = &args.scheme {
         answers.describe(&Table::read_sheet(scheme, None, &["question", "modelanswers"])?)?;
     }
+    earlier.check_answers(
+        answers
+            .questions
+            .iter()
+            .flat_map(|question| question.answers.iter().map(|answer| (&*answer.id, &*question.name))),
+    )?;
     let repeats = answers.repeated_ids();
     if !repeats.is_empty() {
         tell([format!(

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use thetabox::shared::command::{as_argument, check_output, invocation};
+use thetabox::shared::command::{as_argument, invocation};
 use thetabox::shared::counted;
 use thetabox::tables::{Table, printable};
 use thetabox::{Output, Progress, write_file};
@@ -18,10 +18,10 @@ const OUTPUTS: [(&str, Output<'_>); 7] = [
     ("audit.html", Output::Page),
     ("essays-en.model", Output::EssayModel),
     ("essays-ja.model", Output::EssayModel),
-    ("feedback-en.html", Output::Page),
-    ("feedback-ja.html", Output::Page),
+    ("feedback-en.html", Output::Feedback),
+    ("feedback-ja.html", Output::Feedback),
     ("demo.typos", Output::TypoModel),
-    ("typos.html", Output::Page),
+    ("typos.html", Output::Feedback),
 ];
 
 /// Try each tool on a bundled example
@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(Args { output: folder }: Args) -> Result<()> {
     for (name, kind) in OUTPUTS {
-        check_output(&folder.join(name), kind, None::<&Path>)?;
+        kind.check_replaces(&folder.join(name))?;
     }
     example::write(&folder)?;
     let out = &mut io::stdout();

@@ -19,6 +19,7 @@ struct Page<'r> {
 
 #[derive(Serialize)]
 struct Text<'r> {
+    id: &'r str,
     name: String,
     typos: usize,
     rate: f32,
@@ -53,6 +54,7 @@ impl<'r> Text<'r> {
         }
         pieces.push((letters.as_str().trim_end().into(), None));
         Self {
+            id: text.id,
             name: text.name(),
             typos: text.findings.iter().filter(|mark| !mark.style).count(),
             rate: text.typos_per_100_characters,

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::essay::{Evaluation, Plan, evaluate};
 
 use super::options::TrainingArgs;
-use crate::common::{OutputArgs, check_outputs, tell};
+use crate::common::{OutputArgs, tell};
 
 /// Find out how well a model would agree with your markers
 ///
@@ -50,8 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (args.scores.as_deref(), Output::Table(&Evaluation::SCORE_COLUMNS)),
         (args.outputs.page(), Output::Page),
     ];
-    check_outputs(&outputs, training.inputs())?;
+    let earlier = check_outputs(&outputs, training.inputs())?;
     let (options, essays, tools) = (training.options()?, training.read()?, training.tools.open(None)?);
+    earlier.check_answers(essays.essays.iter().map(|essay| (&*essay.id, &*essay.question)))?;
     let plan = Plan {
         folds: args.folds,
         only_folds: args.only_folds.map(NonZero::get),

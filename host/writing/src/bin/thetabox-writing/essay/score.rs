@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::counted;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::essay::{Model, Scores, Scoring, Traits};
 
 use super::options::{TableArgs, ToolArgs};
-use crate::common::{OutputArgs, check_outputs, tell};
+use crate::common::{OutputArgs, tell};
 
 /// Score essays, and say what raised or lowered each score
 ///
@@ -45,9 +45,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let outputs = [
         (args.outputs.table(), Output::Table(&model.columns(&essays))),
         (args.feedback.as_deref(), Output::Table(&Scores::FEEDBACK_COLUMNS)),
-        (args.outputs.page(), Output::Page),
+        (args.outputs.page(), Output::Feedback),
     ];
-    check_outputs(&outputs, [&args.model, &args.table.essays].into_iter().chain(&args.tools.typos))?;
+    let earlier =
+        check_outputs(&outputs, [&args.model, &args.table.essays].into_iter().chain(&args.tools.typos))?;
+    earlier.check_answers(essays.essays.iter().map(|essay| (&*essay.id, &*essay.question)))?;
+    if !args.score_referred {
+        // The model left these empty, for a person to fill in.
+        earlier.check_rows("referred", "scores for the referred essays", |reason, row| {
+            !reason.is_empty() && (1..=model.traits().len()).any(|column| !row.text(column).is_empty())
+        })?;
+    }
     let tools = args.tools.open(model.encoder())?;
     let scoring = Scoring {
         feedback: args.feedback.is_some() || args.outputs.page().is_some(),

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::counted;
 use thetabox::{Output, Progress};
 use thetabox_writing::essay::{Model, Trait};
 
 use super::options::TrainingArgs;
-use crate::common::{check_outputs, tell};
+use crate::common::tell;
 
 /// Learn to score essays from ones that markers have scored
 ///

@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::say;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::typos::{Document, Review, SoundWords};
 
 use super::ModelArgs;
-use crate::common::{OutputArgs, check_outputs};
+use crate::common::OutputArgs;
 
 /// Point at likely typos, and suggest fixes
 ///
@@ -65,8 +65,9 @@ pub fn run(args: Args) -> Result<()> {
         documents.iter_mut().for_each(|document| document.prompt = format!("{prompt}\n{}", document.prompt));
     }
     let (table_file, page) = (args.outputs.table(), args.outputs.page());
-    let outputs = [(table_file, Output::Table(Review::columns(&documents))), (page, Output::Page)];
-    check_outputs(&outputs, args.files.iter().chain(&args.words).chain([&args.model.model]))?;
+    let outputs = [(table_file, Output::Table(Review::columns(&documents))), (page, Output::Feedback)];
+    check_outputs(&outputs, args.files.iter().chain(&args.words).chain([&args.model.model]))?
+        .check_answers(documents.iter().map(|it| (&*it.id, it.question.as_deref().unwrap_or_default())))?;
     let sound = args.words.as_deref().map(SoundWords::read).transpose()?.unwrap_or_default();
 
     let has_table = args.csv || table_file.is_some();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::counted;
 use thetabox::shared::say;
 use thetabox::tables::{Cell, TableWriter};
@@ -12,7 +12,6 @@ use thetabox::{Output, Progress};
 use thetabox_writing::typos::{Corpus, Example, Tally, evaluate, inject};
 
 use super::ModelArgs;
-use crate::common::check_outputs;
 
 const COLUMNS: [&str; 8] = ["kind", "errors", "flags", "hits", "precision", "recall", "f", "right_fix"];
 

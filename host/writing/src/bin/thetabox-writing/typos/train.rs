@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use thetabox::shared::command::print_json;
+use thetabox::shared::command::{check_outputs, print_json};
 use thetabox::shared::say;
 use thetabox::{Output, Progress, write_file};
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::{Corpus, Method, Model, Options};
 
-use crate::common::{check_outputs, probability};
+use crate::common::probability;
 
 /// In characters.
 const SMALL_CORPUS: u64 = 1_000_000;

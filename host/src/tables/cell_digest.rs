@@ -1,0 +1,38 @@
+//! A digest of a workbook's cells, which shows later whether a person has changed one.
+
+use std::fmt;
+
+use crc::{CRC_64_XZ, Crc};
+
+static CRC: Crc<u64> = Crc::<u64>::new(&CRC_64_XZ);
+
+/// Sorting the rows leaves it as it is, and so does a spreadsheet's handling of spaces and line ends.
+#[derive(Default)]
+pub(crate) struct CellDigest(u64);
+
+impl CellDigest {
+    /// The custom document property that holds it. Spreadsheets keep those when they save.
+    pub const PROPERTY: &str = "thetabox cells";
+
+    pub fn add_text(&mut self, column: u16, text: &str) {
+        text.split_whitespace().for_each(|word| self.add(column, word.as_bytes()));
+    }
+
+    pub fn add_number(&mut self, column: u16, number: f64) {
+        // Adding 0 turns −0 into 0, as a spreadsheet does.
+        self.add(column, &(number + 0.0).to_le_bytes());
+    }
+
+    fn add(&mut self, column: u16, bytes: &[u8]) {
+        let mut digest = CRC.digest();
+        digest.update(&column.to_le_bytes());
+        digest.update(bytes);
+        self.0 = self.0.wrapping_add(digest.finalize());
+    }
+}
+
+impl fmt::Display for CellDigest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "x{:016x}", self.0)
+    }
+}
