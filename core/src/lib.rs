@@ -43,7 +43,7 @@ pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
 pub use journal::{Edit, Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
-pub use kiosk::{Admission, Asking, Command, Kiosk, Screen, Writing};
+pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
 pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};
 pub use provision::{Provision, UnlockCode};
 #[cfg(feature = "passphrase")]

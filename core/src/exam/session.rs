@@ -106,6 +106,11 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.extra_seconds = self.extra_seconds.saturating_add(seconds);
     }
 
+    /// Takes back extra time that was granted.
+    pub(crate) fn remove_time(&mut self, seconds: u32) {
+        self.extra_seconds = self.extra_seconds.saturating_sub(seconds);
+    }
+
     /// The time left at the last [`tick`](Self::tick), if the exam is timed.
     pub fn seconds_left(&self) -> Option<u32> {
         self.seconds_left_with(0)

@@ -1,8 +1,11 @@
 //! What can happen in a sitting. Journals and results are both lists of these.
 
+use postcard::Deserializer;
+use postcard::de_flavors::Slice;
 use serde::{Deserialize, Serialize};
 
 use super::Edit;
+use crate::bank::CAN_WRITE;
 use crate::encoding::{Table, Writer};
 use crate::{ItemId, Outcome, Reply, SittingId, StopReason};
 
@@ -16,16 +19,54 @@ pub struct Fact<'a> {
     pub event: Event<'a>,
 }
 
-/// Something that happened in a sitting. New kinds go at the end, so that old results stay readable.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Event<'a> {
+/// Declares [`Event`], with the number that stands for each kind in journals and results. A kind that is marked
+/// `if CAN_WRITE` keeps its number on a build without that feature, which links no code for it.
+macro_rules! events {
+    ($(
+        $(#[$doc:meta])*
+        $number:literal $kind:ident $(($value:ident: $value_type:ty))?
+        $({ $($(#[$field_doc:meta])* $field:ident: $field_type:ty,)* })? $(if $is_built:ident)?,
+    )*) => {
+        /// Something that happened in a sitting.
+        #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+        #[serde(bound(deserialize = "'de: 'a"))]
+        #[non_exhaustive]
+        pub enum Event<'a> {
+            $($(#[$doc])* $kind $(($value_type))? $({ $($(#[$field_doc])* $field: $field_type,)* })?,)*
+        }
+
+        impl<'a> Event<'a> {
+            fn put(&self, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$kind $(($value))? $({ $($field),* })? => $(if $is_built)? {
+                        let number: u8 = $number;
+                        out.encode(&number);
+                        $(out.encode($value);)?
+                        $($(out.encode($field);)*)?
+                    })*
+                }
+            }
+
+            fn take(input: &mut Deserializer<'a, Slice<'a>>) -> Option<Self> {
+                Some(match u8::deserialize(&mut *input).ok()? {
+                    $($number $(if $is_built)? => {
+                        Self::$kind $((<$value_type>::deserialize(&mut *input).ok()?))?
+                            $({ $($field: Deserialize::deserialize(&mut *input).ok()?),* })?
+                    })*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+events! {
     /// The sitting began.
-    Start(#[serde(borrow)] Opening<'a>),
+    0 Start(opening: Opening<'a>),
     /// An item that the examinee had seen before was ruled out.
-    Exclude(ItemId),
+    1 Exclude(item: ItemId),
     /// A question was shown and answered.
-    Answer {
+    2 Answer {
         /// The item.
         item: ItemId,
         /// The answer.
@@ -34,47 +75,58 @@ pub enum Event<'a> {
         score: u8,
     },
     /// The exam ended, but for any written questions.
-    Finish {
+    3 Finish {
         /// The score given, and the reason.
         outcome: Outcome,
         /// The items that count as answered wrongly because it ended too soon.
         forfeited: Table<'a, u16>,
     },
     /// The proctor stopped the clock.
-    Pause,
+    4 Pause,
     /// The proctor started it again.
-    Resume,
+    5 Resume,
     /// The proctor let the exam go on after the kiosk had been off.
-    Restart,
+    6 Restart,
     /// The proctor granted these seconds.
-    AddTime(u32),
+    7 AddTime(seconds: u32),
     /// The proctor corrected the examinee's id to this.
-    CorrectId(&'a str),
+    8 CorrectId(examinee: &'a str),
     /// The proctor ruled that the sitting does not count.
-    Void,
+    9 Void,
     /// This many records are missing here. Only results have it.
-    Lost(u16),
+    10 Lost(records: u16),
     /// The proctor confirmed that all before this was exported. Only journals have it.
-    Exported,
+    11 Exported,
     /// Time passed. Only journals have it.
-    Tick,
+    12 Tick,
     /// A written answer changed. Only journals have it.
-    #[cfg_attr(not(feature = "written"), serde(skip))]
-    Edit(#[serde(borrow)] Edit<'a>),
+    13 Edit(edit: Edit<'a>) if CAN_WRITE,
     /// The examinee turned to the written question at this place. Only journals have it.
-    #[cfg_attr(not(feature = "written"), serde(skip))]
-    Turn(u8),
+    14 Turn(place: u8) if CAN_WRITE,
     /// The written part ended.
-    #[cfg_attr(not(feature = "written"), serde(skip))]
-    Close(StopReason),
+    15 Close(reason: StopReason) if CAN_WRITE,
     /// A written answer as it stood at the end, unless it was empty. Only results have it.
-    #[cfg_attr(not(feature = "written"), serde(skip))]
-    Written {
+    16 Written {
         /// The question's place among the written ones.
         place: u8,
         /// The answer.
         text: &'a str,
-    },
+    } if CAN_WRITE,
+    /// The pause before this lasted these seconds. A kiosk with no calendar leaves it out.
+    17 PauseLength(seconds: u32) if CAN_WRITE,
+    /// The pause before this began at this time, in seconds since 1970. Only journals have it.
+    18 PausedAt(unix_time: u32) if CAN_WRITE,
+    /// The examinee ticked or typed this, and has yet to confirm it. Only journals have it.
+    19 Enter {
+        /// The item.
+        item: ItemId,
+        /// What the screen holds.
+        reply: Reply<'a>,
+    } if CAN_WRITE,
+    /// The proctor took back the confirmation of an export. Only journals have it.
+    20 Unexported if CAN_WRITE,
+    /// The time granted beforehand became these seconds, as when the id was someone else's.
+    21 Entitle(seconds: u32) if CAN_WRITE,
 }
 
 /// How a sitting began.
@@ -100,21 +152,26 @@ impl<'a> Fact<'a> {
     // One copy of the encoder and the decoder serves journals and results.
     #[inline(never)]
     pub(super) fn put(&self, out: &mut Writer<'_>) {
-        out.encode(self);
+        out.encode(&self.seconds);
+        self.event.put(out);
     }
 
     #[inline(never)]
     pub(super) fn take(bytes: &mut &'a [u8]) -> Option<Self> {
-        let fact;
-        (fact, *bytes) = postcard::take_from_bytes(bytes).ok()?;
+        let mut input = Deserializer::from_bytes(bytes);
+        let fact = Self { seconds: u32::deserialize(&mut input).ok()?, event: Event::take(&mut input)? };
+        *bytes = input.finalize().ok()?;
         Some(fact)
     }
 
     /// The bytes that it takes of a sitting's allowance for the proctor's actions.
     pub(crate) fn action_len(&self) -> usize {
-        use Event::{AddTime, CorrectId, Pause, Restart, Resume};
+        use Event::{AddTime, CorrectId, Entitle, Pause, PauseLength, Restart, Resume};
         let mut counter = Writer::new(&mut []);
-        if matches!(self.event, Pause | Resume | Restart | AddTime(_) | CorrectId(_)) {
+        if matches!(
+            self.event,
+            Pause | PauseLength(_) | Resume | Restart | AddTime(_) | Entitle(_) | CorrectId(_)
+        ) {
             self.put(&mut counter);
         }
         counter.len()

@@ -139,7 +139,8 @@ impl<'a, S: Store> Journal<'a, S> {
 
 impl Trail {
     fn follow(&mut self, fact: &Fact<'_>) {
-        self.step = self.step.saturating_add(u16::from(!matches!(fact.event, Event::Tick | Event::Exported)));
+        let is_step = !matches!(fact.event, Event::Tick | Event::Exported | Event::Unexported);
+        self.step = self.step.saturating_add(is_step.into());
         self.action_bytes = self.action_bytes.saturating_add(fact.action_len());
     }
 }

@@ -1,7 +1,8 @@
 //! A sitting at a glance.
 
 use super::{Event, Fact};
-use crate::{MAX_TYPED, Outcome, SittingId, StopReason};
+use crate::bank::CAN_WRITE;
+use crate::{MAX_TYPED, Outcome, Reply, SittingId, StopReason};
 
 /// What a proctor or the office needs to know of one sitting.
 #[derive(Debug, Clone, PartialEq, Default)]
@@ -18,6 +19,10 @@ pub struct Summary {
     pub seconds: u32,
     /// The time granted beyond the exam's.
     pub extra_seconds: u32,
+    /// The part of that which was granted beforehand, as last corrected.
+    pub entitled_seconds: u32,
+    /// Whether the examinee has ticked or typed something that has not become an answer.
+    pub has_entry: bool,
     /// How it came out, once it has.
     pub outcome: Option<Outcome>,
     /// Why its written part ended, once that has.
@@ -30,6 +35,10 @@ pub struct Summary {
     pub exported: bool,
     /// How often it went on after the kiosk had been off.
     pub interruptions: u16,
+    /// How often the proctor stopped the clock.
+    pub pauses: u16,
+    /// How long those pauses lasted, of those whose length is known.
+    pub paused_seconds: u32,
     /// The number of its records that are missing.
     pub lost_records: u16,
     /// Grows whenever its result code changes.
@@ -48,18 +57,34 @@ impl Summary {
             Event::Start(opening) => {
                 (self.id, self.unix_time, self.extra_seconds) =
                     (opening.id, opening.unix_time, opening.extra_seconds);
+                self.entitled_seconds = opening.extra_seconds;
                 self.examinee = opening.examinee.try_into().unwrap_or_default();
             }
-            Event::Answer { .. } => self.answered = self.answered.saturating_add(1),
+            Event::Answer { .. } => {
+                (self.answered, self.has_entry) = (self.answered.saturating_add(1), false)
+            }
             Event::Finish { outcome, .. } => self.outcome = Some(outcome),
             Event::Restart => self.interruptions = self.interruptions.saturating_add(1),
             Event::AddTime(seconds) => self.extra_seconds = self.extra_seconds.saturating_add(seconds),
             Event::CorrectId(examinee) => self.examinee = examinee.try_into().unwrap_or_default(),
             Event::Void => self.void = true,
             Event::Lost(records) => self.lost_records = self.lost_records.saturating_add(records),
-            Event::Exclude(_) | Event::Pause | Event::Resume | Event::Exported => {}
+            Event::Pause => self.pauses = self.pauses.saturating_add(1),
+            Event::PauseLength(seconds) if CAN_WRITE => {
+                self.paused_seconds = self.paused_seconds.saturating_add(seconds)
+            }
+            Event::Entitle(seconds) if CAN_WRITE => {
+                let added = self.extra_seconds.saturating_sub(self.entitled_seconds);
+                (self.entitled_seconds, self.extra_seconds) = (seconds, seconds.saturating_add(added));
+            }
+            Event::Exclude(_) | Event::Resume | Event::Exported => {}
             Event::Close(reason) => self.closing = Some(reason),
-            Event::Tick | Event::Edit(_) | Event::Turn(_) | Event::Written { .. } => return,
+            // The rest leave the result code as it is.
+            Event::Unexported if CAN_WRITE => return self.exported = false,
+            Event::Enter { reply, .. } if CAN_WRITE => {
+                return self.has_entry = !matches!(reply, Reply::Typed(text) if text.trim().is_empty());
+            }
+            _ => return,
         }
         self.exported = matches!(fact.event, Event::Exported);
         self.revision = self.revision.saturating_add(u16::from(!self.exported));

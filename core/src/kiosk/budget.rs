@@ -14,7 +14,7 @@ pub(super) const SHORT_FACT: usize = 8;
 const EDIT: usize = 16;
 /// Storage is set aside for an edit every so many characters of each limit. Further ones are taken while there is room.
 const CHARACTERS_PER_EDIT: usize = 2;
-/// What the proctor's actions may add to one result: some eighty pauses, or four corrections to the longest id.
+/// What the proctor's actions may add to one result: some twenty-five pauses, or four corrections to the longest id.
 pub(super) const ACTION_BYTES: usize = 288;
 /// The number of actions for which storage is set aside. Further ones are taken while there is room.
 const ACTIONS: usize = 12;
@@ -61,8 +61,8 @@ impl Bank<'_> {
         )
     }
 
-    pub(super) fn need_to_edit(&self, sittings: u16, text_len: usize) -> Need {
-        self.need(sittings, Some(0), 1, EDIT + text_len)
+    pub(super) fn need_to_edit(&self, sittings: u16, questions: Option<usize>, text_len: usize) -> Need {
+        self.need(sittings, questions, 1, EDIT + text_len)
     }
 
     /// These records and bytes of facts, all that is still to come of an open sitting with `questions` left, and a

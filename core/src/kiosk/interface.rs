@@ -5,6 +5,9 @@ use crate::{Error, Image, Input, ItemId, MAX_OPTIONS, MAX_WRITTEN_QUESTIONS, Out
 
 /// Something that the clock, the examinee or the proctor does.
 ///
+/// [`Enter`](Self::Enter), [`Linger`](Self::Linger), [`Entitle`](Self::Entitle),
+/// [`RetractExport`](Self::RetractExport) and those for written questions need the feature `written`.
+///
 /// From [`Pause`](Self::Pause) on they are the proctor's, and the front end first asks for the passphrase or unlock
 /// code; see [`Kiosk::is_key`](crate::Kiosk::is_key).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +20,14 @@ pub enum Command<'c> {
     Choose(u8),
     /// Answers with this text.
     Type(&'c str),
+    /// Saves what is ticked or typed but not confirmed. It comes back after a pause or a power cut, and is the answer
+    /// if the time runs out or the proctor ends the exam. Like [`Write`](Self::Write), it is never late.
+    Enter {
+        /// The question's [`number`](Asking::number). An entry for one that has left the screen is dropped.
+        number: usize,
+        /// What the screen holds.
+        entry: Entry<'c>,
+    },
     /// Saves a written answer as it now stands. Send it about once a second in place of a tick while the text
     /// changes, and before any other command. The text was typed before this reading of the clock, so it is never late.
     Write {
@@ -35,8 +46,12 @@ pub enum Command<'c> {
     Pause,
     /// Goes on after a pause or an interruption.
     Resume,
-    /// Grants this many seconds more.
+    /// Lets the clock run, but not run out. Send it in place of a tick while the proctor decides on more time.
+    Linger,
+    /// Grants this many seconds more, with the clock run as by [`Linger`](Self::Linger).
     AddTime(u32),
+    /// Replaces the open sitting's [`Admission::extra_seconds`].
+    Entitle(u32),
     /// Ends the exam as unfinished.
     End,
     /// Replaces the examinee's id, in the open sitting or an earlier one.
@@ -58,8 +73,22 @@ pub enum Command<'c> {
         /// Its [`revision`](crate::Summary::revision) when the code was written.
         revision: u16,
     },
+    /// Takes back a [`ConfirmExport`](Self::ConfirmExport).
+    RetractExport {
+        /// The sitting's number.
+        sitting: u16,
+    },
     /// Empties the journal, once every export is confirmed.
     Erase,
+}
+
+/// An answer as it stands on the screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Entry<'e> {
+    /// The option at this place on the screen, from 0.
+    Choice(u8),
+    /// This text.
+    Text(&'e str),
 }
 
 /// Who sits the exam, and on what terms.
@@ -129,6 +158,8 @@ pub struct Asking<'s> {
     pub options: heapless::Vec<&'s str, MAX_OPTIONS>,
     /// How it is answered.
     pub input: Input,
+    /// What was last [entered](Command::Enter) for it.
+    pub entry: Option<Entry<'s>>,
     /// A picture to show with it.
     pub image: Option<Image<'s>>,
     /// The time left, if the exam is timed.

@@ -1,18 +1,19 @@
 //! The one state machine behind every kiosk. A front end only stores records and draws screens.
 
 mod budget;
+mod entry;
 mod interface;
 mod proctor;
 mod sitting;
 mod writing;
 
-pub use interface::{Admission, Asking, Command, Screen, Writing};
+pub use interface::{Admission, Asking, Command, Entry, Screen, Writing};
 use sitting::{Hold, Live};
 
 use crate::bank::CAN_WRITE;
 use crate::encoding::Code;
 use crate::journal::{Drafts, Journal, write_result};
-use crate::{Bank, Error, FileKind, Key, Outcome, Session, Store, Summary};
+use crate::{Bank, Error, Event, FileKind, Key, Outcome, Session, SittingId, Step, Store, Summary};
 
 /// Gives an exam to one examinee after another, and loses nothing when the power fails.
 ///
@@ -29,6 +30,7 @@ pub struct Kiosk<'a, S, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 3
     /// How the last sitting came out, until that is dismissed.
     done: Option<Outcome>,
     last_reading_ms: u64,
+    unix_time: Option<u32>,
 }
 
 impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
@@ -59,7 +61,16 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let (record, buffer) = workspace.split_at_mut_checked(bank.record_len()).unwrap_or_default();
         let (buffer, drafts) = Drafts::split_off(bank.written_limits(), buffer);
         let journal = Journal::open(store, key, record)?;
-        let mut kiosk = Self { bank, journal, buffer, drafts, live: None, done: None, last_reading_ms: 0 };
+        let mut kiosk = Self {
+            bank,
+            journal,
+            buffer,
+            drafts,
+            live: None,
+            done: None,
+            last_reading_ms: 0,
+            unix_time: None,
+        };
         kiosk.recover()?;
         kiosk.finish_if_over()?;
         Ok(kiosk)
@@ -75,16 +86,24 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let before = stage(self);
         let written = match command {
             Command::Write { place, text } if CAN_WRITE => self.write(place, text),
+            Command::Enter { number, entry } if CAN_WRITE => self.enter(number, entry),
             _ => Ok(()),
         };
-        self.run_clock(now_ms)?;
+        self.run_clock(now_ms, !matches!(command, Command::Linger | Command::AddTime(_)))?;
         self.finish_if_over()?;
         match command {
-            Command::Tick => {}
-            Command::Write { .. } | Command::Turn(_) | Command::HandIn if !CAN_WRITE => {
+            Command::Tick | Command::Linger => {}
+            Command::Write { .. }
+            | Command::Enter { .. }
+            | Command::Turn(_)
+            | Command::HandIn
+            | Command::Entitle(_)
+            | Command::RetractExport { .. }
+                if !CAN_WRITE =>
+            {
                 return Err(Error::NoQuestionPending);
             }
-            Command::Write { .. } => written?,
+            Command::Write { .. } | Command::Enter { .. } => written?,
             Command::Start(admission) => self.start(admission)?,
             Command::Choose(_) | Command::Type(_) | Command::Turn(_) | Command::HandIn
                 if stage(self) != before => {}
@@ -95,14 +114,22 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             Command::Dismiss => self.done = None,
             Command::Pause => self.pause()?,
             Command::Resume => self.resume()?,
-            Command::AddTime(seconds) => self.add_time(seconds)?,
-            Command::End => self.live.as_mut().ok_or(Error::NoQuestionPending)?.ended = true,
+            Command::AddTime(seconds) => self.grant(Event::AddTime(seconds))?,
+            Command::Entitle(seconds) => self.grant(Event::Entitle(seconds))?,
+            Command::End => self.live()?.ended = true,
             Command::CorrectId { sitting, examinee } => self.correct_id(sitting, examinee)?,
             Command::Void { sitting } => self.void(sitting)?,
             Command::ConfirmExport { sitting, revision } => self.confirm_export(sitting, revision)?,
+            Command::RetractExport { sitting } => self.act(sitting, Event::Unexported)?,
             Command::Erase => self.erase()?,
         }
         self.finish_if_over()
+    }
+
+    /// Gives the date and time, in seconds since 1970, for the commands that follow. It never times an exam: with the
+    /// feature `written`, it measures pauses, through sleep and power cuts too.
+    pub fn set_unix_time(&mut self, unix_time: u32) {
+        self.unix_time = Some(unix_time);
     }
 
     /// What to draw now.
@@ -126,9 +153,11 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             return self.writing(place).map(Screen::Writing);
         }
         let item = live.pending()?;
+        let live = self.live.as_ref().ok_or(Error::NoQuestionPending)?;
         let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
         let mut options = question.options.clone();
-        for (shown, option) in options.iter_mut().zip(live.session.option_order(item, &question)) {
+        let order = live.session.option_order(item, &question);
+        for (shown, &option) in options.iter_mut().zip(&order) {
             *shown = question.options.get(usize::from(option)).copied().unwrap_or_default();
         }
         let (text, input, image) = (question.text, question.input(), question.image);
@@ -139,6 +168,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             text,
             options,
             input,
+            entry: live.entered.as_ref().filter(|_| CAN_WRITE).and_then(|it| it.shown(item, &order)),
             image,
             seconds_left,
         }))
@@ -157,6 +187,16 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         } else {
             session.seconds_left()
         }
+    }
+
+    /// What a score is out of, if the bank has no model: the number of scored questions in its form.
+    pub fn out_of(&self) -> Option<usize> {
+        let session = Session::<QUESTIONS, ITEM_WORDS, WIDTH>::start(self.bank, SittingId::default());
+        let mut session = session.ok().filter(|_| self.bank.model().is_none())?;
+        while let Step::Ask(_) = session.step() {
+            session.mark(0).ok()?;
+        }
+        Some(session.answers().iter().filter(|answer| self.bank.is_scored(answer.item)).count())
     }
 
     /// The number of sittings since the last erasure. They are numbered from 1.

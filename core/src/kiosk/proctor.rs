@@ -2,35 +2,47 @@
 
 use super::Kiosk;
 use super::budget::{ACTION_BYTES, SHORT_FACT};
-use super::sitting::Hold;
-use crate::bank::checked_text;
+use super::sitting::{Hold, Live};
+use crate::bank::{CAN_WRITE, checked_text};
 use crate::journal::Trail;
 use crate::{Error, Event, Fact, Store};
 
-impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
-    Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
+impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Kiosk<'a, S, QUESTIONS, ITEM_WORDS, WIDTH>
 {
     pub(super) fn pause(&mut self) -> Result<(), Error> {
-        if self.hold()?.is_none() {
-            self.act(self.sittings(), Event::Pause)?;
-            *self.hold()? = Some(Hold::Paused);
+        if self.live()?.hold.is_some() {
+            return Ok(());
         }
-        Ok(())
+        self.act(self.sittings(), Event::Pause)?;
+        let live = self.live()?;
+        (live.hold, live.held_ms) = (Some(Hold::Paused), 0);
+        self.unix_time.filter(|_| CAN_WRITE).map_or(Ok(()), |now| self.note(Event::PausedAt(now)))
     }
 
     pub(super) fn resume(&mut self) -> Result<(), Error> {
-        let Some(hold) = *self.hold()? else { return Ok(()) };
-        match self.act(self.sittings(), if hold == Hold::Paused { Event::Resume } else { Event::Restart }) {
-            // However often the power fails, the exam goes on. Its result shows plenty of interruptions by now.
-            Ok(()) | Err(Error::TooManyActions | Error::JournalFull) => *self.hold()? = None,
-            Err(error) => return Err(error),
+        let Some(hold) = self.live()?.hold else { return Ok(()) };
+        if CAN_WRITE && let Some((now, then)) = self.unix_time.zip(self.live()?.paused_at) {
+            // The steady clock may stop while a device sleeps, and the calendar may be set back.
+            let steady = self.live()?.held_ms / 1000;
+            self.note(Event::PauseLength(now.saturating_sub(then).max(steady)))?;
         }
+        self.note(if hold == Hold::Paused { Event::Resume } else { Event::Restart })?;
+        self.live()?.hold = None;
         Ok(())
     }
 
-    pub(super) fn add_time(&mut self, seconds: u32) -> Result<(), Error> {
-        self.hold()?;
-        self.act(self.sittings(), Event::AddTime(seconds))
+    /// Stores an event if there is room. However often the power fails, the exam goes on.
+    fn note(&mut self, event: Event<'_>) -> Result<(), Error> {
+        match self.act(self.sittings(), event) {
+            Err(Error::TooManyActions | Error::JournalFull) => Ok(()),
+            noted => noted,
+        }
+    }
+
+    pub(super) fn grant(&mut self, time: Event<'_>) -> Result<(), Error> {
+        self.live()?;
+        self.act(self.sittings(), time)
     }
 
     pub(super) fn correct_id(&mut self, sitting: u16, examinee: &str) -> Result<(), Error> {
@@ -74,16 +86,16 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         self.journal.erase()
     }
 
-    fn hold(&mut self) -> Result<&mut Option<Hold>, Error> {
-        self.live.as_mut().map(|live| &mut live.hold).ok_or(Error::NoQuestionPending)
+    pub(super) fn live(&mut self) -> Result<&mut Live<'a, QUESTIONS, ITEM_WORDS, WIDTH>, Error> {
+        self.live.as_mut().ok_or(Error::NoQuestionPending)
     }
 
     #[inline(never)]
-    fn act(&mut self, sitting: u16, event: Event<'_>) -> Result<(), Error> {
+    pub(super) fn act(&mut self, sitting: u16, event: Event<'_>) -> Result<(), Error> {
         let (mut trail, seconds) = self.end_of(sitting)?;
-        let (fact, longest) = (Fact { seconds, event }, self.bank.longest_exam());
-        let questions = self.live.as_ref().map(|live| longest.saturating_sub(live.session.answers().len()));
-        let need = self.bank.need(self.sittings(), questions, 1, fact.action_len().max(SHORT_FACT));
+        let fact = Fact { seconds, event };
+        let need =
+            self.bank.need(self.sittings(), self.questions_left(), 1, fact.action_len().max(SHORT_FACT));
         if trail.action_bytes.saturating_add(fact.action_len()) > ACTION_BYTES {
             Err(Error::TooManyActions)
         } else if !self.journal.store.has_room(need)? {
@@ -93,6 +105,16 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         } else {
             self.journal.write(&mut trail, fact)
         }
+    }
+
+    /// The most that the open sitting can still ask, written questions aside.
+    pub(super) fn questions_left(&self) -> Option<usize> {
+        let live = self.live.as_ref()?;
+        Some(if live.is_writing() {
+            0
+        } else {
+            self.bank.longest_exam().saturating_sub(live.session.answers().len())
+        })
     }
 
     /// Where a sitting's next fact goes, and its time.

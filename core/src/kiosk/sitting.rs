@@ -1,5 +1,6 @@
 //! The sitting that is under way: its start, its clock, its answers, its end, and its return after a power cut.
 
+use super::entry::Entered;
 use super::{Admission, Kiosk};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::encoding::{Record, Table, Writer};
@@ -28,6 +29,13 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     pub scored: Option<Outcome>,
     /// The written question on the screen.
     pub place: u8,
+    pub entered: Option<Entered>,
+    /// When the present pause began, in seconds since 1970.
+    pub paused_at: Option<u32>,
+    /// How long it has lasted by the steady clock.
+    pub held_ms: u32,
+    /// The time granted beforehand.
+    entitled_seconds: u32,
     elapsed_ms: u32,
 }
 
@@ -56,9 +64,16 @@ impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.elapsed_ms = self.elapsed_ms.max(seconds.saturating_mul(1000));
         self.session.tick(seconds);
         match event {
-            Event::Start(opening) => self.session.add_time(opening.extra_seconds),
+            Event::Start(opening) => self.entitle(opening.extra_seconds),
+            Event::Entitle(seconds) if CAN_WRITE => self.entitle(seconds),
             Event::Exclude(item) => self.session.exclude(item),
-            Event::Answer { item, reply, score } => self.session.restore(Answer::of(item, reply, score))?,
+            Event::Answer { item, reply, score } => {
+                self.entered = None;
+                self.session.restore(Answer::of(item, reply, score))?;
+            }
+            Event::Enter { item, reply } if CAN_WRITE => self.entered = Some(Entered::new(item, reply)),
+            Event::PausedAt(unix_time) if CAN_WRITE => self.paused_at = Some(unix_time),
+            Event::PauseLength(_) | Event::Resume | Event::Restart if CAN_WRITE => self.paused_at = None,
             Event::AddTime(seconds) => self.session.add_time(seconds),
             Event::Void => self.ended = true,
             Event::Finish { outcome, .. } if CAN_WRITE => self.begin_writing(outcome),
@@ -66,6 +81,13 @@ impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             _ => {}
         }
         Ok(())
+    }
+
+    fn entitle(&mut self, seconds: u32) {
+        if CAN_WRITE {
+            self.session.remove_time(core::mem::replace(&mut self.entitled_seconds, seconds));
+        }
+        self.session.add_time(seconds);
     }
 
     fn begin_writing(&mut self, scored: Outcome) {
@@ -147,18 +169,40 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     #[inline(never)]
     fn seat(&mut self, id: SittingId, trail: Trail) -> Result<(), Error> {
         let session = Session::start(self.bank, id)?;
-        self.live =
-            Some(Live { session, trail, hold: None, ended: false, scored: None, place: 0, elapsed_ms: 0 });
+        self.live = Some(Live {
+            session,
+            trail,
+            hold: None,
+            ended: false,
+            scored: None,
+            place: 0,
+            entered: None,
+            paused_at: None,
+            held_ms: 0,
+            entitled_seconds: 0,
+            elapsed_ms: 0,
+        });
         self.done = None;
         Ok(())
     }
 
     /// A clock that is set back stops for one reading, and gives no time away.
-    pub(super) fn run_clock(&mut self, now_ms: u64) -> Result<(), Error> {
+    pub(super) fn run_clock(&mut self, now_ms: u64, may_run_out: bool) -> Result<(), Error> {
         let passed = now_ms.saturating_sub(core::mem::replace(&mut self.last_reading_ms, now_ms));
-        let Some(live) = self.live.as_mut().filter(|live| live.hold.is_none()) else { return Ok(()) };
+        let (passed, left) = (passed.try_into().unwrap_or(u32::MAX), self.seconds_left());
+        let Some(live) = &mut self.live else { return Ok(()) };
+        if live.hold.is_some() {
+            live.held_ms = if CAN_WRITE { live.held_ms.saturating_add(passed) } else { 0 };
+            return Ok(());
+        }
         let before = live.seconds();
-        live.elapsed_ms = live.elapsed_ms.saturating_add(passed.try_into().unwrap_or(u32::MAX));
+        let latest = match left {
+            Some(left @ 1..) if CAN_WRITE && !may_run_out => {
+                before.saturating_add(left).saturating_mul(1000) - 1
+            }
+            _ => u32::MAX,
+        };
+        live.elapsed_ms = live.elapsed_ms.saturating_add(passed).min(latest);
         live.session.tick(live.seconds());
         let is_due = live.seconds() / SAVE_EVERY_SECONDS > before / SAVE_EVERY_SECONDS;
         if is_due { self.record(Event::Tick) } else { Ok(()) }
@@ -189,6 +233,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             !live.is_writing() && (live.ended || matches!(live.session.step(), Step::Stop(_)))
         };
         if self.live.as_mut().is_some_and(is_over) {
+            if CAN_WRITE {
+                self.count_entry()?;
+            }
             self.finish()?;
         }
         if CAN_WRITE { self.close_if_over() } else { Ok(()) }

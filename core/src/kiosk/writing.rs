@@ -74,8 +74,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     /// Nothing bounds how often an examinee changes their mind, so no edit may take the room to hand in.
-    fn record_if_room(&mut self, event: Event<'_>, text_len: usize) -> Result<(), Error> {
-        let need = self.bank.need_to_edit(self.sittings(), text_len);
+    pub(super) fn record_if_room(&mut self, event: Event<'_>, text_len: usize) -> Result<(), Error> {
+        let need = self.bank.need_to_edit(self.sittings(), self.questions_left(), text_len);
         if self.journal.store.has_room(need)? { self.record(event) } else { Err(Error::JournalFull) }
     }
 }

@@ -3,7 +3,7 @@
 use data_encoding::BASE64;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::{Value, json};
-use thetabox_core::{Admission, Command, Error};
+use thetabox_core::{Admission, Command, Entry, Error};
 
 use crate::exam::{Contents, Exam, Unlocked};
 use crate::journal::Journal;
@@ -25,12 +25,12 @@ impl<'de> Deserialize<'de> for Bytes {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     Load(Contents),
     Unlock { passphrase: String, journal: Journal },
     Verify { passphrase: String },
-    Apply { milliseconds: u64, action: Action },
+    Apply { milliseconds: u64, unix_time: Option<u32>, action: Action },
     Screen,
     Sittings,
     Roster,
@@ -47,17 +47,22 @@ enum Action {
     Start { examinee: String, entropy: Vec<u8>, extra_seconds: u32, unix_time: u32 },
     Choose(u8),
     Type(String),
+    Select { number: usize, place: u8 },
+    Fill { number: usize, text: String },
     Write { place: u8, text: String },
     Turn(u8),
     HandIn,
     Dismiss,
     Pause,
     Resume,
+    Linger,
     AddTime(u32),
+    Entitle(u32),
     End,
     CorrectId { sitting: u16, examinee: String },
     Void { sitting: u16 },
     ConfirmExport { sitting: u16, revision: u16 },
+    RetractExport { sitting: u16 },
     Erase,
 }
 
@@ -70,6 +75,8 @@ impl Action {
             }
             Self::Choose(place) => Command::Choose(place),
             Self::Type(ref text) => Command::Type(text),
+            Self::Select { number, place } => Command::Enter { number, entry: Entry::Choice(place) },
+            Self::Fill { number, ref text } => Command::Enter { number, entry: Entry::Text(text) },
             Self::Write { place, ref text } => Command::Write { place, text },
             Self::Turn(place) => Command::Turn(place),
             Self::HandIn => Command::HandIn,
@@ -77,10 +84,13 @@ impl Action {
             Self::Pause => Command::Pause,
             Self::Resume => Command::Resume,
             Self::AddTime(seconds) => Command::AddTime(seconds),
+            Self::Linger => Command::Linger,
+            Self::Entitle(seconds) => Command::Entitle(seconds),
             Self::End => Command::End,
             Self::CorrectId { sitting, ref examinee } => Command::CorrectId { sitting, examinee },
             Self::Void { sitting } => Command::Void { sitting },
             Self::ConfirmExport { sitting, revision } => Command::ConfirmExport { sitting, revision },
+            Self::RetractExport { sitting } => Command::RetractExport { sitting },
             Self::Erase => Command::Erase,
         }
     }
@@ -108,6 +118,7 @@ impl From<Error> for Refusal {
             Error::JournalFull => Some("journalFull"),
             Error::NotExported(_) => Some("notExported"),
             Error::TooManyActions => Some("tooManyActions"),
+            Error::NoQuestionPending => Some("alreadyOver"),
             _ => None,
         };
         Self { cause, message: error.to_string() }
@@ -141,10 +152,9 @@ impl Tablet {
                 self.unlocked = Some(exam.unlock(&passphrase, journal)?);
                 Value::Null
             }
-            (Request::Verify { passphrase }, Some(exam), Some(_)) => {
-                exam.key(&passphrase).map(|_| Value::Null)?
-            }
-            (Request::Apply { milliseconds, action }, _, Some(Unlocked { kiosk, .. })) => {
+            (Request::Verify { passphrase }, Some(exam), _) => exam.key(&passphrase).map(|_| Value::Null)?,
+            (Request::Apply { milliseconds, unix_time, action }, _, Some(Unlocked { kiosk, .. })) => {
+                unix_time.into_iter().for_each(|now| kiosk.set_unix_time(now));
                 kiosk.apply(milliseconds, action.command())?;
                 json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
             }

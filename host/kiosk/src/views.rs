@@ -2,7 +2,7 @@
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Error, Image, Input, Screen, SealedResult, StopReason, Unfinished};
+use thetabox_core::{Bank, Entry, Error, Image, Input, Screen, SealedResult, StopReason, Unfinished};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
 
@@ -49,6 +49,10 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
                 "text": asking.text,
                 "options": asking.options.as_slice(),
                 "input": input,
+                "entry": asking.entry.map(|entry| match entry {
+                    Entry::Choice(place) => json!(place),
+                    Entry::Text(text) => json!(text),
+                }),
                 "image": asking.image.map(picture).transpose()?,
                 "secondsLeft": asking.seconds_left,
             })
@@ -94,6 +98,7 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let report = receipt.report::<WIDTH>(bank)?;
     Ok(json!({
         "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
+        "outOf": kiosk.out_of(),
         "grade": report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name),
     }))
 }
@@ -108,6 +113,9 @@ pub fn sittings(kiosk: &mut TabletKiosk) -> Result<Value, Error> {
             "unixTime": summary.unix_time,
             "answered": summary.answered,
             "ending": summary.stop_reason().map(ending),
+            "scoredEnding": summary.outcome.map(|outcome| ending(outcome.stop_reason)),
+            "hasEntry": summary.has_entry,
+            "entitledSeconds": summary.entitled_seconds,
             "open": summary.open,
             "void": summary.void,
             "exported": summary.exported,

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use thetabox_core::{Bank, Command, Error as CoreError, Input, Screen, Summary};
 use unicode_normalization::UnicodeNormalization;
@@ -30,6 +30,7 @@ impl<'a, W: Write> Desk<'a, W> {
 
     pub fn apply(&mut self, command: Command<'_>) -> Result<()> {
         let now = self.opened.elapsed().as_millis() as u64;
+        self.kiosk.set_unix_time(unix_time());
         self.kiosk.apply(now, command).map_err(|error| self.kiosk.store().explain(error))
     }
 
@@ -129,6 +130,10 @@ impl<'a, W: Write> Desk<'a, W> {
         self.apply(Command::ConfirmExport { sitting, revision: summary.revision })?;
         Ok(code)
     }
+}
+
+pub(super) fn unix_time() -> u32 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs().try_into().unwrap_or(0))
 }
 
 pub(super) fn unwritable(cause: io::Error) -> Error {

@@ -11,7 +11,6 @@ mod writing;
 
 use std::io::{BufRead, Write};
 use std::path::Path;
-use std::time::SystemTime;
 
 use desk::Desk;
 use journal::FileStore;
@@ -146,9 +145,7 @@ fn start(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'_>) -> Result<()> {
         examinee: sitting.examinee,
         entropy: &seal::random::<16>()?,
         extra_seconds: sitting.extra_seconds,
-        unix_time: SystemTime::UNIX_EPOCH
-            .elapsed()
-            .map_or(0, |since| since.as_secs().try_into().unwrap_or(0)),
+        unix_time: desk::unix_time(),
         excluded: &excluded,
     }))
 }

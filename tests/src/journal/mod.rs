@@ -1,5 +1,6 @@
 //! No answer is lost: the kiosk's state machine, its journal on flash, and `take`'s on disk.
 
+mod entries;
 pub mod fixtures;
 mod flash;
 pub mod mock_flash;

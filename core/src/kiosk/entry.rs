@@ -1,0 +1,72 @@
+//! An answer that is ticked or typed, and not yet confirmed. It is stored, and counts if the exam is cut short.
+
+use super::{Entry, Kiosk};
+use crate::bank::CAN_WRITE;
+use crate::{Error, Event, ItemId, MAX_TYPED, Reply, Store};
+
+/// Longer than any answer, so that text which is cut to fit cannot become one.
+const LONGEST: usize = MAX_TYPED + MAX_TYPED / 2;
+
+/// A copy of the latest [`Event::Enter`].
+#[derive(Clone)]
+pub(super) struct Entered {
+    item: ItemId,
+    option: Option<u8>,
+    text: heapless::String<{ if CAN_WRITE { LONGEST } else { 0 } }>,
+}
+
+impl Entered {
+    pub fn new(item: ItemId, reply: Reply<'_>) -> Self {
+        match reply {
+            Reply::Option(option) => Self { item, option: Some(option), text: Default::default() },
+            Reply::Typed(text) => Self { item, option: None, text: text.try_into().unwrap_or_default() },
+        }
+    }
+
+    /// As it shows beside `item`, whose options are in this `order`.
+    pub fn shown(&self, item: ItemId, order: &[u8]) -> Option<Entry<'_>> {
+        let entry = match self.option {
+            Some(option) => Entry::Choice(order.iter().position(|&shown| shown == option)? as u8),
+            None => Entry::Text(&self.text),
+        };
+        (item == self.item).then_some(entry)
+    }
+}
+
+impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
+{
+    pub(super) fn enter(&mut self, number: usize, entry: Entry<'_>) -> Result<(), Error> {
+        let is_shown = self.is_asking() && !self.is_writing();
+        let Some(live) = self.live.as_mut().filter(|it| is_shown && it.session.answers().len() + 1 == number)
+        else {
+            return Ok(());
+        };
+        let item = live.pending()?;
+        let reply = match entry {
+            Entry::Choice(place) => {
+                let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+                let order = live.session.option_order(item, &question);
+                let option = order.get(usize::from(place));
+                Reply::Option(*option.ok_or(Error::NoSuchOption { options: order.len() })?)
+            }
+            Entry::Text(text) => {
+                let fitting = (0..=LONGEST).rev().find_map(|end| text.get(..end));
+                Reply::Typed(fitting.unwrap_or_default())
+            }
+        };
+        self.record_if_room(Event::Enter { item, reply }, LONGEST)
+    }
+
+    /// Makes the entry the answer, unless confirming it would have been refused.
+    #[inline(never)]
+    pub(super) fn count_entry(&mut self) -> Result<(), Error> {
+        let Some(Entered { item, option, text }) = self.live.as_ref().and_then(|live| live.entered.clone())
+        else {
+            return Ok(());
+        };
+        let reply = option.map_or(Reply::Typed(text.trim()), Reply::Option);
+        let score = self.bank.reveal(item, &self.journal.key, self.buffer)?.score(reply);
+        score.map_or(Ok(()), |score| self.record(Event::Answer { item, reply, score }))
+    }
+}
