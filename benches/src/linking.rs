@@ -42,9 +42,9 @@ fn mean_over<const N: usize>(
 fn papers_design(assignment: Assignment) -> Result<()> {
     print_header(
         &format!("RMSE of standardised abilities, assignment {assignment:?}, 100 a form, {SEEDS} seeds"),
-        "items | common | one population | DRM | default | true parameters",
+        "items | common | one population | DRM | default | with a column of sexes | true parameters",
     );
-    let mut means = [0.0; 4];
+    let mut means = [0.0; 5];
     for (items, common) in [10, 30, 50].into_iter().flat_map(|items| [(items, 5), (items, 0)]) {
         let design = Design { generator: ItemGenerator::Stated, assignment, items, common, form_size: 100 };
         let errors = mean_over(SEEDS, |seed| {
@@ -60,17 +60,20 @@ fn papers_design(assignment: Assignment) -> Result<()> {
                 ..Options::default()
             };
             let drm = Options { kind: ModelKind::Drm, seed, ..Options::default() };
+            let of_row = (0..sample.abilities.len() as u32).map(|row| row % 2).collect();
+            let sexes = Attribute { name: "group".into(), levels: vec!["F".into(), "M".into()], of_row };
             Ok([
                 error(&fit(&sample.responses, one)?)?,
                 sample.rmse(&trained_abilities(&fit(&sample.responses, drm)?)),
-                error(&fit(&sample.responses, default)?)?,
+                error(&fit(&sample.responses, default.clone())?)?,
+                error(&fit(&sample.responses.clone().with_attribute(sexes), default)?)?,
                 error(&sample.truth)?,
             ])
         })?;
         println!("| {items} | {common} | {} |", cells(errors));
         means.iter_mut().zip(errors).for_each(|(mean, error)| *mean += error / 6.0);
     }
-    let [one, drm, default, truth] = means;
+    let [one, drm, default, _, truth] = means;
     println!("| mean | | {} |", cells(means));
     println!(
         "\ndefault ÷ true parameters {:.3}, ÷ DRM {:.3}, ÷ one population {:.3}",

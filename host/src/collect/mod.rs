@@ -10,6 +10,7 @@ mod grades;
 mod keys;
 mod marks;
 mod replacing;
+mod responses;
 mod roster;
 mod sitting;
 mod slips;

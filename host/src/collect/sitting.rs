@@ -39,6 +39,8 @@ pub struct Sitting {
     pub unix_time: Option<u32>,
     /// Each answer in order, less those to dropped items.
     pub answers: Vec<Answer>,
+    /// The questions that were never reached and count as wrong, less dropped ones.
+    pub forfeited: Vec<ItemId>,
     /// The answer to each of the bank's written questions, which may be empty.
     pub written: Vec<String>,
     /// The marks for those, once all are given. With no model, the score includes them.
@@ -159,6 +161,7 @@ impl Sitting {
             seconds: summary.seconds,
             unix_time: Some(opening.unix_time).filter(|&time| time > 0),
             answers: Vec::new(),
+            forfeited: Vec::new(),
             written,
             marks: None,
             unmarked: Vec::new(),
@@ -182,7 +185,7 @@ impl Sitting {
             marked.answers.iter_mut().for_each(|answer| answer.option = None);
             sitting.score(marker, &marker.report(&marked)?, is_graded);
         }
-        sitting.answers = receipt.answers.to_vec();
+        (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
         Ok(sitting)
     }
 

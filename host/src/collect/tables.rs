@@ -1,16 +1,12 @@
-//! The collection as tables: scores for the office, and responses for the next calibration.
+//! The collection as a table of scores.
 
 use std::path::Path;
 
-use foldhash::HashSet;
-use indexmap::IndexMap;
 use jiff::Timestamp;
 
 use super::{Collection, Sitting};
-use crate::pack::Codebook;
-use crate::tables::text::fold;
-use crate::tables::{Cell, Coding, Item, Responses, ResponsesBuilder, Table, TableWriter};
-use crate::{Error, Result};
+use crate::Result;
+use crate::tables::{Cell, TableWriter};
 
 #[rustfmt::skip]
 pub(crate) const COLUMNS: [&str; 17] = [
@@ -60,70 +56,6 @@ impl Collection<'_> {
             }))?;
         }
         table.finish()
-    }
-
-    /// The marks in the sittings that count, pretest questions included, as `train` reads them. Questions that an
-    /// examinee never reached are not given.
-    pub fn responses(&self) -> Result<Responses> {
-        let counted = || self.counted().filter(|sitting| !sitting.answers.is_empty());
-        let (mut items, mut columns) = (IndexMap::new(), Vec::new());
-        for (position, marker) in self.banks.iter().enumerate() {
-            let mut column = vec![None; marker.plain.items().len()];
-            let answers =
-                counted().filter(|sitting| sitting.bank == position).flat_map(|sitting| &sitting.answers);
-            answers.for_each(|answer| column[answer.item.index()] = Some(0));
-            for (Item { name, coding }, column) in
-                Codebook::items(&marker.plain)?.into_iter().zip(&mut column)
-            {
-                let Some(column) = column else { continue };
-                // Marks, and not options, need no keys to be read back.
-                let coding = if let Coding::Key(_) = coding { Coding::Scores(vec![0, 1]) } else { coding };
-                let entry = items.entry(name.clone());
-                *column = entry.index();
-                if *entry.or_insert_with(|| coding.clone()) != coding {
-                    return Err(Error::Refused(format!(
-                        "the banks score {name} differently; write their responses apart"
-                    )));
-                }
-            }
-            columns.push(column);
-        }
-        if items.len() > usize::from(u16::MAX) {
-            return Err(Error::Refused(
-                "the banks have over 65,535 items; write their responses apart".into(),
-            ));
-        }
-        let mut builder =
-            ResponsesBuilder::new(items.into_iter().map(|(name, coding)| Item { name, coding }).collect());
-        for own in counted().collect::<Vec<_>>().chunk_by(|one, other| one.examinee == other.examinee) {
-            let mut marks = Vec::new();
-            for Sitting { bank, answers, .. } in own {
-                marks.extend(
-                    answers.iter().filter_map(|it| Some((columns[*bank][it.item.index()]?, it.score))),
-                );
-            }
-            marks.sort_by_key(|&(column, _)| column);
-            marks.dedup_by_key(|&mut (column, _)| column);
-            builder.push(&own[0].examinee, marks);
-        }
-        Ok(builder.finish())
-    }
-
-    /// Whether an earlier run could have written `table` as its responses, before an item was dropped or a sitting
-    /// was voided.
-    pub(crate) fn covers(&self, table: &Table) -> bool {
-        let banks = self.banks.iter().map(|marker| &marker.plain);
-        let items: HashSet<&str> =
-            banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
-        let ids =
-            self.sittings.iter().flat_map(|sitting| sitting.former_ids.iter().chain([&sitting.examinee]));
-        let ids: HashSet<String> = ids.map(|id| fold(id)).collect();
-        let has_items = match table.header() {
-            header if header == ["id", "item", "resp"] => table.rows().all(|row| items.contains(row.text(1))),
-            [id, names @ ..] => id == "id" && names.iter().all(|name| items.contains(name.as_str())),
-            [] => false,
-        };
-        has_items && table.rows().all(|row| ids.contains(&fold(row.text(0))))
     }
 
     pub(super) fn name(&self, examinee: &str) -> Option<&str> {

@@ -5,10 +5,8 @@ use thetabox_core::{Method, ModelKind};
 use crate::model::Model;
 use crate::score::score;
 use crate::tables::{Attribute, Responses};
-use crate::train::{Assumption, Grouping, Options, booklet_of_each_form, train};
+use crate::train::{Assumption, Grouping, Options, train};
 use crate::{Progress, Result};
-
-const BOOKLET_COLUMN: &str = "booklet found";
 
 /// A model to compare: how it is trained, and where its abilities come from.
 #[derive(Debug, Clone)]
@@ -78,24 +76,17 @@ pub(super) fn prepare(mut whole: Responses, candidates: &[Candidate]) -> Result<
         train(&whole, &strictest.training, Progress::Hidden)?;
     }
 
-    let mut found = Grouping::One;
-    if whole.attribute("group").is_some() {
-        found = Grouping::Auto;
-    } else if let Some(booklets) = booklet_of_each_form(&whole) {
-        let of_row: Vec<u32> =
-            (0..whole.examinees()).map(|row| booklets[whole.form_of(row)] as u32).collect();
-        let levels = (0..=of_row.iter().copied().max().unwrap_or(0)).map(|level| level.to_string()).collect();
-        whole = whole.with_attribute(Attribute { name: BOOKLET_COLUMN.into(), levels, of_row });
-        found = Grouping::Column(BOOKLET_COLUMN.into());
-    }
+    let design = whole.design();
+    let is_one_population = design.levels.len() <= 2 && whole.attribute(Attribute::GROUP).is_none();
+    whole = whole.with_attribute(design);
     let mut candidates = candidates.to_vec();
     let irt = candidates
         .iter_mut()
         .map(|candidate| &mut candidate.training)
         .filter(|options| options.kind != ModelKind::Drm);
     for options in irt {
-        if options.grouping == Grouping::Auto && options.priors {
-            options.grouping = found.clone();
+        if options.grouping == Grouping::Auto && is_one_population {
+            options.grouping = Grouping::One;
         }
         // A part may lose every common item. One population then stays one, and groups link through the prior.
         let has_groups = options.priors && options.grouping != Grouping::One;

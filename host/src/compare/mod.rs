@@ -69,7 +69,7 @@ pub fn compare(
         return Err(Error::Refused("a comparison needs at least one model and two folds".into()));
     }
     let mut notes = Vec::new();
-    let sample = sample::draw(responses, candidates, plan, &mut notes);
+    let sample = sample::draw(responses, plan, &mut notes);
     let (sample, trainees) = candidate::prepare(sample, candidates)?;
 
     let task = progress.task("Comparing", Some(u64::from(plan.folds) + u64::from(plan.halvings)));

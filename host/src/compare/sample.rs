@@ -2,21 +2,15 @@
 
 use rand::seq::index;
 
-use super::{Candidate, Plan};
+use super::Plan;
 use crate::random::generator;
 use crate::tables::{Attribute, Responses, ResponsesBuilder};
-use crate::train::Grouping;
 
 const LEAST_EXAMINEES: usize = 5000;
 /// Past this many answers an item, more data seldom changes which model predicts best.
 const ANSWERS_PER_ITEM: usize = 1000;
 
-pub(super) fn draw(
-    responses: &Responses,
-    candidates: &[Candidate],
-    plan: &Plan,
-    notes: &mut Vec<String>,
-) -> Responses {
+pub(super) fn draw(responses: &Responses, plan: &Plan, notes: &mut Vec<String>) -> Responses {
     let all = responses.examinees();
     let share = (ANSWERS_PER_ITEM * responses.items().len()) as f64 / responses.count().max(1) as f64;
     let size = plan.sample.unwrap_or(LEAST_EXAMINEES.max((share * all as f64).round() as usize));
@@ -30,14 +24,9 @@ pub(super) fn draw(
     rows.iter().for_each(|&row| builder.push(responses.ids().get(row), responses.row(row).iter()));
 
     let mut sample = builder.finish();
-    for candidate in candidates {
-        let name = if let Grouping::Column(name) = &candidate.training.grouping { name } else { "group" };
-        if let (Some(Attribute { name, levels, of_row }), None) =
-            (responses.attribute(name), sample.attribute(name))
-        {
-            let of_row = rows.iter().map(|&row| of_row[row]).collect();
-            sample = sample.with_attribute(Attribute { name: name.clone(), levels: levels.clone(), of_row });
-        }
+    for Attribute { name, levels, of_row } in responses.attributes() {
+        let of_row = rows.iter().map(|&row| of_row[row]).collect();
+        sample = sample.with_attribute(Attribute { name: name.clone(), levels: levels.clone(), of_row });
     }
     sample
 }

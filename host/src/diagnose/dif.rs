@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::mantel_haenszel::MantelHaenszel;
 use super::posterior::{Counts, Posteriors, Strata};
-use super::sample::{Form, Sample, rows_by_level};
+use super::sample::{Form, Sample};
 use super::statistics::{Difference, FAMILY_ERROR, FEWEST_EXAMINEES, upper_tail};
 use super::{Dif, DifComparison, DifMethod};
 use crate::tables::Attribute;
@@ -43,7 +43,7 @@ impl Difference {
 /// Compares each large enough group of `column` with the largest.
 pub(super) fn by(column: &Attribute, posteriors: &Posteriors<'_>) -> Dif {
     let sample = posteriors.sample;
-    let rows = rows_by_level(column);
+    let rows = column.rows_by_level();
     let mut levels: Vec<usize> = (0..rows.len()).filter(|&level| !column.levels[level].is_empty()).collect();
     let named = levels.len();
     levels.retain(|&level| rows[level].len() >= FEWEST_EXAMINEES);

@@ -142,7 +142,7 @@ fn reliability(scores: &[Score]) -> Option<f64> {
 /// The levels of `grouping`; without it, the fixed forms if there are several; or else everyone. Largest first.
 fn groups(sample: &Sample<'_>, grouping: Option<&Attribute>, scores: &[Score]) -> Vec<GroupAbilities> {
     let named_rows: Vec<(String, Vec<usize>)> = match grouping {
-        Some(column) => column.levels.iter().cloned().zip(sample::rows_by_level(column)).collect(),
+        Some(column) => column.levels.iter().cloned().zip(column.rows_by_level()).collect(),
         None if sample.forms.len() > 1 => {
             let named = |(form, number): (&sample::Form, u32)| (format!("Form {number}"), form.rows.clone());
             sample.forms.iter().zip(1..).map(named).collect()

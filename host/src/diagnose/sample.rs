@@ -4,12 +4,10 @@ use thetabox_core::{Curve, ModelKind};
 
 use crate::Result;
 use crate::model::{Model, ModelItem};
-use crate::tables::{Attribute, Responses};
+use crate::tables::Responses;
 
-/// A set of items is a fixed form if this many sat it, or a fifth of a smaller sample.
+/// Totals are compared among those who were given just the same items, if they are this many or a fifth of all.
 const FORM_EXAMINEES: usize = 20;
-/// Beyond this many, sets of items are more likely the paths of a short adaptive exam than booklets.
-const MOST_FORMS: usize = 64;
 /// Keeps logarithms and standardised residuals finite.
 const LEAST_PROBABILITY: f32 = 1e-7;
 
@@ -73,14 +71,14 @@ impl<'a> Sample<'a> {
     }
 
     fn common_sets(&self) -> Vec<usize> {
-        let size = |set: &usize| self.rows_by_set[*set].len();
+        let (design, size) = (self.responses.design(), |set: &usize| self.rows_by_set[*set].len());
         let mut sets: Vec<usize> =
             (0..self.responses.forms()).filter(|&set| self.counted(set).next().is_some()).collect();
         let examinees: usize = sets.iter().map(size).sum();
-        sets.retain(|set| size(set) >= (examinees / 5).clamp(2, FORM_EXAMINEES));
+        let is_on_form = |set: usize| self.rows_by_set[set].iter().any(|&row| design.of_row[row] > 0);
+        sets.retain(|set| size(set) >= (examinees / 5).clamp(2, FORM_EXAMINEES) && is_on_form(*set));
         sets.sort_by_key(|set| std::cmp::Reverse(size(set)));
-        let fixed = sets.len() <= MOST_FORMS && 2 * sets.iter().map(size).sum::<usize>() >= examinees;
-        if fixed { sets } else { Vec::new() }
+        if 2 * sets.iter().map(size).sum::<usize>() >= examinees { sets } else { Vec::new() }
     }
 
     /// The usable items of a set, each with its place in a row.
@@ -159,11 +157,4 @@ impl SampleItem<'_> {
     pub fn expect(&self, curve: &Curve<'_>, theta: f32) -> Expectation {
         self.expect_with(curve, theta, |_, _| ())
     }
-}
-
-/// The rows that have each level of a column.
-pub(super) fn rows_by_level(column: &Attribute) -> Vec<Vec<usize>> {
-    let mut rows = vec![Vec::new(); column.levels.len()];
-    column.of_row.iter().enumerate().for_each(|(row, &level)| rows[level as usize].push(row));
-    rows
 }

@@ -1,10 +1,11 @@
 //! The model's file in version 1. A type that changes in a later version gets its old form here.
 
+use foldhash::HashSet;
 use serde::Deserialize;
 use thetabox_core::ModelKind;
 
 use super::{Drm, Fit, Group, ModelItem, Population};
-use crate::tables::{self, Blank};
+use crate::tables::{self, Blank, Form};
 
 #[derive(Deserialize)]
 pub(super) struct Model {
@@ -28,12 +29,15 @@ struct Reading {
 
 impl From<Model> for super::Model {
     fn from(Model { kind, items, population, groups, fit, reading, notes, drm }: Model) -> Self {
-        Self { kind, items, population, groups, fit, reading: reading.into(), notes, drm }
-    }
-}
-
-impl From<Reading> for tables::Reading {
-    fn from(Reading { blank, missing, forms, positions }: Reading) -> Self {
-        Self { blank, missing, forms, positions }
+        let Reading { blank, missing, mut forms, positions } = reading;
+        // Version 1 left out a form that had every item.
+        let seen = items.iter().filter(|known| known.answered > 0).map(|known| known.item.name.clone());
+        let listed: HashSet<&String> = forms.iter().flatten().collect();
+        if !listed.is_empty() && seen.clone().any(|name| !listed.contains(&name)) {
+            forms.push(seen.collect());
+        }
+        let forms = forms.into_iter().map(|items| Form { name: None, items }).collect();
+        let reading = tables::Reading { blank, missing, wrong: Vec::new(), forms, positions };
+        Self { kind, items, population, groups, fit, reading, notes, drm }
     }
 }

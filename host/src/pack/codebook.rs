@@ -34,7 +34,7 @@ impl Codebook {
             }
         };
         let packed: HashSet<&str> = entries.iter().map(|entry| entry.name).collect();
-        let Reading { blank, missing, positions, forms: _ } =
+        let Reading { blank, missing, positions, .. } =
             model.map(|model| model.reading.clone()).unwrap_or_default();
         Self {
             blank,
@@ -75,6 +75,6 @@ pub fn read_responses(
     options: &ReadOptions,
 ) -> Result<Responses> {
     let Codebook { blank, missing, positions, left_out, .. } = Codebook::of(bank)?;
-    let reading = Reading { blank, missing, positions, forms: Vec::new() };
+    let reading = Reading { blank, missing, positions, ..Reading::default() };
     Responses::read_coded(paths, &[Codebook::items(bank)?, left_out].concat(), &options.remembering(&reading))
 }

@@ -11,7 +11,7 @@ pub use table::{Grading, write_scores};
 use thetabox_core::{Curve, Estimate, Likelihood, Method, Network, Posterior, Response, Surprise};
 
 use crate::model::{Drm, Model};
-use crate::tables::{Responses, Row};
+use crate::tables::Responses;
 use crate::{Error, Progress, Result};
 
 const ROWS_PER_TASK: usize = 256;
@@ -27,7 +27,8 @@ const ITEMS_IN_BLOCKS: usize = 4000;
 pub struct Score {
     /// The ability, unless nothing was answered.
     pub estimate: Option<Estimate>,
-    /// The number of responses that counted. Those to items that a flag excludes do not.
+    /// The number of responses that counted. Those to items that a flag excludes do not, and a
+    /// [forfeited](Responses::forfeited) question is no response.
     pub answered: usize,
 }
 
@@ -147,14 +148,16 @@ impl<'m> Scorer<'m> {
         blocks
     }
 
-    fn counted<'s>(&'s self, row: Row<'s>) -> impl Iterator<Item = (&'s ScoredItem<'m>, u8)> + Clone {
-        row.iter().filter_map(|(item, score)| Some((self.items[item].as_ref()?, score)))
+    fn counted(
+        &self,
+        scores: impl Iterator<Item = (usize, u8)> + Clone,
+    ) -> impl Iterator<Item = (&ScoredItem<'m>, u8)> + Clone {
+        scores.filter_map(|(item, score)| Some((self.items[item].as_ref()?, score)))
     }
 
     /// These methods sum floats, so the model's order of items keeps the file's from reaching the last digit.
     #[inline(always)]
-    fn solve(&self, posterior: &Posterior<'_>, row: Row<'_>) -> Result<Estimate> {
-        let mut counted: Vec<_> = self.counted(row).collect();
+    fn solve(&self, posterior: &Posterior<'_>, mut counted: Vec<(&ScoredItem<'_>, u8)>) -> Result<Estimate> {
         counted.sort_unstable_by_key(|(item, _)| item.position_in_model);
         let responses = counted.iter().map(|&(item, score)| Response { curve: item.curve, score });
         Ok(match (self.method, &self.network) {
@@ -187,17 +190,20 @@ fn score_rows<S: Simd>(
                 result.answered += block.counted;
             }
         } else {
-            for (item, score) in scorer.counted(row) {
+            for (item, score) in scorer.counted(row.iter()) {
                 posterior.include(&item.by_score[usize::from(score)]);
                 result.answered += 1;
             }
         }
+        let forfeits = scorer.counted(responses.forfeited(number).map(|item| (item, 0)));
+        forfeits.clone().for_each(|(item, _)| posterior.include(&item.by_score[0]));
+        let counted = scorer.counted(row.iter()).chain(forfeits);
         result.estimate = match scorer.method {
             _ if result.answered == 0 => None,
-            Method::Eap => Some(
-                posterior.eap(scorer.counted(row).map(|(item, score)| Response { curve: item.curve, score })),
-            ),
-            _ => Some(scorer.solve(&posterior, row)?),
+            Method::Eap => {
+                Some(posterior.eap(counted.map(|(item, score)| Response { curve: item.curve, score })))
+            }
+            _ => Some(scorer.solve(&posterior, counted.collect())?),
         };
     }
     Ok(())

@@ -13,7 +13,7 @@ use crate::{Progress, Result};
 
 const COLUMNS: [&str; 4] = ["id", "theta", "se", "answered"];
 const GRADED_COLUMNS: [&str; 4] = ["score", "grade", "score_low", "score_high"];
-const GROUP: &str = "group";
+const GROUP: &str = Attribute::GROUP;
 
 /// An exam's scale and grades, for answers that were not given on a kiosk.
 ///

@@ -24,15 +24,33 @@ fn top_rows(text: &str, delimiter: u8, is_whole: bool) -> Vec<Span> {
     cuts.spans
 }
 
+fn widths(text: &str, delimiter: u8, is_whole: bool) -> Result<Vec<usize>> {
+    let mut widths = Vec::new();
+    each_record(text, &top_rows(text, delimiter, is_whole), delimiter, |record| {
+        widths.push(record.count());
+        Ok(())
+    })?;
+    Ok(widths)
+}
+
+/// Whether single spaces part every row alike, as in R's write.table, which gives row names no heading.
+pub(super) fn is_spaced(text: &str, is_whole: bool) -> Result<bool> {
+    let header = text.split(['\n', '\r']).next().unwrap_or_default();
+    let unquoted = header.split('"').step_by(2).flat_map(str::bytes);
+    Ok(match widths(text, b' ', is_whole)?[..] {
+        _ if { unquoted }.any(|byte| DELIMITERS.contains(&byte)) => false,
+        [headings, first, ref rest @ ..] if headings > 1 => {
+            (headings..=headings + 1).contains(&first) && rest.iter().all(|&width| width == first)
+        }
+        _ => false,
+    })
+}
+
 /// The delimiter that splits the largest share of rows, and of them equally.
 pub(super) fn delimiter(text: &str, is_whole: bool) -> Result<u8> {
     let mut best = (0.0, b',');
     for delimiter in DELIMITERS.into_iter().filter(|&byte| memchr::memchr(byte, text.as_bytes()).is_some()) {
-        let mut widths = Vec::new();
-        each_record(text, &top_rows(text, delimiter, is_whole), delimiter, |record| {
-            widths.push(record.count());
-            Ok(())
-        })?;
+        let mut widths = widths(text, delimiter, is_whole)?;
         let rows = widths.len();
         widths.retain(|&width| width > 1);
         widths.sort_unstable();
@@ -80,14 +98,15 @@ pub(super) fn find_header(
     let unnamed_first = |row: &Vec<String>| usize::from(row[0].is_empty() && filled(row) > 1);
     let wide = rows.iter().position(|row| 4 * (filled(row) + unnamed_first(row)) >= 3 * full).unwrap_or(0);
     let named = rows.iter().take(wide + 4).position(|row| 2 * filled(row) > full && is_usual(row));
-    let position = named.unwrap_or(wide);
+    let position = if delimiter == b' ' { 0 } else { named.unwrap_or(wide) };
 
     let mut sample = rows.split_off(position);
     let mut headings = sample.remove(0);
     // R's write.table gives row names no heading, not even an empty one.
     let first_cells: HashSet<&str> = sample.iter().map(|row| &*row[0]).collect();
     let one_wider = sample.iter().filter(|row| row.len() == headings.len() + 1).count();
-    if named.is_none() && sample.len() > 2 && one_wider == sample.len() && first_cells.len() == sample.len() {
+    let may_be_short = delimiter == b' ' || (named.is_none() && sample.len() > 2);
+    if may_be_short && one_wider == sample.len() && first_cells.len() == sample.len() {
         headings.insert(0, String::new());
     }
     Ok(Some((Header { path: path.to_owned(), line: lines[position], headings }, sample)))

@@ -14,7 +14,7 @@ use super::text;
 ///
 /// assert!("2,5".parse::<Mark>().unwrap() > Mark::whole(2));
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Mark {
     hundredths: u32,
 }
@@ -23,6 +23,11 @@ impl Mark {
     /// So many whole marks.
     pub const fn whole(marks: u16) -> Self {
         Self { hundredths: 100 * marks as u32 }
+    }
+
+    /// None below 0, or above the most that a mark can be.
+    pub(super) fn nearest(marks: f64) -> Option<Self> {
+        (0.0..=u16::MAX.into()).contains(&marks).then(|| Self { hundredths: (100.0 * marks).round() as u32 })
     }
 }
 
@@ -36,8 +41,7 @@ impl FromStr for Mark {
     type Err = ();
 
     fn from_str(cell: &str) -> Result<Self, ()> {
-        let marks = text::number(cell).filter(|marks| (0.0..=u16::MAX.into()).contains(marks)).ok_or(())?;
-        Ok(Self { hundredths: (100.0 * marks).round() as u32 })
+        text::number(cell).and_then(Self::nearest).ok_or(())
     }
 }
 

@@ -5,12 +5,15 @@
 #[doc(hidden)]
 pub mod limits;
 
+mod builder;
 mod cell_digest;
+mod design;
 mod item_sheet;
 mod layout;
 mod mark;
 mod output;
 mod read;
+mod reading;
 mod records;
 mod responses;
 mod rows;
@@ -22,15 +25,17 @@ mod unused;
 mod workbook;
 mod write;
 
+pub use builder::ResponsesBuilder;
 pub(crate) use cell_digest::CellDigest;
 pub use item_sheet::{ImageFile, ItemSheet, SheetImage, SheetItem, TypedKey, Written};
 pub use mark::Mark;
 #[doc(hidden)]
 pub use output::{Cell, TableWriter};
-pub use read::ReadOptions;
 pub(crate) use read::headings::ID as ID_HEADINGS;
+pub use read::{Attempt, Cells, ReadOptions};
 pub(crate) use read::{Given, Marks};
-pub use responses::{Attribute, Blank, Coding, Ids, Item, Reading, Responses, ResponsesBuilder, Row};
+pub use reading::{Blank, Form, Reading};
+pub use responses::{Attribute, Coding, Ids, Item, Responses, Row};
 #[doc(hidden)]
 pub use source::TextReader;
 pub use table::{Table, TableRow};

@@ -92,6 +92,10 @@ enum RowEnd {
     StrayQuote,
 }
 
+fn is_padding(byte: u8, delimiter: u8) -> bool {
+    byte == b' ' && delimiter != b' '
+}
+
 #[inline]
 fn row_length(text: &[u8], delimiter: u8) -> RowEnd {
     if let [b'\n' | b'\r', ..] = text {
@@ -104,7 +108,11 @@ fn row_length(text: &[u8], delimiter: u8) -> RowEnd {
             return RowEnd::At(open, has_quotes);
         }
         at = open + 1;
-        if text[..open].iter().rfind(|&&byte| byte != b' ').is_some_and(|&byte| byte != delimiter) {
+        if text[..open]
+            .iter()
+            .rfind(|&&byte| !is_padding(byte, delimiter))
+            .is_some_and(|&byte| byte != delimiter)
+        {
             continue;
         }
         has_quotes = true;
@@ -116,7 +124,7 @@ fn row_length(text: &[u8], delimiter: u8) -> RowEnd {
             }
             at += 1;
         }
-        let next = text[at..].iter().find(|&&byte| byte != b' ');
+        let next = text[at..].iter().find(|&&byte| !is_padding(byte, delimiter));
         let ends_cell = next.is_none_or(|byte| [delimiter, b'\n', b'\r'].contains(byte));
         if !ends_cell && memchr2(b'\n', b'\r', &text[open..at]).is_some() {
             return RowEnd::StrayQuote;
@@ -154,7 +162,11 @@ fn unquote(mut row: &[u8], delimiter: u8, reader: &mut csv_core::Reader, cells: 
     let plain_tail = memrchr(b'"', row).map_or(row.len(), |quote| row.len() - quote - 1);
     let mut length = 0;
     while row.len() > plain_tail {
-        let indent = row.iter().position(|&byte| byte != b' ').filter(|&at| row[at] == b'"').unwrap_or(0);
+        let indent = row
+            .iter()
+            .position(|&byte| !is_padding(byte, delimiter))
+            .filter(|&at| row[at] == b'"')
+            .unwrap_or(0);
         reader.reset();
         let (result, read, written) = reader.read_field(&row[indent..], &mut cells[length..]);
         row = &row[indent + read..];

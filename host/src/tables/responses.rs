@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Mark;
 use super::read::Account;
-use super::rows::{Rows, RowsBuilder, span};
+use super::rows::{Rows, span};
 use super::text::fold;
+use super::{Mark, Reading, ResponsesBuilder};
 
 /// An item as response files know it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,30 +48,6 @@ impl Coding {
             Self::Marks(marks) => marks.len().saturating_sub(1) as u8,
         }
     }
-}
-
-/// What an empty cell means.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Blank {
-    /// The question was shown and skipped. Whole blocks that a form leaves out stay not given.
-    Wrong,
-    /// The question was never shown.
-    NotGiven,
-    /// Everyone was shown every question, so even empty blocks that look like another form were skipped.
-    AllWrong,
-}
-
-/// The choices that a file was read with. The model remembers them.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reading {
-    /// What empty cells mean, if the user has said.
-    pub blank: Option<Blank>,
-    /// Further cell values that mean not given.
-    pub missing: Vec<String>,
-    /// The items of each form that empty cells showed, so that a file too small to show them is read alike.
-    pub forms: Vec<Vec<String>>,
-    /// The headings that a map turned into items. They are places on a form, even where an item has such a name.
-    pub positions: Vec<String>,
 }
 
 /// Examinees' ids, exactly as typed, in one allocation.
@@ -129,6 +105,20 @@ pub struct Attribute {
     pub of_row: Vec<u32>,
 }
 
+impl Attribute {
+    /// The name of the one whose groups each get a mean and an SD.
+    pub const GROUP: &str = "group";
+    /// The name of the one that declares each examinee's form, whatever its column is called.
+    pub const FORM: &str = "test form";
+
+    /// The rows that have each level.
+    pub(crate) fn rows_by_level(&self) -> Vec<Vec<usize>> {
+        let mut rows = vec![Vec::new(); self.levels.len()];
+        self.of_row.iter().enumerate().for_each(|(row, &level)| rows[level as usize].push(row));
+        rows
+    }
+}
+
 /// One examinee's responses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Row<'a> {
@@ -155,6 +145,8 @@ pub struct Responses {
     pub(super) rows: Rows,
     /// Parallel to the scores if any cell was a chosen option, and otherwise empty.
     pub(super) choices: Vec<u8>,
+    /// Rows and items, in order.
+    pub(super) forfeits: Vec<(u32, u16)>,
     pub(super) attributes: Vec<Attribute>,
     pub(super) reading: Reading,
     pub(super) account: Account,
@@ -162,8 +154,8 @@ pub struct Responses {
 
 impl PartialEq for Responses {
     fn eq(&self, other: &Self) -> bool {
-        (&self.items, &self.ids, &self.rows, &self.choices, &self.attributes)
-            == (&other.items, &other.ids, &other.rows, &other.choices, &other.attributes)
+        (&self.items, &self.ids, &self.rows, &self.choices, &self.forfeits, &self.attributes)
+            == (&other.items, &other.ids, &other.rows, &other.choices, &other.forfeits, &other.attributes)
     }
 }
 
@@ -205,6 +197,14 @@ impl Responses {
     /// The position of the option chosen in each of a row's responses, if cells were options.
     pub fn choices(&self, row: usize) -> Option<&[u8]> {
         (!self.choices.is_empty()).then(|| &self.choices[span(&self.rows.ends, row)])
+    }
+
+    /// The items that an examinee never reached, by stopping or running out of time. They count as wrong in a score,
+    /// and are no responses, so calibration takes them as not given.
+    #[inline]
+    pub fn forfeited(&self, row: usize) -> impl Iterator<Item = usize> + Clone {
+        let own = &self.forfeits[self.forfeits.partition_point(|&(other, _)| (other as usize) < row)..];
+        own.iter().take_while(move |&&(other, _)| other as usize == row).map(|&(_, item)| item.into())
     }
 
     /// The rows of the examinees who answered something.
@@ -256,6 +256,11 @@ impl Responses {
         self.rows.form_of_row[row] as usize
     }
 
+    /// The columns that describe examinees.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
     /// The column of this name that describes examinees, in any letter case.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| fold(&attribute.name) == fold(name))
@@ -266,69 +271,25 @@ impl Responses {
         &self.reading
     }
 
-    /// Adds a column that describes examinees.
+    /// Adds a column that describes examinees, in place of any with its name.
     ///
     /// # Panics
     /// If it does not have one of its levels for each examinee.
     pub fn with_attribute(mut self, attribute: Attribute) -> Self {
         assert_eq!(attribute.of_row.len(), self.examinees());
         assert!(attribute.of_row.iter().all(|&level| (level as usize) < attribute.levels.len()));
+        self.attributes.retain(|old| old.name != attribute.name);
         self.attributes.push(attribute);
         self
     }
 
-    /// The same examinees and items, with only the responses for which `keep(row, item)` holds, and no choices.
+    /// The same examinees and items, with only the responses for which `keep(row, item)` holds, and no choices or
+    /// forfeits.
     pub fn filtered(&self, mut keep: impl FnMut(usize, usize) -> bool) -> Self {
         let mut builder = ResponsesBuilder::new(self.items.clone());
         for (row, id) in self.ids.iter().enumerate() {
             builder.push(id, self.row(row).iter().filter(|&(item, _)| keep(row, item)));
         }
         Self { attributes: self.attributes.clone(), reading: self.reading.clone(), ..builder.finish() }
-    }
-}
-
-/// Builds [`Responses`] row by row.
-///
-/// ```
-/// use thetabox::tables::{Item, ResponsesBuilder};
-///
-/// let mut builder = ResponsesBuilder::new(vec![Item::right_wrong("q1"), Item::right_wrong("q2")]);
-/// builder.push("007", [(0, 1), (1, 0)]);
-/// builder.push("008", [(1, 1)]);
-/// assert_eq!(builder.finish().count(), 3);
-/// ```
-#[derive(Debug)]
-pub struct ResponsesBuilder {
-    items: Vec<Item>,
-    ids: Ids,
-    rows: RowsBuilder,
-}
-
-impl ResponsesBuilder {
-    /// Starts a table of these items.
-    ///
-    /// # Panics
-    /// With more than 65,535 items.
-    pub fn new(items: Vec<Item>) -> Self {
-        assert!(items.len() <= usize::from(u16::MAX));
-        Self { items, ids: Ids::default(), rows: RowsBuilder::default() }
-    }
-
-    /// Adds an examinee with their `(item, score)` pairs.
-    ///
-    /// # Panics
-    /// Unless the items exist and rise, and each score is one that its item has.
-    pub fn push(&mut self, id: &str, responses: impl IntoIterator<Item = (usize, u8)>) {
-        let mut previous = None;
-        self.rows.push(responses.into_iter().map(|(item, score)| {
-            assert!(score <= self.items[item].highest_score() && previous.replace(item) < Some(item));
-            (item as u16, score)
-        }));
-        self.ids.push(id);
-    }
-
-    /// The finished table.
-    pub fn finish(self) -> Responses {
-        Responses { items: self.items, ids: self.ids, rows: self.rows.rows, ..Responses::default() }
     }
 }

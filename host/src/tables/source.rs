@@ -27,6 +27,8 @@ pub(super) struct Sought<'a> {
     pub headings: &'a [&'a str],
     /// Whether people will read the cells, so that `50%` must not become `0.5`.
     pub is_wording: bool,
+    /// Whether spaces may separate the cells. In a table of one column they are part of the text.
+    pub may_be_spaced: bool,
 }
 
 /// Text in any encoding that a table may have, a piece at a time.

@@ -99,7 +99,11 @@ impl<'a> Stream<'a> {
         {
             more = source.read_into(&mut top)?;
         }
-        let delimiter = if source.sheet.is_some() { b',' } else { layout::delimiter(&top, !more)? };
+        let delimiter = match source.sheet {
+            Some(_) => b',',
+            None if sought.may_be_spaced && layout::is_spaced(&top, !more)? => b' ',
+            None => layout::delimiter(&top, !more)?,
+        };
         let found = layout::find_header(&source.path, &top, delimiter, !more, sought.headings)?;
         let mut stream = Self { source, delimiter, pending: top, lines: 0, more, header_line: 0 };
         let Some((header, sample)) = found else {

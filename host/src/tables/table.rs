@@ -39,7 +39,7 @@ impl Table {
     /// Reads the `sheet` of a workbook, by name or by number from 1, or else the one that has `headings`. These,
     /// in lower case and without spaces or punctuation, also tell the header from a title above it.
     pub fn read_sheet(path: &Path, sheet: Option<&str>, headings: &[&str]) -> Result<Self> {
-        let sought = Sought { sheet, headings, is_wording: false };
+        let sought = Sought { sheet, headings, ..Sought::default() };
         Self::from_source(Source::open(path, sought)?, sought)
     }
 

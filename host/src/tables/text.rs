@@ -62,12 +62,8 @@ pub(crate) fn heading_key(heading: &str) -> String {
 
 /// A finite number, in either width, with a decimal point or comma.
 pub(crate) fn number(text: &str) -> Option<f64> {
-    fold(text)
-        .replace(['−', '–'], "-")
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
+    let written_otherwise = |_| fold(text).replace(['−', '–'], "-").replace(',', ".").parse();
+    text.parse().or_else(written_otherwise).ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The position of an option written as a letter from A or a number from 1.
@@ -119,8 +115,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Whether [folded](fold) text is one of the usual ways to say that there is no value.
 pub(crate) fn is_absent(folded: &str) -> bool {
-    matches!(
-        folded,
-        "na" | "n/a" | "#n/a" | "<na>" | "nan" | "null" | "." | "-" | "−" | "–" | "—" | "―" | "‐" | "ー"
-    )
+    matches!(folded, "na" | "n/a" | "#n/a" | "<na>" | "nan" | "null") || is_dash(folded)
+}
+
+/// Whether [folded](fold) text is a dash or a dot, which stands for an empty cell and does not say why.
+pub(super) fn is_dash(folded: &str) -> bool {
+    matches!(folded, "." | "-" | "−" | "–" | "—" | "―" | "‐" | "ー")
 }

@@ -2,19 +2,22 @@
 
 use std::path::Path;
 
+use super::read::{FORFEITED_CELL, would_keep_items};
 use super::text::option_letter;
 use super::{Cell, Coding, Responses, TableWriter};
 use crate::Result;
 
 /// A table is written long when fewer than one cell in this many would hold a response.
 const SPARSE: usize = 4;
+/// The reader judges columns by at least this many.
+const FIRST_ROWS: usize = 99;
 const NOT_GIVEN: Cell<'_> = Cell::Text("NA");
 
 impl Responses {
-    /// Writes the table to a file, or to standard output: wide, or long if most items were not given. What was
-    /// not given is `NA` or has no row, never an empty cell.
+    /// Writes the table to a file, or to standard output: wide, or long if most items were not given or one is
+    /// named like a column that is no item. What was not given is `NA` or has no row, never an empty cell.
     pub fn write(&self, file: Option<&Path>) -> Result<()> {
-        let is_long = self.count() * SPARSE < self.examinees() * self.items.len();
+        let is_long = self.count() * SPARSE < self.examinees() * self.items.len() || !self.can_be_wide();
         let mut header = vec!["id"];
         header.extend(self.attributes.iter().map(|attribute| &*attribute.name));
         if is_long {
@@ -36,21 +39,34 @@ impl Responses {
             match row {
                 // The first examinee names every item, which keeps their order and those that nobody saw.
                 0 => self.all_cells(row).enumerate().try_for_each(put)?,
-                _ if self.row(row).items.is_empty() => put((0, NOT_GIVEN))?,
-                _ => self.given_cells(row).try_for_each(put)?,
+                _ if self.given_cells(row).is_empty() => put((0, NOT_GIVEN))?,
+                _ => self.given_cells(row).into_iter().try_for_each(put)?,
             }
         }
         table.finish()
     }
 
+    fn can_be_wide(&self) -> bool {
+        let names = ["id"].into_iter().chain(self.items.iter().map(|item| &*item.name));
+        let text = |cell| match cell {
+            Cell::Text(text) => text.to_owned(),
+            Cell::Integer(score) => score.to_string(),
+            _ => "a mark".to_owned(),
+        };
+        let row =
+            |row| [self.ids.get(row).to_owned()].into_iter().chain(self.all_cells(row).map(text)).collect();
+        let first_rows: Vec<_> = (0..self.examinees().min(FIRST_ROWS)).map(row).collect();
+        would_keep_items(&names.map(Into::into).collect::<Vec<_>>(), &first_rows)
+    }
+
     fn all_cells(&self, row: usize) -> impl Iterator<Item = Cell<'_>> {
-        let mut given = self.given_cells(row).peekable();
+        let mut given = self.given_cells(row).into_iter().peekable();
         (0..self.items.len())
             .map(move |item| given.next_if(|next| next.0 == item).map_or(NOT_GIVEN, |next| next.1))
     }
 
-    fn given_cells(&self, row: usize) -> impl Iterator<Item = (usize, Cell<'_>)> {
-        self.row(row).iter().enumerate().map(move |(position, (item, score))| {
+    fn given_cells(&self, row: usize) -> Vec<(usize, Cell<'_>)> {
+        let answers = self.row(row).iter().enumerate().map(move |(position, (item, score))| {
             let choice = self.choices(row).map_or(Self::NO_CHOICE, |choices| choices[position]);
             let cell = match &self.items[item].coding {
                 _ if choice != Self::NO_CHOICE => Cell::Text(option_letter(choice)),
@@ -60,6 +76,10 @@ impl Responses {
                 Coding::Key(_) => Cell::Text(if score == 0 { "FALSE" } else { "TRUE" }),
             };
             (item, cell)
-        })
+        });
+        let mut cells: Vec<_> =
+            answers.chain(self.forfeited(row).map(|item| (item, Cell::Text(FORFEITED_CELL)))).collect();
+        cells.sort_by_key(|&(item, _)| item);
+        cells
     }
 }

@@ -3,15 +3,16 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::booklets::{LEAST_GROUP, booklet_of_each_form};
 use super::partition::Partition;
-use super::parts::{Parts, describe_items};
+use super::parts::Parts;
 use super::{Assumption, Grouping};
 use crate::tables::{Attribute, Responses};
 use crate::{Error, Result};
 
 /// The M-step is cubic in the number of groups, so only this many of the largest are told apart.
 const MAX_GROUPS: usize = 200;
+/// Smaller groups are pooled.
+const LEAST_GROUP: usize = 10;
 
 pub(super) struct Design {
     pub groups: Vec<DesignGroup>,
@@ -25,57 +26,62 @@ pub(super) struct DesignGroup {
     pub rows: Vec<u32>,
 }
 
-/// Where the groups come from.
-enum Labels<'r> {
-    Column(&'r Attribute),
-    /// Each form's booklet.
-    Booklets(Vec<usize>),
-    None,
+/// What sets examinees apart: a level of the column of groups, one of the design, and a part of the responses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cell {
+    /// None for small groups that are pooled.
+    group: Option<u32>,
+    form: u32,
+    part: usize,
 }
 
-impl<'r> Labels<'r> {
-    fn choose(responses: &'r Responses, grouping: &Grouping, priors: bool) -> Result<Self> {
-        Ok(match grouping {
-            Grouping::One => Self::None,
-            Grouping::Column(name) => Self::Column(
-                responses
-                    .attribute(name)
-                    .ok_or_else(|| Error::Refused(format!("the responses have no column named {name}")))?,
-            ),
-            Grouping::Auto => match responses.attribute("group") {
-                Some(column) => Self::Column(column),
-                None if priors => booklet_of_each_form(responses).map_or(Self::None, Self::Booklets),
-                None => Self::None,
-            },
-        })
-    }
+type Cells = IndexMap<Cell, Vec<u32>, foldhash::fast::RandomState>;
 
-    fn of(&self, responses: &Responses, row: usize) -> usize {
-        match self {
-            Self::Column(column) => column.of_row[row] as usize,
-            Self::Booklets(of_form) => of_form[responses.form_of(row)],
-            Self::None => 0,
+/// Pools the small groups on each form. What is still too small joins the largest group that is most like it.
+fn pool(cells: Cells) -> Cells {
+    let mut sizes: Vec<usize> = cells.values().map(Vec::len).collect();
+    sizes.sort_unstable_by(|one, other| other.cmp(one));
+    let least = sizes.get(MAX_GROUPS).map_or(0, |size| size + 1).max(LEAST_GROUP);
+    let (mut large, small): (Cells, Cells) = cells.into_iter().partition(|(_, rows)| rows.len() >= least);
+    let mut pools = Cells::default();
+    small
+        .into_iter()
+        .for_each(|(cell, rows)| pools.entry(Cell { group: None, ..cell }).or_default().extend(rows));
+    pools.sort_by_key(|_, rows| rows.len() < LEAST_GROUP);
+    for (cell, rows) in pools {
+        let hosts = large.iter_mut().filter(|(host, _)| host.part == cell.part);
+        match hosts.max_by_key(|(host, rows)| (host.form == cell.form, rows.len())) {
+            Some((_, host)) if rows.len() < LEAST_GROUP => host.extend(rows),
+            _ => drop(large.insert(cell, rows)),
         }
     }
+    large
+}
 
-    fn name(&self, responses: &Responses, label: usize, rows: &[u32], number: usize) -> String {
-        match self {
-            Self::Column(column) if column.levels[label].is_empty() => "no group".to_owned(),
-            Self::Column(column) => column.levels[label].clone(),
-            Self::Booklets(_) => {
-                let fullest =
-                    rows.iter().map(|&row| responses.row(row as usize).items).max_by_key(|items| items.len());
-                format!(
-                    "form {number} ({})",
-                    describe_items(responses, fullest.unwrap_or_default().iter().map(|&item| item.into()))
-                )
+/// A group is named with its form only where it sat several.
+fn name(cell: Cell, cells: &Cells, column: Option<&Attribute>, forms: Option<&Attribute>) -> String {
+    let group = column.map(|column| match cell.group.map(|level| &*column.levels[level as usize]) {
+        None => "small groups, pooled",
+        Some("") => "no group",
+        Some(name) => name,
+    });
+    let is_split =
+        |same: fn(&Cell, &Cell) -> bool| cells.keys().any(|it| it.group == cell.group && !same(it, &cell));
+    let form =
+        forms.filter(|_| group.is_none() || is_split(|one, other| one.form == other.form)).map(|forms| {
+            match &*forms.levels[cell.form as usize] {
+                "" => "no fixed form".to_owned(),
+                name => format!("form {name}"),
             }
-            Self::None => "everyone".to_owned(),
-        }
-    }
+        });
+    let is_in_parts = form.is_none() && is_split(|one, other| one.part == other.part);
+    let details = form.into_iter().chain(is_in_parts.then(|| format!("part {}", cell.part + 1)));
+    let words: Vec<String> = group.map(str::to_owned).into_iter().chain(details).collect();
+    if words.is_empty() { "everyone".to_owned() } else { words.join(", ") }
 }
 
 impl Design {
+    /// Each form gets a population of its own whatever the groups, since forms may be handed out by ability.
     pub fn new(
         responses: &Responses,
         parts: &Parts,
@@ -83,46 +89,30 @@ impl Design {
         assume: Option<Assumption>,
         priors: bool,
     ) -> Result<Self> {
-        let labels = Labels::choose(responses, grouping, priors)?;
+        let missing = |name| Error::Refused(format!("the responses have no column named {name}"));
+        let column = match grouping {
+            Grouping::One => None,
+            Grouping::Auto => responses.attribute(Attribute::GROUP),
+            Grouping::Column(name) => Some(responses.attribute(name).ok_or_else(|| missing(name))?),
+        };
+        let forms = (priors && *grouping != Grouping::One).then(|| responses.design());
+        let forms = forms.as_ref().filter(|forms| forms.levels.len() > 2);
         let part_of = |row: usize| parts.of_row(responses, row);
         // If the forms are what is alike, a group's examinees in one part say nothing of those in another.
         let split = parts.count() > 1 && assume == Some(Assumption::EquivalentForms);
-        let mut cells = IndexMap::<(usize, usize), Vec<u32>, foldhash::fast::RandomState>::default();
+        let mut cells = Cells::default();
         for row in responses.rows_with_answers() {
-            cells
-                .entry((labels.of(responses, row), if split { part_of(row) } else { 0 }))
-                .or_default()
-                .push(row as u32);
+            let [group, form] = [column, forms].map(|labels| labels.map_or(0, |labels| labels.of_row[row]));
+            let part = if split { part_of(row) } else { 0 };
+            cells.entry(Cell { group: Some(group), form, part }).or_default().push(row as u32);
         }
-        let mut sizes: Vec<usize> = cells.values().map(Vec::len).collect();
-        sizes.sort_unstable_by(|one, other| other.cmp(one));
-        let least = sizes.get(MAX_GROUPS).map_or(0, |size| size + 1).max(LEAST_GROUP);
-
-        let (mut groups, mut small) = (Vec::new(), IndexMap::<usize, Vec<u32>>::new());
-        for ((label, part), rows) in cells {
-            if rows.len() < least {
-                small.entry(part).or_default().extend(rows);
-            } else {
-                groups.push((
-                    part,
-                    DesignGroup { name: labels.name(responses, label, &rows, groups.len() + 1), rows },
-                ));
-            }
-        }
-        for (part, rows) in small {
-            let largest =
-                groups.iter_mut().filter(|group| group.0 == part).max_by_key(|group| group.1.rows.len());
-            match largest {
-                Some((_, group)) if rows.len() < LEAST_GROUP => group.rows.extend(rows),
-                _ => groups.push((part, DesignGroup { name: "small groups, pooled".to_owned(), rows })),
-            }
-        }
-        if split && !matches!(labels, Labels::Booklets(_)) {
-            groups
-                .iter_mut()
-                .for_each(|(part, group)| group.name = format!("{}, part {}", group.name, *part + 1));
-        }
-        let groups: Vec<DesignGroup> = groups.into_iter().map(|(_, group)| group).collect();
+        let cells = pool(cells);
+        let names: Vec<String> = cells.keys().map(|&cell| name(cell, &cells, column, forms)).collect();
+        let groups: Vec<_> = names
+            .into_iter()
+            .zip(cells.into_values())
+            .map(|(name, rows)| DesignGroup { name, rows })
+            .collect();
 
         // A group that spans two parts ties them, by being one population.
         let mut tied = Partition::new(parts.count().max(1));

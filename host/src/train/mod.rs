@@ -2,7 +2,6 @@
 
 pub mod drm;
 
-mod booklets;
 mod calibrate;
 mod census;
 mod design;
@@ -12,7 +11,6 @@ mod partition;
 mod parts;
 mod screening;
 
-pub(crate) use booklets::booklet_of_each_form;
 use census::Census;
 pub use options::{Assumption, Grouping, GuessingPrior, Options};
 use parts::Parts;

@@ -46,27 +46,9 @@ impl Parts {
         let line = |(part, items): (usize, &Vec<usize>)| {
             let examinees =
                 responses.rows_with_answers().filter(|&row| self.of_row(responses, row) == part).count();
-            format!(
-                "\n  part {}: {}, {examinees} examinees",
-                part + 1,
-                describe_items(responses, items.iter().copied())
-            )
+            format!("\n  part {}: {}, {examinees} examinees", part + 1, responses.describe_items(items))
         };
         let more = (self.count() > SHOWN).then(|| format!("\n  and {} more", self.count() - SHOWN));
         self.items.iter().enumerate().take(SHOWN).map(line).chain(more).collect()
     }
-}
-
-/// Such as `30 items from q1 to q30`.
-pub(super) fn describe_items(
-    responses: &Responses,
-    items: impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone,
-) -> String {
-    let name = |item: Option<usize>| item.map_or("", |item| &responses.items()[item].name);
-    format!(
-        "{} items from {} to {}",
-        items.len(),
-        name(items.clone().next()),
-        name(items.clone().next_back())
-    )
 }

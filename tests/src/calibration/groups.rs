@@ -1,8 +1,11 @@
 //! Forms, groups and the links between them.
 
+use thetabox::Progress;
+use thetabox::score::{Score, score};
 use thetabox::synthetic::{self, generator, normal};
 use thetabox::tables::{Attribute, Responses, ResponsesBuilder};
 use thetabox::train::{Assumption, Options};
+use thetabox_core::Method;
 
 use super::{assert_near, bank, classes, fit, gap};
 use crate::support::Scratch;
@@ -23,6 +26,27 @@ fn forms_become_groups_even_with_a_few_answers_missing() {
         assert_eq!((model.population.mean, model.population.sd), (0.0, 1.0));
         assert!(fit(&responses, Options { priors: false, ..Options::default() }).groups.is_empty());
     }
+}
+
+#[test]
+fn forms_are_modelled_whatever_the_groups() {
+    let responses = classes(&bank(55, 1, |_| 0.0), 400, &[(-0.75, 0..30), (0.75, 25..55)], 1);
+    let between_forms = |responses: &Responses| {
+        let scores =
+            score(&fit(responses, Options::default()), responses, Method::Eap, Progress::Hidden).unwrap();
+        let signed = |(score, row): (&Score, usize)| {
+            score.estimate.unwrap().theta * if row < 400 { -1.0 } else { 1.0 }
+        };
+        scores.iter().zip(0..).map(signed).sum::<f32>() / 400.0
+    };
+    let plain = between_forms(&responses);
+    // The classes are 1.5 apart, on a scale whose SD is 1.25.
+    assert_near(plain, 1.2, 0.15, "gap");
+    for group_of in [|row| row % 2, |row| row / 8, |row| row % 13] {
+        assert_near(between_forms(&with_groups(responses.clone(), group_of)), plain, 0.04, "gap with groups");
+    }
+    let by_sex = fit(&with_groups(responses, |row| row % 2), Options::default());
+    assert_eq!(by_sex.groups[1].name, "g1, form 1 (30 items from q1 to q30)");
 }
 
 #[test]

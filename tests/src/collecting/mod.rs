@@ -3,6 +3,7 @@
 mod classroom;
 mod inputs;
 mod keeping;
+mod responses;
 mod scores;
 
 use thetabox_core::{Admission, Command};

@@ -75,6 +75,27 @@ fn columns_about_the_examinee_are_never_items() {
 }
 
 #[test]
+fn an_item_that_is_named_like_a_total_is_not_lost() {
+    let table = |names: &str| {
+        let cells =
+            |row: usize| (0..names.split(',').count()).map(move |column| format!(",{}", row >> column & 1));
+        format!(
+            "id,{names}\n{}",
+            (0..64).map(|row| format!("s{row}{}\n", cells(row).collect::<String>())).collect::<String>()
+        )
+    };
+    for names in ["prime,mean,time,平均の速さ,group,name", "half,組み合わせ,angle"] {
+        assert_eq!(item_names(&read(table(names)).unwrap()).join(","), names);
+    }
+    for (names, doubtful) in
+        [("q1,q2,q3,mean", "mean"), ("prime,half,time", "time"), ("prime,half,sum,sex", "sum")]
+    {
+        assert_refused(read(table(names)), &[&format!("column {doubtful}"), "--keep", "--ignore"]);
+    }
+    assert_eq!(item_names(&read(table("prime,half,sex,国語合格")).unwrap()), ["prime", "half"]);
+}
+
+#[test]
 fn options_settle_what_a_column_is() {
     let table = "id,q1,q2,q3,q4,q5,time,tutored\na,1,0,1,1,0,1,0\nb,0,0,1,1,1,0,1\n";
     assert!(read(table).unwrap().summary().contains("not numbered like the rest: `tutored`"));
@@ -105,7 +126,7 @@ fn categories_keep_their_order_and_their_values() {
 
 #[test]
 fn chosen_options_are_marked_against_the_key() {
-    for table in ["id,q1,q2,q3\na,B,b,ｃ\nb,d,A,NA\n", "id,q1,q2,q3\na,2,2,3\nb,4,1,-1\n"] {
+    for table in ["id,q1,q2,q3\na,B,b,ｃ\nb,d,A,NA\n", "id,q1,q2,q3\na,2,2,3\nb,4,1,NA\n"] {
         let responses = read_with(table, &keyed()).unwrap();
         assert_eq!(grid(&responses), ["101", "01."]);
         assert_eq!((responses.choices(0), responses.choices(1)), (Some(&[1, 1, 2][..]), Some(&[3, 0][..])));

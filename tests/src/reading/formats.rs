@@ -41,10 +41,10 @@ fn a_title_above_the_header_is_passed_over() {
 #[test]
 fn responses_may_be_spelled_in_many_ways() {
     let spellings = [
-        ("1.0", "0.0", "."),
-        ("1,0", "0,0", "-"),
-        ("TRUE", "false", "-1"),
-        ("○", "×", "−1"),
+        ("1.0", "0.0", "NaN"),
+        ("1,0", "0,0", "#N/A"),
+        ("TRUE", "false", "null"),
+        ("○", "×", "n/a"),
         ("１", "０", "ＮＡ"),
     ];
     for (right, wrong, absent) in spellings {
@@ -131,7 +131,7 @@ fn fill(sheet: &mut Worksheet) {
         .unwrap()
         .write_row(3, 2, [1, 0, 1])
         .unwrap();
-    sheet.write_row(4, 1, [7, 0, -1, 1]).unwrap();
+    sheet.write_row(4, 1, [7, 0, 0, 1]).unwrap().write(4, 3, "NA").unwrap();
     sheet.write(6, 1, "x9").unwrap().write_row(6, 2, [true, true, false]).unwrap();
 }
 

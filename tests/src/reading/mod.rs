@@ -2,8 +2,10 @@
 
 mod blanks;
 mod cells;
+mod exports;
 mod files;
 mod formats;
+mod forms;
 mod item_sheets;
 mod limits;
 mod marks;
@@ -14,7 +16,7 @@ mod scoring;
 
 use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
-use thetabox::tables::{ReadOptions, Responses};
+use thetabox::tables::{Blank, ReadOptions, Reading, Responses};
 use thetabox_core::ModelKind;
 
 use crate::support::Scratch;
@@ -33,6 +35,15 @@ fn read_with(contents: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Respon
 
 fn read(contents: impl AsRef<[u8]>) -> Result<Responses, String> {
     read_with(contents, &ReadOptions::default())
+}
+
+fn blank(meaning: Blank) -> ReadOptions {
+    ReadOptions { reading: Reading { blank: Some(meaning), ..Reading::default() }, ..ReadOptions::default() }
+}
+
+/// Rows of 28 cells for [`wide`], right where `is_given` and otherwise empty.
+fn rows(count: usize, is_given: impl Fn(usize) -> bool) -> Vec<String> {
+    vec![(0..28).map(|item| if is_given(item) { '1' } else { '_' }).collect(); count]
 }
 
 #[track_caller]

@@ -14,7 +14,7 @@ pub struct CalibrationArgs {
     /// Keys to mark answers by: a table with item and key columns, GIFT or Aiken
     #[arg(long, value_name = "FILE")]
     pub items: Option<PathBuf>,
-    /// The column whose groups each get a mean and SD [default: group, or else the forms found]
+    /// The column whose groups each get a mean and SD on each form [default: group]
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
     /// What is known of forms that share no item and no examinee

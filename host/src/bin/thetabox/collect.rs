@@ -37,6 +37,9 @@ pub struct Args {
     /// Also write each question's mark, for `train`
     #[arg(long, value_name = "FILE")]
     responses: Option<PathBuf>,
+    /// Also write the options chosen, for `report --items` to check the keys
+    #[arg(long, value_name = "FILE")]
+    choices: Option<PathBuf>,
     /// Also write the written answers, for a marker: id,question,prompt,answer,mark. With --marks, only those
     /// still to mark. A table with marks in it is never replaced
     #[arg(long, value_name = "FILE")]
@@ -72,6 +75,7 @@ pub fn run(mut args: Args) -> Result<()> {
         (args.written.as_deref(), Output::Written),
         (args.slips.as_deref(), Output::Slips),
         (args.responses.as_deref(), Output::Responses),
+        (args.choices.as_deref(), Output::Responses),
     ];
     let inputs = args.results.iter().chain([&args.bank]).chain(&args.roster).chain(&args.items);
     let earlier = check_outputs(&outputs, inputs.chain(&args.marks))?;
@@ -143,6 +147,10 @@ fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
     if let Some(path) = &args.responses {
         collection.check_item_names()?;
         collection.responses()?.write(Some(path))?;
+    }
+    if let Some(path) = &args.choices {
+        collection.check_item_names()?;
+        collection.choices()?.write(Some(path))?;
     }
     if let Some(path) = &args.written {
         collection.write_written(Some(path))?;

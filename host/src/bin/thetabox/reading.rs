@@ -3,17 +3,26 @@
 use std::path::PathBuf;
 
 use thetabox::Progress;
-use thetabox::tables::{Blank, ReadOptions, Reading};
+use thetabox::tables::{Attempt, Blank, Cells, ReadOptions, Reading};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading responses")]
 pub struct ReadArgs {
-    /// What empty cells mean. Needed where they could be skipped questions; the model remembers it
+    /// What empty cells mean, and -, . and -1. Needed where they could be skipped questions; the model remembers it
     #[arg(long, value_name = "MEANING")]
     blank: Option<Blank>,
-    /// Cell values that mean not given, besides NA, -1, . and -
-    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_negative_numbers = true)]
+    /// Cell values that mean not given, besides NA
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
     missing: Vec<String>,
+    /// Cell values that count as wrong, such as a scanner's * for two filled bubbles
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
+    wrong: Vec<String>,
+    /// The column that names each examinee's form, if it is not called form, version or booklet
+    #[arg(long, value_name = "COLUMN")]
+    form: Option<String>,
+    /// Which attempt counts where an id has several rows [default: first, in another tool's export]
+    #[arg(long, value_name = "WHICH")]
+    count: Option<Attempt>,
     /// The column of examinees' ids, if its name is not a usual one
     #[arg(long, value_name = "COLUMN")]
     id: Option<String>,
@@ -26,6 +35,9 @@ pub struct ReadArgs {
     /// Cells of numeric and short-answer questions are what examinees typed, to be marked against --items
     #[arg(long)]
     typed_answers: bool,
+    /// What the cells of questions with options hold, where a cell such as 3 could be either
+    #[arg(long, value_name = "KIND")]
+    cells: Option<Cells>,
     /// The sheet of a workbook, by name or by number from 1
     #[arg(long)]
     sheet: Option<String>,
@@ -36,7 +48,7 @@ pub struct ReadArgs {
     /// is said of the files that it does not list
     #[arg(long)]
     item_names: bool,
-    /// Columns with the same name in several files are the same item
+    /// Columns with the same name in several files or forms are the same item
     #[arg(long, conflicts_with = "map")]
     same_items: bool,
     /// Rows with the same id in several files are the same examinee
@@ -46,8 +58,12 @@ pub struct ReadArgs {
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
+        let (missing, wrong) = (self.missing.clone(), self.wrong.clone());
         ReadOptions {
-            reading: Reading { blank: self.blank, missing: self.missing.clone(), ..Reading::default() },
+            reading: Reading { blank: self.blank, missing, wrong, ..Reading::default() },
+            form: self.form.clone(),
+            count: self.count,
+            cells: self.cells,
             id: self.id.clone(),
             ignore: self.ignore.clone(),
             sheet: self.sheet.clone(),

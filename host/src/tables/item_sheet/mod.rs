@@ -28,7 +28,8 @@ use super::{Mark, Table};
 use crate::Result;
 
 /// The headings that mark an items table's header and sheet.
-const SOUGHT: Sought<'static> = Sought { sheet: None, headings: &["item", "key"], is_wording: true };
+const SOUGHT: Sought<'static> =
+    Sought { sheet: None, headings: &["item", "key"], is_wording: true, may_be_spaced: false };
 
 /// The questions of an exam, as their authors wrote them.
 ///

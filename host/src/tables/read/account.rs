@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::tables::text::{counted, grouped, listed, printable};
-use crate::tables::{Item, Responses};
+use crate::tables::{Attribute, Form, Item, Responses};
 
 #[derive(Debug, Clone, Default)]
 pub struct Account {
@@ -14,7 +14,7 @@ pub struct Account {
     /// Empty cells that count as wrong.
     pub(super) skipped: usize,
     pub(super) empty_by_design: usize,
-    pub(super) forms: Vec<Vec<String>>,
+    pub(super) forms: Vec<Form>,
     pub(super) positions: IndexSet<String>,
     /// Known items that no file has.
     pub(super) absent_items: usize,
@@ -36,11 +36,10 @@ impl Responses {
         };
         let (examinees, items) = (counted(self.examinees(), "examinee"), counted(self.items_read(), "item"));
         let mut first = vec![format!("Read {examinees} and {items}{source}")];
-        first.extend(
-            self.attributes
-                .iter()
-                .map(|it| format!("{} of `{}`", counted(it.levels.len(), "value"), it.name)),
-        );
+        first.extend(self.attributes.iter().map(|it| match &*it.name {
+            Attribute::FORM => counted(it.levels.len(), "form"),
+            name => format!("{} of `{name}`", counted(it.levels.len(), "value")),
+        }));
         if !account.left_out.is_empty() {
             first.push(format!("not items: {}", listed(&account.left_out)));
         }
@@ -57,7 +56,17 @@ impl Responses {
         if account.skipped > 0 {
             second.push(format!("{} counted as wrong", counted(account.skipped, "empty cell")));
         }
-        second.push(match (self.examinees() * self.items_read() - self.count(), account.empty_by_design) {
+        if !self.reading.wrong.is_empty() {
+            second.push(format!("{} counted as wrong", listed(&self.reading.wrong)));
+        }
+        if !self.forfeits.is_empty() {
+            second.push(format!(
+                "{} forfeited, which count as wrong in scores alone",
+                grouped(self.forfeits.len())
+            ));
+        }
+        let given = self.count() + self.forfeits.len();
+        second.push(match (self.examinees() * self.items_read() - given, account.empty_by_design) {
             (0, _) => "everyone was given every item".to_owned(),
             (not_given, 0) => format!("{} not given", grouped(not_given)),
             (not_given, empty) => {

@@ -1,23 +1,23 @@
 //! Decides from a table's header and first rows what each of its columns is.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::token::{self, Tokeniser};
-use super::{Request, headings};
-use crate::tables::limits;
+use super::attempts::AttemptColumns;
+use super::cells::{self, Holds};
+use super::export::{self, EMAIL, Export, Exported};
+use super::part::ItemColumn;
+use super::sample::Sample;
+use super::{Request, headings, item_columns};
 use crate::tables::stream::Header;
 use crate::tables::table::no_column;
 use crate::tables::text::{self, fold, heading_key, listed, quoted};
+use crate::tables::{Attribute, limits};
 use crate::{Error, Result};
-
-/// The highest score that an item can have.
-const HIGHEST: u8 = thetabox_core::Curve::MAX_STEPS as u8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Id,
-    /// One of the columns kept as attributes, by position among them.
-    Attribute(usize),
+    Attribute,
     /// Responses: one item's in a wide table, and every item's in a long one.
     Responses,
     /// A long table's names of items.
@@ -29,88 +29,78 @@ pub enum Role {
 
 pub struct Columns {
     pub roles: Vec<Role>,
-    /// The name and position of each column kept as an attribute.
+    /// The name and position of each attribute. One column may be several.
     pub attributes: Vec<(String, usize)>,
+    /// A wide table's items.
+    pub items: Vec<ItemColumn>,
+    /// Items that are ignored under another name than their heading.
+    pub ignored_items: Vec<String>,
+    /// Whether the cells of questions with options hold the options' text.
+    pub has_option_text: bool,
+    /// The tool that exported the table.
+    pub tool: Option<&'static str>,
+    /// Whether a repeated id is another attempt, and not an error.
+    pub has_attempts: bool,
+    pub attempts: AttemptColumns,
+    /// Columns of answers that are marked here, each with that of its right answers.
+    pub answers: Vec<(usize, usize)>,
+}
+
+/// A header whose columns are getting their roles.
+struct Casting<'a> {
+    header: &'a Header,
+    request: &'a Request<'a>,
+    sample: Sample<'a>,
+    folded: Vec<String>,
+    keys: Vec<String>,
+    roles: Vec<Option<Role>>,
+    /// For each column, whether it is an item whatever its heading suggests.
+    is_known: Vec<bool>,
 }
 
 impl Columns {
-    pub fn decide(header: &Header, sample: &[Vec<String>], request: &Request<'_>) -> Result<Self> {
+    pub fn decide(header: &Header, rows: &[Vec<String>], request: &Request<'_>) -> Result<Self> {
         let names = &header.headings;
-        for (column, name) in names.iter().enumerate() {
-            header.name(header.line, column, name)?;
-        }
-        let (folded, keys): (Vec<_>, Vec<_>) =
-            names.iter().map(|name| (fold(name), heading_key(name))).unzip();
-        let named = |name: &str| {
-            let (name, key) = (fold(name.trim()), heading_key(name));
-            folded
-                .iter()
-                .position(|it| *it == name)
-                .or_else(|| keys.iter().position(|it| *it == key && !key.is_empty()))
-        };
-        let mut roles: Vec<_> = names.iter().map(|name| name.is_empty().then_some(Role::Unnamed)).collect();
-        for (role, _) in roles.iter_mut().zip(&folded).filter(|(_, name)| request.ignored.contains(*name)) {
-            *role = Some(Role::LeftOut);
-        }
-        let mut attributes = Vec::new();
-        for (name, is_required) in request.attributes() {
-            match named(name).map(|column| (column, roles[column])) {
-                Some((column, None)) => {
-                    roles[column] = Some(Role::Attribute(attributes.len()));
-                    attributes.push((names[column].clone(), column));
-                }
-                None if is_required => return Err(no_column(header, name)),
-                _ => {}
-            }
-        }
-        let mut sample = Sample { rows: sample, tokeniser: request.tokeniser.clone() };
-        let is_free = |column: usize| roles[column].is_none() && !request.knows(&names[column]);
-        let free_keys: Vec<_> =
-            (0..).zip(&keys).map(|(at, key)| if is_free(at) { key } else { "" }.to_owned()).collect();
-        let row_names = names.iter().position(|name| !name.is_empty()).and_then(|first| first.checked_sub(1));
-        let row_names = row_names.filter(|&column| sample.cells(column).next().is_some());
-        let id = match &request.options.id {
-            Some(name) => Some(named(name).ok_or_else(|| no_column(header, name))?),
-            None => headings::find(&free_keys, headings::ID)
-                .or(row_names)
-                .or_else(|| headings::find(&free_keys, headings::STAND_IN_ID))
-                .or_else(|| {
-                    roles
-                        .iter()
-                        .position(Option::is_none)
-                        .filter(|&first| is_free(first) && sample.has_ids(first, names))
-                }),
-        };
-        let long =
-            headings::find(&free_keys, headings::ITEM).zip(headings::find(&free_keys, headings::RESPONSE));
-        if let Some(column) = row_names {
-            roles[column] = Some(Role::LeftOut);
-        }
-        if let Some((item, response)) = long {
-            if id.is_none() || id == row_names {
-                return Err(Error::file(
-                    &header.path,
-                    "a long table needs a column of ids; name it with --id",
-                ));
-            }
-            (roles[item], roles[response]) = (Some(Role::ItemNames), Some(Role::Responses));
-        }
-        if let Some(id) = id {
-            if matches!(roles[id], Some(Role::Attribute(_))) {
-                return Err(header.cell_error(
-                    header.line,
-                    id,
-                    "this column cannot hold both the ids and the groups",
-                ));
-            }
-            roles[id] = Some(Role::Id);
-        }
+        let mut casting = Casting::new(header, rows, request);
+        let exported = export::recognise(names, &casting.sample, request);
+        let Exported { export, mut items, ignored_items, mut answers } = exported.unwrap_or_default();
+        items.iter().for_each(|item| casting.roles[item.origin] = Some(Role::Responses));
+        let attributes = casting.attributes(export)?;
+        let is_personal = casting.id(export)?;
+
+        let long = if export.is_none() { casting.long()? } else { None };
         if long.is_none() {
-            find_items(header, &mut roles, &mut sample, request)?;
+            items = casting.items(items, export.is_some())?;
         }
-        let columns =
-            Self { roles: roles.into_iter().map(|role| role.unwrap_or(Role::LeftOut)).collect(), attributes };
-        columns.check(header, &folded)?;
+        let (sample, coded) = (&casting.sample, || items.iter().filter(|item| item.holds == Holds::Codes));
+        let has_option_text = match long {
+            Some((item, response)) => cells::are_option_text(sample.pairs(item, response), request),
+            None => {
+                let pairs = coded().flat_map(|it| sample.cells(it.origin).map(|cell| (&*it.item, cell)));
+                cells::are_option_text(pairs, request)
+            }
+        };
+        for item in items.iter_mut().filter(|item| item.holds == Holds::Codes) {
+            item.holds = request.holds(&item.item, has_option_text);
+        }
+        let mut attempts = AttemptColumns::find(names, &casting.keys);
+        attempts.grade =
+            attempts.grade.filter(|&(column, _)| export.is_some() && casting.roles[column].is_none());
+        if !items.iter().any(|item| matches!(item.holds, Holds::Answers { .. })) {
+            answers.clear();
+        }
+        let columns = Self {
+            roles: casting.roles.iter().map(|role| role.unwrap_or(Role::LeftOut)).collect(),
+            attributes,
+            items,
+            ignored_items,
+            has_option_text,
+            tool: export.map(|export| export.tool),
+            has_attempts: is_personal || request.options.count.is_some(),
+            attempts,
+            answers,
+        };
+        columns.check(header, &casting.folded, request)?;
         Ok(columns)
     }
 
@@ -118,9 +108,11 @@ impl Columns {
         (0..self.roles.len()).filter(move |&column| self.roles[column] == role)
     }
 
-    fn check(&self, header: &Header, folded: &[String]) -> Result<()> {
+    fn check(&self, header: &Header, folded: &[String], request: &Request<'_>) -> Result<()> {
         let mut first_with = HashMap::default();
-        for (column, name) in folded.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+        for (column, name) in
+            folded.iter().enumerate().filter(|(_, name)| !name.is_empty() && self.tool.is_none())
+        {
             let first = *first_with.entry(name).or_insert(column);
             if first != column && self.roles[first] != Role::LeftOut {
                 let (first, second) = (text::column_letters(first), text::column_letters(column));
@@ -131,6 +123,18 @@ impl Columns {
                 let message = format!("the heading is repeated, in columns {first} and {second}; {remedy}");
                 return Err(header.cell_error(header.line, column, message));
             }
+        }
+        let mut first_of = HashMap::default();
+        for ItemColumn { item, origin, .. } in &self.items {
+            header.name(header.line, *origin, item)?;
+            let fault = match first_of.insert(fold(item), *origin).map(text::column_letters) {
+                Some(first) => {
+                    format!("this column and column {first} are both {}; --ignore one", quoted(item))
+                }
+                None if request.refuses_item(item) => request.unknown_item(item),
+                None => continue,
+            };
+            return Err(header.cell_error(header.line, *origin, fault));
         }
         match self.with_role(Role::Responses).count() {
             0 => Err(Error::file(
@@ -148,97 +152,146 @@ impl Columns {
     }
 }
 
-/// Marks the items among the columns of a wide table that have no role yet.
-fn find_items(
-    header: &Header,
-    roles: &mut [Option<Role>],
-    sample: &mut Sample<'_>,
-    request: &Request<'_>,
-) -> Result<()> {
-    let names = &header.headings;
-    let is_open = |&column: &usize| roles[column].is_none();
-    let (known, open): (Vec<_>, Vec<_>) =
-        (0..names.len()).filter(is_open).partition(|&at| request.knows(&names[at]));
-    let open: Vec<_> =
-        open.into_iter().filter(|&column| !headings::describes_examinee(&names[column])).collect();
-    let mut items = known;
-    let mut doubtful = Vec::new();
-    for column in open {
-        if sample.is_mostly_scores(column) { items.push(column) } else { doubtful.push(column) }
-    }
-    // A column numbered like the items is one, however bad its cells are: they are then reported.
-    let stems: HashSet<_> = items.iter().filter_map(|&column| headings::stem(&names[column])).collect();
-    let is_numbered = |column: usize| {
-        headings::stem(&names[column]).is_some_and(|it| stems.contains(&it) || stems.is_empty())
-    };
-    items.extend(doubtful.into_iter().filter(|&column| is_numbered(column)));
-    let total = sample.total_among(&items).filter(|&column| !request.knows(&names[column]));
-    for column in items.into_iter().filter(|&column| Some(column) != total) {
-        if request.is_closed && request.options.map.is_none() && !request.is_known_item(&names[column]) {
-            return Err(header.cell_error(header.line, column, request.unknown_item(&names[column])));
-        }
-        roles[column] = Some(Role::Responses);
-    }
-    Ok(())
-}
-
-struct Sample<'a> {
-    rows: &'a [Vec<String>],
-    tokeniser: Tokeniser<'a>,
-}
-
-impl<'a> Sample<'a> {
-    fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.rows
-            .iter()
-            .filter_map(move |row| row.get(column))
-            .map(String::as_str)
-            .filter(|cell| !cell.is_empty())
+impl<'a> Casting<'a> {
+    fn new(header: &'a Header, rows: &'a [Vec<String>], request: &'a Request<'a>) -> Self {
+        let names = &header.headings;
+        let (folded, keys): (Vec<_>, _) = names.iter().map(|name| (fold(name), heading_key(name))).unzip();
+        let role = |name: &String| match request.ignored.contains(name) {
+            _ if name.is_empty() => Some(Role::Unnamed),
+            is_ignored => is_ignored.then_some(Role::LeftOut),
+        };
+        let mut sample = Sample { rows, tokeniser: request.tokeniser.clone() };
+        let all_items = !request.is_closed && item_columns::are_all_items(names, &mut sample);
+        let is_known = |(column, name): (usize, &String)| {
+            (all_items && column > 0) || request.item_called(name).is_some()
+        };
+        let (roles, is_known) =
+            (folded.iter().map(role).collect(), names.iter().enumerate().map(is_known).collect());
+        Self { header, request, sample, folded, keys, roles, is_known }
     }
 
-    /// Whether a column differs in every row, as no item can.
-    fn has_ids(&mut self, column: usize, names: &[String]) -> bool {
-        let distinct: HashSet<&str> = self.cells(column).collect();
-        let is_text = self.cells(column).all(|cell| self.tokeniser.of(cell) == token::UNKNOWN);
-        let is_many = distinct.len() > usize::from(HIGHEST) + 1;
-        distinct.len() == self.rows.len().max(1)
-            && (is_text || is_many)
-            && !headings::describes_examinee(&names[column])
+    /// The column that the user means by `name`.
+    fn named(&self, name: &str) -> Result<usize> {
+        let (folded, key) = (fold(name.trim()), heading_key(name));
+        let exact = self.folded.iter().position(|it| *it == folded);
+        let loose = || self.keys.iter().position(|it| *it == key && !key.is_empty());
+        exact.or_else(loose).ok_or_else(|| no_column(self.header, name))
     }
 
-    fn is_mostly_scores(&mut self, column: usize) -> bool {
-        let (mut scores, mut others) = (0, 0);
-        for cell in self.cells(column) {
-            match self.tokeniser.of(cell) {
-                token::NOT_GIVEN => {}
-                0..=HIGHEST | token::LETTERS..=token::RIGHT => scores += 1,
-                _ => others += 1,
+    fn is_free(&self, column: usize) -> bool {
+        self.roles[column].is_none() && !self.is_known[column]
+    }
+
+    /// The free columns that have one of these headings, the best first.
+    fn usual(&self, headings: &[&str]) -> Vec<usize> {
+        let with = |heading| {
+            (0..self.keys.len()).find(|&column| self.keys[column] == heading && self.is_free(column))
+        };
+        headings.iter().copied().filter_map(with).collect()
+    }
+
+    fn attributes(&mut self, export: Option<&Export>) -> Result<Vec<(String, usize)>> {
+        let (options, mut attributes) = (self.request.options, Vec::new());
+        let forms = [export.and_then(|export| export.form).as_slice(), headings::FORM].concat();
+        let form = options.form.as_deref().map(|name| self.named(name)).transpose()?;
+        let form = form.or(self.usual(&forms).first().copied());
+        let asked = options.attributes.iter().map(|name| self.named(name)).collect::<Result<Vec<_>>>()?;
+        for column in asked.into_iter().chain(self.usual(&[Attribute::GROUP])) {
+            if self.roles[column].is_none() {
+                self.roles[column] = Some(Role::Attribute);
+                attributes.push((
+                    self.header.name(self.header.line, column, &self.header.headings[column])?.into(),
+                    column,
+                ));
             }
         }
-        scores >= others
+        if let Some(column) = form {
+            self.roles[column] = Some(Role::Attribute);
+            attributes.push((Attribute::FORM.into(), column));
+        }
+        Ok(attributes)
     }
 
-    /// The column that is the sum of the others in every row, whatever it is called.
-    fn total_among(&mut self, columns: &[usize]) -> Option<usize> {
-        let (mut candidates, mut telling_rows) = (columns.to_vec(), 0);
-        for row in self.rows {
-            let mut value = |column: usize| match row.get(column).map(|cell| self.tokeniser.of(cell)) {
-                Some(number @ 0..token::NUMBERS) => u32::from(number),
-                other => u32::from(other == Some(token::RIGHT)),
-            };
-            let sum: u32 = columns.iter().map(|&column| value(column)).sum();
-            candidates.retain(|&column| 2 * value(column) == sum);
-            telling_rows += usize::from(sum > 2);
-            candidates.first()?;
+    /// Returns whether the tool gives that id to one person alone, so that a repeat is another attempt.
+    fn id(&mut self, export: Option<&Export>) -> Result<bool> {
+        let names = &self.header.headings;
+        let is_full = |column: usize, is_id: fn(&str) -> bool| {
+            self.sample.cells(column).filter(|cell| is_id(cell)).count() == self.sample.rows.len()
+        };
+        let of_tool = |&key: &&str| match key {
+            EMAIL => (0..names.len())
+                .find(|&column| self.is_free(column) && is_full(column, |cell| cell.contains('@'))),
+            _ => self
+                .usual(&[key])
+                .pop()
+                .filter(|&column| is_full(column, |cell| !text::is_absent(&fold(cell)))),
+        };
+        let personal: Vec<usize> = export.iter().flat_map(|export| export.ids).filter_map(of_tool).collect();
+        let has_cells =
+            |&column: &usize| self.sample.rows.is_empty() || self.sample.cells(column).next().is_some();
+        let row_names = names.iter().position(|name| !name.is_empty()).and_then(|first| first.checked_sub(1));
+        let row_names = row_names.filter(|&column| self.sample.cells(column).next().is_some());
+        let usual = personal.iter().copied().chain(self.usual(headings::ID)).chain(row_names);
+        let usual = usual.chain(self.usual(headings::STAND_IN_ID)).find(has_cells);
+        let first = self.roles.iter().position(Option::is_none).filter(|&first| self.is_free(first));
+        let first = first.filter(|&first| headings::detail(&names[first]).is_none());
+        let id = match &self.request.options.id {
+            Some(name) => Some(self.named(name)?),
+            None => usual.or_else(|| first.filter(|&first| self.sample.has_ids(first))),
+        };
+        row_names.into_iter().for_each(|column| self.roles[column] = Some(Role::LeftOut));
+        let Some(id) = id else { return Ok(false) };
+        if self.roles[id].replace(Role::Id) == Some(Role::Attribute) {
+            let fault = "this column cannot hold both the ids and the groups or forms";
+            return Err(self.header.cell_error(self.header.line, id, fault));
         }
-        (telling_rows >= 5 && columns.len() > 2).then(|| candidates[0])
+        Ok(personal.contains(&id))
+    }
+
+    /// A long table's columns of items and of responses.
+    fn long(&mut self) -> Result<Option<(usize, usize)>> {
+        let (items, responses) = (self.usual(headings::ITEM), self.usual(headings::RESPONSE));
+        let Some((&item, &first)) = items.first().zip(responses.first()) else { return Ok(None) };
+        let id = self.roles.iter().position(|&role| role == Some(Role::Id));
+        let Some(id) = id.filter(|&id| !self.header.headings[id].is_empty()) else {
+            return Err(Error::file(
+                &self.header.path,
+                "a long table needs a column of ids; name it with --id",
+            ));
+        };
+        let varies =
+            |&column: &usize| ![item, id].iter().any(|&other| self.sample.follows_from(column, other));
+        let response = responses.into_iter().find(varies).unwrap_or(first);
+        (self.roles[item], self.roles[response]) = (Some(Role::ItemNames), Some(Role::Responses));
+        Ok(Some((item, response)))
+    }
+
+    /// Adds a wide table's other items to those that were `exported`.
+    fn items(&mut self, exported: Vec<ItemColumn>, is_export: bool) -> Result<Vec<ItemColumn>> {
+        let (names, request, mut items) = (&self.header.headings, self.request, exported);
+        let name = |column: usize| request.item_called(&names[column]).unwrap_or(&names[column]);
+        // Beside a tool's own columns, an item is only one that somebody named and that has no column yet.
+        let is_added =
+            |column: usize| self.is_known[column] && items.iter().all(|it| it.item != name(column));
+        let open = (0..names.len())
+            .filter(|&column| self.roles[column].is_none() && (!is_export || is_added(column)));
+        let open = open.collect();
+        for origin in
+            item_columns::find(self.header, open, |column| self.is_known[column], &mut self.sample, request)?
+        {
+            self.roles[origin] = Some(Role::Responses);
+            items.push(ItemColumn { item: name(origin).to_owned(), origin, holds: Holds::Codes });
+        }
+        items.sort_by_key(|item| item.origin);
+        Ok(items)
     }
 }
 
 /// The message for an id that two rows have.
 pub fn repeated_id(id: &str, first_line: u32) -> String {
     format!(
-        "the id {} is repeated from row {first_line}; give each examinee their own, or name another column with --id",
+        "the id {} is repeated from row {first_line}; give each examinee their own, name another column with --id, or \
+         use --count first if the rows are one examinee's attempts",
         quoted(id)
     )
 }

@@ -1,13 +1,14 @@
 //! Makes one table of the files: which columns are one item, and which rows are one examinee.
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
-use super::coding::{self, CHOICE_SHIFT, Tallied};
+use super::coding::{self, CHOICE_SHIFT, FORFEIT, SCORE_BITS, Tallied};
 use super::part::{Names, Part, check_size};
-use super::{Account, Request};
+use super::{Account, Request, versions};
 use crate::tables::rows::RowsBuilder;
 use crate::tables::text::{counted, fold, quoted};
-use crate::tables::{Attribute, Ids, Responses, limits};
+use crate::tables::{Attribute, Form, Ids, Responses, limits};
 use crate::{Error, Result};
 
 pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) -> Result<Responses> {
@@ -19,8 +20,13 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
     let mut files = files.collect::<Result<Vec<_>>>()?;
     let items =
         if request.is_closed { request.known.to_vec() } else { coding::decide(names, &files, request)? };
-    files.iter_mut().try_for_each(|file| file.recode(&items, request))?;
-    let has_choices = files.iter().any(Tallied::has_choices);
+    for file in &mut files {
+        file.recode(&items, request, &mut account)?;
+        versions::check(&file.part, request, &mut account)?;
+        file.part.rows.move_columns(&file.places);
+    }
+    let (has_choices, has_forfeits) =
+        (files.iter().any(Tallied::has_choices), files.iter().any(Tallied::has_forfeits));
 
     let mut parts: Vec<Part> = files.into_iter().map(|file| file.part).collect();
     let mut responses = if parts.is_empty() {
@@ -39,17 +45,23 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
         }
         if request.options.same_examinees { join_examinees(stacked)? } else { stacked }
     };
+    if has_forfeits {
+        responses.rows.rewrite(0, |row, cells| {
+            let forfeits = cells.extract_if(.., |&mut (_, cell)| cell == FORFEIT);
+            responses.forfeits.extend(forfeits.map(|(item, _)| (row as u32, item)));
+        });
+    }
     if has_choices {
         let cells = &mut responses.rows.cells;
         responses.choices = cells.iter().map(|cell| (cell >> CHOICE_SHIFT).wrapping_sub(1)).collect();
-        cells.iter_mut().for_each(|cell| *cell &= (1 << CHOICE_SHIFT) - 1);
+        cells.iter_mut().for_each(|cell| *cell &= SCORE_BITS);
     }
-    responses.reading = request.options.reading.clone();
-    for form in std::mem::take(&mut account.forms) {
-        if !responses.reading.forms.contains(&form) {
-            responses.reading.forms.push(form);
-        }
-    }
+    responses.reading = request.reading.clone();
+    let mut forms: IndexSet<Form> = std::mem::take(&mut responses.reading.forms).into_iter().collect();
+    // A name stands for this year's form from now on.
+    forms.retain(|old| old.name.is_none() || account.forms.iter().all(|new| new.name != old.name));
+    forms.extend(std::mem::take(&mut account.forms));
+    responses.reading.forms = forms.into_iter().collect();
     account.positions.extend(std::mem::take(&mut responses.reading.positions));
     responses.reading.positions = account.positions.drain(..).collect();
     responses.account = account;
@@ -101,7 +113,7 @@ fn identify_items(parts: &[Part], request: &Request<'_>) -> Result<(Vec<String>,
 fn stack(parts: Vec<Part>) -> Result<Responses> {
     let mut columns: Vec<(String, Names, Vec<u32>)> = Vec::new();
     let own = parts.iter().flat_map(|part| &part.attributes).map(|attribute| &*attribute.name);
-    for name in own.chain(["group"]) {
+    for name in own.chain([Attribute::GROUP]) {
         if !columns.iter().any(|column| fold(&column.0) == fold(name)) {
             columns.push((name.to_owned(), Names::default(), Vec::new()));
         }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::forms::Placement;
 use super::part::{ItemColumn, Lines, Part};
-use super::token;
 use crate::tables::text::{self, fold, listed, quoted};
-use crate::tables::{Table, limits};
+use crate::tables::{Attribute, Table, limits};
 use crate::{Error, Result};
 
 pub struct ItemMap {
@@ -21,6 +21,14 @@ struct Place {
     position: String,
     item: String,
     line: u64,
+}
+
+/// What a map says of one file.
+pub struct Mapping<'m> {
+    path: &'m Path,
+    pub placement: Placement,
+    /// For each form, its columns with their items, in the order of the map.
+    items: Vec<Vec<(usize, &'m str)>>,
 }
 
 impl ItemMap {
@@ -57,65 +65,36 @@ impl ItemMap {
         Ok(Self { path: table.path().to_owned(), forms })
     }
 
-    /// Renames a file's columns to items. Its form is its name, or else each row's is in its column `form`.
-    /// A file with no form is left as it is if `others_are_named`.
-    /// Returns the headings that it had, unless they were the items' names already.
-    pub fn apply(&self, part: &mut Part, others_are_named: bool) -> Result<Vec<String>> {
+    /// A file's form is its name, or else each row's is in its column of forms. A file with no form is left as it is
+    /// if `others_are_named`.
+    pub fn find(&self, part: &Part, others_are_named: bool) -> Result<Option<Mapping<'_>>> {
         let path = &part.header.path;
         let names = [Some(path.as_os_str()), path.file_name(), path.file_stem(), path.file_prefix()];
         let of_file =
             names.into_iter().flatten().find_map(|name| self.forms.get(&fold(&name.to_string_lossy())));
-        let attribute = part.attributes.iter().find(|attribute| fold(&attribute.name) == "form");
-        let (forms, form_of_row) = match (of_file, attribute) {
-            (Some(places), _) => (vec![places], None),
+        let (forms, form_of_row) = match (of_file, part.attribute(Attribute::FORM)) {
+            (Some(places), _) => (vec![places], vec![0; part.rows.len()]),
             (None, Some(attribute)) => {
                 let places =
                     |name: &String| self.forms.get(&fold(name)).ok_or_else(|| self.no_form(name, part));
-                (attribute.levels.iter().map(places).collect::<Result<_>>()?, Some(&attribute.of_row))
+                (attribute.levels.iter().map(places).collect::<Result<_>>()?, attribute.of_row.clone())
             }
-            (None, None) if others_are_named => return Ok(Vec::new()),
+            (None, None) if others_are_named => return Ok(None),
             (None, None) => {
                 return Err(self.no_form(&path.file_stem().unwrap_or_default().to_string_lossy(), part));
             }
         };
-        let (mut columns, mut new_columns) = (Vec::new(), Vec::new());
-        let mut renames = false;
+        let placement = Placement { forms: Vec::new(), form_of_row };
+        let mut mapping = Mapping { path: &self.path, placement, items: Vec::new() };
         for places in forms {
-            let mut new_column = HashMap::default();
-            for (column, place) in self.columns_of(places, part)?.into_iter().zip(places) {
-                renames |= fold(&part.columns[column].item) != fold(&place.item);
-                new_column.insert(column as u16, columns.len() as u16);
-                columns.push(ItemColumn { item: place.item.clone(), origin: part.columns[column].origin });
-            }
-            new_columns.push(new_column);
+            let mut columns = self.columns_of(places, part)?;
+            mapping
+                .items
+                .push(columns.iter().copied().zip(places.iter().map(|place| &*place.item)).collect());
+            columns.sort_unstable();
+            mapping.placement.forms.push(columns.into_iter().map(|column| column as u16).collect());
         }
-        if columns.len() > limits::ITEMS {
-            return Err(Error::file(&self.path, limits::passed(limits::ITEMS, "positions")));
-        }
-        let new_column =
-            |row: usize, column: u16| new_columns[form_of_row.map_or(0, |it| it[row] as usize)].get(&column);
-        for row in 0..part.rows.len() {
-            let is_stray = |&(column, cell): &(usize, u8)| {
-                cell != token::SKIPPED && new_column(row, column as u16).is_none()
-            };
-            if let Some((column, cell)) = part.rows.get(row).iter().find(is_stray) {
-                let message = format!(
-                    "{} has no item at this position; add it there, or --ignore it",
-                    self.path.display()
-                );
-                return Err(match &part.lines {
-                    Lines::Wide(lines) => {
-                        part.header.cell_error(lines[row], part.columns[column].origin, message)
-                    }
-                    Lines::Long(..) => part.cell_error(column, cell, &message),
-                });
-            }
-        }
-        part.rows.rewrite(0, |row, cells| {
-            cells.retain_mut(|(column, _)| new_column(row, *column).map(|new| *column = *new).is_some());
-        });
-        let headed = std::mem::replace(&mut part.columns, columns);
-        Ok(if renames { headed.into_iter().map(|column| column.item).collect() } else { Vec::new() })
+        Ok(Some(mapping))
     }
 
     /// The column at each place. Where the headings are numbered 1, 2, … in any order, position 3 is `Q3` and not
@@ -127,7 +106,7 @@ impl ItemMap {
             |name: &String| name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<usize>().ok();
         let by_number: HashMap<usize, usize> =
             names.iter().zip(0..).filter_map(|(name, at)| Some((number_in(name)?, at))).collect();
-        let is_long = matches!(part.lines, Lines::Long(..));
+        let is_long = matches!(part.lines, Lines::Long { .. });
         let is_numbered = by_number.len() == names.len() && (is_long || by_number.contains_key(&1));
         let mut taken = HashSet::default();
         let column = |place: &Place| {
@@ -160,10 +139,49 @@ impl ItemMap {
         Error::file(
             &self.path,
             format!(
-                "there is no form {name} for {file}, only {forms}; a form is a file's name, or a value of its column `form`. \
+                "there is no form {name} for {file}, only {forms}; a form is a file's name, or a value of its column of forms. \
                  If the file has the items' own names and no forms, add --item-names"
             ),
         )
+    }
+}
+
+impl Mapping<'_> {
+    /// Renames a file's columns to items. Returns the headings that it had, unless they were the items' names already.
+    pub fn rename(self, part: &mut Part) -> Result<Vec<String>> {
+        let (mut columns, mut new_columns, mut renames) = (Vec::new(), Vec::new(), false);
+        for items in self.items {
+            let mut new_column = HashMap::default();
+            for (column, item) in items {
+                renames |= fold(&part.columns[column].item) != fold(item);
+                new_column.insert(column as u16, columns.len() as u16);
+                columns.push(ItemColumn { item: item.to_owned(), ..part.columns[column] });
+            }
+            new_columns.push(new_column);
+        }
+        if columns.len() > limits::ITEMS {
+            return Err(Error::file(self.path, limits::passed(limits::ITEMS, "positions")));
+        }
+        let new_column =
+            |row: usize, column: u16| new_columns[self.placement.form_of_row[row] as usize].get(&column);
+        for row in 0..part.rows.len() {
+            let is_stray = |&(column, _): &(usize, u8)| new_column(row, column as u16).is_none();
+            if let Some((column, cell)) = part.rows.get(row).iter().find(is_stray) {
+                let message = format!(
+                    "{} has no item at this position; add it there, or --ignore it",
+                    self.path.display()
+                );
+                return Err(match &part.lines {
+                    Lines::Wide(_) => part.row_error(row, column, message),
+                    Lines::Long { .. } => part.cell_error(column, cell, &message),
+                });
+            }
+        }
+        part.rows.rewrite(0, |row, cells| {
+            cells.retain_mut(|(column, _)| new_column(row, *column).map(|new| *column = *new).is_some());
+        });
+        let headed = std::mem::replace(&mut part.columns, columns);
+        Ok(if renames { headed.into_iter().map(|column| column.item).collect() } else { Vec::new() })
     }
 }
 

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::blanks::{Filled, ask};
+use super::blanks::ask;
+use super::cells::CellReader;
 use super::columns::{Columns, Role};
 use super::part::{ItemColumn, Lines, Names, Part, check_size, make_room};
 use super::{Account, Request, token};
@@ -81,10 +82,12 @@ pub fn read(
         attributes: attributes
             .map(|((levels, of_row), (name, _))| levels.into_attribute(name, of_row))
             .collect(),
-        lines: Lines::Long(responses, first_lines),
+        lines: Lines::Wide(Vec::new()),
+        filled: Default::default(),
         header,
     };
-    entries.into_rows(&mut part, responses, request, account)?;
+    let empties = entries.into_rows(&mut part, responses, request, account)?;
+    part.lines = Lines::Long { responses, firsts: first_lines, empties };
     Ok(part)
 }
 
@@ -94,6 +97,7 @@ fn column_of(columns: &Columns, role: Role) -> usize {
 
 fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_>) -> Result<Parsed> {
     let mut tokeniser = request.tokeniser.clone();
+    let are_codes = !request.options.typed_answers && !columns.has_option_text;
     let mut parsed =
         Parsed { attributes: vec![Ids::default(); columns.attributes.len()], ..Parsed::default() };
     parsed.lines.reserve(block.rows());
@@ -115,19 +119,26 @@ fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_
             match *role {
                 Role::Id => parsed.ids.push(name()?),
                 Role::ItemNames => item = name()?,
-                Role::Attribute(kept) => parsed.attributes[kept].push(header.name(line, column, cell)?),
+                Role::Attribute => {
+                    let kept = parsed.attributes.iter_mut().zip(&columns.attributes);
+                    for (cells, _) in kept.filter(|(_, attribute)| attribute.1 == column) {
+                        cells.push(header.name(line, column, cell)?);
+                    }
+                }
                 Role::Responses => response = (column, cell),
                 Role::Unnamed => header.expect_empty(line, column, cell)?,
                 Role::LeftOut => {}
             }
         }
         let (column, cell) = response;
-        let token = match request.typed_key(item) {
-            Some(key) => tokeniser.of_answer(cell, key),
-            None => tokeniser.of(cell),
-        };
-        if token == token::UNKNOWN && !request.ignored.contains(&fold(item)) {
-            return Err(header.cell_error(line, column, request.unknown_cell(item, cell)));
+        // Looking the item up costs more than all the rest, so plain codes go without.
+        let mut token = if are_codes { tokeniser.of(cell) } else { token::UNKNOWN };
+        if token == token::UNKNOWN {
+            let reader = CellReader::new(item, request.holds(item, columns.has_option_text), request);
+            token = reader.token(cell, &mut tokeniser, &[]);
+            if token == token::UNKNOWN && !request.ignored.contains(&fold(item)) {
+                return Err(header.cell_error(line, column, reader.complaint(cell)));
+            }
         }
         parsed.tokens.push(token);
         parsed.items.push(item);
@@ -202,7 +213,7 @@ impl Gatherer<'_> {
         let item = match self.item_by_name.get(&*folded) {
             Some(&item) => item,
             None if request.ignored.contains(&folded) => None,
-            None if request.is_closed && request.options.map.is_none() && !request.is_known_item(name) => {
+            None if request.refuses_item(name) => {
                 let column = column_of(self.columns, Role::ItemNames);
                 return Err(self.header.cell_error(line, column, request.unknown_item(name)));
             }
@@ -210,7 +221,8 @@ impl Gatherer<'_> {
                 return Err(Error::file(&self.header.path, limits::passed(limits::ITEMS, "items")));
             }
             None => {
-                self.items.push(ItemColumn { item: name.to_owned(), origin: self.items.len() });
+                let holds = request.holds(name, self.columns.has_option_text);
+                self.items.push(ItemColumn { item: name.to_owned(), origin: self.items.len(), holds });
                 self.first_lines.push([0; token::RESPONSES]);
                 Some(self.items.len() as u16 - 1)
             }
@@ -234,20 +246,21 @@ impl Entries {
         (order, next)
     }
 
+    /// Returns a row of each examinee, with an empty cell if any has one.
     fn into_rows(
         self,
         part: &mut Part,
         responses: usize,
         request: &Request<'_>,
         account: &mut Account,
-    ) -> Result<()> {
+    ) -> Result<Vec<u32>> {
         let Self { examinees, items, tokens, lines } = self;
         let (order, ends) = Self::order(examinees, part.ids.len());
-        let blank = request.options.reading.blank;
+        let blank = request.reading.blank;
         let has_empties = blank != Some(Blank::NotGiven) && tokens.contains(&token::EMPTY);
         // A wide table that was stacked keeps its design's empty cells. Elsewhere an empty cell was shown.
         let is_stacked = has_empties && order.len() == part.ids.len() * part.columns.len();
-        let (mut rows, mut filled, mut own) = (RowsBuilder::default(), Filled::default(), Vec::new());
+        let (mut rows, mut empties, mut own) = (RowsBuilder::default(), Vec::new(), Vec::new());
         for examinee in 0..part.ids.len() {
             own.clear();
             let entry = |&entry: &u32| (items[entry as usize], entry, tokens[entry as usize]);
@@ -264,16 +277,18 @@ impl Entries {
                 );
                 return Err(part.header.cell_error(lines[second as usize], responses, message));
             }
-            if is_stacked {
+            let empty = own.iter().find(|it| it.2 == token::EMPTY).or(own.first());
+            empties.push(empty.map_or(part.header.line, |it| lines[it.1 as usize]));
+            if is_stacked || blank == Some(Blank::AllWrong) {
                 let kept: Vec<u16> = own.iter().filter(|it| it.2 != token::EMPTY).map(|it| it.0).collect();
-                filled.push((kept.len() < own.len()).then_some(&kept));
+                part.filled.push((kept.len() < part.columns.len()).then_some(&kept));
             } else if has_empties && own.iter().any(|it| it.2 < token::EMPTY) {
                 for (_, entry, token) in own.iter_mut().filter(|it| it.2 == token::EMPTY) {
                     if blank.is_none() {
                         return Err(part.header.cell_error(
                             lines[*entry as usize],
                             responses,
-                            ask("this cell is empty"),
+                            ask("this cell holds no answer, and the file does not show why."),
                         ));
                     }
                     *token = token::SKIPPED;
@@ -283,11 +298,6 @@ impl Entries {
             rows.push(own.iter().filter(|it| it.2 < token::EMPTY).map(|&(item, _, token)| (item, token)));
         }
         part.rows = rows.rows;
-        filled.settle(part, request, account, |examinee, item| {
-            let entry = order[span(&ends, examinee)]
-                .iter()
-                .find(|&&entry| usize::from(items[entry as usize]) == item);
-            (entry.map_or(0, |&entry| lines[entry as usize]), responses)
-        })
+        Ok(empties)
     }
 }

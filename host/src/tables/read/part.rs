@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::cells::Holds;
 use super::columns::{Columns, Role};
+use super::forms::Filled;
 use super::{Account, Request, headings, long, token, wide};
 use crate::tables::rows::Rows;
 use crate::tables::stream::{Header, Stream};
-use crate::tables::text::{listed, quoted};
+use crate::tables::text::{fold, listed, quoted};
 use crate::tables::{Attribute, Ids, limits};
 use crate::{Error, Result};
 
@@ -24,6 +27,8 @@ pub struct Part {
     pub columns: Vec<ItemColumn>,
     pub attributes: Vec<Attribute>,
     pub lines: Lines,
+    /// What is not empty, until the empty cells are settled.
+    pub filled: Filled,
 }
 
 /// A wide table's column of responses, or what would be one if a long table were wide.
@@ -32,14 +37,21 @@ pub struct ItemColumn {
     pub item: String,
     /// Its position in a wide table's header, or among a long table's items.
     pub origin: usize,
+    pub holds: Holds,
 }
 
 /// Enough to say where in the file a token was.
 pub enum Lines {
     /// Each examinee's row.
     Wide(Vec<u32>),
-    /// The column of responses, and the row in which each item first has each token.
-    Long(usize, Vec<[u32; token::RESPONSES]>),
+    Long {
+        /// The column of responses.
+        responses: usize,
+        /// The row in which each item first has each token.
+        firsts: Vec<[u32; token::RESPONSES]>,
+        /// A row of each examinee, with an empty cell if any has one.
+        empties: Vec<u32>,
+    },
 }
 
 impl Part {
@@ -59,17 +71,37 @@ impl Part {
             return Err(stream.source.error("there are no examinees below the header"));
         }
         let names = |role| columns.with_role(role).map(|column| &part.header.headings[column]);
-        let mut facts = vec![if is_long { "long" } else { "wide" }.to_owned()];
+        let mut facts = vec![columns.tool.unwrap_or(if is_long { "long" } else { "wide" }).to_owned()];
         facts.extend(stream.source.sheet.as_ref().map(|sheet| format!("sheet {}", quoted(sheet))));
         facts.push(match names(Role::Id).next() {
             None => "no ids, so examinees are numbered".to_owned(),
             Some(name) if name.is_empty() => "ids from the row names".to_owned(),
             Some(name) => format!("ids from {}", quoted(name)),
         });
+        let form = columns.attributes.iter().find(|(name, _)| name == Attribute::FORM);
+        facts
+            .extend(form.map(|&(_, column)| format!("forms from {}", quoted(&part.header.headings[column]))));
+        facts.extend(
+            names(Role::Responses).filter(|_| is_long).map(|name| format!("responses from {}", quoted(name))),
+        );
         account.files.push((part.header.path.display().to_string(), facts.join(", ")));
-        account.left_out.extend(names(Role::LeftOut).filter(|name| !name.is_empty()).cloned());
+        // An export has an item's answers under its name, and its marks beside them.
+        let items: HashSet<&String> = columns.items.iter().map(|column| &column.item).collect();
+        let is_news = |name: &&String| request.ignored.contains(&fold(name)) || !items.contains(name);
+        account
+            .left_out
+            .extend(names(Role::LeftOut).filter(|name| !name.is_empty()).filter(is_news).cloned());
+        account.left_out.extend(columns.ignored_items.iter().cloned());
         part.note_odd_names(request, account);
         Ok(part)
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| fold(&attribute.name) == name)
+    }
+
+    pub fn item_names(&self, columns: &[u16]) -> Vec<String> {
+        columns.iter().map(|&column| self.columns[usize::from(column)].item.clone()).collect()
     }
 
     /// A 0/1 column such as `tutored` cannot be told from an item, except by a person who reads its name.
@@ -106,16 +138,26 @@ impl Part {
         (0..self.rows.len()).into_par_iter().step_by(share).map(count).reduce_with(add).unwrap_or_else(empty)
     }
 
+    /// An error that names an examinee's cell in `column`. In a long table it is one of their empty cells.
+    pub fn row_error(&self, row: usize, column: usize, message: String) -> Error {
+        match &self.lines {
+            Lines::Wide(lines) => self.header.cell_error(lines[row], self.columns[column].origin, message),
+            Lines::Long { responses, empties, .. } => {
+                self.header.cell_error(empties[row], *responses, message)
+            }
+        }
+    }
+
     /// An error that names the first cell of `column` with `token`.
     pub fn cell_error(&self, column: usize, token: u8, message: &str) -> Error {
-        let ItemColumn { item, origin } = &self.columns[column];
+        let ItemColumn { item, origin, .. } = &self.columns[column];
         match &self.lines {
             Lines::Wide(lines) => {
                 let row = (0..self.rows.len())
                     .find(|&row| self.rows.get(row).iter().any(|it| it == (column, token)));
                 self.header.cell_error(row.map_or(self.header.line, |row| lines[row]), *origin, message)
             }
-            Lines::Long(responses, firsts) => {
+            Lines::Long { responses, firsts, .. } => {
                 let message = format!("item {}: {message}", quoted(item));
                 self.header.cell_error(firsts[*origin][usize::from(token)], *responses, message)
             }

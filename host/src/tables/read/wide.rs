@@ -6,9 +6,11 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::blanks::Filled;
+use super::attempts::Attempts;
+use super::cells::{CellReader, Holds};
 use super::columns::{Columns, Role, repeated_id};
-use super::part::{ItemColumn, Lines, Names, Part, check_size, make_room};
+use super::forms::Filled;
+use super::part::{Lines, Names, Part, check_size, make_room};
 use super::token::{self, Tokeniser};
 use super::{Account, Request, headings};
 use crate::Result;
@@ -16,7 +18,7 @@ use crate::tables::records::Record;
 use crate::tables::rows::RowsBuilder;
 use crate::tables::stream::{Block, Header, Stream};
 use crate::tables::text::{clean, quoted};
-use crate::tables::{Blank, Ids, TypedKey};
+use crate::tables::{Blank, Ids};
 
 /// The rows of a block, or of all blocks so far.
 #[derive(Default)]
@@ -26,6 +28,7 @@ struct Gathered {
     rows: RowsBuilder,
     filled: Filled,
     attributes: Vec<(Names, Vec<u32>)>,
+    attempts: Attempts,
     summary_rows: Vec<String>,
     /// The row and first absent column of the first two rows that stop before the last item.
     short_rows: Vec<(u32, usize)>,
@@ -41,9 +44,8 @@ struct Layout<'a> {
     /// 0, 1, … for each item.
     all_items: Vec<u16>,
     last_item: usize,
-    /// Each item's key, if its cells are typed answers.
-    typed_keys: Vec<Option<&'a TypedKey>>,
-    /// The items' columns, if they are side by side.
+    readers: Vec<CellReader<'a>>,
+    /// The items' columns, if they are side by side and hold codes.
     run: Option<Range<usize>>,
 }
 
@@ -54,19 +56,19 @@ pub fn read(
     request: &Request<'_>,
     account: &mut Account,
 ) -> Result<Part> {
-    let origins: Vec<usize> = columns.with_role(Role::Responses).collect();
-    let (first_item, last_item) = (origins[0], origins[origins.len() - 1]);
+    let items = &columns.items;
+    let (first_item, last_item) = (items[0].origin, items[items.len() - 1].origin);
     let id_column = columns.with_role(Role::Id).next();
     let layout = Layout {
         header: &header,
         columns,
         request,
         id_column,
-        all_items: (0..origins.len()).map(|item| item as u16).collect(),
+        all_items: (0..items.len()).map(|item| item as u16).collect(),
         last_item,
-        typed_keys: origins.iter().map(|&origin| request.typed_key(&header.headings[origin])).collect(),
+        readers: items.iter().map(|item| CellReader::new(&item.item, item.holds, request)).collect(),
         run: Some(first_item..last_item + 1)
-            .filter(|run| run.len() == origins.len() && !request.options.typed_answers),
+            .filter(|run| run.len() == items.len() && items.iter().all(|item| item.holds == Holds::Codes)),
     };
     let mut all = layout.nothing();
     stream.fold(request.options.progress, |block| layout.parse(block), |block| all.append(block, &header))?;
@@ -80,27 +82,30 @@ pub fn read(
         return Err(header.cell_error(line, column, message));
     }
     match id_column {
+        Some(_) if columns.has_attempts => {
+            if let Some((rows, note)) =
+                all.attempts.choose(&all.ids, request.options.count.unwrap_or_default())
+            {
+                all.keep(&rows);
+                account.notes.insert(note);
+            }
+        }
         Some(column) => check_distinct(&all.ids, &all.lines, &header, column)?,
         None => (1..=all.lines.len()).for_each(|number| all.ids.push(&number.to_string())),
     }
     account.notes.extend(all.summary_rows.iter().map(|id| format!("the row {} is no examinee", quoted(id))));
     let attributes = all.attributes.into_iter().zip(&columns.attributes);
-    let mut part = Part {
+    Ok(Part {
         ids: all.ids,
         rows: all.rows.rows,
-        columns: origins
-            .iter()
-            .map(|&origin| ItemColumn { item: header.headings[origin].clone(), origin })
-            .collect(),
+        columns: items.clone(),
         attributes: attributes
             .map(|((levels, of_row), (name, _))| levels.into_attribute(name, of_row))
             .collect(),
-        lines: Lines::Wide(Vec::new()),
+        lines: Lines::Wide(all.lines),
+        filled: all.filled,
         header,
-    };
-    all.filled.settle(&mut part, request, account, |row, item| (all.lines[row], origins[item]))?;
-    part.lines = Lines::Wide(all.lines);
-    Ok(part)
+    })
 }
 
 impl Layout<'_> {
@@ -121,7 +126,7 @@ impl Layout<'_> {
     fn parse_row(
         &self,
         mut record: Record<'_>,
-        tokeniser: &mut Tokeniser<'_>,
+        tokeniser: &mut Tokeniser,
         given: &mut Vec<u16>,
         filled: &mut Vec<u16>,
         gathered: &mut Gathered,
@@ -131,6 +136,13 @@ impl Layout<'_> {
         if { whole }.all(|cell| clean(cell).is_empty()) {
             return Ok(());
         }
+        let first = clean({ whole }.next().unwrap_or_default());
+        if self.id_column != Some(0) && headings::is_average_row(first) {
+            gathered.summary_rows.push(first.to_owned());
+            return Ok(());
+        }
+        let needs_row = self.columns.has_attempts || !self.columns.answers.is_empty();
+        let row: Vec<&str> = if needs_row { whole.collect() } else { Vec::new() };
         if let Some(column) = self.id_column {
             match cell_at(column)? {
                 "" => {
@@ -167,16 +179,12 @@ impl Layout<'_> {
             let Some(cell) = record.next() else { break };
             match roles.get(column) {
                 Some(Role::Responses) => {
-                    let token = match self.typed_keys[usize::from(item)] {
-                        Some(key) => tokeniser.of_answer(cell, key),
-                        None => tokeniser.of(cell),
-                    };
-                    match token {
+                    let reader = &self.readers[usize::from(item)];
+                    match reader.token(cell, tokeniser, &row) {
                         token::EMPTY => gathered.writes_trailing_empties |= column == self.last_item,
                         token::NOT_GIVEN => filled.push(item),
                         token::UNKNOWN => {
-                            let message = self.request.unknown_cell(&header.headings[column], cell);
-                            return Err(header.cell_error(line, column, message));
+                            return Err(header.cell_error(line, column, reader.complaint(cell)));
                         }
                         token => {
                             cells.push(token);
@@ -194,9 +202,16 @@ impl Layout<'_> {
         if column <= self.last_item && gathered.short_rows.len() < 2 {
             gathered.short_rows.push((line, column));
         }
+        if !self.columns.answers.is_empty() {
+            let graded = self.columns.attempts.check_grade(&row, &self.columns.answers);
+            graded.map_err(|(column, fault)| header.cell_error(line, column, fault))?;
+        }
+        if self.columns.has_attempts {
+            gathered.attempts.push(&self.columns.attempts, &row, is_plain || !given.is_empty());
+        }
         gathered.rows.end_row(if is_plain { &self.all_items } else { given });
         let is_complete = is_plain || filled.len() == self.all_items.len();
-        let is_settled = self.request.options.reading.blank == Some(Blank::NotGiven);
+        let is_settled = self.request.reading.blank == Some(Blank::NotGiven);
         gathered.filled.push((!is_complete && !is_settled).then_some(filled));
         gathered.lines.push(line);
         Ok(())
@@ -208,7 +223,7 @@ impl Layout<'_> {
 fn take_plain_cells(
     record: &mut Record<'_>,
     count: usize,
-    tokeniser: &Tokeniser<'_>,
+    tokeniser: &Tokeniser,
     cells: &mut Vec<u8>,
 ) -> bool {
     let (rest, separator) = (record.rest.unwrap_or_default(), record.separator);
@@ -231,6 +246,19 @@ fn take_plain_cells(
 }
 
 impl Gathered {
+    /// Drops all but these rows.
+    fn keep(&mut self, rows: &[usize]) {
+        let (all_ids, all_rows) = (std::mem::take(&mut self.ids), std::mem::take(&mut self.rows));
+        for &row in rows {
+            self.ids.push(all_ids.get(row));
+            self.rows.push(all_rows.rows.get(row).iter().map(|(column, cell)| (column as u16, cell)));
+        }
+        let levels = self.attributes.iter_mut().map(|(_, of_row)| of_row);
+        for of_row in levels.chain([&mut self.lines, &mut self.filled.pattern_of_row]) {
+            *of_row = rows.iter().map(|&row| of_row[row]).collect();
+        }
+    }
+
     fn append(&mut self, block: Self, header: &Header) -> Result<()> {
         let (cells, more) = (&mut self.rows.rows.cells, block.rows.rows.cells.len());
         check_size(&header.path, self.lines.len() + block.lines.len(), cells.len() + more)?;
@@ -239,6 +267,7 @@ impl Gathered {
         self.lines.extend(block.lines);
         self.rows.append(&block.rows.rows);
         self.filled.append(&block.filled);
+        self.attempts.append(block.attempts);
         for ((levels, of_row), (block_levels, block_rows)) in self.attributes.iter_mut().zip(block.attributes)
         {
             let numbers: Vec<u32> = block_levels.0.iter().map(|level| levels.number(level)).collect();

@@ -33,7 +33,7 @@ impl Marks {
     pub fn read_all(paths: &[impl AsRef<Path>]) -> Result<Self> {
         let (options, mut marks) = (ReadOptions::default(), Self::default());
         let request = Request::new(&[], false, &options);
-        let sought = Sought { sheet: None, headings: headings::ID, is_wording: false };
+        let sought = Sought { headings: headings::ID, ..Sought::default() };
         for path in paths.iter().map(AsRef::as_ref) {
             let (stream, header, sample) = Stream::start(Source::open(path, sought)?, sought)?;
             let columns = MarkColumns::find(&header, &sample, &request)?.ok_or_else(|| {

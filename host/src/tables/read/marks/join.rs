@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::scale::{Scale, thresholds};
 use super::{MarkCell, Marks, Verdict};
 use crate::tables::read::Request;
+use crate::tables::read::scale::{Scale, thresholds};
 use crate::tables::rows::RowsBuilder;
 use crate::tables::text::{counted, fold, listed, quoted};
 use crate::tables::{Coding, Item, Mark, Responses, limits};
@@ -32,7 +32,7 @@ impl Marks {
             let (scale, Some(mark)) = (&mut scales[question], cell.mark()) else { continue };
             let score = match cell.verdict {
                 Verdict::Unanswered => 0,
-                _ => scale.score(mark).map_err(|fault| self.error(cell, fault))?,
+                _ => scale.score(mark, 1).map_err(|fault| self.error(cell, fault))?,
             };
             added[rows[examinee as usize]].push((scale.item, score));
         }

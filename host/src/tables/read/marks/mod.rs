@@ -6,7 +6,6 @@
 mod columns;
 mod given;
 mod join;
-mod scale;
 
 pub use columns::MarkColumns;
 use foldhash::fast::RandomState;
@@ -17,7 +16,7 @@ use indexmap::map::Entry;
 use super::part::Names;
 use super::{Account, Request, token};
 use crate::tables::stream::{Header, Stream};
-use crate::tables::text::{self, clean, fold, quoted};
+use crate::tables::text::{clean, fold, quoted};
 use crate::tables::{Mark, limits};
 use crate::{Error, Result};
 
@@ -148,14 +147,13 @@ impl Marks {
     }
 }
 
-fn verdict(cell: &str, is_answered: bool, tokeniser: &mut token::Tokeniser<'_>) -> Result<Verdict, String> {
-    // Elsewhere a dash or -1 means not given, but a marker may mean no marks by it.
-    let is_doubtful = || cell != "NA" && (text::is_absent(&fold(cell)) || text::number(cell) == Some(-1.0));
+fn verdict(cell: &str, is_answered: bool, tokeniser: &mut token::Tokeniser) -> Result<Verdict, String> {
     match tokeniser.of(cell) {
-        token::EMPTY if is_answered => Ok(Verdict::Unmarked),
-        token::EMPTY => Ok(Verdict::Unanswered),
-        token::NOT_GIVEN if !is_doubtful() => Ok(Verdict::LeftOut),
-        token::WRONG => Ok(Verdict::Marked(Mark::whole(0))),
+        token::EMPTY if cell.is_empty() && is_answered => Ok(Verdict::Unmarked),
+        token::EMPTY if cell.is_empty() => Ok(Verdict::Unanswered),
+        // A marker may mean no marks by N/A.
+        token::NOT_GIVEN if cell == "NA" || tokeniser.of_listed(cell).is_some() => Ok(Verdict::LeftOut),
+        token::WRONG | token::SKIPPED => Ok(Verdict::Marked(Mark::whole(0))),
         token::RIGHT => Ok(Verdict::Marked(Mark::whole(1))),
         _ => cell.parse().map(Verdict::Marked).map_err(|()| {
             format!(

@@ -40,7 +40,8 @@ impl Scale {
         Ok(Self { item, thresholds, available, moved: 0 })
     }
 
-    pub fn score(&mut self, mark: Mark) -> Result<u8, String> {
+    /// The score of a mark that so many `answers` have.
+    pub fn score(&mut self, mark: Mark, answers: usize) -> Result<u8, String> {
         let highest = self.thresholds.last().copied().unwrap_or(mark);
         match self.available {
             Some(most) if mark > most => Err(format!("{mark} is more than the question's {most} marks")),
@@ -49,7 +50,7 @@ impl Scale {
                  give --items whose column `marks` allows it"
             )),
             _ => {
-                self.moved += usize::from(!self.thresholds.contains(&mark));
+                self.moved += if self.thresholds.contains(&mark) { 0 } else { answers };
                 Ok(self.thresholds.partition_point(|&start| start <= mark).saturating_sub(1) as u8)
             }
         }

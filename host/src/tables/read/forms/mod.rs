@@ -1,0 +1,101 @@
+//! Which form each row of a file sat, and so which of its empty cells are skipped questions.
+//!
+//! Taking skips for another form's questions would raise a weak examinee's score unnoticed. So forms are [`declared`],
+//! or they fit the rows [`exact`]ly. Whatever else looks like forms is one of the [`doubts`], which stop the command.
+
+mod declared;
+mod doubts;
+mod exact;
+mod patterns;
+
+pub use patterns::{Filled, Patterns};
+
+use super::Request;
+use super::part::Part;
+use crate::tables::{Attribute, Blank};
+
+/// Fewer rows with the same items are not a form.
+const FORM_ROWS: usize = 3;
+/// Fewer rows may all have skipped the same questions by chance.
+pub const CLASS: usize = 20;
+const MOST_FORMS: usize = 1000;
+
+/// The columns of each form, in rising order, and each row's form.
+pub struct Placement {
+    pub forms: Vec<Vec<u16>>,
+    pub form_of_row: Vec<u32>,
+}
+
+/// Why a row's form cannot be told.
+pub struct Doubt {
+    pub row: usize,
+    pub reason: String,
+}
+
+pub fn place(file: &Patterns<'_>, part: &Part, request: &Request<'_>) -> Result<Placement, Doubt> {
+    let blank = request.reading.blank;
+    if blank == Some(Blank::AllWrong) {
+        return Ok(Placement::single(file.all_columns(), file));
+    }
+    let remembered = declared::Remembered::new(part, request);
+    if let Some(column) = part.attribute(Attribute::FORM)
+        && let Some(placement) = declared::by_column(file, column, &remembered)?
+    {
+        doubts::check_unanswered(file, &placement, &remembered, part, request)?;
+        return Ok(placement);
+    }
+    let by_model = remembered.place(file);
+    let in_file = || {
+        let by_groups = || declared::by_groups(file, part.attribute(Attribute::GROUP)?);
+        exact::forms(file).or_else(by_groups)
+    };
+    let placement = match by_model {
+        Ok(Some(placement)) => placement,
+        _ => match in_file() {
+            Some(placement) => placement,
+            None => by_model.map(|_| Placement::single(single_form(file, request), file))?,
+        },
+    };
+    doubts::check_unanswered(file, &placement, &remembered, part, request)?;
+    if blank == Some(Blank::Wrong) {
+        doubts::check_hidden_forms(file, &placement, request)?;
+    }
+    Ok(placement)
+}
+
+/// Calibration has no use for a column that nobody answered, unless it is a hard question that a whole class skipped.
+/// In scoring, leaving one out could raise a score.
+fn single_form(file: &Patterns<'_>, request: &Request<'_>) -> Vec<u16> {
+    let everyone = file.tally(0..file.rows());
+    let used = everyone.columns();
+    let are_hard =
+        request.reading.blank == Some(Blank::Wrong) && !is_block(file.width - used.len(), file.width);
+    if request.is_closed || are_hard || everyone.rows < CLASS { file.all_columns() } else { used }
+}
+
+impl Placement {
+    fn single(form: Vec<u16>, file: &Patterns<'_>) -> Self {
+        Self { forms: vec![form], form_of_row: vec![0; file.rows()] }
+    }
+
+    /// The questions of a row's form that it left empty. A row with nothing in it is someone who was absent.
+    pub fn skipped<'a>(&'a self, file: &'a Patterns<'_>, row: usize) -> impl Iterator<Item = u16> + 'a {
+        let (filled, form) = (file.filled(row), &self.forms[self.form_of_row[row] as usize][..]);
+        let form = if filled.is_empty() || filled == form { &[] } else { form };
+        let mut filled = filled.iter().copied().peekable();
+        form.iter().copied().filter(move |&column| {
+            while filled.next_if(|&next| next < column).is_some() {}
+            filled.peek() != Some(&column)
+        })
+    }
+}
+
+/// Whether `gap` of a form's items are too many to be its few hardest.
+pub fn is_block(gap: usize, length: usize) -> bool {
+    gap >= 2 && 5 * gap >= length
+}
+
+/// How many of `columns` are not in `form`. Both rise.
+pub fn outside(columns: &[u16], form: &[u16]) -> usize {
+    columns.iter().filter(|column| form.binary_search(column).is_err()).count()
+}

@@ -1,0 +1,83 @@
+//! The forms that a column names. Where they share their columns, those may be positions and not items.
+
+use statrs::statistics::Statistics;
+
+use super::coding::SCORE_BITS;
+use super::forms::{CLASS, is_block, outside};
+use super::part::Part;
+use super::{Account, Request};
+use crate::tables::text::{fold, quoted};
+use crate::tables::{Attribute, Form};
+use crate::{Error, Result};
+
+/// The same items are about as hard for two classes; shuffled ones are unrelated.
+const LEAST_CORRELATION: f64 = 0.5;
+
+struct Version<'a> {
+    name: &'a str,
+    rows: usize,
+    columns: Vec<u16>,
+    /// For each of those.
+    mean_scores: Vec<f64>,
+}
+
+/// Refuses versions whose columns may hold different questions, and has the model remember the others. The cells of
+/// `part` are scores by now.
+pub fn check(part: &Part, request: &Request<'_>, account: &mut Account) -> Result<()> {
+    let Some(column) = part.attribute(Attribute::FORM).filter(|_| request.options.map.is_none()) else {
+        return Ok(());
+    };
+    let rows = column.rows_by_level();
+    let mut versions: Vec<_> =
+        column.levels.iter().zip(&rows).map(|(name, rows)| Version::new(name, rows, part)).collect();
+    versions.retain(|version| !version.columns.is_empty());
+    let Some(longest) = versions.iter().max_by_key(|version| version.columns.len()) else { return Ok(()) };
+
+    let is_remembered = |version: &Version<'_>| {
+        let is_named =
+            |form: &Form| form.name.as_deref().is_some_and(|name| fold(name) == fold(version.name));
+        request.is_closed && request.reading.forms.iter().any(is_named)
+    };
+    let is_settled = request.options.same_items
+        || versions.iter().all(is_remembered)
+        || versions.iter().any(|version| outside(&version.columns, &longest.columns) > 0);
+    let other =
+        versions.iter().find(|it| !is_settled && it.name != longest.name && it.may_be_shuffled(longest));
+    if let Some(other) = other {
+        let message = format!(
+            "the forms {} and {} have the same columns, which may or may not hold the same questions. Use \
+             --same-items if they do, or --map with a table form,position,item that says which are which",
+            quoted(other.name),
+            quoted(longest.name)
+        );
+        return Err(Error::file(&part.header.path, message));
+    }
+    let form = |it: &Version<'_>| Form { name: Some(it.name.into()), items: part.item_names(&it.columns) };
+    account.forms.extend(versions.iter().map(form));
+    Ok(())
+}
+
+impl<'a> Version<'a> {
+    fn new(name: &'a str, rows: &[usize], part: &Part) -> Self {
+        let mut sums = vec![(0.0, 0.0); part.columns.len()];
+        for (column, cell) in rows.iter().flat_map(|&row| part.rows.get(row).iter()) {
+            sums[column] = (sums[column].0 + 1.0, sums[column].1 + f64::from(cell & SCORE_BITS));
+        }
+        let given = (0..=u16::MAX).zip(sums).filter(|(_, (count, _))| *count > 0.0);
+        let (columns, mean_scores) = given.map(|(column, (count, sum))| (column, sum / count)).unzip();
+        Self { name, rows: rows.len(), columns, mean_scores }
+    }
+
+    /// A much shorter form is taken for a part of the `longest`, unless its answers say otherwise.
+    fn may_be_shuffled(&self, longest: &Self) -> bool {
+        let length = self.columns.len();
+        let differs = || {
+            let (own, theirs) = (&self.mean_scores[..], &longest.mean_scores[..length]);
+            own.covariance(theirs) < LEAST_CORRELATION * own.std_dev() * theirs.std_dev()
+        };
+        !is_block(longest.columns.len() - length, longest.columns.len())
+            || (longest.columns.starts_with(&self.columns)
+                && self.rows.min(longest.rows) >= CLASS
+                && differs())
+    }
+}
