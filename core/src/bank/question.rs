@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::typed::{Decimal, same_text};
+use super::typed::{self, Comma};
 use crate::{Curve, Error};
 
 /// The most options that a question can have.
@@ -36,19 +36,47 @@ pub enum Marking<'a> {
     /// Each option earns its position: 0, 1, 2 and so on.
     Scale,
     /// A typed number is right from `low` to `high`. They are decimal text, such as `6.0e23`, and compared exactly.
+    /// If they are fractions, such as `1/3`, the answer may be one too.
     Number {
         /// The least right answer.
         low: &'a str,
         /// The greatest.
         high: &'a str,
     },
-    /// Typed text is right if it is one of the lines of `accepted`, whatever its width and spacing.
+    /// [`Text`](Self::Text) as a bank of version 1 marks it, which allows only for width, runs of spaces and capitals.
+    LiteralText {
+        /// The right answers, one a line.
+        accepted: &'a str,
+        /// Whether capitals matter.
+        match_case: bool,
+    },
+    /// Typed text is right if it is one of the lines of `accepted`, however it is encoded and spaced.
+    ///
+    /// Without the feature `unicode`, it is marked as [`LiteralText`](Self::LiteralText) is, which may miss a right
+    /// answer. The office's mark is final.
     Text {
         /// The right answers, one a line.
         accepted: &'a str,
         /// Whether capitals matter.
         match_case: bool,
     },
+}
+
+#[cfg(feature = "unicode")]
+impl Marking<'_> {
+    /// Text with its digits in ASCII, and without what only its encoding or width adds.
+    #[doc(hidden)]
+    pub fn plain_form(text: &str) -> typed::alloc::string::String {
+        typed::plain_form(text)
+    }
+
+    /// What texts have in common that are the same answer.
+    #[doc(hidden)]
+    pub fn compared_form(&self, text: &str) -> typed::alloc::string::String {
+        let match_case =
+            matches!(self, Self::Text { match_case: true, .. } | Self::LiteralText { match_case: true, .. });
+        typed::compared_form(&typed::plain_form(text), match_case)
+    }
 }
 
 /// A picture in the bank; see [`Bank::reveal_image`](crate::Bank::reveal_image).
@@ -88,7 +116,7 @@ impl Question<'_> {
         match self.marking {
             Marking::Key(_) | Marking::Scale => Input::Choice,
             Marking::Number { .. } => Input::Number,
-            Marking::Text { .. } => Input::Text,
+            Marking::Text { .. } | Marking::LiteralText { .. } => Input::Text,
         }
     }
 
@@ -104,6 +132,15 @@ impl Question<'_> {
     /// assert_eq!(pi.score(Reply::Typed("three")), Err(Error::NotANumber));
     /// ```
     pub fn score(&self, reply: Reply<'_>) -> Result<u8, Error> {
+        self.mark(reply, Comma::Doubted)
+    }
+
+    /// The score of a reply that a kiosk has taken, and that cannot be asked for again. Its comma marks decimals.
+    pub fn score_stored(&self, reply: Reply<'_>) -> Result<u8, Error> {
+        self.mark(reply, Comma::Decimal)
+    }
+
+    fn mark(&self, reply: Reply<'_>, comma: Comma) -> Result<u8, Error> {
         let options = self.options.len();
         match (self.marking, reply) {
             (Marking::Key(key), Reply::Option(option)) if usize::from(option) < options => {
@@ -111,12 +148,13 @@ impl Question<'_> {
             }
             (Marking::Scale, Reply::Option(option)) if usize::from(option) < options => Ok(option),
             (Marking::Number { low, high }, Reply::Typed(text)) => {
-                let number = Some(Decimal::parse(checked_text(text)?).ok_or(Error::NotANumber)?);
-                Ok((Decimal::parse(low) <= number && number <= Decimal::parse(high)).into())
+                typed::is_within(low, high, checked_text(text)?, comma).map(u8::from)
             }
             (Marking::Text { accepted, match_case }, Reply::Typed(text)) => {
-                let text = checked_text(text)?;
-                Ok(same_text(accepted, text, match_case).into())
+                typed::is_accepted(accepted, checked_text(text)?, match_case, comma).map(u8::from)
+            }
+            (Marking::LiteralText { accepted, match_case }, Reply::Typed(text)) => {
+                Ok(typed::is_listed(accepted, checked_text(text)?, match_case).into())
             }
             _ => Err(Error::NoSuchOption { options }),
         }
@@ -127,11 +165,8 @@ impl Question<'_> {
         match self.marking {
             Marking::Key(key) => options > 1 && usize::from(key) < options,
             Marking::Scale => (2..=highest + 1).contains(&options),
-            Marking::Number { low, high } => {
-                let low = Decimal::parse(low);
-                options == 0 && low.is_some() && low <= Decimal::parse(high)
-            }
-            Marking::Text { .. } => options == 0,
+            Marking::Number { low, high } => options == 0 && typed::is_range(low, high),
+            Marking::Text { .. } | Marking::LiteralText { .. } => options == 0,
         }
     }
 }

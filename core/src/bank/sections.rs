@@ -16,11 +16,13 @@ pub enum Capability {
     Images = 0,
     /// Taking written answers.
     Writing = 1,
+    /// Marking by [`Marking::Text`](crate::Marking::Text), or by a fraction. Every device of this release can.
+    TypedKeys = 2,
 }
 
 impl Capability {
     /// Every capability that this release knows.
-    pub const ALL: &[Self] = &[Self::Images, Self::Writing];
+    pub const ALL: &[Self] = &[Self::Images, Self::Writing, Self::TypedKeys];
 
     /// The mask of those that a bank needs.
     #[doc(hidden)]
@@ -87,14 +89,17 @@ impl<'a> Bank<'a> {
         let in_layout = match capability {
             Capability::Images => self.has_images(),
             Capability::Writing => !self.layout.written.is_empty(),
+            Capability::TypedKeys => false,
         };
         in_layout || self.sections.needs & Capability::mask(&[capability]) != 0
     }
 
     /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
     pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
-        match Capability::ALL.iter().find(|&needed| self.needs(*needed) && !offered.contains(needed)) {
-            None => Ok(()),
+        let is_lacking =
+            |needed: &&Capability| **needed != Capability::TypedKeys && !offered.contains(needed);
+        match Capability::ALL.iter().filter(is_lacking).find(|&&needed| self.needs(needed)) {
+            None | Some(Capability::TypedKeys) => Ok(()),
             Some(Capability::Images) => Err(Error::CannotShow { images: self.layout.images }),
             Some(Capability::Writing) => Err(Error::CannotWrite),
         }

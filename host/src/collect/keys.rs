@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use thetabox_core::{Bank, ItemId, MAX_OPTIONS, Marking, Question};
 
-use super::{Collection, Marker, Sitting};
+use super::{Collection, Marker, Sitting, typed};
 use crate::pack::shown_option;
 use crate::tables::text::{listed, option_letter, quoted};
 use crate::tables::{ItemSheet, SheetItem};
@@ -43,14 +43,16 @@ pub(super) fn corrections<'a>(
         let Some(marking) = row.marking() else {
             return refuse("which is empty; fill it in, or --drop the item");
         };
-        if asked.marking == marking && !has_moved_key(row, &asked) {
+        let question = Question { marking, ..asked.clone() };
+        if typed::as_packed_now(asked.marking) == marking && !has_moved_key(row, &asked) {
+            corrected.extend((asked.marking != marking).then_some((item.index(), question)));
             continue;
         }
-        let question = Question { marking, ..asked.clone() };
-        if is_reworded(row, &asked) || question.input() != asked.input() {
+        let accepts_more = typed::only_accepts_more(&asked, &question);
+        if is_reworded(row, &asked) || (question.input() != asked.input() && !accepts_more) {
             return refuse("but also another wording, options or type than was sat; change only the key");
         }
-        if bank.model().is_some() && bank.is_scored(item) {
+        if bank.model().is_some() && bank.is_scored(item) && !accepts_more {
             return refuse("but was calibrated with the old one; --drop it, and train again for later exams");
         }
         corrected.insert(item.index(), question);
@@ -174,7 +176,7 @@ impl<'a> Marker<'a> {
                 };
                 format!("{count} chose {}, and {right} the key {}", option(rival)?, option(key)?)
             }
-            Marking::Number { .. } | Marking::Text { .. }
+            Marking::Number { .. } | Marking::Text { .. } | Marking::LiteralText { .. }
                 if right == 0 && answered >= 2 * FEWEST_AGREEING =>
             {
                 "none gave it".into()

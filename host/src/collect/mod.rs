@@ -15,6 +15,7 @@ mod roster;
 mod sitting;
 mod slips;
 mod tables;
+mod typed;
 mod written;
 
 use std::fmt;
@@ -146,6 +147,7 @@ pub fn collect<'a>(
     let mut collection =
         Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
     collection.notes = collection.doubtful_keys();
+    collection.notes.extend(collection.wrong_typed_answers());
     marks.iter().try_for_each(|marks| collection.add_marks(marks))?;
     collection.notes.splice(..0, collection.remarks(options, &skipped));
     Ok(collection)

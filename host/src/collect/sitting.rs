@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 use thetabox_core::{
-    Answer, ENGINE_VERSION, Estimate, Event, ItemId, Question, Report, ScaleScore, SealedResult, SittingId,
-    StopReason, Transcript,
+    Answer, ENGINE_VERSION, Estimate, Event, ItemId, Marking, Question, Report, ScaleScore, SealedResult,
+    SittingId, StopReason, Transcript,
 };
 
 use super::gather::bank_with;
-use super::{Marker, WrittenResult, audit};
+use super::{Marker, WrittenResult, audit, typed};
 use crate::Result;
 use crate::model::Drm;
 use crate::take::HostReceipt;
@@ -51,6 +51,7 @@ pub struct Sitting {
     pub(super) unmarked: Vec<u8>,
     /// The ids that it had before the proctor corrected them.
     pub(super) former_ids: Vec<String>,
+    pub(super) wrong_texts: Vec<(ItemId, String)>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -112,6 +113,15 @@ flags! {
     Unmarked "unmarked" "a written answer has no mark yet",
 }
 
+/// How the office's marks differ from a kiosk's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    None,
+    /// A right text that a board, with no Unicode tables, is expected to miss.
+    MissedText,
+    Other,
+}
+
 impl Sitting {
     /// Once a code is authentic, whatever else is odd about it is a flag.
     pub(super) fn verify(code: &str, banks: &[Marker<'_>], buffer: &mut Vec<u8>) -> Result<Self> {
@@ -122,7 +132,7 @@ impl Sitting {
         let transcript = sealed.open(&marker.open.bank, &marker.open.key)?;
         let (opening, summary) = (transcript.opening(), transcript.summary());
         let mut receipt: HostReceipt<'_> = transcript.receipt()?;
-        let marks_differ =
+        let change =
             Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.plain.question(item));
         let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
         let mut written = vec![String::new(); marker.plain.written_questions().into()];
@@ -136,6 +146,11 @@ impl Sitting {
         let (is_whole, same_engine) =
             (summary.lost_records == 0 && has_ended, opening.engine == ENGINE_VERSION);
         let is_unfinished = summary.closing.unwrap_or(stop_reason) == StopReason::Unfinished;
+        let score_differs = match change {
+            Change::None => report.outcome != receipt.outcome,
+            Change::MissedText => false,
+            Change::Other => true,
+        };
         let flags = [
             (Flag::Unfinished, is_unfinished && !summary.void),
             (Flag::Incomplete, !report.complete && !summary.void),
@@ -144,7 +159,7 @@ impl Sitting {
             (Flag::ExtraTime, summary.extra_seconds > 0),
             (Flag::IdCorrected, receipt.examinee != opening.examinee),
             (Flag::LostRecords, !is_whole),
-            (Flag::ScoreDiffers, is_whole && (marks_differ || report.outcome != receipt.outcome)),
+            (Flag::ScoreDiffers, is_whole && score_differs),
             (Flag::SelectionDiffers, is_whole && same_engine && !audit::replays(&marker.plain, &transcript)),
             (Flag::NotAudited, is_whole && !same_engine),
         ];
@@ -166,6 +181,7 @@ impl Sitting {
             marks: None,
             unmarked: Vec::new(),
             topics: Vec::new(),
+            wrong_texts: Vec::new(),
             former_ids: former_ids(&transcript),
             bank,
             journal: opening.journal,
@@ -186,6 +202,7 @@ impl Sitting {
             sitting.score(marker, &marker.report(&marked)?, is_graded);
         }
         (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
+        sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers);
         Ok(sitting)
     }
 
@@ -218,23 +235,28 @@ impl Marker<'_> {
         Ok(receipt.report::<{ Drm::MAX_WIDTH }>(&self.open.bank)?)
     }
 
-    /// Marks each reply by the key of its `question`. Returns whether any mark changed.
+    /// Marks each reply by the key of its `question`. Returns the gravest change.
     fn mark_again<'q>(
         transcript: &Transcript<'_>,
         answers: &mut [Answer],
         question: impl Fn(ItemId) -> Option<Question<'q>>,
-    ) -> bool {
+    ) -> Change {
         let replies = transcript.facts().filter_map(|fact| match fact.event {
             Event::Answer { reply, .. } => Some(reply),
             _ => None,
         });
-        let mut changed = false;
+        let mut change = Change::None;
         for (answer, reply) in answers.iter_mut().zip(replies) {
-            let score = question(answer.item).and_then(|question| question.score(reply).ok());
-            changed |= score != Some(answer.score);
-            answer.score = score.unwrap_or(answer.score);
+            let marked =
+                question(answer.item).and_then(|it| Some((it.marking, it.score_stored(reply).ok()?)));
+            change = change.max(match marked {
+                Some((_, score)) if score == answer.score => Change::None,
+                Some((Marking::Text { .. }, score)) if score > answer.score => Change::MissedText,
+                _ => Change::Other,
+            });
+            answer.score = marked.map_or(answer.score, |(_, score)| score);
         }
-        changed
+        change
     }
 }
 

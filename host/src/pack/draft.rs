@@ -9,7 +9,7 @@ use super::entries::{OwnedEntries, encoded, framed};
 use super::entry::Entry;
 use super::scale::Grades;
 use super::sections::Sections;
-use super::wording::Wording;
+use super::wording::{self, Wording};
 use super::written::WrittenPart;
 use super::{Codebook, Exam};
 use crate::Result;
@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
             surprises: entries.iter().filter_map(surprise).collect(),
             written: written.questions.iter().map(|(_, terms)| terms.limit).collect(),
             written_seconds: written.seconds,
-            sections: Sections::default(),
+            sections: Sections { needs: wording::needs(questions.iter().flatten()), ..Sections::default() },
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use thetabox_core::{Image, Marking, Question, WrittenQuestion};
+use thetabox_core::{Capability, Image, Marking, Question, WrittenQuestion};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{options, refuse, some_of};
@@ -105,6 +105,15 @@ impl<'a> Wording<'a> {
         let (index, _, file) = self.images.get_full(&*image.path)?;
         Some(Image { index: index as u16, media_type: file.media_type, alt: &image.alt })
     }
+}
+
+/// What a device needs for keys that the first release could not mark.
+pub(super) fn needs<'q>(mut questions: impl Iterator<Item = &'q Question<'q>>) -> Vec<Capability> {
+    let is_new = |question: &Question<'_>| match question.marking {
+        Marking::Number { low, .. } => low.contains('/'),
+        marking => matches!(marking, Marking::Text { .. }),
+    };
+    Vec::from_iter(questions.any(is_new).then_some(Capability::TypedKeys))
 }
 
 /// The positions of each two options that an examinee cannot tell apart.

@@ -3,7 +3,7 @@
 pub mod banks;
 mod console;
 mod copy;
-mod device;
+pub mod device;
 mod flash_range;
 mod journal;
 mod layers;

@@ -1,6 +1,8 @@
 //! Question files: GIFT, Aiken, typed keys and images, and what commands make of them.
 
+mod accepting;
 mod aiken;
+mod comparison;
 mod gift;
 mod images;
 mod properties;

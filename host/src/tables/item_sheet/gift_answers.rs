@@ -1,8 +1,8 @@
 //! What stands between the braces of a GIFT question.
 
-use super::decimal::Range;
 use super::gift::{find, split_once, unescape, unescaped};
 use super::markup::Markup;
+use super::range::Range;
 use super::{SheetItem, TypedKey, Written};
 use crate::tables::text::quoted;
 
@@ -195,10 +195,9 @@ fn number(answers: &[Answer<'_>]) -> Result<TypedKey, String> {
     let Some((last, earlier)) = deciding(answers)?.split_last() else { unreachable!("one answer is right") };
     let mut accepted = range(last)?;
     for answer in earlier.iter().rev() {
-        let range = range(answer)?;
-        match (answer.is_right, range.overlaps(&accepted)) {
-            (true, true) => accepted = accepted.joined(&range),
-            (false, false) => {}
+        match (answer.is_right, accepted.joined(range(answer)?)?) {
+            (true, Some(joined)) => accepted = joined,
+            (false, None) => {}
             _ => return Err("the right numbers must form one range, with no gap".into()),
         }
     }

@@ -1,12 +1,16 @@
 //! The key of a table's row: an option, a number or a short text.
 
-use thetabox_core::MAX_OPTIONS;
+use thetabox_core::{MAX_OPTIONS, Marking};
 
 use super::columns::{Columns, cell, yes_or_no};
+use super::range::PLUS_OR_MINUS;
 use super::{SheetItem, TypedKey, Written};
 use crate::Result;
 use crate::tables::text::{self, fold, heading_key, option_letter, option_position, quoted};
 use crate::tables::{Mark, Table, TableRow};
+
+/// What parts the alternatives of a key.
+const BARS: [char; 3] = ['|', '｜', '\n'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -29,11 +33,14 @@ impl Kind {
         }
     }
 
-    /// Codes such as 007 are text.
-    fn of_key(key: &str) -> Self {
-        let is_code = matches!(key.as_bytes(), [b'0', b'0'..=b'9', ..]);
-        let first = ["..", "±", "+/-", "+-"].into_iter().find_map(|sign| Some(key.split_once(sign)?.0));
-        if !is_code && text::number(first.unwrap_or(key).trim()).is_some() {
+    /// Codes such as 007 are text. So is a fraction with no tolerance, since its lowest terms may be what is asked.
+    fn of_key(plain: &str, has_tolerance: bool) -> Self {
+        let is_code = matches!(plain.as_bytes(), [b'0', b'0'..=b'9', ..]);
+        let first = PLUS_OR_MINUS.into_iter().chain([".."]).find_map(|sign| Some(plain.split_once(sign)?.0));
+        let value = first.unwrap_or(plain).trim();
+        let is_fraction =
+            value.contains('/') && (has_tolerance || first.is_some()) && TypedKey::number(value).is_ok();
+        if !is_code && value.is_ascii() && (is_fraction || text::number(value).is_some()) {
             Self::Number
         } else {
             Self::Text
@@ -104,10 +111,10 @@ impl<'c> Keys<'c> {
             (Kind::Number, Some((_, tolerance))) => {
                 TypedKey::number(&format!("{key} ± {}", tolerance.trim_start_matches('±')))
             }
-            (Kind::Number, None) => TypedKey::number(key),
+            (Kind::Number, None) if !key.contains(BARS) => TypedKey::number(key),
             _ => {
                 let key = key.replace("\\|", "\0");
-                let answers = key.split(['|', '｜', '\n']).map(|answer| answer.trim().replace('\0', "|"));
+                let answers = key.split(BARS).map(|answer| answer.trim().replace('\0', "|"));
                 TypedKey::text(answers.collect(), yes_or_no(row, columns.match_case)?)
             }
         };
@@ -142,14 +149,18 @@ impl<'c> Keys<'c> {
                 quoted(key)
             )));
         }
-        let is_numeric = key
+        let plain = Marking::plain_form(key);
+        let is_numeric = plain
             .chars()
             .all(|letter| letter.is_ascii_digit() || letter.is_whitespace() || "-.,'".contains(letter));
-        match Kind::of_key(key) {
+        match Kind::of_key(&plain, has_tolerance) {
             // As text it would accept that one spelling of the number, and no other.
             Kind::Text
                 if is_numeric
-                    && key.split(|it: char| !it.is_ascii_digit()).skip(1).any(|digits| digits.len() == 3) =>
+                    && plain
+                        .split(|it: char| !it.is_ascii_digit())
+                        .skip(1)
+                        .any(|digits| digits.len() == 3) =>
             {
                 Err(row.error(
                     column,

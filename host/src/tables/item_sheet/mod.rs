@@ -10,6 +10,7 @@ mod image;
 mod keys;
 mod listing;
 mod markup;
+mod range;
 mod typed;
 mod unread;
 mod write;

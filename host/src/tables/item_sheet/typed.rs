@@ -3,13 +3,13 @@
 use thetabox_core::{MAX_TYPED, Marking, Question, Reply};
 use unicode_normalization::UnicodeNormalization;
 
-use super::decimal::Range;
+use super::range::Range;
 use crate::tables::text::quoted;
 
 /// Which typed answers are right.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TypedKey {
-    /// Any number from `low` to `high`, both included. They are decimal texts, so that the ends are exact.
+    /// Any number from `low` to `high`, both included. They are decimals or fractions in text, so that the ends are exact.
     Number {
         /// The lowest right answer.
         low: String,
@@ -43,7 +43,9 @@ impl TypedKey {
             marking: self.marking(),
             image: None,
         };
-        Ok(question.score(Reply::Typed(answer))? > 0)
+        // Decomposed letters take up to three times the bytes that a kiosk allows.
+        let composed = (answer.len() > MAX_TYPED).then(|| answer.nfc().collect::<String>());
+        Ok(question.score(Reply::Typed(composed.as_deref().unwrap_or(answer)))? > 0)
     }
 
     /// Reads `3.14`, `3.14 ± 0.01`, `200 ± 5%` or `1..5`.
@@ -52,8 +54,10 @@ impl TypedKey {
     }
 
     pub(super) fn text(answers: Vec<String>, match_case: bool) -> Result<Self, String> {
+        // Composed letters are the shortest, and are what a board's keyboard sends.
+        let answers: Vec<String> = answers.iter().map(|answer| answer.nfc().collect()).collect();
         for answer in &answers {
-            if answer.trim().is_empty() {
+            if Marking::plain_form(answer).trim().is_empty() {
                 return Err("an accepted answer is empty".into());
             }
             if answer.len() > MAX_TYPED || answer.contains(char::is_control) {
@@ -63,7 +67,6 @@ impl TypedKey {
                 ));
             }
         }
-        // Keyboards type composed letters, and the core has no tables to compose a key's.
-        Ok(Self::Text { accepted: answers.join("\n").nfc().collect(), match_case })
+        Ok(Self::Text { accepted: answers.join("\n"), match_case })
     }
 }

@@ -1,0 +1,84 @@
+//! Reads typed answers as they were meant. Only the feature `unicode` brings tables, which a board has no room for.
+
+#[cfg(feature = "unicode")]
+pub(super) extern crate alloc;
+
+mod literal;
+mod number;
+#[cfg(feature = "unicode")]
+mod text;
+#[cfg(feature = "unicode")]
+mod unicode;
+
+pub(super) use literal::is_listed;
+pub(super) use number::Comma;
+use number::Decimal;
+#[cfg(feature = "unicode")]
+pub(super) use {text::compared_form, unicode::plain_form};
+
+use crate::Error;
+
+/// Whether `typed` is a number from `low` to `high`.
+///
+/// A fraction answers only a key that is one. Otherwise `12/4` would be a right answer to "What is 12/4?"
+pub(super) fn is_within(low: &str, high: &str, typed: &str, comma: Comma) -> Result<bool, Error> {
+    #[cfg(feature = "unicode")]
+    let typed = &number::without_whole_part(plain_form(typed));
+    let takes_fractions = low.bytes().any(|byte| byte == b'/');
+    let number = Decimal::read(typed, comma, takes_fractions).ok_or(Error::NotANumber)?;
+    Ok(range(low, high).is_some_and(|(low, high)| low <= number && number <= high))
+}
+
+/// Whether `low` and `high` are numbers, in that order.
+pub(super) fn is_range(low: &str, high: &str) -> bool {
+    range(low, high).is_some_and(|(low, high)| low <= high)
+}
+
+fn range(low: &str, high: &str) -> Option<(Decimal, Decimal)> {
+    Decimal::read(low, Comma::Decimal, true).zip(Decimal::read(high, Comma::Decimal, true))
+}
+
+/// Whether `typed` is one of the lines of `accepted`. Without the tables it may miss a match, but finds no false one.
+#[cfg_attr(not(feature = "unicode"), expect(unused_variables))]
+pub(super) fn is_accepted(
+    accepted: &str,
+    typed: &str,
+    match_case: bool,
+    comma: Comma,
+) -> Result<bool, Error> {
+    let is_listed = is_listed(accepted, typed, match_case);
+    #[cfg(feature = "unicode")]
+    if !is_listed {
+        return text::is_accepted(accepted, typed, match_case, comma);
+    }
+    Ok(is_listed)
+}
+
+/// `str::lines` would bring a path that panics into a board's firmware.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.as_bytes().split(|&byte| byte == b'\n').flat_map(core::str::from_utf8)
+}
+
+/// The ASCII character that a full-width one, or a tablet's "smart" punctuation, stands for.
+fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((character as u32 - 0xFEE0) as u8),
+        '\u{2010}'..='\u{2015}' | '−' => '-',
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        _ if character.is_whitespace() => ' ',
+        _ => character,
+    }
+}
+
+/// The same, with what other scripts' keyboards type for the minus, full stop, comma, slash and apostrophe keys.
+fn plain(character: char) -> char {
+    match character {
+        'ー' => '-',
+        '。' | '٫' | '۔' | '।' | '։' | '።' => '.',
+        '、' | '،' => ',',
+        '⁄' | '∕' => '/',
+        '´' | 'ʼ' => '\'',
+        _ => narrow(character),
+    }
+}
