@@ -32,6 +32,23 @@ pub(super) fn fixed_form(bank: &Bank<'_>) -> Vec<ItemId> {
     remaining(bank, session).collect()
 }
 
+/// The scored questions that a sitting would still have been asked.
+pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
+    let Ok(session) = &mut HostSession::start(bank, transcript.opening().id) else { return Vec::new() };
+    for fact in transcript.facts() {
+        match fact.event {
+            Event::Exclude(item) => session.exclude(item),
+            Event::Answer { item, score, .. }
+                if session.step() != Step::Ask(item) || session.mark(score).is_err() =>
+            {
+                return Vec::new();
+            }
+            _ => {}
+        }
+    }
+    remaining(bank, session).collect()
+}
+
 /// The scored questions that are still to come, if each is answered wrongly.
 fn remaining(bank: &Bank<'_>, session: &mut HostSession<'_>) -> impl Iterator<Item = ItemId> {
     let next = move || match session.step() {

@@ -24,13 +24,14 @@ pub(super) fn corrections<'a>(
     let pairs = paired(bank, sheet);
     let known: Vec<_> = pairs.iter().filter_map(|&(item, row)| Some((item, row?))).collect();
     // A question with no title is named after its wording, so a change of wording hides its new key.
-    let missing = pairs.iter().filter(|(_, row)| row.is_none()).filter_map(|&(item, _)| bank.name(item));
-    let missing: Vec<_> = missing.filter(|&name| !dropped.iter().any(|dropped| dropped == name)).collect();
-    let strangers = strangers(&[bank], sheet);
+    let missing: Vec<_> = (pairs.iter().filter(|(_, row)| row.is_none()))
+        .filter_map(|&(item, _)| Some((bank.name(item)?, bank.question(item)?.text)))
+        .filter(|&(name, _)| !dropped.iter().any(|dropped| dropped == name))
+        .collect();
+    let strangers: Vec<_> =
+        strangers(&[bank], sheet).iter().map(|row| (&*row.name, &*row.question)).collect();
     if known.is_empty() || !(missing.is_empty() || strangers.is_empty()) {
-        let asked = bank.items().filter(|&item| bank.name(item).is_some_and(|name| missing.contains(&name)));
-        let asked = listed(asked.filter_map(|item| Some(label(bank.name(item)?, bank.question(item)?.text))));
-        let given = listed(strangers.iter().map(|row| label(&row.name, &row.question)));
+        let (asked, given) = (described(&missing), described(&strangers));
         return Err(Error::Refused(format!(
             "--items lacks {asked}, and has {given}, which the bank lacks. Give the file that was packed, with the \
              names and wording that were sat, and change only the key"
@@ -73,9 +74,14 @@ fn strangers<'s>(banks: &[&Bank<'_>], sheet: &'s ItemSheet) -> Vec<&'s SheetItem
     sheet.items.iter().filter(|row| row.written.is_none() && !names.contains(&*row.name)).collect()
 }
 
-/// The wording comes first, since a name may be only a digest of it.
-fn label(name: &str, wording: &str) -> String {
-    format!("{wording} ({name})").trim_start().to_owned()
+/// Questions by name and wording, since a name may be only a digest.
+fn described(questions: &[(&str, &str)]) -> String {
+    let (names, wordings): (Vec<_>, Vec<_>) = questions.iter().copied().unzip();
+    if names.is_empty() {
+        "no other question".into()
+    } else {
+        format!("{} ({})", listed(names), listed(wordings))
+    }
 }
 
 /// A sheet of keys alone has no wording to differ.

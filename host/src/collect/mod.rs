@@ -15,6 +15,7 @@ mod roster;
 mod sitting;
 mod slips;
 mod tables;
+mod topics;
 mod typed;
 mod written;
 
@@ -28,9 +29,10 @@ pub use gather::{Source, is_bank};
 pub use marks::WrittenResult;
 use rayon::prelude::*;
 pub use roster::{Person, Roster};
-pub use sitting::{Flag, Sitting, TopicResult};
+pub use sitting::{Flag, Sitting};
 pub(crate) use tables::COLUMNS;
 use thetabox_core::{Bank, ItemId, Key};
+pub use topics::TopicResult;
 pub(crate) use written::WRITTEN_COLUMNS;
 
 use crate::tables::text::listed;

@@ -6,7 +6,7 @@ use super::Collection;
 use super::slips::{SITTING_DIGITS, slips_in};
 use crate::overwrite::{ANOTHER_NAME, would_be_lost};
 use crate::tables::printable;
-use crate::tables::text::fold;
+use crate::tables::text::{fold, listed};
 use crate::{Earlier, Result};
 
 impl Collection<'_> {
@@ -17,7 +17,9 @@ impl Collection<'_> {
             return Ok(());
         }
         if let Some(table) = earlier.responses.iter().find(|table| !self.covers(table)) {
-            return Err(would_be_lost(table.path(), "a table of other examinees or items", ANOTHER_NAME));
+            let contents =
+                format!("a table of other examinees or items, with the columns {}", listed(table.header()));
+            return Err(would_be_lost(table.path(), &contents, ANOTHER_NAME));
         }
         let ids: Vec<String> = self.sittings.iter().map(|sitting| sitting.id.to_string()).collect();
         let sittings: HashSet<&str> = ids.iter().map(|id| &id[..SITTING_DIGITS]).collect();

@@ -1,13 +1,12 @@
 //! One result: verified, marked again and scored again.
 
-use serde::Serialize;
 use thetabox_core::{
     Answer, ENGINE_VERSION, Estimate, Event, ItemId, Marking, Question, Report, ScaleScore, SealedResult,
     SittingId, StopReason, Transcript,
 };
 
 use super::gather::bank_with;
-use super::{Marker, WrittenResult, audit, typed};
+use super::{Marker, TopicResult, WrittenResult, audit, typed};
 use crate::Result;
 use crate::model::Drm;
 use crate::take::HostReceipt;
@@ -49,6 +48,10 @@ pub struct Sitting {
     pub topics: Vec<TopicResult>,
     /// The places of the written answers that the tables of marks lack.
     pub(super) unmarked: Vec<u8>,
+    /// The questions that were not reached and lower the score, less the dropped ones.
+    pub(super) unreached: Vec<ItemId>,
+    /// The dropped questions that it would otherwise have been scored on.
+    pub(super) dropped: Vec<ItemId>,
     /// The ids that it had before the proctor corrected them.
     pub(super) former_ids: Vec<String>,
     pub(super) wrong_texts: Vec<(ItemId, String)>,
@@ -56,19 +59,6 @@ pub struct Sitting {
     pub(super) journal: u32,
     pub(super) number: u16,
     pub(super) facts: Vec<u8>,
-}
-
-/// How an examinee did on one topic.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct TopicResult {
-    /// The topic's position in the bank.
-    pub topic: usize,
-    /// The points earned.
-    pub points: u32,
-    /// The points that its questions were worth.
-    pub possible: u32,
-    /// The points that someone of the same overall ability earns on them.
-    pub expected: Option<f32>,
 }
 
 macro_rules! flags {
@@ -103,6 +93,7 @@ flags! {
     OrderUnknown "order-unknown" "sat on several kiosks with no calendar, so which came first is a guess",
     Void "void" "voided by the proctor",
     Interrupted "interrupted" "resumed after the kiosk had been off",
+    Paused "paused" "paused by the proctor",
     ExtraTime "extra-time" "given extra time",
     IdCorrected "id-corrected" "id corrected by the proctor",
     LostRecords "lost-records" "the kiosk's storage lost records, so answers may be missing",
@@ -156,6 +147,7 @@ impl Sitting {
             (Flag::Incomplete, !report.complete && !summary.void),
             (Flag::Void, summary.void),
             (Flag::Interrupted, summary.interruptions > 0),
+            (Flag::Paused, summary.pauses > 0),
             (Flag::ExtraTime, summary.extra_seconds > 0),
             (Flag::IdCorrected, receipt.examinee != opening.examinee),
             (Flag::LostRecords, !is_whole),
@@ -163,6 +155,16 @@ impl Sitting {
             (Flag::SelectionDiffers, is_whole && same_engine && !audit::replays(&marker.plain, &transcript)),
             (Flag::NotAudited, is_whole && !same_engine),
         ];
+        let mut unreached = match marker.plain.model() {
+            // A number right is out of the whole form, whatever the rule for unfinished exams.
+            None if report.answered + receipt.forfeited.len() < marker.form_length.0 => {
+                audit::unreached(&marker.plain, &transcript)
+            }
+            _ => receipt.forfeited.to_vec(),
+        };
+        let asked = receipt.answers.iter().map(|answer| answer.item).chain(unreached.iter().copied());
+        let dropped = asked.filter(|item| marker.dropped.contains(item)).collect();
+        unreached.retain(|item| !marker.dropped.contains(item));
         let mut sitting = Self {
             examinee: receipt.examinee.into(),
             id: opening.id,
@@ -182,6 +184,8 @@ impl Sitting {
             unmarked: Vec::new(),
             topics: Vec::new(),
             wrong_texts: Vec::new(),
+            unreached,
+            dropped,
             former_ids: former_ids(&transcript),
             bank,
             journal: opening.journal,
@@ -191,7 +195,7 @@ impl Sitting {
         // Dropping an item is not the examinee's doing, so it never makes a sitting incomplete.
         let is_graded = report.complete;
         if marker.dropped.is_empty() && marker.corrected.is_empty() {
-            sitting.score(marker, &report, is_graded);
+            sitting.score(marker, &receipt, &report, is_graded)?;
         } else {
             Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.question(item));
             receipt.answers.retain(|answer| !marker.dropped.contains(&answer.item));
@@ -199,17 +203,23 @@ impl Sitting {
             // The core would hold each option against the bank's own key.
             let mut marked = receipt.clone();
             marked.answers.iter_mut().for_each(|answer| answer.option = None);
-            sitting.score(marker, &marker.report(&marked)?, is_graded);
+            sitting.score(marker, &marked, &marker.report(&marked)?, is_graded)?;
         }
         (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
         sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers);
         Ok(sitting)
     }
 
-    fn score(&mut self, marker: &Marker<'_>, report: &Report<'_>, is_graded: bool) {
+    fn score(
+        &mut self,
+        marker: &Marker<'_>,
+        receipt: &HostReceipt<'_>,
+        report: &Report<'_>,
+        is_graded: bool,
+    ) -> Result<()> {
         self.answered = report.answered;
         if self.flags.contains(&Flag::Void) || report.answered == 0 {
-            return;
+            return Ok(());
         }
         let (bank, estimate) = (&marker.plain, report.outcome.estimate);
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
@@ -218,20 +228,13 @@ impl Sitting {
             None => marker.grade_of_share(estimate.theta.into(), marker.form_length.1),
         };
         self.grade = grade.filter(|_| is_graded);
-        let asked = report.topics().enumerate().filter(|(_, summary)| summary.answered > 0);
-        self.topics = asked
-            .map(|(topic, it)| TopicResult {
-                topic,
-                points: it.points,
-                possible: it.possible,
-                expected: it.expected,
-            })
-            .collect();
+        self.topics = marker.topics(receipt, report, &self.unreached)?;
+        Ok(())
     }
 }
 
 impl Marker<'_> {
-    fn report<'r>(&'r self, receipt: &'r HostReceipt<'_>) -> Result<Report<'r>> {
+    pub(super) fn report<'r>(&'r self, receipt: &'r HostReceipt<'_>) -> Result<Report<'r>> {
         Ok(receipt.report::<{ Drm::MAX_WIDTH }>(&self.open.bank)?)
     }
 

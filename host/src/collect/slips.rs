@@ -1,6 +1,7 @@
 //! A slip for each examinee, all in one page to print and cut.
 
 use serde::Serialize;
+use thetabox_core::StopReason;
 
 use super::{Collection, Flag, Sitting, TopicResult};
 use crate::Result;
@@ -21,9 +22,18 @@ struct Slip<'a> {
     /// The highest score, if there is none.
     out_of: Option<usize>,
     grade: Option<&'a str>,
-    answered: usize,
+    /// The lowest grade that has a cut, if the score is under it. The bank words that in English.
+    below: Option<&'a str>,
+    /// The scored questions answered, unless the exam has only written ones.
+    answered: Option<usize>,
+    pretest: usize,
+    /// Why the exam ended, if that was before its last question.
+    cut_short: Option<&'static str>,
+    forfeited: usize,
+    dropped: Vec<&'a str>,
     incomplete: bool,
-    has_written: bool,
+    /// How many written questions were answered, and how many there are.
+    written_answers: (usize, usize),
     /// The marks for the written answers, and those available.
     written: Option<(String, Option<usize>)>,
     unmarked: bool,
@@ -47,6 +57,8 @@ impl Collection<'_> {
         let marker = &self.banks[sitting.bank];
         let (bank, has_model) = (&marker.plain, marker.plain.model().is_some());
         let named = |&result: &TopicResult| Some((bank.topics().nth(result.topic)?.name, result));
+        let is_lowest = bank.grades().next().map(|(name, _)| name) == sitting.grade.as_deref();
+        let is_cut_short = matches!(sitting.stop_reason, StopReason::Time | StopReason::Unfinished);
         Slip {
             title: bank.title(),
             language: bank.language(),
@@ -60,9 +72,17 @@ impl Collection<'_> {
                 .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
             out_of: sitting.out_of(marker),
             grade: sitting.grade.as_deref(),
-            answered: sitting.answered,
+            below: bank.grades().nth(1).filter(|_| is_lowest).map(|(name, _)| name),
+            answered: bank.scored_items().next().map(|_| sitting.answered),
+            pretest: sitting.answers.len() - sitting.answered,
+            cut_short: is_cut_short.then(|| sitting.stop_reason.name()),
+            forfeited: sitting.unreached.len(),
+            dropped: sitting.dropped.iter().filter_map(|&item| bank.name(item)).collect(),
             incomplete: sitting.flags.contains(&Flag::Incomplete),
-            has_written: !sitting.written.is_empty(),
+            written_answers: (
+                sitting.written.iter().filter(|text| !text.is_empty()).count(),
+                sitting.written.len(),
+            ),
             written: sitting.marks.map(|it| (it.marks.to_string(), it.possible)),
             unmarked: sitting.flags.contains(&Flag::Unmarked),
             topics: sitting.topics.iter().filter_map(named).collect(),

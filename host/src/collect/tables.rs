@@ -25,12 +25,15 @@ impl Collection<'_> {
             let (started, id) = (started(sitting).map(|time| time.to_string()), sitting.id.to_string());
             // A form with no model is scored in points, and has no interval.
             let interval = score.filter(|_| estimate.is_some());
+            let bank = &self.banks[sitting.bank].plain;
             table.row([
                 Cell::Text(&sitting.examinee),
                 estimate.map(|estimate| estimate.theta).into(),
                 estimate.map(|estimate| estimate.se).into(),
                 sitting.answered.into(),
-                interval.map_or(points(score.map(|score| score.value)), |score| score.value.into()),
+                interval.map_or(points(score.map(|score| score.value)), |score| {
+                    crate::score::score_cell(bank, score.value)
+                }),
                 sitting.grade.as_deref().into(),
                 sitting.stop_reason.name().into(),
                 Cell::Text(if sitting.counts { "yes" } else { "no" }),

@@ -18,7 +18,7 @@ const LARGE: f64 = 1.5;
 const ETS_LEVEL: f64 = 0.05;
 /// The least |delta| at equal θ that bears out a Mantel-Haenszel flag.
 const CONFIRMING: f64 = 0.7;
-const MOST_GROUPS: usize = 30;
+pub(super) const MOST_GROUPS: usize = 30;
 /// How far an item's curve may be moved to fit a group, in log odds.
 const REACH: f64 = 8.0;
 const BISECTIONS: usize = 16;

@@ -14,6 +14,7 @@ mod sample;
 mod statistics;
 mod sum_score;
 mod tables;
+mod unchecked;
 
 pub use concern::Concern;
 pub use findings::Finding;
@@ -27,6 +28,7 @@ pub use results::{
 use sample::Sample;
 use statistics::Moments;
 use thetabox_core::Method;
+pub use unchecked::Unchecked;
 
 use crate::model::Model;
 use crate::score::{Score, score};
@@ -108,6 +110,7 @@ pub fn diagnose(
         design: if sample.forms.is_empty() { Design::Adaptive } else { Design::FixedForms },
         reliability: reliability(&scores),
         findings: Vec::new(),
+        unchecked: Vec::new(),
         grouped_by: grouping.map(|column| column.name.clone()),
         groups: groups(&sample, grouping, &scores),
         forms,
@@ -117,6 +120,7 @@ pub fn diagnose(
         examinees,
     };
     diagnosis.findings = findings::of(&diagnosis, model);
+    diagnosis.unchecked = unchecked::of(&diagnosis, model);
     Ok(diagnosis)
 }
 

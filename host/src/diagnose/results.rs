@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Finding;
+use super::{Finding, Unchecked};
 use crate::score::Score;
 
 /// Everything that [`diagnose`](super::diagnose) found.
@@ -14,6 +14,8 @@ pub struct Diagnosis {
     pub reliability: Option<f64>,
     /// What needs attention, the most serious first.
     pub findings: Vec<Finding>,
+    /// The checks that could not be made.
+    pub unchecked: Vec<Unchecked>,
     /// The column behind `groups`, if one is.
     pub grouped_by: Option<String>,
     /// The abilities of each group, the largest first.

@@ -1,18 +1,23 @@
 //! Describes any thetabox file.
 
+macro_rules! facts {
+    ($($name:ident: $value:expr),* $(,)?) => { Facts([$((stringify!($name), json!($value))),*].into()) };
+}
+
 mod outline;
+mod result;
 
 use indexmap::IndexMap;
 pub use outline::outline;
 use serde::Serialize;
 use serde_json::{Value, json};
 use thetabox_core::format::{self, FileKind};
-use thetabox_core::{Bank, Event, Fact, Key, Provision, Reply, Summary, Transcript};
+use thetabox_core::{Bank, Key, Provision, Summary};
 
-use crate::model::{Drm, Model};
+use crate::model::Model;
 use crate::seal::RecoveryKey;
 use crate::take::result::{PROVISION_START, RECOVERY_KEY_START, codes_in};
-use crate::take::{HostKiosk, HostReceipt, MemoryStore, find_result, workspace_for};
+use crate::take::{HostKiosk, MemoryStore, workspace_for};
 use crate::{Error, Result};
 
 const ENCRYPTED: &str = "the rest is encrypted; give its bank with --bank";
@@ -21,20 +26,29 @@ const ENCRYPTED: &str = "the rest is encrypted; give its bank with --bank";
 #[derive(Debug, Clone, PartialEq)]
 pub struct Facts(pub IndexMap<&'static str, Value>);
 
+impl Facts {
+    /// What [`describe_each`] gives, as one object.
+    pub fn joined(each: Vec<Self>) -> Self {
+        <[Self; 1]>::try_from(each)
+            .map_or_else(|each| facts! { kind: "results", results: each }, |[only]| only)
+    }
+}
+
 impl Serialize for Facts {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(&self.0)
     }
 }
 
-macro_rules! facts {
-    ($($name:ident: $value:expr),* $(,)?) => { Facts([$((stringify!($name), json!($value))),*].into()) };
+/// Checks the contents of a file and describes them. Results and journals are encrypted: they show only which bank
+/// they belong to, unless that `bank` and its key are given. Several results come as a list under `results`.
+pub fn describe(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
+    describe_each(contents, bank).map(Facts::joined)
 }
 
-/// Checks the contents of a file and describes them. Results and journals are encrypted: they show only which bank
-/// they belong to, unless that `bank` and its key are given.
-pub fn describe(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
-    match FileKind::of(contents) {
+/// Describes each result of a file apart, and any other file as a whole.
+pub fn describe_each(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Vec<Facts>> {
+    let facts = match FileKind::of(contents) {
         Some(FileKind::Model) => Ok(of_model(&Model::from_bytes(contents)?)),
         Some(FileKind::Bank) => Ok(of_bank(&Bank::open(contents)?, contents.len())),
         Some(FileKind::Journal) => of_journal(contents, bank),
@@ -44,8 +58,9 @@ pub fn describe(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Fact
                 facts! { kind: kind.to_string(), bytes: contents.len(), note: "it is intact; thetabox-writing uses it" },
             )
         }
-        _ => of_text(contents, bank),
-    }
+        _ => return of_text(contents, bank),
+    };
+    Ok(vec![facts?])
 }
 
 fn of_model(model: &Model) -> Facts {
@@ -114,21 +129,16 @@ fn hex(fingerprint: u64) -> String {
 }
 
 /// Files of text are known by their codes.
-fn of_text(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts> {
+fn of_text(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Vec<Facts>> {
     let (text, ..) = encoding_rs::UTF_8.decode(contents);
     let word = |start| text.split([' ', ',', '\r', '\n']).find(|word| word.starts_with(start));
     if word(RECOVERY_KEY_START).is_some() {
         let key = RecoveryKey::parse(contents)?;
-        Ok(facts! { kind: "recovery key", opens_bank: bank.map(|(bank, _)| key.unlock(bank).is_ok()) })
+        Ok(vec![facts! { kind: "recovery key", opens_bank: bank.map(|(bank, _)| key.unlock(bank).is_ok()) }])
     } else if codes_in(&text).next().is_some() {
-        let mut buffer = Vec::new();
-        let sealed = find_result(contents, &mut buffer)?;
-        match bank {
-            Some((bank, key)) => of_result(&sealed.open(bank, key)?, bank),
-            None => Ok(facts! { kind: "result", bank: hex(sealed.bank()), note: ENCRYPTED }),
-        }
+        result::results(&text, bank)
     } else if let Some(line) = word(PROVISION_START) {
-        Ok(facts! { kind: "provisioning", bank: hex(Provision::from_code(line)?.bank) })
+        Ok(vec![facts! { kind: "provisioning", bank: hex(Provision::from_code(line)?.bank) }])
     } else {
         Err(Error::Refused("this is not a thetabox file, and holds no result code".into()))
     }
@@ -159,68 +169,4 @@ fn of_journal(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result<Facts>
         .collect();
     facts.0.extend(facts! { lost_records: kiosk.lost_records(), sittings: sittings? }.0);
     Ok(facts)
-}
-
-fn of_result(transcript: &Transcript<'_>, bank: &Bank<'_>) -> Result<Facts> {
-    let (receipt, summary): (HostReceipt<'_>, _) = (transcript.receipt()?, transcript.summary());
-    let report = receipt.report::<{ Drm::MAX_WIDTH }>(bank)?;
-    let estimate = bank.model().map(|_| receipt.outcome.estimate);
-    let topics = report.topics().map(|topic| {
-        json!({ "name": topic.name, "points": topic.points, "possible": topic.possible, "expected": topic.expected })
-    });
-    let answer = |Fact { seconds, event }| {
-        let Event::Answer { item, reply, score } = event else { return None };
-        let (option, typed) = match reply {
-            Reply::Option(option) => (Some(option), None),
-            Reply::Typed(text) => (None, Some(text)),
-        };
-        Some(
-            json!({ "item": bank.name(item), "position": item.0, "option": option, "typed": typed, "score": score, "seconds": seconds }),
-        )
-    };
-    let action = |Fact { seconds, event }| Some(json!({ "name": action_name(event)?, "seconds": seconds }));
-    Ok(facts! {
-        kind: "result",
-        id: receipt.examinee,
-        sitting: receipt.sitting.to_string(),
-        bank: hex(receipt.bank),
-        engine: receipt.engine,
-        stop_reason: receipt.outcome.stop_reason.name(),
-        void: summary.void,
-        seconds: receipt.seconds,
-        extra_seconds: summary.extra_seconds,
-        interruptions: summary.interruptions,
-        theta: estimate.map(|estimate| estimate.theta),
-        se: estimate.map(|estimate| estimate.se),
-        theta_bits: estimate.map(|estimate| format!("{:08x}", estimate.theta.to_bits())),
-        se_bits: estimate.map(|estimate| format!("{:08x}", estimate.se.to_bits())),
-        answered: report.answered,
-        forfeited: receipt.forfeited.len(),
-        matches_rescoring: report.outcome == receipt.outcome,
-        complete: report.complete,
-        score: report.score.map(|score| score.value),
-        score_low: report.score.map(|score| score.low),
-        score_high: report.score.map(|score| score.high),
-        grade: report.grade.map(|grade| grade.name),
-        grade_probability: report.grade.map(|grade| grade.probability),
-        topics: topics.collect::<Value>(),
-        events: transcript.facts().filter_map(action).collect::<Value>(),
-        answers: transcript.facts().filter_map(answer).collect::<Value>(),
-        written: transcript.written().map(|(place, text)| json!({ "item": bank.written_name(place), "text": text })).collect::<Value>(),
-    })
-}
-
-fn action_name(event: Event<'_>) -> Option<String> {
-    Some(match event {
-        Event::Start(opening) => format!("started as {}", opening.examinee),
-        Event::Pause => "paused".into(),
-        Event::Resume => "resumed".into(),
-        Event::Restart => "resumed after an interruption".into(),
-        Event::AddTime(seconds) => format!("given {seconds} s more"),
-        Event::CorrectId(examinee) => format!("id corrected to {examinee}"),
-        Event::Void => "voided".into(),
-        Event::Close(reason) => format!("written part ended ({})", reason.name()),
-        Event::Lost(records) => format!("{records} records lost"),
-        _ => return None,
-    })
 }

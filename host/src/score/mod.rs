@@ -6,8 +6,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use foldhash::HashMap;
 use rayon::prelude::*;
-pub(crate) use table::is_header;
 pub use table::{Grading, write_scores};
+pub(crate) use table::{is_header, score_cell};
 use thetabox_core::{Curve, Estimate, Likelihood, Method, Network, Posterior, Response, Surprise};
 
 use crate::model::{Drm, Model};

@@ -67,7 +67,7 @@ pub fn write_scores(
             let score = estimate.map(|estimate| bank.scale_score(estimate));
             let grade = estimate.filter(|_| answered >= grading.least_answers).and_then(|it| bank.grade(it));
             [
-                score.map(|score| score.value).into(),
+                score.map(|score| score_cell(bank, score.value)).into(),
                 grade.map(|grade| grade.name).into(),
                 score.map(|score| score.low).into(),
                 score.map(|score| score.high).into(),
@@ -78,6 +78,13 @@ pub fn write_scores(
         table.row(cells.into_iter().chain(graded.into_iter().flatten()).chain(group))?;
     }
     table.finish()
+}
+
+/// A scale score to a table's four decimals, which is rounded down where rounding up would reach a cut that it misses.
+pub(crate) fn score_cell(bank: &Bank<'_>, score: f32) -> Cell<'static> {
+    let rounded = (f64::from(score) * 1e4).round_ties_even() / 1e4;
+    let passes_cut = bank.grades().filter_map(|(_, cut)| cut).any(|cut| score < cut && cut <= rounded as f32);
+    Cell::Number(if passes_cut { rounded - 1e-4 } else { rounded })
 }
 
 /// The groups, if ids alone do not tell the examinees apart.

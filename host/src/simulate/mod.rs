@@ -9,7 +9,7 @@ mod text;
 
 pub(crate) use abilities::{Abilities, BANDS};
 use foldhash::HashMap;
-pub use summary::{Accuracy, BandSummary, ItemUse, Summary, TopicShare};
+pub use summary::{Accuracy, BandSummary, ItemUse, Length, Summary, TopicShare};
 use tally::Examinee;
 pub(crate) use tally::Tally;
 use thetabox_core::{Bank, ItemId, Posterior, Response};

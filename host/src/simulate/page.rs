@@ -16,6 +16,9 @@ const ABILITY: &str = "Ability, θ";
 struct Page<'s> {
     title: &'s str,
     summary: &'s Summary,
+    questions: String,
+    margin: String,
+    scale: [String; 2],
     reference: &'static str,
     headings: [&'static str; 7],
     rows: Vec<(&'s str, [String; 7])>,
@@ -35,22 +38,27 @@ impl Summary {
         let by_band = |value: fn(&Accuracy) -> f64| {
             self.bands.iter().map(move |band| (band.theta, value(&band.accuracy)))
         };
-        let (rmse, se, length) =
-            (by_band(|band| band.rmse), by_band(|band| band.mean_se), by_band(|band| band.mean_length));
+        let in_points = |(theta, error): (f64, f64)| (theta, self.points_per_theta * error);
+        let (rmse, se) =
+            (by_band(|band| band.rmse).map(in_points), by_band(|band| band.mean_se).map(in_points));
+        let length = by_band(|band| band.mean_length);
         let error = Plot::new(
             Plot::HALF,
             across(ABILITY),
-            Axis::up_to("Error", rmse.clone().chain(se.clone()).map(|at| at.1)),
+            Axis::up_to("Scale points", rmse.clone().chain(se.clone()).map(|at| at.1)),
         )
         .line(1, se)
         .line(0, rmse.clone())
         .dots(0, rmse)
         .key(0, "RMSE")
         .key(1, "Reported standard error");
-        let length =
-            Plot::new(Plot::HALF, across(ABILITY), Axis::up_to("Questions", [bank.rules().max_items.into()]))
-                .line(0, length.clone())
-                .dots(0, length);
+        let length = Plot::new(
+            Plot::HALF,
+            across(ABILITY),
+            Axis::up_to("Scored questions", [bank.rules().max_items.into()]),
+        )
+        .line(0, length.clone())
+        .dots(0, length);
 
         let scored = || {
             self.items
@@ -68,9 +76,12 @@ impl Summary {
         let page = Page {
             title: bank.title(),
             summary: self,
+            questions: self.length.with_range(),
+            margin: self.margin(),
+            scale: [bank.rules().scale_mean, bank.rules().scale_sd].map(|it| it.to_string()),
             reference: self.reference(),
             headings: Accuracy::HEADINGS,
-            rows: self.rows().collect(),
+            rows: self.rows(self.points_per_theta).collect(),
             facts: self.facts(),
             listed: LISTED_ITEMS,
             error: error.finish("Error by ability; the table below has the figures")?,

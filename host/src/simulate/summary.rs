@@ -14,7 +14,7 @@ const POORLY_SERVED: f64 = 1.2;
 /// Fewer examinees than this say little about a band.
 const FEWEST_IN_BAND: u64 = 20;
 
-/// The results of a simulation. Errors are on the scale of θ, and lengths count scored questions.
+/// The results of a simulation. Errors are on the scale of θ, and `mean_length` counts scored questions.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
     /// Whether the examinees were real, so that errors are against their full-test estimates.
@@ -22,6 +22,10 @@ pub struct Summary {
     /// How well everyone was measured.
     #[serde(flatten)]
     pub overall: Accuracy,
+    /// All the questions that an examinee gets.
+    pub length: Length,
+    /// The scale points in one unit of θ.
+    pub points_per_theta: f64,
     /// The correlation of estimates with true abilities.
     pub correlation: f64,
     /// The share of examinees who got the grade that their true ability earns, if there are grades.
@@ -44,6 +48,21 @@ pub struct Summary {
     pub needs: Vec<String>,
     /// Every item, most exposed first.
     pub items: Vec<ItemUse>,
+}
+
+/// The whole length of an exam: scored, pretest and written questions.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Length {
+    /// The mean.
+    pub mean: f64,
+    /// The fewest that anyone got.
+    pub shortest: usize,
+    /// The most that anyone got.
+    pub longest: usize,
+    /// The mean number of pretest questions among them.
+    pub pretest: f64,
+    /// The number of written questions among them.
+    pub written: usize,
 }
 
 /// How well some examinees were measured, and at what cost.
@@ -136,8 +155,19 @@ impl Summary {
             accuracy: Accuracy::of(bank, band, real),
         });
         let aim = if bank.rules().target_se > 0.0 { bank.rules().target_se.into() } else { overall.mean_se };
+        let pretest =
+            bank.items().filter(|&item| !bank.is_scored(item)).map(shown).fold(0.0, |sum, it| sum + it);
+        let (pretest, written) = (pretest / total.examinees as f64, usize::from(bank.written_questions()));
         Self {
             real,
+            length: Length {
+                mean: overall.mean_length + pretest + written as f64,
+                shortest: tally.lengths.0 + written,
+                longest: tally.lengths.1 + written,
+                pretest,
+                written,
+            },
+            points_per_theta: (bank.rules().scale_sd / bank.prior().sd()).into(),
             correlation: correlation(&total),
             grade_accuracy: bank.grades().next().map(|_| total.mean(Measure::GradedRightly)),
             overlap: shared / (asked * (total.examinees as f64 - 1.0)).max(1.0),
@@ -206,7 +236,7 @@ fn need(bank: &Bank<'_>, position: usize, band: &BandTally, aim: f64) -> Option<
         .min_by(|x, y| x.0.total_cmp(&y.0));
     Some(format!(
         "Add discriminating questions of difficulty near {theta:.1}{}: the band {} has a standard error of \
-         {se:.2}, against {aim:.2}.",
+         {se:.2} in θ, against {aim:.2}.",
         weakest.map(|(_, topic)| format!(", above all in {topic}")).unwrap_or_default(),
         range(position)
     ))

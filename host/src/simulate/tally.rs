@@ -87,6 +87,8 @@ pub(crate) struct Tally {
     /// Exams that ended short of `min_items`.
     pub incomplete: u64,
     pub(super) stop_reasons: BTreeMap<StopReason, u64>,
+    /// The fewest and the most questions in an exam, with its pretest questions.
+    pub(super) lengths: (usize, usize),
 }
 
 impl Tally {
@@ -145,7 +147,13 @@ impl Tally {
 
     fn empty(bank: &Bank<'_>) -> Self {
         let band = |_| BandTally { shown: vec![0; bank.items().len()], ..BandTally::default() };
-        Self { bands: std::array::from_fn(band), violations: 0, incomplete: 0, stop_reasons: BTreeMap::new() }
+        Self {
+            bands: std::array::from_fn(band),
+            violations: 0,
+            incomplete: 0,
+            stop_reasons: BTreeMap::new(),
+            lengths: (usize::MAX, 0),
+        }
     }
 
     fn merge(mut self, other: Self) -> Self {
@@ -158,6 +166,7 @@ impl Tally {
         Self {
             violations: self.violations + other.violations,
             incomplete: self.incomplete + other.incomplete,
+            lengths: (self.lengths.0.min(other.lengths.0), self.lengths.1.max(other.lengths.1)),
             ..self
         }
     }
@@ -208,6 +217,8 @@ impl Tally {
             band.sums[measure as usize].add(value);
         }
         *self.stop_reasons.entry(outcome.stop_reason).or_default() += 1;
+        let asked = session.answers().len();
+        self.lengths = (self.lengths.0.min(asked), self.lengths.1.max(asked));
         self.incomplete += u64::from(!complete);
         self.violations += u64::from(!auditor.approves(session.answers(), outcome.stop_reason));
         Ok(())

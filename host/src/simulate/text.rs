@@ -2,24 +2,39 @@
 
 use std::fmt;
 
-use super::{Accuracy, Summary};
+use super::{Accuracy, Length, Summary};
 use crate::tables::printable;
 
 pub(super) fn percent(share: impl Into<Option<f64>>) -> String {
     share.into().map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 
+/// Enough to show a thousandth of θ, of which there are `unit` points in one.
+fn decimals(unit: f64) -> usize {
+    (3.0 - unit.log10()).round().max(0.0) as usize
+}
+
+impl Length {
+    /// Such as `26` or `24.3 (18 to 31)`.
+    pub(super) fn with_range(&self) -> String {
+        let Self { mean, shortest, longest, .. } = self;
+        if shortest == longest { longest.to_string() } else { format!("{mean:.1} ({shortest} to {longest})") }
+    }
+}
+
 impl Accuracy {
     pub(super) const HEADINGS: [&str; 7] =
-        ["examinees", "length", "bias", "RMSE", "mean SE", "coverage", "exposure"];
+        ["examinees", "scored", "bias", "RMSE", "mean SE", "coverage", "exposure"];
 
-    pub(super) fn cells(&self) -> [String; 7] {
+    /// Errors are multiplied by `unit`.
+    fn cells(&self, unit: f64) -> [String; 7] {
+        let decimals = decimals(unit);
         [
             self.examinees.to_string(),
             format!("{:.1}", self.mean_length),
-            format!("{:+.3}", self.bias),
-            format!("{:.3}", self.rmse),
-            format!("{:.3}", self.mean_se),
+            format!("{:+.decimals$}", unit * self.bias),
+            format!("{:.decimals$}", unit * self.rmse),
+            format!("{:.decimals$}", unit * self.mean_se),
             percent(self.coverage),
             percent(self.max_exposure),
         ]
@@ -27,10 +42,10 @@ impl Accuracy {
 }
 
 impl Summary {
-    /// Each band's figures under its name, and then everyone's.
-    pub(super) fn rows(&self) -> impl Iterator<Item = (&str, [String; 7])> {
-        let bands = self.bands.iter().map(|band| (band.range.as_str(), band.accuracy.cells()));
-        bands.chain([("everyone", self.overall.cells())])
+    /// Each band's figures under its name, and then everyone's. Errors are multiplied by `unit`.
+    pub(super) fn rows(&self, unit: f64) -> impl Iterator<Item = (&str, [String; 7])> {
+        let bands = self.bands.iter().map(move |band| (band.range.as_str(), band.accuracy.cells(unit)));
+        bands.chain([("everyone", self.overall.cells(unit))])
     }
 
     /// The figures that concern the exam as a whole.
@@ -39,7 +54,15 @@ impl Summary {
         let reasons: Vec<String> =
             self.stop_reasons.iter().map(|(reason, &count)| format!("{reason} {}", share(count))).collect();
         let scored = self.items.iter().filter(|item| item.difficulty.is_some()).count();
+        let Length { pretest, written, .. } = self.length;
+        let parts = [(self.overall.mean_length, "scored"), (pretest, "pretest"), (written as f64, "written")];
+        let parts = parts.iter().filter(|(mean, _)| *mean > 0.0);
+        let parts: Vec<_> =
+            parts.map(|(mean, kind)| format!("{} {kind}", (10.0 * mean).round() / 10.0)).collect();
+        let (rmse, margin) = (self.points(self.overall.rmse), self.margin());
         let facts = [
+            ("Questions", Some(format!("{}: {}", self.length.with_range(), parts.join(", ")))),
+            ("Scale points", Some(format!("RMSE {rmse}; a 95% interval is {margin} on average"))),
             (
                 "Correlation",
                 Some(format!("{:.3}", self.correlation)).filter(|_| self.correlation.is_finite()),
@@ -52,6 +75,16 @@ impl Summary {
             ("Incomplete", Some(share(self.incomplete)).filter(|_| self.incomplete > 0)),
         ];
         facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+
+    /// An error of θ in scale points.
+    fn points(&self, error: f64) -> String {
+        format!("{:.*}", decimals(self.points_per_theta), self.points_per_theta * error)
+    }
+
+    /// Half of the mean 95% interval, in scale points.
+    pub(super) fn margin(&self) -> String {
+        format!("±{}", self.points(1.96 * self.overall.mean_se))
     }
 
     /// What the errors are measured against.
@@ -68,7 +101,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}\n", self.reference())?;
         for (name, cells) in
-            [("ability", Accuracy::HEADINGS.map(String::from))].into_iter().chain(self.rows())
+            [("ability", Accuracy::HEADINGS.map(String::from))].into_iter().chain(self.rows(1.0))
         {
             write!(out, "{name:<12}")?;
             cells.iter().try_for_each(|cell| write!(out, "{cell:>9} "))?;

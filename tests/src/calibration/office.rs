@@ -127,3 +127,20 @@ fn a_file_of_named_items_joins_forms_that_need_a_map() {
     let all = scratch.json(&format!("train old.csv {THIS_YEAR} --item-names -o all"));
     assert_eq!((all["examinees"].as_u64(), all["items"].as_u64()), (Some(1800), Some(40)));
 }
+
+#[test]
+fn a_score_is_never_printed_as_a_cut_that_it_misses() {
+    let scratch = Scratch::new();
+    scratch.write("p.csv", "item,a,b\nq1,1.1,-1\nq2,0.7,0.2\nq3,1.6,1\n").succeeds("import p.csv -o m");
+    let row = |id: u8| format!("{id},{},{},{}\n", id & 1, id >> 1 & 1, id >> 2);
+    scratch.write("r.csv", format!("id,q1,q2,q3\n{}", (0..8).map(row).collect::<String>()));
+    let scores = |cut: &str| {
+        let rules = format!("scale = {{ mean = 50, sd = 10 }}\ngrades.pass = {cut}\nstop.min_items = 3");
+        scratch.write("exam.toml", rules).table("score m r.csv --exam exam.toml")
+    };
+    for cut in scores("50") {
+        for row in scores(cut.text("score")) {
+            assert_eq!(row.text("grade") == "pass", row.number("score") >= cut.number("score"), "{row:?}");
+        }
+    }
+}

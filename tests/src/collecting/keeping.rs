@@ -113,7 +113,7 @@ fn a_corrected_key_is_used_or_refused_by_name() {
     let table = "item,question,a,b,key\nprime,Prime?,4,5,A\neven,Even?,4,5,A\n";
     let scratch = packed(table, "");
     sits(&scratch, "bank", "1", "B\nA\n");
-    for (row, fault) in [("prime,Prime?,5,4,A", "item prime"), ("primes,Prime?,4,5,B", "(primes)")] {
+    for (row, fault) in [("prime,Prime?,5,4,A", "item prime"), ("primes,Prime?,4,5,B", "`primes`")] {
         scratch.write("new.csv", table.replace("prime,Prime?,4,5,A", row));
         scratch.refuses("collect bank res --items new.csv", &[fault]);
     }

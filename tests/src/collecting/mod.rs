@@ -5,6 +5,7 @@ mod inputs;
 mod keeping;
 mod responses;
 mod scores;
+mod slips;
 
 use thetabox_core::{Admission, Command};
 

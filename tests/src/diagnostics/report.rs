@@ -93,3 +93,30 @@ fn threads_do_not_change_the_result() {
     });
     assert!(one == three);
 }
+
+#[test]
+fn what_could_not_be_checked_comes_first_and_is_never_green() {
+    let (scratch, mut model, theta) = (Scratch::new(), mixed_bank(40, 1), abilities(400, 1, |_| 0.0));
+    model.items.retain(|known| known.item.highest_score() == 1);
+    let responses = complete(&model, 400, |row, _| theta[row]);
+    model.items.iter_mut().for_each(|known| known.item.coding = Coding::Key(1));
+    model.save(&scratch.path("m")).unwrap();
+    let names: Vec<_> = model.items.iter().map(|known| known.item.name.as_str()).collect();
+    let page = |cells: [&str; 2], options: &str| {
+        let mut table = format!("id,school,{}\n", names.join(","));
+        for (row, answers) in responses.rows().enumerate() {
+            let cells: Vec<_> = answers.scores.iter().map(|&score| cells[usize::from(score)]).collect();
+            table += &format!("s{row},{},{}\n", if row < 10 { "north" } else { "south" }, cells.join(","));
+        }
+        scratch.write("r.csv", table).succeeds(&format!("report m r.csv -o r.html {options}"));
+        String::from_utf8(scratch.read("r.html")).unwrap()
+    };
+    assert!(page(["A", "B"], "").contains("Nothing was flagged"));
+    for (page, check) in [
+        (page(["FALSE", "TRUE"], ""), "The keys of all"),
+        (page(["A", "B"], "--dif school"), "DIF by school"),
+    ] {
+        let top = &page[..page.find("id=\"curves\"").unwrap()];
+        assert!(top.contains(check) && !top.contains("Nothing was flagged"), "{check}");
+    }
+}

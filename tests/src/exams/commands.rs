@@ -166,3 +166,24 @@ fn half_of_ecpe_agrees_closely_with_all_of_it() {
     let summary = scratch.json(&format!("simulate bank --responses {ecpe}"));
     assert!(summary["examinees"] == 2922 && summary["correlation"].as_f64().unwrap() > 0.93, "{summary}");
 }
+
+#[test]
+fn a_simulation_gives_the_whole_length_and_errors_in_scale_points() {
+    let scratch = Scratch::new();
+    let row = |number| format!("q{number},Q{number}?,1,,{}\n", if number < 30 { "" } else { "yes" });
+    let rows: String = (0..35).map(row).collect();
+    scratch.write("q.csv", format!("item,question,key,type,pretest\n{rows}why,Why?,,written,\n"));
+    let parameters: String = (0..30).map(|number| format!("q{number},1.5,{}\n", number % 5 - 2)).collect();
+    scratch.write("p.csv", format!("item,a,b\n{parameters}")).succeeds("import p.csv -o m");
+    let rules = "stop = { min_items = 20, max_items = 20 }\nscale = { mean = 50, sd = 10 }\nselection.pretest_items = 5";
+    scratch.write("exam.toml", rules).succeeds("pack m --items q.csv --exam exam.toml -o b --unsealed");
+    let summary = scratch.json("simulate b --examinees 200 -o s.html");
+    assert!(
+        summary["length"]["shortest"] == 26 && summary["length"]["longest"] == 26,
+        "{}",
+        summary["length"]
+    );
+    let page = String::from_utf8(scratch.read("s.html")).unwrap();
+    let rmse = format!("RMSE {:.2};", 10.0 * summary["rmse"].as_f64().unwrap());
+    assert!(page.contains("26: 20 scored, 5 pretest, 1 written") && page.contains(&rmse));
+}

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use thetabox::inspect::{describe, outline};
+use thetabox::inspect::{Facts, describe_each, outline};
 use thetabox::read_file;
 use thetabox_core::Bank;
 use thetabox_core::format::FileKind;
@@ -14,7 +14,7 @@ use thetabox::shared::command::print_json;
 
 /// Show what a model, bank, result, journal, provisioning line or recovery key holds
 ///
-/// A result is a text file with a result code in it. Results and journals are encrypted, and need their bank
+/// Each result code in a text file is shown. Results and journals are encrypted, and need their bank
 /// and its passphrase. A result is then scored again, and shows every answer. No question is ever printed.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -45,7 +45,14 @@ pub fn run(mut args: Args) -> Result<()> {
         .zip(args.bank.as_ref())
         .map(|(bank, path)| args.unlocking.key(bank, path))
         .transpose()?;
-    let facts = describe(&contents, bank.as_ref().zip(key.as_ref()))
+    let each = describe_each(&contents, bank.as_ref().zip(key.as_ref()))
         .with_context(|| args.file.display().to_string())?;
-    if args.json { print_json(&facts) } else { Ok(write!(std::io::stdout(), "{}", outline(&facts))?) }
+    let faults = each.iter().filter(|facts| facts.0.contains_key("fault")).count();
+    if args.json {
+        print_json(&Facts::joined(each))?;
+    } else {
+        write!(std::io::stdout(), "{}", each.iter().map(outline).collect::<Vec<_>>().join("\n"))?;
+    }
+    ensure!(faults == 0, "{faults} result(s) could not be opened, as shown above");
+    Ok(())
 }

@@ -86,8 +86,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// A line for each kind of finding.
 fn summarise(diagnosis: &Diagnosis) {
     const NAMED: usize = 8;
-    if diagnosis.findings.is_empty() {
-        say!("Nothing was flagged.");
+    diagnosis.unchecked.iter().for_each(|it| say!("Not checked. {}: {}.", it.check, it.reason));
+    match (diagnosis.findings.is_empty(), diagnosis.unchecked.is_empty()) {
+        (true, true) => say!("Nothing was flagged."),
+        (true, false) => say!("The other checks found no problem."),
+        (false, _) => {}
     }
     for findings in diagnosis.findings.chunk_by(|x, y| x.concern == y.concern) {
         let items: Vec<_> = findings.iter().take(NAMED).map(|finding| finding.items.join(" with ")).collect();
