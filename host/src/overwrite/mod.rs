@@ -177,7 +177,7 @@ fn kind_of_page(top: &[u8]) -> Option<Output<'static>> {
     let has = |mark: &str| memchr::memmem::find(top, mark.as_bytes()).is_some();
     (top.starts_with(b"<!doctype html>") && has(PAGE_MARK)).then(|| match () {
         () if has(r#"<section class="slip""#) => Output::Slips,
-        () if has(r#"<h2 data-id=""#) => Output::Feedback,
+        () if has(r#"<section data-id=""#) => Output::Feedback,
         () => Output::Page,
     })
 }
