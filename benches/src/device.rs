@@ -47,7 +47,7 @@ fn two_pl() -> Model {
     let item = |_| {
         Parameters::two_pl(synthetic::normal(random, 0.0, 0.3).exp(), synthetic::normal(random, 0.0, 1.0))
     };
-    synthetic::model(ModelKind::TwoPl, (0..ITEMS).map(item))
+    synthetic::as_if_trained(synthetic::model(ModelKind::TwoPl, (0..ITEMS).map(item)))
 }
 
 /// The paper's 50 × 50 network at its starting weights; the cost of fold-in hardly depends on their values.

@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod audit;
+mod calibration;
 mod collect;
 mod designs;
 mod device;
@@ -24,6 +25,7 @@ enum Study {
     Adaptive(adaptive::Args),
     Audit(audit::Args),
     Collect,
+    Coverage,
     Device,
     Drm,
     Encoders,
@@ -33,6 +35,7 @@ enum Study {
     Speed(speed::Args),
     Tables(tables::Args),
     Typos(typos::Args),
+    Uninformative,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Study::Adaptive(args) => adaptive::run(args),
         Study::Audit(args) => audit::run(args),
         Study::Collect => collect::run(),
+        Study::Coverage => calibration::coverage::run(),
         Study::Device => device::run(),
         Study::Drm => drm::run(),
         Study::Encoders => encoders::run(),
@@ -49,5 +53,6 @@ fn main() -> anyhow::Result<()> {
         Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
         Study::Typos(args) => typos::run(args),
+        Study::Uninformative => calibration::uninformative::run(),
     }
 }

@@ -34,7 +34,7 @@ pub use bank::{
 };
 pub use encoding::{Code, Record, Table};
 pub use error::Error;
-pub use estimate::{Estimate, Likelihood, Method, Posterior, Response};
+pub use estimate::{CalibrationError, Estimate, Likelihood, Method, Posterior, Response};
 pub use exam::{
     Answer, ENGINE_VERSION, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, TopicSummary,
     words_for_items,

@@ -1,6 +1,6 @@
 //! Made-up models and responses, for the demo, tests and studies.
 
-use thetabox_core::ModelKind;
+use thetabox_core::{CalibrationError, ModelKind};
 
 use crate::Result;
 use crate::model::{Model, ModelItem, Parameters, Population};
@@ -18,6 +18,7 @@ pub fn model(kind: ModelKind, parameters: impl IntoIterator<Item = Parameters>) 
         standard_errors: None,
         answered: 0,
         flags: Vec::new(),
+        calibration_error: Default::default(),
     };
     Model {
         kind,
@@ -29,6 +30,14 @@ pub fn model(kind: ModelKind, parameters: impl IntoIterator<Item = Parameters>) 
         notes: Vec::new(),
         drm: None,
     }
+}
+
+/// `model` with the errors that a few hundred examinees would leave, which differ from item to item.
+pub fn as_if_trained(mut model: Model) -> Model {
+    for (known, level) in model.items.iter_mut().zip([1.0, 1.3, 1.7].into_iter().cycle()) {
+        known.calibration_error = CalibrationError::new([0.05, -0.01, 0.04, 0.005].map(|part| level * part));
+    }
+    model
 }
 
 /// Responses from examinees of the given `abilities`, with ids `s1`, `s2`, …. `given(row)` lists the positions

@@ -24,8 +24,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use written::CAN_WRITE;
 pub use written::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, WrittenQuestion};
 
-use crate::encoding::{self};
-use crate::{Curve, Error, FileKind, ModelKind, Network, Prior};
+use crate::encoding::{self, Table};
+use crate::{CalibrationError, Curve, Error, FileKind, ModelKind, Network, Prior};
 
 /// The most topics that a blueprint can have.
 pub const MAX_TOPICS: usize = 64;
@@ -67,6 +67,7 @@ impl ItemId {
 pub struct Bank<'a> {
     pub(crate) layout: BankLayout<'a>,
     sections: Sections<'a>,
+    calibration_errors: Table<'a, CalibrationError>,
     file: BankFile<'a>,
     fingerprint: u64,
 }
@@ -77,7 +78,9 @@ impl<'a> Bank<'a> {
         let (file, checksum): (BankFile<'a>, _) = encoding::open(FileKind::Bank, bytes)?;
         let fingerprint = file.seal.get(0).map_or(checksum, |seal| u128::from_le_bytes(seal.tag) as u64);
         let (layout, rest) = postcard::take_from_bytes(file.layout).map_err(|_| FileKind::Bank.garbled())?;
-        let bank = Self { layout, sections: Sections::read(rest)?, file, fingerprint };
+        let sections = Sections::read(rest)?;
+        let calibration_errors = sections.calibration_errors(&layout)?;
+        let bank = Self { layout, sections, calibration_errors, file, fingerprint };
         if encoding::version_of(bytes) < Some(bank.version()) {
             return Err(FileKind::Bank.garbled());
         }
@@ -177,5 +180,11 @@ impl<'a> Bank<'a> {
     #[inline]
     pub fn curve(&self, item: ItemId) -> Option<Curve<'a>> {
         self.layout.curve(item.index())
+    }
+
+    /// The error in a scored item's curve, unless the bank takes it as known.
+    #[inline]
+    pub fn calibration_error(&self, item: ItemId) -> Option<CalibrationError> {
+        self.calibration_errors.get(item.index())
     }
 }

@@ -11,7 +11,7 @@ pub struct Rules {
     pub min_items: u16,
     /// No exam is longer.
     pub max_items: u16,
-    /// An exam stops once the posterior SD is at or under this; 0 turns that off.
+    /// An exam stops once its standard error by EAP is at or under this; 0 turns that off.
     pub target_se: f32,
     /// An exam stops once its grade is right with this probability; 0 turns that off.
     pub confidence: f32,
@@ -83,6 +83,10 @@ pub enum Unfinished {
 impl Rules {
     /// The length of the shortlist, and so the largest `randomesque`.
     pub const SHORTLIST: usize = 16;
+
+    /// No answer lessens the calibration's error, so `target_se` or `confidence` may be out of reach. An exam gives up
+    /// once it would meet them with this many times its posterior SD, which takes about a fifth more questions.
+    pub const OVERSHOOT: f32 = 1.1;
 
     /// Whether an exam can choose to stop before `max_items`.
     pub fn may_stop_early(&self) -> bool {

@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Bank;
-use crate::{Error, FileKind};
+use super::{Bank, BankLayout};
+use crate::encoding::{Record, Table};
+use crate::{CalibrationError, Error, FileKind};
 
 /// Something that a bank needs of a device. Its number is its bit in the bank's mask.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +41,11 @@ pub struct Section<'a> {
     pub bytes: &'a [u8],
 }
 
+impl Section<'_> {
+    /// The tag of a table with each scored item's [`CalibrationError`].
+    pub const CALIBRATION_ERRORS: u16 = 16;
+}
+
 /// The bytes after the layout, which a bank of version 1 does not have.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sections<'a> {
@@ -63,6 +69,12 @@ impl<'a> Sections<'a> {
             (_, rest) = postcard::take_from_bytes::<Section<'_>>(rest).map_err(garbled)?;
         }
         Ok(Self { needs, list })
+    }
+
+    pub fn calibration_errors(&self, layout: &BankLayout<'_>) -> Result<Table<'a, CalibrationError>, Error> {
+        let bytes = self.get(Section::CALIBRATION_ERRORS).unwrap_or_default();
+        let fits = bytes.is_empty() || bytes.len() == usize::from(layout.scored) * CalibrationError::WIDTH;
+        Error::unless(fits, "its tables differ in their number of items").map(|()| Table::new(bytes))
     }
 
     fn get(&self, tag: u16) -> Option<&'a [u8]> {

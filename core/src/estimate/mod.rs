@@ -1,6 +1,7 @@
 //! From responses to an ability estimate.
 
 mod bits;
+mod calibration_error;
 mod fold_in;
 mod likelihood;
 mod modal;
@@ -8,6 +9,7 @@ mod posterior;
 mod running;
 mod window;
 
+pub use calibration_error::CalibrationError;
 pub use likelihood::Likelihood;
 pub use posterior::Posterior;
 pub(crate) use running::RunningPosterior;

@@ -78,7 +78,7 @@ pub enum StopReason {
     NoItemLeft,
     /// It was finished while a question was still due.
     Unfinished,
-    /// No item left had enough information.
+    /// No item left had enough information, or only the calibration's error kept the exam from its goal.
     NoUsefulItem,
     /// The grade was certain enough.
     Grade,

@@ -4,9 +4,10 @@ use super::blueprint::{self, Topics};
 use super::chance::{Chance, Purpose};
 use super::criteria::{mean_information, variance_removed};
 use super::item_set::ItemBits;
+use super::report::widened;
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
-use crate::{Bank, Estimate, ItemId, Posterior, Rules, Selection};
+use crate::{Bank, Estimate, ItemId, Method, Posterior, Rules, Selection};
 
 /// Enough points for a normal posterior to be sampled every half SD.
 const SKETCH: usize = 16;
@@ -37,13 +38,27 @@ impl Standing<'_> {
     fn reason_to_stop(&self) -> Option<StopReason> {
         let rules = self.bank.rules();
         if self.scored < rules.min_items {
-            None
-        } else if rules.target_se > 0.0 && self.estimate.se <= rules.target_se {
+            return None;
+        }
+        let Estimate { theta, se } = self.estimate;
+        let items = &mut self.answers.iter().map(|answer| answer.item);
+        // The reported error is never the narrower, so most steps need not work it out.
+        let early = self.goal_met_by(self.estimate).and_then(|_| {
+            self.goal_met_by(widened(self.bank, self.estimate, items, Method::Eap)).or_else(|| {
+                self.goal_met_by(Estimate { theta, se: Rules::OVERSHOOT * se })
+                    .map(|_| StopReason::NoUsefulItem)
+            })
+        });
+        early.or((self.scored >= rules.max_items).then_some(StopReason::Length))
+    }
+
+    fn goal_met_by(&self, estimate: Estimate) -> Option<StopReason> {
+        let rules = self.bank.rules();
+        if rules.target_se > 0.0 && estimate.se <= rules.target_se {
             Some(StopReason::Precision)
-        } else if rules.confidence > 0.0 && self.bank.rank(self.estimate).1 >= rules.confidence {
-            Some(StopReason::Grade)
         } else {
-            (self.scored >= rules.max_items).then_some(StopReason::Length)
+            let is_sure = rules.confidence > 0.0 && self.bank.rank(estimate).1 >= rules.confidence;
+            is_sure.then_some(StopReason::Grade)
         }
     }
 

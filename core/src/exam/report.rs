@@ -2,7 +2,8 @@
 
 use super::{Answer, Outcome};
 use crate::{
-    Bank, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply, Response, ScaleScore,
+    Bank, CalibrationError, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply,
+    Response, ScaleScore,
 };
 
 /// Everything that is reported about one sitting.
@@ -148,22 +149,38 @@ pub(super) fn estimate<const WIDTH: usize>(
     method: Method,
 ) -> Result<Estimate, Error> {
     let counted = responses(bank, answers.clone());
-    match method {
+    let given_items = match method {
         _ if bank.model().is_none() => {
             let points: u32 = counted.map(|response| u32::from(response.score)).sum();
-            Ok(Estimate { theta: points as f32, se: 0.0 })
+            return Ok(Estimate { theta: points as f32, se: 0.0 });
         }
-        Method::Eap => Ok(posterior.eap(counted)),
-        Method::Map => Ok(posterior.map(counted)),
-        Method::Wle => Ok(posterior.wle(counted)),
+        Method::Eap => posterior.eap(counted),
+        Method::Map => posterior.map(counted),
+        Method::Wle => posterior.wle(counted),
         // Known when compiling, so a device with no room for a network carries none of its code.
         Method::FoldIn if WIDTH == 0 => {
             let needed = bank.network().ok_or(Error::NoNetwork)?.width();
-            Err(Error::NetworkTooWide { needed, capacity: 0 })
+            return Err(Error::NetworkTooWide { needed, capacity: 0 });
         }
         Method::FoldIn => {
-            let extras = answers.filter_map(|answer| bank.layout.surprises.get(answer.item.index()));
-            bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))
+            let extras = answers.clone().filter_map(|answer| bank.layout.surprises.get(answer.item.index()));
+            bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))?
         }
-    }
+    };
+    Ok(widened(bank, given_items, &mut answers.map(|answer| answer.item), method))
+}
+
+/// `estimate` with the error in the calibration of `items` added to its own.
+#[inline(never)]
+pub(super) fn widened(
+    bank: &Bank<'_>,
+    estimate: Estimate,
+    items: &mut dyn Iterator<Item = ItemId>,
+    method: Method,
+) -> Estimate {
+    CalibrationError::mean(items.filter_map(|item| bank.calibration_error(item))).widen(
+        estimate,
+        &bank.prior(),
+        method,
+    )
 }

@@ -201,12 +201,12 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         &self.answers
     }
 
-    /// The posterior mean and SD so far.
+    /// The posterior mean and SD so far, which take the items as known.
     pub fn estimate(&self) -> Estimate {
         self.estimate
     }
 
-    /// Scores the answers so far by `method`.
+    /// Scores the answers so far by `method`. The standard error allows for the calibration's.
     pub fn estimate_by(&self, method: Method) -> Result<Estimate, Error> {
         estimate::<WIDTH>(self.bank, self.posterior.posterior(), self.answers.iter().copied(), method)
     }

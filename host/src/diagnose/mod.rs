@@ -27,11 +27,10 @@ pub use results::{
 };
 use sample::Sample;
 use statistics::Moments;
-use thetabox_core::Method;
 pub use unchecked::Unchecked;
 
 use crate::model::Model;
-use crate::score::{Score, score};
+use crate::score::{Score, posterior_means};
 use crate::tables::{Attribute, Responses};
 use crate::{Error, Progress, Result};
 
@@ -63,7 +62,7 @@ pub fn diagnose(
 ) -> Result<Diagnosis> {
     let columns = dif_columns(responses, options)?;
     let grouping = responses.attribute("group").or(columns.first().copied());
-    let scores = score(model, responses, Method::Eap, progress)?;
+    let scores = posterior_means(model, responses, progress)?;
     if scores.iter().all(|score| score.estimate.is_none()) {
         return Err(Error::Refused("nobody answered an item that the model can score".into()));
     }

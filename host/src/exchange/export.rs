@@ -65,6 +65,9 @@ impl<'m> ParameterTable<'m> {
             table.column("ability_mean", |_| Some(model.population.mean).into());
             table.column("ability_sd", |_| Some(model.population.sd).into());
         }
+        if dialect == Dialect::Thetabox {
+            table.error_column();
+        }
         Ok(table)
     }
 
@@ -90,7 +93,7 @@ impl<'m> ParameterTable<'m> {
             |rest: &[&str], known: &str| rest.iter().all(|stem| known.split(' ').any(|it| it == *stem));
         match &stems[..] {
             ["item", "a", rest @ ..] if rest.contains(&"se_a") => {
-                only(rest, "b c se_a se_b se_c n flags key scores")
+                only(rest, "b c se_a se_b se_c n flags key scores calibration_error")
             }
             ["item", "a", rest @ ..] if header[1] == "a1" => {
                 rest.contains(&"d") && only(rest, "d g u ak key scores")
@@ -177,6 +180,16 @@ impl<'m> ParameterTable<'m> {
         let se_c = |known: &ModelItem| known.standard_errors.as_ref()?.guessing;
         if self.model.items.iter().any(|known| se_c(known).is_some()) {
             self.column("se_c", |known| se_c(known).into());
+        }
+    }
+
+    fn error_column(&mut self) {
+        let is_known = |known: &ModelItem| known.calibration_error == Default::default();
+        if !self.model.items.iter().all(is_known) {
+            self.column("calibration_error", |known| {
+                let parts = known.calibration_error.parts().map(|part| format!("{part:.4}"));
+                Value::Text(if is_known(known) { String::new() } else { parts.join(" ") })
+            });
         }
     }
 

@@ -1,7 +1,7 @@
 //! A model from a table of item parameters.
 
 use foldhash::{HashMap, HashSet};
-use thetabox_core::ModelKind;
+use thetabox_core::{CalibrationError, ModelKind};
 
 use super::Dialect;
 use super::layout::{Layout, optional};
@@ -162,6 +162,7 @@ struct Details {
     flags: Option<usize>,
     key: Option<usize>,
     scores: Option<usize>,
+    calibration_error: Option<usize>,
 }
 
 impl Details {
@@ -175,6 +176,7 @@ impl Details {
             flags: columns.take(&["flags"]),
             key: columns.take(&["key"]),
             scores: columns.take(&["scores"]),
+            calibration_error: columns.take(&["calibration_error"]),
         }
     }
 }
@@ -231,7 +233,22 @@ impl RowReader<'_> {
             parameters,
             answered: optional(row, self.details.answered)?.unwrap_or(0.0) as u64,
             flags,
+            calibration_error: self.calibration_error(row)?,
         })
+    }
+
+    fn calibration_error(&self, row: TableRow<'_>) -> Result<CalibrationError> {
+        let Some((column, text)) = filled(row, self.details.calibration_error) else {
+            return Ok(Default::default());
+        };
+        let part = |text: &str| text.parse().ok().filter(|part: &f32| part.abs() <= 2.0);
+        let parts: Option<Vec<f32>> = text.split_whitespace().map(part).collect();
+        let message =
+            "it is four numbers, as `thetabox items` wrote it; empty the cell to take the item as known";
+        parts
+            .and_then(|parts| parts.try_into().ok())
+            .map(CalibrationError::new)
+            .ok_or_else(|| row.error(column, message))
     }
 
     fn coding(&self, row: TableRow<'_>, name: &str, steps: Option<usize>) -> Result<Coding> {

@@ -4,6 +4,7 @@ use serde::Serialize;
 use statrs::statistics::Statistics;
 use thetabox_core::{Curve, ModelKind};
 
+use super::link_error;
 use crate::model::{Model, ModelItem};
 use crate::tables::Coding;
 use crate::{Error, Result};
@@ -95,6 +96,8 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
     let mut model = Model { population: old.population.clone(), ..new.clone() };
     model.items.iter_mut().try_for_each(|item| line.rescale(item))?;
     model.keep_withdrawals(old);
+    let anchors: Vec<_> = common.pairs.iter().map(|pair| pair.items).collect();
+    link_error::pass_on(&mut model, [new, old], &anchors, line.slope);
     for group in &mut model.groups {
         (group.mean, group.sd) = (line.position(group.mean), group.sd * line.slope as f32);
     }
@@ -159,6 +162,8 @@ impl Line {
 
 struct Pair<'m> {
     name: &'m str,
+    /// The new and the old.
+    items: [&'m ModelItem; 2],
     new: Curve<'m>,
     old: Curve<'m>,
     /// The new and the old difficulty of each step.
@@ -187,6 +192,7 @@ impl<'m> CommonItems<'m> {
                 steps(new)?.zip(steps(old)?).map(|(new, old)| [new.into(), old.into()]).collect();
             Some(Pair {
                 name: &new.item.name,
+                items: [new, old],
                 new: new.usable_curve()?,
                 old: old.usable_curve()?,
                 difficulties,

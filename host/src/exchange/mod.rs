@@ -4,6 +4,7 @@ mod export;
 mod import;
 mod layout;
 mod link;
+mod link_error;
 mod names;
 mod stated_models;
 

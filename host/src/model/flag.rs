@@ -34,6 +34,8 @@ pub enum Flag {
     Drifted,
     /// A person took it out of exams and scores, as after a leak. Later models on the same scale keep it out.
     Withdrawn,
+    /// Its own answers show next to no sign of ability, where a sound item's would.
+    Uninformative,
 }
 
 impl Flag {
@@ -59,6 +61,7 @@ impl Flag {
             Unbounded,
             Drifted,
             Withdrawn,
+            Uninformative,
         ];
         let known = || (0..26).flat_map(|key| [Miskeyed(key), MaybeMiskeyed(key)]).chain(plain);
         let kept_out = fold(remarks).contains(Self::KEPT_OUT.trim_end_matches([':', ' ']));
@@ -92,6 +95,7 @@ impl fmt::Display for Flag {
             Self::Miskeyed(key) => write!(formatter, "miskeyed: the likely key is {}", named_option(key)),
             Self::MaybeMiskeyed(key) => write!(formatter, "check the key: it may be {}", named_option(key)),
             Self::Flat => write!(formatter, "it hardly tells examinees apart"),
+            Self::Uninformative => write!(formatter, "it hardly tells examinees apart, if at all"),
             Self::Unbounded => write!(formatter, "its estimates do not settle without priors"),
             Self::Drifted => write!(formatter, "it drifted from its anchor and was calibrated afresh"),
             Self::Withdrawn => write!(formatter, "it was withdrawn"),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use thetabox_core::Curve;
+use thetabox_core::{CalibrationError, Curve};
 
 use super::{Flag, OwnedTable};
 use crate::tables::Item;
@@ -22,6 +22,8 @@ pub struct ModelItem {
     pub answered: u64,
     /// What calibration found wrong.
     pub flags: Vec<Flag>,
+    /// What its uncertainty adds to the standard error of a score.
+    pub calibration_error: CalibrationError,
 }
 
 impl ModelItem {

@@ -4,6 +4,7 @@ mod drm;
 mod flag;
 mod item;
 mod owned_table;
+mod scale_error;
 mod version_1;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ pub use flag::Flag;
 use foldhash::HashMap;
 pub use item::{ModelItem, Parameters, StandardErrors};
 pub use owned_table::OwnedTable;
+pub(crate) use scale_error::ScaleError;
 use serde::{Deserialize, Serialize};
 use thetabox_core::format::{self, FileKind};
 use thetabox_core::{ModelKind, Prior};

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use serde::Deserialize;
 use thetabox_core::ModelKind;
 
-use super::{Drm, Fit, Group, ModelItem, Population};
+use super::{Drm, Fit, Flag, Group, Parameters, Population, StandardErrors};
 use crate::tables::{self, Blank, Form};
 
 #[derive(Deserialize)]
@@ -17,6 +17,15 @@ pub(super) struct Model {
     reading: Reading,
     notes: Vec<String>,
     drm: Option<Drm>,
+}
+
+#[derive(Deserialize)]
+struct ModelItem {
+    item: tables::Item,
+    parameters: Option<Parameters>,
+    standard_errors: Option<StandardErrors>,
+    answered: u64,
+    flags: Vec<Flag>,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +47,13 @@ impl From<Model> for super::Model {
         }
         let forms = forms.into_iter().map(|items| Form { name: None, items }).collect();
         let reading = tables::Reading { blank, missing, wrong: Vec::new(), forms, positions };
+        let items = items.into_iter().map(Into::into).collect();
         Self { kind, items, population, groups, fit, reading, notes, drm }
+    }
+}
+
+impl From<ModelItem> for super::ModelItem {
+    fn from(ModelItem { item, parameters, standard_errors, answered, flags }: ModelItem) -> Self {
+        Self { item, parameters, standard_errors, answered, flags, calibration_error: Default::default() }
     }
 }

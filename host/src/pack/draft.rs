@@ -74,6 +74,9 @@ impl<'a> Draft<'a> {
         for &(row, terms) in &written.questions {
             secrets.push_secret(&row.name, &encoded(&wording.written(row, terms)));
         }
+        let mut sections =
+            Sections { needs: wording::needs(questions.iter().flatten()), ..Sections::default() };
+        sections.add_calibration_errors(entries);
         Self {
             rules,
             admissions: OwnedTable::default(),
@@ -100,7 +103,7 @@ impl<'a> Draft<'a> {
             surprises: entries.iter().filter_map(surprise).collect(),
             written: written.questions.iter().map(|(_, terms)| terms.limit).collect(),
             written_seconds: written.seconds,
-            sections: Sections { needs: wording::needs(questions.iter().flatten()), ..Sections::default() },
+            sections,
         }
     }
 

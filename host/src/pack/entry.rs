@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
-use thetabox_core::{Curve, MAX_OPTIONS};
+use thetabox_core::{CalibrationError, Curve, MAX_OPTIONS};
 
 use super::spelling::suggestion;
 use super::{refuse, some_of};
@@ -32,6 +32,10 @@ impl<'a> Entry<'a> {
 
     pub fn enemies(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.row.into_iter().flat_map(|row| &row.enemies).map(String::as_str)
+    }
+
+    pub fn calibration_error(&self) -> Option<CalibrationError> {
+        self.calibrated.map(|(_, item)| item.calibration_error)
     }
 
     /// Its curve, or a right/wrong placeholder.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use thetabox_core::{Method, Rules, Selection};
+use thetabox_core::{CalibrationError, Estimate, Method, Rules, Selection};
 
 use super::blueprint::{Blueprint, Supply};
 use super::entry::Entry;
@@ -88,10 +88,23 @@ pub(super) fn settle(
         Some(model) if rules.method == Method::FoldIn && model.drm.is_none() => {
             return refuse(format!("method = \"fold-in\" needs a DRM, and this model is {}", model.kind));
         }
-        Some(_) => {}
+        Some(model) => notes.extend(precision_out_of_reach(model, scored, target_se)?),
     }
     limit_exposure(exam, &mut rules, scored.len(), &supplies, notes)?;
     Ok(rules)
+}
+
+/// A note if the calibration's error keeps even an average examinee's standard error over `target_se`.
+fn precision_out_of_reach(model: &Model, scored: &[Entry<'_>], target_se: f32) -> Result<Option<String>> {
+    let error = CalibrationError::mean(scored.iter().filter_map(Entry::calibration_error));
+    let at_the_end = Estimate { theta: model.population.mean, se: target_se / Rules::OVERSHOOT };
+    let reached = error.widen(at_the_end, &model.population.prior()?, Method::Eap).se;
+    Ok((target_se > 0.0 && reached > target_se).then(|| {
+        format!(
+            "the items are known too loosely for a standard error of {target_se}, so exams end at {reached:.2} or more; \
+             train on more answers to narrow it"
+        )
+    }))
 }
 
 fn lengths(

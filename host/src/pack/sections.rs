@@ -1,9 +1,10 @@
 //! Builds what a bank of version 2 has after its layout.
 
-use thetabox_core::Capability;
 use thetabox_core::format::Section;
+use thetabox_core::{CalibrationError, Capability, Record};
 
 use super::entries::encoded;
+use super::entry::Entry;
 
 #[derive(Default)]
 pub(super) struct Sections {
@@ -14,6 +15,16 @@ pub(super) struct Sections {
 }
 
 impl Sections {
+    /// Adds the scored items' errors, unless the model takes them all as known.
+    pub fn add_calibration_errors(&mut self, entries: &[Entry<'_>]) {
+        let errors = || entries.iter().filter_map(Entry::calibration_error);
+        if errors().any(|error| error != CalibrationError::default()) {
+            let mut table = Vec::new();
+            errors().for_each(|error| error.put(&mut table));
+            self.list.push((Section::CALIBRATION_ERRORS, table));
+        }
+    }
+
     /// Nothing if there is nothing to add, so that such a bank stays at version 1 and keeps its fingerprint.
     pub fn bytes(&self) -> Vec<u8> {
         if self.needs.is_empty() && self.list.is_empty() {

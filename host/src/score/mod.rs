@@ -8,7 +8,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 pub use table::{Grading, write_scores};
 pub(crate) use table::{is_header, score_cell};
-use thetabox_core::{Curve, Estimate, Likelihood, Method, Network, Posterior, Response, Surprise};
+use thetabox_core::{
+    CalibrationError, Curve, Estimate, Likelihood, Method, Network, Posterior, Prior, Response, Surprise,
+};
 
 use crate::model::{Drm, Model};
 use crate::tables::Responses;
@@ -49,13 +51,25 @@ pub struct Score {
 /// # Ok::<(), thetabox::Error>(())
 /// ```
 pub fn score(model: &Model, responses: &Responses, method: Method, progress: Progress) -> Result<Vec<Score>> {
-    let scorer = Scorer::new(model, responses, method)?;
+    score_all(&Scorer::new(model, responses, method, true)?, responses, progress)
+}
+
+/// Each row's posterior mean and SD. Checks of the items need these, which take the items as known.
+pub(crate) fn posterior_means(
+    model: &Model,
+    responses: &Responses,
+    progress: Progress,
+) -> Result<Vec<Score>> {
+    score_all(&Scorer::new(model, responses, Method::Eap, false)?, responses, progress)
+}
+
+fn score_all(scorer: &Scorer<'_>, responses: &Responses, progress: Progress) -> Result<Vec<Score>> {
     let task = progress.task("Scoring", Some(responses.examinees() as u64));
     let level = Level::new();
     let mut scores = vec![Score::default(); responses.examinees()];
     scores.par_chunks_mut(ROWS_PER_TASK).enumerate().try_for_each(|(chunk, scores)| {
         task.advance(scores.len() as u64);
-        dispatch!(level, simd => score_rows(simd, &scorer, responses, chunk * ROWS_PER_TASK, scores))
+        dispatch!(level, simd => score_rows(simd, scorer, responses, chunk * ROWS_PER_TASK, scores))
     })?;
     Ok(scores)
 }
@@ -63,11 +77,12 @@ pub fn score(model: &Model, responses: &Responses, method: Method, progress: Pro
 struct Scorer<'m> {
     method: Method,
     network: Option<Network<'m>>,
+    prior: Prior<'m>,
     start: Posterior<'m>,
     /// By position in the responses; `None` for an item that does not count.
     items: Vec<Option<ScoredItem<'m>>>,
-    /// For the forms that many examinees were given.
-    blocks: HashMap<usize, Vec<Block>>,
+    /// For the forms that many examinees were given, each with its items' mean error.
+    blocks: HashMap<usize, (Vec<Block>, CalibrationError)>,
 }
 
 /// A few neighbouring items of a form, with the evidence of every pattern of scores on them. Combining evidence is
@@ -84,11 +99,12 @@ struct ScoredItem<'m> {
     position_in_model: usize,
     curve: Curve<'m>,
     surprise: Surprise,
+    error: CalibrationError,
     by_score: Vec<Likelihood>,
 }
 
 impl<'m> Scorer<'m> {
-    fn new(model: &'m Model, responses: &Responses, method: Method) -> Result<Self> {
+    fn new(model: &'m Model, responses: &Responses, method: Method, widens: bool) -> Result<Self> {
         let network = model.drm.as_ref().map(Drm::network);
         if method == Method::FoldIn && network.is_none() {
             return Err(Error::Refused(format!(
@@ -107,17 +123,25 @@ impl<'m> Scorer<'m> {
                 position_in_model,
                 curve,
                 surprise: surprise.unwrap_or_default(),
+                error: if widens {
+                    model.items[position_in_model].calibration_error
+                } else {
+                    Default::default()
+                },
                 by_score: by_score.collect(),
             })
         };
         let items = model.positions_of(responses)?.into_iter().map(item).collect();
         let mut scorer =
-            Self { method, network, start: Posterior::new(prior), items, blocks: HashMap::default() };
+            Self { method, network, prior, start: Posterior::new(prior), items, blocks: HashMap::default() };
         let examinees = responses.examinees_by_form();
         let mut room = ITEMS_IN_BLOCKS;
         for form in (0..responses.forms()).filter(|&form| examinees[form] >= ROWS_PER_COMMON_FORM) {
             let Some(left) = room.checked_sub(responses.form(form).len()) else { continue };
-            scorer.blocks.insert(form, scorer.blocks_of(responses.form(form)));
+            let items = responses.form(form);
+            let counted = scorer.counted(items.iter().map(|&item| (item.into(), 0)));
+            let error = CalibrationError::mean(counted.map(|(item, _)| item.error));
+            scorer.blocks.insert(form, (scorer.blocks_of(items), error));
             room = left;
         }
         Ok(scorer)
@@ -181,7 +205,8 @@ fn score_rows<S: Simd>(
     for (result, number) in scores.iter_mut().zip(first..) {
         let row = responses.row(number);
         let mut posterior = scorer.start.clone();
-        if let Some(blocks) = scorer.blocks.get(&responses.form_of(number)) {
+        let common_form = scorer.blocks.get(&responses.form_of(number));
+        if let Some((blocks, _)) = common_form {
             let mut scores = row.scores.iter();
             for block in blocks {
                 let pattern: u8 =
@@ -197,14 +222,17 @@ fn score_rows<S: Simd>(
         }
         let forfeits = scorer.counted(responses.forfeited(number).map(|item| (item, 0)));
         forfeits.clone().for_each(|(item, _)| posterior.include(&item.by_score[0]));
-        let counted = scorer.counted(row.iter()).chain(forfeits);
-        result.estimate = match scorer.method {
-            _ if result.answered == 0 => None,
-            Method::Eap => {
-                Some(posterior.eap(counted.map(|(item, score)| Response { curve: item.curve, score })))
-            }
-            _ => Some(scorer.solve(&posterior, counted.collect())?),
+        let counted = scorer.counted(row.iter()).chain(forfeits.clone());
+        let error = match common_form {
+            Some(&(_, error)) if forfeits.count() == 0 => error,
+            _ => CalibrationError::mean(counted.clone().map(|(item, _)| item.error)),
         };
+        let given_items = match scorer.method {
+            _ if result.answered == 0 => continue,
+            Method::Eap => posterior.eap(counted.map(|(item, score)| Response { curve: item.curve, score })),
+            _ => scorer.solve(&posterior, counted.collect())?,
+        };
+        result.estimate = Some(error.widen(given_items, &scorer.prior, scorer.method));
     }
     Ok(())
 }

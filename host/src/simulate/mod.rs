@@ -2,6 +2,7 @@
 
 mod abilities;
 mod audit;
+mod miscalibration;
 mod page;
 mod summary;
 mod tally;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use thetabox_core::{Bank, Estimate, ItemId, SittingId, Step, StopReason};
 
 use super::audit::Auditor;
+use super::miscalibration::Miscalibration;
 use super::{Abilities, BANDS};
 use crate::Result;
 use crate::capacity::HostSession;
@@ -183,9 +184,12 @@ impl Tally {
         for (item, _) in bank.items().zip(scores.iter().flatten()).filter(|(_, score)| score.is_none()) {
             session.exclude(item);
         }
+        let miscalibration = Miscalibration::draw(bank, generator);
         let mut score_on = |item: ItemId| match scores {
             Some(scores) => scores[item.index()],
-            None => bank.curve(item).map(|curve| draw_score(generator, &curve, theta)),
+            None => bank
+                .curve(item)
+                .map(|curve| draw_score(generator, &curve, miscalibration.apparent(bank, item, theta))),
         };
         while let Step::Ask(item) = session.step() {
             session.mark(score_on(item).unwrap_or(0))?;

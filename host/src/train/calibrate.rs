@@ -1,17 +1,19 @@
 //! Fits an item response model again and again until every item has its right role.
 
+use thetabox_core::ModelKind;
+
 use super::census::Census;
 use super::design::Design;
-use super::irt::{self, Calibration, Role, Specification};
+use super::irt::{self, Anchor, Calibration, Role, Specification};
 use super::parts::Parts;
-use super::{Assumption, Options, screening};
-use crate::model::{Flag, Model, ModelItem};
+use super::screening::{Finding, screen};
+use super::uninformative::FLAT;
+use super::{Assumption, Options};
+use crate::model::{Flag, Model, ModelItem, ScaleError};
 use crate::tables::text::counted;
 use crate::tables::{Item, Responses};
 use crate::{Error, Progress, Result};
 
-/// Below this slope, in units of the ability SD, an item tells examinees apart hardly at all.
-const FLAT: f32 = 0.2;
 /// A link on fewer items rests heavily on each of them.
 const FIRM_LINK: usize = 5;
 
@@ -48,9 +50,11 @@ pub(super) fn calibrate(
             guessing_prior: options.guessing_prior,
             anchored_population: options.anchors.as_ref().map(|old| &old.population),
         };
+        let old_anchors = || anchors.iter().filter_map(|&item| Some((item, old_items[item]?)));
         let history: Vec<_> =
-            anchors.iter().map(|&item| (item, old_items[item].map_or(0, |old| old.answered))).collect();
-        let mut model = match irt::fit(&specification, &roles, &history, progress) {
+            old_anchors().map(|(item, old)| Anchor { item, old_answers: old.answered }).collect();
+        let inherited_error = ScaleError::held_by(old_anchors().map(|(_, old)| old), options.kind);
+        let mut model = match irt::fit(&specification, &roles, &history, inherited_error, progress) {
             Calibration::Fitted(model) => *model,
             Calibration::Drifted(drifted) => {
                 for item in drifted {
@@ -61,11 +65,12 @@ pub(super) fn calibrate(
         };
         if !std::mem::replace(&mut screened, true) {
             let mut refit = false;
-            for (item, flag) in screening::screen(&model, responses)?.into_iter().enumerate() {
-                let Some(flag) = flag.filter(|_| roles[item] == Role::Ordinary) else { continue };
-                flags[item].push(flag);
+            for (item, finding) in screen(&model, responses, &design)?.into_iter().enumerate() {
+                let answered = model.items[item].answered;
+                flags[item]
+                    .extend(weigh(finding, roles[item], answered, old_items[item], options.priors).flags());
                 // The prior holds slopes positive, which would make such an item look merely weak.
-                if flag.excludes() && options.priors {
+                if flags[item].iter().any(Flag::excludes) && options.priors {
                     (roles[item], refit) = (Role::Outlier, true);
                 }
             }
@@ -74,14 +79,29 @@ pub(super) fn calibrate(
             }
         }
         for (item, known) in model.items.iter_mut().enumerate() {
+            if options.kind == ModelKind::Rasch && roles[item] == Role::Outlier {
+                // It was fitted with a slope of its own, which a Rasch model cannot hold.
+                (known.parameters, known.standard_errors) = (None, None);
+            }
+            let is_confirmed = |old: &ModelItem| {
+                flags[item].contains(&Flag::Uninformative) && is_known_noise(old, known.answered)
+            };
             match old_items[item] {
-                Some(old) if anchors.contains(&item) || known.answered == 0 => *known = inherited(old),
+                Some(old) if anchors.contains(&item) || known.answered == 0 || is_confirmed(old) => {
+                    *known = inherited(old)
+                }
                 _ => known.flags = settle_flags(known, census.flag(item), &flags[item], model.population.sd),
             }
         }
         model.notes = link_notes(responses, census, &design, &parts, &anchors, options);
         if let Some(old) = &options.anchors {
             carry_over(&mut model, old, anchors.len());
+        }
+        for known in model.items.iter_mut().filter(|_| options.priors) {
+            known.calibration_error = match known.scoring_curve() {
+                Some(_) => known.likely_error(options.kind),
+                None => Default::default(),
+            };
         }
         return Ok(model);
     }
@@ -112,6 +132,24 @@ fn first_role<'m>(census: &Census, item: usize, old: Option<&'m ModelItem>, prio
         (Some(_), None) => Role::LeftOut,
         (None, None) => Role::Ordinary,
     }
+}
+
+/// What stands of a finding on `answered` answers, beside what an earlier model knew of the item.
+fn weigh(finding: Finding, role: Role<'_>, answered: u64, old: Option<&ModelItem>, priors: bool) -> Finding {
+    let is_uninformative = match (role, old) {
+        // Without priors no slope is borrowed.
+        _ if !priors => false,
+        // The test for drift is lenient with an anchor from a small class, which may have been noise all along.
+        (Role::Anchor(_), Some(old)) => finding.is_uninformative && (1..answered).contains(&old.answered),
+        (_, Some(old)) if is_known_noise(old, answered) => !finding.rises,
+        _ => finding.is_uninformative,
+    };
+    Finding { is_uninformative, fault: finding.fault.filter(|_| role == Role::Ordinary), ..finding }
+}
+
+/// Whether an item was found uninformative on more than `answered` answers.
+fn is_known_noise(old: &ModelItem, answered: u64) -> bool {
+    old.flags.contains(&Flag::Uninformative) && answered < old.answered
 }
 
 fn anchors(roles: &[Role<'_>]) -> Vec<usize> {
@@ -151,7 +189,8 @@ fn settle_flags(item: &ModelItem, constant: Option<Flag>, found: &[Flag], abilit
             flags.push(Flag::Unbounded)
         }
         Some(parameters)
-            if parameters.discrimination * ability_sd < FLAT && !flags.iter().any(Flag::excludes) =>
+            if f64::from(parameters.discrimination * ability_sd) < FLAT
+                && !flags.iter().any(Flag::excludes) =>
         {
             flags.push(Flag::Flat)
         }

@@ -10,8 +10,10 @@ mod options;
 mod partition;
 mod parts;
 mod screening;
+mod uninformative;
 
 use census::Census;
+use design::Design;
 pub use options::{Assumption, Grouping, GuessingPrior, Options};
 use parts::Parts;
 use thetabox_core::ModelKind;
@@ -40,11 +42,14 @@ pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Re
         return calibrate::calibrate(responses, &census, options, progress);
     }
     let mut model = drm::fit(responses, &options.drm, options.seed, progress)?;
-    let suspicions = screening::screen(&model, responses)?;
-    for (item, (known, suspicion)) in model.items.iter_mut().zip(suspicions).enumerate() {
-        known.flags.extend(census.flag(item).into_iter().chain(suspicion));
+    let parts = Parts::find(responses, &census.varies, &[]);
+    let design = Design::new(responses, &parts, &Grouping::Auto, Some(Assumption::EquivalentForms), true)?;
+    let findings = screening::screen(&model, responses, &design)?;
+    for (item, (known, finding)) in model.items.iter_mut().zip(findings).enumerate() {
+        known.flags.extend(census.flag(item).into_iter().chain(finding.flags()));
     }
-    let parts = Parts::find(responses, &census.varies, &[]).count();
+    drm::allow_for_calibration(&mut model, responses)?;
+    let parts = parts.count();
     if parts > 1 {
         model.notes.push(format!(
             "The responses fall into {parts} parts that share no item and no examinee. A DRM assumes that their forms \

@@ -1,13 +1,16 @@
-//! Looks for items that abler examinees fail, and for the key that they choose instead.
+//! Looks for items that abler examinees fail or do no better on, and for the key that they choose instead.
 //!
 //! Each item is set against the ability that an examinee's *other* answers show. Unlike a rest score, that is
 //! comparable across forms and adaptive exams.
 
 use rayon::prelude::*;
-use thetabox_core::{Curve, Estimate, Method};
+use statrs::statistics::Statistics;
+use thetabox_core::{Curve, Estimate};
 
+use super::design::Design;
+use super::uninformative::{SoundSlopes, Trend};
 use crate::model::{Flag, Model, ModelItem};
-use crate::score::{Score, score};
+use crate::score::{Score, posterior_means};
 use crate::tables::{Coding, Responses};
 use crate::{Progress, Result};
 
@@ -18,48 +21,105 @@ const SUSPECT: f64 = 1.5;
 const LEAST_ANSWERED: usize = 3;
 const ROWS_PER_TASK: usize = 1 << 14;
 
-/// For each item of `responses`, which are those of `model`, the flag that its answers call for.
-pub(super) fn screen(model: &Model, responses: &Responses) -> Result<Vec<Option<Flag>>> {
+/// What an item's answers say of it.
+#[derive(Clone, Copy)]
+pub(super) struct Finding {
+    /// That it is reversed or miskeyed, or may be.
+    pub fault: Option<Flag>,
+    /// Whether abler examinees plainly do better on it.
+    pub rises: bool,
+    pub is_uninformative: bool,
+}
+
+impl Finding {
+    const SOUND: Self = Self { fault: None, rises: true, is_uninformative: false };
+
+    pub fn flags(self) -> impl Iterator<Item = Flag> {
+        let is_explained = self.fault.is_some_and(|flag| flag.excludes());
+        self.fault.into_iter().chain((self.is_uninformative && !is_explained).then_some(Flag::Uninformative))
+    }
+}
+
+/// A finding for each item of `responses`, which are those of `model`.
+pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> Result<Vec<Finding>> {
     let doubtful: Vec<bool> =
         model.items.iter().map(|item| item.parameters.is_some() && !is_plainly_sound(item)).collect();
     if !doubtful.contains(&true) {
-        return Ok(vec![None; doubtful.len()]);
+        return Ok(vec![Finding::SOUND; doubtful.len()]);
     }
-    let scores = score(model, responses, Method::Eap, Progress::Hidden)?;
+    let scores = posterior_means(model, responses, Progress::Hidden)?;
     let curves: Vec<_> = model.items.iter().map(ModelItem::scoring_curve).collect();
-    let tally = |(task, scores): (usize, &[Score])| {
+    let tally = |(rows, spread): &(&[u32], Spread)| {
         let mut tallies = vec![Tally::default(); doubtful.len()];
-        for (row, score) in
-            (task * ROWS_PER_TASK..).zip(scores).filter(|(_, score)| score.answered >= LEAST_ANSWERED)
+        for row in rows.iter().map(|&row| row as usize).filter(|&row| scores[row].answered >= LEAST_ANSWERED)
         {
-            let (Some(estimate), choices) = (score.estimate, responses.choices(row)) else { continue };
+            let (Some(estimate), choices) = (scores[row].estimate, responses.choices(row)) else { continue };
+            let error_variance = spread.real_share * f64::from(estimate.se).powi(2);
             for (position, (item, score)) in
                 responses.row(row).iter().enumerate().filter(|(_, (item, _))| doubtful[*item])
             {
                 let ability = curves[item].map_or(estimate.theta, |curve| without(estimate, &curve, score));
-                tallies[item].add(ability.into(), score, choices.map(|choices| choices[position]));
+                let ability = spread.mean + spread.real_share * (f64::from(ability) - spread.mean);
+                tallies[item].add(ability, error_variance, score, choices.map(|choices| choices[position]));
             }
         }
         tallies
     };
-    let tallies: Vec<Vec<Tally>> = scores.par_chunks(ROWS_PER_TASK).enumerate().map(tally).collect();
-    let flag = |(item, known): (usize, &ModelItem)| {
-        tallies
-            .iter()
-            .fold(Tally::default(), |total, tallies| total.plus(&tallies[item]))
-            .flag(&known.item.coding)
+    let tasks = design.groups.iter().flat_map(|group| {
+        let spread = Spread::of(&group.rows, &scores, model.population.sd.into());
+        group.rows.chunks(ROWS_PER_TASK).map(move |rows| (rows, spread))
+    });
+    let tallies: Vec<Vec<Tally>> = tasks.collect::<Vec<_>>().par_iter().map(tally).collect();
+    let sound_slopes = SoundSlopes::of(model);
+    let finding = |(item, known): (usize, &ModelItem)| {
+        let Some(parameters) = known.parameters.as_ref().filter(|_| doubtful[item]) else {
+            return Finding::SOUND;
+        };
+        let total = tallies.iter().fold(Tally::default(), |total, tallies| total.plus(&tallies[item]));
+        let (trend, mean) = total.trend();
+        Finding {
+            fault: total.fault(&known.item.coding, &trend, mean),
+            rises: trend.is_clear(),
+            is_uninformative: sound_slopes.rule_out(&trend, parameters.guessing.into()),
+        }
     };
-    Ok(model.items.iter().enumerate().map(flag).collect())
+    Ok(model.items.iter().enumerate().map(finding).collect())
 }
 
-/// With this many answers the prior has little say, so a slope far above its error is the data's.
+/// How a group's scores are spread.
+#[derive(Clone, Copy)]
+struct Spread {
+    mean: f64,
+    /// The regression of ability on score. Scores come from the whole population's prior, so in a class of nearly
+    /// equal ability their differences are mostly error, and even a sound item shows no trend.
+    real_share: f64,
+}
+
+impl Spread {
+    fn of(rows: &[u32], scores: &[Score], population_sd: f64) -> Self {
+        /// Keeps some spread, so that a trend can still be computed.
+        const LEAST_REAL: f64 = 0.05;
+        let estimates = || rows.iter().filter_map(|&row| scores[row as usize].estimate);
+        let thetas = || estimates().map(|estimate| f64::from(estimate.theta));
+        let error = estimates().map(|estimate| f64::from(estimate.se).powi(2)).mean();
+        let real_share = 1.0 / (1.0 - error / population_sd.powi(2)) - error / thetas().variance();
+        Self {
+            mean: thetas().mean(),
+            real_share: if real_share > LEAST_REAL { real_share.min(1.0) } else { LEAST_REAL },
+        }
+    }
+}
+
+/// With this many answers the prior has little say, so a slope far above its error is the data's. That fails
+/// for a curve that guessing leaves level across the population.
 fn is_plainly_sound(item: &ModelItem) -> bool {
     let error = item.standard_errors.as_ref().and_then(|errors| errors.discrimination);
-    item.answered >= 300
+    let rises = |curve: Curve<'_>| curve.probability(-1.0, 0) > 1.2 * curve.probability(1.0, 0);
+    item.answered >= 1000
         && item
             .curve()
             .zip(error)
-            .is_some_and(|(curve, error)| curve.discrimination() > 0.3_f32.max(6.0 * error))
+            .is_some_and(|(curve, error)| curve.discrimination() > 0.3_f32.max(6.0 * error) && rises(curve))
 }
 
 /// The posterior mean with one response taken out again, by a Newton step.
@@ -87,6 +147,7 @@ struct Tally {
     by_score: Vec<Takers>,
     by_option: Vec<Takers>,
     squares: f64,
+    error_variances: f64,
 }
 
 fn add_to(list: &mut Vec<Takers>, index: usize, more: Takers) {
@@ -98,12 +159,13 @@ fn add_to(list: &mut Vec<Takers>, index: usize, more: Takers) {
 }
 
 impl Tally {
-    fn add(&mut self, ability: f64, score: u8, choice: Option<u8>) {
+    fn add(&mut self, ability: f64, error_variance: f64, score: u8, choice: Option<u8>) {
         add_to(&mut self.by_score, score.into(), Takers { count: 1.0, ability });
         if let Some(choice) = choice.filter(|&choice| choice != Responses::NO_CHOICE) {
             add_to(&mut self.by_option, choice.into(), Takers { count: 1.0, ability });
         }
         self.squares += ability * ability;
+        self.error_variances += error_variance;
     }
 
     fn plus(mut self, other: &Self) -> Self {
@@ -118,11 +180,12 @@ impl Tally {
             .enumerate()
             .for_each(|(option, &takers)| add_to(&mut self.by_option, option, takers));
         self.squares += other.squares;
+        self.error_variances += other.error_variances;
         self
     }
 
-    /// A statistic that cannot be computed is NaN, which passes no threshold.
-    fn flag(&self, coding: &Coding) -> Option<Flag> {
+    /// Also returns the mean ability. A statistic that cannot be computed is NaN, which passes no threshold.
+    fn trend(&self) -> (Trend, f64) {
         let over_scores = |term: &dyn Fn(f64, &Takers) -> f64| {
             (0..=u8::MAX).zip(&self.by_score).map(|(score, takers)| term(score.into(), takers)).sum::<f64>()
         };
@@ -131,14 +194,24 @@ impl Tally {
             over_scores(&|_, takers| takers.ability) / count,
             over_scores(&|score, takers| score * takers.count) / count,
         );
-        let sd = (self.squares / count - mean * mean).sqrt();
-        let spread = over_scores(&|score, takers| takers.count * (score - mean_score).powi(2)).sqrt();
-        let trend =
-            over_scores(&|score, takers| (score - mean_score) * (takers.ability - takers.count * mean))
-                / (sd * spread);
+        let ability_variance = self.squares / count - mean * mean;
+        let score_variance =
+            over_scores(&|score, takers| takers.count * (score - mean_score).powi(2)) / count;
+        let products =
+            over_scores(&|score, takers| (score - mean_score) * (takers.ability - takers.count * mean));
+        let z = products / (count * ability_variance * score_variance).sqrt();
+        let error_variance = self.error_variances / count;
+        (Trend { answers: count, z, mean_score, score_variance, ability_variance, error_variance }, mean)
+    }
 
+    fn fault(
+        &self,
+        coding: &Coding,
+        &Trend { answers, z: trend, ability_variance, .. }: &Trend,
+        mean: f64,
+    ) -> Option<Flag> {
         let rival = match coding {
-            Coding::Key(key) => self.rival(*key, count, mean, sd),
+            Coding::Key(key) => self.rival(*key, answers, mean, ability_variance.sqrt()),
             _ => None,
         };
         match rival {

@@ -2,11 +2,13 @@
 
 mod anchors;
 mod demo;
+mod errors;
 mod flags;
 mod groups;
 mod office;
 mod properties;
 mod reference;
+mod uninformative;
 
 use thetabox::Progress;
 use thetabox::model::{Model, Parameters};

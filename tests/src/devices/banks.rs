@@ -12,7 +12,7 @@ use crate::support::Scratch;
 
 pub fn two_pl(items: usize) -> Model {
     let item = |index| Parameters::two_pl(1.0 + (index % 7) as f32 / 7.0, (index % 41) as f32 / 10.0 - 2.0);
-    synthetic::model(ModelKind::TwoPl, (0..items).map(item))
+    synthetic::as_if_trained(synthetic::model(ModelKind::TwoPl, (0..items).map(item)))
 }
 
 /// An items table in which A is right.

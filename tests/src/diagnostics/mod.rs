@@ -1,6 +1,6 @@
 //! Diagnostics, the report, and the exchange and linking of parameters.
 
-mod data;
+pub mod data;
 mod exchange;
 mod flags;
 mod linking;

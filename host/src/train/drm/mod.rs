@@ -1,6 +1,7 @@
 //! Kinoshita and Ueno's Deep Response Model: two networks, trained together by full-batch Adam.
 
 mod adam;
+mod calibration_error;
 mod layers;
 mod loss;
 mod population;
@@ -12,6 +13,7 @@ mod tests;
 mod tower;
 mod trainer;
 
+pub(super) use calibration_error::allow_for_calibration;
 use fearless_simd::Level;
 pub use settings::Settings;
 use thetabox_core::{Curve, ModelKind};
@@ -112,6 +114,7 @@ fn items(responses: &Responses, answers: &Answers, scale: &Scale) -> Vec<ModelIt
             standard_errors: None,
             answered: count.answered.into(),
             flags: Vec::new(),
+            calibration_error: Default::default(),
         }
     });
     items.collect()

@@ -162,12 +162,34 @@ impl<'p> Curvature<'p> {
 
     /// The posterior variance of a combination of one item's parameters and shared unknowns.
     pub fn variance(&self, item: Option<usize>, rates: &[(usize, f64)]) -> f64 {
+        let (own, shared) = self.split_through_links(item, rates);
+        item.map_or(0.0, |item| dot(&own, &self.blocks[item].own.times(&own)))
+            + self.shared.between(&shared, &shared)
+    }
+
+    /// The covariance that two combinations of an item's parameters have through the shared unknowns.
+    pub fn shared_covariance(&self, item: usize, one: &[(usize, f64)], other: &[(usize, f64)]) -> f64 {
+        let [one, other] = [one, other].map(|rates| self.split_through_links(Some(item), rates).1);
+        self.shared.between(&one, &other)
+    }
+
+    /// How many of an item's parameters its answers, which hold this `information`, determine and the priors do not.
+    pub fn free_parameters(&self, item: usize, information: &Square) -> f64 {
+        let (range, own) = (self.problem.layout(item).range(), &self.blocks[item].own);
+        let free = || (0..range.len()).filter(|at| !self.problem.fixed[range.start + at]);
+        free().flat_map(|row| free().map(move |column| own[(row, column)] * information[(row, column)])).sum()
+    }
+
+    /// As [`split`](Self::split), with the shared unknowns that the item's parameters follow.
+    fn split_through_links(
+        &self,
+        item: Option<usize>,
+        rates: &[(usize, f64)],
+    ) -> (Vec<f64>, Vec<(usize, f64)>) {
         let (own, mut shared) = self.split(item, rates);
-        let Some(block) = item.map(|item| &self.blocks[item]) else {
-            return self.shared.between(&shared, &shared);
-        };
-        shared.extend(block.links.iter().map(|(unknown, link)| (*unknown, -dot(link, &own))));
-        dot(&own, &block.own.times(&own)) + self.shared.between(&shared, &shared)
+        let links = item.iter().flat_map(|&item| &self.blocks[item].links);
+        shared.extend(links.map(|(unknown, link)| (*unknown, -dot(link, &own))));
+        (own, shared)
     }
 
     /// For each term, how far the data and not the prior determine its residual, from 0 to 1.

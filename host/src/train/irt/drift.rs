@@ -2,6 +2,7 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
+use super::Anchor;
 use super::evidence::Evidence;
 use super::problem::Problem;
 use super::square::Square;
@@ -11,18 +12,14 @@ const FAMILY_ERROR: f64 = 0.02;
 /// The χ² per answer that matters: at a = 1, a shift in difficulty of about 0.2.
 const MATERIAL: f64 = 0.008;
 
-/// The anchors that have drifted most, by a score test. `anchors` pairs each with the answers behind its old values.
+/// The anchors that have drifted most, by a score test.
 ///
 /// One drifted anchor pulls the scale and so makes the rest look a little drifted. The caller frees these and
 /// asks again.
-pub(super) fn worst_drifted(
-    problem: &Problem<'_>,
-    evidence: &Evidence,
-    anchors: &[(usize, u64)],
-) -> Vec<usize> {
+pub(super) fn worst_drifted(problem: &Problem<'_>, evidence: &Evidence, anchors: &[Anchor]) -> Vec<usize> {
     let information = evidence.by_item(problem);
     let first = usize::from(problem.specification.kind == thetabox_core::ModelKind::Rasch);
-    let drift = |&(item, old_answers): &(usize, u64)| {
+    let drift = |anchor @ &Anchor { item, .. }: &Anchor| {
         let (layout, information) = (problem.layout(item), information[item].as_ref()?);
         let tested = 1 + layout.steps - first;
         let covariance =
@@ -31,9 +28,7 @@ pub(super) fn worst_drifted(
             evidence.gradient[layout.start + first..][..tested].iter().copied().enumerate().collect();
         let statistic = covariance.between(&gradient, &gradient);
         let answers = problem.specification.score_counts[item].iter().sum::<u64>() as f64;
-        // The old values have sampling error too. Imported ones come with no count, and are taken as exact.
-        let allowance = if old_answers == 0 { 1.0 } else { 1.0 + answers / old_answers as f64 };
-        let chance = ChiSquared::new(tested as f64).ok()?.sf(statistic / allowance);
+        let chance = ChiSquared::new(tested as f64).ok()?.sf(statistic / anchor.allowance(answers));
         (chance * anchors.len() as f64 <= FAMILY_ERROR && statistic / answers > MATERIAL)
             .then_some((item, statistic / answers))
     };

@@ -1,6 +1,7 @@
 //! Marginal maximum likelihood for the 2PL, Rasch, 3PL and partial-credit models, with groups and anchors.
 
 mod ascent;
+mod calibration_error;
 mod cohort;
 mod constraints;
 mod curvature;
@@ -25,7 +26,7 @@ use thetabox_core::{Curve, ModelKind};
 use super::design::Design;
 use super::{Assumption, GuessingPrior};
 use crate::Progress;
-use crate::model::{Fit, Group, Model, ModelItem, Parameters, Population};
+use crate::model::{Fit, Group, Model, ModelItem, Parameters, Population, ScaleError};
 use crate::tables::Responses;
 
 /// What to fit, apart from each item's role.
@@ -53,6 +54,20 @@ pub(super) enum Role<'a> {
     Anchor(&'a Parameters),
 }
 
+/// An item that is held at its old values.
+pub(super) struct Anchor {
+    pub item: usize,
+    /// The answers behind those values. Imported ones come with no count, and are taken as exact.
+    pub old_answers: u64,
+}
+
+impl Anchor {
+    /// How many times the old values' own error widens the variance of a comparison with these new `answers`.
+    fn allowance(&self, answers: f64) -> f64 {
+        if self.old_answers == 0 { 1.0 } else { 1.0 + answers / self.old_answers as f64 }
+    }
+}
+
 /// How a fit ended.
 pub(super) enum Calibration {
     /// The model, without flags.
@@ -61,11 +76,12 @@ pub(super) enum Calibration {
     Drifted(Vec<usize>),
 }
 
-/// Fits the model. `anchors` lists the items to test for drift, each with the answers behind its values.
+/// Fits the model. The `anchors` are tested for drift, and the error that they share is `inherited` by the other items.
 pub(super) fn fit(
     specification: &Specification<'_>,
     roles: &[Role<'_>],
-    anchors: &[(usize, u64)],
+    anchors: &[Anchor],
+    inherited: ScaleError,
     progress: Progress,
 ) -> Calibration {
     let task = progress.task("Calibrating", None);
@@ -90,12 +106,27 @@ pub(super) fn fit(
     };
     let errors = standard_errors::of_items(&problem, &mut solution, unit);
     let x = &posterior_mean::with_mean_slopes(&problem, &solution, &errors, unit);
+    let fit = Fit {
+        examinees: responses.examinees() as u64,
+        responses: responses.count() as u64,
+        log_likelihood: solution.evidence.log_likelihood,
+        iterations: solution.e_steps,
+        converged: solution.converged,
+    };
+    // Without priors this is the textbook method, which takes the items as known when it scores.
+    let calibration_errors = if specification.priors {
+        let moments = (origin + unit * f64::from(population.mean), unit * f64::from(population.sd));
+        calibration_error::of_items(&problem, solution, anchors, inherited, moments)
+    } else {
+        vec![Default::default(); errors.len()]
+    };
     let items = errors.into_iter().enumerate().map(|(item, standard_errors)| ModelItem {
         item: responses.items()[item].clone(),
         parameters: problem.items[item].map(|layout| layout.at(x).parameters(origin, unit)),
         standard_errors,
         answered: specification.score_counts[item].iter().sum(),
         flags: Vec::new(),
+        calibration_error: calibration_errors[item],
     });
     let groups = design
         .groups
@@ -108,13 +139,6 @@ pub(super) fn fit(
         mean: ((x[problem.mean(index)] - origin) / unit) as f32,
         sd: (x[problem.log_sd(index)].exp() / unit) as f32,
     });
-    let fit = Fit {
-        examinees: responses.examinees() as u64,
-        responses: responses.count() as u64,
-        log_likelihood: solution.evidence.log_likelihood,
-        iterations: solution.e_steps,
-        converged: solution.converged,
-    };
     let model = Model {
         kind: specification.kind,
         items: items.collect(),

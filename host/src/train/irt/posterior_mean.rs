@@ -2,9 +2,16 @@
 
 use super::ascent::Solution;
 use super::problem::Problem;
+use super::term::Spread;
 use crate::model::StandardErrors;
 
-/// The solution with each slope at its posterior mean, `exp(mode + variance / 2)`.
+/// The third-order term holds while the variance of a log slope is under about this, and is faded out beyond.
+const WELL_KNOWN: f64 = 0.06;
+
+/// The solution with each slope at its posterior mean, by Laplace's method to third order.
+///
+/// The prior is symmetric in the log slope, which puts the mean above the mode. The likelihood is nearly symmetric
+/// in the slope itself, which puts it below. Without that second term, each anchored year compresses the scale.
 ///
 /// A score weighs each answer by its slope, so the mean is the value to use. It differs from the mode only
 /// where a slope is poorly known, as in a class of nearly equal ability. Each curve pivots about the ability at
@@ -16,11 +23,16 @@ pub(super) fn with_mean_slopes(
     unit: f64,
 ) -> Vec<f64> {
     let (mut x, information) = (solution.x.clone(), solution.evidence.by_item(problem));
-    for (item, layout) in problem.calibrated().filter(|(_, layout)| layout.log_slope) {
+    let terms = solution.priors.terms(&solution.x);
+    for prior in terms.iter().filter(|term| term.spread == Some(Spread::LogSlope)) {
+        let Some((item, layout)) = prior.item.map(|item| (item, problem.layout(item))) else { continue };
         let error = errors[item].as_ref().and_then(|errors| errors.discrimination);
         let (Some(error), Some(information)) = (error, &information[item]) else { continue };
         let slope = layout.at(&solution.x).slope;
-        let rise = 0.5 * (f64::from(error) / (slope * unit)).powi(2).min(2.0);
+        let variance = (f64::from(error) / (slope * unit)).powi(2).min(2.0);
+        let from_data = (1.0 - prior.precision * variance).max(0.0);
+        let skew = 1.5 * from_data / (1.0 + (variance / WELL_KNOWN).powi(2));
+        let rise = variance * (0.5 - skew);
         x[layout.start] += rise;
         let steps = || 1..=layout.steps;
         let cross: f64 = steps().map(|step| information[(step, 0)]).sum();

@@ -42,14 +42,16 @@ impl<'a> Problem<'a> {
                 Role::Anchor(parameters) => parameters.guessing > 0.0,
                 _ => specification.kind == ModelKind::ThreePl && steps == 1,
             };
-            let log_slope = specification.priors && (rasch || !matches!(role, Role::Outlier));
+            let log_slope = specification.priors && *role != Role::Outlier;
             let layout = ItemLayout { start: start.len(), steps, guesses, log_slope };
             match role {
                 Role::LeftOut => {}
                 Role::Anchor(parameters) => start.extend(layout.encode(parameters)),
                 Role::Ordinary | Role::Outlier => start.extend(first_guess(layout, counts)),
             }
-            let held = |index| matches!(role, Role::Anchor(_)) || (rasch && index == layout.start);
+            let held = |index| {
+                matches!(role, Role::Anchor(_)) || (rasch && index == layout.start && *role != Role::Outlier)
+            };
             fixed.extend((layout.start..start.len()).map(held));
             items.push((!matches!(role, Role::LeftOut)).then_some(layout));
         }
