@@ -38,7 +38,7 @@ pub(super) fn of(diagnosis: &Diagnosis, model: &Model) -> Vec<Unchecked> {
 
     if let Some(items) = some(&|item| !has_choices(item) && known(item).item.highest_score() == 1) {
         let reason = "the responses say only right or wrong. Where there are options, give the one that each \
-                      examinee chose, as `collect --responses` does";
+                      examinee chose, as `collect --choices` writes it, and --items";
         add(format!("The keys of {items}"), reason.into());
     }
     if let Some(items) = some(&|item| has_choices(item) && item.answered < FEWEST_EXAMINEES) {
