@@ -60,7 +60,7 @@ test("markup shows as text, pictures show, and typed answers are marked", async 
 
   await tablet.shows("Question 3");
   assert.equal((await tablet.question()).text, "日本の首都はどこですか。\n漢字で答えなさい。");
-  await tablet.type("Your answer", "東京");
+  await tablet.type("Your answer", "東 京。");
   await tablet.press("Confirm answer");
   await tablet.shows("You have finished");
   assert.match(await tablet.text(), /Score\s+3\b/);

@@ -83,7 +83,9 @@ fn numbers_are_right_however_they_are_written() {
             answers.split('|').for_each(|typed| assert_eq!(key.accepts(typed), expected, "{cell}: {typed}"));
         }
     }
-    assert_eq!(key("10³", ""), super::text("10³").unwrap());
+    for text in ["10³", "1、2"] {
+        assert_eq!(Some(key(text, "")), super::text(text));
+    }
 }
 
 #[test]

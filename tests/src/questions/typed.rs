@@ -143,6 +143,8 @@ fn a_converted_file_reads_the_same() {
             gift::EXPORT
         ),
     );
+    let weighted = "item,question,key,type,marks\nq,Half?,1/2,number,2.5\n";
+    assert_eq!(scratch.write("weighted.csv", weighted).succeeds("questions weighted.csv"), weighted);
     for table in ["items.csv", "items.xlsx"] {
         scratch.succeeds(&format!("questions export.txt -o {table}"));
         assert_eq!(

@@ -31,7 +31,17 @@ pub(in crate::bank) fn plain_form(text: &str) -> String {
             _ => digit(part).unwrap_or(plain(part)),
         }));
     }
-    Normalizer::new_nfd().normalize(&form).into_owned()
+    with_accents_in_order(&form)
+}
+
+/// NFD would do this at once, but its tables would add 35 KB to every tablet's page.
+fn with_accents_in_order(form: &str) -> String {
+    let mut ordered = String::with_capacity(form.len());
+    for piece in form.split_inclusive(is_superscript) {
+        let (before, superscript) = piece.split_at(piece.trim_end_matches(is_superscript).len());
+        ordered.extend([&*Normalizer::new_nfkd().normalize(before), superscript]);
+    }
+    ordered
 }
 
 /// Those that Unicode decomposes as `<super>`, but for the ordinal signs and `™`, which stand for their letters.

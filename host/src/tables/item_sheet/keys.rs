@@ -154,6 +154,8 @@ impl<'c> Keys<'c> {
             .chars()
             .all(|letter| letter.is_ascii_digit() || letter.is_whitespace() || "-.,'".contains(letter));
         match Kind::of_key(&plain, has_tolerance) {
+            // These commas part the members of a list.
+            _ if key.contains(['、', '،']) => Ok(Kind::Text),
             // As text it would accept that one spelling of the number, and no other.
             Kind::Text
                 if is_numeric

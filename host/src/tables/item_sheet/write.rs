@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{ItemSheet, SheetItem, TypedKey};
 use crate::Result;
 use crate::tables::text::option_letter;
-use crate::tables::{Cell, TableWriter};
+use crate::tables::{Cell, Mark, TableWriter};
 
 impl ItemSheet {
     /// Writes a table that reads back as the same questions, to `file` or to standard output.
@@ -39,6 +39,7 @@ fn cells(item: &SheetItem, options: usize, folder: &Path) -> Vec<(String, String
         Ok(relative) => relative.to_owned(),
         Err(_) => std::path::absolute(&image.path).unwrap_or_else(|_| image.path.clone()),
     });
+    let marks = item.weight.or(item.written.and_then(|terms| Some(Mark::whole(terms.marks?.into()))));
     let yes = |is_so: bool| if is_so { "yes" } else { "" }.to_owned();
     let option = |position: usize| {
         let heading = format!("option_{}", option_letter(position as u8).to_lowercase());
@@ -50,10 +51,7 @@ fn cells(item: &SheetItem, options: usize, folder: &Path) -> Vec<(String, String
         ("type", kind.to_owned()),
         ("match_case", yes(match_case)),
         ("limit", item.written.map(|terms| terms.limit.to_string()).unwrap_or_default()),
-        (
-            "marks",
-            item.written.and_then(|terms| terms.marks).map(|marks| marks.to_string()).unwrap_or_default(),
-        ),
+        ("marks", marks.map(|marks| marks.to_string()).unwrap_or_default()),
         ("topic", item.topic.clone().unwrap_or_default()),
         ("image", image.map(|path| path.display().to_string()).unwrap_or_default()),
         ("image_alt", item.image.as_ref().map(|image| image.alt.clone()).unwrap_or_default()),
