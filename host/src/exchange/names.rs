@@ -100,11 +100,14 @@ pub(super) fn refuse_unread_parameters(columns: &UnusedColumns<'_>) -> Result<()
         let (bare, folded) = (bare(heading), text::fold(heading));
         let stem = bare.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let lists = [SLOPE, DIFFICULTY, GUESSING, UPPER_ASYMPTOTE, STEP, AMBIGUOUS];
-        let is_parameter = lists.iter().any(|names| names.iter().any(|name| is_named(stem, name, names[0])));
+        let is_parameter = lists.iter().any(|names| {
+            names.iter().any(|name| is_named(stem, name, names[0]) || stem.strip_suffix('s') == Some(name))
+        });
         let mut words = folded.split(|letter: char| !letter.is_alphabetic());
         let is_estimate = numbers.iter().any(|number| number.fract() != 0.0)
             && !words.any(|word| BESIDE_THE_POINT.contains(&word));
-        if !numbers.is_empty() && (is_parameter || is_estimate) {
+        let has_digits = columns.table.rows().any(|row| row.text(column).contains(char::is_numeric));
+        if (is_parameter && has_digits) || is_estimate {
             return Err(columns.table.heading_error(
                 column,
                 format!(

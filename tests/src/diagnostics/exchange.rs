@@ -159,6 +159,7 @@ fn a_table_that_could_be_misread_is_refused() {
         ("item,a,b,upper asymptote\nq7,2,0,0.9", "", "q7 has an upper asymptote"),
         ("item,a,b,d1,d2\nq1,2,0,1,-1", "", "column d1"),
         ("item,a,b,tau1,tau2\nq1,2,0,1,-1", "", "column tau1"),
+        ("item,a,b,thresholds\nq1,2,0,-1 0 1", "", "column thresholds"),
         ("item,a,b1,b3\nq1,2,0,1", "", "column b3"),
         ("item,a,b,slope\nq1,2,0,1", "", "column slope"),
         ("item,a,b,lambda\nq1,2,0,0.2", "", "--ignore `lambda`"),

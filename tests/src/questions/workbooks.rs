@@ -44,6 +44,7 @@ fn with_run(column: u16, before: &str, format: &Format) -> Result<Vec<SheetItem>
 fn a_number_that_reads_as_it_shows_is_asked() {
     for (value, code, shown) in [
         (2.5, "0.0", "2.5"),
+        (2.5, "0.0##", "2.5"),
         (2.49, "0.00", "2.49"),
         (-2.49, "#,##0.00", "-2.49"),
         (999.0, "#,##0_);[Red](#,##0)", "999"),
@@ -136,4 +137,17 @@ fn an_ods_sheet_is_held_to_the_text_that_it_shows() {
     ] {
         assert_refused(sheet(kind, text), &["`q1`", "cell C2"]);
     }
+}
+
+#[test]
+fn a_drawing_is_named_as_unused() {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
+    sheet.write_row_matrix(0, 0, [["item", "question", "key"], ["q", "Its area?", "12"]]).unwrap();
+    sheet.insert_shape(1, 4, &rust_xlsxwriter::Shape::textbox()).unwrap();
+    let scratch = crate::support::Scratch::new();
+    let output = scratch.write("q.xlsx", workbook.save_to_buffer().unwrap()).run("questions q.xlsx", b"");
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("drawings are not used")
+    );
 }

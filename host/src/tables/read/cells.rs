@@ -134,7 +134,7 @@ fn typed(answer: &str, key: &TypedKey) -> Option<u8> {
         Ok(true) => Some(RIGHT),
         _ if is_absent || answer == token::FORFEITED_CELL => None,
         // A kiosk asks again for a number such as 1,000, which is too late here.
-        Err(_) if matches!(key, TypedKey::Number { .. }) && word.contains(char::is_numeric) => Some(UNKNOWN),
+        Err(thetabox_core::Error::NotANumber) if word.contains(char::is_numeric) => Some(UNKNOWN),
         _ => Some(WRONG),
     }
 }

@@ -128,7 +128,7 @@ fn displayed(number: f64, code: &str) -> Option<String> {
     let places = decimals.len();
     if !whole.chars().all(|it| "#,0".contains(it))
         || !whole.ends_with('0')
-        || decimals.contains(|it| it != '0')
+        || decimals.contains(|it| !"0#".contains(it))
     {
         return None;
     }
@@ -140,6 +140,9 @@ fn displayed(number: f64, code: &str) -> Option<String> {
     };
     let width = whole.matches('0').count() + usize::from(places > 0) + places;
     let mut text = format!("{number:0width$.places$}");
+    let optional_zeros =
+        text.bytes().rev().take(decimals.matches('#').count()).take_while(|&it| it == b'0').count();
+    text.truncate(text.len() - optional_zeros);
     if whole.contains(',') && number.abs() >= 1000.0 {
         text.insert(text.find('.').unwrap_or(text.len()) - 3, ',');
     }

@@ -90,6 +90,14 @@ impl Workbook<'_> {
     }
 
     fn losses(&mut self, sheet: &str, archive: &mut zip::ZipArchive<Cursor<&[u8]>>) -> Result<Vec<Loss>> {
+        let is_drawing =
+            |path: &str| ["drawings/drawing", "media/", "Pictures/"].iter().any(|it| path.contains(it));
+        if archive.file_names().flatten().any(|path| is_drawing(&path)) {
+            log::warn!(
+                "the workbook's pictures and drawings are not used; save any that a question needs as a file, and \
+                 name it in a column `image`"
+            );
+        }
         let mut losses = Vec::new();
         match self {
             Self::Excel(book) => {
