@@ -7,6 +7,7 @@ use std::path::Path;
 use thetabox_core::Store;
 
 use super::{Desk, FileStore, HostKiosk, MemoryStore, Sitting, workspace_for};
+use crate::tables::text::fold;
 use crate::{Error, Result, read_file};
 
 /// Refuses an `id` that has a sitting which is not void. An earlier correction may have left that in any journal.
@@ -51,7 +52,7 @@ pub(super) fn check_is_free(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'
 fn has_sitting(kiosk: &mut HostKiosk<'_, impl Store>, id: &str) -> Result<bool> {
     for number in 1..=kiosk.sittings() {
         let summary = kiosk.summary(number)?;
-        if !summary.void && summary.examinee.trim() == id.trim() {
+        if !summary.void && fold(summary.examinee.trim()) == fold(id.trim()) {
             return Ok(true);
         }
     }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Instant, SystemTime};
 
-use thetabox_core::{Bank, Command, Error as CoreError, Input, Screen, Summary};
-use unicode_normalization::UnicodeNormalization;
+use thetabox_core::{Bank, Command, Entry, Error as CoreError, Input, Screen, Summary};
 
-use super::keyboard::Keyboard;
+use super::answering::place_of;
+use super::keyboard::{KeyByKey, Keyboard};
 use super::{FileStore, HostKiosk, HostReceipt, read_result, screen};
 use crate::model::Drm;
 use crate::tables::printable;
@@ -47,12 +47,13 @@ impl<'a, W: Write> Desk<'a, W> {
 
     /// Asks the questions that the kiosk scores.
     fn ask(&mut self, keyboard: &mut Keyboard) -> Result<()> {
-        let mut again = false;
+        let (terminal, mut again) = (self.interactive.then(KeyByKey::begin).flatten(), false);
         while let Some((input, options)) = self.show_question(again)? {
             if self.interactive {
                 screen::prompt(&mut self.screen, input, options, again).map_err(unwritable)?;
             }
-            let Some(line) = self.wait_for(keyboard)? else { break };
+            let line = if terminal.is_some() { self.edit_answer(keyboard) } else { self.wait_for(keyboard) };
+            let Some(line) = line? else { break };
             let line = line.trim_start();
             let command =
                 if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
@@ -62,7 +63,10 @@ impl<'a, W: Write> Desk<'a, W> {
                 )) => true,
                 applied => applied.map(|()| false)?,
             };
-            if again {
+            if again && terminal.is_some() {
+                let number = usize::from(self.kiosk.summary(self.kiosk.sittings())?.answered) + 1;
+                self.apply(Command::Enter { number, entry: Entry::Text("") })?;
+            } else if again {
                 let line: String = printable(line).chars().take(40).collect();
                 self.refuse_line(&format!(
                     "is `{line}`, but that question needs {}",
@@ -119,6 +123,10 @@ impl<'a, W: Write> Desk<'a, W> {
         Ok(None)
     }
 
+    pub fn show(&mut self, text: &str) -> Result<()> {
+        self.screen.write_all(text.as_bytes()).and_then(|()| self.screen.flush()).map_err(unwritable)
+    }
+
     /// Shows how a sitting came out, and its code.
     pub fn export(mut self, sitting: u16) -> Result<String> {
         let code = self.kiosk.result_code(sitting)?.to_string();
@@ -126,7 +134,8 @@ impl<'a, W: Write> Desk<'a, W> {
         let transcript = read_result(code.as_bytes(), self.bank, self.kiosk.key(), &mut buffer)?;
         let (receipt, summary): (HostReceipt<'_>, _) = (transcript.receipt()?, transcript.summary());
         let report = receipt.report::<{ Drm::MAX_WIDTH }>(self.bank)?;
-        screen::report(&mut self.screen, self.bank, &summary, &report, &code).map_err(unwritable)?;
+        screen::report(&mut self.screen, self.bank, &summary, &report, self.kiosk.out_of(), &code)
+            .map_err(unwritable)?;
         self.apply(Command::ConfirmExport { sitting, revision: summary.revision })?;
         Ok(code)
     }
@@ -138,12 +147,4 @@ pub(super) fn unix_time() -> u32 {
 
 pub(super) fn unwritable(cause: io::Error) -> Error {
     Error::io(Path::new("standard output"), cause)
-}
-
-/// The place of the option that a line names, or one that no question has. A Japanese keyboard types full-width letters.
-fn place_of(line: &str) -> u8 {
-    match line.nfkc().collect::<String>().to_ascii_uppercase().as_bytes() {
-        [letter @ b'A'..=b'Z'] => letter - b'A',
-        _ => u8::MAX,
-    }
 }

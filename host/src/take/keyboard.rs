@@ -67,21 +67,28 @@ impl Keyboard {
         Ok(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end().to_owned())
     }
 
-    /// The keys that have been pressed since the last call.
-    pub fn keys(&mut self) -> Result<Vec<Key>, RecvTimeoutError> {
-        if first_key(&self.unread).is_none() {
+    /// The next key.
+    pub fn key(&mut self) -> Result<Key, RecvTimeoutError> {
+        loop {
+            if let Some(key) = self.unread_key() {
+                return Ok(key);
+            }
             // If nothing follows an escape, it was that key and not the start of a sequence.
             let chunk =
                 self.chunks.recv_timeout(TICK).inspect_err(|_| self.unread.retain(|&byte| byte != ESCAPE))?;
             self.unread.extend(chunk);
         }
-        let (mut keys, mut used) = (Vec::new(), 0);
-        while let Some((key, length)) = first_key(&self.unread[used..]) {
-            keys.push(key);
-            used += length;
-        }
-        self.unread.drain(..used);
-        Ok(keys)
+    }
+
+    /// The keys that have been pressed since the last call.
+    pub fn keys(&mut self) -> Result<Vec<Key>, RecvTimeoutError> {
+        Ok([self.key()?].into_iter().chain(std::iter::from_fn(|| self.unread_key())).collect())
+    }
+
+    fn unread_key(&mut self) -> Option<Key> {
+        let (key, length) = first_key(&self.unread)?;
+        self.unread.drain(..length);
+        Some(key)
     }
 }
 

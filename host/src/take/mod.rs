@@ -1,5 +1,6 @@
 //! Gives an exam on a terminal, or to a script, with a journal on disk.
 
+mod answering;
 mod correction;
 mod desk;
 mod editor;
@@ -19,6 +20,7 @@ pub use result::{find_result, read_result};
 use thetabox_core::{Admission, Bank, Command, ItemId, Key, MAX_TYPED, Summary};
 
 pub use crate::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS};
+use crate::tables::text::fold;
 use crate::{Error, Result, seal};
 
 /// The workspace of a [`HostKiosk`], with room for any number of excluded items.
@@ -166,7 +168,7 @@ fn act(
         Action::Void => desk.apply(Command::Void { sitting: number }),
         Action::CorrectId(examinee) => {
             let path = FileStore::path(sitting.journals, desk.bank, examinee);
-            if !summary.void && summary.examinee.trim() != examinee.trim() {
+            if !summary.void && fold(summary.examinee.trim()) != fold(examinee.trim()) {
                 correction::check_is_free(desk, sitting, examinee)?;
             }
             desk.apply(Command::CorrectId { sitting: number, examinee })?;

@@ -7,7 +7,7 @@ use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary,
 use crate::tables::printable;
 use crate::tables::text::counted;
 
-fn letter(place: usize) -> char {
+pub(super) fn letter(place: usize) -> char {
     char::from(b'A' + place as u8)
 }
 
@@ -118,11 +118,29 @@ pub(super) fn prompt(out: &mut impl Write, input: Input, options: usize, again: 
     out.flush()
 }
 
+/// Says that the scored questions were cut short, if they were, and what that costs.
+pub(super) fn shortfall(bank: &Bank<'_>, summary: &Summary) -> Option<String> {
+    let when = match (summary.outcome?.stop_reason, bank.written_questions(), bank.written_seconds()) {
+        (StopReason::Time, 1.., 0) => "The time ran out before the written questions. ",
+        (StopReason::Time, 1.., _) => "The time for the first part ran out. ",
+        (StopReason::Time | StopReason::Unfinished, ..) => "",
+        _ => return None,
+    };
+    let entry = if summary.has_entry { " What you typed last was not a valid answer." } else { "" };
+    let is_wrong = bank.rules().unfinished == Unfinished::Wrong;
+    let cost = if is_wrong { "count as wrong" } else { "are left out of your score" };
+    Some(format!(
+        "{when}You answered {}.{entry} The rest {cost}.",
+        counted(summary.answered.into(), "question")
+    ))
+}
+
 pub(super) fn report(
     out: &mut impl Write,
     bank: &Bank<'_>,
     summary: &Summary,
     report: &Report<'_>,
+    out_of: Option<usize>,
     code: &str,
 ) -> Result<()> {
     let ending = match summary.stop_reason() {
@@ -133,20 +151,18 @@ pub(super) fn report(
     };
     writeln!(out, "\n{ending}")?;
     if !summary.void {
-        score(out, bank, report)?;
+        shortfall(bank, summary).into_iter().try_for_each(|note| writeln!(out, "{note}"))?;
+        score(out, bank, report, out_of)?;
     }
     writeln!(out, "\nResult code:\n{code}")?;
     out.flush()
 }
 
-fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>) -> Result<()> {
+fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, out_of: Option<usize>) -> Result<()> {
     let shown = |score| bank.shown_score(score);
-    match report.score {
-        Some(score) if bank.model().is_none() => {
-            let possible = bank.scored_items().len().min(bank.rules().max_items.into());
-            writeln!(out, "Score: {} of {possible}", score.value)?;
-        }
-        Some(score) => writeln!(
+    match report.score.map(|score| (score, out_of)) {
+        Some((score, Some(out_of))) => writeln!(out, "Score: {} of {out_of}", score.value)?,
+        Some((score, None)) => writeln!(
             out,
             "Score: {} (95% interval {} to {})",
             shown(score.value),

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use thetabox_core::{Command, Error as CoreError, Screen};
 
-use super::desk::{Desk, unwritable};
+use super::desk::Desk;
 use super::editor::Editor;
 use super::keyboard::{Key, KeyByKey, Keyboard};
 use super::screen;
@@ -140,12 +140,14 @@ impl<W: Write> Desk<'_, W> {
     }
 
     fn page(&mut self) -> Result<Option<Page>> {
+        let shortfall = screen::shortfall(self.bank, &self.kiosk.summary(self.kiosk.sittings())?);
         let Screen::Writing(writing) = self.kiosk.screen()? else { return Ok(None) };
         let (question, answer) = (screen::plain(writing.question.text), screen::plain(writing.answer));
+        let note = shortfall.filter(|_| writing.place == 0).map(|note| note + "\n\n").unwrap_or_default();
         Ok(Some(Page {
             place: writing.place,
             heading: screen::written_heading(&writing, self.bank.written_questions()),
-            editor: Editor::new(question.replace('\t', " "), answer, writing.limit.into()),
+            editor: Editor::new(note + &question.replace('\t', " "), answer, writing.limit.into()),
             doubt: None,
         }))
     }
@@ -157,10 +159,6 @@ impl<W: Write> Desk<'_, W> {
     /// The time may have run out at the command before.
     fn apply_while_asking(&mut self, command: Command<'_>) -> Result<()> {
         if self.kiosk.is_asking() { self.apply(command) } else { Ok(()) }
-    }
-
-    fn show(&mut self, text: &str) -> Result<()> {
-        self.screen.write_all(text.as_bytes()).and_then(|()| self.screen.flush()).map_err(unwritable)
     }
 }
 

@@ -148,6 +148,7 @@ fn an_id_is_not_corrected_to_one_that_has_sat() {
     let before = scratch.succeeds("collect bank bank.journals");
     scratch.refuses("take bank --id 004 --correct-id 005", &["005 already has a sitting", "--id 005 --void"]);
     assert_eq!(scratch.succeeds("collect bank bank.journals"), before);
+    scratch.refuses("take bank --id 004 --correct-id ００５", &["already has a sitting"]);
     finish(&scratch, "--id 005 --void", 0);
     assert_eq!(exam.receipt(&finish(&scratch, "--id 004 --correct-id 005", 0)).examinee, "005");
     scratch.refuses("take bank --id 006 --correct-id 005", &["005 already has a sitting", "004.journal"]);

@@ -102,6 +102,28 @@ fn when_the_time_runs_out_the_text_so_far_is_the_answer() {
 }
 
 #[test]
+fn a_letter_without_enter_survives_kill_9_and_counts_when_the_first_part_runs_out() {
+    let exam = exam(&[40], "minutes = 1\nwritten.minutes = 0.95");
+    let scratch = exam.scratch();
+    Terminal::open(&scratch)
+        .shows("Your answer")
+        .types("?\n")
+        .shows("Please type")
+        .types("a\x7fｂ")
+        .shows("ｂ");
+    Terminal::open(&scratch)
+        .shows("): B")
+        .shows("The time for the first part ran out. You answered 1 question.")
+        .types("\x04y")
+        .shows("The exam is over.")
+        .shows("The rest count as wrong.")
+        .child
+        .wait()
+        .unwrap();
+    assert_eq!(exam.receipt(&scratch.succeeds("take bank --id 7 --export")).answers.len(), 1);
+}
+
+#[test]
 fn a_script_gives_a_line_for_each_answer() {
     let exam = exam(&[12, 5, 5], "");
     let scratch = exam.scratch();
