@@ -47,8 +47,7 @@ enum Action {
     Start { examinee: String, entropy: Vec<u8>, extra_seconds: u32, unix_time: u32 },
     Choose(u8),
     Type(String),
-    Select { number: usize, place: u8 },
-    Fill { number: usize, text: String },
+    Enter { number: usize, entry: Entered },
     Write { place: u8, text: String },
     Turn(u8),
     HandIn,
@@ -66,6 +65,13 @@ enum Action {
     Erase,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Entered {
+    Choice(u8),
+    Text(String),
+}
+
 impl Action {
     fn command(&self) -> Command<'_> {
         match *self {
@@ -75,8 +81,12 @@ impl Action {
             }
             Self::Choose(place) => Command::Choose(place),
             Self::Type(ref text) => Command::Type(text),
-            Self::Select { number, place } => Command::Enter { number, entry: Entry::Choice(place) },
-            Self::Fill { number, ref text } => Command::Enter { number, entry: Entry::Text(text) },
+            Self::Enter { number, entry: Entered::Choice(place) } => {
+                Command::Enter { number, entry: Entry::Choice(place) }
+            }
+            Self::Enter { number, entry: Entered::Text(ref text) } => {
+                Command::Enter { number, entry: Entry::Text(text) }
+            }
             Self::Write { place, ref text } => Command::Write { place, text },
             Self::Turn(place) => Command::Turn(place),
             Self::HandIn => Command::HandIn,

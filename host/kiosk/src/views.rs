@@ -66,7 +66,7 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
             "isEssay": writing.question.is_essay,
             "marks": writing.question.marks,
             "limit": writing.limit,
-            "answer": writing.answer,
+            "entry": writing.answer,
             "blank": writing.blank.as_slice(),
             "secondsLeft": writing.seconds_left,
         }),

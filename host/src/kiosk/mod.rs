@@ -17,8 +17,12 @@ use crate::take::{HostKiosk, MemoryStore};
 use crate::{Error, Result};
 
 const TEMPLATE: &str = include_str!("../../assets/kiosk/page.html");
-const STYLE: &str =
-    concat!(include_str!("../../assets/kiosk/base.css"), include_str!("../../assets/kiosk/screens.css"));
+const STYLE: &str = concat!(
+    include_str!("../../assets/kiosk/base.css"),
+    include_str!("../../assets/kiosk/controls.css"),
+    include_str!("../../assets/kiosk/screens.css"),
+    include_str!("../../assets/kiosk/question.css"),
+);
 const MODULE: &[u8] = include_bytes!("../../assets/kiosk/kiosk.wasm");
 
 /// An exam as a page.
@@ -57,14 +61,15 @@ impl<'a> Page<'a> {
 
     /// One file that runs from `file://` and makes no request.
     pub fn to_html(&self) -> Result<String> {
-        self.render(false)
+        self.render(None)
     }
 
     fn title(&self) -> &str {
         if self.bank.title().is_empty() { "thetabox" } else { self.bank.title() }
     }
 
-    fn render(&self, web_app: bool) -> Result<String> {
+    /// A web app has an `edition`.
+    fn render(&self, edition: Option<&str>) -> Result<String> {
         let script = script::joined();
         // Base 64 and JSON's punctuation alone, so nothing in it can end its script element.
         let contents = json!({
@@ -76,12 +81,12 @@ impl<'a> Page<'a> {
             title => self.title(),
             language => self.bank.language(),
             version => env!("CARGO_PKG_VERSION"),
-            policy => policy(&script, web_app),
+            policy => policy(&script, edition.is_some()),
             style => STYLE,
             module => BASE64.encode(MODULE),
             contents => contents.to_string(),
             script,
-            web_app,
+            edition,
         };
         // The name's ending turns escaping on.
         Environment::new()

@@ -6,8 +6,31 @@ macro_rules! modules {
 
 /// Each module comes after those whose values it uses while it loads.
 const MODULES: &[&str] = &modules![
-    "words-en", "words-ja", "display", "dom", "engine", "storage", "app", "forms", "bar", "entrance",
-    "question", "writing", "examinee", "results", "desk", "main"
+    "words-en",
+    "words-ja",
+    "display",
+    "dom",
+    "browser",
+    "guard",
+    "keys",
+    "fit",
+    "engine",
+    "storage",
+    "files",
+    "app",
+    "forms",
+    "people",
+    "bar",
+    "updates",
+    "entrance",
+    "picture",
+    "question",
+    "writing",
+    "examinee",
+    "corrections",
+    "results",
+    "desk",
+    "main"
 ];
 
 /// The modules without their imports, each of which is one line.

@@ -27,7 +27,8 @@ impl Page<'_> {
             ));
         }
 
-        let html = self.render(true)?;
+        let edition = HEXLOWER.encode(&Sha256::digest(self.to_html()?)[..8]);
+        let html = self.render(Some(&edition))?;
         let manifest = json!({
             "name": self.title(),
             "start_url": "./",
@@ -39,7 +40,8 @@ impl Page<'_> {
         // A browser fetches the other files again only when the worker changes.
         let release = json!({
             "bank": format!("{:016x}", self.bank.fingerprint()),
-            "edition": HEXLOWER.encode(&Sha256::digest(&html)[..8]),
+            "edition": edition,
+            "title": self.title(),
         });
         write_file(&folder.join("worker.js"), format!("{WORKER_START}{release};\n{WORKER}").as_bytes())?;
         write_file(&folder.join("icon.png"), ICON)?;

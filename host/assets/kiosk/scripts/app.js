@@ -1,13 +1,14 @@
 // What the page knows. Every action goes to the module, then to the disk, and only then to the screen.
 
-import { setDisplay } from "./display.js";
+import { display } from "./display.js";
 import { Refusal } from "./engine.js";
+import { downloadResults } from "./files.js";
 
-/** @import { About, Action, Draft, Engine, Person, Screen, Sitting } from "./engine.js" */
+/** @import { About, Action, Asking, Change, Clock, Engine, Person, Screen, Sitting, Writing } from "./engine.js" */
 /** @import { DeviceCheck, Shelf } from "./storage.js" */
 /**
  * The proctor's leave for one sitting to start.
- * @typedef {{ person?: Person, selfNamed: boolean, extraMinutes?: number, practising?: boolean }} Admission
+ * @typedef {{ person?: Person, selfNamed: boolean, typedMinutes: number, practising?: boolean }} Admission
  */
 
 /** How far the calendar may jump ahead of the running clock before the device is taken to have slept. */
@@ -25,8 +26,9 @@ export class App {
   screen = { kind: "idle" };
   /** @type {number | null} */
   secondsLeft = null;
-  /** @type {Draft | undefined} What has been typed since the last save. */
-  unsaved;
+  /** @type {Change[]} What the proctor has done that a full device could not store. */
+  unstored = [];
+  hasRecords = false;
   /** @type {Sitting[]} */
   sittings = [];
   lostRecords = 0;
@@ -39,17 +41,19 @@ export class App {
   /** @type {DeviceCheck | undefined} */
   check;
   checkWaived = false;
-  /** The display settings at the last hand-over, which come back after the sitting. */
-  proctorsDisplay = {};
+  deviceName = "";
   /** @type {{ bank: string, title: string }[]} */
   otherExams = [];
-  /** @type {boolean | undefined} Whether a web app has been installed; undefined for a file. */
-  installed;
 
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #calendarLead = Date.now() - performance.now();
+  #lastTick = { steady: performance.now(), calendar: Date.now() };
+  /** @type {Asking | Writing | undefined} The question whose entry has changed since the last save. */
+  #unsaved;
   #savedAt = 0;
+  #isLingering = false;
+  #proctorsDisplay = { ...display };
+  #examineesDisplay = { ...display };
 
   /**
    * @param {Engine} engine
@@ -80,40 +84,58 @@ export class App {
     return this.screen.kind === "idle" ? undefined : this.sittings[this.screen.sitting - 1];
   }
 
-  /**
-   * The roster's entry for an id, which a Japanese keyboard may have typed full-width.
-   * @param {string} id
-   */
-  listed(id) {
-    const folded = (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase();
-    const alike = this.roster?.filter((person) => folded(person.id) === folded(id)) ?? [];
-    return alike.length === 1 ? alike[0] : alike.find((person) => person.id === id);
+  /** The display settings of whoever the screen is for. */
+  get display() {
+    const isSeated = this.view === "examinee" && (this.admission ?? this.sitting);
+    return isSeated ? this.#examineesDisplay : this.#proctorsDisplay;
   }
 
-  /** @param {string} id */
-  hasSat(id) {
-    return this.sittings.some((sitting) => sitting.examinee === id && !sitting.void);
+  /** @param {Partial<typeof display>} changes */
+  async changeDisplay(changes) {
+    Object.assign(this.display, changes);
+    if (!this.sitting?.open) return;
+    const kept = { sitting: this.sitting.id, settings: this.#examineesDisplay };
+    // A setting is no reason to stop an exam.
+    await this.shelf.keep(`display ${this.about.bank}`, kept).catch(() => undefined);
   }
 
   /** @param {string} passphrase */
   async unlock(passphrase) {
-    this.engine.unlock(passphrase, await this.shelf.journal());
+    const [journal, kept] = await Promise.all([this.shelf.journal(), this.shelf.recall(`display ${this.about.bank}`)]);
+    this.engine.unlock(passphrase, journal);
     this.roster = this.engine.roster();
-    await this.#inTurn(async () => {
-      await this.#save();
-      this.#read(true);
-    });
+    await this.#inTurn(() => this.#apply([], true));
+    this.#examineesDisplay = kept && kept.sitting === this.sitting?.id ? kept.settings : { ...this.#proctorsDisplay };
   }
 
   async openDesk() {
     await this.#inTurn(() => this.#apply([], true));
-    if (this.screen.kind === "done") setDisplay(this.proctorsDisplay);
     this.show("desk");
+  }
+
+  /** @param {Admission} admission */
+  async admit(admission) {
+    if (this.screen.kind === "done") await this.act("dismiss");
+    this.admission = admission;
+    this.#examineesDisplay = { ...this.#proctorsDisplay };
+    this.show("examinee");
   }
 
   /** @param {Action[]} actions */
   act(...actions) {
     return this.#inTurn(() => this.#apply(actions));
+  }
+
+  /**
+   * Takes what the examinee has ticked or typed, for a question of any kind. A screen that is drawn again shows it.
+   * @template {Asking | Writing} Question
+   * @param {Question} question
+   * @param {Question["entry"]} entry
+   */
+  enter(question, entry) {
+    question.entry = entry;
+    this.#unsaved = question;
+    if (question.kind === "question") void this.tick();
   }
 
   /**
@@ -130,33 +152,54 @@ export class App {
    * @param {number} extraMinutes
    */
   async start(person, extraMinutes) {
-    await this.shelf.proveRoom().catch(({ message }) => Promise.reject(new Refusal({ cause: "journalFull", message })));
+    await this.proveRoom();
     const entropy = [...crypto.getRandomValues(new Uint8Array(32))];
-    const unixTime = Math.min(Math.max(Math.floor(Date.now() / 1000), 0), 2 ** 32 - 1);
-    this.unsaved = undefined;
+    const unixTime = unixTimeOf(Date.now());
     await this.act({ start: { examinee: person.id, entropy, extraSeconds: 60 * extraMinutes, unixTime } });
     this.admission = undefined;
+    await this.changeDisplay({});
   }
 
-  /** Runs the clock, and says whether that paused the exam or ended a part of it. */
+  proveRoom() {
+    return this.shelf
+      .proveRoom()
+      .catch(({ message }) => Promise.reject(new Refusal({ cause: "journalFull", message })));
+  }
+
+  /**
+   * Keeps the clock from running out while the proctor decides on more time.
+   * @param {() => Promise<unknown>} decide
+   */
+  async lingering(decide) {
+    this.#isLingering = true;
+    await decide().finally(() => (this.#isLingering = false));
+  }
+
+  /** Runs the clock, and draws the screen again if that paused the exam or ended a part of it. */
   tick() {
-    const lead = Date.now() - performance.now();
+    const [last, now] = [this.#lastTick, { steady: performance.now(), calendar: Date.now() }];
+    this.#lastTick = now;
     // Many devices stop the running clock while they sleep, which would be free thinking time.
-    const slept = lead - this.#calendarLead > SLEEP_MILLISECONDS;
-    this.#calendarLead = lead;
+    const slept = now.calendar - last.calendar - (now.steady - last.steady) > SLEEP_MILLISECONDS;
     return this.#inTurn(async () => {
-      if (!this.isAsking) return false;
+      if (!this.isAsking) return;
+      const steady = performance.now();
       // In the last seconds any tick may be the one that ends the exam.
-      const isDue =
-        slept || performance.now() - this.#savedAt > SAVE_MILLISECONDS || (this.secondsLeft ?? Infinity) <= 2;
-      let clock = (isDue && this.#write()) || this.engine.apply(performance.now(), "tick");
-      if (slept && clock.asking) clock = this.engine.apply(performance.now(), "pause");
+      const isDue = slept || steady - this.#savedAt > SAVE_MILLISECONDS || (this.secondsLeft ?? Infinity) <= 2;
+      if (isDue || this.screen.kind === "question") this.#saveEntry(steady);
+      let clock = this.engine.apply(steady, this.#isLingering ? "linger" : "tick");
+      if (slept && clock.asking) clock = this.engine.apply(steady, "pause", unixTimeOf(last.calendar));
       await this.#save();
       this.secondsLeft = clock.secondsLeft;
-      const hasMoved = !clock.asking || clock.writing !== (this.screen.kind === "writing");
-      if (hasMoved) this.#read(true);
-      return hasMoved;
+      if (!this.#hasMoved(clock)) return;
+      this.#read(true);
+      this.draw();
     });
+  }
+
+  /** @param {Clock} clock */
+  #hasMoved({ asking, writing }) {
+    return !asking || writing !== (this.screen.kind === "writing");
   }
 
   /**
@@ -172,39 +215,67 @@ export class App {
 
   /** @param {Action[]} actions */
   async #apply(actions, everything = this.view === "desk") {
+    const steady = performance.now();
     try {
-      // The time may run out at the write, which leaves the actions with no sitting to act on.
-      const isOver = this.#write()?.asking === false;
-      for (const action of isOver ? [] : actions) this.engine.apply(performance.now(), action);
+      const clock = this.#saveEntry(steady);
+      if (this.#isLingering) this.engine.apply(steady, "linger");
+      // The time may run out at the save, which leaves the actions with no question to act on.
+      for (const action of clock && this.#hasMoved(clock) ? [] : actions) {
+        this.engine.apply(steady, action, unixTimeOf(Date.now()));
+      }
     } finally {
       await this.#save();
     }
     this.#read(everything);
   }
 
-  /** Hands the module what has been typed, if anything has. */
-  #write() {
-    const write = this.unsaved;
-    if (!write || this.screen.kind !== "writing") return undefined;
-    const clock = this.engine.apply(performance.now(), { write });
-    [this.unsaved, this.#savedAt] = [undefined, performance.now()];
-    // The box is filled from this if the screen is drawn again.
-    if (write.place === this.screen.place) this.screen.answer = write.text;
-    return clock;
+  /**
+   * Hands the module what has been ticked or typed, if anything has.
+   * @param {number} steady
+   */
+  #saveEntry(steady) {
+    const question = this.#unsaved;
+    this.#unsaved = undefined;
+    if (!question || !this.isAsking) return undefined;
+    this.#savedAt = steady;
+    // Half of a surrogate pair is no character, and the module would refuse all of the text for it.
+    const text = String(question.entry).replace(/\p{Surrogate}/gu, "\ufffd");
+    if (question.kind === "writing") return this.engine.apply(steady, { write: { place: question.place, text } });
+    const entry = typeof question.entry === "number" ? question.entry : text;
+    return this.engine.apply(steady, { enter: { number: question.number, entry } });
   }
 
-  #save() {
-    return this.shelf.save(this.engine.takeChanges()).catch((error) => Promise.reject(new NotSaved(error)));
+  async #save() {
+    const changes = this.engine.takeChanges();
+    if (changes.length === 0) return;
+    this.unstored.push(...changes);
+    try {
+      await this.shelf.save(this.unstored);
+      this.unstored = [];
+    } catch (error) {
+      // The proctor of a full device must get as far as erasing. No question is shown until all of this is stored.
+      const isAsking = ["question", "writing"].includes(this.engine.screen().kind);
+      if (isAsking || this.view === "examinee") throw new NotSaved(String(error));
+    }
   }
 
   /** @param {boolean} everything The list of sittings takes a pass over the whole journal. */
   #read(everything) {
-    const before = this.screen.kind;
+    const [{ kind }, before] = [this.screen, this.sittings];
     this.screen = this.engine.screen();
     this.secondsLeft = "secondsLeft" in this.screen ? this.screen.secondsLeft : null;
-    if (this.screen.kind === "done") this.unsaved = undefined;
-    if (everything || this.screen.kind !== before) {
-      ({ sittings: this.sittings, lostRecords: this.lostRecords } = this.engine.sittings());
+    if (!everything && this.screen.kind === kind) return;
+    ({ sittings: this.sittings, lostRecords: this.lostRecords } = this.engine.sittings());
+    this.hasRecords = this.sittings.length > 0;
+    // A browser may clear its store, or keep one for each copy of the page, so a new or amended result leaves at once.
+    for (const [place, sitting] of this.sittings.entries()) {
+      const hasChanged = place < before.length && before[place].revision !== sitting.revision;
+      if (hasChanged && !sitting.open) downloadResults(this, [sitting], `no${sitting.sitting}`);
     }
   }
+}
+
+/** @param {number} milliseconds Since 1970. */
+function unixTimeOf(milliseconds) {
+  return Math.min(Math.max(Math.floor(milliseconds / 1000), 0), 2 ** 32 - 1);
 }

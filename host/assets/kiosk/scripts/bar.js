@@ -2,7 +2,9 @@
 
 import { display, minutesAndSeconds, say, setDisplay } from "./display.js";
 import { button, choice, h, icon } from "./dom.js";
+import { keepWordsWhole } from "./fit.js";
 import { ask, openDialog, passphraseField } from "./forms.js";
+import { listed } from "./people.js";
 
 /** @import { App } from "./app.js" */
 
@@ -12,13 +14,13 @@ const WARNINGS = [1, 5];
 /** @param {App} app */
 export function bar(app) {
   const id = app.admission?.person?.id ?? app.sitting?.examinee;
-  const who = app.view === "examinee" && id !== undefined && [id, app.listed(id)?.name].join("  ").trim();
+  const who = app.view === "examinee" && id !== undefined && [id, listed(app, id)?.name].join("  ").trim();
   /** @type {(symbol: import("./dom.js").Icon, label: string, click: () => unknown) => HTMLElement} */
   const tool = (symbol, label, click) =>
     h("button", { type: "button", "aria-label": label, click }, icon(symbol), h("span", {}, label));
   return h(
     "header",
-    {},
+    { class: app.view === "desk" && "proctors" },
     h(
       "div",
       { class: "names" },
@@ -45,13 +47,31 @@ export function drawTimer({ secondsLeft }) {
   announcer.textContent = count ? say("minutesLeft", { count: Math.ceil((secondsLeft ?? 0) / 60) }) : "";
 }
 
-/** @param {App} app */
-async function callProctor(app) {
+/**
+ * Opens the proctor's screen for whoever has the passphrase.
+ * @param {App} app
+ */
+export async function callProctor(app) {
   const passphrase = passphraseField();
   const submit = async () => app.engine.verify(await passphrase.take());
   const warning = app.isAsking && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
   const question = { title: say("proctorOnly"), yes: say("open"), submit };
   if (!app.about.sealed || (await ask(question, warning, passphrase.box))) await app.openDesk();
+}
+
+/**
+ * Draws the same screen again, with whatever has been ticked or typed on it.
+ * @param {App} app
+ */
+function redraw(app) {
+  const inputs = () => [.../** @type {HTMLElement} */ (document.querySelector("main")).querySelectorAll("input")];
+  const before = inputs();
+  app.draw();
+  for (const [place, input] of inputs().entries()) {
+    const { value, checked } = before[place];
+    if (input.value === value && input.checked === checked) continue;
+    Object.assign(input, { value, checked }).dispatchEvent(new Event("input", { bubbles: true }));
+  }
 }
 
 /** @param {App} app */
@@ -61,9 +81,10 @@ function chooseDisplay(app) {
   const setting = (name, options) => {
     const choices = options.map(([value, label]) => {
       const change = () => {
-        setDisplay({ [name]: value });
-        if (name !== "language") return;
-        app.draw();
+        void app.changeDisplay({ [name]: value });
+        setDisplay(app.display);
+        if (name !== "language") return keepWordsWhole();
+        redraw(app);
         fillDialog();
         /** @type {HTMLElement} */ (dialog.querySelector("[name=language]:checked")).focus();
       };

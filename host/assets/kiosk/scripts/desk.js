@@ -1,11 +1,13 @@
 // The proctor's screen: the next examinee, or the sitting under way.
 
-import { display, say } from "./display.js";
+import { actOnceConfirmed, corrections } from "./corrections.js";
+import { say } from "./display.js";
 import { button, facts, field, h, notice } from "./dom.js";
 import { readiness } from "./entrance.js";
-import { identify } from "./examinee.js";
 import { ask, form, minutesField, submitButton } from "./forms.js";
-import { actOnceConfirmed, badge, corrections, resultsCard } from "./results.js";
+import { identify, isAdmitted, listed } from "./people.js";
+import { badge, resultsCard } from "./results.js";
+import { openButton, updateNotice } from "./updates.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Sitting } from "./engine.js" */
@@ -30,10 +32,12 @@ export function deskScreen(app) {
       ),
     ),
     lostRecords > 0 && notice("serious", say("lostRecords", { count: lostRecords })),
-    ...otherExams.map((exam) => notice("caution", say("otherExam", exam))),
+    app.unstored.length > 0 && notice("serious", say("unstored")),
+    updateNotice(app),
+    ...otherExams.flatMap((exam) => [notice("caution", say("otherExam", exam)), openButton(app, exam, "openOther")]),
     sitting?.open ? sittingCard(app, sitting) : admissionCard(app),
     resultsCard(app),
-    ...readiness(app),
+    readiness(app),
   );
 }
 
@@ -41,14 +45,18 @@ export function deskScreen(app) {
 function admissionCard(app) {
   const id = field("examinee", say("examineeId"), { hint: say("idHint"), list: app.roster ? "roster" : undefined });
   const extra = minutesField(say("extraMinutes"), { hint: app.roster ? say("extraHint") : undefined });
+  const entitlement = h("div", { role: "status" });
+  id.input.addEventListener("input", () => {
+    const { name, id: listedId, extraMinutes: count = 0 } = listed(app, id.input.value.trim()) ?? {};
+    const text = say("entitled", { name: name || listedId || "", count });
+    entitlement.replaceChildren(...(count > 0 && app.about.seconds > 0 ? [notice("plain", text)] : []));
+  });
   const handOver = async () => {
     const person = id.input.value.trim() ? identify(app, id.input.value) : undefined;
-    if (!(await isDeviceTrusted(app)) || (person && !(await isAdmitted(app, person.id)))) return;
-    if (app.screen.kind === "done") await app.act("dismiss");
-    const extraMinutes = extra.input.value ? extra.input.valueAsNumber : undefined;
-    app.admission = { person, selfNamed: !person, extraMinutes };
-    app.proctorsDisplay = { ...display };
-    app.show("examinee");
+    const [typedMinutes, count] = [extra.input.valueAsNumber, person?.extraMinutes ?? 0];
+    const aboutTime = typedMinutes < count && say("extraTooLittle", { count, typedMinutes });
+    if (!(await isDeviceTrusted(app)) || (person && !(await isAdmitted(app, person, aboutTime)))) return;
+    await app.admit({ person, selfNamed: !person, typedMinutes: typedMinutes || 0 });
   };
   const names = app.roster?.map((person) => h("option", { value: person.id }, person.name));
   return h(
@@ -58,6 +66,7 @@ function admissionCard(app) {
     form(
       handOver,
       h("div", { class: "fields" }, id.box, app.about.seconds > 0 && extra.box),
+      entitlement,
       names && h("datalist", { id: "roster" }, ...names),
       h("div", { class: "row end" }, submitButton(say("handOver"))),
     ),
@@ -69,16 +78,6 @@ async function isDeviceTrusted(app) {
   if (app.check?.passed) return true;
   const question = { title: say("checkSkipTitle"), yes: say("checkSkip"), kind: "danger" };
   return (app.checkWaived ||= await ask(question, h("p", {}, say("checkSkipText"))));
-}
-
-/**
- * @param {App} app
- * @param {string} id
- */
-async function isAdmitted(app, id) {
-  const doubts = [app.roster && !app.listed(id) && say("admitUnlisted"), app.hasSat(id) && say("admitAgain")];
-  const reasons = doubts.flatMap((doubt) => (doubt ? [h("p", {}, doubt)] : []));
-  return reasons.length === 0 || ask({ title: say("admitTitle", { id }), yes: say("admit") }, ...reasons);
 }
 
 /**
@@ -100,11 +99,11 @@ function sittingCard(app, sitting) {
   const addTime = () => {
     const { input, box } = minutesField(say("minutesToAdd"), { min: 1, value: 5, required: true });
     const question = { title: say("addTime"), yes: say("addTime") };
-    return actOnceConfirmed(app, question, () => [{ addTime: 60 * input.valueAsNumber }], box);
+    return app.lingering(() => actOnceConfirmed(app, question, () => [{ addTime: 60 * input.valueAsNumber }], box));
   };
   const end = () => {
     const question = { title: say("endTitle", { id }), yes: say("end"), kind: "danger" };
-    return actOnceConfirmed(app, question, () => ["end"], h("p", {}, say("endText")));
+    return actOnceConfirmed(app, { ...question, life: "lapses" }, () => ["end"], h("p", {}, say("endText")));
   };
   return h(
     "section",
@@ -112,7 +111,7 @@ function sittingCard(app, sitting) {
     h(
       "div",
       { class: "row" },
-      h("h2", { dir: "auto" }, app.listed(id)?.name || id),
+      h("h2", { dir: "auto" }, listed(app, id)?.name || id),
       badge(state === "running" ? "plain" : "caution", say(state)),
     ),
     facts([

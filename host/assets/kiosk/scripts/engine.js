@@ -10,25 +10,28 @@
  * @typedef {"finished" | "timeUp" | "unfinished"} Ending
  * @typedef {{ text: string, options: string[], input: "choice" | "number" | "text",
  *   image: { url: string, alt: string } | null }} Wording
- * @typedef {Wording & { kind: "question", sitting: number, number: number, secondsLeft: number | null }} Asking
+ * @typedef {Wording & { kind: "question", sitting: number, number: number, entry: Entry | null,
+ *   secondsLeft: number | null }} Asking
  * @typedef {Pick<Wording, "text" | "image"> & { kind: "writing", sitting: number, place: number, isEssay: boolean,
- *   marks: number | null, limit: number, answer: string, blank: number[], secondsLeft: number | null }} Writing
- * @typedef {{ place: number, text: string }} Draft
+ *   marks: number | null, limit: number, entry: string, blank: number[], secondsLeft: number | null }} Writing
+ * @typedef {number | string} Entry An option's place on the screen, or typed text.
  * @typedef {{ asking: boolean, writing: boolean, secondsLeft: number | null }} Clock
  * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
  * @typedef {{ kind: "done", sitting: number, ending: Ending,
- *   marks: { score: string | null, grade: string | null } | null }} Done
+ *   marks: { score: string | null, outOf: number | null, grade: string | null } | null }} Done
  * @typedef {{ kind: "idle" } | Asking | Writing | Held | Done} Screen
  * @typedef {{ sitting: number, id: string, examinee: string, unixTime: number, answered: number,
  *   ending: Ending | null, open: boolean, void: boolean, exported: boolean, interruptions: number,
- *   revision: number }} Sitting
+ *   revision: number, scoredEnding: Ending | null, hasEntry: boolean, entitledSeconds: number }} Sitting
  * @typedef {{ examinee: string, entropy: number[], extraSeconds: number, unixTime: number }} Start
  * @typedef {{ choose: number } | { type: string }} Answer
  * @typedef {"tick" | "dismiss" | "pause" | "resume" | "end" | "erase" | Answer | { start: Start }
  *   | { addTime: number } | { correctId: { sitting: number, examinee: string } } | { void: { sitting: number } }
- *   | { confirmExport: { sitting: number, revision: number } } | { write: Draft } | { turn: number }
- *   | "handIn"} Action
- * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"} Cause
+ *   | { confirmExport: { sitting: number, revision: number } } | { retractExport: { sitting: number } }
+ *   | { enter: { number: number, entry: Entry } } | { write: { place: number, text: string } } | { turn: number }
+ *   | "handIn" | "linger" | { entitle: number }} Action
+ * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"
+ *   | "alreadyOver"} Cause
  * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
  *   kiosk_length(): number }} Exports
  */
@@ -86,8 +89,9 @@ export class Engine {
   /** @type {(passphrase: string) => void} */
   verify = (passphrase) => this.#call({ verify: { passphrase: passphrase.normalize("NFKC") } });
 
-  /** @type {(milliseconds: number, action: Action) => Clock} */
-  apply = (milliseconds, action) => this.#call({ apply: { milliseconds: Math.floor(milliseconds), action } });
+  /** @type {(milliseconds: number, action: Action, unixTime?: number) => Clock} */
+  apply = (milliseconds, action, unixTime) =>
+    this.#call({ apply: { milliseconds: Math.floor(milliseconds), action, unixTime } });
 
   /** @type {() => Screen} */
   screen = () => this.#call("screen");

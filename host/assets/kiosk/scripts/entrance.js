@@ -2,12 +2,17 @@
 
 import { dateAndTime, say } from "./display.js";
 import { button, h, notice, panel } from "./dom.js";
-import { form, passphraseField, submitButton } from "./forms.js";
+import { Refusal } from "./engine.js";
+import { download } from "./files.js";
+import { form, passphraseField, refusal, submitButton } from "./forms.js";
+import { updateNotice } from "./updates.js";
 
 /** @import { App } from "./app.js" */
 
 /** Where a tab notes the mark that it saved. The note lasts through a reload, but not beyond the tab. */
 const OWN_MARK = "thetabox mark";
+/** Not `.txt`, which `collect` would take for a damaged result. */
+const TEST_FILE = "thetabox-check.md";
 
 /** @param {App} app */
 export function lockScreen(app) {
@@ -24,7 +29,8 @@ export function lockScreen(app) {
       sealed ? passphrase.box : notice("caution", say("unsealed")),
       submitButton(say(sealed ? "unlock" : "open")),
     ),
-    ...readiness(app),
+    updateNotice(app),
+    readiness(app),
     button(say("deviceCheck"), () => app.show("deviceCheck"), "plain", "tablet"),
   );
 }
@@ -33,37 +39,58 @@ export function lockScreen(app) {
  * Whether the device can be relied on.
  * @param {App} app
  */
-export function readiness({ check, installed }) {
-  return [
-    check?.passed
-      ? notice("good", say("checkPassed", { time: dateAndTime(check.passed) }))
-      : notice("caution", say("checkMissing")),
-    installed === true && notice("good", say("offlineReady")),
-    installed === false && notice("caution", say("offlineMissing")),
-  ];
+export function readiness({ check }) {
+  return check?.passed
+    ? notice("good", say("checkPassed", { time: dateAndTime(check.passed) }))
+    : notice("caution", say("checkMissing"));
+}
+
+/**
+ * Whether a check awaits its second half. An earlier pass stands meanwhile.
+ * @param {App} app
+ */
+export function isChecking({ check }) {
+  return check !== undefined && (!check.passed || check.again);
+}
+
+/**
+ * Tries what a sitting needs beyond the page's starting: room, the memory to stretch a passphrase in, and downloads.
+ * @param {App} app
+ */
+async function tryNeeds(app) {
+  await app.proveRoom();
+  try {
+    app.engine.verify("a wrong passphrase takes as much memory");
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw refusal("noMemory");
+  }
+  download(TEST_FILE, `${say("checkFile")}\n`);
 }
 
 /** @param {App} app */
 export function deviceCheckScreen(app) {
   const { check } = app;
   const save = async (/** @type {import("./storage.js").DeviceCheck} */ next) => {
-    await app.shelf.saveDeviceCheck(next);
+    await app.shelf.keep("check", next).catch(() => Promise.reject(refusal("noRoom")));
     app.check = next;
     app.draw();
   };
-  const mark = () => {
+  const mark = async () => {
+    await tryNeeds(app);
     const token = crypto.randomUUID();
     sessionStorage.setItem(OWN_MARK, token);
-    return save({ token, written: Date.now() });
+    await save({ token, written: Date.now(), passed: check?.passed, again: true });
   };
   const stage = () => {
-    if (!check) return [button(say("checkSave"), mark, "primary")];
-    if (check.passed) return [...readiness(app), button(say("checkAgain"), mark)];
-    if (check.token === sessionStorage.getItem(OWN_MARK)) return [notice("plain", say("checkSaved"))];
+    if (!check) return [form(mark, submitButton(say("checkSave")))];
+    if (!isChecking(app)) return [readiness(app), form(mark, submitButton(say("checkAgain"), ""))];
+    if (check.token === sessionStorage.getItem(OWN_MARK)) {
+      return [notice("good", say("checkNeeds")), notice("plain", say("checkSaved", { name: TEST_FILE }))];
+    }
     // A page can tell a new tab from a reload, but not from a restart.
     return [
       notice("plain", say("checkFound", { time: dateAndTime(check.written) })),
-      button(say("checkYes"), () => save({ ...check, passed: Date.now() }), "primary"),
+      button(say("checkYes"), () => save({ ...check, passed: Date.now(), again: false }), "primary"),
     ];
   };
   const steps = [say("checkStep1"), say("checkStep2"), say("checkStep3")];

@@ -2,19 +2,19 @@
 
 import { minutesAndSeconds, say } from "./display.js";
 import { button, facts, field, h, notice, panel } from "./dom.js";
-import { Refusal } from "./engine.js";
 import { form, refusal, submitButton } from "./forms.js";
+import { extraMinutesOf, identify, listed, sittingOf } from "./people.js";
 import { questionCard } from "./question.js";
 import { writingScreen } from "./writing.js";
 
 /** @import { Admission, App } from "./app.js" */
-/** @import { Asking, Done, Person } from "./engine.js" */
+/** @import { Answer, Asking, Done, Person } from "./engine.js" */
 
 /** @param {App} app */
 export function examineeScreen(app) {
   const { screen, admission } = app;
   if (screen.kind === "question") return askingScreen(app, screen);
-  if (screen.kind === "writing") return writingScreen(app, screen);
+  if (screen.kind === "writing") return writingScreen(app, screen, screen.place === 0 && shortfall(app));
   if (screen.kind === "done") return doneScreen(app, app.sitting?.void ? { ...screen, marks: null } : screen);
   if (screen.kind === "held") {
     const title = say(screen.interrupted ? "interruptedTitle" : "pausedTitle");
@@ -26,18 +26,22 @@ export function examineeScreen(app) {
 }
 
 /**
- * Who a typed id stands for.
+ * Says that the scored questions were cut short, if they were, and what that costs.
  * @param {App} app
- * @param {string} typed
- * @returns {Person}
  */
-export function identify(app, typed) {
-  try {
-    const id = app.engine.checkId(typed);
-    return app.listed(id) ?? { id, name: "", extraMinutes: 0 };
-  } catch (error) {
-    throw error instanceof Refusal ? refusal("badId") : error;
-  }
+function shortfall({ sitting, about }) {
+  if (!sitting?.scoredEnding || sitting.scoredEnding === "finished" || sitting.void || about.longest === 0)
+    return false;
+  const ranOutBeforeWriting = sitting.scoredEnding === "timeUp" && about.written > 0;
+  const sentences = [
+    ranOutBeforeWriting && say(about.writtenSeconds > 0 ? "firstPartOver" : "writtenUnreached"),
+    say("youAnswered", { count: sitting.answered }),
+    sitting.hasEntry && say("entryRefused"),
+    say(about.unreachedAreWrong ? "restWrong" : "restLeftOut"),
+  ];
+  const element = notice("caution", sentences.filter(Boolean).join(say("betweenSentences")));
+  element.setAttribute("role", "alert");
+  return element;
 }
 
 /**
@@ -45,11 +49,11 @@ export function identify(app, typed) {
  * @param {Admission} admission
  */
 function signInScreen(app, admission) {
-  const { input, box } = field("examinee", say("examineeId"), { required: true });
+  const { input, box } = field("examinee", say("examineeId"), { required: true, "data-focus": true });
   const signIn = () => {
     const person = identify(app, input.value);
-    if (app.roster && !app.listed(person.id)) throw refusal("notListed");
-    if (app.hasSat(person.id)) throw refusal("satAlready");
+    if (app.roster && !listed(app, person.id)) throw refusal("notListed");
+    if (sittingOf(app, person.id)) throw refusal("satAlready");
     admission.person = person;
     app.draw();
   };
@@ -63,10 +67,15 @@ function signInScreen(app, admission) {
  */
 function welcomeScreen(app, admission, person) {
   const { seconds, longest, mayStopEarly, unreachedAreWrong, written, writtenSeconds } = app.about;
-  const extraMinutes = admission.extraMinutes ?? person.extraMinutes;
+  const extraMinutes = extraMinutesOf(person, admission.typedMinutes);
   const spoken = (/** @type {number} */ span) =>
     span % 60 ? minutesAndSeconds(span) : say("minutes", { count: span / 60 });
-  const scoredRules = [say("ruleForward"), say("ruleGuess"), seconds > 0 && unreachedAreWrong && say("ruleUnreached")];
+  const scoredRules = [
+    say("ruleForward"),
+    say("ruleGuess"),
+    seconds > 0 && say("ruleEntry"),
+    seconds > 0 && unreachedAreWrong && say("ruleUnreached"),
+  ];
   const writtenRules = [
     say(longest > 0 ? "ruleWrittenLast" : "ruleWritten"),
     longest > 0 &&
@@ -89,6 +98,7 @@ function welcomeScreen(app, admission, person) {
       longest > 0 && [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
       written > 0 && [say("writtenQuestions"), String(written)],
       [say("time"), seconds > 0 ? spoken(seconds + writtenSeconds + 60 * extraMinutes) : say("untimed")],
+      seconds > 0 && extraMinutes > 0 && [say("extraIncluded"), spoken(60 * extraMinutes)],
     ]),
     h("ul", { class: "points" }, ...rules.map((rule) => rule && h("li", {}, rule))),
     admission.practising === false && notice("good", say("practiceDone")),
@@ -132,10 +142,11 @@ function askingScreen(app, asking) {
     progress: (asking.number - 1) / longest,
     language,
   };
-  return questionCard(asking, frame, async (answer) => {
+  const confirm = async (/** @type {Answer} */ answer) => {
     await app.answer(asking, answer);
     app.draw();
-  });
+  };
+  return questionCard(asking, frame, confirm, (entry) => app.enter(asking, entry));
 }
 
 /**
@@ -143,13 +154,22 @@ function askingScreen(app, asking) {
  * @param {Done} done
  */
 function doneScreen(app, { ending, marks }) {
-  const shown = /** @type {const} */ (["score", "grade"]).flatMap((name) =>
-    marks?.[name] ? [/** @type {[string, string]} */ ([say(name), marks[name]])] : [],
-  );
-  const symbol = ending === "timeUp" ? "clock" : "check";
+  const { score, outOf, grade } = marks ?? {};
+  const cutShort = shortfall(app);
+  const title = say(ending === "finished" && cutShort ? "handedInTitle" : `${ending}Title`);
   return panel(
-    { symbol, tone: "good", title: say(`${ending}Title`), text: say("doneText") },
-    shown.length > 0 && facts(shown),
-    shown.length > 0 && app.about.written > 0 && notice("plain", say("markedLater")),
+    {
+      symbol: ending === "timeUp" ? "clock" : "check",
+      tone: cutShort ? "plain" : "good",
+      title,
+      text: say("doneText"),
+    },
+    cutShort,
+    Boolean(score || grade) &&
+      facts([
+        !!score && [say("score"), outOf ? say("scoreOf", { score, outOf }) : score],
+        !!grade && [say("grade"), grade],
+      ]),
+    Boolean(score || grade) && app.about.written > 0 && notice("plain", say("markedLater")),
   );
 }

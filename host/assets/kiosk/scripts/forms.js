@@ -3,8 +3,14 @@
 import { say } from "./display.js";
 import { button, field, h, notice } from "./dom.js";
 import { Refusal } from "./engine.js";
+import { keepWordsWhole } from "./fit.js";
+import { raiseGuard } from "./guard.js";
 
 /** @import { Child } from "./dom.js" */
+/**
+ * A dialog closes with the proctor's screen. One that "lapses" closes with any screen, and one that "stays" with none.
+ * @typedef {"lapses" | "stays"} Life
+ */
 
 /**
  * A form that is submitted once at a time. A refusal appears above its last child.
@@ -16,8 +22,8 @@ export function form(submit, ...children) {
   const element = h("form", { class: "stack" }, ...children.slice(0, -1), complaint, children.at(-1));
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (element.ariaBusy) return;
-    element.ariaBusy = "true";
+    if (element.hasAttribute("aria-busy")) return;
+    element.setAttribute("aria-busy", "true");
     complaint.replaceChildren();
     try {
       await submit();
@@ -25,8 +31,10 @@ export function form(submit, ...children) {
       if (!(error instanceof Refusal)) throw error;
       complaint.append(refusalNotice(error));
       element.querySelector("input")?.select();
+      keepWordsWhole();
+      complaint.scrollIntoView({ block: "nearest" });
     } finally {
-      element.ariaBusy = null;
+      element.removeAttribute("aria-busy");
     }
   });
   return element;
@@ -72,11 +80,17 @@ export function submitButton(label, kind = "primary") {
   return h("button", { type: "submit", class: kind }, label);
 }
 
-/** Shows a dialog, which leaves nothing behind when it closes. */
-export function openDialog() {
+/**
+ * Shows a dialog, which leaves nothing behind when it closes.
+ * @param {Life} [life]
+ */
+export function openDialog(life) {
   const id = `dialog-${document.querySelectorAll("dialog").length}`;
-  const dialog = h("dialog", { "aria-labelledby": id });
-  dialog.addEventListener("close", () => dialog.remove());
+  const dialog = h("dialog", { "aria-labelledby": id, class: life });
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    raiseGuard();
+  });
   document.body.append(dialog);
   /** @type {(title: string, ...children: Child[]) => void} */
   const show = (title, ...children) => {
@@ -84,22 +98,24 @@ export function openDialog() {
     dialog.replaceChildren(h("div", { class: "stack" }, heading, ...children));
     (dialog.querySelector(".field input") ?? heading).setAttribute("autofocus", "");
     if (!dialog.open) dialog.showModal();
+    keepWordsWhole();
+    raiseGuard();
   };
   return { dialog, show };
 }
 
-export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+export function closeDialogs(selector = "*") {
+  for (const dialog of document.querySelectorAll("dialog")) if (dialog.matches(selector)) dialog.close();
 }
 
 /**
  * Asks in a dialog, and says whether `submit` was carried out.
- * @param {{ title: string, yes: string, no?: string, kind?: string, submit?: () => unknown }} question
+ * @param {{ title: string, yes: string, no?: string, kind?: string, life?: Life, submit?: () => unknown }} question
  * @param {Child[]} children
  * @returns {Promise<boolean>}
  */
-export function ask({ title, yes, no = say("cancel"), kind, submit }, ...children) {
-  const { dialog, show } = openDialog();
+export function ask({ title, yes, no = say("cancel"), kind, life, submit }, ...children) {
+  const { dialog, show } = openDialog(life);
   const buttons = h(
     "div",
     { class: "row end" },
@@ -117,7 +133,7 @@ export function ask({ title, yes, no = say("cancel"), kind, submit }, ...childre
 /** A box for the passphrase, which `take` empties. */
 export function passphraseField() {
   // A browser that took this for a password would offer to save it, and then fill it in for examinees.
-  const attributes = { type: "password", autocomplete: "one-time-code", required: true };
+  const attributes = { type: "password", autocomplete: "one-time-code", required: true, "data-focus": true };
   const { input, box } = field("passphrase", say("passphrase"), attributes);
   // Input methods for Japanese are switched off in a hidden field.
   const toggle = button(say("showPassphrase"), () => {

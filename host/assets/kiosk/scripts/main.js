@@ -2,15 +2,20 @@
 
 import { App, NotSaved } from "./app.js";
 import { bar, drawTimer } from "./bar.js";
+import { lacking } from "./browser.js";
 import { deskScreen } from "./desk.js";
 import { say, setDisplay } from "./display.js";
 import { button, h, panel } from "./dom.js";
 import { Engine, Refusal } from "./engine.js";
-import { deviceCheckScreen, lockScreen } from "./entrance.js";
+import { deviceCheckScreen, isChecking, lockScreen } from "./entrance.js";
 import { examineeScreen } from "./examinee.js";
+import { randomName } from "./files.js";
+import { keepWordsWhole } from "./fit.js";
 import { closeDialogs, showRefusal } from "./forms.js";
-import { chooseByLetter } from "./question.js";
+import { guardEnter, lowerGuard, raiseGuard } from "./guard.js";
+import { answerByKey, focusFirst } from "./keys.js";
 import { claim, Shelf } from "./storage.js";
+import { followUpdates } from "./updates.js";
 
 const TICK_MILLISECONDS = 500;
 /** The proctor's screen closes when it has been left alone for this long. */
@@ -24,17 +29,18 @@ let stopped = false;
  * @param {HTMLElement} screen
  */
 function put(header, screen) {
+  const staysAtDesk = screen.matches(".desk") && document.querySelector(".desk") !== null;
   document.querySelector("header")?.replaceWith(header);
   document.querySelector("main")?.replaceChildren(screen);
-  // From the heading, a screen reader announces the new screen and Tab goes on to its first control.
-  const heading = /** @type {HTMLElement} */ (screen.querySelector("h1"));
-  heading.tabIndex = -1;
-  heading.focus({ preventScroll: true });
+  keepWordsWhole();
+  if (!staysAtDesk) scrollTo(0, 0);
+  focusFirst(screen);
+  raiseGuard();
 }
 
 /**
  * Shows why the page cannot go on. Nothing is drawn or stored after this.
- * @param {"otherTab" | "noStorage" | "notSaved" | "failed"} reason
+ * @param {"tooOld" | "otherTab" | "noStorage" | "notSaved" | "failed"} reason
  * @param {unknown} [detail]
  */
 function stop(reason, detail) {
@@ -52,10 +58,10 @@ function stop(reason, detail) {
 /** @param {App} app */
 function draw(app) {
   if (stopped) return;
-  const staysAtDesk = app.view === "desk" && document.querySelector(".desk") !== null;
+  closeDialogs(".lapses");
+  setDisplay(app.display);
   put(bar(app), SCREENS[app.view](app));
   drawTimer(app);
-  if (!staysAtDesk) scrollTo(0, 0);
 }
 
 /** @param {App} app */
@@ -70,7 +76,7 @@ function keepTime(app) {
   setInterval(async () => {
     if (stopped) return;
     if (app.view === "desk" && app.about.sealed && performance.now() - touched > DESK_MILLISECONDS) {
-      closeDialogs();
+      closeDialogs(":not(.stays)");
       app.show("examinee");
     }
     if (app.isAsking) {
@@ -79,25 +85,20 @@ function keepTime(app) {
       void awake?.then((lock) => lock?.release());
       awake = undefined;
     }
-    const wasWriting = app.screen.kind === "writing";
-    if (await app.tick()) {
-      // The examinee may have been about to hand in.
-      if (wasWriting && app.view === "examinee") closeDialogs();
-      app.draw();
-    } else if (!stopped) drawTimer(app);
+    await app.tick();
+    if (!stopped) drawTimer(app);
   }, TICK_MILLISECONDS);
 }
 
-/** @param {App} app */
-async function install(app) {
-  app.installed = Boolean((await navigator.serviceWorker?.getRegistration().catch(() => undefined))?.active);
-  // With no network this fails, and the copy already installed goes on serving.
-  navigator.serviceWorker?.register("worker.js").catch(() => undefined);
-  void navigator.serviceWorker?.ready.then(() => {
-    if (app.installed) return;
-    app.installed = true;
-    if (app.view === "locked" && !document.querySelector("input")?.value) app.draw();
-  });
+/**
+ * The device's name, which is made up until the proctor gives it one.
+ * @param {Shelf} shelf
+ */
+async function nameOf(shelf) {
+  const known = await shelf.recall("name");
+  const name = known ?? randomName(4).toUpperCase();
+  if (!known) await shelf.keep("name", name).catch(() => undefined);
+  return name;
 }
 
 async function start() {
@@ -106,28 +107,34 @@ async function start() {
     contrast: matchMedia("(prefers-contrast: more)").matches ? "high" : "normal",
   });
   const embedded = (/** @type {string} */ id) => document.getElementById(id)?.textContent ?? "";
-  const engine = await Engine.compile(embedded("module"));
+  if (lacking().length > 0) return stop("tooOld", lacking().join(", "));
+  const engine = await Engine.compile(embedded("module")).catch((error) => stop("tooOld", error));
+  if (!engine) return;
   const about = engine.load(JSON.parse(embedded("contents")));
   /** @type {App} */
   let app;
   try {
     if (!(await claim(about.bank))) return stop("otherTab");
     const shelf = await Shelf.open(about);
-    // A full device must still give up its results, so room for a sitting is proved only when one starts.
-    if ((await shelf.journal()).records.length === 0) await shelf.proveRoom();
     app = new App(engine, about, shelf, () => draw(app));
-    [app.check, app.otherExams] = await Promise.all([shelf.deviceCheck(), shelf.otherExams()]);
+    app.hasRecords = (await shelf.journal()).records.length > 0;
+    // A full device must still give up its results, so room for a sitting is proved only when one starts.
+    if (!app.hasRecords) await shelf.proveRoom();
+    [app.check, app.otherExams] = await Promise.all([shelf.recall("check"), shelf.otherExams()]);
+    app.deviceName = await nameOf(shelf);
   } catch (error) {
     return stop("noStorage", error);
   }
   // Asks the browser not to clear the answers when space runs short.
   navigator.storage?.persist().catch(() => undefined);
-  if (document.querySelector("link[rel=manifest]")) await install(app);
 
-  addEventListener("keydown", chooseByLetter);
+  for (const listener of [guardEnter, answerByKey]) addEventListener("keydown", listener);
+  addEventListener("input", lowerGuard);
+  addEventListener("resize", keepWordsWhole);
   addEventListener("beforeunload", (event) => !stopped && app.isAsking && event.preventDefault());
   keepTime(app);
-  app.show(app.check && !app.check.passed ? "deviceCheck" : "locked");
+  app.show(isChecking(app) ? "deviceCheck" : "locked");
+  followUpdates(app);
 }
 
 addEventListener("error", ({ message }) => stop("failed", message));

@@ -1,12 +1,15 @@
 // The proctor's list of results: export, corrections and erasing.
 
+import { callProctor } from "./bar.js";
+import { actOnceConfirmed, corrections } from "./corrections.js";
 import { dateAndTime, say } from "./display.js";
 import { button, drawing, field, h, notice } from "./dom.js";
-import { identify } from "./examinee.js";
-import { ask, form, submitButton, tell } from "./forms.js";
+import { downloadResults, LONGEST_NAME } from "./files.js";
+import { ask, form, refusal, submitButton, tell } from "./forms.js";
+import { listed } from "./people.js";
 
 /** @import { App } from "./app.js" */
-/** @import { Child, Tone } from "./dom.js" */
+/** @import { Tone } from "./dom.js" */
 /** @import { Action, Sitting } from "./engine.js" */
 
 /**
@@ -15,16 +18,6 @@ import { ask, form, submitButton, tell } from "./forms.js";
  */
 export function badge(tone, text) {
   return h("span", { class: `badge tone-${tone}` }, text);
-}
-
-/**
- * @param {App} app
- * @param {Parameters<typeof ask>[0]} question
- * @param {() => Action[]} actions
- * @param {Child[]} children
- */
-export async function actOnceConfirmed(app, question, actions, ...children) {
-  if (await ask({ ...question, submit: () => app.act(...actions()) }, ...children)) app.draw();
 }
 
 /** @param {Sitting} sitting */
@@ -36,10 +29,16 @@ function confirmation({ sitting, revision }) {
 export function resultsCard(app) {
   const results = app.sittings.filter((sitting) => !sitting.open);
   const count = results.filter((sitting) => !sitting.exported).length;
-  const heading = h("h2", {}, say("results"));
-  if (results.length === 0)
-    return h("section", { class: "card" }, heading, h("p", { class: "muted" }, say("noResults")));
+  const heading = h("div", { class: "row apart" }, h("h2", {}, say("results")), deviceButton(app));
+  if (results.length === 0) {
+    const elsewhere = location.protocol === "file:" && h("p", { class: "muted small" }, say("resultsElsewhere"));
+    return h("section", { class: "card" }, heading, h("p", { class: "muted" }, say("noResults")), elsewhere);
+  }
 
+  const saveFile = () => {
+    app.savedFile = { name: downloadResults(app, results), sittings: results };
+    app.draw();
+  };
   const erase = () => {
     const question = { title: say("eraseTitle", { count: results.length }), yes: say("erase"), kind: "danger" };
     /** @type {Action[]} */
@@ -55,26 +54,29 @@ export function resultsCard(app) {
     h(
       "div",
       { class: "row" },
-      button(say("saveFile"), () => saveFile(app, results), undefined, "save"),
+      button(say("saveFile"), saveFile, undefined, "save"),
       count === 0 && !app.sitting?.open && button(say("erase"), erase, "danger"),
     ),
     savedFileForm(app),
-    h("ul", { class: "sittings" }, ...results.reverse().map((sitting) => resultRow(app, sitting))),
+    h("ul", { class: "sittings" }, ...[...results].reverse().map((sitting) => resultRow(app, sitting))),
   );
 }
 
 /**
- * Downloads every result, exported or not: `collect` counts each once.
+ * The name that results files give this device.
  * @param {App} app
- * @param {Sitting[]} sittings
  */
-function saveFile(app, sittings) {
-  const lines = sittings.map(({ sitting }) => `${app.engine.resultCode(sitting)}\n`);
-  // Files from many devices end up in one folder, and must not replace each other there.
-  const name = `results-${new Date().toISOString().slice(0, 10)}-${crypto.randomUUID().slice(0, 8)}.txt`;
-  h("a", { download: name, href: URL.createObjectURL(new Blob(lines, { type: "text/plain" })) }).click();
-  app.savedFile = { name, sittings };
-  app.draw();
+function deviceButton(app) {
+  const rename = async () => {
+    const options = { value: app.deviceName, hint: say("deviceNameHint"), required: true, maxlength: LONGEST_NAME };
+    const { input, box } = field("device", say("deviceName"), options);
+    const submit = async () => {
+      await app.shelf.keep("name", input.value).catch(() => Promise.reject(refusal("noRoom")));
+      app.deviceName = input.value;
+    };
+    if (await ask({ title: say("rename"), yes: say("rename"), submit }, box)) app.draw();
+  };
+  return button(say("deviceIs", { name: app.deviceName }), rename, "plain", "tablet");
 }
 
 /**
@@ -100,13 +102,18 @@ function savedFileForm(app) {
  * @param {Sitting} sitting
  */
 function resultRow(app, sitting) {
-  const { examinee, unixTime, answered, interruptions, ending, exported } = sitting;
+  const { examinee, unixTime, answered, interruptions, ending, scoredEnding, exported } = sitting;
   const details = [
     dateAndTime(1000 * unixTime),
     ending && say(ending),
+    scoredEnding === "timeUp" && ending !== "timeUp" && say("firstPartTimeUp"),
     say("answers", { count: answered }),
     interruptions > 0 && say("interruptions", { count: interruptions }),
   ];
+  const retract = async () => {
+    await app.act({ retractExport: { sitting: sitting.sitting } });
+    app.draw();
+  };
   const title = `sitting-${sitting.sitting}`;
   return h(
     "li",
@@ -117,7 +124,7 @@ function resultRow(app, sitting) {
       h(
         "div",
         { class: "row" },
-        h("h3", { id: title, dir: "auto" }, [examinee, app.listed(examinee)?.name].join(" ").trim()),
+        h("h3", { id: title, dir: "auto" }, [examinee, listed(app, examinee)?.name].join(" ").trim()),
         sitting.void && badge("serious", say("voided")),
         exported ? badge("good", say("exported")) : badge("caution", say("unexported")),
       ),
@@ -127,6 +134,7 @@ function resultRow(app, sitting) {
       "div",
       { class: "row", role: "group", "aria-labelledby": title },
       button(say("qr"), () => showQr(app, sitting)),
+      exported && button(say("retractExport"), retract),
       ...corrections(app, sitting),
     ),
   );
@@ -136,39 +144,22 @@ function resultRow(app, sitting) {
  * @param {App} app
  * @param {Sitting} sitting
  */
-function showQr(app, sitting) {
+async function showQr(app, sitting) {
   const code = app.engine.resultCode(sitting.sitting);
   const qr = app.engine.qr(code);
   const title = say("qrOf", { id: sitting.examinee });
   const asText = h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code" }, code));
   // With nothing to scan, nothing can be marked as exported here.
   if (!qr) return tell(title, notice("caution", say("qrTooLong")), asText);
-  return actOnceConfirmed(
-    app,
-    { title, yes: say("markExported"), no: say("notYet") },
-    () => (sitting.exported ? [] : [confirmation(sitting)]),
+  const isScanned = await ask(
+    { title, yes: say("markExported"), no: say("notYet"), life: "stays" },
     drawing({ class: "qr", viewBox: `0 0 ${qr.size} ${qr.size}`, role: "img", "aria-label": title }, qr.path),
     h("p", {}, say("qrText")),
     asText,
   );
-}
-
-/**
- * The buttons that any sitting has, under way or over.
- * @param {App} app
- * @param {Sitting} sitting
- * @param {Child} [between]
- */
-export function corrections(app, { sitting, examinee: id, void: isVoid }, between) {
-  const correctId = () => {
-    const { input, box } = field("corrected", say("examineeId"), { value: id, required: true });
-    const question = { title: say("correctId"), yes: say("correctId") };
-    const correction = () => [{ correctId: { sitting, examinee: identify(app, input.value).id } }];
-    return actOnceConfirmed(app, question, correction, box);
-  };
-  const makeVoid = () => {
-    const question = { title: say("voidTitle", { id }), yes: say("void"), kind: "danger" };
-    return actOnceConfirmed(app, question, () => [{ void: { sitting } }], h("p", {}, say("voidText")));
-  };
-  return [button(say("correctId"), correctId), between, !isVoid && button(say("void"), makeVoid, "danger")];
+  // The code outlasts the proctor's screen, since fetching a scanner takes time. Marking it is still the proctor's.
+  if (isScanned && app.view !== "desk") await callProctor(app);
+  if (!isScanned || app.view !== "desk") return;
+  await app.act(confirmation(sitting));
+  app.draw();
 }

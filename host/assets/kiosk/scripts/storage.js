@@ -1,7 +1,12 @@
 // Keeps the journal in IndexedDB. Every write is strict: it is on the disk by the time that it is acknowledged.
 
 /** @import { About, Change, Journal } from "./engine.js" */
-/** @typedef {{ token: string, written: number, passed?: number }} DeviceCheck */
+/** @typedef {{ token: string, written: number, passed?: number, again?: boolean }} DeviceCheck */
+/**
+ * What a device remembers beside its journals.
+ * @typedef {{ check: DeviceCheck, name: string,
+ *   [display: `display ${string}`]: { sitting: string, settings: typeof import("./display.js").display } }} Kept
+ */
 /** @typedef {{ records: IDBObjectStore, clocks: IDBObjectStore, exams: IDBObjectStore, device: IDBObjectStore }} Stores */
 
 /** More than the journal of the longest exam takes, in bytes, unless it has written questions. */
@@ -93,18 +98,19 @@ export class Shelf {
 
   /** @param {Change[]} changes */
   async save(changes) {
-    if (changes.length === 0) return;
     const { bank } = this.#exam;
+    const erasure = changes.findLastIndex(({ kind }) => kind === "erase");
+    // An erasure writes nothing, not even the changes before it, so that it works on a full device.
     await this.#write(async ({ records, clocks, exams }) => {
-      exams.put(this.#exam, bank);
-      for (const change of changes) {
+      if (erasure >= 0) {
+        for (const key of await resultOf(records.index("bank").getAllKeys(bank))) records.delete(key);
+        clocks.delete(bank);
+        exams.delete(bank);
+      }
+      if (erasure + 1 < changes.length) exams.put(this.#exam, bank);
+      for (const change of changes.slice(erasure + 1)) {
         if (change.kind === "append") records.add({ bank, bytes: change.bytes });
         else if (change.kind === "clock") clocks.put(change.bytes, bank);
-        else {
-          for (const key of await resultOf(records.index("bank").getAllKeys(bank))) records.delete(key);
-          clocks.delete(bank);
-          exams.delete(bank);
-        }
       }
     });
   }
@@ -125,13 +131,21 @@ export class Shelf {
     return exams.filter(({ bank }) => bank !== this.#exam.bank);
   }
 
-  /** @returns {Promise<DeviceCheck | undefined>} */
-  deviceCheck() {
-    return resultOf(this.#begin("readonly").stores.device.get("check"));
+  /**
+   * @template {keyof Kept} Name
+   * @param {Name} name
+   * @returns {Promise<Kept[Name] | undefined>}
+   */
+  recall(name) {
+    return resultOf(this.#begin("readonly").stores.device.get(name));
   }
 
-  /** @param {DeviceCheck} check */
-  saveDeviceCheck(check) {
-    return this.#write(({ device }) => device.put(check, "check"));
+  /**
+   * @template {keyof Kept} Name
+   * @param {Name} name
+   * @param {Kept[Name]} value
+   */
+  keep(name, value) {
+    return this.#write(({ device }) => device.put(value, name));
   }
 }

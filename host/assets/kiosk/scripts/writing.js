@@ -1,4 +1,4 @@
-// A written question. The box is never redrawn or rewritten while it is typed in, which would break an input method.
+// A written question. The box is never redrawn or rewritten while an input method composes in it.
 
 import { say } from "./display.js";
 import { button, FORGETFUL, h, icon, notice } from "./dom.js";
@@ -11,8 +11,9 @@ import { questionHeading, questionWording } from "./question.js";
 /**
  * @param {App} app
  * @param {Writing} writing
+ * @param {HTMLElement | false} note What to read before writing.
  */
-export function writingScreen(app, writing) {
+export function writingScreen(app, writing, note) {
   const { place, marks } = writing;
   const { written: count, language } = app.about;
   const written = { lang: language || undefined, dir: "auto" };
@@ -22,18 +23,18 @@ export function writingScreen(app, writing) {
   };
   const handIn = async () => {
     const unanswered = new Set(writing.blank);
-    if (box.input.value.trim()) unanswered.delete(place);
+    if (writing.entry.trim()) unanswered.delete(place);
     else unanswered.add(place);
     const numbers = [...unanswered].sort((one, other) => one - other).map((blank) => blank + 1);
     const submit = () => app.answer(writing, "handIn");
     const isHandedIn = await ask(
-      { title: say("handInTitle"), yes: say("handIn"), no: say("keepWriting"), submit },
+      { title: say("handInTitle"), yes: say("handIn"), no: say("keepWriting"), life: "lapses", submit },
       numbers.length > 0 && notice("caution", say("unanswered", { count: numbers.length, list: numbers.join(", ") })),
       h("p", {}, say("handInText")),
     );
     if (isHandedIn) app.draw();
   };
-  const box = answerBox(app, writing, written);
+  const box = answerBox(app, writing, { ...written, "data-focus": !note });
   const isLast = place + 1 === count;
   const onward = button(say(isLast ? "handIn" : "nextQuestion"), isLast ? handIn : turn(place + 1), "primary");
   onward.append(icon(isLast ? "check" : "next"));
@@ -42,45 +43,62 @@ export function writingScreen(app, writing) {
     "div",
     { class: "card question" },
     questionHeading({ heading: say("writtenQuestion", { number: place + 1 }), aside }),
+    note,
     ...questionWording(writing, written),
-    box.element,
+    box,
     h("div", { class: "row" }, place > 0 && button(say("previousQuestion"), turn(place - 1), "", "back"), onward),
   );
 }
 
 /**
+ * The part of `text` that is over the limit, as its start and end in UTF-16. It is the end of what was last put in,
+ * wherever that was, so that nothing of the `earlier` text is lost.
+ * @param {string} earlier
+ * @param {string} text
+ * @param {number} limit In characters, as the module counts them.
+ */
+function excess(earlier, text, limit) {
+  const [old, now] = [[...earlier], [...text]];
+  let [head, tail] = [0, 0];
+  while (head < old.length && old[head] === now[head]) head += 1;
+  while (head + tail < old.length && old.at(-1 - tail) === now.at(-1 - tail)) tail += 1;
+  const offset = (/** @type {number} */ characters) => now.slice(0, characters).join("").length;
+  return now.length > limit ? [offset(limit - tail), offset(now.length - tail)] : [0, 0];
+}
+
+/**
  * @param {App} app
  * @param {Writing} writing
- * @param {import("./dom.js").Attributes} written
+ * @param {import("./dom.js").Attributes} attributes
  */
-function answerBox(app, { place, answer, limit, isEssay }, written) {
-  const input = h("textarea", {
-    id: "reply",
-    rows: isEssay ? 11 : 4,
-    maxlength: limit,
-    "aria-describedby": "wording length",
-    ...FORGETFUL,
-    ...written,
-  });
-  input.value = app.unsaved?.place === place ? app.unsaved.text : answer;
+function answerBox(app, writing, attributes) {
+  const { limit, isEssay } = writing;
+  const described = { "aria-describedby": "heading wording length" };
+  const input = h("textarea", { id: "reply", rows: isEssay ? 11 : 4, ...described, ...FORGETFUL, ...attributes });
+  input.value = writing.entry;
   const [length, full] = [h("p", { id: "length" }), h("p", { class: "full", role: "status" })];
   const count = () => {
-    length.textContent = say("length", { used: input.value.length, limit });
-    const warning = input.value.length >= limit ? say("lengthFull") : "";
+    const used = [...input.value].length;
+    length.textContent = say("length", { used, limit });
+    const warning = used > limit ? say("lengthOver") : used === limit ? say("lengthFull") : "";
     if (full.textContent !== warning) full.textContent = warning;
   };
-  input.addEventListener("input", () => {
+  /** @param {Event} event */
+  const take = (event) => {
+    const [start, end] = excess(writing.entry, input.value, limit);
+    app.enter(writing, input.value.slice(0, start) + input.value.slice(end));
     // An input method may run past the limit until its text is confirmed.
-    app.unsaved = { place, text: input.value.slice(0, limit).replace(/\p{Surrogate}/gu, "\ufffd") };
+    if (start < end && !(event instanceof InputEvent && event.isComposing)) input.setRangeText("", start, end, "end");
     count();
-  });
+  };
+  input.addEventListener("input", take);
+  input.addEventListener("compositionend", take);
   count();
-  const element = h(
+  return h(
     "div",
     { class: "field" },
     h("label", { for: "reply" }, say("textAnswer")),
     input,
     h("div", { class: "row apart muted small" }, h("p", {}, say("savedAsTyped")), full, length),
   );
-  return { input, element };
 }

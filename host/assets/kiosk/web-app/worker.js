@@ -1,6 +1,6 @@
-// Serves the web app from the device. `thetabox kiosk` puts `self.release = { bank, edition }` above this.
+// Serves the web app from the device. `thetabox kiosk` puts `self.release = { bank, edition, title }` above this.
 
-/** @typedef {ServiceWorkerGlobalScope & { release: { bank: string, edition: string } }} Scope */
+/** @typedef {ServiceWorkerGlobalScope & { release: { bank: string, edition: string, title: string } }} Scope */
 
 const worker = /** @type {Scope} */ (/** @type {unknown} */ (self));
 const PREFIX = `thetabox ${worker.registration.scope} `;
@@ -24,26 +24,61 @@ function banksInUse() {
 }
 
 async function store() {
-  await (await caches.open(CACHE)).addAll(FILES.map((file) => new Request(file, { cache: "reload" })));
+  const responses = await Promise.all(FILES.map((file) => fetch(file, { cache: "reload" })));
+  // While the office is still uploading, this worker can arrive before its page. The next visit tries again.
+  const isWhole =
+    responses.every(({ ok }) => ok) && (await responses[0].clone().text()).includes(worker.release.edition);
+  if (!isWhole) throw new Error("the app's files are not all of one edition");
+  const cache = await caches.open(CACHE);
+  await Promise.all(FILES.map((file, place) => cache.put(file, responses[place])));
+  // An open page has loaded all that it needs, so nothing has to wait for it to close.
+  await worker.skipWaiting();
 }
 
-/** An earlier exam at this address stays for as long as it has results here, which only its page can export. */
-async function cacheInUse() {
-  // Caches are listed from the oldest, and one after this worker's belongs to an update that is waiting.
+/** @returns {Promise<Map<string, string>>} The newest cache of each bank, from the oldest bank. */
+async function cachesByBank() {
   const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX));
-  const earlier = names.slice(0, Math.max(names.indexOf(CACHE), 0));
-  const inUse = (await banksInUse()).filter((bank) => bank !== worker.release.bank);
-  const held = earlier.find((name) => inUse.some((bank) => name.startsWith(`${PREFIX}${bank} `)));
-  if (held) return held;
-  await Promise.all(earlier.map((name) => caches.delete(name)));
-  return CACHE;
+  return new Map([...names, CACHE].map((name) => [name.slice(PREFIX.length).split(" ")[0], name]));
 }
 
-/** @param {Request} request */
+/** An earlier exam stays while it has results, which only its page can export, or an open page that could make some. */
+async function tidy() {
+  // Locks are read first: a page that closes in between has stored its results by then.
+  const open = (await navigator.locks.query()).held?.map(({ name }) => name) ?? [];
+  const [inUse, names, newest] = await Promise.all([banksInUse(), caches.keys(), cachesByBank()]);
+  const needed = [...newest].filter(([bank]) => inUse.includes(bank) || open.includes(`thetabox ${bank}`));
+  const kept = [CACHE, ...needed.map(([, name]) => name)];
+  const { installing, waiting } = worker.registration;
+  // The cache of an update that is on its way would look unneeded.
+  if (installing || waiting) return;
+  await Promise.all(
+    names.filter((name) => name.startsWith(PREFIX) && !kept.includes(name)).map((name) => caches.delete(name)),
+  );
+}
+
+/**
+ * Serves the exam that the address names, or else an earlier one that has results, or else the newest.
+ * @param {Request} request
+ */
 async function respond(request) {
-  const file = request.url.replace(/[?#].*/, "").replace(/\/index\.html$/, "/");
-  return (await caches.match(file, { cacheName: await cacheInUse() })) ?? fetch(request);
+  const [byBank, inUse] = await Promise.all([cachesByBank(), banksInUse()]);
+  const { origin, pathname, searchParams } = new URL(request.url);
+  const earlier = [...byBank].find(([bank]) => bank !== worker.release.bank && inUse.includes(bank));
+  const bank = searchParams.get("exam") ?? "";
+  const named = `${PREFIX}${bank} ${searchParams.get("edition")}`;
+  const cacheName = (await caches.has(named)) ? named : (byBank.get(bank) ?? earlier?.[1] ?? CACHE);
+  return (await caches.match(origin + pathname.replace(/\/index\.html$/, "/"), { cacheName })) ?? fetch(request);
+}
+
+/**
+ * A page asks once it holds its lock, so its own cache is safe from the tidying.
+ * @param {ExtendableMessageEvent} event
+ */
+async function tellRelease({ source }) {
+  await tidy();
+  source?.postMessage({ ...worker.release, kept: [...(await cachesByBank()).keys()] });
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(store()));
 worker.addEventListener("fetch", (event) => event.respondWith(respond(event.request)));
+worker.addEventListener("message", (event) => event.waitUntil(tellRelease(event)));

@@ -1,0 +1,61 @@
+// What the proctor can do to any sitting, under way or over.
+
+import { say } from "./display.js";
+import { button, field, h } from "./dom.js";
+import { ask } from "./forms.js";
+import { extraMinutesOf, identify, isAdmitted, listed } from "./people.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Action, Sitting } from "./engine.js" */
+
+/**
+ * @param {App} app
+ * @param {Parameters<typeof ask>[0]} question
+ * @param {() => Action[]} actions
+ * @param {Child[]} children
+ */
+export async function actOnceConfirmed(app, question, actions, ...children) {
+  if (await ask({ ...question, submit: () => app.act(...actions()) }, ...children)) app.draw();
+}
+
+/**
+ * @param {App} app
+ * @param {Sitting} sitting
+ * @param {Child} [between]
+ */
+export function corrections(app, sitting, between) {
+  const makeVoid = () => {
+    const question = { title: say("voidTitle", { id: sitting.examinee }), yes: say("void"), kind: "danger" };
+    return actOnceConfirmed(app, question, () => [{ void: { sitting: sitting.sitting } }], h("p", {}, say("voidText")));
+  };
+  return [
+    // The right id may bring more time.
+    button(say("correctId"), () => app.lingering(() => correctId(app, sitting))),
+    between,
+    !sitting.void && button(say("void"), makeVoid, "danger"),
+  ];
+}
+
+/**
+ * @param {App} app
+ * @param {Sitting} sitting
+ */
+async function correctId(app, sitting) {
+  const { input, box } = field("corrected", say("examineeId"), { value: sitting.examinee, required: true });
+  if (!(await ask({ title: say("correctId"), yes: say("correctId"), submit: () => identify(app, input.value) }, box)))
+    return;
+  const person = identify(app, input.value, sitting);
+  if (person.id === sitting.examinee) return;
+
+  const had = sitting.entitledSeconds / 60;
+  // What came with the wrong id goes with it, and what the proctor typed stays.
+  const due = extraMinutesOf(person, had > (listed(app, sitting.examinee)?.extraMinutes ?? 0) ? had : 0);
+  const differs = app.about.seconds > 0 && due !== had;
+  const endsNow = (app.secondsLeft ?? Infinity) <= 60 * (had - due);
+  const phrase = !sitting.open ? "extraDiffered" : endsNow ? "extraEnds" : "extraChanges";
+  if (!(await isAdmitted(app, person, differs && say(phrase, { had, count: due }), sitting))) return;
+  const time = differs && sitting.open ? [{ entitle: 60 * due }] : [];
+  await app.act({ correctId: { sitting: sitting.sitting, examinee: person.id } }, ...time);
+  app.draw();
+}

@@ -1,0 +1,34 @@
+// Large text on a narrow screen would break a number or a word in two. Its paragraph is made smaller instead.
+
+/** A word or number in a script that breaks its lines only at spaces, with its punctuation. */
+const UNBREAKABLE = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]{2,}([.,]\d+)*[.,:;?!%)]?/gu;
+const SMALLEST_PIXELS = 14;
+
+/** @param {Text} node */
+function hasBrokenWord(node) {
+  const range = new Range();
+  return [...node.data.matchAll(UNBREAKABLE)].some(({ 0: word, index }) => {
+    range.setStart(node, index);
+    range.setEnd(node, index + word.length);
+    const pieces = [...range.getClientRects()].filter(({ width }) => width > 0);
+    return pieces.some(({ top }) => top !== pieces[0].top);
+  });
+}
+
+export function keepWordsWhole() {
+  for (const block of document.querySelectorAll("body [data-fitted]")) {
+    /** @type {HTMLElement} */ (block).style.fontSize = "";
+  }
+  for (const element of document.querySelectorAll(":is(main, dialog) :not(.code)")) {
+    // Options shrink together, so that none stands out.
+    const block = /** @type {HTMLElement} */ (element.closest(".options") ?? element);
+    for (const node of element.childNodes) {
+      while (node instanceof Text && hasBrokenWord(node)) {
+        const smaller = 0.94 * parseFloat(getComputedStyle(block).fontSize);
+        if (smaller < SMALLEST_PIXELS) break;
+        block.style.fontSize = `${smaller}px`;
+        block.dataset.fitted = "";
+      }
+    }
+  }
+}

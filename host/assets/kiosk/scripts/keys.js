@@ -1,0 +1,44 @@
+// Lets a screen be answered from the keyboard at once, wherever the focus is.
+
+export const LETTERS = "ABCDEFGHIJ";
+/** @type {Record<string, number | undefined>} */
+const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/**
+ * Focuses the control that a new screen asks for, if it is in view: an on-screen keyboard would scroll past a long
+ * question to reach it. From the heading, a screen reader announces the screen and Tab goes on to its first control.
+ * @param {HTMLElement} screen
+ */
+export function focusFirst(screen) {
+  const control = /** @type {HTMLElement | null} */ (screen.querySelector("[data-focus]"));
+  const heading = /** @type {HTMLElement} */ (screen.querySelector("h1"));
+  heading.tabIndex = -1;
+  (control && control.getBoundingClientRect().top < innerHeight ? control : heading).focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+export function answerByKey(event) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.altKey || event.metaKey || !(target instanceof Element)) return;
+  const front = /** @type {Element} */ (document.querySelector("dialog") ?? document.querySelector("main"));
+  const options = [...front.querySelectorAll(".options input")];
+  const step = ARROWS[key];
+  // An input method's first key is called Process.
+  const isTyping = /^(\S|Process|Dead)$/u.test(key);
+  if (options.length === 0) {
+    const box = front.querySelector("#reply, #passphrase, .panel #examinee");
+    if (isTyping && box instanceof HTMLElement && !target.matches("input")) box.focus();
+    return;
+  }
+  // An enlarged picture scrolls by the arrow keys.
+  if (step ? target.matches(".frame") : !isTyping) return;
+  const checked = options.findIndex((option) => option.matches(":checked"));
+  const stepped = (/** @type {number} */ by) =>
+    options.at((checked < 0 && by < 0 ? -1 : checked + by) % options.length);
+  const option = step ? stepped(step) : options[LETTERS.indexOf(key.normalize("NFKC").toUpperCase())];
+  if (option instanceof HTMLInputElement) {
+    event.preventDefault();
+    option.focus();
+    option.click();
+  }
+}
