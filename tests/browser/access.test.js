@@ -20,6 +20,7 @@ const SETTINGS = [
   ...(FOLDER
     ? [
         { name: "phone-en", viewport: PHONE, language: "en", choices: [] },
+        { name: "phone-en-large", viewport: PHONE, language: "en", choices: ["2"] },
         { name: "tablet-ja", viewport: TABLET, language: "ja", choices: [] },
         { name: "tablet-en-large-high", viewport: TABLET, language: "en", choices: ["1.5", "high"] },
       ]
@@ -54,9 +55,13 @@ for (const { name, viewport, language, choices } of SETTINGS) {
     await check("locked", ".panel");
     await tablet.press("Device check");
     await check("device-check", "ol");
+    await tablet.press("Save a test mark");
+    await check("device-check-saved", ".notice.tone-good");
     await tablet.press("Back");
     await tablet.proctor({ sealed: true });
     await check("desk", ".desk");
+    await tablet.type("Examinee ID", "6A-07");
+    await check("entitled", "[role=status] .notice");
     await tablet.handOver("");
     await tablet.type("Examinee ID", "nobody");
     await tablet.press("Continue");
@@ -88,7 +93,8 @@ for (const { name, viewport, language, choices } of SETTINGS) {
     await check("results", ".sittings");
     await tablet.press("QR code");
     await check("qr", "dialog");
-    await tablet.press("Not yet");
+    await tablet.press("Mark as exported");
+    await check("exported", ".badge.tone-good");
     await page.evaluate(() => reportError(new Error("a fault")));
     await check("stopped", ".emblem.tone-serious");
     assert.deepEqual([...found, ...tablet.oddities], ["Error: a fault"]);
@@ -104,9 +110,9 @@ test("an exam can be sat with the keyboard alone", async (t) => {
     for (const key of keys) await tablet.page.keyboard.press(key);
     await tablet.page.locator("h1:focus", { hasText: heading }).waitFor();
   };
-  await reach(["Tab", "s", "1", "Enter"], "Before you begin");
+  await reach(["s", "1", "Enter"], "Before you begin");
   await reach(["Tab", "Tab", "Enter"], "Question 1");
-  await reach(["Tab", "Enter", "ArrowDown", "Tab", "Space"], "Question 2");
+  await reach(["ArrowDown", "Tab", "Space"], "Question 2");
   await reach(["c", "Enter"], "You have finished");
 });
 

@@ -41,6 +41,7 @@ test("an exam is sat offline, survives the browser being killed, and is exported
   await tablet.press("Device check");
   await tablet.press("Save a test mark");
   await tablet.shows("The mark is saved");
+  await tablet.downloaded(/^thetabox-check/);
   await tablet.page.reload();
   await tablet.shows("The mark is saved");
   await cutPower(device);
@@ -49,8 +50,12 @@ test("an exam is sat offline, survives the browser being killed, and is exported
   tablet = await Tablet.open(device, url);
   await tablet.press("Yes, it has");
   await tablet.shows("Device check passed");
+  await tablet.press("Check again");
+  await tablet.shows("has the room and the memory");
   await tablet.press("Back");
-  await tablet.type("passphrase", "not the passphrase");
+  await tablet.shows("Device check passed");
+  assert.equal(await tablet.page.evaluate(() => document.activeElement?.id), "passphrase");
+  await tablet.page.keyboard.type("not the passphrase");
   await tablet.press("Unlock");
   await tablet.shows("That is not the passphrase");
   await tablet.proctor({ sealed });
@@ -66,6 +71,9 @@ test("an exam is sat offline, survives the browser being killed, and is exported
   await tablet.choose(0);
   await tablet.press("Begin the exam");
   for (const rightly of [true, false, true]) await tablet.answer({ rightly });
+  await tablet.setDisplay("200%");
+  await tablet.page.keyboard.press("c");
+  await tablet.stored();
   const [question, seconds] = [await tablet.question(), await tablet.secondsLeft()];
   assert.match(question.heading, /Question 4/);
   assert.deepEqual(tablet.oddities, []);
@@ -73,12 +81,15 @@ test("an exam is sat offline, survives the browser being killed, and is exported
 
   device = await boot(t, profile);
   tablet = await Tablet.open(device, url);
+  await tablet.press("Yes, it has");
+  await tablet.press("Back");
   assert.doesNotMatch(await tablet.text(), /twice|pupil/, "the page comes back locked");
   await tablet.proctor({ sealed });
   await tablet.shows("Interrupted");
   await tablet.press("Resume the exam");
   assert.deepEqual(await tablet.question(), question);
   assert.ok(Math.abs((await tablet.secondsLeft()) - seconds) <= 10);
+  assert.deepEqual([await tablet.ticked(), await tablet.textSize()], [[2], 2]);
   for (const rightly of [true, true, false]) await tablet.answer({ rightly });
   await tablet.shows("You have finished");
   assert.doesNotMatch(await tablet.text(), /Score|Grade|KRBFQU/);

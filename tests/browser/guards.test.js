@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Office } from "./office.js";
-import { newDevice, Tablet } from "./tablet.js";
+import { fillDisk, newDevice, Tablet } from "./tablet.js";
 
 const office = new Office();
 const url = office.sums("Guards");
@@ -16,13 +16,6 @@ async function seated(t, { fakeClock = false } = {}) {
   await tablet.proctor();
   await tablet.seat("s1");
   return { device, tablet };
-}
-
-/** Runs in the page, and makes its writes fail as they do on a full disk. */
-function fillDisk() {
-  IDBObjectStore.prototype.add = IDBObjectStore.prototype.put = () => {
-    throw new DOMException("the disk is full", "QuotaExceededError");
-  };
 }
 
 test("a second tab is refused until the first closes, and then resumes the same sitting", async (t) => {
@@ -60,8 +53,10 @@ test("an answer that cannot be stored never shows the next question", async (t) 
   const { tablet } = await seated(t);
   await tablet.answer();
   const question = await tablet.question();
+  await tablet.page.keyboard.press("a");
+  await tablet.stored();
   await tablet.page.evaluate(fillDisk);
-  await tablet.answer();
+  await tablet.press("Confirm answer");
   await tablet.shows("could not be saved");
   await tablet.press("Try again");
   await tablet.shows("Device check");

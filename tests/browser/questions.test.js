@@ -63,7 +63,7 @@ test("markup shows as text, pictures show, and typed answers are marked", async 
   await tablet.type("Your answer", "東 京。");
   await tablet.press("Confirm answer");
   await tablet.shows("You have finished");
-  assert.match(await tablet.text(), /Score\s+3\b/);
+  assert.match(await tablet.text(), /Score\s+3 of 3\b/);
   assert.equal(await page.title(), `</title>${MARKUP}`);
   assert.deepEqual(tablet.oddities, []);
 });

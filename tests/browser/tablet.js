@@ -7,7 +7,7 @@ import { after } from "node:test";
 import { chromium } from "playwright-core";
 import { PASSPHRASE } from "./office.js";
 
-/** @import { Browser, BrowserContext, BrowserContextOptions, Page } from "playwright-core" */
+/** @import { Browser, BrowserContext, BrowserContextOptions, Download, Page } from "playwright-core" */
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 const LAUNCH = { executablePath: process.env.THETABOX_CHROMIUM ?? onPath.find(existsSync), args: ["--disable-quic"] };
@@ -75,9 +75,35 @@ export async function faults() {
   ];
 }
 
+/** Runs in the page, and makes its writes fail as they do on a full disk. */
+export function fillDisk() {
+  IDBObjectStore.prototype.add = IDBObjectStore.prototype.put = () => {
+    throw new DOMException("the disk is full", "QuotaExceededError");
+  };
+}
+
+/** Runs in the page. A transaction waits for those that began before it, and a write may queue behind another. */
+export async function afterWrites() {
+  const opening = indexedDB.open("thetabox");
+  await new Promise((resolve) => (opening.onsuccess = resolve));
+  for (let round = 0; round < 3; round += 1) {
+    await new Promise((resolve) => (opening.result.transaction("records", "readwrite").oncomplete = resolve));
+  }
+  opening.result.close();
+}
+
+/** Runs in the page. A test taps only what it has found, so it need not wait out the guard against double taps. */
+function skipGuard() {
+  const lower = () => document.querySelector(".settling")?.classList.remove("settling");
+  new MutationObserver(lower).observe(document, { subtree: true, attributeFilter: ["class"] });
+}
+
 export class Tablet {
   /** @type {string[]} Requests for anything but the page, and complaints in the console. */
   oddities = [];
+
+  /** @type {Download[]} */
+  downloads = [];
 
   /** Turns the English name of a control into the page's language. */
   translate = (/** @type {string} */ name) => name;
@@ -91,7 +117,7 @@ export class Tablet {
    * @param {BrowserContext} device
    * @param {string} url
    */
-  static async open(device, url) {
+  static async open(device, url, { guarded = false } = {}) {
     const tablet = new Tablet(await device.newPage());
     const { page, oddities } = tablet;
     page.setDefaultTimeout(20_000);
@@ -99,9 +125,33 @@ export class Tablet {
     page.on("console", (message) => oddities.push(message.text()));
     page.on("pageerror", (error) => oddities.push(String(error)));
     page.on("dialog", (dialog) => dialog.accept());
+    page.on("download", (download) => tablet.downloads.push(download));
+    if (!guarded) await page.addInitScript(skipGuard);
     await page.goto(url);
     await page.locator("h1").waitFor();
     return tablet;
+  }
+
+  /**
+   * Opens an unsealed exam on a device with a clock that the test can wind, and seats an examinee if one is named.
+   * @param {import("node:test").TestContext} test
+   * @param {string} url
+   * @param {BrowserContextOptions & { id?: string, guarded?: boolean }} options
+   */
+  static async atDesk(test, url, { id, guarded, ...options } = {}) {
+    const device = await newDevice(test, options);
+    await device.clock.install();
+    const tablet = await Tablet.open(device, url, { guarded });
+    await tablet.proctor();
+    if (id) await tablet.seat(id);
+    return tablet;
+  }
+
+  /** Loads the page afresh, and opens the proctor's screen. */
+  async reload() {
+    await this.page.reload();
+    await this.shows(this.translate("Device check"));
+    await this.proctor();
   }
 
   /** The dialog if one is open, or else the page. */
@@ -181,6 +231,36 @@ export class Tablet {
     await card?.waitForElementState("hidden");
   }
 
+  /** The places of the options that look ticked. */
+  ticked() {
+    return this.page.locator(".options .icon").evaluateAll((icons) => {
+      return icons.flatMap((icon, place) => (getComputedStyle(icon).visibility === "visible" ? [place] : []));
+    });
+  }
+
+  /** @param {string} choice */
+  async setDisplay(choice) {
+    await this.page.locator("header button").first().tap();
+    await this.page.getByLabel(choice).tap();
+    await this.page.locator("dialog .primary").tap();
+    await this.page.locator("dialog").waitFor({ state: "detached" });
+  }
+
+  textSize() {
+    return this.page.evaluate(() => Number(document.documentElement.style.getPropertyValue("--text-size")));
+  }
+
+  /** Waits until the page's writes so far are on the disk. */
+  stored() {
+    return this.page.evaluate(afterWrites);
+  }
+
+  /** @param {RegExp} name */
+  async downloaded(name) {
+    const isIt = (/** @type {Download} */ download) => name.test(download.suggestedFilename());
+    return this.downloads.find(isIt) ?? this.page.waitForEvent("download", isIt);
+  }
+
   async secondsLeft() {
     const [minutes, seconds] = (await this.page.getByRole("timer").innerText()).split(":").map(Number);
     return 60 * minutes + seconds;
@@ -188,7 +268,10 @@ export class Tablet {
 
   /** @param {string} path Where to put the results file. */
   async saveResults(path) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press("Save results file")]);
+    // A result that has just ended leaves as a file of its own, with its number in the name.
+    const saved = this.page.waitForEvent("download", (download) => !/-no\d+-/.test(download.suggestedFilename()));
+    const [download] = await Promise.all([saved, this.press("Save results file")]);
     await download.saveAs(path);
+    return download.suggestedFilename();
   }
 }

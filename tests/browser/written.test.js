@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
-import { csv, Office } from "./office.js";
+import { Office } from "./office.js";
 import { boot, cutPower, faults, newDevice, Tablet } from "./tablet.js";
 
 const ESSAY = `</textarea><b>Ice</b> floats, since water expands as it freezes.\n\n${"So lakes freeze from the top. ".repeat(30)}`;
@@ -20,17 +20,12 @@ function exam(
   rules,
   wording = ["Name a gas in the air.", "Why does ice float? Explain what follows for lakes."],
 ) {
-  const columns = ["item", "question", "option_a", "option_b", "key", "type", "limit", "marks"];
-  const rows = [
-    ["sum", "What is twice 4?", 8, 9, "A", "", "", ""],
-    ["gas", wording[0], "", "", "", "written", 20, ""],
-    ["ice", wording[1], "", "", "", "essay", 2000, 6],
+  const questions = [
+    { question: "What is twice 4?", option_a: 8, option_b: 9, key: "A" },
+    { question: wording[0], type: "written", limit: 20 },
+    { question: wording[1], type: "essay", limit: 2000, marks: 6 },
   ];
-  office.write("items.csv", csv([columns, ...rows]));
-  office.write("exam.toml", rules);
-  office.run("pack --items items.csv --exam exam.toml -o exam.bank --unsealed");
-  office.run("kiosk exam.bank -o exam.html --show-score");
-  return office.url("exam.html");
+  return office.form("exam", questions, rules);
 }
 
 /**
@@ -128,7 +123,7 @@ test("kept time outlasts the first part, and the text so far is the answer when 
   await tablet.proctor();
   await tablet.seat("008");
   await page.clock.fastForward("20:01");
-  await tablet.shows("Written question 1");
+  await tablet.shows("The time for the first part ran out. You answered 0 questions. The rest count as wrong.");
   await tablet.type("Your answer", "窒素。燃え");
   await tablet.press("Display");
   await page.getByLabel("日本語").tap();
@@ -144,4 +139,45 @@ test("kept time outlasts the first part, and the text so far is the answer when 
   await tablet.press("監督者");
   await tablet.saveResults(office.path("results.txt"));
   assert.deepEqual(collectedAnswers(office), ["窒素。燃えない"]);
+});
+
+test("the end says that the first part ran out, though the rest was handed in", async (t) => {
+  const url = exam(new Office(), "minutes = 30\nwritten.minutes = 10");
+  const tablet = await Tablet.atDesk(t, url, { id: "008" });
+  await tablet.page.clock.fastForward("20:01");
+  await tablet.shows("first part ran out");
+  await look(tablet, "written-ran-out.png");
+  await tablet.press("Next question");
+  await tablet.confirm("Hand in");
+  await tablet.shows("You have handed in");
+  assert.match(await tablet.text(), /first part ran out.*count as wrong/);
+  await tablet.proctor();
+  await tablet.shows("First part out of time");
+});
+
+test("composing at the start of a nearly full answer costs none of its confirmed text", async (t) => {
+  const office = new Office();
+  const tablet = await Tablet.atDesk(t, exam(office, "minutes = 30"), { id: "009" });
+  const { page } = tablet;
+  await tablet.answer();
+  const confirmed = "𠮷野の空気は窒素と酸素からできている";
+  await tablet.type("Your answer", confirmed);
+  const method = await page.context().newCDPSession(page);
+  const compose = async (/** @type {string} */ text) => {
+    await page.keyboard.press("Home");
+    await method.send("Input.imeSetComposition", { text, selectionStart: 1, selectionEnd: 1 });
+  };
+  await compose("ならけんの");
+  await tablet.shows("over the limit");
+  await method.send("Input.insertText", { text: "奈良県の" });
+  await tablet.shows("20 of 20 characters");
+  assert.equal(await page.getByLabel("Your answer").inputValue(), `奈良${confirmed}`);
+
+  await page.keyboard.press("Backspace");
+  await compose("あいうえお");
+  await page.clock.fastForward("30:00");
+  await tablet.shows("The time is up");
+  await tablet.proctor();
+  await tablet.saveResults(office.path("results.txt"));
+  assert.deepEqual(collectedAnswers(office), [`あ奈${confirmed}`]);
 });

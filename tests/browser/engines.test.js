@@ -1,0 +1,93 @@
+// A whole sitting in each of the other engines, with the browser killed in the middle.
+
+import assert from "node:assert/strict";
+import { copyFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { By, Key } from "selenium-webdriver";
+import { ENGINES, launch } from "./engines.js";
+import { Office, PASSPHRASE } from "./office.js";
+import { afterWrites } from "./tablet.js";
+
+const office = new Office();
+const questions = [
+  { question: "What is twice 4?", option_a: 8, option_b: 9, option_c: 10, key: "A" },
+  { question: "What is six sevens?", key: 42 },
+  { question: "Why does ice float?", type: "essay", limit: 200 },
+];
+const url = office.form("exam", questions, 'title = "Engines"\nminutes = 10', { sealed: true });
+copyFileSync(office.path("exam.html"), office.path("exam (1).html"));
+
+for (const [name, engine] of Object.entries(ENGINES)) {
+  test(`${name} gives an exam, resumes it after being killed, and hands over the result`, async (t) => {
+    const folders = { profile: office.path(`${name} profile`), downloads: office.path(name.replace(" ", "")) };
+    let { browser, cutPower } = await launch(t, engine, folders);
+    const find = (/** @type {string} */ path) =>
+      browser.findElement(By.xpath(`//*[self::main or self::dialog]${path}`));
+    const shows = (/** @type {string} */ text) => find(`//*[contains(text(), "${text}")]`);
+    const type = (/** @type {string[]} */ ...keys) =>
+      browser
+        .switchTo()
+        .activeElement()
+        .sendKeys(...keys);
+    const tap = async (/** @type {string} */ path) => {
+      const control = await find(path);
+      await browser.executeScript('document.documentElement.classList.remove("settling")');
+      await control.click();
+    };
+    const press = (/** @type {string} */ label) => tap(`//button[. = "${label}"]`);
+    const unlock = async () => {
+      await shows("This exam is locked");
+      await type(PASSPHRASE, Key.ENTER);
+      await shows("Results on this device");
+    };
+
+    await browser.get(url);
+    await press("Device check");
+    await press("Save a test mark");
+    await shows("has the room and the memory");
+    await press("Back");
+    await unlock();
+    await find('//input[@id="examinee"]').sendKeys("007", Key.ENTER);
+    await press("Go on unchecked");
+    await press("Begin the exam");
+    await tap('//label[span = "8"]/input');
+    const ticks = await browser.findElements(By.css(".options .icon"));
+    const looks = await Promise.all(ticks.map((tick) => tick.getCssValue("visibility")));
+    assert.deepEqual(looks.toSorted(), ["hidden", "hidden", "visible"]);
+    const folder = process.env.THETABOX_SCREENSHOTS;
+    if (folder) writeFileSync(join(folder, `${name}.png`), await browser.takeScreenshot(), "base64");
+    await press("Confirm answer");
+    await shows("six sevens");
+    await type("42");
+    await browser.executeScript(`return (${afterWrites})()`);
+    await cutPower();
+
+    ({ browser, cutPower } = await launch(t, engine, folders));
+    await browser.get(url);
+    await press("Yes, it has");
+    await shows("Device check passed");
+    await press("Back");
+    await unlock();
+    await press("Resume the exam");
+    assert.equal(await find('//input[@id="reply"]').getAttribute("value"), "42");
+    await press("Confirm answer");
+    await shows("Why does ice float?");
+    await type("It is less dense.");
+    await press("Hand in");
+    await tap('//button[@type="submit" and . = "Hand in"]');
+    await shows("2 of 2");
+
+    // Nobody has saved anything: the result leaves by itself.
+    const isResult = (/** @type {string} */ file) =>
+      /^results-Engines-.*\.txt$/.test(file) && statSync(join(folders.downloads, file)).size > 0;
+    const file = await browser.wait(() => readdirSync(folders.downloads).find(isResult), 30_000);
+    const [row] = office.table(`collect exam.bank ${join(folders.downloads, String(file))}`);
+    assert.deepEqual([row.id, Number(row.score)], ["007", 2]);
+    assert.match(row.flags, /interrupted/);
+    if (engine === ENGINES.WebKit) return;
+    await browser.get(office.url("exam (1).html"));
+    await unlock();
+    await shows("look among the downloads");
+  });
+}
