@@ -95,12 +95,15 @@ fn marginal_reliability(sample: &Sample<'_>, form: &Form, posteriors: &Posterior
 pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionStatistics>> {
     // By item, then by option, after those who chose nothing.
     let mut tallies = vec![vec![(0, Moments::default())]; sample.items.len()];
+    // A model that was calibrated on marks holds no keys, but the option that scored is one.
+    let mut scored = vec![None; sample.items.len()];
     for (row, score) in scores.iter().enumerate() {
         let Some(choices) = sample.responses.choices(row) else {
             return vec![Vec::new(); sample.items.len()];
         };
         for ((item, points), &choice) in sample.responses.row(row).iter().zip(choices) {
             let slot = if choice == Responses::NO_CHOICE { 0 } else { usize::from(choice) + 1 };
+            scored[item] = scored[item].or((slot > 0 && points > 0).then_some(choice));
             let tally = &mut tallies[item];
             tally.resize(tally.len().max(slot + 1), Default::default());
             tally[slot].0 += 1;
@@ -109,10 +112,14 @@ pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionSt
             }
         }
     }
-    let of_item = |(mut tally, item): (Vec<(usize, Moments)>, &Item)| {
+    let of_item = |((mut tally, item), scored): ((Vec<(usize, Moments)>, &Item), _)| {
         let answered: usize = tally.iter().map(|(chosen, _)| chosen).sum();
-        let (&Coding::Key(key), 1..) = (&item.coding, answered) else { return Vec::new() };
-        tally.resize(tally.len().max(usize::from(key) + 2), Default::default());
+        if answered == tally[0].0 {
+            return Vec::new();
+        }
+        let key = if let Coding::Key(key) = item.coding { Some(key) } else { scored };
+        let key_slot = key.map(|key| usize::from(key) + 1);
+        tally.resize(tally.len().max(key_slot.unwrap_or(0) + 1), Default::default());
         let mut everyone = Moments::default();
         tally.iter().for_each(|(_, abilities)| everyone.merge(abilities));
         let option = |slot: usize| {
@@ -120,7 +127,7 @@ pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionSt
             let indicator = Moments { count: everyone.count, sum: abilities.count, squares: abilities.count };
             OptionStatistics {
                 option: slot.checked_sub(1).and_then(|position| option_letter(position as u8).chars().next()),
-                is_key: slot == usize::from(key) + 1,
+                is_key: Some(slot) == key_slot,
                 chosen,
                 share: chosen as f64 / answered as f64,
                 mean_ability: abilities.mean(),
@@ -129,7 +136,7 @@ pub(super) fn options(sample: &Sample<'_>, scores: &[Score]) -> Vec<Vec<OptionSt
         };
         (1..tally.len()).chain((tally[0].0 > 0).then_some(0)).map(option).collect()
     };
-    tallies.into_iter().zip(sample.responses.items()).map(of_item).collect()
+    tallies.into_iter().zip(sample.responses.items()).zip(scored).map(of_item).collect()
 }
 
 /// One Newton step takes an item's own answer out of an ability, which would otherwise flatter the key.

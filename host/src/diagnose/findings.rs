@@ -81,14 +81,14 @@ fn calibration_concern(known: &ModelItem, names_key: bool) -> Option<Concern> {
 
 fn rival_key(item: &ItemStatistics, tests: usize) -> Option<String> {
     let strength = |option: &OptionStatistics| option.correlation.unwrap_or(0.0);
-    let key = item.options.iter().find(|option| option.is_key)?;
+    let key = item.options.iter().find(|option| option.is_key).map_or(0.0, strength);
     let chosen =
         item.options.iter().filter(|option| option.option.is_some() && option.chosen >= FEWEST_EXAMINEES / 3);
     let rival = chosen.max_by(|x, y| strength(x).total_cmp(&strength(y)))?;
     let significant =
         upper_tail(correlation_z(strength(rival), 0.0, item.answered)) * (tests as f64) < FAMILY_ERROR;
     let position = option_position(&rival.option?.to_string())?;
-    (significant && strength(rival) > strength(key).max(MATERIAL_CORRELATION)).then(|| {
+    (significant && strength(rival) > key.max(MATERIAL_CORRELATION)).then(|| {
         let doubt = Flag::MaybeMiskeyed(position);
         format!("{doubt}, which {:.0}% chose and abler examinees prefer", 100.0 * rival.share)
     })

@@ -32,8 +32,7 @@ pub(super) fn of(diagnosis: &Diagnosis, model: &Model) -> Vec<Unchecked> {
         }
     };
     let known = |item: &ItemStatistics| &model.items[item.position_in_model];
-    let has_choices =
-        |item: &ItemStatistics| item.options.iter().any(|it| it.option.is_some() && it.chosen > 0);
+    let has_choices = |item: &ItemStatistics| !item.options.is_empty();
     let too_few = format!("fewer than {FEWEST_EXAMINEES} examinees");
 
     if let Some(items) = some(&|item| !has_choices(item) && known(item).item.highest_score() == 1) {

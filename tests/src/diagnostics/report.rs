@@ -1,5 +1,6 @@
 //! The `report` command.
 
+use thetabox::model::ModelItem;
 use thetabox::tables::Coding;
 
 use super::data::*;
@@ -77,6 +78,16 @@ fn a_wrong_key_is_found_in_a_model_from_elsewhere() {
     let (first, second) = (&found["findings"][0], &found["findings"][1]);
     assert_eq!([&first["concern"], &first["items"][0], &second["concern"]], ["key", "q3", "misfit"]);
     assert!(first["detail"].as_str().unwrap().contains("B (option 2)"));
+
+    // A model that was calibrated on marks takes its keys from the questions.
+    model.items.iter_mut().for_each(|known| known.item.coding = Coding::Scores(vec![0, 1]));
+    model.save(&scratch.path("m")).unwrap();
+    let key = |known: &ModelItem| {
+        format!("{},{}\n", known.item.name, if known.item.name == "q3" { "D" } else { "B" })
+    };
+    scratch.write("keys.csv", format!("item,key\n{}", model.items.iter().map(key).collect::<String>()));
+    let again = scratch.json("report m r.csv --items keys.csv");
+    assert_eq!([&again["findings"], &again["unchecked"]], [&found["findings"], &found["unchecked"]]);
 }
 
 #[test]
