@@ -71,14 +71,12 @@ fn narrow(character: char) -> char {
     }
 }
 
-/// The same, with what other scripts' keyboards type for the minus, full stop, comma, slash and apostrophe keys.
+/// The same, with what a Japanese keyboard types for the minus, full stop and comma keys.
 fn plain(character: char) -> char {
     match character {
         'ー' => '-',
-        '。' | '٫' | '۔' | '।' | '։' | '።' => '.',
-        '、' | '،' => ',',
-        '⁄' | '∕' => '/',
-        '´' | 'ʼ' => '\'',
+        '。' => '.',
+        '、' => ',',
         _ => narrow(character),
     }
 }

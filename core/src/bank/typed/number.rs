@@ -6,6 +6,9 @@ use super::plain;
 
 /// The most significant digits that are compared.
 const DIGITS: u32 = 18;
+const LEAST_DIGITS: u64 = 10_u64.pow(DIGITS - 1);
+/// Far beyond any key, and far from overflow.
+const LARGEST_EXPONENT: i32 = 1 << 24;
 
 /// What to make of `1,500`, which is 1.5 in Paris and 1500 in London, and of `100,0000`, a million in Tokyo.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,38 +31,44 @@ impl Decimal {
     pub fn read(text: &str, comma: Comma, takes_fractions: bool) -> Option<Self> {
         let mut reader = Reader { next: None, rest: text.chars() };
         reader.advance();
-        let mut number = reader.decimal(comma)?;
+        let (is_negative, mut size) = (reader.minus(), reader.size(comma)?);
         reader.skip_spaces();
         if takes_fractions && reader.takes('/') {
-            number = number.over(reader.decimal(comma).filter(|divisor| divisor.sign > 0)?);
+            reader.skip_spaces();
+            size = size.over(reader.size(comma).filter(|divisor| divisor.digits > 0)?);
         }
         reader.takes('.');
         reader.skip_spaces();
-        reader.next.is_none().then_some(number)
+        let (magnitude, digits) = (size.magnitude, size.digits as i64);
+        reader.next.is_none().then_some(match is_negative {
+            _ if digits == 0 => Self { sign: 0, magnitude: 0, digits },
+            true => Self { sign: -1, magnitude: -magnitude, digits: -digits },
+            false => Self { sign: 1, magnitude, digits },
+        })
     }
+}
 
-    fn signed(sign: i8, magnitude: i32, digits: i64) -> Self {
-        let sign = if digits == 0 { 0 } else { sign };
-        Self { sign, magnitude: magnitude.saturating_mul(sign.into()), digits: digits * i64::from(sign) }
-    }
+/// A number without its sign: 0.`digits` × 10^`magnitude`, with exactly [`DIGITS`] digits unless it is zero.
+#[derive(Clone, Copy)]
+struct Size {
+    magnitude: i32,
+    digits: u64,
+}
 
-    /// Long division by a positive number. It cuts off the same digits from equal fractions.
+impl Size {
+    /// Long division. It cuts off the same digits from equal fractions.
     fn over(self, divisor: Self) -> Self {
-        let (mut rest, step) = (self.digits.unsigned_abs(), divisor.digits.unsigned_abs());
-        let mut magnitude =
-            self.magnitude.saturating_mul(self.sign.into()).saturating_sub(divisor.magnitude - 1);
-        if rest < step {
-            (rest, magnitude) = (rest * 10, magnitude.saturating_sub(1));
-        }
-        let mut digits = 0;
-        for _ in 0..DIGITS {
-            digits *= 10;
-            while rest >= step {
-                (rest, digits) = (rest - step, digits + 1);
+        let (mut rest, mut quotient) =
+            (self.digits, Self { magnitude: self.magnitude - divisor.magnitude + 1, digits: 0 });
+        while self.digits > 0 && quotient.digits < LEAST_DIGITS {
+            quotient.digits *= 10;
+            while rest >= divisor.digits {
+                (rest, quotient.digits) = (rest - divisor.digits, quotient.digits + 1);
             }
+            quotient.magnitude -= i32::from(quotient.digits == 0);
             rest *= 10;
         }
-        Self::signed(self.sign, magnitude, digits)
+        quotient
     }
 }
 
@@ -89,25 +98,24 @@ impl Reader<'_> {
         self.next?.to_digit(10).inspect(|_| self.advance())
     }
 
-    fn sign(&mut self) -> i8 {
+    /// Takes any sign, and says whether it was a minus.
+    fn minus(&mut self) -> bool {
         self.skip_spaces();
-        let sign = if !self.takes('+') && self.takes('-') { -1 } else { 1 };
+        let is_minus = !self.takes('+') && self.takes('-');
         self.skip_spaces();
-        sign
+        is_minus
     }
 
-    fn decimal(&mut self, comma: Comma) -> Option<Decimal> {
-        let sign = self.sign();
-        let (mut digits, mut kept, mut magnitude) = (0_i64, 0, 0_i32);
-        let (mut point, mut any, mut decimals) = (None, false, 0_u32);
+    fn size(&mut self, comma: Comma) -> Option<Size> {
+        let (mut digits, mut magnitude) = (0, 0);
+        let (mut point, mut any, mut decimals) = (None, false, 0);
         loop {
             if let Some(digit) = self.digit() {
-                let significant = kept > 0 || digit != 0;
-                if significant && kept < DIGITS {
-                    (digits, kept) = (digits * 10 + i64::from(digit), kept + 1);
+                if digits < LEAST_DIGITS {
+                    digits = digits * 10 + u64::from(digit);
                 }
-                magnitude = magnitude.saturating_add(i32::from(significant) - i32::from(point.is_some()));
-                (any, decimals) = (true, decimals.saturating_add(point.is_some().into()));
+                magnitude += i32::from(digits > 0) - i32::from(point.is_some());
+                (any, decimals) = (true, decimals + u32::from(point.is_some()));
             } else if point.is_none() && matches!(self.next, Some('.' | ',')) {
                 point = self.next;
                 self.advance();
@@ -120,13 +128,16 @@ impl Reader<'_> {
             return None;
         }
         if self.takes('e') || self.takes('E') {
-            let (sign, mut exponent) = (self.sign(), self.digit()? as i32);
+            let (is_minus, mut exponent) = (self.minus(), self.digit()? as i32);
             while let Some(digit) = self.digit() {
-                exponent = exponent.saturating_mul(10).saturating_add(digit as i32);
+                exponent = (exponent * 10 + digit as i32).min(LARGEST_EXPONENT);
             }
-            magnitude = magnitude.saturating_add(i32::from(sign) * exponent);
+            magnitude += if is_minus { -exponent } else { exponent };
         }
-        Some(Decimal::signed(sign, magnitude, (kept..DIGITS).fold(digits, |digits, _| digits * 10)))
+        while (1..LEAST_DIGITS).contains(&digits) {
+            digits *= 10;
+        }
+        Some(Size { magnitude, digits })
     }
 }
 

@@ -5,7 +5,6 @@ use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 use super::alloc::string::String;
-use super::plain;
 
 /// Unicode's NFKD, but for superscripts. Digits become ASCII, and invisible characters go.
 pub(in crate::bank) fn plain_form(text: &str) -> String {
@@ -32,6 +31,17 @@ pub(in crate::bank) fn plain_form(text: &str) -> String {
         }));
     }
     with_accents_in_order(&form)
+}
+
+/// The ASCII character for what other scripts' keyboards type as a full stop, comma, slash or apostrophe.
+fn plain(character: char) -> char {
+    match character {
+        '٫' | '۔' | '।' | '։' | '።' => '.',
+        '،' => ',',
+        '⁄' | '∕' => '/',
+        '´' | 'ʼ' => '\'',
+        _ => super::plain(character),
+    }
 }
 
 /// NFD would do this at once, but its tables would add 35 KB to every tablet's page.
