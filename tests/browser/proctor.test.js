@@ -72,6 +72,8 @@ test("pausing, adding time, correcting and voiding are kept, and nothing is eras
   assert.deepEqual([kept.id, kept.counts, voided.id, voided.counts], ["s1", "yes", "s2", "no"]);
   for (const flag of ["extra", "corrected"]) assert.ok(kept.flags.includes(flag), kept.flags);
   assert.match(voided.flags, /void/);
+  office.write("first.txt", office.read("results.txt").split("\n")[0]);
+  assert.match(office.run("inspect first.txt --bank Desk.bank"), /the pause lasted 36\d\d s/);
   assert.ok(Math.abs(Number(kept.score) - shownScore) < 1);
 });
 

@@ -1,11 +1,13 @@
 //! Answers that are not yet confirmed, the lengths of pauses, and time that is granted late or by mistake.
 
 use proptest::prelude::*;
-use thetabox_core::{Admission, Command, Entry, Error, Event, Screen, StopReason, Transcript};
+use thetabox::seal::unlock;
+use thetabox::take::MemoryStore;
+use thetabox_core::{Admission, Bank, Command, Entry, Error, Event, Screen, StopReason, Transcript};
 
 use super::fixtures::{Exam, admit};
 use crate::exams::fixtures::fixed_length;
-use crate::support::seeded;
+use crate::support::{PASSPHRASE, repository, seeded};
 
 fn timed() -> Exam {
     Exam::new(30, &format!("minutes = 2\n{}", fixed_length(4)))
@@ -110,5 +112,22 @@ fn events_have_the_numbers_that_the_manual_gives() {
     assert_eq!(
         events[1..],
         [Event::PauseLength(70), Event::PausedAt(5), enter, Event::Unexported, Event::Entitle(60)]
+    );
+}
+
+/// A sitting whose export was taken back, then one that was cut off in a pause, with its second option ticked.
+#[test]
+fn the_sample_with_these_events_opens() {
+    let sample = |name| &*std::fs::read(repository().join("tests/samples").join(name)).unwrap().leak();
+    let bytes = sample("v1/sealed.bank");
+    let bank = Box::leak(Box::new(Bank::open(bytes).unwrap()));
+    let exam = Exam { bytes, key: unlock(bank, PASSPHRASE).unwrap(), bank };
+    let mut desk = exam.boot(MemoryStore::parse(sample("v2/entries.journal")).unwrap().0).unwrap();
+    let first = desk.kiosk.summary(1).unwrap();
+    assert_eq!((first.extra_seconds, first.paused_seconds, first.exported), (60, 30, false));
+    desk.kiosk.set_unix_time(1100);
+    assert_eq!(desk.does(Command::Resume).kiosk.summary(2).unwrap().paused_seconds, 70);
+    assert!(
+        matches!(desk.kiosk.screen().unwrap(), Screen::Question(it) if it.entry == Some(Entry::Choice(1)))
     );
 }

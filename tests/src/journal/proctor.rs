@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 use thetabox::take::MemoryStore;
-use thetabox_core::{Admission, Command, Error, Screen, StopReason};
+use thetabox_core::{Admission, Command, Entry, Error, Screen, StopReason};
 
 use super::fixtures::{Exam, admit};
 use crate::exams::fixtures::fixed_length;
@@ -106,6 +106,7 @@ fn any_command() -> impl Strategy<Value = Command<'static>> {
     let plain = [
         admit("a"),
         Command::Tick,
+        Command::Linger,
         Command::Pause,
         Command::Resume,
         Command::End,
@@ -115,7 +116,10 @@ fn any_command() -> impl Strategy<Value = Command<'static>> {
     prop_oneof![
         6 => prop::sample::select(plain.to_vec()),
         4 => (0..5_u8).prop_map(Command::Choose),
+        2 => (1..4_usize, 0..5_u8).prop_map(|(number, place)| Command::Enter { number, entry: Entry::Choice(place) }),
         1 => any::<u32>().prop_map(Command::AddTime),
+        1 => (0..99_u32).prop_map(Command::Entitle),
+        1 => (0..4_u16).prop_map(|sitting| Command::RetractExport { sitting }),
         1 => (0..4_u16).prop_map(|sitting| Command::Void { sitting }),
         1 => (0..4_u16).prop_map(|sitting| Command::CorrectId { sitting, examinee: "b" }),
         2 => (0..4_u16, 2..8_u16).prop_map(|(sitting, revision)| Command::ConfirmExport { sitting, revision }),
