@@ -11,7 +11,7 @@ use thetabox::take::MemoryStore;
 use thetabox_core::format::FileKind;
 use thetabox_core::{Bank, Command, Estimate, ItemId, Marking, ModelKind, Provision, StopReason, UnlockCode};
 
-use crate::exams::fixtures::{fixed_length, try_pack};
+use crate::exams::fixtures::{fixed_length, play, start, try_pack};
 use crate::journal::fixtures::{Exam, admit};
 use crate::journal::mock_flash::{MockFlash, provision};
 use crate::support::{PASSPHRASE, repository};
@@ -20,6 +20,10 @@ const ANSWER: &str = "氷 floats.";
 
 fn sample(name: &str) -> &'static [u8] {
     std::fs::read(repository().join("tests/samples/v1").join(name)).unwrap().leak()
+}
+
+fn sample_of_version_2(name: &str) -> &'static [u8] {
+    sample(&format!("../v2/{name}"))
 }
 
 fn code(name: &str) -> &'static str {
@@ -74,6 +78,29 @@ fn unsealed_bank() {
         try_pack(Some(&model("2pl.model")), Some(&items), &rules).unwrap().bytes,
         sample("unsealed.bank")
     );
+}
+
+#[test]
+fn model_of_version_2() {
+    let model = Model::from_bytes(sample_of_version_2("2pl.model")).unwrap();
+    assert_eq!(model.items[0].calibration_error.parts(), [0.5, -0.125, 0.125, 0.03125]);
+    assert_eq!(model.items[1].flags, [Flag::Uninformative]);
+    assert_eq!((&*model.reading.wrong[0], model.reading.forms[0].name.as_deref()), ("*", Some("A")));
+    assert_eq!(model.to_bytes().unwrap(), sample_of_version_2("2pl.model"));
+}
+
+/// It is the unsealed bank of version 1, with the error of that model's first item.
+#[test]
+fn bank_with_calibration_errors() {
+    let [old, new] = [sample("unsealed.bank"), sample_of_version_2("calibrated.bank")].map(|bytes| {
+        let bank = Bank::open(bytes).unwrap();
+        let mut session = start(&bank, 1);
+        play(&mut session, |_| true);
+        session.outcome().unwrap().estimate
+    });
+    // By numerical integration, and then by the formula in docs/calibration.md.
+    assert!((old.theta - 0.7977).abs() < 1e-3 && (old.se - 0.7761).abs() < 1e-3, "{old:?}");
+    assert!(new.theta == old.theta && (new.se - 0.7979).abs() < 1e-3, "{new:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use thetabox_core::{Bank, ItemId};
+use thetabox_core::{Bank, CalibrationError, Estimate, ItemId};
 
 use super::Tally;
 use super::abilities::EDGES;
@@ -219,7 +219,12 @@ fn item_uses(bank: &Bank<'_>, total: &BandTally) -> Vec<ItemUse> {
 /// What to write for a band that is measured worse than `aim`, and the topic whose questions told least about it.
 fn need(bank: &Bank<'_>, position: usize, band: &BandTally, aim: f64) -> Option<String> {
     let (theta, se) = (band.mean(Measure::Truth) as f32, band.mean(Measure::Se));
-    if band.examinees < FEWEST_IN_BAND || se <= POORLY_SERVED * aim {
+    // More questions would not lessen the calibration's error.
+    let error = CalibrationError::mean(bank.items().filter_map(|item| bank.calibration_error(item)));
+    let poor = Estimate { theta, se: (POORLY_SERVED * aim) as f32 };
+    if band.examinees < FEWEST_IN_BAND
+        || se <= error.widen(poor, &bank.prior(), bank.rules().method).se.into()
+    {
         return None;
     }
     let information_per_question = |topic: usize| {

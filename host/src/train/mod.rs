@@ -9,6 +9,7 @@ mod irt;
 mod options;
 mod partition;
 mod parts;
+mod regression;
 mod screening;
 mod uninformative;
 

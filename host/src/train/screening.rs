@@ -4,19 +4,21 @@
 //! comparable across forms and adaptive exams.
 
 use rayon::prelude::*;
-use statrs::statistics::Statistics;
 use thetabox_core::{Curve, Estimate};
 
 use super::design::Design;
+use super::regression::Regression;
 use super::uninformative::{SoundSlopes, Trend};
 use crate::model::{Flag, Model, ModelItem};
-use crate::score::{Score, posterior_means};
+use crate::score::posterior_means;
 use crate::tables::{Coding, Responses};
 use crate::{Progress, Result};
 
 /// A z that a sound item passes once in a thousand times, even where abilities hardly differ.
 const CLEAR: f64 = 3.1;
 const SUSPECT: f64 = 1.5;
+/// Where abilities hardly differ, sound items often slope down by chance, but seldom this far short of the usual.
+const UNUSUAL: f64 = 2.5;
 /// Ability from fewer other answers is mostly the prior.
 const LEAST_ANSWERED: usize = 3;
 const ROWS_PER_TASK: usize = 1 << 14;
@@ -49,25 +51,26 @@ pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> R
     }
     let scores = posterior_means(model, responses, Progress::Hidden)?;
     let curves: Vec<_> = model.items.iter().map(ModelItem::scoring_curve).collect();
-    let tally = |(rows, spread): &(&[u32], Spread)| {
+    let tally = |(rows, regression): &(&[u32], Regression)| {
         let mut tallies = vec![Tally::default(); doubtful.len()];
         for row in rows.iter().map(|&row| row as usize).filter(|&row| scores[row].answered >= LEAST_ANSWERED)
         {
             let (Some(estimate), choices) = (scores[row].estimate, responses.choices(row)) else { continue };
-            let error_variance = spread.real_share * f64::from(estimate.se).powi(2);
+            let error_variance = regression.slope * f64::from(estimate.se).powi(2);
             for (position, (item, score)) in
                 responses.row(row).iter().enumerate().filter(|(_, (item, _))| doubtful[*item])
             {
                 let ability = curves[item].map_or(estimate.theta, |curve| without(estimate, &curve, score));
-                let ability = spread.mean + spread.real_share * (f64::from(ability) - spread.mean);
+                let ability = regression.ability(ability);
                 tallies[item].add(ability, error_variance, score, choices.map(|choices| choices[position]));
             }
         }
         tallies
     };
-    let tasks = design.groups.iter().flat_map(|group| {
-        let spread = Spread::of(&group.rows, &scores, model.population.sd.into());
-        group.rows.chunks(ROWS_PER_TASK).map(move |rows| (rows, spread))
+    let tasks = design.groups.iter().enumerate().flat_map(|(index, group)| {
+        let estimates = group.rows.iter().filter_map(|&row| scores[row as usize].estimate);
+        let regression = Regression::of(estimates, model.groups.get(index), model.population.sd);
+        group.rows.chunks(ROWS_PER_TASK).map(move |rows| (rows, regression))
     });
     let tallies: Vec<Vec<Tally>> = tasks.collect::<Vec<_>>().par_iter().map(tally).collect();
     let sound_slopes = SoundSlopes::of(model);
@@ -78,36 +81,12 @@ pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> R
         let total = tallies.iter().fold(Tally::default(), |total, tallies| total.plus(&tallies[item]));
         let (trend, mean) = total.trend();
         Finding {
-            fault: total.fault(&known.item.coding, &trend, mean),
+            fault: total.fault(&known.item.coding, &trend, mean, sound_slopes.shortfall(&trend)),
             rises: trend.is_clear(),
             is_uninformative: sound_slopes.rule_out(&trend, parameters.guessing.into()),
         }
     };
     Ok(model.items.iter().enumerate().map(finding).collect())
-}
-
-/// How a group's scores are spread.
-#[derive(Clone, Copy)]
-struct Spread {
-    mean: f64,
-    /// The regression of ability on score. Scores come from the whole population's prior, so in a class of nearly
-    /// equal ability their differences are mostly error, and even a sound item shows no trend.
-    real_share: f64,
-}
-
-impl Spread {
-    fn of(rows: &[u32], scores: &[Score], population_sd: f64) -> Self {
-        /// Keeps some spread, so that a trend can still be computed.
-        const LEAST_REAL: f64 = 0.05;
-        let estimates = || rows.iter().filter_map(|&row| scores[row as usize].estimate);
-        let thetas = || estimates().map(|estimate| f64::from(estimate.theta));
-        let error = estimates().map(|estimate| f64::from(estimate.se).powi(2)).mean();
-        let real_share = 1.0 / (1.0 - error / population_sd.powi(2)) - error / thetas().variance();
-        Self {
-            mean: thetas().mean(),
-            real_share: if real_share > LEAST_REAL { real_share.min(1.0) } else { LEAST_REAL },
-        }
-    }
 }
 
 /// With this many answers the prior has little say, so a slope far above its error is the data's. That fails
@@ -209,7 +188,9 @@ impl Tally {
         coding: &Coding,
         &Trend { answers, z: trend, ability_variance, .. }: &Trend,
         mean: f64,
+        shortfall: f64,
     ) -> Option<Flag> {
+        let may_fall = trend < -SUSPECT && shortfall > UNUSUAL;
         let rival = match coding {
             Coding::Key(key) => self.rival(*key, answers, mean, ability_variance.sqrt()),
             _ => None,
@@ -219,10 +200,10 @@ impl Tally {
                 Some(Flag::Miskeyed(option))
             }
             _ if trend < -CLEAR => Some(Flag::Reversed),
-            Some(Rival { option, appeal, .. }) if appeal > CLEAR || trend < -SUSPECT => {
+            Some(Rival { option, appeal, .. }) if appeal > CLEAR || may_fall => {
                 Some(Flag::MaybeMiskeyed(option))
             }
-            _ => (trend < -SUSPECT).then_some(Flag::MaybeReversed),
+            _ => may_fall.then_some(Flag::MaybeReversed),
         }
     }
 

@@ -15,7 +15,7 @@ pub(super) const FLAT: f64 = 0.2;
 /// The odds on noise that take an item out are this over its answers: a small class has few items to spare.
 const ODDS_BY_ANSWERS: f64 = 1200.0;
 const LEAST_ODDS: f64 = 4.0;
-/// The SD of sound items' log slopes is taken to be at least this, as priors and Rasch models hide it.
+/// The SD of sound items' log slopes is taken to be at least this, as a model with one slope hides it.
 const LEAST_SLOPE_SPREAD: f64 = 0.35;
 /// A sound item is taken to be known, and not just guessed, by at least this share of its takers.
 const LEAST_KNOWN: f64 = 0.15;
@@ -66,11 +66,23 @@ impl SoundSlopes {
         let slopes = model.items.iter().filter_map(ModelItem::scoring_curve);
         let mut logs =
             Data::new(slopes.map(|curve| f64::from(curve.discrimination()).ln()).collect::<Vec<_>>());
+        // Priors draw the estimates together, by as much as they leave in doubt.
+        let doubt = |item: &ModelItem| {
+            Some(f64::from(
+                item.standard_errors.as_ref()?.discrimination? / item.scoring_curve()?.discrimination(),
+            ))
+        };
+        let hidden = Data::new(model.items.iter().filter_map(doubt).collect::<Vec<_>>()).median().max(0.0);
         Self {
             median: logs.median().exp(),
-            spread: (logs.interquartile_range() / QUARTILES_APART).max(LEAST_SLOPE_SPREAD),
+            spread: (logs.interquartile_range() / QUARTILES_APART).hypot(hidden).max(LEAST_SLOPE_SPREAD),
             flat: FLAT / f64::from(model.population.sd),
         }
+    }
+
+    /// How far `trend` is below what the median of them would show, as a z.
+    pub fn shortfall(&self, trend: &Trend) -> f64 {
+        trend.expected_z(self.median, 0.0, 0.0) - trend.z
     }
 
     /// Whether `trend` is too weak to have come from one of them.

@@ -13,12 +13,12 @@ use super::device::{ANSWER_PROMPT, Device, result_code};
 /// The stack must leave this much RAM untouched.
 const SPARE_BYTES: usize = 1024;
 
-/// Seats examinees at a sealed bank of 120 bytes of text a question, with a reset in each sitting, until the journal
+/// Seats examinees at a sealed bank of 116 bytes of text a question, with a reset in each sitting, until the journal
 /// is full or has two. Then it exports and erases. Returns the number of sittings.
 fn work_a_day(name: &str, model: &Model, questions: usize, rules: &str) -> usize {
     let mut items = String::from("item,question,option_a,option_b,option_c,option_d,key\n");
     for (known, number) in model.items.iter().zip(1..) {
-        writeln!(items, "{},{number:079}?,aaaaaaaaaa,bbbbbbbbbb,cccccccccc,dddddddddd,A", known.item.name)
+        writeln!(items, "{},{number:075}?,aaaaaaaaaa,bbbbbbbbbb,cccccccccc,dddddddddd,A", known.item.name)
             .unwrap();
     }
     let length = format!("[stop]\nse = 0\nmin_items = {questions}\nmax_items = {questions}\n");

@@ -15,13 +15,12 @@ static BANKS: std::sync::LazyLock<Vec<Vec<u8>>> = std::sync::LazyLock::new(|| {
     items[0].guessing = 0.2;
     items[1].difficulties = OwnedTable::from_iter([-1.0, 0.0, 1.0]);
     let mut questions = sheet(10, 2);
-    questions
-        .items
-        .iter_mut()
-        .for_each(|row| (row.question, row.options) = ("?".into(), vec!["x".into(); 4]));
+    questions.items.iter_mut().for_each(|row| {
+        (row.question, row.options) = ("?".into(), ["w", "x", "y", "z"].map(String::from).into())
+    });
     (questions.items[1].key, questions.items[9].pretest, questions.items[2].enemies) =
         (None, true, vec!["q4".into()]);
-    let model = synthetic::model(ModelKind::Gpcm, items);
+    let model = synthetic::as_if_trained(synthetic::model(ModelKind::Gpcm, items));
     let shared = "minutes = 1\ntopics = { t0 = 0.5, t1 = 0.5 }\ngrades.pass = 500\nstop = { min_items = 2, max_items = 3, confidence = 0.9, se = 0.3 }\n";
     [
         "exposure.max_rate = 0.8",

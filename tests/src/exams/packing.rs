@@ -74,5 +74,6 @@ fn a_thousand_items_with_120_bytes_of_text_leave_room_for_firmware() {
     for row in &mut questions.items {
         (row.question, row.options) = ("q".repeat(80), ["a", "b", "c", "d"].map(|it| it.repeat(10)).into());
     }
-    assert!(try_pack(Some(&typical(1000)), Some(&questions), UNCAPPED).unwrap().bytes.len() < 170 << 10);
+    let model = thetabox::synthetic::as_if_trained(typical(1000));
+    assert!(try_pack(Some(&model), Some(&questions), UNCAPPED).unwrap().bytes.len() < 170 << 10);
 }

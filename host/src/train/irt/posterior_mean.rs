@@ -8,14 +8,14 @@ use crate::model::StandardErrors;
 /// The third-order term holds while the variance of a log slope is under about this, and is faded out beyond.
 const WELL_KNOWN: f64 = 0.06;
 
-/// The solution with each slope at its posterior mean, by Laplace's method to third order.
-///
-/// The prior is symmetric in the log slope, which puts the mean above the mode. The likelihood is nearly symmetric
-/// in the slope itself, which puts it below. Without that second term, each anchored year compresses the scale.
+/// The solution with each slope at its posterior mean, `exp(mode + variance / 2)`.
 ///
 /// A score weighs each answer by its slope, so the mean is the value to use. It differs from the mode only
 /// where a slope is poorly known, as in a class of nearly equal ability. Each curve pivots about the ability at
 /// which it was observed, so the proportion right there stays as fitted.
+///
+/// The likelihood's skew puts the mean a percent or two lower. That is harmless once, but each anchored year would
+/// compress the scale by it again, so those fits take Laplace's third-order term too.
 pub(super) fn with_mean_slopes(
     problem: &Problem<'_>,
     solution: &Solution<'_>,
@@ -32,7 +32,7 @@ pub(super) fn with_mean_slopes(
         let variance = (f64::from(error) / (slope * unit)).powi(2).min(2.0);
         let from_data = (1.0 - prior.precision * variance).max(0.0);
         let skew = 1.5 * from_data / (1.0 + (variance / WELL_KNOWN).powi(2));
-        let rise = variance * (0.5 - skew);
+        let rise = variance * (0.5 - problem.specification.anchored_population.map_or(0.0, |_| skew));
         x[layout.start] += rise;
         let steps = || 1..=layout.steps;
         let cross: f64 = steps().map(|step| information[(step, 0)]).sum();

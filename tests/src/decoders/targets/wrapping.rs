@@ -15,7 +15,7 @@ pub fn key() -> Key {
 
 pub fn framed(magic: &[u8; 4], body: &[u8]) -> Vec<u8> {
     static CRC: crc::Crc<u64> = crc::Crc::<u64>::new(&crc::CRC_64_XZ);
-    let version = if magic == b"TBXB" { 2 } else { 1 };
+    let version = FileKind::of(magic).unwrap().version() as u8;
     let mut file = [magic, &[version, 0][..], &(body.len() as u32).to_le_bytes(), body].concat();
     file.extend(CRC.checksum(&file).to_le_bytes());
     file
