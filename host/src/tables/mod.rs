@@ -18,6 +18,7 @@ mod records;
 mod responses;
 mod rows;
 mod source;
+mod spss;
 mod stream;
 mod table;
 pub(crate) mod text;

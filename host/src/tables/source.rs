@@ -9,7 +9,7 @@ use encoding_rs::{Decoder, Encoding, IBM866, SHIFT_JIS, UTF_8};
 use flate2::read::MultiGzDecoder;
 
 use super::text::listed;
-use super::{limits, workbook};
+use super::{Reading, limits, spss, workbook};
 use crate::{Error, Result};
 
 const PIECE_BYTES: usize = 256 << 10;
@@ -27,8 +27,8 @@ pub(super) struct Sought<'a> {
     pub headings: &'a [&'a str],
     /// Whether people will read the cells, so that `50%` must not become `0.5`.
     pub is_wording: bool,
-    /// Whether spaces may separate the cells. In a table of one column they are part of the text.
-    pub may_be_spaced: bool,
+    /// For a table of responses, how it is read. Only there may spaces separate cells, as it has several columns.
+    pub responses: Option<&'a Reading>,
 }
 
 /// Text in any encoding that a table may have, a piece at a time.
@@ -103,6 +103,10 @@ impl<'a> Source<'a> {
         }
         match &source.piece[..] {
             b"PK\x03\x04" => source.unpack_workbook(sought)?,
+            b"$FL2" | b"$FL3" => {
+                let csv = spss::as_csv(&source.whole()?, sought.responses);
+                source.replace(csv.map_err(|cause| source.error(cause))?);
+            }
             b"\xd0\xcf\x11\xe0" => {
                 return Err(
                     source.error("this is an .xls workbook, or has a password; save it as a plain .xlsx")
@@ -114,14 +118,23 @@ impl<'a> Source<'a> {
     }
 
     fn unpack_workbook(&mut self, sought: Sought<'_>) -> Result<()> {
+        let sheet = workbook::sheet_as_csv(&self.whole()?, sought).map_err(|cause| self.error(cause))?;
+        (self.sheet, self.losses) = (Some(sheet.name), sheet.losses);
+        self.replace(sheet.csv);
+        Ok(())
+    }
+
+    /// All the bytes of a file that is no text.
+    fn whole(&mut self) -> Result<Vec<u8>> {
         self.allowance = self.allowance.min(limits::UNPACKED_BYTES);
         while self.fetch(PIECE_BYTES)? {}
-        let sheet = workbook::sheet_as_csv(&std::mem::take(&mut self.piece), sought);
-        let sheet = sheet.map_err(|cause| self.error(cause))?;
-        (self.sheet, self.length) = (Some(sheet.name), Some(sheet.csv.len() as u64));
-        (self.bytes, self.allowance) = (Box::new(Cursor::new(sheet.csv)), usize::MAX);
-        (self.has_encoding, self.losses) = (true, sheet.losses);
-        Ok(())
+        Ok(std::mem::take(&mut self.piece))
+    }
+
+    /// Goes on with what such a file holds, as UTF-8.
+    fn replace(&mut self, csv: Vec<u8>) {
+        (self.length, self.allowance, self.has_encoding) = (Some(csv.len() as u64), usize::MAX, true);
+        self.bytes = Box::new(Cursor::new(csv));
     }
 
     /// The next piece of text, which is left to be read.

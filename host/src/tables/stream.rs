@@ -101,7 +101,7 @@ impl<'a> Stream<'a> {
         }
         let delimiter = match source.sheet {
             Some(_) => b',',
-            None if sought.may_be_spaced && layout::is_spaced(&top, !more)? => b' ',
+            None if sought.responses.is_some() && layout::is_spaced(&top, !more)? => b' ',
             None => layout::delimiter(&top, !more)?,
         };
         let found = layout::find_header(&source.path, &top, delimiter, !more, sought.headings)?;

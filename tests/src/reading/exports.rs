@@ -140,6 +140,38 @@ fn r_s_write_table() {
     assert_refused(read("id   q1  q2\na    1   0\nbcd  0   1\n"), &["separated by"]);
 }
 
+/// An uncompressed system file, laid out as PSPP's manual has it: numeric variables, each with 8 and 9 declared missing.
+fn system_file(names: &[&str], rows: &[&[f64]]) -> Vec<u8> {
+    let numbers =
+        |numbers: &[i32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
+    let floats = |floats: &[f64]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<_>>();
+    let mut file = format!("{:64}", "$FL2@(#) SPSS DATA FILE").into_bytes();
+    file.extend(
+        numbers(&[2, names.len() as i32, 0, 0, rows.len() as i32]).into_iter().chain(floats(&[100.0])),
+    );
+    file.extend(format!("{:84}", "01 Jan 2609:00:00").bytes());
+    for name in names {
+        file.extend(numbers(&[2, 0, 0, 2, 0x05_08_00, 0x05_08_00]));
+        file.extend(format!("{name:8}").bytes().chain(floats(&[8.0, 9.0])));
+    }
+    [file, numbers(&[999, 0]), floats(&rows.concat())].concat()
+}
+
+#[test]
+fn spss() {
+    let file =
+        system_file(&["ID", "Q1", "Q2"], &[&[101.0, 1.0, 9.0], &[102.0, 8.0, 1.0], &[103.0, f64::MIN, 1.0]]);
+    assert_refused(read(&file), &["row 2, column Q2", "--blank"]);
+    let responses = read_with(&file, &blank(Blank::Wrong)).unwrap();
+    assert_eq!((ids(&responses), grid(&responses).join(" ")), ("101 102 103".into(), "10 01 01".into()));
+    let mut options = blank(Blank::Wrong);
+    options.reading.missing = vec!["8".into()];
+    assert_eq!(grid(&read_with(&file, &options).unwrap()), ["10", ".1", "01"]);
+    for length in (4..file.len()).step_by(7) {
+        assert_refused(read_with(&file[..length], &options), &["cut short"]);
+    }
+}
+
 #[test]
 fn long_tables_under_other_headings() {
     for table in [

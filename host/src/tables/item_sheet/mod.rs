@@ -30,7 +30,7 @@ use crate::Result;
 
 /// The headings that mark an items table's header and sheet.
 const SOUGHT: Sought<'static> =
-    Sought { sheet: None, headings: &["item", "key"], is_wording: true, may_be_spaced: false };
+    Sought { sheet: None, headings: &["item", "key"], is_wording: true, responses: None };
 
 /// The questions of an exam, as their authors wrote them.
 ///

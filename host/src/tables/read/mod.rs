@@ -141,7 +141,7 @@ fn read(paths: &[&Path], request: &Request<'_>) -> Result<Responses> {
         sheet: options.sheet.as_deref(),
         headings: headings::ID,
         is_wording: false,
-        may_be_spaced: true,
+        responses: Some(&request.reading),
     };
     for path in paths {
         let (stream, header, sample) = Stream::start(Source::open(path, sought)?, sought)?;
