@@ -1,8 +1,8 @@
 // A whole sitting in each of the other engines, with the browser killed in the middle.
 
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { test } from "node:test";
 import { By, Key } from "selenium-webdriver";
 import { ENGINES, launch } from "./engines.js";
@@ -19,7 +19,9 @@ const url = office.form("exam", questions, 'title = "Engines"\nminutes = 10', { 
 copyFileSync(office.path("exam.html"), office.path("exam (1).html"));
 
 for (const [name, engine] of Object.entries(ENGINES)) {
-  test(`${name} gives an exam, resumes it after being killed, and hands over the result`, async (t) => {
+  const skip =
+    isAbsolute(engine.driver[0]) && !existsSync(engine.driver[0]) && "tests/setup could not install its driver";
+  test(`${name} gives an exam, resumes it after being killed, and hands over the result`, { skip }, async (t) => {
     const folders = { profile: office.path(`${name} profile`), downloads: office.path(name.replace(" ", "")) };
     let { browser, cutPower } = await launch(t, engine, folders);
     const find = (/** @type {string} */ path) =>

@@ -53,6 +53,25 @@ test("what is ticked or typed counts when the time runs out, and the end says wh
   assert.doesNotMatch(rows.map(({ flags }) => flags).join(), /differs/);
 });
 
+test("the end screen words a failing grade, and says what unreached questions cost a number right", async (t) => {
+  const rules = 'minutes = 10\nscoring.unfinished = "answered"\nstop.min_items = 1\ngrades."優" = 2';
+  const tablet = await Tablet.atDesk(t, office.form("graded", [CHOICE, NUMBER], rules), { id: "s1" });
+  await tablet.answer();
+  await tablet.page.clock.fastForward("10:00");
+  await tablet.shows("The rest count as wrong");
+  await tablet.setDisplay("日本語");
+  await tablet.shows("優未満");
+});
+
+test("text put in before the same words keeps what was there, at the limit", async (t) => {
+  const essay = office.form("limit", [{ question: "Explain.", type: "written", limit: 20 }]);
+  const { page } = await Tablet.atDesk(t, essay, { id: "s1" });
+  await page.getByLabel("Your answer").fill("The cat sat on it");
+  await page.keyboard.press("Home");
+  await page.keyboard.insertText("The dog ran. ");
+  assert.equal(await page.getByLabel("Your answer").inputValue(), "TheThe cat sat on it");
+});
+
 test("what is ticked or typed outlasts a change of language, the proctor, sleep and a reload", async (t) => {
   const tablet = await Tablet.atDesk(t, url, { id: "s1" });
   const { page } = tablet;
@@ -99,6 +118,7 @@ test("display settings stay with their sitting, and pass to nobody else", async 
   assert.equal(await tablet.textSize(), 2);
   await tablet.proctor();
   await tablet.confirm("End now");
+  await tablet.setDisplay("200%");
   await tablet.seat("s2");
   assert.equal(await tablet.textSize(), 1);
 });

@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Office, PASSPHRASE } from "./office.js";
 import { fillDisk, newDevice, Tablet } from "./tablet.js";
 
@@ -25,14 +24,14 @@ test("the second tap of two lands on nothing, whatever comes up beneath it", asy
   const tapTwice = async (name, beneath) => {
     await page.locator("html:not(.settling)").waitFor();
     // However slow this machine is, the page sees 150 ms between the taps.
-    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2000);
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 4000);
     await tablet.press(name);
     await page.locator("html.settling").waitFor();
     await page.clock.runFor(150);
     await page.getByRole("button", { name: beneath }).last().tap({ force: true });
     await page.keyboard.press("Enter");
     await page.clock.resume();
-    await sleep(100);
+    await tablet.stored();
   };
   await tapTwice("Next question", "Next question");
   await tablet.shows("Written question 2");

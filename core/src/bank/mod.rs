@@ -182,6 +182,11 @@ impl<'a> Bank<'a> {
         self.layout.curve(item.index())
     }
 
+    /// Whether a question that is not reached lowers the score. A number right is always out of the whole form.
+    pub fn counts_unreached_as_wrong(&self) -> bool {
+        self.rules().unfinished == Unfinished::Wrong || self.model().is_none()
+    }
+
     /// The error in a scored item's curve, unless the bank takes it as known.
     #[inline]
     pub fn calibration_error(&self, item: ItemId) -> Option<CalibrationError> {

@@ -14,8 +14,10 @@ pub(super) const SHORT_FACT: usize = 8;
 const EDIT: usize = 16;
 /// Storage is set aside for an edit every so many characters of each limit. Further ones are taken while there is room.
 const CHARACTERS_PER_EDIT: usize = 2;
-/// What the proctor's actions may add to one result: some twenty-five pauses, or four corrections to the longest id.
+/// What the proctor's actions may add to one result: some twenty pauses, or four corrections to the longest id.
 pub(super) const ACTION_BYTES: usize = 288;
+/// What pauses leave of that, so that time can still be added.
+pub(super) const GRANT_BYTES: usize = 48;
 /// The number of actions for which storage is set aside. Further ones are taken while there is room.
 const ACTIONS: usize = 12;
 

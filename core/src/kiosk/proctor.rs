@@ -1,7 +1,7 @@
 //! The proctor's actions. None may take the room that an examinee's answers were promised.
 
 use super::Kiosk;
-use super::budget::{ACTION_BYTES, SHORT_FACT};
+use super::budget::{ACTION_BYTES, GRANT_BYTES, SHORT_FACT};
 use super::sitting::{Hold, Live};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::journal::Trail;
@@ -14,7 +14,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         if self.live()?.hold.is_some() {
             return Ok(());
         }
-        self.act(self.sittings(), Event::Pause)?;
+        self.note(Event::Pause)?;
         let live = self.live()?;
         (live.hold, live.held_ms) = (Some(Hold::Paused), 0);
         self.unix_time.filter(|_| CAN_WRITE).map_or(Ok(()), |now| self.note(Event::PausedAt(now)))
@@ -32,8 +32,11 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         Ok(())
     }
 
-    /// Stores an event if there is room. However often the power fails, the exam goes on.
+    /// Stores an event if there is room. However often the device sleeps or its power fails, the exam stops and goes on.
     fn note(&mut self, event: Event<'_>) -> Result<(), Error> {
+        if CAN_WRITE && self.live()?.trail.action_bytes > ACTION_BYTES - GRANT_BYTES {
+            return Ok(());
+        }
         match self.act(self.sittings(), event) {
             Err(Error::TooManyActions | Error::JournalFull) => Ok(()),
             noted => noted,

@@ -2,7 +2,7 @@
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Entry, Error, Image, Input, Screen, SealedResult, StopReason, Unfinished};
+use thetabox_core::{Bank, Entry, Error, Image, Input, Screen, SealedResult, StopReason};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
 
@@ -20,7 +20,7 @@ pub fn about(bank: &Bank<'_>) -> Value {
         "journalBytes": bank.journal_len(),
         "longest": bank.longest_exam(),
         "mayStopEarly": rules.may_stop_early(),
-        "unreachedAreWrong": rules.unfinished == Unfinished::Wrong,
+        "unreachedAreWrong": bank.counts_unreached_as_wrong(),
     })
 }
 
@@ -96,10 +96,14 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let transcript = SealedResult::from_code(&code, &mut buffer)?.open(bank, kiosk.key())?;
     let receipt = transcript.receipt::<QUESTIONS>()?;
     let report = receipt.report::<WIDTH>(bank)?;
+    let grade = report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name);
+    let mut grades = bank.grades().map(|(name, _)| name);
     Ok(json!({
         "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
         "outOf": kiosk.out_of(),
-        "grade": report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name),
+        "grade": grade,
+        // The bank words its lowest grade in English.
+        "below": (grades.next() == grade).then(|| grades.next()),
     }))
 }
 

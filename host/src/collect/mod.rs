@@ -19,6 +19,7 @@ mod topics;
 mod typed;
 mod written;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -35,7 +36,7 @@ use thetabox_core::{Bank, ItemId, Key};
 pub use topics::TopicResult;
 pub(crate) use written::WRITTEN_COLUMNS;
 
-use crate::tables::text::listed;
+use crate::tables::text::{fold, listed};
 use crate::tables::{ItemSheet, Marks};
 use crate::{Error, Progress, Result, seal};
 
@@ -234,9 +235,21 @@ impl Collection<'_> {
             );
         }
         notes.extend(self.exam_remarks());
+        notes.extend(self.lookalike_ids());
         notes.extend(self.gaps());
         notes.extend(self.written_remark());
         notes
+    }
+
+    /// A keyboard may have typed one examinee's id in two widths, on two kiosks.
+    fn lookalike_ids(&self) -> Option<String> {
+        let mut first = HashMap::default();
+        let ids = self.sittings.iter().map(|sitting| &sitting.examinee);
+        let others: BTreeSet<_> = ids.filter(|&id| *first.entry(fold(id)).or_insert(id) != id).collect();
+        let advice = "they are taken for other people unless --roster lists only one spelling";
+        (!others.is_empty()).then(|| {
+            format!("ids that differ from another only in case or width: {}; {advice}", listed(others))
+        })
     }
 
     /// Kiosks number their sittings, so a result that never arrived shows between two that did.

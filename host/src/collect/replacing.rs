@@ -29,6 +29,9 @@ impl Collection<'_> {
             "" => !row.text(super::tables::SCORE_COLUMN).is_empty(),
             sitting => is_lost(sitting),
         })?;
+        earlier.check_rows("written", "the marks, which --marks would add again,", |marks, _| {
+            !marks.is_empty() && !self.has_marks
+        })?;
         earlier.check_pages("the slips", |page| {
             slips_in(page).filter(|(_, sitting)| is_lost(sitting)).map(|(id, _)| id.to_owned()).collect()
         })?;

@@ -38,7 +38,7 @@ pub struct Sitting {
     pub unix_time: Option<u32>,
     /// Each answer in order, less those to dropped items.
     pub answers: Vec<Answer>,
-    /// The questions that were never reached and count as wrong, less dropped ones.
+    /// The questions that the kiosk counted as wrong because they were never reached, less dropped ones.
     pub forfeited: Vec<ItemId>,
     /// The answer to each of the bank's written questions, which may be empty.
     pub written: Vec<String>,
@@ -48,8 +48,10 @@ pub struct Sitting {
     pub topics: Vec<TopicResult>,
     /// The places of the written answers that the tables of marks lack.
     pub(super) unmarked: Vec<u8>,
-    /// The questions that were not reached and lower the score, less the dropped ones.
+    /// The forfeited questions, or with no model all that were not reached: a number right is out of the whole form.
     pub(super) unreached: Vec<ItemId>,
+    /// Why its written part ended.
+    pub(super) closing: Option<StopReason>,
     /// The dropped questions that it would otherwise have been scored on.
     pub(super) dropped: Vec<ItemId>,
     /// The ids that it had before the proctor corrected them.
@@ -93,7 +95,7 @@ flags! {
     OrderUnknown "order-unknown" "sat on several kiosks with no calendar, so which came first is a guess",
     Void "void" "voided by the proctor",
     Interrupted "interrupted" "resumed after the kiosk had been off",
-    Paused "paused" "paused by the proctor",
+    Paused "paused" "the clock was stopped, by the proctor, by sleep or by Ctrl-C",
     ExtraTime "extra-time" "given extra time",
     IdCorrected "id-corrected" "id corrected by the proctor",
     LostRecords "lost-records" "the kiosk's storage lost records, so answers may be missing",
@@ -185,6 +187,7 @@ impl Sitting {
             topics: Vec::new(),
             wrong_texts: Vec::new(),
             unreached,
+            closing: summary.closing,
             dropped,
             former_ids: former_ids(&transcript),
             bank,

@@ -58,7 +58,8 @@ impl Collection<'_> {
         let (bank, has_model) = (&marker.plain, marker.plain.model().is_some());
         let named = |&result: &TopicResult| Some((bank.topics().nth(result.topic)?.name, result));
         let is_lowest = bank.grades().next().map(|(name, _)| name) == sitting.grade.as_deref();
-        let is_cut_short = matches!(sitting.stop_reason, StopReason::Time | StopReason::Unfinished);
+        let mut endings = [sitting.stop_reason].into_iter().chain(sitting.closing);
+        let cut_short = endings.find(|reason| matches!(reason, StopReason::Time | StopReason::Unfinished));
         Slip {
             title: bank.title(),
             language: bank.language(),
@@ -75,7 +76,7 @@ impl Collection<'_> {
             below: bank.grades().nth(1).filter(|_| is_lowest).map(|(name, _)| name),
             answered: bank.scored_items().next().map(|_| sitting.answered),
             pretest: sitting.answers.len() - sitting.answered,
-            cut_short: is_cut_short.then(|| sitting.stop_reason.name()),
+            cut_short: cut_short.map(StopReason::name),
             forfeited: sitting.unreached.len(),
             dropped: sitting.dropped.iter().filter_map(|&item| bank.name(item)).collect(),
             incomplete: sitting.flags.contains(&Flag::Incomplete),

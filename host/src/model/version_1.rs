@@ -46,7 +46,8 @@ impl From<Model> for super::Model {
             forms.push(seen.collect());
         }
         let forms = forms.into_iter().map(|items| Form { name: None, items }).collect();
-        let reading = tables::Reading { blank, missing, wrong: Vec::new(), forms, positions };
+        let reading =
+            tables::Reading { blank, missing, wrong: Vec::new(), forms, positions, is_sparse: false };
         let items = items.into_iter().map(Into::into).collect();
         Self { kind, items, population, groups, fit, reading, notes, drm }
     }

@@ -10,11 +10,15 @@ use zip::ZipArchive;
 use crate::tables::CellDigest;
 use crate::tables::text::listed;
 
-/// The sheets, comments, charts or pictures in a workbook beyond its one table, if it has any.
+/// The sheets, formulas, comments, charts or pictures in a workbook beyond its one table, if it has any.
 pub(super) fn additions(path: &Path) -> Option<String> {
-    let sheets = open(path)?.sheet_names();
+    let mut workbook = open(path)?;
+    let sheets = workbook.sheet_names();
     if sheets.len() > 1 {
         return Some(format!("the sheets {}", listed(sheets)));
+    }
+    if workbook.worksheet_formula(sheets.first()?).ok()?.used_cells().next().is_some() {
+        return Some("formulas".into());
     }
     let archive = ZipArchive::new(File::open(path).ok()?).ok()?;
     let has = |start| archive.file_names().flatten().any(|name| name.starts_with(start));
@@ -28,10 +32,10 @@ pub(super) fn is_edited(path: &Path) -> bool {
         let mut archive = ZipArchive::new(File::open(path).ok()?).ok()?;
         let properties = read_to_string(archive.by_name("docProps/custom.xml").ok()?).ok()?;
         let mut digest = CellDigest::default();
-        for (_, column, cell) in open(path)?.worksheet_range_at(0)?.ok()?.used_cells() {
+        for (row, column, cell) in open(path)?.worksheet_range_at(0)?.ok()?.used_cells() {
             match cell {
-                Data::Float(number) => digest.add_number(column as u16, *number),
-                other => digest.add_text(column as u16, &other.to_string()),
+                Data::Float(number) => digest.add_number(row, column as u16, *number),
+                other => digest.add_text(row, column as u16, &other.to_string()),
             }
         }
         Some(properties.contains(CellDigest::PROPERTY) && !properties.contains(&digest.to_string()))

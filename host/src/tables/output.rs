@@ -221,7 +221,7 @@ fn sheet_row<'a>(
     for (cell, column) in cells.into_iter().zip(0..=u16::MAX) {
         let number = match cell {
             Cell::Text(text) => {
-                digest.add_text(column, text);
+                digest.add_text(row as usize, column, text);
                 sheet_text(sheet, row, column, text)?;
                 continue;
             }
@@ -231,7 +231,7 @@ fn sheet_row<'a>(
             Cell::Exact(number) => number.to_string().parse().unwrap_or(f64::NAN),
             Cell::Number(_) | Cell::Empty => continue,
         };
-        digest.add_number(column, number);
+        digest.add_number(row as usize, column, number);
         sheet.write_number(row, column, number)?;
     }
     Ok(())

@@ -35,6 +35,9 @@ pub struct Reading {
     pub forms: Vec<Form>,
     /// The headings that a map turned into items. They are places on a form, even where an item has such a name.
     pub positions: Vec<String>,
+    /// Whether `blank` was said of a file that is half empty or more, such as an adaptive exam's. That its cells were
+    /// not given says nothing of a fuller file's.
+    pub is_sparse: bool,
 }
 
 impl Reading {
@@ -50,6 +53,7 @@ impl Reading {
             wrong: values(&self.wrong, &remembered.wrong, &self.missing),
             forms: if self.forms.is_empty() { &remembered.forms } else { &self.forms }.clone(),
             positions: values(&self.positions, &remembered.positions, &[]),
+            is_sparse: if self.blank.is_some() { self.is_sparse } else { remembered.is_sparse },
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Unfinished, Writing};
+use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Writing};
 
 use crate::tables::printable;
 use crate::tables::text::counted;
@@ -69,7 +69,7 @@ impl Welcome<'_> {
                 out,
                 "Type the letter of your answer and press Enter. You cannot skip a question or go back."
             )?;
-            if bank.rules().unfinished == Unfinished::Wrong {
+            if bank.counts_unreached_as_wrong() {
                 writeln!(out, "Questions that you do not reach count as wrong.")?;
             }
         }
@@ -127,7 +127,7 @@ pub(super) fn shortfall(bank: &Bank<'_>, summary: &Summary) -> Option<String> {
         _ => return None,
     };
     let entry = if summary.has_entry { " What you typed last was not a valid answer." } else { "" };
-    let is_wrong = bank.rules().unfinished == Unfinished::Wrong;
+    let is_wrong = bank.counts_unreached_as_wrong();
     let cost = if is_wrong { "count as wrong" } else { "are left out of your score" };
     Some(format!(
         "{when}You answered {}.{entry} The rest {cost}.",

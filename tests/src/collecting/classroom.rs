@@ -44,6 +44,9 @@ fn marks_join_the_score_and_a_late_sitter_waits_for_theirs() {
     assert!(text(&scratch, "s.html").contains("not all marked"));
     assert_eq!(text(&scratch, "late.csv"), "id,question,prompt,answer,mark\n3,why,Why?,Late,\n");
 
+    scratch.succeeds("collect bank bank.journals --marks marks.csv -o totals.csv");
+    scratch.refuses("collect bank bank.journals -o totals.csv", &["--marks", "would be lost"]);
+
     let both = "bank.journals --marks marks.csv --marks late.csv --slips s.html";
     for (mark, score, grade, slip) in [("0.5", "3.5", "below pass", "3.5 / 6"), ("NA", "3", "pass", "3 / 3")]
     {

@@ -32,6 +32,19 @@ fn after_a_power_cut_the_proctor_allows_the_same_question_with_the_time_within_t
 }
 
 #[test]
+fn a_device_that_keeps_sleeping_still_pauses_and_takes_more_time() {
+    let exam = timed();
+    let mut desk = exam.desk();
+    desk.kiosk.set_unix_time(1_800_000_000);
+    desk.does(admit("007"));
+    for _ in 0..200 {
+        assert!(!desk.does(Command::Pause).kiosk.is_asking());
+        desk.waits(200).does(Command::Resume);
+    }
+    assert_eq!(desk.does(Command::AddTime(60)).kiosk.seconds_left(), Some(180));
+}
+
+#[test]
 fn only_the_proctor_can_give_time() {
     let exam = timed();
     let mut desk = exam.desk();

@@ -24,9 +24,32 @@ fn assert_forms(rows: &[String]) {
 #[test]
 fn forms_that_fit_exactly_need_no_option() {
     assert_forms(&booklets());
-    assert_forms(&[rows(4, |item| item % 2 == 0), rows(4, |item| item % 2 == 1)].concat());
+    assert_forms(&[rows(20, |item| item % 2 == 0), rows(20, |item| item % 2 == 1)].concat());
     assert_forms(&[rows(40, |_| true), rows(30, |item| item >= 14)].concat());
-    assert_forms(&(0..7).flat_map(|block| rows(5, |item| (item / 4 + block) % 7 < 2)).collect::<Vec<_>>());
+    assert_forms(&(0..7).flat_map(|block| rows(20, |item| (item / 4 + block) % 7 < 2)).collect::<Vec<_>>());
+}
+
+#[test]
+fn once_there_are_skips_an_exact_fit_needs_more_evidence() {
+    let few = wide(&[rows(3, |item| item < 18), rows(3, |item| item >= 10)].concat());
+    assert_eq!(read(&few).unwrap().count(), 6 * 18);
+    assert_refused(read_with(&few, &blank(Blank::Wrong)), &["could also have skipped"]);
+    let section =
+        |complete| wide(&[rows(complete, |_| true), rows(21, |item| !(8..15).contains(&item))].concat());
+    let scratch = scratch_with(&model(28));
+    scratch.write("r.csv", section(9)).refuses("score m r.csv --blank wrong", &["could also have skipped"]);
+    assert_eq!(read_with(section(200), &blank(Blank::Wrong)).unwrap().count(), 221 * 28);
+}
+
+#[test]
+fn what_was_said_of_an_adaptive_exam_does_not_excuse_skips_on_paper() {
+    let exams: Vec<_> = (0..28).flat_map(|row| rows(1, |item| (item + row) % 28 < 6)).collect();
+    let mut model = model(28);
+    model.reading = read_with(wide(&exams), &blank(Blank::NotGiven)).unwrap().reading().clone();
+    let scratch = scratch_with(&model);
+    assert_eq!(scratch.write("r.csv", wide(&exams)).table("score m r.csv")[0].text("answered"), "6");
+    let paper = [rows(5, |_| true), vec![FIVE_RIGHT.into()]].concat();
+    scratch.write("r.csv", wide(&paper)).refuses("score m r.csv", &["--blank wrong"]);
 }
 
 #[test]
@@ -149,6 +172,8 @@ fn an_empty_response_in_a_long_table_was_shown() {
     assert_refused(read(table), &["row 3, column resp", "--blank"]);
     assert_eq!(grid(&read_with(table, &blank(Blank::Wrong)).unwrap()), ["10.", ".10", "..."]);
     assert_eq!(grid(&read_with(table, &blank(Blank::AllWrong)).unwrap()), ["100", "010", "..."]);
+    let stopped = "id,item,resp\na,q1,1\na,q2,0\nb,q1,1\nb,q2,1\nc,q1,1\n";
+    assert_eq!(grid(&read_with(stopped, &blank(Blank::Wrong)).unwrap()), ["10", "11", "10"]);
 }
 
 #[test]
@@ -162,7 +187,9 @@ fn a_stacked_wide_table_keeps_its_forms() {
                 .map(|(cell, item)| format!("s{},q{item},{cell}\n", row + 1).replace('_', "")),
         );
     }
-    assert_eq!(read(table), read(wide(&booklets())));
+    assert_eq!(read(&table), read(wide(&booklets())));
+    let one_row_short = read_with(table.replace("s1,q28,\n", ""), &blank(Blank::Wrong));
+    assert_eq!(one_row_short, read(wide(&booklets())));
 }
 
 #[test]

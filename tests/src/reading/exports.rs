@@ -65,6 +65,32 @@ fn moodle_s_responses() {
 }
 
 #[test]
+fn moodle_s_responses_go_by_their_wording_and_hold_only_what_pupils_typed() {
+    let table = "Email address,Question 1,Response 1,Question 2,Response 2\n\
+                 a@example.org,Tree?: elm; oak,oak,4 + 5?,9\nb@example.org,Tree?: oak; elm,elm,4 + 5?,NA\n";
+    let mut options =
+        with_questions("item,question,option_a,option_b,key\nq1,4 + 5?,,,9\nq2,Tree?,elm,oak,B\n");
+    options.reading.missing = vec!["9".into()];
+    let responses = read_with(table, &options).unwrap();
+    assert_eq!((item_names(&responses), grid(&responses).join(" ")), (vec!["q2", "q1"], "11 00".into()));
+    assert_refused(read_with(table.replace("Tree?: oak", "Shrub?: oak"), &options), &["different questions"]);
+}
+
+#[test]
+fn attempts_that_could_be_in_either_order_are_not_guessed_at() {
+    let table = "Email,Started,Q. 1 /1.00\na@example.org,1/2/26 9:00,1.00\nA@example.org,2/1/26 9:00,0.00\n";
+    assert_refused(read(table), &["row 2, column Started", "either order"]);
+    let by_rows = ReadOptions { ignore: vec!["Started".into()], ..ReadOptions::default() };
+    assert_eq!(grid(&read_with(table, &by_rows).unwrap()), ["1"]);
+}
+
+#[test]
+fn a_teacher_s_own_sheet_with_marks_in_its_headings_keeps_every_item() {
+    let responses = read("id,Q1 /2.5,Q2 /1,Q3\na,2.5,0,1\nb,0,1,0\n").unwrap();
+    assert_eq!(grid(&responses), ["101", "010"]);
+}
+
+#[test]
 fn google_forms() {
     let long = "Why? ".repeat(60);
     let table = format!(
@@ -111,6 +137,8 @@ fn canvas() {
     let responses = read(table).unwrap();
     assert_eq!(item_names(&responses), ["70: Tree?", "72: Town?", "73: Sum?"]);
     assert_eq!((ids(&responses), grid(&responses).join(" ")), ("900 901".into(), "010 101".into()));
+    let named = read_with(table, &with_questions("item,question,key\ntown,Town?,Lima\n")).unwrap();
+    assert_eq!(item_names(&named)[1], "town");
 }
 
 #[test]

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use proptest::prelude::*;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use thetabox::Progress;
 use thetabox::score::score;
 use thetabox::synthetic::{draw_score, generator, normal};
-use thetabox::tables::{Blank, ReadOptions};
+use thetabox::tables::{Blank, ReadOptions, Responses};
 use thetabox_core::Method;
 
 use super::{assert_refused, blank, grid, model, read, read_with, rows, scratch_with, wide};
-use crate::support::{Scratch, seeded};
+use crate::support::Scratch;
 
 /// A wide table with a further column.
 fn labelled(heading: &str, rows: &[String], label: impl Fn(usize) -> String) -> String {
@@ -101,6 +101,40 @@ fn a_form_that_few_sat_does_not_lose_what_they_skipped() {
 }
 
 #[test]
+fn a_small_class_that_stops_early_has_no_shorter_form() {
+    let answers = [rows(20, |_| true), rows(4, |item| item < 20)].concat();
+    let options = ReadOptions { same_items: true, ..blank(Blank::Wrong) };
+    let table = labelled("form", &answers, |row| ["6A", "6B"][row / 20].into());
+    assert_refused(read_with(table, &options), &["4 examinees of form `6B`"]);
+    let alone = labelled("form", &rows(30, |item| item < 20), |_| "short".into());
+    scratch_with(&model(28))
+        .write("r.csv", alone)
+        .refuses("score m r.csv --blank wrong", &["nobody answered"]);
+}
+
+#[test]
+fn one_row_under_the_wrong_form_is_named() {
+    let answers = [rows(30, |item| item < 18), rows(30, |item| item >= 10)].concat();
+    let table =
+        |last_of_a: usize| labelled("form", &answers, |row| ["A", "B"][usize::from(row > last_of_a)].into());
+    assert_refused(read_with(table(30), &blank(Blank::Wrong)), &["row 32", "hardly anyone else"]);
+    let mut model = model(28);
+    model.reading = read_with(table(29), &blank(Blank::Wrong)).unwrap().reading().clone();
+    scratch_with(&model).write("r.csv", table(30)).refuses("score m r.csv", &["row 32", "not on form `A`"]);
+}
+
+#[test]
+fn a_column_of_forms_keeps_the_forms_that_the_model_found_without_one() {
+    let trained = wide(&[rows(30, |item| item < 18), rows(30, |item| item >= 10)].concat());
+    let mut model = model(28);
+    model.reading = read_with(trained, &blank(Blank::Wrong)).unwrap().reading().clone();
+    let answers = [rows(4, |item| item < 18), rows(4, |item| (10..26).contains(&item))].concat();
+    let scratch = scratch_with(&model);
+    scratch.write("r.csv", labelled("form", &answers, |row| ["A", "B"][row / 4].into()));
+    assert_eq!(scratch.table("score m r.csv")[4].text("answered"), "18");
+}
+
+#[test]
 fn a_map_declares_forms() {
     let scratch = Scratch::new();
     let places = |form: &str, items: Range<usize>| -> String {
@@ -117,6 +151,12 @@ fn versions_in_one_file_are_not_merged_by_position() {
     let [_, mut answers] = classes(100, &[(0.0, 0..40), (0.0, 0..40)], 0.0, 3);
     let table = |answers: &[String]| labelled("Key Version", answers, |row| ["A", "B"][row / 100].into());
     assert_refused(read(table(&answers)), &["`A`", "`B`", "--same-items", "--map"]);
+    let mut each_lacks_one = answers.clone();
+    each_lacks_one
+        .iter_mut()
+        .enumerate()
+        .for_each(|(row, cells)| cells.replace_range(row / 100..=row / 100, "."));
+    assert_refused(read(table(&each_lacks_one)), &["--same-items"]);
     let same =
         read_with(table(&answers), &ReadOptions { same_items: true, ..ReadOptions::default() }).unwrap();
     assert_eq!(grid(&same), answers);
@@ -132,36 +172,47 @@ fn versions_in_one_file_are_not_merged_by_position() {
     assert_refused(read(table(&answers)), &["--map"]);
 }
 
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn turning_wrong_answers_into_skips_never_raises_a_score(
-        seed in any::<u64>(),
-        forms in prop::sample::select(vec![vec![0..40], vec![0..24, 16..40], vec![0..28, 0..40], vec![0..20, 10..30, 20..40]]),
-        size in prop::sample::select(vec![1, 2, 12, 40]),
-        mean in -2.0..1.0_f32,
-        skipping in prop::sample::select(vec![0.02, 0.3, 0.9]),
-        heading in prop::sample::select(vec!["form", "group", "class"]),
-        spelling in prop::sample::select(vec!["", "-", ".", "-1", " ", "*"]),
-        meaning in prop::sample::select(vec![None, Some(Blank::Wrong), Some(Blank::AllWrong)]),
-    ) {
-        let forms: Vec<_> = forms.into_iter().map(|form| (mean, form)).collect();
-        let [skips, zeros] = classes(size, &forms, skipping, seed);
-        let spelt = skips.iter().zip(&zeros).map(|(skips, zeros)| {
-            skips.chars().zip(zeros.chars()).map(|(cell, zero)| if cell == zero { cell } else { '?' }).collect()
-        });
-        let (model, scratch) = (model(40), Scratch::new());
-        let scores = |rows: &[String]| {
+/// A refusal raises no score either, so this also counts the files that were scored.
+#[test]
+fn turning_wrong_answers_into_skips_never_raises_a_score() {
+    const CASES: u64 = 300;
+    let designs = [&[(0, 40)][..], &[(0, 24), (16, 40)], &[(0, 28), (0, 40)], &[(0, 20), (10, 30), (20, 40)]];
+    let (scratch, mut scored) = (Scratch::new(), 0);
+    for seed in 0..CASES {
+        let random = &mut generator(seed, 1);
+        let (mean, size) = (random.random_range(-2.0..1.0), *[1, 2, 4, 12, 40].choose(random).unwrap());
+        let forms: Vec<_> =
+            designs.choose(random).unwrap().iter().map(|&(start, end)| (mean, start..end)).collect();
+        let heading = *["form", "group", "class"].choose(random).unwrap();
+        let spelling = *["", "-", ".", "-1", " ", "*"].choose(random).unwrap();
+        let mut options = ReadOptions { same_items: true, ..ReadOptions::default() };
+        options.reading.blank =
+            *[None, Some(Blank::Wrong), Some(Blank::Wrong), Some(Blank::AllWrong)].choose(random).unwrap();
+        options.reading.wrong = vec!["*".into()];
+        let file = |rows: &[String]| {
             let table = labelled(heading, rows, |row| format!("f{}", row / size)).replace('?', spelling);
-            let mut options = ReadOptions::default();
-            (options.reading.blank, options.reading.wrong) = (meaning, vec!["*".into()]);
-            let responses = model.read_responses(&[scratch.write("r.csv", table).path("r.csv")], &options).ok()?;
+            [scratch.write("r.csv", table).path("r.csv")]
+        };
+        let [skips, zeros] = classes(size, &forms, *[0.02, 0.3, 0.9].choose(random).unwrap(), seed);
+        let spell = |(cell, zero): (char, char)| if cell == zero { cell } else { '?' };
+        let spelt = skips
+            .iter()
+            .zip(&zeros)
+            .map(|(skips, zeros)| skips.chars().zip(zeros.chars()).map(spell).collect());
+
+        let mut model = model(40);
+        if let Some(trained) = Responses::read(&file(&zeros), &options).ok().filter(|_| random.random()) {
+            model.reading = trained.reading().clone();
+        }
+        let scores = |rows: &[String]| {
+            let responses = model.read_responses(&file(rows), &options).ok()?;
             let scores = score(&model, &responses, Method::Eap, Progress::Hidden).unwrap();
             Some(scores.iter().map(|score| score.estimate.unwrap().theta).collect::<Vec<_>>())
         };
         if let Some((before, after)) = scores(&zeros).zip(scores(&spelt.collect::<Vec<String>>())) {
-            prop_assert!(before.iter().zip(&after).all(|(before, after)| after <= before), "{before:?} {after:?}");
+            assert!(before.iter().zip(&after).all(|(before, after)| after <= before), "seed {seed}");
+            scored += 1;
         }
     }
+    assert!(2 * scored > CASES, "{scored}");
 }

@@ -28,6 +28,15 @@ fn office() -> Scratch {
 }
 
 #[test]
+fn a_class_list_with_only_the_late_sitter_filled_in_does_not_replace_the_scores() {
+    let scratch = super::scratch_with(&super::model(2));
+    scratch.write("r.csv", "id,q1,q2\nann,1,1\nbob,,\n").succeeds("score m r.csv -o s.csv");
+    scratch
+        .write("r.csv", "id,q1,q2\nann,,\nbob,1,0\n")
+        .refuses("score m r.csv -o s.csv", &["`ann`", "lost"]);
+}
+
+#[test]
 fn nothing_of_another_kind_is_replaced() {
     let scratch = office();
     let journal = fs::read_dir(scratch.path("bank.journals")).unwrap().next().unwrap().unwrap().path();

@@ -102,17 +102,24 @@ fn when_the_time_runs_out_the_text_so_far_is_the_answer() {
 }
 
 #[test]
-fn a_letter_without_enter_survives_kill_9_and_counts_when_the_first_part_runs_out() {
-    let exam = exam(&[40], "minutes = 1\nwritten.minutes = 0.95");
-    let scratch = exam.scratch();
+fn a_letter_without_enter_survives_kill_9() {
+    let scratch = exam(&[40], "").scratch();
     Terminal::open(&scratch)
         .shows("Your answer")
         .types("?\n")
         .shows("Please type")
         .types("a\x7fｂ")
         .shows("ｂ");
+    Terminal::open(&scratch).shows("): B");
+}
+
+#[test]
+fn a_letter_without_enter_counts_when_the_first_part_runs_out() {
+    let exam = exam(&[40], "minutes = 1\nwritten.minutes = 0.95");
+    let scratch = exam.scratch();
     Terminal::open(&scratch)
-        .shows("): B")
+        .shows("Your answer")
+        .types("b")
         .shows("The time for the first part ran out. You answered 1 question.")
         .types("\x04y")
         .shows("The exam is over.")

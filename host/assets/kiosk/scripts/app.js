@@ -52,6 +52,7 @@ export class App {
   #unsaved;
   #savedAt = 0;
   #isLingering = false;
+  #firstDisplay = { ...display };
   #proctorsDisplay = { ...display };
   #examineesDisplay = { ...display };
 
@@ -105,7 +106,15 @@ export class App {
     this.engine.unlock(passphrase, journal);
     this.roster = this.engine.roster();
     await this.#inTurn(() => this.#apply([], true));
-    this.#examineesDisplay = kept && kept.sitting === this.sitting?.id ? kept.settings : { ...this.#proctorsDisplay };
+    this.#examineesDisplay = kept && kept.sitting === this.sitting?.id ? kept.settings : this.#freshDisplay();
+    // The power may have gone between its end and its download.
+    const last = this.sittings.at(-1);
+    if (last && !last.open && !last.exported) downloadResults(this, [last], `no${last.sitting}`);
+  }
+
+  /** Only the proctor's language passes on: a pupil may have enlarged the lock screen for themselves. */
+  #freshDisplay() {
+    return { ...this.#firstDisplay, language: this.#proctorsDisplay.language };
   }
 
   async openDesk() {
@@ -117,7 +126,7 @@ export class App {
   async admit(admission) {
     if (this.screen.kind === "done") await this.act("dismiss");
     this.admission = admission;
-    this.#examineesDisplay = { ...this.#proctorsDisplay };
+    this.#examineesDisplay = this.#freshDisplay();
     this.show("examinee");
   }
 

@@ -20,6 +20,14 @@ export async function actOnceConfirmed(app, question, actions, ...children) {
 }
 
 /**
+ * Says so if more time can no longer reach the scored questions.
+ * @param {Sitting} sitting
+ */
+export function tooLateForFirstPart({ open, scoredEnding }) {
+  return open && scoredEnding === "timeUp" && say("writtenTimeOnly");
+}
+
+/**
  * @param {App} app
  * @param {Sitting} sitting
  * @param {Child} [between]
@@ -54,7 +62,8 @@ async function correctId(app, sitting) {
   const differs = app.about.seconds > 0 && due !== had;
   const endsNow = (app.secondsLeft ?? Infinity) <= 60 * (had - due);
   const phrase = !sitting.open ? "extraDiffered" : endsNow ? "extraEnds" : "extraChanges";
-  if (!(await isAdmitted(app, person, differs && say(phrase, { had, count: due }), sitting))) return;
+  const aboutTime = [say(phrase, { had, count: due }), tooLateForFirstPart(sitting)].filter(Boolean);
+  if (!(await isAdmitted(app, person, differs && aboutTime.join(say("betweenSentences")), sitting))) return;
   const time = differs && sitting.open ? [{ entitle: 60 * due }] : [];
   await app.act({ correctId: { sitting: sitting.sitting, examinee: person.id } }, ...time);
   app.draw();

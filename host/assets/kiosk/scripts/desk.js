@@ -1,6 +1,6 @@
 // The proctor's screen: the next examinee, or the sitting under way.
 
-import { actOnceConfirmed, corrections } from "./corrections.js";
+import { actOnceConfirmed, corrections, tooLateForFirstPart } from "./corrections.js";
 import { say } from "./display.js";
 import { button, facts, field, h, notice } from "./dom.js";
 import { readiness } from "./entrance.js";
@@ -99,7 +99,8 @@ function sittingCard(app, sitting) {
   const addTime = () => {
     const { input, box } = minutesField(say("minutesToAdd"), { min: 1, value: 5, required: true });
     const question = { title: say("addTime"), yes: say("addTime") };
-    return app.lingering(() => actOnceConfirmed(app, question, () => [{ addTime: 60 * input.valueAsNumber }], box));
+    const [grant, tooLate] = [() => [{ addTime: 60 * input.valueAsNumber }], tooLateForFirstPart(sitting)];
+    return app.lingering(() => actOnceConfirmed(app, question, grant, tooLate && notice("caution", tooLate), box));
   };
   const end = () => {
     const question = { title: say("endTitle", { id }), yes: say("end"), kind: "danger" };

@@ -18,7 +18,7 @@
  * @typedef {{ asking: boolean, writing: boolean, secondsLeft: number | null }} Clock
  * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
  * @typedef {{ kind: "done", sitting: number, ending: Ending,
- *   marks: { score: string | null, outOf: number | null, grade: string | null } | null }} Done
+ *   marks: { score: string | null, outOf: number | null, grade: string | null, below: string | null } | null }} Done
  * @typedef {{ kind: "idle" } | Asking | Writing | Held | Done} Screen
  * @typedef {{ sitting: number, id: string, examinee: string, unixTime: number, answered: number,
  *   ending: Ending | null, open: boolean, void: boolean, exported: boolean, interruptions: number,

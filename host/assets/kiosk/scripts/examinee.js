@@ -154,7 +154,8 @@ function askingScreen(app, asking) {
  * @param {Done} done
  */
 function doneScreen(app, { ending, marks }) {
-  const { score, outOf, grade } = marks ?? {};
+  const { score, outOf, below } = marks ?? {};
+  const grade = below === "合格" ? "不合格" : below ? say("below", { grade: below }) : marks?.grade;
   const cutShort = shortfall(app);
   const title = say(ending === "finished" && cutShort ? "handedInTitle" : `${ending}Title`);
   return panel(

@@ -104,7 +104,7 @@ export const ENGLISH = {
   handInText: "This ends the exam. You cannot change anything afterwards.",
   unanswered: "Written question {list} has no answer.|Written questions {list} have no answer.",
   keepWriting: "Keep writing",
-  markedLater: "This leaves out your written answers, which are marked later.",
+  markedLater: "This leaves out any written answers, which are marked later.",
   pausedTitle: "The exam is paused",
   interruptedTitle: "The exam was interrupted",
   heldText: "Your answers are saved and the clock has stopped. Please wait for the proctor.",
@@ -122,6 +122,7 @@ export const ENGLISH = {
   score: "Score",
   scoreOf: "{score} of {outOf}",
   grade: "Grade",
+  below: "below {grade}",
 
   desk: "Proctor’s screen",
   leaveDesk: "Back to the examinee",
@@ -137,6 +138,7 @@ export const ENGLISH = {
   extraEnds:
     "The extra time changes from {had} to {count} minutes, so the time will be up at once. To avoid that, add time first.",
   extraDiffered: "This ID has {count} extra minutes, and the sitting had {had}. It is over, so tell the office.",
+  writtenTimeOnly: "The first part has already run out of time, so this goes to the written part. Tell the office.",
   handOver: "Hand over",
   admitTitle: "Admit {id}?",
   admitUnlisted: "This ID is not on the roster.",
@@ -161,7 +163,7 @@ export const ENGLISH = {
   correctTitle: "Change the ID to {id}?",
   end: "End now",
   endTitle: "End the exam of {id}?",
-  endText: "It is kept as unfinished, and cannot be resumed.",
+  endText: "It is kept as it stands, with any answer that is chosen or typed, and cannot be resumed.",
   void: "Void",
   voidTitle: "Void the sitting of {id}?",
   voidText: "It will not count. Its answers are kept and exported, marked void. This cannot be undone.",

@@ -121,6 +121,7 @@ export const JAPANESE = {
   score: "得点",
   scoreOf: "{score}／{outOf}",
   grade: "判定",
+  below: "{grade}未満",
 
   desk: "監督者画面",
   leaveDesk: "受験者の画面に戻る",
@@ -135,6 +136,7 @@ export const JAPANESE = {
   extraEnds:
     "延長時間が{had}分から{count}分に変わり、すぐに時間切れになります。避けるには、先に時間を延長してください。",
   extraDiffered: "この受験番号の延長時間は{count}分ですが、{had}分で受験を終えています。試験本部に知らせてください。",
+  writtenTimeOnly: "前半の問題はすでに時間切れのため、この時間は記述問題にだけ使えます。試験本部に知らせてください。",
   handOver: "受験者に渡す",
   admitTitle: "{id} の受験を認めますか",
   admitUnlisted: "この受験番号は名簿にありません。",
@@ -159,7 +161,7 @@ export const JAPANESE = {
   correctTitle: "受験番号を {id} に訂正しますか",
   end: "途中で終了",
   endTitle: "{id} の試験を終了しますか",
-  endText: "途中終了として記録され、再開はできません。",
+  endText: "選択や入力をしてある答えも含め、現在の状態で記録されます。再開はできません。",
   void: "無効にする",
   voidTitle: "{id} の受験を無効にしますか",
   voidText: "採点の対象から外れます。解答は無効の印を付けて残り、書き出されます。取り消しはできません。",

@@ -51,17 +51,16 @@ export function writingScreen(app, writing, note) {
 }
 
 /**
- * The part of `text` that is over the limit, as its start and end in UTF-16. It is the end of what was last put in,
- * wherever that was, so that nothing of the `earlier` text is lost.
+ * The part of the box's text that is over the limit, as its start and end in UTF-16. It is the end of what was last
+ * put in, which is before the caret, so that nothing of the `earlier` text is lost.
  * @param {string} earlier
- * @param {string} text
+ * @param {HTMLTextAreaElement} box
  * @param {number} limit In characters, as the module counts them.
  */
-function excess(earlier, text, limit) {
-  const [old, now] = [[...earlier], [...text]];
-  let [head, tail] = [0, 0];
-  while (head < old.length && old[head] === now[head]) head += 1;
-  while (head + tail < old.length && old.at(-1 - tail) === now.at(-1 - tail)) tail += 1;
+function excess(earlier, { value, selectionEnd }, limit) {
+  const [old, now, afterCaret] = [[...earlier], [...value], [...value.slice(selectionEnd)]];
+  let tail = 0;
+  while (tail < afterCaret.length && old.at(-1 - tail) === now.at(-1 - tail)) tail += 1;
   const offset = (/** @type {number} */ characters) => now.slice(0, characters).join("").length;
   return now.length > limit ? [offset(limit - tail), offset(now.length - tail)] : [0, 0];
 }
@@ -85,7 +84,7 @@ function answerBox(app, writing, attributes) {
   };
   /** @param {Event} event */
   const take = (event) => {
-    const [start, end] = excess(writing.entry, input.value, limit);
+    const [start, end] = excess(writing.entry, input, limit);
     app.enter(writing, input.value.slice(0, start) + input.value.slice(end));
     // An input method may run past the limit until its text is confirmed.
     if (start < end && !(event instanceof InputEvent && event.isComposing)) input.setRangeText("", start, end, "end");

@@ -1,5 +1,7 @@
 //! `thetabox score`
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -69,6 +71,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     say!("{}", responses.summary());
     earlier.check_examinees(responses.ids().iter())?;
     let scores = score(&model, &responses, method, Progress::Shown)?;
+    let scored = responses.ids().iter().zip(&scores).filter(|(_, score)| score.estimate.is_some());
+    let scored = LazyCell::new(|| scored.map(|(id, _)| id).collect::<HashSet<_>>());
+    earlier
+        .check_rows("theta", "the scores", |theta, row| !theta.is_empty() && !scored.contains(row.text(0)))?;
     if args.output.is_some() || !args.json {
         write_scores(args.output.as_deref(), &responses, &scores, grading.as_ref())?;
     }

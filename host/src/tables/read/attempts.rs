@@ -1,12 +1,12 @@
 //! Which of an examinee's rows counts, where a tool writes one for each attempt.
 
-use foldhash::HashMap;
-use jiff::fmt::strtime::BrokenDownTime;
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 
 use super::cells::is_same_text;
-use super::headings;
+use super::{headings, moment};
 use crate::tables::Ids;
-use crate::tables::text::{self, clean, counted};
+use crate::tables::text::{self, clean, counted, fold, quoted};
 
 /// Which attempt counts when an examinee has several. An unfinished one does only if none is finished.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -17,10 +17,6 @@ pub enum Attempt {
     /// The latest.
     Last,
 }
-
-/// Dates that no country reads in another order.
-const DATES: [&str; 5] = ["%d %B %Y", "%B %d %Y", "%Y-%m-%d", "%Y/%m/%d", "%Y年 %m月 %d日"];
-const TIMES: [&str; 4] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"];
 
 /// The columns that tell attempts apart.
 #[derive(Debug, Clone, Copy)]
@@ -76,8 +72,8 @@ impl Attempts {
     pub fn push(&mut self, columns: &AttemptColumns, row: &[&str], has_answers: bool) {
         let cell = |column: usize| clean(row.get(column).unwrap_or(&""));
         self.orders.push(columns.order.map_or("", cell));
-        self.is_finished
-            .push(columns.grade.map_or(has_answers, |(grade, _)| text::number(cell(grade)).is_some()));
+        let is_graded = |(grade, _)| !cell(grade).is_empty() && !text::is_absent(&fold(cell(grade)));
+        self.is_finished.push(columns.grade.map_or(has_answers, is_graded));
     }
 
     pub fn append(&mut self, other: Self) {
@@ -85,42 +81,49 @@ impl Attempts {
         self.is_finished.extend(other.is_finished);
     }
 
-    /// The rows that count, in order, with a note if those are not all.
-    pub fn choose(&self, ids: &Ids, which: Attempt) -> Option<(Vec<usize>, String)> {
-        let mut rows_by_id = HashMap::<&str, Vec<usize>>::default();
-        ids.iter().zip(0..).for_each(|(id, row)| rows_by_id.entry(id).or_default().push(row));
-        let (mut counting, mut is_dated) = (Vec::new(), true);
+    /// The rows that count, in order. Fails with a row whose place among its examinee's attempts is not certain.
+    pub fn choose(&self, ids: &Ids, which: Attempt) -> Result<Vec<usize>, (usize, String)> {
+        let mut rows_by_id = IndexMap::<String, Vec<usize>, RandomState>::default();
+        // Tools take an address in any letter case for one.
+        let person = |id: &str| if id.contains('@') { fold(id) } else { id.to_owned() };
+        ids.iter().zip(0..).for_each(|(id, row)| rows_by_id.entry(person(id)).or_default().push(row));
+        let mut counting = Vec::new();
         for mut rows in rows_by_id.into_values() {
             if rows.iter().any(|&row| self.is_finished[row]) {
                 rows.retain(|&row| self.is_finished[row]);
             }
-            let order = |&row: &usize| order(self.orders.get(row));
-            if rows.len() > 1 && rows.iter().all(|row| order(row).is_some()) {
-                rows.sort_by_cached_key(order);
-            } else {
-                is_dated &= rows.len() == 1;
+            if which == Attempt::Last {
+                rows.reverse();
             }
-            counting.extend(if which == Attempt::First { rows.first() } else { rows.last() });
+            counting.push(self.foremost(&rows, which).ok_or_else(|| {
+                let fault =
+                    "could be in either order; remove one, or --ignore this column to go by the rows' order";
+                (rows[0], format!("the attempts of {} {fault}", quoted(ids.get(rows[0]))))
+            })?);
         }
         counting.sort_unstable();
-        let others = counted(ids.len() - counting.len(), "other attempt");
-        let which = if which == Attempt::First { "first" } else { "last" };
-        let by = if is_dated { "" } else { " in the order of the rows" };
-        let note =
-            format!("each examinee's {which} finished attempt{by} counts, and not {others} (see --count)");
-        (counting.len() < ids.len()).then_some((counting, note))
+        Ok(counting)
+    }
+
+    /// Of attempts at the same time, or with none, it is the first of `rows`.
+    fn foremost(&self, rows: &[usize], which: Attempt) -> Option<usize> {
+        if rows.iter().all(|&row| self.orders.get(row) == self.orders.get(rows[0])) {
+            return Some(rows[0]);
+        }
+        let times: Vec<_> =
+            rows.iter().map(|&row| moment::readings(self.orders.get(row))).collect::<Option<_>>()?;
+        let sign = if which == Attempt::First { 1 } else { -1 };
+        let by =
+            |reading: usize| (0..rows.len()).min_by_key(|&at| times[at][reading].map(|part| sign * part));
+        by(0).filter(|&at| Some(at) == by(1)).map(|at| rows[at])
     }
 }
 
-/// An attempt's number, or its time in seconds.
-fn order(cell: &str) -> Option<i64> {
-    let plain = cell.replace(',', " ").split_whitespace().collect::<Vec<_>>().join(" ");
-    let time = |format: String| {
-        let time = BrokenDownTime::parse_prefix(format, &plain).ok()?.0.to_datetime().ok()?;
-        // A short first number is a day or a month.
-        (time.year() > 1900).then(|| time.duration_since(jiff::civil::DateTime::ZERO).as_secs())
-    };
-    cell.parse()
-        .ok()
-        .or_else(|| DATES.iter().flat_map(|date| TIMES.map(|time| format!("{date} {time}"))).find_map(time))
+/// What the summary says of the `others`, which do not count.
+pub fn note(which: Attempt, others: usize) -> String {
+    let which = if which == Attempt::First { "first" } else { "last" };
+    format!(
+        "each examinee's {which} finished attempt counts, and not {} (see --count)",
+        counted(others, "other attempt")
+    )
 }

@@ -25,6 +25,12 @@ pub fn settle(
 ) -> Result<()> {
     let filled = std::mem::take(&mut part.filled);
     let Some(file) = filled.patterns(part.columns.len()) else { return Ok(()) };
+    let rows = || 0..file.rows();
+    let filled_cells: usize = rows().map(|row| file.filled(row).len()).sum();
+    if request.doubts_blank() && 2 * filled_cells <= file.rows() * file.width {
+        return Ok(());
+    }
+    let blank = request.reading.blank.filter(|_| !request.doubts_blank());
     let found;
     let placement = match mapped {
         Some(placement) => placement,
@@ -43,9 +49,8 @@ pub fn settle(
         }
     };
 
-    let rows = || 0..file.rows();
     let skipped: usize = rows().map(|row| placement.skipped(&file, row).count()).sum();
-    if request.reading.blank.is_none()
+    if blank.is_none()
         && let Some((row, column)) = rows().find_map(|row| Some((row, placement.skipped(&file, row).next()?)))
     {
         let cells = match skipped {
@@ -62,14 +67,11 @@ pub fn settle(
         part.rows.rewrite(skipped, |row, cells| cells.extend(skips(row)));
     }
     account.skipped += skipped;
-    account.empty_by_design += rows().map(|row| file.width - file.filled(row).len()).sum::<usize>() - skipped;
+    account.empty_by_design += file.rows() * file.width - filled_cells - skipped;
 
     // Under a map the columns are positions, which say nothing about a later file.
     let is_partial = |form: &Vec<u16>| form.len() < file.width;
-    if mapped.is_none()
-        && request.reading.blank != Some(Blank::AllWrong)
-        && placement.forms.iter().any(is_partial)
-    {
+    if mapped.is_none() && blank != Some(Blank::AllWrong) && placement.forms.iter().any(is_partial) {
         let form = |columns: &Vec<u16>| Form { name: None, items: part.item_names(columns) };
         account.forms.extend(placement.forms.iter().filter(|form| !form.is_empty()).map(form));
     }

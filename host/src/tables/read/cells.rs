@@ -1,7 +1,7 @@
 //! The ways in which a column can hold responses, and the token of a cell under each.
 
 use super::Request;
-use super::token::{self, EMPTY, LETTERS, NOT_GIVEN, RIGHT, Tokeniser, UNKNOWN, WRONG};
+use super::token::{self, EMPTY, LETTERS, RIGHT, Tokeniser, UNKNOWN, WRONG};
 use crate::tables::text::{self, clean, fold, quoted};
 use crate::tables::{Coding, SheetItem, TypedKey};
 
@@ -20,8 +20,8 @@ pub enum Holds {
     Codes,
     /// The text of the option chosen.
     OptionText,
-    /// What the examinee typed.
-    Typed,
+    /// What the examinee typed. As a tool saved it, even `NA` is their answer.
+    Typed { is_as_saved: bool },
     /// Marks, as the exam's own program gave them.
     Points,
     /// Such marks, out of this many or of what the cell says, as in `1.00 / 2`. They are read as out of 1.
@@ -71,18 +71,20 @@ impl<'a> CellReader<'a> {
                 UNKNOWN => text::number(cell).map_or(UNKNOWN, |marks| tokeniser.of_marks(marks)),
                 token => token,
             };
-        } else if let Some(token) = cell.is_empty().then_some(EMPTY).or_else(|| tokeniser.of_listed(cell)) {
-            return token;
+        } else if cell.is_empty() {
+            return EMPTY;
         }
         let key = self.question.and_then(|question| question.typed.as_ref());
         let answer = match (self.holds, key) {
-            (Holds::Typed, Some(key)) => typed(cell, key),
+            (Holds::Typed { is_as_saved }, Some(key)) => typed(cell, key, is_as_saved),
             (Holds::OptionText, _) => option_with_text(self.question, cell).map(|option| LETTERS + option),
             (Holds::Answers { .. }, _) if is_same_text(cell, right) => Some(RIGHT),
             (Holds::Answers { .. }, _) => (!text::is_dash(cell)).then_some(WRONG),
             _ => self.points(cell).map(|marks| tokeniser.of_marks(marks)),
         };
-        answer.unwrap_or_else(|| {
+        // A code in --missing or --wrong may also be somebody's right answer.
+        let is_meant = answer == Some(RIGHT) || (self.holds == Holds::OptionText && answer.is_some());
+        tokeniser.of_listed(cell).filter(|_| !is_meant).or(answer).unwrap_or_else(|| {
             Some(tokeniser.of(cell)).filter(|&it| !token::is_answer(it)).unwrap_or(UNKNOWN)
         })
     }
@@ -103,7 +105,7 @@ impl<'a> CellReader<'a> {
         let cell = quoted(clean(cell));
         let remedy = "correct it, add it to --wrong or to --missing if it means wrong or not given, or --ignore the column";
         match self.holds {
-            Holds::Typed => {
+            Holds::Typed { .. } => {
                 format!(
                     "{cell} is not plainly one number; write it with digits and a point alone, such as 1000 or 0.5"
                 )
@@ -126,13 +128,12 @@ impl<'a> CellReader<'a> {
 }
 
 /// None for a cell that is no answer. Here -1 and `Na` are answers.
-fn typed(answer: &str, key: &TypedKey) -> Option<u8> {
+fn typed(answer: &str, key: &TypedKey, is_as_saved: bool) -> Option<u8> {
     let word = fold(answer);
-    let is_absent = text::is_absent(&word) && !word.chars().all(|it| it.is_ascii_alphabetic());
     match key.accepts(answer) {
-        _ if answer == "NA" => Some(NOT_GIVEN),
+        _ if !is_as_saved && matches!(answer, "NA" | token::FORFEITED_CELL) => None,
         Ok(true) => Some(RIGHT),
-        _ if is_absent || answer == token::FORFEITED_CELL => None,
+        _ if text::is_dash(&word) => None,
         // A kiosk asks again for a number such as 1,000, which is too late here.
         Err(thetabox_core::Error::NotANumber) if word.contains(char::is_numeric) => Some(UNKNOWN),
         _ => Some(WRONG),

@@ -1,6 +1,6 @@
 //! Decides from a table's header and first rows what each of its columns is.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::attempts::AttemptColumns;
 use super::cells::{self, Holds};
@@ -62,8 +62,9 @@ impl Columns {
     pub fn decide(header: &Header, rows: &[Vec<String>], request: &Request<'_>) -> Result<Self> {
         let names = &header.headings;
         let mut casting = Casting::new(header, rows, request);
-        let exported = export::recognise(names, &casting.sample, request);
-        let Exported { export, mut items, ignored_items, mut answers } = exported.unwrap_or_default();
+        let exported = export::recognise(header, &casting.sample, request)?;
+        let Exported { export, mut items, ignored_items, unused, mut answers } = exported.unwrap_or_default();
+        unused.into_iter().for_each(|column| casting.roles[column] = Some(Role::LeftOut));
         items.iter().for_each(|item| casting.roles[item.origin] = Some(Role::Responses));
         let attributes = casting.attributes(export)?;
         let is_personal = casting.id(export)?;
@@ -83,9 +84,10 @@ impl Columns {
         for item in items.iter_mut().filter(|item| item.holds == Holds::Codes) {
             item.holds = request.holds(&item.item, has_option_text);
         }
-        let mut attempts = AttemptColumns::find(names, &casting.keys);
-        attempts.grade =
-            attempts.grade.filter(|&(column, _)| export.is_some() && casting.roles[column].is_none());
+        let is_heeded = |column: usize| !request.ignored.contains(&casting.folded[column]);
+        let AttemptColumns { order, grade } = AttemptColumns::find(names, &casting.keys);
+        let grade = grade.filter(|&(column, _)| export.is_some() && is_heeded(column));
+        let attempts = AttemptColumns { order: order.filter(|&column| is_heeded(column)), grade };
         if !items.iter().any(|item| matches!(item.holds, Holds::Answers { .. })) {
             answers.clear();
         }
@@ -270,9 +272,14 @@ impl<'a> Casting<'a> {
     fn items(&mut self, exported: Vec<ItemColumn>, is_export: bool) -> Result<Vec<ItemColumn>> {
         let (names, request, mut items) = (&self.header.headings, self.request, exported);
         let name = |column: usize| request.item_called(&names[column]).unwrap_or(&names[column]);
-        // Beside a tool's own columns, an item is only one that somebody named and that has no column yet.
-        let is_added =
-            |column: usize| self.is_known[column] && items.iter().all(|it| it.item != name(column));
+        // Beside a tool's own columns, an item is one that somebody named or that is numbered like those.
+        let taken: HashSet<&str> = items.iter().map(|it| &*it.item).collect();
+        let headed = items.iter().filter(|it| it.item == names[it.origin] && !request.is_closed);
+        let stems: HashSet<_> = headed.filter_map(|it| headings::stem(&it.item)).collect();
+        let is_added = |column: usize| match self.is_known[column] {
+            true => !taken.contains(name(column)),
+            false => headings::stem(&names[column]).is_some_and(|stem| stems.contains(&stem)),
+        };
         let open = (0..names.len())
             .filter(|&column| self.roles[column].is_none() && (!is_export || is_added(column)));
         let open = open.collect();

@@ -13,6 +13,10 @@ use crate::{Error, Result};
 
 pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) -> Result<Responses> {
     let (names, places) = identify_items(&parts, request)?;
+    let in_sheet = |part: &Part| part.columns.iter().any(|column| request.sheet_item(&column.item).is_some());
+    if request.options.items.is_some() && !parts.is_empty() && !parts.iter().any(in_sheet) {
+        account.notes.insert("no item has the name or wording of a question in --items (see --map)".into());
+    }
     if request.is_closed {
         account.absent_items = request.known.len() - places.iter().flatten().collect::<HashSet<_>>().len();
     }
@@ -65,6 +69,9 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
     account.positions.extend(std::mem::take(&mut responses.reading.positions));
     responses.reading.positions = account.positions.drain(..).collect();
     responses.account = account;
+    if request.options.reading.blank.is_some() {
+        responses.reading.is_sparse = 2 * responses.count() <= responses.examinees() * responses.items_read();
+    }
     Ok(responses)
 }
 

@@ -1,31 +1,34 @@
 //! The tables that other tools export, described as data. Another tool is one more entry in [`EXPORTS`].
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex_lite::{Captures, Regex};
 
 use super::Request;
 use super::cells::Holds;
 use super::part::ItemColumn;
 use super::sample::Sample;
-use crate::tables::text::{self, fold, heading_key};
+use crate::Result;
+use crate::tables::stream::Header;
+use crate::tables::text::{self, fold, quoted};
 use crate::tables::{Coding, limits};
 
 pub struct Export {
     pub tool: &'static str,
     /// The heading of a column of responses. It may capture the item's `name`, which is otherwise the whole heading,
-    /// the question's `number`, and the `most` marks that it has.
+    /// the question's `wording` and `number`, and the `most` marks that it has.
     heading: &'static str,
     /// The heading just before that one, which may capture the same.
     before: &'static str,
     /// The column's first cell, which may capture the same.
     cell: &'static str,
-    /// A heading that the table must have, as [`heading_key`] has it.
-    needs: Option<&'static str>,
+    /// A heading that the table must have.
+    needs: &'static str,
     holds: Holds,
-    /// The heading of the right answers to a question's `$number`.
-    right_answer: Option<&'static str>,
+    /// What stands before a question's number in the headings of its wording and of its right answer.
+    beside: Option<[&'static str; 2]>,
     /// The headings of ids that are one person's, the best first. [`EMAIL`] is any column of addresses.
     pub ids: &'static [&'static str],
     /// A heading that names the form in this tool alone.
@@ -39,9 +42,9 @@ const ANY: Export = Export {
     heading: "",
     before: "",
     cell: "",
-    needs: None,
+    needs: "",
     holds: Holds::Points,
-    right_answer: None,
+    beside: None,
     ids: &[],
     form: None,
 };
@@ -49,7 +52,8 @@ const ANY: Export = Export {
 const EXPORTS: [Export; 7] = [
     Export {
         tool: "Moodle's grades",
-        heading: r"^\D*\d+ ?/(?<most>\d+[.,]\d+)$",
+        heading: r"^\D*\d+ ?/(?<most>\d+([.,]\d+)?)$",
+        needs: r"/\d+[.,]\d+$",
         holds: Holds::PointsOutOf(None),
         ids: MOODLE_IDS,
         ..ANY
@@ -58,7 +62,7 @@ const EXPORTS: [Export; 7] = [
         tool: "Moodle's responses",
         heading: r"^Response (?<number>\d+)$",
         holds: Holds::Codes,
-        right_answer: Some("Right answer $number"),
+        beside: Some(["Question", "Right answer"]),
         ids: MOODLE_IDS,
         ..ANY
     },
@@ -79,18 +83,18 @@ const EXPORTS: [Export; 7] = [
     Export {
         tool: "Canvas",
         heading: r"^(?<most>\d+([.,]\d+)?)$",
-        before: r"(?s)^(?<name>\d+:.*)$",
+        before: r"(?s)^(?<name>\d+:(?<wording>.*))$",
         holds: Holds::PointsOutOf(None),
         ids: &["id"],
         ..ANY
     },
     Export { tool: "ZipGrade", heading: r"^Points\d+$", before: r"^(PriKey|Stu)\d+$", ..ANY },
-    Export { tool: "ZipGrade", heading: r"^Q\d+$", needs: Some("zipgradeid"), form: Some("key"), ..ANY },
+    Export { tool: "ZipGrade", heading: r"^Q\d+$", needs: r"(?i)^ZipGrade ?ID$", form: Some("key"), ..ANY },
 ];
 
-static PATTERNS: LazyLock<[[Regex; 3]; EXPORTS.len()]> = LazyLock::new(|| {
+static PATTERNS: LazyLock<[[Regex; 4]; EXPORTS.len()]> = LazyLock::new(|| {
     let compiled = |pattern| Regex::new(pattern).expect("the patterns are valid");
-    EXPORTS.each_ref().map(|export| [export.heading, export.before, export.cell].map(compiled))
+    EXPORTS.each_ref().map(|export| [export.heading, export.before, export.cell, export.needs].map(compiled))
 });
 
 /// Every tool has a question among its first columns.
@@ -102,6 +106,8 @@ pub struct Exported {
     pub export: Option<&'static Export>,
     pub items: Vec<ItemColumn>,
     pub ignored_items: Vec<String>,
+    /// The columns of ignored items, and of questions that carry no marks.
+    pub unused: Vec<usize>,
     /// Each column of answers, with that of its right answers.
     pub answers: Vec<(usize, usize)>,
 }
@@ -115,24 +121,31 @@ impl<'h> Found<'h> {
     }
 }
 
-pub fn recognise(headings: &[String], sample: &Sample<'_>, request: &Request<'_>) -> Option<Exported> {
-    let find = |patterns: &[Regex; 3], column: usize| {
-        let before = column.checked_sub(1).map_or("", |before| &headings[before]);
-        let texts = [&headings[column], before, sample.cells(column).next().unwrap_or_default()];
-        patterns
-            .iter()
-            .zip(texts)
-            .map(|(pattern, text)| pattern.captures(text))
-            .collect::<Option<_>>()
-            .map(Found)
+/// What the patterns capture for `column`, if it holds responses.
+fn find<'h>(
+    patterns: &[Regex; 4],
+    column: usize,
+    headings: &'h [String],
+    sample: &Sample<'h>,
+) -> Option<Found<'h>> {
+    let before = column.checked_sub(1).map_or("", |before| &headings[before]);
+    let texts = [&headings[column], before, sample.cells(column).next().unwrap_or_default()];
+    patterns.iter().zip(texts).map(|(pattern, text)| pattern.captures(text)).collect::<Option<_>>().map(Found)
+}
+
+pub fn recognise(header: &Header, sample: &Sample<'_>, request: &Request<'_>) -> Result<Option<Exported>> {
+    let headings = &header.headings;
+    let first = &headings[..headings.len().min(FIRST_COLUMNS)];
+    let Some((export, patterns)) = EXPORTS.iter().zip(&*PATTERNS).find(|(_, patterns @ [.., needs])| {
+        first.iter().any(|heading| needs.is_match(heading))
+            && (0..first.len()).any(|column| find(patterns, column, headings, sample).is_some())
+    }) else {
+        return Ok(None);
     };
-    let (export, patterns) = EXPORTS.iter().zip(&*PATTERNS).find(|(export, patterns)| {
-        let first = || headings.iter().take(FIRST_COLUMNS);
-        export.needs.is_none_or(|needed| first().any(|heading| heading_key(heading) == needed))
-            && (0..first().len()).any(|column| find(patterns, column).is_some())
-    })?;
-    let found: Vec<_> =
-        (0..headings.len()).filter_map(|column| Some((column, find(patterns, column)?))).collect();
+    let found =
+        (0..headings.len()).filter_map(|column| Some((column, find(patterns, column, headings, sample)?)));
+    let found: Vec<_> = found.collect();
+    let columns: HashMap<&String, usize> = headings.iter().zip(0..).collect();
     let is_ignored = |name: &str| request.ignored.contains(&fold(name));
     // Where the answers stand under the bare names, ignoring all of those means the answers and not their marks.
     let ignores_answers = found.iter().all(|(_, found)| found.get("name").is_some_and(is_ignored));
@@ -141,41 +154,61 @@ pub fn recognise(headings: &[String], sample: &Sample<'_>, request: &Request<'_>
         (Exported { export: Some(export), ..Exported::default() }, HashSet::default());
     for (origin, found) in found {
         let (heading, number) = (&headings[origin], found.get("number"));
-        let most = found.get("most").and_then(text::number);
-        let right = export.right_answer.zip(number).and_then(|(right, number)| {
-            headings.iter().position(|heading| *heading == right.replace("$number", number))
+        let [asked, right] = export.beside.zip(number).map_or([None; 2], |(starts, number)| {
+            starts.map(|start| columns.get(&format!("{start} {number}")).copied())
         });
         exported.answers.extend(right.map(|right| (origin, right)));
-        let bare = found.get("name").unwrap_or(heading);
+        let (bare, wordings) =
+            (found.get("name").unwrap_or(heading), || asked.into_iter().flat_map(|it| sample.cells(it)));
+        let wording = found.get("wording").or(wordings().next());
         let item = request.item_called(heading).or_else(|| request.item_called(bare));
         let item = item
-            .or_else(|| request.item_numbered(number?))
+            .or_else(|| request.question(wording, number))
             .map_or_else(|| unique(bare, &mut names), Into::into);
         // Such tools give a column to questions that carry no marks too, as one that asks for the pupil's name.
-        let is_unmarked =
-            most == Some(0.0) || (export.holds == Holds::Points && sample.cells(origin).next().is_none());
-        if let Some(name) = [bare, &item].into_iter().find(|name| is_ignored(name) && !ignores_answers) {
-            exported.ignored_items.push(name.to_owned());
-            continue;
-        } else if is_unmarked || is_ignored(heading) {
+        let most = found.get("most").and_then(text::number);
+        let is_unmarked = match most {
+            Some(0.0) => sample.cells(origin).all(|cell| text::number(cell).is_none_or(|marks| marks == 0.0)),
+            _ => export.holds == Holds::Points && sample.cells(origin).next().is_none(),
+        };
+        let ignored = [bare, &item].into_iter().find(|name| is_ignored(name) && !ignores_answers);
+        if ignored.is_some() || is_unmarked || is_ignored(heading) {
+            exported.ignored_items.extend(ignored.map(Into::into));
+            exported.unused.push(origin);
             continue;
         }
-        let has_own_scores =
-            matches!(request.coding(&item), Some(Coding::Scores(values)) if values[..] != [0, 1]);
-        let question = request.sheet_item(&item);
-        let holds = match (export.holds, right) {
-            (Holds::PointsOutOf(_), _) if has_own_scores => Holds::Points,
-            (Holds::PointsOutOf(_), _) => Holds::PointsOutOf(most),
-            (Holds::Codes, _) if question.is_some_and(|question| question.typed.is_some()) => Holds::Typed,
-            (Holds::Codes, _) if question.is_some_and(|question| !question.options.is_empty()) => {
-                Holds::OptionText
-            }
-            (Holds::Codes, Some(right)) => Holds::Answers { right },
-            (holds, _) => holds,
-        };
+        if let Some(other) =
+            wordings().find(|other| Some(words(other)) != wording.map(words) && !request.options.same_items)
+        {
+            let message = format!(
+                "examinees had different questions here, such as {}, as when a quiz draws or shuffles them. Add \
+                 --same-items if they are alike enough to be one item",
+                quoted(other)
+            );
+            return Err(header.cell_error(header.line, origin, message));
+        }
+        let holds = holds(export.holds, &item, most, right, request);
         exported.items.push(ItemColumn { item, origin, holds });
     }
-    Some(exported)
+    Ok(Some(exported))
+}
+
+/// What an item's cells hold, where the tool's `usual` kind leaves that open.
+fn holds(usual: Holds, item: &str, most: Option<f64>, right: Option<usize>, request: &Request<'_>) -> Holds {
+    let has_own_scores = matches!(request.coding(item), Some(Coding::Scores(values)) if values[..] != [0, 1]);
+    match (usual, request.sheet_item(item), right) {
+        (Holds::PointsOutOf(_), ..) if has_own_scores || most == Some(0.0) => Holds::Points,
+        (Holds::PointsOutOf(_), ..) => Holds::PointsOutOf(most),
+        (Holds::Codes, Some(question), _) if question.typed.is_some() => Holds::Typed { is_as_saved: true },
+        (Holds::Codes, Some(question), _) if !question.options.is_empty() => Holds::OptionText,
+        (Holds::Codes, _, Some(right)) => Holds::Answers { right },
+        _ => usual,
+    }
+}
+
+/// What stays of a question when its options are shuffled and its numbers drawn afresh.
+fn words(wording: &str) -> BTreeSet<&str> {
+    wording.split(|letter: char| !letter.is_alphabetic()).collect()
 }
 
 /// A question's wording may be long, and another's may be the same.

@@ -10,7 +10,7 @@ use super::{Account, Request, token};
 use crate::tables::rows::{RowsBuilder, span};
 use crate::tables::stream::{Block, Header, Stream};
 use crate::tables::text::{clean, fold, quoted};
-use crate::tables::{Blank, Ids, limits};
+use crate::tables::{Attribute, Blank, Ids, limits};
 use crate::{Error, Result};
 
 /// The cells of a block that matter, column by column.
@@ -258,10 +258,17 @@ impl Entries {
         let (order, ends) = Self::order(examinees, part.ids.len());
         let blank = request.reading.blank;
         let has_empties = blank != Some(Blank::NotGiven) && tokens.contains(&token::EMPTY);
-        // A wide table that was stacked keeps its design's empty cells. Elsewhere an empty cell was shown.
-        let is_stacked = has_empties && order.len() == part.ids.len() * part.columns.len();
+        // Where most examinees have a row for every item, or a column declares forms, the table is a wide one
+        // stacked. Elsewhere an empty cell was shown, and an item with no row was not.
+        let (examinees, width) = (part.ids.len(), part.columns.len());
+        let is_full =
+            2 * (0..examinees).filter(|&examinee| span(&ends, examinee).len() == width).count() >= examinees;
+        let absent_are_empty = match request.options.reading.blank {
+            Some(Blank::Wrong) => is_full || part.attribute(Attribute::FORM).is_some(),
+            _ => blank == Some(Blank::AllWrong),
+        };
         let (mut rows, mut empties, mut own) = (RowsBuilder::default(), Vec::new(), Vec::new());
-        for examinee in 0..part.ids.len() {
+        for examinee in 0..examinees {
             own.clear();
             let entry = |&entry: &u32| (items[entry as usize], entry, tokens[entry as usize]);
             own.extend(order[span(&ends, examinee)].iter().map(entry));
@@ -279,9 +286,12 @@ impl Entries {
             }
             let empty = own.iter().find(|it| it.2 == token::EMPTY).or(own.first());
             empties.push(empty.map_or(part.header.line, |it| lines[it.1 as usize]));
-            if is_stacked || blank == Some(Blank::AllWrong) {
-                let kept: Vec<u16> = own.iter().filter(|it| it.2 != token::EMPTY).map(|it| it.0).collect();
-                part.filled.push((kept.len() < part.columns.len()).then_some(&kept));
+            if absent_are_empty || (has_empties && is_full) {
+                let mut is_filled = vec![!absent_are_empty; width];
+                own.iter().for_each(|it| is_filled[usize::from(it.0)] = it.2 != token::EMPTY);
+                let filled: Vec<u16> =
+                    (0..=u16::MAX).zip(is_filled).filter(|it| it.1).map(|it| it.0).collect();
+                part.filled.push((filled.len() < width).then_some(&filled));
             } else if has_empties && own.iter().any(|it| it.2 < token::EMPTY) {
                 for (_, entry, token) in own.iter_mut().filter(|it| it.2 == token::EMPTY) {
                     if blank.is_none() {

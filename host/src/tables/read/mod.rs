@@ -19,6 +19,7 @@ mod item_map;
 mod keys;
 mod long;
 mod marks;
+mod moment;
 mod part;
 mod request;
 mod sample;

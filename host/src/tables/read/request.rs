@@ -7,7 +7,7 @@ use super::part::Part;
 use super::token::Tokeniser;
 use super::{ReadOptions, item_map};
 use crate::tables::text::{fold, listed, quoted};
-use crate::tables::{Coding, Item, Reading, SheetItem};
+use crate::tables::{Blank, Coding, Item, Reading, SheetItem};
 use crate::{Error, Result};
 
 pub struct Request<'a> {
@@ -117,7 +117,9 @@ impl<'a> Request<'a> {
     /// What an item's cells hold in a table that no tool exported.
     pub fn holds(&self, name: &str, has_option_text: bool) -> Holds {
         match self.sheet_item(name) {
-            Some(item) if self.options.typed_answers && item.typed.is_some() => Holds::Typed,
+            Some(item) if self.options.typed_answers && item.typed.is_some() => {
+                Holds::Typed { is_as_saved: false }
+            }
             Some(item) if has_option_text && !item.options.is_empty() => Holds::OptionText,
             _ => Holds::Codes,
         }
@@ -136,15 +138,29 @@ impl<'a> Request<'a> {
         self.knows(heading).then_some(heading).or_else(by_wording)
     }
 
-    /// The one known item whose name has this number in it, such as `q3`.
-    pub fn item_numbered(&self, number: &str) -> Option<&'a str> {
+    /// The one question that a tool shows with this `wording`, which its options may follow. Where either has no
+    /// wording, it is the one with this `number` in its name, such as `q3`.
+    pub fn question(&self, wording: Option<&str>, number: Option<&str>) -> Option<&'a str> {
         let digits =
             |name: &str| name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<u32>().ok();
-        let sheet = self.options.items.iter().flat_map(|sheet| &sheet.items).map(|item| &*item.name);
-        let names =
-            self.known.iter().map(|item| &*item.name).chain(sheet).filter(|_| self.options.map.is_none());
-        let mut named = names.filter(|name| digits(name) == digits(number));
-        named.next().filter(|first| named.all(|name| fold(name) == fold(first)))
+        let (shown, number) = (wording.map(loosely), number.and_then(digits));
+        let ends = shown
+            .iter()
+            .flat_map(|shown| shown.match_indices(':').map(|(end, _)| &shown[..end]).chain([&**shown]));
+        let by_wording = ends.rev().find_map(|start| *self.sheet_by_wording.get(start.trim_end())?);
+        let by_number = || {
+            let open = self.sheet_by_name.values().filter(|item| shown.is_none() || item.question.is_empty());
+            let mut numbered = open.filter(|item| number.is_some() && digits(&item.name) == number);
+            numbered.next().filter(|_| numbered.next().is_none()).copied()
+        };
+        by_wording.or_else(by_number).filter(|_| self.options.map.is_none()).map(|item| &*item.name)
+    }
+
+    /// Whether empty cells are not given only because that was said of a sparse file, such as an adaptive exam's.
+    pub fn doubts_blank(&self) -> bool {
+        self.options.reading.blank.is_none()
+            && self.reading.blank == Some(Blank::NotGiven)
+            && self.reading.is_sparse
     }
 
     /// Whether a heading must be an item of the model, and is not.
@@ -158,7 +174,8 @@ impl<'a> Request<'a> {
         }
         let examples = listed(self.known.iter().map(|item| &item.name));
         format!(
-            "there is no item named {} among the calibrated ones ({examples}); correct it or --ignore it",
+            "there is no item named {} among the calibrated ones ({examples}); correct it, --ignore it, or say which it \
+             is with --map, or with --items if it is a question's wording",
             quoted(name)
         )
     }

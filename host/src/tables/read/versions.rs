@@ -31,24 +31,22 @@ pub fn check(part: &Part, request: &Request<'_>, account: &mut Account) -> Resul
     let mut versions: Vec<_> =
         column.levels.iter().zip(&rows).map(|(name, rows)| Version::new(name, rows, part)).collect();
     versions.retain(|version| !version.columns.is_empty());
-    let Some(longest) = versions.iter().max_by_key(|version| version.columns.len()) else { return Ok(()) };
-
     let is_remembered = |version: &Version<'_>| {
         let is_named =
             |form: &Form| form.name.as_deref().is_some_and(|name| fold(name) == fold(version.name));
         request.is_closed && request.reading.forms.iter().any(is_named)
     };
-    let is_settled = request.options.same_items
-        || versions.iter().all(is_remembered)
-        || versions.iter().any(|version| outside(&version.columns, &longest.columns) > 0);
-    let other =
-        versions.iter().find(|it| !is_settled && it.name != longest.name && it.may_be_shuffled(longest));
-    if let Some(other) = other {
+    let is_settled = request.options.same_items || versions.iter().all(is_remembered);
+    let mut pairs = versions
+        .iter()
+        .enumerate()
+        .flat_map(|(at, one)| versions[at + 1..].iter().map(move |other| (one, other)));
+    if let Some((one, other)) = pairs.find(|(one, other)| !is_settled && one.may_be_shuffled(other)) {
         let message = format!(
             "the forms {} and {} have the same columns, which may or may not hold the same questions. Use \
              --same-items if they do, or --map with a table form,position,item that says which are which",
-            quoted(other.name),
-            quoted(longest.name)
+            quoted(one.name),
+            quoted(other.name)
         );
         return Err(Error::file(&part.header.path, message));
     }
@@ -68,16 +66,18 @@ impl<'a> Version<'a> {
         Self { name, rows: rows.len(), columns, mean_scores }
     }
 
-    /// A much shorter form is taken for a part of the `longest`, unless its answers say otherwise.
-    fn may_be_shuffled(&self, longest: &Self) -> bool {
-        let length = self.columns.len();
+    /// A form with a block of columns that the other lacks has items under their own names. A much shorter one is
+    /// taken for the beginning of the longer, unless its answers say otherwise.
+    fn may_be_shuffled(&self, other: &Self) -> bool {
+        let (shorter, longer) =
+            if self.columns.len() < other.columns.len() { (self, other) } else { (other, self) };
         let differs = || {
-            let (own, theirs) = (&self.mean_scores[..], &longest.mean_scores[..length]);
+            let (own, theirs) = (&shorter.mean_scores[..], &longer.mean_scores[..shorter.columns.len()]);
             own.covariance(theirs) < LEAST_CORRELATION * own.std_dev() * theirs.std_dev()
         };
-        !is_block(longest.columns.len() - length, longest.columns.len())
-            || (longest.columns.starts_with(&self.columns)
-                && self.rows.min(longest.rows) >= CLASS
+        !is_block(outside(&longer.columns, &shorter.columns), longer.columns.len())
+            || (longer.columns.starts_with(&shorter.columns)
+                && self.rows.min(other.rows) >= CLASS
                 && differs())
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::attempts::Attempts;
+use super::attempts::{self, Attempts};
 use super::cells::{CellReader, Holds};
 use super::columns::{Columns, Role, repeated_id};
 use super::forms::Filled;
@@ -82,12 +82,14 @@ pub fn read(
         return Err(header.cell_error(line, column, message));
     }
     match id_column {
-        Some(_) if columns.has_attempts => {
-            if let Some((rows, note)) =
-                all.attempts.choose(&all.ids, request.options.count.unwrap_or_default())
-            {
+        Some(id) if columns.has_attempts => {
+            let (which, order) =
+                (request.options.count.unwrap_or_default(), columns.attempts.order.unwrap_or(id));
+            let rows = all.attempts.choose(&all.ids, which);
+            let rows = rows.map_err(|(row, fault)| header.cell_error(all.lines[row], order, fault))?;
+            if let others @ 1.. = all.lines.len() - rows.len() {
                 all.keep(&rows);
-                account.notes.insert(note);
+                account.notes.insert(attempts::note(which, others));
             }
         }
         Some(column) => check_distinct(&all.ids, &all.lines, &header, column)?,
@@ -211,7 +213,7 @@ impl Layout<'_> {
         }
         gathered.rows.end_row(if is_plain { &self.all_items } else { given });
         let is_complete = is_plain || filled.len() == self.all_items.len();
-        let is_settled = self.request.reading.blank == Some(Blank::NotGiven);
+        let is_settled = self.request.reading.blank == Some(Blank::NotGiven) && !self.request.doubts_blank();
         gathered.filled.push((!is_complete && !is_settled).then_some(filled));
         gathered.lines.push(line);
         Ok(())

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::patterns::{Patterns, Tally};
-use super::{CLASS, Doubt, FORM_ROWS, MOST_FORMS, Placement, is_block, outside};
+use super::{CLASS, Doubt, FORM_ROWS, LEAST_ROWS, MOST_FORMS, Placement, is_block, outside};
 use crate::tables::Attribute;
 use crate::tables::read::Request;
 use crate::tables::read::part::Part;
@@ -79,7 +79,7 @@ impl Remembered {
 }
 
 /// A form's items are those that the model remembers for it, or else those that any of its examinees answered. None
-/// if the column has one value and so says nothing.
+/// if the column has one value, which is no form of the model's, and so says nothing.
 pub fn by_column(
     file: &Patterns<'_>,
     column: &Attribute,
@@ -89,39 +89,70 @@ pub fn by_column(
         return Err(Doubt { row: 0, reason: format!("there are more than {MOST_FORMS} forms") });
     }
     let rows = column.rows_by_level();
-    let tallies: Vec<Tally> = rows.iter().map(|rows| file.tally(rows.iter().copied())).collect();
-    let answered: Vec<Vec<u16>> = tallies.iter().map(Tally::columns).collect();
-    let is_alone = tallies.iter().filter(|tally| tally.rows > 0).count() < 2;
+    let level = |(name, rows): (_, &Vec<usize>)| {
+        let tally = file.tally(rows.iter().copied());
+        Level { name, answered: tally.columns(), tally }
+    };
+    let levels: Vec<Level<'_>> = column.levels.iter().map(String::as_str).zip(&rows).map(level).collect();
+    let is_alone = levels.iter().filter(|level| level.tally.rows > 0).count() < 2;
     let mut forms = Vec::new();
-    for (level, (name, own)) in column.levels.iter().zip(&answered).enumerate() {
-        let (tally, others) = (&tallies[level], || tallies.iter().zip(&answered));
-        if let Some(form) = remembered.by_name.get(&fold(name)).filter(|form| outside(own, form) == 0) {
-            forms.push(form.clone());
-            continue;
-        } else if is_alone && tally.rows > 0 {
-            return Ok(None);
+    for (level, rows) in levels.iter().zip(&rows) {
+        let (name, own) = (quoted(level.name), &level.answered);
+        let named = remembered.by_name.get(&fold(level.name));
+        let strays: Vec<usize> = named.map_or(Vec::new(), |form| {
+            rows.iter().copied().filter(|&row| outside(file.filled(row), form) > 0).collect()
+        });
+        if !strays.is_empty() && 2 * strays.len() < rows.len() {
+            let reason = format!("this row has answers that are not on form {name}, as the model has it");
+            return Err(Doubt { row: strays[0], reason });
         }
-        let doubt = |reason: String| Doubt { row: rows[level][0], reason };
-        let (form, examinees) = (quoted(name), counted(tally.rows, "examinee"));
-        let is_shown = |(other, columns): (&Tally, &Vec<u16>)| other.rows >= FORM_ROWS && columns == own;
-        // Its examinees may all have skipped the few questions that it lacks of a longer form.
-        let may_be = |(longer, columns): (&Tally, &Vec<u16>)| {
-            let gap = columns.len().saturating_sub(own.len());
-            let are_plainly_absent = tally.rows >= CLASS && longer.own_columns(tally) == gap;
-            gap > 0 && !is_block(gap, columns.len()) && outside(own, columns) == 0 && !are_plainly_absent
-        };
-        if !own.is_empty() && own.len() < file.width {
-            if name.is_empty() {
-                return Err(doubt("this row has no form".into()));
-            } else if !others().any(is_shown) || others().any(may_be) {
-                return Err(doubt(format!(
-                    "the {examinees} of form {form} cannot show which questions it has"
-                )));
+        forms.push(match (named, &remembered.candidates(own)[..]) {
+            _ if own.is_empty() => Vec::new(),
+            (Some(form), _) if strays.is_empty() => form.clone(),
+            (None, &[form]) if remembered.by_name.is_empty() => remembered.forms[form].clone(),
+            _ if own.len() == file.width => own.clone(),
+            _ if is_alone && remembered.forms.is_empty() => return Ok(None),
+            _ if !is_alone && level.shows_form(&levels, remembered) => own.clone(),
+            _ if level.name.is_empty() => {
+                return Err(Doubt { row: rows[0], reason: "this row has no form".into() });
             }
-        }
-        forms.push(own.clone());
+            _ => {
+                let examinees = counted(level.tally.rows, "examinee");
+                let reason = format!("the {examinees} of form {name} cannot show which questions it has");
+                return Err(Doubt { row: rows[0], reason });
+            }
+        });
     }
     Ok(Some(Placement { forms, form_of_row: column.of_row.clone() }))
+}
+
+/// The rows with one value in the column of forms.
+struct Level<'a> {
+    name: &'a str,
+    tally: Tally,
+    answered: Vec<u16>,
+}
+
+impl Level<'_> {
+    /// Whether what they answered is their form, and not a form with questions that they all skipped.
+    fn shows_form(&self, levels: &[Self], remembered: &Remembered) -> bool {
+        let (rows, own) = (self.tally.rows, &self.answered);
+        let least = if remembered.candidates(own).is_empty() { FORM_ROWS } else { CLASS };
+        let is_short_of = |longer: &Self| {
+            let gap = longer.answered.len() - own.len();
+            let reaches_end =
+                || own.last().is_some_and(|&last| 3 * self.tally.filled[usize::from(last)] >= rows);
+            match is_block(gap, longer.answered.len()) {
+                true => rows >= LEAST_ROWS && (!longer.answered.starts_with(own) || reaches_end()),
+                false => rows >= CLASS && longer.tally.own_columns(&self.tally) == gap,
+            }
+        };
+        let mut longer =
+            levels.iter().filter(|it| it.answered.len() > own.len() && outside(own, &it.answered) == 0);
+        !self.name.is_empty()
+            && levels.iter().any(|other| other.tally.rows >= least && other.answered == *own)
+            && longer.all(is_short_of)
+    }
 }
 
 /// Groups on one form are joined, so that a small class does not lose a question by skipping it. None unless that

@@ -2,13 +2,12 @@
 
 use super::declared::Remembered;
 use super::patterns::{Pattern, Patterns, Tally};
-use super::{CLASS, Doubt, Placement, is_block};
+use super::{CLASS, Doubt, LEAST_ROWS, Placement, is_block};
+use crate::tables::Attribute;
 use crate::tables::read::Request;
 use crate::tables::read::part::Part;
-use crate::tables::text::listed;
+use crate::tables::text::{listed, quoted};
 
-/// Fewer rows show no sign of anything.
-const LEAST_ROWS: usize = 10;
 /// How many of a form's columns are held against the others, and on how many of its patterns.
 const PROBES: usize = 32;
 const WITNESSES: usize = 2048;
@@ -35,15 +34,47 @@ pub fn check_unanswered(
     }
 }
 
+/// One examinee under the wrong form's name would add the other form's questions to everyone's on it.
+pub fn check_strays(
+    file: &Patterns<'_>,
+    placement: &Placement,
+    remembered: &Remembered,
+    part: &Part,
+) -> Result<(), Doubt> {
+    /// A column is stray on a form that answers it this many times less often than another form does.
+    const RARER: f64 = 8.0;
+    let rows = placement.rows_by_form();
+    let tallies: Vec<Tally> = rows.iter().map(|rows| file.tally(rows.iter().copied())).collect();
+    let rate = |tally: &Tally, column: usize| tally.filled[column] as f64 / tally.rows.max(1) as f64;
+    let highest: Vec<f64> =
+        (0..file.width).map(|column| tallies.iter().map(|it| rate(it, column)).fold(0.0, f64::max)).collect();
+    for ((form, rows), tally) in placement.forms.iter().zip(&rows).zip(&tallies) {
+        let is_stray = |&&column: &&u16| {
+            let (here, elsewhere) = (rate(tally, column.into()), highest[usize::from(column)]);
+            elsewhere > 0.5 && here > 0.0 && RARER * here <= elsewhere
+        };
+        let Some(column) = form.iter().find(is_stray).filter(|_| !remembered.forms.contains(form)) else {
+            continue;
+        };
+        let row = rows.iter().copied().find(|&row| file.filled(row).contains(column)).unwrap_or(0);
+        let item = quoted(&part.columns[usize::from(*column)].item);
+        return Err(Doubt {
+            row,
+            reason: format!("this row answers {item}, which hardly anyone else on its form does"),
+        });
+    }
+    Ok(())
+}
+
 /// Where skips count as wrong, a form that was missed would cost its examinees the other forms' questions.
 pub fn check_hidden_forms(
     file: &Patterns<'_>,
     placement: &Placement,
+    is_declared: bool,
+    part: &Part,
     request: &Request<'_>,
 ) -> Result<(), Doubt> {
-    let mut rows_by_form = vec![Vec::new(); placement.forms.len()];
-    placement.form_of_row.iter().zip(0..).for_each(|(&form, row)| rows_by_form[form as usize].push(row));
-    for (form, rows) in placement.forms.iter().zip(rows_by_form) {
+    for (form, rows) in placement.forms.iter().zip(placement.rows_by_form()) {
         let patterns = file.among(rows.iter().copied().step_by(rows.len().div_ceil(WITNESSES).max(1)));
         let everyone = Tally::of(&patterns, file.width);
         let used = everyone.columns();
@@ -57,10 +88,10 @@ pub fn check_hidden_forms(
             "nobody answered more than a part of the questions, as in booklets or an adaptive exam"
         } else if everyone.rows >= CLASS
             && is_block(form.len() - used.len(), form.len())
-            && !form.starts_with(&used)
+            && (!form.starts_with(&used) || part.attribute(Attribute::FORM).is_some())
         {
             "nobody answered a whole block of the questions, as if it were on another form"
-        } else if used.iter().rev().step_by(used.len().div_ceil(PROBES)).any(is_split) {
+        } else if !is_declared && used.iter().rev().step_by(used.len().div_ceil(PROBES)).any(is_split) {
             "whole blocks of questions are empty together, as if there were several forms"
         } else {
             continue;

@@ -11,8 +11,9 @@ pub fn forms(file: &Patterns<'_>) -> Option<Placement> {
         return None;
     }
     let whole = if forms.len() == 1 { file.all_columns() } else { Tally::of(&forms, file.width).columns() };
+    let most_rows = forms.iter().map(|form| form.rows).max().unwrap_or(0);
     let is_apart = |form: &Pattern<'_>, other: &[u16]| match outside(form.columns, other) {
-        0 => form.columns == other || is_part_of(form, other),
+        0 => form.columns == other || (4 * form.rows >= most_rows && is_part_of(form, other)),
         own => own >= 2 || outside(other, form.columns) == 0,
     };
     let is_form = |form: &Pattern<'_>| match forms.len() {

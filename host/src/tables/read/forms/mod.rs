@@ -8,6 +8,7 @@ mod doubts;
 mod exact;
 mod patterns;
 
+use declared::Remembered;
 pub use patterns::{Filled, Patterns};
 
 use super::Request;
@@ -16,6 +17,8 @@ use crate::tables::{Attribute, Blank};
 
 /// Fewer rows with the same items are not a form.
 const FORM_ROWS: usize = 3;
+/// Fewer rows show nothing by what they leave empty.
+const LEAST_ROWS: usize = 10;
 /// Fewer rows may all have skipped the same questions by chance.
 pub const CLASS: usize = 20;
 const MOST_FORMS: usize = 1000;
@@ -37,30 +40,43 @@ pub fn place(file: &Patterns<'_>, part: &Part, request: &Request<'_>) -> Result<
     if blank == Some(Blank::AllWrong) {
         return Ok(Placement::single(file.all_columns(), file));
     }
-    let remembered = declared::Remembered::new(part, request);
-    if let Some(column) = part.attribute(Attribute::FORM)
-        && let Some(placement) = declared::by_column(file, column, &remembered)?
-    {
-        doubts::check_unanswered(file, &placement, &remembered, part, request)?;
-        return Ok(placement);
-    }
-    let by_model = remembered.place(file);
-    let in_file = || {
-        let by_groups = || declared::by_groups(file, part.attribute(Attribute::GROUP)?);
-        exact::forms(file).or_else(by_groups)
-    };
-    let placement = match by_model {
-        Ok(Some(placement)) => placement,
-        _ => match in_file() {
-            Some(placement) => placement,
-            None => by_model.map(|_| Placement::single(single_form(file, request), file))?,
-        },
-    };
+    let remembered = Remembered::new(part, request);
+    let column = part.attribute(Attribute::FORM);
+    let by_column =
+        column.map(|column| declared::by_column(file, column, &remembered)).transpose()?.flatten();
+    let is_declared = by_column.is_some();
+    let placement = by_column.map_or_else(|| without_column(file, &remembered, part, request), Ok)?;
     doubts::check_unanswered(file, &placement, &remembered, part, request)?;
     if blank == Some(Blank::Wrong) {
-        doubts::check_hidden_forms(file, &placement, request)?;
+        doubts::check_strays(file, &placement, &remembered, part)?;
+        doubts::check_hidden_forms(file, &placement, is_declared, part, request)?;
     }
     Ok(placement)
+}
+
+fn without_column(
+    file: &Patterns<'_>,
+    remembered: &Remembered,
+    part: &Part,
+    request: &Request<'_>,
+) -> Result<Placement, Doubt> {
+    let by_model = remembered.place(file);
+    if let Ok(Some(placement)) = by_model {
+        return Ok(placement);
+    }
+    let by_groups = || declared::by_groups(file, part.attribute(Attribute::GROUP)?);
+    match exact::forms(file) {
+        Some(exact)
+            if request.reading.blank == Some(Blank::Wrong) && exact.could_be_skips(request.is_closed) =>
+        {
+            let reason = "the rows fit several forms, but could also have skipped the same questions".into();
+            by_groups().ok_or(Doubt { row: 0, reason })
+        }
+        exact => match exact.or_else(by_groups) {
+            Some(placement) => Ok(placement),
+            None => by_model.map(|_| Placement::single(single_form(file, request), file)),
+        },
+    }
 }
 
 /// Calibration has no use for a column that nobody answered, unless it is a hard question that a whole class skipped.
@@ -76,6 +92,22 @@ fn single_form(file: &Patterns<'_>, request: &Request<'_>) -> Vec<u16> {
 impl Placement {
     fn single(form: Vec<u16>, file: &Patterns<'_>) -> Self {
         Self { forms: vec![form], form_of_row: vec![0; file.rows()] }
+    }
+
+    fn rows_by_form(&self) -> Vec<Vec<usize>> {
+        let mut rows = vec![Vec::new(); self.forms.len()];
+        self.form_of_row.iter().zip(0..).for_each(|(&form, row)| rows[form as usize].push(row));
+        rows
+    }
+
+    /// Once the user has said that there are skips, an exact fit needs a class on each form. A model that is given
+    /// a form inside another must have been trained on it.
+    fn could_be_skips(&self, is_scoring: bool) -> bool {
+        let is_inside =
+            |form: &Vec<u16>| self.forms.iter().any(|other| other != form && outside(form, other) == 0);
+        self.forms.len() > 1
+            && (self.rows_by_form().iter().any(|rows| rows.len() < CLASS)
+                || (is_scoring && self.forms.iter().any(is_inside)))
     }
 
     /// The questions of a row's form that it left empty. A row with nothing in it is someone who was absent.
