@@ -6,9 +6,10 @@ import { Office, PASSPHRASE } from "./office.js";
 import { fillDisk, newDevice, Tablet } from "./tablet.js";
 
 const office = new Office();
-office.write("roster.csv", "id,name,extra_minutes\nplain,,\nentitled,Ten More,10\nearlier,,\n");
+office.write("roster.csv", "id,name,extra_minutes\nplain,,\nentitled,Ten More,10\nearlier,,\ntyped,,\n");
 const rostered = office.sums("Roster", { kiosk: "--roster roster.csv" });
 const url = office.sums("Slips");
+const sealed = office.sums("Sealed", { sealed: true });
 
 /** @param {Tablet} tablet */
 async function endNow(tablet) {
@@ -89,6 +90,14 @@ test("a corrected id gets Hand over's checks, and its own time", async (t) => {
   assert.equal(await correct("nobody", "not on the roster", "Cancel"), 10);
   assert.equal(await correct("entitled", "from 0 to 10 minutes", "Correct ID"), 20);
   assert.equal(await correct("plain", "from 10 to 0 minutes", "Correct ID"), 10);
+
+  await tablet.confirm("End now");
+  await tablet.type("Extra time", "2");
+  await tablet.seat("typed");
+  await tablet.proctor();
+  assert.equal(await correct("entitled", "from 2 to 10 minutes", "Correct ID"), 20);
+  await tablet.reload();
+  assert.equal(await correct("typed", "from 10 to 2 minutes", "Correct ID"), 12);
 });
 
 test("typed minutes never replace a larger entitlement", async (t) => {
@@ -138,10 +147,25 @@ test("time is added though the clock ran down beneath the dialog, and runs out o
   }
 });
 
+test("Add time, left open as the clock runs down, pauses the exam when the proctor's screen closes", async (t) => {
+  const device = await newDevice(t);
+  await device.clock.install();
+  const tablet = await Tablet.open(device, sealed);
+  await tablet.proctor({ sealed: true });
+  await tablet.seat("s1");
+  await tablet.proctor({ sealed: true });
+  await tablet.press("Add time");
+  await device.clock.fastForward("11:00");
+  await tablet.shows("The exam is paused");
+  await tablet.proctor({ sealed: true });
+  await tablet.confirm("Add time");
+  await tablet.shows("5:01");
+});
+
 test("a QR code outlasts the proctor's screen, and marking it then takes the passphrase", async (t) => {
   const device = await newDevice(t);
   await device.clock.install();
-  const tablet = await Tablet.open(device, office.sums("Sealed", { sealed: true }));
+  const tablet = await Tablet.open(device, sealed);
   await tablet.proctor({ sealed: true });
   await tablet.seat("s1");
   await tablet.proctor({ sealed: true });

@@ -102,7 +102,7 @@ test("results of another exam on the device are pointed out, and outlast this on
 
   const second = await Tablet.open(device, tuesday);
   await second.proctor();
-  await second.shows("results of another exam: Monday");
+  await second.shows("sittings of another exam: Monday");
   await second.seat("s1");
   await second.proctor();
   await second.confirm("End now");

@@ -124,6 +124,8 @@ test("kept time outlasts the first part, and the text so far is the answer when 
   await tablet.seat("008");
   await page.clock.fastForward("20:01");
   await tablet.shows("The time for the first part ran out. You answered 0 questions. The rest count as wrong.");
+  await page.keyboard.type("still typing");
+  assert.equal(await page.getByLabel("Your answer").inputValue(), "");
   await tablet.type("Your answer", "窒素。燃え");
   await tablet.press("Display");
   await page.getByLabel("日本語").tap();

@@ -29,8 +29,8 @@ fn a_sitting_that_starts_always_fits_and_a_full_journal_can_be_erased() {
             // A proctor who never stops is refused before the answers' room is touched.
             let sitting = desk.kiosk.sittings();
             while desk.send(Command::CorrectId { sitting, examinee: &longest_id }).is_ok() {}
-            while desk.send(Command::Pause).is_ok() {
-                desk.does(Command::Resume);
+            for _ in 0..100 {
+                desk.does(Command::Pause).does(Command::Resume);
             }
             assert_eq!(exam.receipt(&desk.finishes(|_| true)).answers.len(), 20);
         }

@@ -76,7 +76,9 @@ fn stopping_where_a_shorter_form_ends_does_not_pay() {
     answers[100].replace_range(28.., &"_".repeat(12));
     let (scratch, form) = (Scratch::new(), |row: usize| ["short", "long"][row / 100].to_owned());
     scratch.write("bare.csv", wide(&answers)).refuses("train bare.csv --blank wrong -o m", &["--form"]);
-    scratch.write("r.csv", labelled("form", &answers, form)).succeeds("train r.csv --blank wrong -o m");
+    scratch
+        .write("r.csv", labelled("form", &answers, form))
+        .succeeds("train r.csv --blank wrong --model rasch -o m");
     let scores = scratch.table("score m r.csv");
     assert_eq!([scores[0].text("answered"), scores[100].text("answered")], ["28", "40"]);
 

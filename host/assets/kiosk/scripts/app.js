@@ -42,6 +42,8 @@ export class App {
   check;
   checkWaived = false;
   deviceName = "";
+  /** The extra time that the proctor typed for the open sitting, which the roster's may be hiding. */
+  typedMinutes = 0;
   /** @type {{ bank: string, title: string }[]} */
   otherExams = [];
 
@@ -95,7 +97,7 @@ export class App {
   async changeDisplay(changes) {
     Object.assign(this.display, changes);
     if (!this.sitting?.open) return;
-    const kept = { sitting: this.sitting.id, settings: this.#examineesDisplay };
+    const kept = { sitting: this.sitting.id, settings: this.#examineesDisplay, typedMinutes: this.typedMinutes };
     // A setting is no reason to stop an exam.
     await this.shelf.keep(`display ${this.about.bank}`, kept).catch(() => undefined);
   }
@@ -106,7 +108,8 @@ export class App {
     this.engine.unlock(passphrase, journal);
     this.roster = this.engine.roster();
     await this.#inTurn(() => this.#apply([], true));
-    this.#examineesDisplay = kept && kept.sitting === this.sitting?.id ? kept.settings : this.#freshDisplay();
+    const own = kept?.sitting === this.sitting?.id ? kept : undefined;
+    [this.#examineesDisplay, this.typedMinutes] = [own?.settings ?? this.#freshDisplay(), own?.typedMinutes ?? 0];
     // The power may have gone between its end and its download.
     const last = this.sittings.at(-1);
     if (last && !last.open && !last.exported) downloadResults(this, [last], `no${last.sitting}`);
@@ -122,10 +125,16 @@ export class App {
     this.show("desk");
   }
 
+  /** A proctor who was called away while deciding on more time can still give it. */
+  async leaveDesk() {
+    if (this.#isLingering && this.isAsking) await this.act("pause");
+    this.show("examinee");
+  }
+
   /** @param {Admission} admission */
   async admit(admission) {
     if (this.screen.kind === "done") await this.act("dismiss");
-    this.admission = admission;
+    [this.admission, this.typedMinutes] = [admission, admission.typedMinutes];
     this.#examineesDisplay = this.#freshDisplay();
     this.show("examinee");
   }

@@ -58,7 +58,8 @@ async function correctId(app, sitting) {
 
   const had = sitting.entitledSeconds / 60;
   // What came with the wrong id goes with it, and what the proctor typed stays.
-  const due = extraMinutesOf(person, had > (listed(app, sitting.examinee)?.extraMinutes ?? 0) ? had : 0);
+  const beyondRoster = had > (listed(app, sitting.examinee)?.extraMinutes ?? 0) ? had : 0;
+  const due = extraMinutesOf(person, Math.max(beyondRoster, sitting.open ? app.typedMinutes : 0));
   const differs = app.about.seconds > 0 && due !== had;
   const endsNow = (app.secondsLeft ?? Infinity) <= 60 * (had - due);
   const phrase = !sitting.open ? "extraDiffered" : endsNow ? "extraEnds" : "extraChanges";

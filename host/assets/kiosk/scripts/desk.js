@@ -117,7 +117,10 @@ function sittingCard(app, sitting) {
     ),
     facts([
       [say("examineeId"), id],
-      [say("answered"), String(sitting.answered)],
+      app.about.longest > 0 && [
+        say(app.about.written > 0 ? "firstPartAnswered" : "answered"),
+        String(sitting.answered),
+      ],
     ]),
     h(
       "div",

@@ -26,7 +26,8 @@ export function answerByKey(event) {
   // An input method's first key is called Process.
   const isTyping = /^(\S|Process|Dead)$/u.test(key);
   if (options.length === 0) {
-    const box = front.querySelector("#reply, #passphrase, .panel #examinee");
+    // A box beneath a notice does not ask for the focus, so what was meant for the last question stays out of it.
+    const box = front.querySelector(":is(#reply, #passphrase, .panel #examinee)[data-focus]");
     if (isTyping && box instanceof HTMLElement && !target.matches("input")) box.focus();
     return;
   }

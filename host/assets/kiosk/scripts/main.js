@@ -76,8 +76,8 @@ function keepTime(app) {
   setInterval(async () => {
     if (stopped) return;
     if (app.view === "desk" && app.about.sealed && performance.now() - touched > DESK_MILLISECONDS) {
+      await app.leaveDesk();
       closeDialogs(":not(.stays)");
-      app.show("examinee");
     }
     if (app.isAsking) {
       awake ??= navigator.wakeLock?.request("screen").catch(() => undefined);

@@ -5,7 +5,8 @@
 /**
  * What a device remembers beside its journals.
  * @typedef {{ check: DeviceCheck, name: string,
- *   [display: `display ${string}`]: { sitting: string, settings: typeof import("./display.js").display } }} Kept
+ *   [display: `display ${string}`]: { sitting: string, typedMinutes: number,
+ *     settings: typeof import("./display.js").display } }} Kept
  */
 /** @typedef {{ records: IDBObjectStore, clocks: IDBObjectStore, exams: IDBObjectStore, device: IDBObjectStore }} Stores */
 

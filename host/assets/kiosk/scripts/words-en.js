@@ -153,6 +153,8 @@ export const ENGLISH = {
   unfinished: "Ended early",
   voided: "Void",
   answered: "Answered",
+  firstPartAnswered: "Answered in the first part",
+  firstPartAnswers: "{count} answer in the first part|{count} answers in the first part",
   answers: "{count} answer|{count} answers",
   interruptions: "{count} interruption|{count} interruptions",
   pause: "Pause",
@@ -195,7 +197,8 @@ export const ENGLISH = {
     "This cannot be undone. It is safest to wait until the office has collected them. Files among the downloads stay.",
   lostRecords:
     "{count} stored record is missing or damaged. Tell the office.|{count} stored records are missing or damaged. Tell the office.",
-  otherExam: "This device also holds results of another exam: {title} ({bank}). Open that exam’s page to export them.",
+  otherExam:
+    "This device also holds sittings of another exam: {title} ({bank}). Open that exam’s page to resume or export them.",
   openOther: "Open {title}",
   unstored:
     "Storage is full, so your last changes hold only until this page closes. Export the results and erase them to make room.",

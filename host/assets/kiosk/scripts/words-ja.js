@@ -151,6 +151,8 @@ export const JAPANESE = {
   unfinished: "途中終了",
   voided: "無効",
   answered: "解答数",
+  firstPartAnswered: "前半の解答数",
+  firstPartAnswers: "前半の解答{count}問",
   answers: "解答{count}問",
   interruptions: "中断{count}回",
   pause: "一時停止",
@@ -191,7 +193,8 @@ export const JAPANESE = {
   eraseTitle: "{count}件の結果を消去しますか",
   eraseText: "元には戻せません。試験本部が結果を取り込んでから消去すると安全です。ダウンロードしたファイルは残ります。",
   lostRecords: "保存された記録のうち{count}件が欠けているか、壊れています。試験本部に知らせてください。",
-  otherExam: "この端末には別の試験「{title}」（{bank}）の結果もあります。その試験のページを開いて書き出してください。",
+  otherExam:
+    "この端末には別の試験「{title}」（{bank}）の受験記録もあります。その試験のページを開いて、再開するか書き出してください。",
   openOther: "「{title}」を開く",
   unstored:
     "空き容量がないため、直前の操作はこのページを閉じると失われます。結果を書き出してから消去し、空きを作ってください。",
