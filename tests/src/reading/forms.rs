@@ -78,7 +78,7 @@ fn stopping_where_a_shorter_form_ends_does_not_pay() {
     scratch.write("bare.csv", wide(&answers)).refuses("train bare.csv --blank wrong -o m", &["--form"]);
     scratch
         .write("r.csv", labelled("form", &answers, form))
-        .succeeds("train r.csv --blank wrong --model rasch -o m");
+        .succeeds("train r.csv --blank wrong --no-priors -o m");
     let scores = scratch.table("score m r.csv");
     assert_eq!([scores[0].text("answered"), scores[100].text("answered")], ["28", "40"]);
 
