@@ -59,7 +59,10 @@ pub fn speed() -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..3 {
         let mut command = thetabox()?;
-        command.args(["train", "--model", "drm", "-o"]).arg(folder.join("large.model")).arg(&table);
+        command
+            .args(["train", "--model", "drm", "--blank", "not-given", "-o"])
+            .arg(folder.join("large.model"))
+            .arg(&table);
         ours.push(finish(&mut command)?.seconds);
         if has_baseline {
             theirs.push(pytorch(&table, 0)?.1);

@@ -98,7 +98,7 @@ fn race(name: &str, table: &Path, model: &str, peers: &[Peer], output: &Path) ->
     let ours = |options: &[&str]| -> Result<(f64, f64)> {
         let mut command = thetabox()?;
         command.args(["train", "--json", "--model", &model.replace("groups", "2pl")]).args(options);
-        command.arg(table).arg("-o").arg(output);
+        command.arg(table).args(["--blank", "not-given", "-o"]).arg(output);
         let runs = (0..9).map(|_| finish(&mut command)).collect::<Result<Vec<_>>>()?;
         Ok((median(runs.iter().map(|run| run.seconds).collect()), field(&runs[0].stdout, "log_likelihood")?))
     };

@@ -80,10 +80,7 @@ fn an_adaptive_export_is_asked_about() {
         rows(1, |item| item == 13 || given.contains(&item))
     };
     let exams: Vec<_> = (0..200).flat_map(exam).collect();
-    assert_refused(
-        read(wide(&exams)),
-        &["28 items", "197 other rows with 5 to 9 answers", "--blank not-given"],
-    );
+    assert_refused(read(wide(&exams)), &["28 items", "200 rows with 5 to 9 answers", "--blank not-given"]);
     assert_refused(read_with(wide(&exams), &blank(Blank::Wrong)), &["adaptive", "--blank all-wrong"]);
     let expected: Vec<_> = exams.iter().map(|row| row.replace('_', ".")).collect();
     assert_eq!(grid(&read_with(wide(&exams), &blank(Blank::NotGiven)).unwrap()), expected);

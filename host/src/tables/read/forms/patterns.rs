@@ -112,11 +112,13 @@ impl Patterns<'_> {
             };
             format!("{} with {answered}", counted(pattern.rows, "row"))
         };
-        let mut lines: Vec<String> = patterns.iter().take(SHOWN).map(line).collect();
-        let others = patterns.get(SHOWN..).unwrap_or_default();
+        // Among many patterns, one that a single row has says nothing of the file.
+        let is_telling = |pattern: &&Pattern<'_>| pattern.rows > 1 || patterns.len() <= SHOWN;
+        let mut lines: Vec<String> = patterns.iter().take(SHOWN).take_while(is_telling).map(line).collect();
+        let (others, noun) = (&patterns[lines.len()..], if lines.is_empty() { "row" } else { "other row" });
         let lengths = || others.iter().map(|pattern| pattern.columns.len());
         if let Some((least, most)) = lengths().min().zip(lengths().max()) {
-            let rows = counted(others.iter().map(|pattern| pattern.rows).sum(), "other row");
+            let rows = counted(others.iter().map(|pattern| pattern.rows).sum(), noun);
             let range = if least == most { most.to_string() } else { format!("{least} to {most}") };
             lines.push(format!("{rows} with {range} answers"));
         }
