@@ -27,7 +27,7 @@ fn collected(scratch: &Scratch, options: &str) -> (Vec<Record>, String) {
 #[test]
 fn a_stored_result_keeps_its_score_until_the_office_gives_the_questions_again() {
     let scratch = Scratch::new();
-    scratch.write("bank", sample("v1/typed.bank")).write("results.txt", sample("v1/typed-result.txt"));
+    scratch.write("bank", sample("v1-typed/bank")).write("results.txt", sample("v1-typed/result.txt"));
     let (rows, notes) = collected(scratch.write("q.csv", QUESTIONS), "");
     assert_eq!((rows[0].text("score"), rows[0].text("flags")), ("2", ""));
     assert!(notes.contains("`unit`: `5cm` (1)") && notes.contains("An earlier release"), "{notes}");
