@@ -12,5 +12,7 @@ for character in map(chr, range(0x21, 0x110000)):
     if category == "Nd":
         rows.append((character, "digit", str(ud.decimal(character))))
     else:
-        rows.append((character, (ud.decomposition(character) + " ").split(" ")[0], folded))
+        rows.append(
+            (character, (ud.decomposition(character) + " ").split(" ")[0], folded)
+        )
 print(json.dumps(rows))
