@@ -94,7 +94,11 @@ pub(super) fn find_header(
     fills.sort_unstable();
     // Not the fullest row, which may be one with a stray separator.
     let Some(&full) = fills.get(fills.len() * 3 / 4) else { return Ok(None) };
-    let is_usual = |row: &Vec<String>| row.iter().any(|cell| usual.contains(&&*heading_key(cell)));
+    // Past the first column, `No` is more often an answer than a number's heading.
+    let is_usual = |row: &Vec<String>| {
+        let mut keys = row.iter().map(|cell| heading_key(cell)).enumerate();
+        keys.any(|(column, key)| usual.contains(&&*key) && (column == 0 || key != "no"))
+    };
     let unnamed_first = |row: &Vec<String>| usize::from(row[0].is_empty() && filled(row) > 1);
     let wide = rows.iter().position(|row| 4 * (filled(row) + unnamed_first(row)) >= 3 * full).unwrap_or(0);
     let named = rows.iter().take(wide + 4).position(|row| 2 * filled(row) > full && is_usual(row));

@@ -17,7 +17,8 @@ impl Responses {
     /// Writes the table to a file, or to standard output: wide, or long if most items were not given or one is
     /// named like a column that is no item. What was not given is `NA` or has no row, never an empty cell.
     pub fn write(&self, file: Option<&Path>) -> Result<()> {
-        let is_long = self.count() * SPARSE < self.examinees() * self.items.len() || !self.can_be_wide();
+        let is_sparse = self.count() * SPARSE < self.examinees() * self.items.len();
+        let is_long = is_sparse || !self.can_be_wide();
         let mut header = vec!["id"];
         header.extend(self.attributes.iter().map(|attribute| &*attribute.name));
         if is_long {
@@ -38,7 +39,8 @@ impl Responses {
             };
             match row {
                 // The first examinee names every item, which keeps their order and those that nobody saw.
-                0 => self.all_cells(row).enumerate().try_for_each(put)?,
+                // In a fuller table, a missing row could be taken for a skip.
+                _ if row == 0 || !is_sparse => self.all_cells(row).enumerate().try_for_each(put)?,
                 _ if self.given_cells(row).is_empty() => put((0, NOT_GIVEN))?,
                 _ => self.given_cells(row).into_iter().try_for_each(put)?,
             }

@@ -50,6 +50,17 @@ fn what_was_said_of_an_adaptive_exam_does_not_excuse_skips_on_paper() {
     assert_eq!(scratch.write("r.csv", wide(&exams)).table("score m r.csv")[0].text("answered"), "6");
     let paper = [rows(5, |_| true), vec![FIVE_RIGHT.into()]].concat();
     scratch.write("r.csv", wide(&paper)).refuses("score m r.csv", &["--blank wrong"]);
+    let long = "id,item,resp\na,q1,1\na,q2,0\nb,q1,1\nb,q2,\n";
+    scratch.write("r.csv", long).refuses("score m r.csv", &["--blank wrong"]);
+}
+
+#[test]
+fn a_model_that_counts_skips_as_wrong_does_so_for_a_full_long_table_s_absent_rows() {
+    let mut model = model(2);
+    model.reading.blank = Some(Blank::Wrong);
+    let scratch = scratch_with(&model);
+    let scores = scratch.write("r.csv", "id,item,resp\na,q1,1\na,q2,0\nb,q1,1\n").table("score m r.csv");
+    assert_eq!(scores[0].text("theta"), scores[1].text("theta"));
 }
 
 #[test]

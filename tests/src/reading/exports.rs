@@ -77,6 +77,15 @@ fn moodle_s_responses_go_by_their_wording_and_hold_only_what_pupils_typed() {
 }
 
 #[test]
+fn an_answer_of_no_is_no_heading_and_a_dash_is_no_question() {
+    let table = "Email address,Question 1,Response 1\na@example.org,Is 9 prime?,no\n\
+                 b@example.org,Is 9 prime?,yes\nc@example.org,-,-\n";
+    let mut options = with_questions("item,question,key\nq1,Is 9 prime?,no\n");
+    options.reading.blank = Some(thetabox::tables::Blank::Wrong);
+    assert_eq!(grid(&read_with(table, &options).unwrap())[..2], ["1", "0"]);
+}
+
+#[test]
 fn attempts_that_could_be_in_either_order_are_not_guessed_at() {
     let table = "Email,Started,Q. 1 /1.00\na@example.org,1/2/26 9:00,1.00\nA@example.org,2/1/26 9:00,0.00\n";
     assert_refused(read(table), &["row 2, column Started", "either order"]);

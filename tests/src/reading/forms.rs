@@ -115,6 +115,23 @@ fn a_small_class_that_stops_early_has_no_shorter_form() {
 }
 
 #[test]
+fn a_column_with_one_value_declares_nothing() {
+    let answers = [rows(30, |item| item < 18), rows(30, |item| item >= 10)].concat();
+    let table = labelled("version", &answers, |_| "2026".into());
+    assert_eq!(read_with(table, &blank(Blank::Wrong)).unwrap().count(), 60 * 18);
+    let adaptive = "id,version,item,resp\na,2026,q1,1\nb,2026,q2,0\nc,2026,q3,1\n";
+    assert_eq!(read_with(adaptive, &blank(Blank::Wrong)).unwrap().count(), 3);
+}
+
+#[test]
+fn the_few_who_reach_a_common_question_are_on_their_own_form() {
+    let answers =
+        [rows(36, |item| item < 17), rows(4, |item| item < 18), rows(40, |item| item >= 10)].concat();
+    let table = labelled("form", &answers, |row| ["A", "B"][row / 40].into());
+    assert_eq!(read_with(table, &blank(Blank::Wrong)).unwrap().count(), 80 * 18);
+}
+
+#[test]
 fn one_row_under_the_wrong_form_is_named() {
     let answers = [rows(30, |item| item < 18), rows(30, |item| item >= 10)].concat();
     let table =

@@ -110,12 +110,8 @@ impl Attempts {
         if rows.iter().all(|&row| self.orders.get(row) == self.orders.get(rows[0])) {
             return Some(rows[0]);
         }
-        let times: Vec<_> =
-            rows.iter().map(|&row| moment::readings(self.orders.get(row))).collect::<Option<_>>()?;
         let sign = if which == Attempt::First { 1 } else { -1 };
-        let by =
-            |reading: usize| (0..rows.len()).min_by_key(|&at| times[at][reading].map(|part| sign * part));
-        by(0).filter(|&at| Some(at) == by(1)).map(|at| rows[at])
+        moment::foremost(rows.iter().map(|&row| self.orders.get(row)), sign).map(|at| rows[at])
     }
 }
 

@@ -158,8 +158,9 @@ pub fn recognise(header: &Header, sample: &Sample<'_>, request: &Request<'_>) ->
             starts.map(|start| columns.get(&format!("{start} {number}")).copied())
         });
         exported.answers.extend(right.map(|right| (origin, right)));
-        let (bare, wordings) =
-            (found.get("name").unwrap_or(heading), || asked.into_iter().flat_map(|it| sample.cells(it)));
+        let (bare, wordings) = (found.get("name").unwrap_or(heading), || {
+            asked.into_iter().flat_map(|it| sample.cells(it)).filter(|cell| !text::is_dash(cell))
+        });
         let wording = found.get("wording").or(wordings().next());
         let item = request.item_called(heading).or_else(|| request.item_called(bare));
         let item = item

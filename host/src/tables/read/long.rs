@@ -256,15 +256,17 @@ impl Entries {
     ) -> Result<Vec<u32>> {
         let Self { examinees, items, tokens, lines } = self;
         let (order, ends) = Self::order(examinees, part.ids.len());
-        let blank = request.reading.blank;
-        let has_empties = blank != Some(Blank::NotGiven) && tokens.contains(&token::EMPTY);
         // Where most examinees have a row for every item, or a column declares forms, the table is a wide one
         // stacked. Elsewhere an empty cell was shown, and an item with no row was not.
         let (examinees, width) = (part.ids.len(), part.columns.len());
         let is_full =
             2 * (0..examinees).filter(|&examinee| span(&ends, examinee).len() == width).count() >= examinees;
-        let absent_are_empty = match request.options.reading.blank {
-            Some(Blank::Wrong) => is_full || part.attribute(Attribute::FORM).is_some(),
+        let blank = request.reading.blank.filter(|_| !(request.doubts_blank() && is_full));
+        let has_empties = blank != Some(Blank::NotGiven) && tokens.contains(&token::EMPTY);
+        let absent_are_empty = match blank {
+            Some(Blank::Wrong) => {
+                is_full || part.attribute(Attribute::FORM).is_some_and(|it| it.levels.len() > 1)
+            }
             _ => blank == Some(Blank::AllWrong),
         };
         let (mut rows, mut empties, mut own) = (RowsBuilder::default(), Vec::new(), Vec::new());

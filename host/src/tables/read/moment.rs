@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::fast::FixedState;
 use regex_lite::Regex;
 
-use crate::tables::text::fold;
+use crate::tables::text::{fold, number};
 
 /// A year, a month, a day and a second.
 type Moment = [i64; 4];
@@ -22,9 +22,13 @@ const AFTERNOON: [&str; 4] = ["pm", "午後", "下午", "오후"];
 static CLOCK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(\d{1,2}):(\d\d)(?::(\d\d))?").expect("the pattern is valid"));
 
-/// The two ways in which a time may be read. They differ for `1/2/26`, and for a month whose name is not known, which
-/// comes before another in one and after it in the other. An attempt's number is read as a year.
-pub fn readings(cell: &str) -> Option<[Moment; 2]> {
+/// The ways in which a time may be read, where each is possible: with the year, the day or the month first. A month
+/// whose name is not known comes before another in one and after it in the next. An attempt's number is read as a day.
+fn readings(cell: &str) -> Option<[Option<Moment>; 3]> {
+    // A spreadsheet counts days, with the time as a fraction.
+    if let Some(days) = number(cell) {
+        return Some([Some([0, 0, days as i64, (days.fract() * 86_400.0) as i64]); 3]);
+    }
     let text = fold(cell);
     let clock = CLOCK.captures(&text);
     let date = &text[..clock.as_ref().map_or(text.len(), |clock| clock.get(0).map_or(0, |it| it.start()))];
@@ -44,32 +48,40 @@ pub fn readings(cell: &str) -> Option<[Moment; 2]> {
 
     let numbers: Vec<i64> =
         date.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect();
-    let words: Vec<&str> =
-        date.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let is_named = |month: &&str| words.iter().any(|word| word == month || *word == &month[..3]);
+    fn words(text: &str) -> Vec<&str> {
+        text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).collect()
+    }
+    let is_named = |month: &&str| words(date).iter().any(|word| word == month || *word == &month[..3]);
+    // A weekday's name comes before the day.
+    let after_day = words(date.trim_start_matches(|it: char| !it.is_ascii_digit()));
+    let dated = |year, month, day| (month <= 12 && day <= 31).then_some([year, month, day, time]);
     Some(match (&numbers[..], MONTHS.iter().position(is_named)) {
-        (&[number], _) if words.is_empty() => [[number, 0, 0, time]; 2],
-        (&[day, year], Some(month)) => [[year, month as i64, day, time]; 2],
-        (&[day, year], None) => {
-            let month = (FixedState::default().hash_one(words) >> 1) as i64;
-            [[year, month, day, time], [year, -month, day, time]]
+        (&[day, year], Some(month)) => [dated(year, month as i64, day); 3],
+        (&[day, year], None) if !words(date).is_empty() => {
+            let name = if after_day.is_empty() { words(date) } else { after_day };
+            let month = (FixedState::default().hash_one(name) >> 1) as i64;
+            [None, Some([year, month, day, time]), Some([year, -month, day, time])]
         }
-        (&[year @ (32..), month, day], _) => [[year, month, day, time]; 2],
-        (&[day @ (13..), month, year] | &[month, day @ (13..), year], _) => [[year, month, day, time]; 2],
-        (&[one, other, year], _) => [[year, one, other, time], [year, other, one, time]],
+        (&[first, second, third], _) => {
+            [dated(first, second, third), dated(third, second, first), dated(third, first, second)]
+        }
         _ => return None,
     })
 }
 
+/// The place of the earliest of `cells` (the latest if `sign` is -1), if every reading that fits them all agrees.
+pub fn foremost<'a>(cells: impl Iterator<Item = &'a str>, sign: i64) -> Option<usize> {
+    let times: Vec<_> = cells.map(readings).collect::<Option<_>>()?;
+    let mut places = (0..3).filter_map(|reading| {
+        let moments: Vec<Moment> = times.iter().map(|time| time[reading]).collect::<Option<_>>()?;
+        (0..moments.len()).min_by_key(|&at| moments[at].map(|part| sign * part))
+    });
+    places.next().filter(|&first| places.all(|place| place == first))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::readings;
-
-    /// Whether the first is the earlier, by each reading.
-    fn is_earlier(one: &str, other: &str) -> [bool; 2] {
-        let [one, other] = [one, other].map(|time| readings(time).unwrap());
-        [0, 1].map(|reading| one[reading] < other[reading])
-    }
+    use super::foremost;
 
     #[test]
     fn times_are_ordered_where_that_is_certain() {
@@ -81,14 +93,21 @@ mod tests {
             ("2026/01/05 9:00:00 午前 GMT+9", "2026/01/05 1:00:00 午後 GMT+9"),
             ("2026/01/05 9:00:00 a. m.", "2026/01/05 1:00:00 p. m."),
             ("2025-12-31T23:59:59", "2026-01-01T00:00:00"),
+            ("46027.75", "46028.25"),
+            ("1/5/2026 9:00", "1/13/2026 8:00"),
+            ("Montag, 12. Januar 2026, 09:00", "Dienstag, 13. Januar 2026, 08:00"),
             ("1/5/26 9:00", "1/6/26 8:00"),
             ("31/01/2026 9:00", "13/02/2026 8:00"),
         ] {
-            assert_eq!(is_earlier(earlier, later), [true; 2], "{earlier}");
+            let places = [1, -1].map(|sign| foremost([later, earlier].into_iter(), sign));
+            assert_eq!(places, [Some(1), Some(0)], "{earlier}");
         }
-        for (one, other) in [("1/2/26 9:00", "2/1/26 9:00"), ("12. März 2026 09:00", "1. Mai 2026 09:00")] {
-            let [first, second] = is_earlier(one, other);
-            assert_ne!(first, second, "{one}");
+        for pair in [
+            ["1/2/26 9:00", "2/1/26 9:00"],
+            ["26/01/20 9:00", "26/02/03 9:00"],
+            ["12. März 2026 09:00", "1. Mai 2026 09:00"],
+        ] {
+            assert_eq!(foremost(pair.into_iter(), 1), None, "{pair:?}");
         }
     }
 }

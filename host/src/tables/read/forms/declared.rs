@@ -110,8 +110,8 @@ pub fn by_column(
             _ if own.is_empty() => Vec::new(),
             (Some(form), _) if strays.is_empty() => form.clone(),
             (None, &[form]) if remembered.by_name.is_empty() => remembered.forms[form].clone(),
+            _ if is_alone && (own.len() == file.width || remembered.forms.is_empty()) => return Ok(None),
             _ if own.len() == file.width => own.clone(),
-            _ if is_alone && remembered.forms.is_empty() => return Ok(None),
             _ if !is_alone && level.shows_form(&levels, remembered) => own.clone(),
             _ if level.name.is_empty() => {
                 return Err(Doubt { row: rows[0], reason: "this row has no form".into() });

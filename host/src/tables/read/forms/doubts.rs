@@ -2,7 +2,7 @@
 
 use super::declared::Remembered;
 use super::patterns::{Pattern, Patterns, Tally};
-use super::{CLASS, Doubt, LEAST_ROWS, Placement, is_block};
+use super::{CLASS, Doubt, LEAST_ROWS, Placement, is_block, outside};
 use crate::tables::Attribute;
 use crate::tables::read::Request;
 use crate::tables::read::part::Part;
@@ -48,15 +48,24 @@ pub fn check_strays(
     let rate = |tally: &Tally, column: usize| tally.filled[column] as f64 / tally.rows.max(1) as f64;
     let highest: Vec<f64> =
         (0..file.width).map(|column| tallies.iter().map(|it| rate(it, column)).fold(0.0, f64::max)).collect();
-    for ((form, rows), tally) in placement.forms.iter().zip(&rows).zip(&tallies) {
+    for (own, (form, (rows, tally))) in placement.forms.iter().zip(rows.iter().zip(&tallies)).enumerate() {
         let is_stray = |&&column: &&u16| {
             let (here, elsewhere) = (rate(tally, column.into()), highest[usize::from(column)]);
-            elsewhere > 0.5 && here > 0.0 && RARER * here <= elsewhere
+            elsewhere > 0.5 && here > 0.0 && RARER * here <= elsewhere && !remembered.forms.contains(form)
         };
-        let Some(column) = form.iter().find(is_stray).filter(|_| !remembered.forms.contains(form)) else {
-            continue;
+        // One of the few who reached a form's last question has answered what no other form holds.
+        let fits_another = |row: usize| {
+            placement
+                .forms
+                .iter()
+                .enumerate()
+                .any(|(other, form)| other != own && outside(file.filled(row), form) == 0)
         };
-        let row = rows.iter().copied().find(|&row| file.filled(row).contains(column)).unwrap_or(0);
+        let misplaced = |column| {
+            let row = rows.iter().find(|&&row| file.filled(row).contains(column) && fits_another(row))?;
+            Some((*row, column))
+        };
+        let Some((row, column)) = form.iter().filter(is_stray).find_map(misplaced) else { continue };
         let item = quoted(&part.columns[usize::from(*column)].item);
         return Err(Doubt {
             row,
