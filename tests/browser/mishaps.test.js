@@ -11,6 +11,20 @@ const rostered = office.sums("Roster", { kiosk: "--roster roster.csv" });
 const url = office.sums("Slips");
 const sealed = office.sums("Sealed", { sealed: true });
 
+/**
+ * The proctor's screen of a sealed exam, with a sitting under way.
+ * @param {import("node:test").TestContext} t
+ */
+async function atSealedDesk(t) {
+  const device = await newDevice(t);
+  await device.clock.install();
+  const tablet = await Tablet.open(device, sealed);
+  await tablet.proctor({ sealed: true });
+  await tablet.seat("s1");
+  await tablet.proctor({ sealed: true });
+  return { device, tablet };
+}
+
 /** @param {Tablet} tablet */
 async function endNow(tablet) {
   await tablet.proctor();
@@ -148,12 +162,7 @@ test("time is added though the clock ran down beneath the dialog, and runs out o
 });
 
 test("Add time, left open as the clock runs down, pauses the exam when the proctor's screen closes", async (t) => {
-  const device = await newDevice(t);
-  await device.clock.install();
-  const tablet = await Tablet.open(device, sealed);
-  await tablet.proctor({ sealed: true });
-  await tablet.seat("s1");
-  await tablet.proctor({ sealed: true });
+  const { device, tablet } = await atSealedDesk(t);
   await tablet.press("Add time");
   await device.clock.fastForward("11:00");
   await tablet.shows("The exam is paused");
@@ -163,12 +172,7 @@ test("Add time, left open as the clock runs down, pauses the exam when the proct
 });
 
 test("a QR code outlasts the proctor's screen, and marking it then takes the passphrase", async (t) => {
-  const device = await newDevice(t);
-  await device.clock.install();
-  const tablet = await Tablet.open(device, sealed);
-  await tablet.proctor({ sealed: true });
-  await tablet.seat("s1");
-  await tablet.proctor({ sealed: true });
+  const { device, tablet } = await atSealedDesk(t);
   await tablet.confirm("End now");
   await tablet.press("QR code");
   await device.clock.fastForward(61_000);

@@ -67,10 +67,13 @@ fn paired<'s>(bank: &Bank<'_>, sheet: &'s ItemSheet) -> Vec<(ItemId, Option<&'s 
     bank.items().map(|item| (item, bank.name(item).and_then(|name| rows.get(name).copied()))).collect()
 }
 
+pub(super) fn item_names<'b, 'a: 'b>(banks: impl Iterator<Item = &'b Bank<'a>>) -> HashSet<&'b str> {
+    banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect()
+}
+
 /// The rows with a key that are in none of the banks.
 fn strangers<'s>(banks: &[&Bank<'_>], sheet: &'s ItemSheet) -> Vec<&'s SheetItem> {
-    let names: HashSet<&str> =
-        banks.iter().flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
+    let names = item_names(banks.iter().copied());
     sheet.items.iter().filter(|row| row.written.is_none() && !names.contains(&*row.name)).collect()
 }
 

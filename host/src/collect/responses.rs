@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use indexmap::IndexMap;
 
+use super::keys::item_names;
 use super::{Collection, Sitting};
 use crate::pack::Codebook;
 use crate::tables::text::fold;
@@ -87,9 +88,7 @@ impl Collection<'_> {
     /// Whether an earlier run could have written `table` as its responses, before an item was dropped or a sitting
     /// was voided.
     pub(crate) fn covers(&self, table: &Table) -> bool {
-        let banks = self.banks.iter().map(|marker| &marker.plain);
-        let items: HashSet<&str> =
-            banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect();
+        let items = item_names(self.banks.iter().map(|marker| &marker.plain));
         let ids =
             self.sittings.iter().flat_map(|sitting| sitting.former_ids.iter().chain([&sitting.examinee]));
         let ids: HashSet<String> = ids.map(|id| fold(id)).collect();

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::read::Account;
-use super::rows::{Rows, span};
+use super::rows::{Rows, rows_by, span};
 use super::text::fold;
 use super::{Mark, Reading, ResponsesBuilder};
 
@@ -113,9 +113,7 @@ impl Attribute {
 
     /// The rows that have each level.
     pub(crate) fn rows_by_level(&self) -> Vec<Vec<usize>> {
-        let mut rows = vec![Vec::new(); self.levels.len()];
-        self.of_row.iter().enumerate().for_each(|(row, &level)| rows[level as usize].push(row));
-        rows
+        rows_by(&self.of_row, self.levels.len())
     }
 }
 

@@ -188,3 +188,10 @@ impl RowsBuilder {
         rows.cells.extend_from_slice(&other.cells);
     }
 }
+
+/// The rows that have each of `count` labels.
+pub(super) fn rows_by(label_of_row: &[u32], count: usize) -> Vec<Vec<usize>> {
+    let mut rows = vec![Vec::new(); count];
+    label_of_row.iter().enumerate().for_each(|(row, &label)| rows[label as usize].push(row));
+    rows
+}

@@ -52,9 +52,14 @@ pub(super) fn check_is_free(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'
 fn has_sitting(kiosk: &mut HostKiosk<'_, impl Store>, id: &str) -> Result<bool> {
     for number in 1..=kiosk.sittings() {
         let summary = kiosk.summary(number)?;
-        if !summary.void && fold(summary.examinee.trim()) == fold(id.trim()) {
+        if !summary.void && is_same_id(&summary.examinee, id) {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Letter case and width do not make another examinee.
+pub(super) fn is_same_id(one: &str, other: &str) -> bool {
+    fold(one.trim()) == fold(other.trim())
 }

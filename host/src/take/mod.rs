@@ -20,7 +20,6 @@ pub use result::{find_result, read_result};
 use thetabox_core::{Admission, Bank, Command, ItemId, Key, MAX_TYPED, Summary};
 
 pub use crate::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS};
-use crate::tables::text::fold;
 use crate::{Error, Result, seal};
 
 /// The workspace of a [`HostKiosk`], with room for any number of excluded items.
@@ -168,7 +167,7 @@ fn act(
         Action::Void => desk.apply(Command::Void { sitting: number }),
         Action::CorrectId(examinee) => {
             let path = FileStore::path(sitting.journals, desk.bank, examinee);
-            if !summary.void && fold(summary.examinee.trim()) != fold(examinee.trim()) {
+            if !summary.void && !correction::is_same_id(&summary.examinee, examinee) {
                 correction::check_is_free(desk, sitting, examinee)?;
             }
             desk.apply(Command::CorrectId { sitting: number, examinee })?;

@@ -144,12 +144,13 @@ fn source(path: &Path) -> Result<Source> {
 
 /// Files come first: a reader that closes the pipe early must not cost them.
 fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
-    if let Some(path) = &args.responses {
+    if args.responses.is_some() || args.choices.is_some() {
         collection.check_item_names()?;
+    }
+    if let Some(path) = &args.responses {
         collection.responses()?.write(Some(path))?;
     }
     if let Some(path) = &args.choices {
-        collection.check_item_names()?;
         collection.choices()?.write(Some(path))?;
     }
     if let Some(path) = &args.written {

@@ -3,10 +3,10 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use super::cells::is_same_text;
+use super::cells::{cell_in, is_same_text};
 use super::{headings, moment};
 use crate::tables::Ids;
-use crate::tables::text::{self, clean, counted, fold, quoted};
+use crate::tables::text::{self, counted, fold, quoted};
 
 /// Which attempt counts when an examinee has several. An unfinished one does only if none is finished.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -48,7 +48,7 @@ impl AttemptColumns {
 
     /// A tool may accept more than the one right answer that it shows, so its own grade must bear the marking out.
     pub fn check_grade(&self, row: &[&str], answers: &[(usize, usize)]) -> Result<(), (usize, String)> {
-        let cell = |column: usize| clean(row.get(column).unwrap_or(&""));
+        let cell = |column| cell_in(row, column);
         let Some((column, most)) = self.grade else { return Ok(()) };
         let right =
             answers.iter().filter(|&&(answer, right)| is_same_text(cell(answer), cell(right))).count();
@@ -70,7 +70,7 @@ impl AttemptColumns {
 
 impl Attempts {
     pub fn push(&mut self, columns: &AttemptColumns, row: &[&str], has_answers: bool) {
-        let cell = |column: usize| clean(row.get(column).unwrap_or(&""));
+        let cell = |column| cell_in(row, column);
         self.orders.push(columns.order.map_or("", cell));
         let is_graded = |(grade, _)| !cell(grade).is_empty() && !text::is_absent(&fold(cell(grade)));
         self.is_finished.push(columns.grade.map_or(has_answers, is_graded));

@@ -58,9 +58,7 @@ impl<'a> CellReader<'a> {
     pub fn token(&self, cell: &str, tokeniser: &mut Tokeniser, row: &[&str]) -> u8 {
         match self.holds {
             Holds::Codes if !self.takes_fractions => tokeniser.of(cell),
-            Holds::Answers { right } => {
-                self.of_text(clean(cell), clean(row.get(right).unwrap_or(&"")), tokeniser)
-            }
+            Holds::Answers { right } => self.of_text(clean(cell), cell_in(row, right), tokeniser),
             _ => self.of_text(clean(cell), "", tokeniser),
         }
     }
@@ -125,6 +123,11 @@ impl<'a> CellReader<'a> {
             ),
         }
     }
+}
+
+/// A row may end before `column`.
+pub fn cell_in<'r>(row: &[&'r str], column: usize) -> &'r str {
+    clean(row.get(column).unwrap_or(&""))
 }
 
 /// None for a cell that is no answer. Here -1 and `Na` are answers.

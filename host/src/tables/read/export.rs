@@ -178,8 +178,9 @@ pub fn recognise(header: &Header, sample: &Sample<'_>, request: &Request<'_>) ->
             exported.unused.push(origin);
             continue;
         }
-        if let Some(other) =
-            wordings().find(|other| Some(words(other)) != wording.map(words) && !request.options.same_items)
+        let first_words = wording.map(words);
+        if !request.options.same_items
+            && let Some(other) = wordings().find(|other| Some(words(other)) != first_words)
         {
             let message = format!(
                 "examinees had different questions here, such as {}, as when a quiz draws or shuffles them. Add \

@@ -35,8 +35,7 @@ fn readings(cell: &str) -> Option<[Option<Moment>; 3]> {
     let [hour, minute, second] =
         [1, 2, 3].map(|part| clock.as_ref().and_then(|it| it.get(part)?.as_str().parse().ok()).unwrap_or(0));
     let plain = text.replace(". ", "").replace('.', "");
-    let has =
-        |marks: [&str; 4]| plain.split(|it: char| !it.is_alphabetic()).any(|word| marks.contains(&word));
+    let has = |marks: [&str; 4]| words(&plain).iter().any(|word| marks.contains(word));
     let hour: i64 = if has(AFTERNOON) {
         hour % 12 + 12
     } else if has(MORNING) {
@@ -48,17 +47,15 @@ fn readings(cell: &str) -> Option<[Option<Moment>; 3]> {
 
     let numbers: Vec<i64> =
         date.split(|it: char| !it.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect();
-    fn words(text: &str) -> Vec<&str> {
-        text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).collect()
-    }
-    let is_named = |month: &&str| words(date).iter().any(|word| word == month || *word == &month[..3]);
+    let all_words = words(date);
+    let is_named = |month: &&str| all_words.iter().any(|word| word == month || *word == &month[..3]);
     // A weekday's name comes before the day.
     let after_day = words(date.trim_start_matches(|it: char| !it.is_ascii_digit()));
     let dated = |year, month, day| (month <= 12 && day <= 31).then_some([year, month, day, time]);
     Some(match (&numbers[..], MONTHS.iter().position(is_named)) {
         (&[day, year], Some(month)) => [dated(year, month as i64, day); 3],
-        (&[day, year], None) if !words(date).is_empty() => {
-            let name = if after_day.is_empty() { words(date) } else { after_day };
+        (&[day, year], None) if !all_words.is_empty() => {
+            let name = if after_day.is_empty() { all_words } else { after_day };
             let month = (FixedState::default().hash_one(name) >> 1) as i64;
             [None, Some([year, month, day, time]), Some([year, -month, day, time])]
         }
@@ -67,6 +64,10 @@ fn readings(cell: &str) -> Option<[Option<Moment>; 3]> {
         }
         _ => return None,
     })
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty()).collect()
 }
 
 /// The place of the earliest of `cells` (the latest if `sign` is -1), if every reading that fits them all agrees.

@@ -49,9 +49,12 @@ pub fn check_strays(
     let highest: Vec<f64> =
         (0..file.width).map(|column| tallies.iter().map(|it| rate(it, column)).fold(0.0, f64::max)).collect();
     for (own, (form, (rows, tally))) in placement.forms.iter().zip(rows.iter().zip(&tallies)).enumerate() {
+        if remembered.forms.contains(form) {
+            continue;
+        }
         let is_stray = |&&column: &&u16| {
             let (here, elsewhere) = (rate(tally, column.into()), highest[usize::from(column)]);
-            elsewhere > 0.5 && here > 0.0 && RARER * here <= elsewhere && !remembered.forms.contains(form)
+            elsewhere > 0.5 && here > 0.0 && RARER * here <= elsewhere
         };
         // One of the few who reached a form's last question has answered what no other form holds.
         let fits_another = |row: usize| {

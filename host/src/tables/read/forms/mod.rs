@@ -13,6 +13,7 @@ pub use patterns::{Filled, Patterns};
 
 use super::Request;
 use super::part::Part;
+use crate::tables::rows::rows_by;
 use crate::tables::{Attribute, Blank};
 
 /// Fewer rows with the same items are not a form.
@@ -95,9 +96,7 @@ impl Placement {
     }
 
     fn rows_by_form(&self) -> Vec<Vec<usize>> {
-        let mut rows = vec![Vec::new(); self.forms.len()];
-        self.form_of_row.iter().zip(0..).for_each(|(&form, row)| rows[form as usize].push(row));
-        rows
+        rows_by(&self.form_of_row, self.forms.len())
     }
 
     /// Once the user has said that there are skips, an exact fit needs a class on each form. A model that is given
