@@ -52,7 +52,7 @@ fn the_readme_leads_to_a_score() {
 
 #[test]
 fn the_walk_through_leads_from_a_sheet_to_an_adaptive_score() {
-    let (scratch, printed) = follow("docs/walkthrough.md");
+    let (scratch, printed) = follow("docs/guide/walkthrough.md");
     let first_form = records(&String::from_utf8(scratch.read("responses.csv")).unwrap());
     assert_eq!(first_form.iter().map(|row| row.text("id")).collect::<Vec<_>>(), ["01"]);
     assert!(["0", "1"].contains(&first_form[0].text("prime")));
@@ -62,16 +62,16 @@ fn the_walk_through_leads_from_a_sheet_to_an_adaptive_score() {
 
 #[test]
 fn links_lead_to_files_and_headings() {
-    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guide", "docs/reference", "docs/measurements"];
+    let docs = folders.iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
+    let docs = docs.map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> =
         docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
     let readme = page("README.md");
     for path in pages.iter().chain([&repository().join("README.md")]) {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        assert!(
-            name == "README.md" || readme.contains(&format!("(docs/{name})")),
-            "the README does not list {name}"
-        );
+        let name = path.strip_prefix(repository()).unwrap().to_str().unwrap();
+        let is_listed = name == "README.md" || readme.contains(&format!("({name})"));
+        assert!(is_listed, "the README does not list {name}");
         let text = fs::read_to_string(path).unwrap();
         // Every other part is code.
         let prose = text.split('`').step_by(2).collect::<String>();

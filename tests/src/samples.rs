@@ -1,7 +1,7 @@
 //! Every release must open the files in tests/samples, and find the same in them.
 //!
-//! All but the flash image were built field by field in Python, as docs/formats.md lays them out, with the
-//! `cryptography` package's AES-SIV and Argon2id. So they also check what this release writes.
+//! All but the flash image were built field by field in Python, as docs/reference/formats.md lays them
+//! out, with the `cryptography` package's AES-SIV and Argon2id. So they also check what this release writes.
 
 use thetabox::inspect::{describe, outline};
 use thetabox::model::{Flag, Model};
@@ -98,7 +98,7 @@ fn bank_with_calibration_errors() {
         play(&mut session, |_| true);
         session.outcome().unwrap().estimate
     });
-    // By numerical integration, and then by the formula in docs/calibration.md.
+    // By numerical integration, and then by the formula in docs/reference/calibration.md.
     assert!((old.theta - 0.7977).abs() < 1e-3 && (old.se - 0.7761).abs() < 1e-3, "{old:?}");
     assert!(new.theta == old.theta && (new.se - 0.7979).abs() < 1e-3, "{new:?}");
 }

@@ -12,7 +12,7 @@ use super::{REPEATS, networks, quick_outcomes};
 use crate::peers::in_repository;
 
 const FOLDER: &str = "../shared/data/writing";
-const PLOT: &str = "docs/audit-recall.svg";
+const PLOT: &str = "docs/images/audit-recall.svg";
 
 fn read() -> Result<Answers> {
     let mut answers = Answers::read(&in_repository(FOLDER).join("beetle-answers.csv"), None)?;

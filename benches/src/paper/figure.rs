@@ -8,7 +8,7 @@ use super::two_populations::design;
 use super::{GENERATORS, estimates, methods};
 use crate::peers::in_repository;
 
-const FILE: &str = "docs/figure-5.svg";
+const FILE: &str = "docs/images/figure-5.svg";
 const BINS: usize = 28;
 const BIN_WIDTH: f64 = 0.25;
 const LOWEST: f64 = -3.5;

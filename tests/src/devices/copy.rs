@@ -1,4 +1,4 @@
-//! A copy of firmware-example outside the checkout, edited as docs/porting.md says.
+//! A copy of firmware-example outside the checkout, edited as docs/reference/porting.md says.
 
 use std::process::Command;
 

@@ -1,4 +1,5 @@
-//! How far the core is from the reference. `--nocapture` prints the tables in docs/arithmetic.md.
+//! How far the core is from the reference. `--nocapture` prints the tables in
+//! docs/measurements/arithmetic.md.
 
 use super::cases::{Case, FAMILIES, Family};
 use super::reference;

@@ -1,4 +1,4 @@
-//! What version 2 adds to a bank. The bytes here are written out from docs/formats.md.
+//! What version 2 adds to a bank. The bytes here are written out from docs/reference/formats.md.
 
 use thetabox::seal::unseal;
 use thetabox::shared::framed;

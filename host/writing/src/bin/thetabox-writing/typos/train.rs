@@ -17,8 +17,8 @@ const SMALL_CORPUS: u64 = 1_000_000;
 
 /// Learn what sound Japanese looks like
 ///
-/// Give it tens of megabytes of edited prose, as like the texts to check as you can find. docs/typos.md says
-/// where to get some.
+/// Give it tens of megabytes of edited prose, as like the texts to check as you can find.
+/// docs/reference/typos.md says where to get some.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox-writing typos train wikipedia.txt.xz textbooks.txt -o ja.typos
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
     say!("{note}");
     if corpus.characters() < SMALL_CORPUS {
         say!(
-            "That is little text to learn from, so expect it to miss typos; docs/typos.md says where to get more."
+            "That is little text to learn from, so expect it to miss typos; docs/reference/typos.md says where to get more."
         );
     }
     Ok(())
