@@ -61,7 +61,6 @@ mod overwrite;
 mod page;
 mod progress;
 mod random;
-mod simd;
 
 pub use error::{Error, Result};
 pub use files::{create_file, read_file, write_file};

@@ -1,21 +1,8 @@
-//! Seeded random draws.
+//! Seeded draws of scores.
 
-use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::StandardNormal;
+use rand::RngExt;
 use thetabox_core::Curve;
-
-/// The generator behind every seeded result. Its output is the same on every platform.
-pub type Generator = rand_xoshiro::Xoshiro256PlusPlus;
-
-/// One of a seed's independent streams. Giving each examinee their own keeps threads out of the result.
-pub fn generator(seed: u64, stream: u64) -> Generator {
-    Generator::seed_from_u64(Generator::seed_from_u64(seed).next_u64() ^ stream)
-}
-
-/// A draw from a normal distribution.
-pub fn normal(generator: &mut Generator, mean: f32, sd: f32) -> f32 {
-    mean + sd * generator.sample::<f32, _>(StandardNormal)
-}
+pub use thetabox_numeric::random::{Generator, generator, normal};
 
 /// The score of an examinee of ability `theta` on an item.
 #[inline]

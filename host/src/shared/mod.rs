@@ -8,6 +8,5 @@ pub use crate::page::plot::{Axis, Figure, Plot, histogram};
 pub use crate::page::{count, fixed, render};
 pub use crate::progress::Task;
 pub use crate::say;
-pub use crate::simd::exp2;
 pub use crate::tables::TextReader;
 pub use crate::tables::text::{counted, fold, listed, quoted};

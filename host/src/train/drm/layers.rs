@@ -3,10 +3,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 use fearless_simd_macros::simd;
+use thetabox_numeric::adam::Step;
+use thetabox_numeric::simd::Lanes;
 
-use super::adam::{Learned, Step};
 use super::strip::{STRIP, Strip, VECTORS, add_product, tanh, tanh_slope, transpose};
-use crate::simd::Lanes;
+use super::weights::Learned;
 
 /// The weights that all examinees, or all items, share. The fields are in the order of the flat list.
 pub(super) struct Layers<'w> {
@@ -170,7 +171,7 @@ pub(super) fn update<S: Simd>(
         for vector in 0..VECTORS {
             let at_input = at_output.load(simd, vector) * tanh_slope(activation.load(simd, vector));
             bias.store(bias.load(simd) + at_input);
-            step.apply(simd, own, vector, at_input);
+            own.descend(simd, step, vector, at_input);
         }
     }
 }

@@ -6,10 +6,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, mask32x16};
 use fearless_simd_macros::simd;
 use thetabox_core::Surprise;
+use thetabox_numeric::simd::{LANES, Lanes, exp2};
 
 use super::Settings;
 use super::strip::Strip;
-use crate::simd::{LANES, Lanes, exp2};
 use crate::tables::Responses;
 
 /// Odds stop at 2^±40, where a residual is far below Adam's ε and its square is still a normal number.

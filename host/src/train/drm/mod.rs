@@ -1,6 +1,5 @@
 //! Kinoshita and Ueno's Deep Response Model: two networks, trained together by full-batch Adam.
 
-mod adam;
 mod calibration_error;
 mod layers;
 mod loss;
@@ -12,13 +11,13 @@ mod strip;
 mod tests;
 mod tower;
 mod trainer;
+mod weights;
 
 pub(super) use calibration_error::allow_for_calibration;
 use fearless_simd::Level;
 pub use settings::Settings;
 use thetabox_core::{Curve, ModelKind};
 
-use self::adam::Step;
 use self::loss::Answers;
 use self::scale::Scale;
 use self::trainer::Trainer;
@@ -45,7 +44,7 @@ pub(crate) fn fit(
     let mut trainer = Trainer::new(Level::new(), &answers, settings, seed);
     let mut train = |epochs: std::ops::Range<u16>| {
         for done in epochs {
-            trainer.epoch(&Step::new(settings.optimiser, done + 1));
+            trainer.epoch(&weights::step(settings.optimiser, done + 1));
             task.advance(1);
         }
         Scale::of(&trainer)

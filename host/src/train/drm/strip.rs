@@ -5,8 +5,7 @@ use std::f32::consts::LOG2_E;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 use fearless_simd_macros::simd;
-
-use crate::simd::{LANES, exp2};
+use thetabox_numeric::simd::{LANES, exp2};
 
 pub(super) const VECTORS: usize = 4;
 pub(super) const STRIP: usize = VECTORS * LANES;

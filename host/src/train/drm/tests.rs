@@ -5,11 +5,11 @@ use rand::RngExt;
 use statrs::statistics::Statistics;
 use thetabox_core::{CostWeights, Optimiser};
 
-use super::adam::{Learned, Step, Weights};
 use super::loss::Answers;
 use super::strip::STRIP;
 use super::tower::Tower;
 use super::trainer::Trainer;
+use super::weights::{Learned, Weights, step};
 use super::{Settings, fit};
 use crate::Progress;
 use crate::random::generator;
@@ -126,10 +126,10 @@ fn gradients_match_finite_differences() {
             [1.0, 1.25, 1.5, 2.5, 3.0].iter().all(|&weight| weighted.iter().any(|each| each.3 == weight))
         );
         let mut trainer = Trainer::new(level, &answers, &settings, 3);
-        (1..=12).for_each(|epoch| trainer.epoch(&Step::new(settings.optimiser, epoch)));
+        (1..=12).for_each(|epoch| trainer.epoch(&step(settings.optimiser, epoch)));
 
         let mut weights = gather(&trainer, &data, |learned| learned.value.0);
-        trainer.epoch(&Step::new(settings.optimiser, 13));
+        trainer.epoch(&step(settings.optimiser, 13));
         for (group, gradient) in gather(&trainer, &data, |learned| learned.mean.0).iter().enumerate() {
             let largest = gradient.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
             for index in (0..gradient.len()).rev().step_by(1 + gradient.len() / 90) {
@@ -156,7 +156,7 @@ fn adam_follows_equations_17_to_19() {
     let (mut expected, mut mean, mut square) = (2.0, 0.0, 0.0);
     for epoch in 1..=optimiser.epochs {
         let gradient = f32::from(epoch).sin() + 0.3;
-        weights.descend(Level::new(), &Step::new(optimiser, epoch), &[gradient; 70]);
+        weights.descend(Level::new(), &step(optimiser, epoch), &[gradient; 70]);
         mean = 0.8 * mean + 0.2 * f64::from(gradient);
         square = 0.95 * square + 0.05 * f64::from(gradient).powi(2);
         let unbiased = |value: f64, decay: f64| value / (1.0 - decay.powi(epoch.into()));
@@ -177,7 +177,7 @@ fn the_core_runs_the_network_as_the_trainer_does() {
         let model = fit(&data, &settings, seed, Progress::Hidden).unwrap();
         let drm = model.drm.as_ref().unwrap();
         let mut trainer = Trainer::new(Level::new(), &answers, &settings, seed);
-        (1..=40).for_each(|epoch| trainer.epoch(&Step::new(settings.optimiser, epoch)));
+        (1..=40).for_each(|epoch| trainer.epoch(&step(settings.optimiser, epoch)));
         signs.push(trainer.head().slope > 0.0);
         let [own, ..] = gather(&trainer, &data, |learned| learned.value.0);
         let run = |own: &[f64]| {

@@ -5,10 +5,11 @@ use std::iter::repeat_n;
 use fearless_simd::{Level, dispatch};
 use rand::Rng;
 use rayon::prelude::*;
+use thetabox_numeric::adam::Step;
 
-use super::adam::{Learned, Step, Weights};
 use super::layers::{Activations, Gradient, Layers, backward, forward, update};
 use super::strip::{STRIP, Strip};
+use super::weights::{Learned, Weights};
 use crate::random::{Generator, generator, normal};
 
 /// The examinee network or the item network. A *member* is one examinee or item.

@@ -1,14 +1,15 @@
 //! The whole model, and one epoch of its training.
 
 use fearless_simd::{Level, dispatch};
+use thetabox_numeric::adam::Step;
+use thetabox_numeric::simd::LANES;
 
 use super::Settings;
-use super::adam::{Step, Weights};
 use super::loss::{self, Answers, Head, Loss};
 use super::strip::Strip;
 use super::tower::Tower;
+use super::weights::Weights;
 use crate::random::{generator, normal};
-use crate::simd::LANES;
 
 pub(super) struct Trainer<'a> {
     level: Level,

@@ -1,6 +1,7 @@
 //! What an E-step says of the parameters: the log-likelihood, its gradient, and each item's information.
 
 use rayon::prelude::*;
+use thetabox_numeric::simd::{LANES, Lanes};
 
 use super::cohort::CohortItem;
 use super::expectation::{abilities, expect, log_probabilities};
@@ -8,7 +9,6 @@ use super::item::{AtNode, ItemLayout, TrialItem};
 use super::problem::Problem;
 use super::quadrature::Quadrature;
 use super::square::Square;
-use crate::simd::{LANES, Lanes};
 
 pub(super) struct Evidence {
     pub log_likelihood: f64,

@@ -6,12 +6,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
+use thetabox_numeric::simd::{LANES, Lanes, exp2};
 
 use super::cohort::{Cohort, Ragged};
 use super::item::AtNode;
 use super::problem::Problem;
 use super::quadrature::Quadrature;
-use crate::simd::{LANES, Lanes, exp2};
 
 /// One node holding more of a posterior than this means an SD under 0.8 of the spacing, where the rule errs.
 const COARSE_PEAK: f32 = 0.5;

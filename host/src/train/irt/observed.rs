@@ -10,6 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use fearless_simd_macros::simd;
 use rayon::prelude::*;
+use thetabox_numeric::simd::{LANES, Lanes};
 
 use super::cohort::{Cohort, CohortItem};
 use super::evidence::{Nodes, Sums};
@@ -18,7 +19,6 @@ use super::item::AtNode;
 use super::problem::Problem;
 use super::quadrature::{Quadrature, lanes};
 use super::square::Square;
-use crate::simd::{LANES, Lanes};
 use crate::tables::Responses;
 
 const DEGREES: usize = 4;

@@ -1,6 +1,6 @@
 //! The nodes that ability is integrated over, in each group's own standard units.
 
-use crate::simd::{LANES, Lanes};
+use thetabox_numeric::simd::{LANES, Lanes};
 
 const HALF_RANGE: f64 = 6.0;
 /// 512 nodes resolve a posterior SD of 0.02, which takes some 10,000 answers from one examinee.

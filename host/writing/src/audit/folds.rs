@@ -1,7 +1,7 @@
 //! The paper's cross-validation, which the baseline shares.
 
 use rand::seq::SliceRandom;
-use thetabox::synthetic::generator;
+use thetabox_numeric::random::generator;
 
 pub(super) const FOLDS: usize = 4;
 

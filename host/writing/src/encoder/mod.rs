@@ -175,7 +175,7 @@ impl Encoder {
         use rand::SeedableRng;
 
         let folder = tempfile::tempdir().unwrap();
-        tiny::write(folder.path(), family, &mut thetabox::synthetic::Generator::seed_from_u64(seed));
+        tiny::write(folder.path(), family, &mut thetabox_numeric::random::Generator::seed_from_u64(seed));
         Self::load(folder.path().to_str().unwrap()).unwrap()
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use candle_core::{CustomOp1, CustomOp3, Device, Result, Tensor, TensorId};
 use rand::{Rng, SeedableRng};
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::ops::{Dropout, floats};
 

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use rand::seq::SliceRandom;
-use thetabox::synthetic::generator;
 use thetabox::{Error, Progress, Result};
+use thetabox_numeric::random::generator;
 
 use super::evaluation::{Evaluation, HeldOut, TraitResult};
 use super::reading::Reading;

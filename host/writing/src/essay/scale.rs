@@ -84,7 +84,7 @@ impl Scale {
 
 #[cfg(test)]
 mod tests {
-    use thetabox::synthetic::{generator, normal};
+    use thetabox_numeric::random::{generator, normal};
 
     use super::*;
 

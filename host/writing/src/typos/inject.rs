@@ -1,8 +1,8 @@
 //! Puts typos into sound sentences, to measure a model.
 
 use rand::RngExt;
-use thetabox::synthetic::generator;
 use thetabox::{Progress, Result};
+use thetabox_numeric::random::generator;
 
 use super::edits::{SpellingCounts, Word, mistype};
 use super::{Corpus, Example};

@@ -7,8 +7,8 @@ use std::ops::Range;
 use candle_core::Tensor;
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use thetabox::synthetic::generator;
 use thetabox::{Error, Progress, Result};
+use thetabox_numeric::random::generator;
 
 use self::networks::{Kind, Network};
 use super::Method;

@@ -6,7 +6,7 @@ use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 use fearless_simd_macros::simd;
-use thetabox::shared::exp2;
+use thetabox_numeric::simd::exp2;
 
 use super::lanes::{load, starts, store};
 use super::{argument, floats, gradient_of};

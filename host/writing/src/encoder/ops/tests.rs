@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand::{RngExt, SeedableRng};
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::product::{Matrix, add_product};
 use super::*;

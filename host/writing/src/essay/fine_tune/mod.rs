@@ -18,8 +18,8 @@ use rand::SeedableRng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use thetabox::synthetic::Generator;
 use thetabox::{Error, Progress, Result};
+use thetabox_numeric::random::Generator;
 
 use crate::encoder::Encoder;
 use crate::encoder::ops::floats;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use candle_core::{Device, Result, Tensor, bail};
-use thetabox::synthetic::{Generator, normal};
+use thetabox_numeric::random::{Generator, normal};
 
 use crate::encoder::network::{Dense, Embeddings, Layer, Network};
 use crate::encoder::ops::{change_floats, floats};

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::Settings;
 use super::adam::Adam;

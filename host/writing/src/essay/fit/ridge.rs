@@ -164,7 +164,7 @@ impl Block {
 #[cfg(test)]
 mod tests {
     use rand::RngExt;
-    use thetabox::synthetic::{generator, normal};
+    use thetabox_numeric::random::{generator, normal};
 
     use super::super::least_squares;
     use super::*;

@@ -1,7 +1,7 @@
 //! Linear support vector regression, by the dual coordinate descent of Ho and Lin (2012).
 
 use rand::seq::SliceRandom;
-use thetabox::synthetic::generator;
+use thetabox_numeric::random::generator;
 
 use crate::math::{add_scaled, dot};
 

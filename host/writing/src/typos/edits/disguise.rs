@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::kana::{Script, as_hiragana};
 use super::language::Split;

@@ -3,7 +3,7 @@
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::conjugation::{Form, inflected};
 use crate::japanese::Splitter;
@@ -180,7 +180,7 @@ fn any_of(choices: &'static str, generator: &mut Generator) -> &'static str {
 
 #[cfg(test)]
 mod tests {
-    use thetabox::synthetic::generator;
+    use thetabox_numeric::random::generator;
 
     use super::*;
     use crate::japanese::Dictionary;

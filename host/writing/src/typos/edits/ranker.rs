@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
-use thetabox::synthetic::{Generator, normal};
+use thetabox_numeric::random::{Generator, normal};
 
 use super::candidates::{Edit, Operation};
 use super::kana::Script;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
-use thetabox::synthetic::Generator;
+use thetabox_numeric::random::Generator;
 
 use super::homophones::Homophones;
 use super::kana::{PARTICLES, Script, look_alikes, one_key_apart, shifts_emphasis};

@@ -2,8 +2,8 @@
 
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-use thetabox::synthetic::{Generator, generator};
 use thetabox::{Progress, Result};
+use thetabox_numeric::random::{Generator, generator};
 
 use super::Detector;
 use super::disguise::{Nouns, with_hiragana, with_latin};

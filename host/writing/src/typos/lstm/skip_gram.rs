@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use thetabox::Progress;
-use thetabox::synthetic::generator;
+use thetabox_numeric::random::generator;
 
 use super::network::DIMENSIONS;
 use super::text::{Text, UNKNOWN};

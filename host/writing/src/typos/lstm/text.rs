@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use thetabox::synthetic::generator;
 use thetabox::{Error, Progress, Result};
+use thetabox_numeric::random::generator;
 
 use crate::japanese::Dictionary;
 use crate::typos::{Corpus, Options};

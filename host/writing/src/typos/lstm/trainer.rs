@@ -11,7 +11,7 @@ use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 use thetabox::Progress;
-use thetabox::synthetic::{Generator, generator};
+use thetabox_numeric::random::{Generator, generator};
 
 use super::network::{FEATURES, GATES, INPUTS, Network, Rivals, UNITS};
 use super::text::{Text, WordId};

@@ -5,19 +5,22 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, u32x16};
 
-pub(crate) const LANES: usize = 16;
+/// The floats in a vector.
+pub const LANES: usize = 16;
 
 /// Sixteen floats on their own cache line.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
-pub(crate) struct Lanes(pub [f32; LANES]);
+pub struct Lanes(pub [f32; LANES]);
 
 impl Lanes {
+    /// The floats as a vector.
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
         f32x16::load_array_ref(simd, &self.0)
     }
 
+    /// Overwrites the floats with `value`.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, value: f32x16<S>) {
         value.store_array(&mut self.0);
