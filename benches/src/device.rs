@@ -10,7 +10,8 @@ use thetabox::model::{Drm, Model, Parameters};
 use thetabox::pack::{Exam, pack};
 use thetabox::tables::ItemSheet;
 use thetabox::{Progress, synthetic};
-use thetabox_core::{CostWeights, ModelKind, Optimiser, Surprise};
+use thetabox_core::ModelKind;
+use thetabox_core::format::{CostWeights, Optimiser, Surprise};
 
 use crate::peers::{finish, in_repository};
 

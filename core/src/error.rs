@@ -1,5 +1,7 @@
 //! The one error.
 
+use core::fmt;
+
 use crate::FileKind;
 
 /// Everything that the core can refuse. Its `Display` is worded for the person at the device.
@@ -26,23 +28,23 @@ pub enum Error {
     #[error("the {kind} is damaged: its checksum does not match; copy it again")]
     Checksum { kind: FileKind },
     /// The file is undamaged, but what it holds is unsound.
-    #[error("the {kind} is malformed: {cause}")]
+    #[error("the {kind} is malformed: {}", unpadded(cause))]
     Malformed { kind: FileKind, cause: &'static str },
     /// A buffer is too short; for a kiosk's, see [`Bank::workspace_len`](crate::Bank::workspace_len).
     #[error("the buffer has {found} bytes, and the {kind} needs {needed}")]
     BufferTooSmall { kind: FileKind, found: usize, needed: usize },
     /// An argument is out of range.
-    #[error("the parameter is out of range: {0}")]
+    #[error("the parameter is out of range: {}", unpadded(.0))]
     Parameter(&'static str),
-    /// The bank needs a larger `ITEM_WORDS`; see [`words_for_items`](crate::words_for_items).
+    /// The bank needs more `items` in [`kiosk!`](crate::kiosk!) or [`session!`](crate::session!).
     #[error("the bank is too large for this device: it has {needed} items, and there is room for {capacity}")]
     TooManyItems { needed: usize, capacity: usize },
-    /// The exam needs a larger `QUESTIONS`.
+    /// The exam needs more `questions`.
     #[error(
         "the exam is too long for this device: it asks up to {needed} questions, and there is room for {capacity}"
     )]
     ExamTooLong { needed: usize, capacity: usize },
-    /// Fold-in needs a larger `WIDTH`.
+    /// Fold-in needs a larger `width`.
     #[error(
         "the network is too wide for this device: it has {needed} units a layer, and there is room for {capacity}"
     )]
@@ -98,9 +100,9 @@ pub enum Error {
     /// An id or typed answer is empty, has control characters, or is over [`MAX_TYPED`](crate::MAX_TYPED) bytes.
     #[error("type 1 to 64 bytes of printable text")]
     BadText,
-    /// The [`Store`](crate::Store) has failed. The kiosk has to be opened again.
-    #[error("the journal cannot be read or written")]
-    Storage,
+    /// The [`Store`](crate::Store) has failed, for the cause given. The kiosk has to be opened again.
+    #[error("the journal cannot be read or written: {}", unpadded(.0))]
+    Storage(&'static str),
     /// `FlashStore::install` has never been called on this flash. An unsealed bank needs it too.
     #[error("the device is not provisioned")]
     NotProvisioned,
@@ -119,6 +121,11 @@ pub enum Error {
     /// The sitting's result has no room for another of the proctor's actions.
     #[error("the sitting has no room for more of the proctor's actions")]
     TooManyActions,
+}
+
+/// The `Display` of `str` would link some 700 bytes of code for padding into a board's firmware.
+fn unpadded(text: &str) -> impl fmt::Display {
+    fmt::from_fn(|out| out.write_str(text))
 }
 
 impl FileKind {

@@ -1,8 +1,17 @@
-//! The parts of the files, for the `thetabox` programs that write them. docs/formats.md has the bytes.
+//! What only the `thetabox` programs need: the parts of the files that they write and read.
 //!
-//! The files are a promise, and these names are not: they may change in any release.
+//! The files are a promise, and docs/reference/formats.md has their bytes. These names may change in any release.
 
-pub use crate::bank::{Band, BankFile, BankLayout, Enmity, Entries, ItemRecord, ItemShape, Secret, Section};
-pub use crate::encoding::{Record, Table, open, unframe, version_of, write, write_as, written_len};
-pub use crate::seal::Seal;
-pub use crate::{Code, FileKind, Receipt, WrappedKey};
+pub use crate::bank::{
+    Band, BankFile, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS,
+    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Rules, Secret, Section, Selection, Topic,
+    Unfinished,
+};
+pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};
+pub use crate::estimate::{CalibrationError, Likelihood};
+pub use crate::exam::{ENGINE_VERSION, TopicSummary};
+pub use crate::file_kind::Description;
+pub use crate::journal::{Edit, Event, Fact, Opening};
+pub use crate::model::{CostWeights, Optimiser, Surprise};
+pub use crate::provision::UnlockCode;
+pub use crate::seal::{Seal, Stretch, WrappedKey};

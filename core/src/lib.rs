@@ -28,24 +28,19 @@ mod provision;
 mod seal;
 
 pub use bank::{
-    Bank, Capability, Grade, Image, Input, ItemId, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED,
-    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Question, Reply, Rules, ScaleScore, Selection,
-    Topic, Unfinished, WrittenQuestion,
+    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Question, Reply, ScaleScore, WrittenQuestion,
 };
-pub use encoding::{Code, Record, Table};
+pub use encoding::{Code, Table};
 pub use error::Error;
-pub use estimate::{CalibrationError, Estimate, Likelihood, Method, Posterior, Response};
-pub use exam::{
-    Answer, ENGINE_VERSION, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, TopicSummary,
-    words_for_items,
-};
+pub use estimate::{Estimate, Method, Posterior, Response};
+pub use exam::{Answer, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, words_for_items};
 pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
-pub use journal::{Edit, Event, Fact, Need, Opening, SealedResult, Store, Summary, Transcript};
+pub use journal::{Need, SealedResult, Store, Summary, Transcript};
 pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
-pub use model::{CostWeights, Curve, ModelKind, Network, Optimiser, Prior, Surprise};
-pub use provision::{Provision, UnlockCode};
+pub use model::{Curve, ModelKind, Network, Prior};
+pub use provision::Provision;
+pub use seal::Key;
 #[cfg(feature = "passphrase")]
 pub use seal::StretchBlock;
-pub use seal::{Key, Stretch, WrappedKey};

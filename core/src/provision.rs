@@ -3,7 +3,8 @@
 use core::fmt::{self, Write};
 
 use crate::encoding::{self, Code, FRAME_LEN, Record, record};
-use crate::{Bank, Error, FileKind, Key, WrappedKey};
+use crate::seal::WrappedKey;
+use crate::{Bank, Error, FileKind, Key};
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -56,10 +57,10 @@ impl fmt::Display for UnlockCode {
 }
 
 record! {
-    /// What one board is given before the day. Without its [`UnlockCode`] it opens nothing.
+    /// What one board is given before the day. Without its unlock code it opens nothing.
     ///
     /// ```
-    /// use thetabox_core::{Bank, Error, Provision, UnlockCode};
+    /// use thetabox_core::{Bank, Error, Provision, format::UnlockCode};
     ///
     /// # let bank = Bank::open(include_bytes!("../sample.bank"))?;
     /// # let key = bank.open_key().unwrap();
@@ -88,6 +89,7 @@ impl Provision {
     pub const LEN: usize = Self::WIDTH + FRAME_LEN;
 
     /// Wraps a bank's key for one board. Draw `entropy` and `code` afresh for each.
+    #[doc(hidden)]
     pub fn new(bank: &Bank<'_>, key: &Key, entropy: [u8; 32], code: &UnlockCode) -> Self {
         Self { bank: bank.fingerprint(), entropy, key: code.key(entropy).wrap(key) }
     }

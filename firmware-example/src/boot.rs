@@ -3,19 +3,20 @@
 use core::convert::Infallible;
 
 use embedded_storage::nor_flash::ReadNorFlash;
-use thetabox_core::{Bank, Error, FileKind, FlashStore, Key, Provision, words_for_items};
+use thetabox_core::{Bank, Error, FileKind, FlashStore, Key, Provision, kiosk, session};
 
 use crate::board::{Board, Flash, Hardware, Image};
 use crate::console::{Console, Echo};
 use crate::desk::Desk;
 
 const MAX_QUESTIONS: usize = 100;
-const ITEM_WORDS: usize = words_for_items(2048);
+const MAX_ITEMS: usize = 2048;
 const WIDTH: usize = Hardware::NETWORK_WIDTH;
 
 /// A session with this firmware's capacities.
-pub type Session<'a> = thetabox_core::Session<'a, MAX_QUESTIONS, ITEM_WORDS, WIDTH>;
-pub(crate) type Kiosk<'a> = thetabox_core::Kiosk<'a, FlashStore<Flash>, MAX_QUESTIONS, ITEM_WORDS, WIDTH>;
+pub type Session<'a> = session!('a, questions: MAX_QUESTIONS, items: MAX_ITEMS, width: WIDTH);
+pub(crate) type Kiosk<'a> =
+    kiosk!('a, FlashStore<Flash>, questions: MAX_QUESTIONS, items: MAX_ITEMS, width: WIDTH);
 
 /// Why the kiosk cannot go on.
 #[derive(Debug, thiserror::Error)]

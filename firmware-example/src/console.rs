@@ -48,6 +48,13 @@ impl Console {
         let _ = fmt::write(self, text);
     }
 
+    /// Writes these texts in turn. `write!` would link some 700 bytes of code to pad a `str` or `char`.
+    pub fn print(&mut self, texts: &[&str]) {
+        for text in texts {
+            text.chars().for_each(|character| self.show(character));
+        }
+    }
+
     /// Says why something was not done.
     pub fn refuse(&mut self, error: Error) {
         writeln!(self, "Refused: {error}.");
@@ -66,7 +73,7 @@ impl Console {
         echo: Echo,
         waiting: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Line> {
-        write!(self, "{prompt}");
+        self.print(&[prompt]);
         let (mut line, mut intact) = (Line::new(), true);
         let entered = loop {
             let Some(byte) = self.board.receive() else {
@@ -110,7 +117,7 @@ impl Console {
 
 impl fmt::Write for Console {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        text.chars().for_each(|character| self.show(character));
+        self.print(&[text]);
         Ok(())
     }
 }

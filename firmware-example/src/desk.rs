@@ -30,7 +30,7 @@ enum Due {
 impl Desk<'_, '_> {
     #[inline(never)]
     pub fn serve(&mut self) -> Result<Infallible, Fault> {
-        writeln!(self.console, "For the proctor's menu, type {CALL_PROCTOR} as an id or an answer.");
+        self.console.print(&["For the proctor's menu, type ", CALL_PROCTOR, " as an id or an answer.\n"]);
         loop {
             match self.draw()? {
                 Due::Examinee => self.admit()?,
@@ -65,7 +65,7 @@ impl Desk<'_, '_> {
     /// Whether something was done. A refusal costs nothing, and is explained; only failed storage is fatal.
     pub fn accepted(&mut self, outcome: Result<(), Error>) -> Result<bool, Error> {
         match outcome {
-            Err(Error::Storage) => return Err(Error::Storage),
+            Err(failure @ Error::Storage(_)) => return Err(failure),
             Err(error) => self.console.refuse(error),
             Ok(()) => {}
         }
@@ -82,7 +82,7 @@ impl Desk<'_, '_> {
         let console = &mut *self.console;
         Ok(match &self.kiosk.screen()? {
             Screen::Idle => {
-                writeln!(console, "\n{}", self.bank.title());
+                console.print(&["\n", self.bank.title(), "\n"]);
                 Due::Examinee
             }
             Screen::Question(asking) => {
@@ -90,9 +90,9 @@ impl Desk<'_, '_> {
                 if let Some(seconds) = asking.seconds_left {
                     write!(console, " ({}:{:02} left)", seconds / 60, seconds % 60);
                 }
-                writeln!(console, "\n{}", asking.text);
-                for (option, letter) in asking.options.iter().zip(b'A'..) {
-                    writeln!(console, "  {}) {option}", char::from(letter));
+                console.print(&["\n", asking.text, "\n"]);
+                for (place, option) in asking.options.iter().enumerate() {
+                    console.print(&["  ", letter(place), ") ", option, "\n"]);
                 }
                 Due::Answer(asking.input)
             }
@@ -104,7 +104,7 @@ impl Desk<'_, '_> {
             }
             Screen::Done { outcome, .. } => {
                 let timed_out = outcome.stop_reason == StopReason::Time;
-                write!(console, "\n{} ", if timed_out { "The time is up." } else { "The exam is over." });
+                console.print(&[if timed_out { "\nThe time is up. " } else { "\nThe exam is over. " }]);
                 Due::Export { timed_out }
             }
         })
@@ -140,8 +140,11 @@ impl Desk<'_, '_> {
                 if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
             match self.apply(command) {
                 Err(Error::NoSuchOption { options }) => {
-                    let last = char::from(b'A' + options as u8 - 1);
-                    writeln!(self.console, "Type one letter from A to {last}, then Enter.");
+                    self.console.print(&[
+                        "Type one letter from A to ",
+                        letter(options - 1),
+                        ", then Enter.\n",
+                    ]);
                 }
                 answered if self.accepted(answered)? => break,
                 _ => {}
@@ -149,6 +152,11 @@ impl Desk<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// A question has at most ten options.
+fn letter(place: usize) -> &'static str {
+    "ABCDEFGHIJ".get(place..=place).unwrap_or_default()
 }
 
 /// The place of the option that a line names, or one that no question has.

@@ -13,7 +13,8 @@ const MENU: &str = "  resume        leave this menu
   id N NEW-ID   correct the id of sitting N
   void N        rule that it does not count
   export        print every result code
-  erase         delete all, once exported";
+  erase         delete all, once exported
+";
 
 impl Desk<'_, '_> {
     /// Opens the menu to whoever has the unlock code. The clock runs until they have typed it.
@@ -38,7 +39,7 @@ impl Desk<'_, '_> {
             self.accepted(paused)?;
         }
         self.list()?;
-        writeln!(self.console, "{MENU}");
+        self.console.print(&[MENU]);
         while let Some(line) = &self.ask("Proctor: ", Echo::Plain)? {
             let (word, rest) = first_word(line);
             let (number, examinee) = first_word(rest);
@@ -52,7 +53,7 @@ impl Desk<'_, '_> {
                 ("export", _) => self.export(),
                 ("erase", _) if rest.is_empty() => self.act(Command::Erase),
                 _ => {
-                    writeln!(self.console, "{MENU}");
+                    self.console.print(&[MENU]);
                     Ok(())
                 }
             };
@@ -79,18 +80,18 @@ impl Desk<'_, '_> {
                 _ if summary.exported => "exported",
                 _ => "NOT exported",
             };
-            let examinee = summary.examinee.as_str();
-            writeln!(self.console, "{sitting}. {examinee}: {} answered, {void}{state}", summary.answered);
+            write!(self.console, "{sitting}. ");
+            self.console.print(&[&summary.examinee]);
+            write!(self.console, ": {} answered, ", summary.answered);
+            self.console.print(&[void, state, "\n"]);
         }
         if let Some(seconds) = self.kiosk.seconds_left() {
             writeln!(self.console, "Time left: {}:{:02}", seconds / 60, seconds % 60);
         }
         let room = if self.kiosk.has_room()? { "yes" } else { "NO" };
         let (lost, (peak, size)) = (self.kiosk.lost_records(), stack::peak());
-        writeln!(
-            self.console,
-            "Room for a sitting: {room}. Lost records: {lost}. Peak stack: {peak} of {size}."
-        );
+        self.console.print(&["Room for a sitting: ", room]);
+        writeln!(self.console, ". Lost records: {lost}. Peak stack: {peak} of {size}.");
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use rand::seq::SliceRandom;
-use thetabox_core::{ModelKind, Stretch};
+use thetabox_core::ModelKind;
+use thetabox_core::format::Stretch;
 
 use crate::model::Parameters;
 use crate::seal::{RecoveryKey, seal};

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use tempfile::NamedTempFile;
-use thetabox_core::format::{self, FileKind};
+use thetabox_core::FileKind;
+use thetabox_core::format::{self, Description};
 
 use crate::{Error, Result};
 
@@ -105,6 +106,13 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 /// Makes a new file's name survive a power cut. Windows needs no such step, and has none.
 pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
     if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// The kind of model, if `bytes` begin as a file of thetabox-writing's does. This program only names and checks those.
+pub(crate) fn writing_model(bytes: &[u8]) -> Option<FileKind> {
+    let essay = &const { Description { magic: *b"TBXE", version: 1, name: "essay model" } };
+    let typo = &const { Description { magic: *b"TBXT", version: 1, name: "typo model" } };
+    [essay, typo].map(FileKind::Other).into_iter().find(|kind| kind.begins(bytes))
 }
 
 /// The bytes of a thetabox file with this body.

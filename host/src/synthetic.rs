@@ -1,6 +1,7 @@
 //! Made-up models and responses, for the demo, tests and studies.
 
-use thetabox_core::{CalibrationError, ModelKind};
+use thetabox_core::ModelKind;
+use thetabox_core::format::CalibrationError;
 
 use crate::Result;
 use crate::model::{Model, ModelItem, Parameters, Population};

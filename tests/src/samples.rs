@@ -8,8 +8,8 @@ use thetabox::model::{Flag, Model};
 use thetabox::seal::{RecoveryKey, unlock, unseal};
 use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
-use thetabox_core::format::FileKind;
-use thetabox_core::{Bank, Command, Estimate, ItemId, Marking, ModelKind, Provision, StopReason, UnlockCode};
+use thetabox_core::format::{Description, Marking, UnlockCode};
+use thetabox_core::{Bank, Command, Estimate, FileKind, ItemId, ModelKind, Provision, StopReason};
 
 use crate::exams::fixtures::{fixed_length, play, start, try_pack};
 use crate::journal::fixtures::{Exam, admit};
@@ -168,7 +168,11 @@ fn result() {
 
 #[test]
 fn inspect_checks_and_names_the_models_of_thetabox_writing() {
-    for (kind, name) in [(FileKind::EssayModel, "essay model"), (FileKind::TypoModel, "typo model")] {
+    for description in [
+        &const { Description { magic: *b"TBXE", version: 1, name: "essay model" } },
+        &const { Description { magic: *b"TBXT", version: 1, name: "typo model" } },
+    ] {
+        let (kind, name) = (FileKind::Other(description), description.name);
         let mut file = thetabox::shared::framed(kind, &"any body").unwrap();
         assert!(outline(&describe(&file, None).unwrap()).contains(name));
         file[12] ^= 1;

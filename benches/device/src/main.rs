@@ -18,7 +18,11 @@ fn main() -> ! {
     let bench = &mut Console::new(Hardware::start());
     let bytes = Image::find().unwrap().bank;
     writeln!(bench, "session bytes={}", size_of::<boot::Session<'_>>());
-    writeln!(bench, "small session bytes={}", size_of::<thetabox_core::Session<'_, 60, 32>>());
+    writeln!(
+        bench,
+        "small session bytes={}",
+        size_of::<thetabox_core::session!('_, questions: 60, items: 1024, width: 64)>()
+    );
     let (bank, instructions) = counted(bench, || boot::open(bytes).unwrap());
     writeln!(bench, "open={instructions}");
     steps::measure(bench, &bank);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CAN_WRITE, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Selection};
 use crate::encoding::{Table, record};
-use crate::model::Shape;
-use crate::{Curve, Error, Method, ModelKind, Network, Prior, Surprise};
+use crate::model::{Shape, Surprise};
+use crate::{Curve, Error, Method, ModelKind, Network, Prior};
 
 /// The public part of a bank: all that selection and scoring need.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ pub struct BankLayout<'a> {
     pub topic_weights: Table<'a, u16>,
     /// Each pair of enemies, both ways round, in order of item.
     #[serde(borrow)]
-    pub enmities: Table<'a, Enmity>,
+    pub enemies: Table<'a, EnemyPair>,
     /// The grades' names, lowest first.
     #[serde(borrow)]
     pub grade_names: Entries<'a>,
@@ -114,7 +114,7 @@ record! {
 
 record! {
     /// Once `item` has been asked, `enemy` is not.
-    pub struct Enmity {
+    pub struct EnemyPair {
         /// The item asked.
         pub item: u16,
         /// The item that it rules out.
@@ -234,8 +234,8 @@ impl<'a> BankLayout<'a> {
             && self.item_topics.iter().take(self.scored.into()).all(|topic| usize::from(topic) < topics);
         (topics == 0 || weighted)
             && self.topic_names.is_text()
-            && self.enmities.iter().is_sorted_by_key(|pair| pair.item)
-            && self.enmities.iter().all(|pair| usize::from(pair.enemy) < self.items.len())
+            && self.enemies.iter().is_sorted_by_key(|pair| pair.item)
+            && self.enemies.iter().all(|pair| usize::from(pair.enemy) < self.items.len())
     }
 
     fn has_sound_limits(&self) -> bool {

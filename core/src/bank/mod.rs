@@ -12,7 +12,7 @@ mod unlock;
 mod written;
 
 use layout::partition_point;
-pub use layout::{Band, BankLayout, Enmity, Entries, ItemRecord, ItemShape};
+pub use layout::{Band, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape};
 pub(crate) use question::checked_text;
 pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
@@ -25,7 +25,8 @@ pub(crate) use written::CAN_WRITE;
 pub use written::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, WrittenQuestion};
 
 use crate::encoding::{self, Table};
-use crate::{CalibrationError, Curve, Error, FileKind, ModelKind, Network, Prior};
+use crate::estimate::CalibrationError;
+use crate::{Curve, Error, FileKind, ModelKind, Network, Prior};
 
 /// The most topics that a blueprint can have.
 pub const MAX_TOPICS: usize = 64;
@@ -58,7 +59,7 @@ impl ItemId {
 ///
 /// # let bytes = include_bytes!("../../sample.bank");
 /// let bank = Bank::open(bytes)?; // on a board, from `include_bytes!` or memory-mapped flash
-/// // What a kiosk's `QUESTIONS`, `ITEM_WORDS` and workspace have to cover:
+/// // What a kiosk's `questions`, `items` and workspace have to cover:
 /// assert_eq!((bank.longest_exam(), bank.items().len()), (5, 12));
 /// assert!(bank.workspace_len() <= 1024);
 /// # Ok::<(), thetabox_core::Error>(())
@@ -110,6 +111,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The exam's rules.
+    #[doc(hidden)]
     #[inline]
     pub fn rules(&self) -> &Rules {
         &self.layout.rules
@@ -149,6 +151,7 @@ impl<'a> Bank<'a> {
     }
 
     /// Every topic.
+    #[doc(hidden)]
     pub fn topics(&self) -> impl ExactSizeIterator<Item = Topic<'a>> + Clone + use<'a> {
         let BankLayout { topic_names, topic_weights, .. } = self.layout;
         let total: u32 = topic_weights.iter().map(u32::from).sum();
@@ -159,6 +162,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The position of an item's topic in [`topics`](Self::topics).
+    #[doc(hidden)]
     #[inline]
     pub fn topic_of(&self, item: ItemId) -> Option<usize> {
         let topic = self.layout.item_topics.get(item.index()).map(usize::from);
@@ -168,7 +172,7 @@ impl<'a> Bank<'a> {
     /// The items that never share an exam with `item`.
     #[inline]
     pub fn enemies(&self, item: ItemId) -> impl Iterator<Item = ItemId> + use<'a> {
-        let pairs = self.layout.enmities;
+        let pairs = self.layout.enemies;
         let first =
             partition_point(0..pairs.len(), |at| pairs.get(at).is_some_and(|pair| pair.item < item.0));
         (first..pairs.len())
@@ -188,6 +192,7 @@ impl<'a> Bank<'a> {
     }
 
     /// The error in a scored item's curve, unless the bank takes it as known.
+    #[doc(hidden)]
     #[inline]
     pub fn calibration_error(&self, item: ItemId) -> Option<CalibrationError> {
         self.calibration_errors.get(item.index())

@@ -123,7 +123,8 @@ impl Question<'_> {
     /// The score that `reply` earns. An error means that it is no answer to this question, and should be asked for again.
     ///
     /// ```
-    /// use thetabox_core::{Error, Marking, Question, Reply};
+    /// use thetabox_core::format::Marking;
+    /// use thetabox_core::{Error, Question, Reply};
     ///
     /// let marking = Marking::Number { low: "3.135", high: "3.145" };
     /// let pi = Question { text: "π?", options: Default::default(), fixed: 0, marking, image: None };

@@ -57,6 +57,14 @@ impl<'a> Bank<'a> {
             .filter_map(move |rank| Some((names.text(rank)?, cuts.get(rank.wrapping_sub(1)))))
     }
 
+    /// If `grade` is the lowest, the name of the one above it. The bank names the lowest "below" that one in
+    /// English, which a page in another language has to word for itself.
+    #[doc(hidden)]
+    pub fn grade_missed(&self, grade: &str) -> Option<&'a str> {
+        let names = self.layout.grade_names;
+        names.text(1).filter(|_| names.text(0) == Some(grade))
+    }
+
     /// The grade that `estimate` earns, if the exam has grades.
     pub fn grade(&self, estimate: Estimate) -> Option<Grade<'a>> {
         let (rank, probability) = self.rank(estimate);

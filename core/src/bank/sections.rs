@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bank, BankLayout};
 use crate::encoding::{Record, Table};
-use crate::{CalibrationError, Error, FileKind};
+use crate::estimate::CalibrationError;
+use crate::{Error, FileKind};
 
 /// Something that a bank needs of a device. Its number is its bit in the bank's mask.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Capability {
     Images = 0,
     /// Taking written answers.
     Writing = 1,
-    /// Marking by [`Marking::Text`](crate::Marking::Text), or by a fraction. Every device of this release can.
+    /// Marking by text in any script, or by a fraction. Every device of this release can.
     TypedKeys = 2,
 }
 

@@ -34,10 +34,10 @@ pub(crate) fn decode<'a, T: Deserialize<'a>>(kind: FileKind, bytes: &'a [u8]) ->
 
 /// Checks the frame, and returns the body and the checksum.
 pub fn unframe(kind: FileKind, bytes: &[u8]) -> Result<(&[u8], u64), Error> {
-    match FileKind::of(bytes) {
-        Some(found) if found != kind => return Err(Error::WrongKind { expected: kind, found }),
-        None if !kind.magic().starts_with(bytes) => return Err(Error::NotThetabox { expected: kind }),
-        _ => {}
+    // A file that ends inside its magic number is reported as truncated, below.
+    if kind.description().magic.iter().zip(bytes).any(|(expected, found)| expected != found) {
+        let foreign = Error::NotThetabox { expected: kind };
+        return Err(FileKind::of(bytes).map_or(foreign, |found| Error::WrongKind { expected: kind, found }));
     }
     let truncated = |expected| Error::Truncated { kind, found: bytes.len(), expected };
     let &[_, _, _, _, v0, v1, l0, l1, l2, l3] =
@@ -106,7 +106,7 @@ fn frame_as(kind: FileKind, version: u16, buffer: &mut [u8], length: usize) -> R
     let file = buffer.get_mut(..needed).ok_or(too_small)?;
     let (covered, checksum) = file.split_last_chunk_mut::<CHECKSUM_LEN>().ok_or(too_small)?;
     let length = u32::try_from(length).map_err(|_| kind.malformed("it is larger than 4 GiB"))?;
-    let ([m0, m1, m2, m3], [v0, v1]) = (kind.magic(), version.to_le_bytes());
+    let ([m0, m1, m2, m3], [v0, v1]) = (kind.description().magic, version.to_le_bytes());
     let [l0, l1, l2, l3] = length.to_le_bytes();
     *covered.first_chunk_mut().ok_or(too_small)? = [m0, m1, m2, m3, v0, v1, l0, l1, l2, l3];
     *checksum = checksum_of(covered).to_le_bytes();

@@ -18,7 +18,8 @@ const UNIT: f32 = 8192.0;
 /// to the error variance of a score.
 ///
 /// ```
-/// use thetabox_core::{CalibrationError, Estimate, Method, Prior};
+/// use thetabox_core::format::CalibrationError;
+/// use thetabox_core::{Estimate, Method, Prior};
 ///
 /// let error = CalibrationError::new([0.5, 0.0, 0.0, 0.0]);
 /// let widened = error.widen(Estimate { theta: 0.0, se: 0.375 }, &Prior::STANDARD, Method::Wle);

@@ -3,7 +3,8 @@
 use super::modal::Totals;
 use super::{Estimate, Response};
 use crate::math::{sqrt, tanh};
-use crate::{Error, Network, Surprise};
+use crate::model::Surprise;
+use crate::{Error, Network};
 
 /// Dot products keep this many partial sums, in a fixed order: vector units and small chips get the same bits.
 const LANES: usize = 8;

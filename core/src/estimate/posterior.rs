@@ -59,6 +59,7 @@ impl<'a> Posterior<'a> {
     }
 
     /// Takes the responses behind `likelihood` into account.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn include(&mut self, likelihood: &Likelihood) {
         self.joint.combine(likelihood);

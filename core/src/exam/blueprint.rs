@@ -4,7 +4,8 @@
 //! behind. Serving the earliest such deadline first meets them all, as it does for any unit tasks in one queue.
 
 use super::Answer;
-use crate::{Bank, MAX_TOPICS};
+use crate::Bank;
+use crate::bank::MAX_TOPICS;
 
 /// A bit for each topic.
 pub(super) type Topics = u64;

@@ -3,7 +3,8 @@
 //! A draw depends on what it is for, and not on the draws before it, so a resumed sitting repeats them all.
 
 use super::SittingId;
-use crate::{ItemId, MAX_OPTIONS, Question};
+use crate::bank::MAX_OPTIONS;
+use crate::{ItemId, Question};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Purpose {

@@ -2,7 +2,9 @@
 
 use crate::ItemId;
 
-/// The `ITEM_WORDS` that a [`Session`](crate::Session) needs for banks of up to `items` items.
+/// The 32-bit words that hold a bit for each of `items` items.
+///
+/// Stable Rust cannot divide a const generic, so [`session!`](crate::session!) and [`kiosk!`](crate::kiosk!) call this.
 pub const fn words_for_items(items: usize) -> usize {
     items.div_ceil(u32::BITS as usize)
 }

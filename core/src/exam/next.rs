@@ -7,7 +7,8 @@ use super::item_set::ItemBits;
 use super::report::widened;
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
-use crate::{Bank, Estimate, ItemId, Method, Posterior, Rules, Selection};
+use crate::bank::{Rules, Selection};
+use crate::{Bank, Estimate, ItemId, Method, Posterior};
 
 /// Enough points for a normal posterior to be sampled every half SD.
 const SKETCH: usize = 16;

@@ -1,9 +1,9 @@
 //! Scores a sitting from its facts alone, without replaying the selection.
 
 use super::{Answer, Outcome};
+use crate::estimate::CalibrationError;
 use crate::{
-    Bank, CalibrationError, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply,
-    Response, ScaleScore,
+    Bank, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply, Response, ScaleScore,
 };
 
 /// Everything that is reported about one sitting.
@@ -41,6 +41,7 @@ pub struct TopicSummary<'r> {
 
 impl<'r> Report<'r> {
     /// A summary of each of the bank's topics.
+    #[doc(hidden)]
     pub fn topics(&self) -> impl Iterator<Item = TopicSummary<'r>> {
         let theta = self.outcome.estimate.theta;
         self.bank.topics().enumerate().map(move |(position, topic)| {

@@ -1,9 +1,9 @@
 //! Finds the most informative items without looking at most of the bank.
 
 use super::item_set::ItemBits;
-use crate::bank::{Band, BankLayout, ItemRecord};
+use crate::ItemId;
+use crate::bank::{Band, BankLayout, ItemRecord, Rules};
 use crate::encoding::Record;
-use crate::{ItemId, Rules};
 
 /// Widens the bounds past any rounding error, so that pruning never changes the choice.
 const SLACK: f32 = 1.0001;

@@ -5,27 +5,43 @@ use super::item_set::ItemSet;
 use super::next::Standing;
 use super::report::{estimate, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
+use crate::bank::{MAX_OPTIONS, Unfinished};
 use crate::estimate::RunningPosterior;
-use crate::{Bank, Error, Estimate, ItemId, MAX_OPTIONS, Method, Question, Receipt, Response, Unfinished};
+use crate::{Bank, Error, Estimate, ItemId, Method, Question, Receipt, Response};
 
 /// Changes whenever the same bank and answers could give other items or another score.
 pub const ENGINE_VERSION: u16 = 1;
 
+/// The type of a [`Session`] with these capacities, which fix its memory.
+///
+/// | capacity | must cover | RAM |
+/// | --- | --- | --- |
+/// | `questions` | [`Bank::longest_exam`] | 6 bytes each |
+/// | `items` | the number of [`Bank::items`] | a bit each, rounded up to a multiple of 32 |
+/// | `width` | [`Network::width`](crate::Network::width) if the exam is scored by fold-in, and otherwise 0 | 20 bytes of stack a unit, while it scores |
+#[macro_export]
+macro_rules! session {
+    ($bank:lifetime, questions: $questions:expr, items: $items:expr, width: $width:expr $(,)?) => {
+        $crate::Session<$bank, { $questions }, { $crate::words_for_items($items) }, { $width }>
+    };
+}
+
 /// One sitting of an adaptive exam.
 ///
-/// The capacities fix its memory: `QUESTIONS` is the longest exam, `ITEM_WORDS` is
-/// [`words_for_items`](crate::words_for_items) of the largest bank, and `WIDTH` is the widest network that it
-/// can fold in. A [`Kiosk`](crate::Kiosk) runs one and journals it.
+/// By default it has room for 64 questions, 1,024 items and a network 64 units wide. [`session!`](crate::session!)
+/// names one of other capacities. A [`Kiosk`](crate::Kiosk) runs one and journals it.
 ///
 /// A session stores nothing and makes no result code: for a result that `thetabox collect` reads, use a kiosk.
 ///
 /// ```
-/// use thetabox_core::{Bank, Reply, Session, SittingId, Step, words_for_items};
+/// use thetabox_core::{Bank, Reply, SittingId, Step, session};
+///
+/// type Session<'a> = session!('a, questions: 5, items: 12, width: 0);
 ///
 /// # let bytes = include_bytes!("../../sample.bank");
 /// let bank = Bank::open(bytes)?;
 /// let (key, mut buffer) = (bank.open_key().unwrap(), [0; 256]); // a sealed bank's key works alike
-/// let mut session = Session::<5, { words_for_items(12) }, 0>::start(&bank, SittingId([7; 16]))?;
+/// let mut session = Session::start(&bank, SittingId([7; 16]))?;
 /// while let Step::Ask(item) = session.step() {
 ///     let question = bank.reveal(item, &key, &mut buffer)?;
 ///     let order = session.option_order(item, &question);
@@ -238,6 +254,17 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             forfeited,
             seconds: self.elapsed_seconds,
         })
+    }
+
+    /// Answers every question that is still to come wrongly, and yields those that are scored.
+    #[doc(hidden)]
+    pub fn play_out(&mut self) -> impl Iterator<Item = ItemId> {
+        let bank = self.bank;
+        let next = move || match self.step() {
+            Step::Ask(item) => self.mark(0).ok().map(|()| item),
+            Step::Stop(_) => None,
+        };
+        core::iter::from_fn(next).filter(|&item| bank.is_scored(item))
     }
 
     /// The items that [`conclude`](Self::conclude) added to the answers `given`.

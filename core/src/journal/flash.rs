@@ -4,14 +4,13 @@
 //! no room. The rest hold records, and are erased only all together.
 
 use core::ops::Range;
-use core::pin::pin;
-use core::task::{Context, Poll, Waker};
 
-use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind};
-use embedded_storage_async::nor_flash as asynchronous;
+use embedded_storage::nor_flash::NorFlash;
 use sequential_storage::cache::{Cache, Uncached};
 use sequential_storage::queue::{QueueConfig, QueueStorage};
 
+use super::driver::{Blocking, Failure, run};
+use super::log::TOO_LONG;
 use super::{Need, Store};
 use crate::encoding::{Record, Writer};
 use crate::{Error, Provision};
@@ -37,7 +36,7 @@ type Queue<'f, F> = QueueStorage<Blocking<'f, F>, Cache<Uncached, Uncached, Unca
 ///
 /// ```
 /// use embedded_storage::nor_flash::NorFlash;
-/// use thetabox_core::{Bank, Error, FlashStore, Kiosk, Provision, words_for_items};
+/// use thetabox_core::{Bank, Error, FlashStore, Kiosk, Provision, kiosk};
 ///
 /// /// `line` and `code` are what `thetabox provision` printed for this board.
 /// fn boot<'a, F: NorFlash>(
@@ -46,7 +45,7 @@ type Queue<'f, F> = QueueStorage<Blocking<'f, F>, Cache<Uncached, Uncached, Unca
 ///     line: &str,
 ///     code: &str,
 ///     workspace: &'a mut [u8],
-/// ) -> Result<Kiosk<'a, FlashStore<F>, 30, { words_for_items(500) }, 0>, Error> {
+/// ) -> Result<kiosk!('a, FlashStore<F>, questions: 30, items: 500, width: 0), Error> {
 ///     let mut store = FlashStore::new(flash, 0..64 * 1024)?;
 ///     if store.provision()?.is_none() {
 ///         store.install(&Provision::from_code(line)?)?;
@@ -161,12 +160,12 @@ impl<F: NorFlash> FlashStore<F> {
     }
 
     fn wipe(&mut self, range: Range<u32>) -> Result<(), Error> {
-        self.flash.erase(range.start, range.end).map_err(|_| Error::Storage)
+        Ok(self.flash.erase(range.start, range.end).map_err(Failure::of)?)
     }
 
     #[inline(never)]
     fn push(&mut self, range: Range<u32>, entry: &[u8]) -> Result<(), Error> {
-        run(self.queue(range)?.push(entry, false)).map_err(|_| Error::Storage)
+        Ok(run(self.queue(range)?.push(entry, false))?)
     }
 
     /// Returns whether the pages made sense to the end. An entry whose checksum fails is passed over in silence.
@@ -188,11 +187,7 @@ impl<F: NorFlash> FlashStore<F> {
                 }
             },
         };
-        if matches!(failure, sequential_storage::Error::Storage { .. }) {
-            Err(Error::Storage)
-        } else {
-            Ok(false)
-        }
+        if matches!(failure, Failure::Full | Failure::Damaged) { Ok(false) } else { Err(failure.into()) }
     }
 }
 
@@ -209,7 +204,7 @@ impl<F: NorFlash> Store for FlashStore<F> {
         let mut out = Writer::new(&mut buffer);
         count.put(&mut out);
         out.extend(mark.iter().copied());
-        let entry = out.finish().ok_or(Error::Storage)?;
+        let entry = out.finish().ok_or(TOO_LONG)?;
         if self.push(self.page(page), entry).is_err() {
             page = 3 - page;
             self.wipe(self.page(page))?;
@@ -221,7 +216,11 @@ impl<F: NorFlash> Store for FlashStore<F> {
 
     fn scan(&mut self, buffer: &mut [u8], visit: &mut dyn FnMut(&mut [u8])) -> Result<(), Error> {
         self.check()?;
-        if self.read(self.records(), buffer, visit)? { self.latest_mark(visit) } else { Err(Error::Storage) }
+        if self.read(self.records(), buffer, visit)? {
+            self.latest_mark(visit)
+        } else {
+            Err(Failure::Damaged.into())
+        }
     }
 
     fn has_room(&mut self, need: Need) -> Result<bool, Error> {
@@ -234,69 +233,12 @@ impl<F: NorFlash> Store for FlashStore<F> {
         let Some(ends) = bytes.checked_div(F::ERASE_SIZE.saturating_sub(2 * word + unused)) else {
             return Ok(false);
         };
-        let left = run(self.queue(self.records())?.space_left()).map_err(|_| Error::Storage)?;
+        let left = run(self.queue(self.records())?.space_left())?;
         Ok(bytes.saturating_add((ends + 1).saturating_mul(unused)) <= left as usize)
     }
 
     fn erase(&mut self) -> Result<(), Error> {
         self.save_clock(ERASING)?;
         self.finish_erasing()
-    }
-}
-
-/// Nothing here ever waits, so one poll finishes it.
-fn run<T>(future: impl Future<Output = T>) -> T {
-    let mut future = pin!(future);
-    loop {
-        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return output;
-        }
-    }
-}
-
-/// A blocking flash behind the asynchronous traits that sequential-storage takes.
-struct Blocking<'f, F>(&'f mut F);
-
-impl<F> ErrorType for Blocking<'_, F> {
-    type Error = NorFlashErrorKind;
-}
-
-impl<F: NorFlash> Blocking<'_, F> {
-    /// Worn flash takes a write without complaint, so each is read back.
-    #[inline(never)]
-    fn write_and_verify(&mut self, offset: u32, bytes: &[u8]) -> Option<()> {
-        const CHUNK: usize = 32;
-        self.0.write(offset, bytes).ok()?;
-        for (chunk, at) in bytes.chunks(CHUNK).zip(0..) {
-            let mut stored = [0; CHUNK];
-            let stored = stored.get_mut(..chunk.len())?;
-            self.0.read(offset + at * CHUNK as u32, stored).ok().filter(|()| stored == chunk)?;
-        }
-        Some(())
-    }
-}
-
-impl<F: NorFlash> asynchronous::ReadNorFlash for Blocking<'_, F> {
-    const READ_SIZE: usize = F::READ_SIZE;
-
-    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> impl Future<Output = Result<(), Self::Error>> {
-        core::future::ready(self.0.read(offset, bytes).map_err(|_| NorFlashErrorKind::Other))
-    }
-
-    fn capacity(&self) -> usize {
-        self.0.capacity()
-    }
-}
-
-impl<F: NorFlash> asynchronous::NorFlash for Blocking<'_, F> {
-    const WRITE_SIZE: usize = F::WRITE_SIZE;
-    const ERASE_SIZE: usize = F::ERASE_SIZE;
-
-    fn erase(&mut self, from: u32, to: u32) -> impl Future<Output = Result<(), Self::Error>> {
-        core::future::ready(self.0.erase(from, to).map_err(|_| NorFlashErrorKind::Other))
-    }
-
-    fn write(&mut self, offset: u32, bytes: &[u8]) -> impl Future<Output = Result<(), Self::Error>> {
-        core::future::ready(self.write_and_verify(offset, bytes).ok_or(NorFlashErrorKind::Other))
     }
 }

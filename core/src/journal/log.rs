@@ -8,6 +8,7 @@ use crate::{Error, FileKind, Key, SittingId};
 /// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
 /// without decrypting the others.
 pub(crate) const RECORD_OVERHEAD: usize = size_of::<u16>() + TAG_LEN + Place::WIDTH;
+pub(super) const TOO_LONG: Error = Error::Storage("a record is too long");
 
 record! {
     /// Where a record belongs.
@@ -40,7 +41,7 @@ pub(crate) struct Journal<'a, S> {
     pub lost: u32,
     pub sittings: u16,
     /// After a failed write nobody knows whether the record is there, until the store is read again.
-    failed: bool,
+    failure: Option<Error>,
     buffer: &'a mut [u8],
 }
 
@@ -67,25 +68,31 @@ impl<'a, S: Store> Journal<'a, S> {
         }
         // Damage at the very end leaves no gap yet. Skipping its numbers makes one, so that it is not forgotten.
         let (records, lost) = (records.saturating_add(unreadable), lost.saturating_add(unreadable));
-        Ok(Self { store, key, id, records, lost, sittings, failed: false, buffer })
+        Ok(Self { store, key, id, records, lost, sittings, failure: None, buffer })
     }
 
     pub fn check(&self) -> Result<(), Error> {
-        if self.failed { Err(Error::Storage) } else { Ok(()) }
+        self.failure.map_or(Ok(()), Err)
     }
 
     /// Makes `fact` durable.
     #[inline(never)]
     pub fn write(&mut self, trail: &mut Trail, fact: Fact<'_>) -> Result<(), Error> {
         self.check()?;
-        self.failed = true;
+        self.store_record(trail, &fact).inspect_err(|&failure| self.failure = Some(failure))?;
+        self.sittings = self.sittings.max(trail.sitting);
+        trail.follow(&fact);
+        Ok(())
+    }
+
+    fn store_record(&mut self, trail: &Trail, fact: &Fact<'_>) -> Result<(), Error> {
         let mut out = Writer::new(self.buffer);
         trail.sitting.put(&mut out);
         [0; TAG_LEN].put(&mut out);
         Place { number: self.records, owner: trail.owner, step: trail.step }.put(&mut out);
         fact.put(&mut out);
-        let record = out.finish().ok_or(Error::Storage)?;
-        let (sitting, tag, body) = split(record).ok_or(Error::Storage)?;
+        let record = out.finish().ok_or(TOO_LONG)?;
+        let (sitting, tag, body) = split(record).ok_or(TOO_LONG)?;
         *tag = self.key.encrypt(&[b"record", &sitting], body);
         if matches!(fact.event, Event::Tick) {
             self.store.save_clock(record)?;
@@ -93,9 +100,6 @@ impl<'a, S: Store> Journal<'a, S> {
             self.store.append(record)?;
             self.records = self.records.saturating_add(1);
         }
-        self.failed = false;
-        self.sittings = self.sittings.max(trail.sitting);
-        trail.follow(&fact);
         Ok(())
     }
 
@@ -130,9 +134,8 @@ impl<'a, S: Store> Journal<'a, S> {
     }
 
     pub fn erase(&mut self) -> Result<(), Error> {
-        self.failed = true;
-        self.store.erase()?;
-        (self.records, self.lost, self.sittings, self.failed) = (0, 0, 0, false);
+        self.store.erase().inspect_err(|&failure| self.failure = Some(failure))?;
+        (self.records, self.lost, self.sittings) = (0, 0, 0);
         Ok(())
     }
 }

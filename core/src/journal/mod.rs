@@ -1,6 +1,8 @@
 //! The facts of every sitting: encrypted, numbered, and only ever appended to.
 
 mod draft;
+#[cfg(feature = "flash")]
+mod driver;
 mod event;
 #[cfg(feature = "flash")]
 mod flash;
@@ -22,7 +24,8 @@ use crate::Error;
 
 /// Where a [`Kiosk`](crate::Kiosk) keeps its records, which are opaque. One store serves one bank.
 ///
-/// A store fails with [`Error::Storage`]. It need not notice damage: records are authenticated and numbered.
+/// A store fails with [`Error::Storage`] and a few words on the cause.
+/// It need not notice damage: records are authenticated and numbered.
 pub trait Store {
     /// Adds a record after the others. Once this returns, no power cut can lose it.
     fn append(&mut self, record: &[u8]) -> Result<(), Error>;

@@ -124,11 +124,13 @@ impl<'a> Transcript<'a> {
     }
 
     /// How it began.
+    #[doc(hidden)]
     pub fn opening(&self) -> &Opening<'a> {
         &self.opening
     }
 
     /// Every fact, in order.
+    #[doc(hidden)]
     pub fn facts(&self) -> impl Iterator<Item = Fact<'a>> + Clone + use<'a> {
         let mut rest = self.bytes;
         core::iter::from_fn(move || Fact::take(&mut rest))

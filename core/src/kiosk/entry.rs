@@ -2,7 +2,8 @@
 
 use super::{Entry, Kiosk};
 use crate::bank::CAN_WRITE;
-use crate::{Error, Event, ItemId, MAX_TYPED, Reply, Store};
+use crate::journal::Event;
+use crate::{Error, ItemId, MAX_TYPED, Reply, Store};
 
 /// Longer than any answer, so that text which is cut to fit cannot become one.
 const LONGEST: usize = MAX_TYPED + MAX_TYPED / 2;

@@ -1,7 +1,7 @@
 //! What goes into a kiosk, and what comes out to be drawn.
 
-use crate::bank::checked_text;
-use crate::{Error, Image, Input, ItemId, MAX_OPTIONS, MAX_WRITTEN_QUESTIONS, Outcome, WrittenQuestion};
+use crate::bank::{MAX_OPTIONS, MAX_WRITTEN_QUESTIONS, checked_text};
+use crate::{Error, Image, Input, ItemId, Outcome, WrittenQuestion};
 
 /// Something that the clock, the examinee or the proctor does.
 ///

@@ -12,13 +12,26 @@ use sitting::{Hold, Live};
 
 use crate::bank::CAN_WRITE;
 use crate::encoding::Code;
-use crate::journal::{Drafts, Journal, write_result};
-use crate::{Bank, Error, Event, FileKind, Key, Outcome, Session, SittingId, Step, Store, Summary};
+use crate::journal::{Drafts, Event, Journal, write_result};
+use crate::{Bank, Error, FileKind, Key, Outcome, Session, SittingId, Store, Summary};
+
+/// The type of a [`Kiosk`] on this store, with the capacities that [`session!`](crate::session!) describes.
+///
+/// ```
+/// type Kiosk<'a, S> = thetabox_core::kiosk!('a, S, questions: 30, items: 500, width: 0);
+/// ```
+#[macro_export]
+macro_rules! kiosk {
+    ($bank:lifetime, $store:ty, questions: $questions:expr, items: $items:expr, width: $width:expr $(,)?) => {
+        $crate::Kiosk<$bank, $store, { $questions }, { $crate::words_for_items($items) }, { $width }>
+    };
+}
 
 /// Gives an exam to one examinee after another, and loses nothing when the power fails.
 ///
 /// Every command is stored before it takes effect, so a question is on the screen only once the answer before it is
-/// durable. The capacities are those of [`Session`]. The [crate's example](crate) runs one.
+/// durable. The [crate's example](crate) runs one with the default capacities of a [`Session`], and
+/// [`kiosk!`](crate::kiosk!) names one with others.
 pub struct Kiosk<'a, S, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
     bank: &'a Bank<'a>,
     journal: Journal<'a, S>,
@@ -192,11 +205,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// What a score is out of, if the bank has no model: the number of scored questions in its form.
     pub fn out_of(&self) -> Option<usize> {
         let session = Session::<QUESTIONS, ITEM_WORDS, WIDTH>::start(self.bank, SittingId::default());
-        let mut session = session.ok().filter(|_| self.bank.model().is_none())?;
-        while let Step::Ask(_) = session.step() {
-            session.mark(0).ok()?;
-        }
-        Some(session.answers().iter().filter(|answer| self.bank.is_scored(answer.item)).count())
+        Some(session.ok().filter(|_| self.bank.model().is_none())?.play_out().count())
     }
 
     /// The number of sittings since the last erasure. They are numbered from 1.

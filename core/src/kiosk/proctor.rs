@@ -4,8 +4,8 @@ use super::Kiosk;
 use super::budget::{ACTION_BYTES, GRANT_BYTES, SHORT_FACT};
 use super::sitting::{Hold, Live};
 use crate::bank::{CAN_WRITE, checked_text};
-use crate::journal::Trail;
-use crate::{Error, Event, Fact, Store};
+use crate::journal::{Event, Fact, Trail};
+use crate::{Error, Store};
 
 impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'a, S, QUESTIONS, ITEM_WORDS, WIDTH>

@@ -4,11 +4,9 @@ use super::entry::Entered;
 use super::{Admission, Kiosk};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::encoding::{Record, Table, Writer};
-use crate::journal::Trail;
-use crate::{
-    Answer, ENGINE_VERSION, Error, Event, Fact, FileKind, ItemId, Opening, Outcome, Reply, Session,
-    SittingId, Step, StopReason, Store,
-};
+use crate::exam::ENGINE_VERSION;
+use crate::journal::{Event, Fact, Opening, Trail};
+use crate::{Answer, Error, FileKind, ItemId, Outcome, Reply, Session, SittingId, Step, StopReason, Store};
 
 /// A power cut gives an examinee less than this much more time.
 const SAVE_EVERY_SECONDS: u32 = 10;

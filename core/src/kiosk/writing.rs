@@ -2,7 +2,8 @@
 
 use super::{Kiosk, Writing};
 use crate::bank::CAN_WRITE;
-use crate::{Edit, Error, Event, Outcome, StopReason, Store};
+use crate::journal::{Edit, Event};
+use crate::{Error, Outcome, StopReason, Store};
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>

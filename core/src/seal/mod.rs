@@ -32,7 +32,6 @@ record! {
 
 record! {
     /// What one guess at a passphrase costs.
-    #[doc(hidden)]
     pub struct Stretch {
         /// The memory to fill, in KiB.
         pub kibibytes: u32,

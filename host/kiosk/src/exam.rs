@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use thetabox_core::{Bank, Error, Key, Kiosk, StretchBlock, words_for_items};
+use thetabox_core::{Bank, Error, Key, StretchBlock, kiosk};
 
 use crate::journal::Journal;
 use crate::protocol::{Bytes, Refusal};
@@ -10,7 +10,7 @@ use crate::protocol::{Bytes, Refusal};
 // Room for any bank that `pack` writes.
 pub const QUESTIONS: usize = 1000;
 pub const WIDTH: usize = 1024;
-pub type TabletKiosk = Kiosk<'static, Journal, QUESTIONS, { words_for_items(1 << 16) }, WIDTH>;
+pub type TabletKiosk = kiosk!('static, Journal, questions: QUESTIONS, items: 1 << 16, width: WIDTH);
 
 /// What `thetabox kiosk` wrote into the page.
 #[derive(Deserialize)]
@@ -59,6 +59,6 @@ impl Exam {
             None => Value::Null,
         };
         let workspace = vec![0; self.bank.workspace_len()].leak();
-        Ok(Unlocked { kiosk: Kiosk::open(self.bank, key, journal, workspace)?, roster })
+        Ok(Unlocked { kiosk: TabletKiosk::open(self.bank, key, journal, workspace)?, roster })
     }
 }

@@ -97,13 +97,11 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let receipt = transcript.receipt::<QUESTIONS>()?;
     let report = receipt.report::<WIDTH>(bank)?;
     let grade = report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name);
-    let mut grades = bank.grades().map(|(name, _)| name);
     Ok(json!({
         "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
         "outOf": kiosk.out_of(),
         "grade": grade,
-        // The bank words its lowest grade in English.
-        "below": (grades.next() == grade).then(|| grades.next()),
+        "below": grade.and_then(|grade| bank.grade_missed(grade)),
     }))
 }
 

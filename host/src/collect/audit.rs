@@ -1,6 +1,7 @@
 //! Replays a sitting's selection.
 
-use thetabox_core::{Bank, Event, ItemId, SittingId, Step, StopReason, Transcript, Unfinished};
+use thetabox_core::format::{Event, Unfinished};
+use thetabox_core::{Bank, ItemId, SittingId, Step, StopReason, Transcript};
 
 use crate::take::HostSession;
 
@@ -17,7 +18,7 @@ pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
             Step::Stop(reason) => reason == outcome.stop_reason && forfeited.is_empty(),
             Step::Ask(_) => {
                 let forfeits =
-                    remaining(bank, session).take_while(|_| bank.rules().unfinished == Unfinished::Wrong);
+                    session.play_out().take_while(|_| bank.rules().unfinished == Unfinished::Wrong);
                 matches!(outcome.stop_reason, StopReason::Time | StopReason::Unfinished)
                     && forfeited.iter().map(ItemId).eq(forfeits)
             }
@@ -29,7 +30,7 @@ pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
 /// The scored questions of a fixed form, which `max_items` and the blueprint may pick from more.
 pub(super) fn fixed_form(bank: &Bank<'_>) -> Vec<ItemId> {
     let Ok(session) = &mut HostSession::start(bank, SittingId::default()) else { return Vec::new() };
-    remaining(bank, session).collect()
+    session.play_out().collect()
 }
 
 /// The scored questions that a sitting would still have been asked.
@@ -46,14 +47,5 @@ pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<Ite
             _ => {}
         }
     }
-    remaining(bank, session).collect()
-}
-
-/// The scored questions that are still to come, if each is answered wrongly.
-fn remaining(bank: &Bank<'_>, session: &mut HostSession<'_>) -> impl Iterator<Item = ItemId> {
-    let next = move || match session.step() {
-        Step::Ask(item) => session.mark(0).ok().map(|()| item),
-        Step::Stop(_) => None,
-    };
-    std::iter::from_fn(next).filter(|&item| bank.is_scored(item))
+    session.play_out().collect()
 }

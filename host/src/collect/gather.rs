@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use thetabox_core::SittingId;
-use thetabox_core::format::FileKind;
+use thetabox_core::{FileKind, SittingId};
 
 use super::{Marker, Refusal};
-use crate::files::has_ending;
+use crate::files::{has_ending, writing_model};
 use crate::take::result::{PROVISION_START, RECOVERY_KEY_START, codes_in};
 use crate::take::{HostKiosk, MemoryStore, workspace_for};
 use crate::{Error, Result};
@@ -113,7 +112,7 @@ fn of_path(path: &Path, named: bool, banks: &[Marker<'_>]) -> Gathered {
 /// Banks, models, keys and provisioning lines often share a folder with results.
 fn is_our_own(contents: &[u8]) -> bool {
     let mut lines = contents.split(|&byte| byte == b'\n');
-    FileKind::of(contents).is_some()
+    FileKind::of(contents).or(writing_model(contents)).is_some()
         || lines.any(|line| {
             [PROVISION_START, RECOVERY_KEY_START].iter().any(|start| line.starts_with(start.as_bytes()))
         })
@@ -133,7 +132,7 @@ impl Gathered {
     }
 
     fn of_contents(name: &str, contents: &[u8], expected: bool, banks: &[Marker<'_>]) -> Self {
-        let (file, kind) = (Arc::<str>::from(name), FileKind::of(contents));
+        let (file, kind) = (Arc::<str>::from(name), FileKind::of(contents).or(writing_model(contents)));
         if kind == Some(FileKind::Journal) {
             return Self::of_journal(&file, contents, banks)
                 .unwrap_or_else(|error| Self::refusing(name, error));

@@ -1,7 +1,8 @@
 //! Keys that look wrong, and keys that were corrected after the exam.
 
 use foldhash::{HashMap, HashSet};
-use thetabox_core::{Bank, ItemId, MAX_OPTIONS, Marking, Question};
+use thetabox_core::format::{MAX_OPTIONS, Marking};
+use thetabox_core::{Bank, ItemId, Question};
 
 use super::{Collection, Marker, Sitting, typed};
 use crate::pack::shown_option;

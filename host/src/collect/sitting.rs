@@ -1,8 +1,8 @@
 //! One result: verified, marked again and scored again.
 
+use thetabox_core::format::{ENGINE_VERSION, Event, Marking};
 use thetabox_core::{
-    Answer, ENGINE_VERSION, Estimate, Event, ItemId, Marking, Question, Report, ScaleScore, SealedResult,
-    SittingId, StopReason, Transcript,
+    Answer, Estimate, ItemId, Question, Report, ScaleScore, SealedResult, SittingId, StopReason, Transcript,
 };
 
 use super::gather::bank_with;

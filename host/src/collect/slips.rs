@@ -57,7 +57,6 @@ impl Collection<'_> {
         let marker = &self.banks[sitting.bank];
         let (bank, has_model) = (&marker.plain, marker.plain.model().is_some());
         let named = |&result: &TopicResult| Some((bank.topics().nth(result.topic)?.name, result));
-        let is_lowest = bank.grades().next().map(|(name, _)| name) == sitting.grade.as_deref();
         let mut endings = [sitting.stop_reason].into_iter().chain(sitting.closing);
         let cut_short = endings.find(|reason| matches!(reason, StopReason::Time | StopReason::Unfinished));
         Slip {
@@ -73,7 +72,7 @@ impl Collection<'_> {
                 .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
             out_of: sitting.out_of(marker),
             grade: sitting.grade.as_deref(),
-            below: bank.grades().nth(1).filter(|_| is_lowest).map(|(name, _)| name),
+            below: sitting.grade.as_deref().and_then(|grade| bank.grade_missed(grade)),
             answered: bank.scored_items().next().map(|_| sitting.answered),
             pretest: sitting.answers.len() - sitting.answered,
             cut_short: cut_short.map(StopReason::name),

@@ -1,7 +1,8 @@
 //! How an examinee did on each topic.
 
 use serde::Serialize;
-use thetabox_core::{Answer, ItemId, Report, TopicSummary};
+use thetabox_core::format::TopicSummary;
+use thetabox_core::{Answer, ItemId, Report};
 
 use super::Marker;
 use crate::Result;

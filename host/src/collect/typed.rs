@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use thetabox_core::{Answer, Event, ItemId, Marking, Question, Reply, Transcript};
+use thetabox_core::format::{Event, Marking};
+use thetabox_core::{Answer, ItemId, Question, Reply, Transcript};
 
 use super::{Collection, Marker};
 use crate::tables::text::quoted;

@@ -1,7 +1,8 @@
 //! A model from a table of item parameters.
 
 use foldhash::{HashMap, HashSet};
-use thetabox_core::{CalibrationError, ModelKind};
+use thetabox_core::ModelKind;
+use thetabox_core::format::CalibrationError;
 
 use super::Dialect;
 use super::layout::{Layout, optional};

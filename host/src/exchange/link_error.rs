@@ -1,6 +1,7 @@
 //! The error that a link between two finished models leaves in the linked one.
 
-use thetabox_core::{CalibrationError, ModelKind};
+use thetabox_core::ModelKind;
+use thetabox_core::format::CalibrationError;
 
 use crate::model::{Model, ModelItem, ScaleError};
 

@@ -11,8 +11,7 @@ use indexmap::IndexMap;
 pub use outline::outline;
 use serde::Serialize;
 use serde_json::{Value, json};
-use thetabox_core::format::{self, FileKind};
-use thetabox_core::{Bank, Key, Provision, Summary};
+use thetabox_core::{Bank, FileKind, Key, Provision, Summary, format};
 
 use crate::model::Model;
 use crate::seal::RecoveryKey;
@@ -52,7 +51,7 @@ pub fn describe_each(contents: &[u8], bank: Option<(&Bank<'_>, &Key)>) -> Result
         Some(FileKind::Model) => Ok(of_model(&Model::from_bytes(contents)?)),
         Some(FileKind::Bank) => Ok(of_bank(&Bank::open(contents)?, contents.len())),
         Some(FileKind::Journal) => of_journal(contents, bank),
-        Some(kind @ (FileKind::EssayModel | FileKind::TypoModel)) => {
+        None if let Some(kind) = crate::files::writing_model(contents) => {
             format::unframe(kind, contents)?;
             Ok(
                 facts! { kind: kind.to_string(), bytes: contents.len(), note: "it is intact; thetabox-writing uses it" },

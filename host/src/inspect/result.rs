@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Event, Fact, Key, Reply, SealedResult, Transcript};
+use thetabox_core::format::{Event, Fact};
+use thetabox_core::{Bank, Key, Reply, SealedResult, Transcript};
 
 use super::{ENCRYPTED, Facts, hex};
 use crate::Result;

@@ -1,7 +1,8 @@
 //! The parts of a model that only a Deep Response Model has.
 
 use serde::{Deserialize, Serialize};
-use thetabox_core::{CostWeights, Network, Optimiser, Surprise};
+use thetabox_core::Network;
+use thetabox_core::format::{CostWeights, Optimiser, Surprise};
 
 use super::OwnedTable;
 use crate::{Error, Result};

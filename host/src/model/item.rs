@@ -3,7 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use thetabox_core::{CalibrationError, Curve};
+use thetabox_core::Curve;
+use thetabox_core::format::CalibrationError;
 
 use super::{Flag, OwnedTable};
 use crate::tables::Item;

@@ -16,8 +16,7 @@ pub use item::{ModelItem, Parameters, StandardErrors};
 pub use owned_table::OwnedTable;
 pub(crate) use scale_error::ScaleError;
 use serde::{Deserialize, Serialize};
-use thetabox_core::format::{self, FileKind};
-use thetabox_core::{ModelKind, Prior};
+use thetabox_core::{FileKind, ModelKind, Prior, format};
 
 use crate::tables::{Item, ReadOptions, Reading, Responses};
 use crate::{Error, Result, files};
@@ -117,6 +116,9 @@ impl Model {
 
     /// Decodes and checks the contents of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        if let Some(found) = files::writing_model(bytes) {
+            return Err(thetabox_core::Error::WrongKind { expected: FileKind::Model, found }.into());
+        }
         let model: Self = match format::version_of(bytes) {
             Some(1) => format::open::<version_1::Model>(FileKind::Model, bytes)?.0.into(),
             _ => format::open(FileKind::Model, bytes)?.0,

@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
-use thetabox_core::format::{Record, Table};
+use thetabox_core::Table;
+use thetabox_core::format::Record;
 
 /// Fixed-width records, already encoded, so that the core can borrow them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 use std::ops::Add;
 
-use thetabox_core::{CalibrationError, ModelKind};
+use thetabox_core::ModelKind;
+use thetabox_core::format::CalibrationError;
 
 use super::ModelItem;
 

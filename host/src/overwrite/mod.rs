@@ -10,7 +10,7 @@ use std::mem::discriminant;
 use std::path::Path;
 
 pub use earlier::Earlier;
-use thetabox_core::format::FileKind;
+use thetabox_core::FileKind;
 
 use crate::compare::Comparison;
 use crate::diagnose::Diagnosis;
@@ -89,8 +89,8 @@ impl Output<'_> {
             _ if top.is_empty() => return Ok(earlier),
             Self::Model => FileKind::of(&top) == Some(FileKind::Model),
             Self::Bank => FileKind::of(&top) == Some(FileKind::Bank),
-            Self::EssayModel => FileKind::of(&top) == Some(FileKind::EssayModel),
-            Self::TypoModel => FileKind::of(&top) == Some(FileKind::TypoModel),
+            Self::EssayModel => top.starts_with(b"TBXE"),
+            Self::TypoModel => top.starts_with(b"TBXT"),
             Self::Page | Self::Slips | Self::Feedback => match kind_of_page(&top) {
                 Some(Self::Page) => return Ok(earlier),
                 kind => kind.is_some_and(|kind| discriminant(&kind) == discriminant(&self)),
@@ -192,8 +192,8 @@ fn contents(path: &Path, top: &[u8]) -> String {
     let known = match FileKind::of(top) {
         Some(FileKind::Model) => "a model",
         Some(FileKind::Bank) => "a bank",
-        Some(FileKind::EssayModel) => "an essay model",
-        Some(FileKind::TypoModel) => "a typo model",
+        _ if top.starts_with(b"TBXE") => "an essay model",
+        _ if top.starts_with(b"TBXT") => "a typo model",
         Some(FileKind::Journal) => "a journal of sittings",
         _ if let Some(page) = kind_of_page(top) => match page {
             Output::Slips => "slips",

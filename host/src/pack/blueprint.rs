@@ -1,7 +1,7 @@
 //! The topics of a bank, and their shares of the exam.
 
 use indexmap::IndexMap;
-use thetabox_core::MAX_TOPICS;
+use thetabox_core::format::MAX_TOPICS;
 
 use super::entry::Entry;
 use super::spelling::suggestion;

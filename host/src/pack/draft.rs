@@ -1,8 +1,8 @@
 //! A bank's tables, encoded and waiting only for their exposure parameters.
 
 use foldhash::HashMap;
-use thetabox_core::format::{Band, BankFile, BankLayout, Enmity, ItemRecord, ItemShape, Table};
-use thetabox_core::{Input, Prior, Rules, Surprise};
+use thetabox_core::format::{Band, BankFile, BankLayout, EnemyPair, ItemRecord, ItemShape, Rules, Surprise};
+use thetabox_core::{Input, Prior, Table};
 
 use super::blueprint::Blueprint;
 use super::entries::{OwnedEntries, encoded, framed};
@@ -28,7 +28,7 @@ pub(super) struct Draft<'a> {
     item_topics: OwnedTable<u8>,
     topic_names: OwnedEntries,
     topic_weights: OwnedTable<u16>,
-    enmities: OwnedTable<Enmity>,
+    enemies: OwnedTable<EnemyPair>,
     grade_names: OwnedEntries,
     cuts: OwnedTable<f32>,
     typed: u16,
@@ -93,7 +93,7 @@ impl<'a> Draft<'a> {
                 .collect(),
             topic_names: OwnedEntries::of(blueprint.names()),
             topic_weights: blueprint.weights.iter().copied().collect(),
-            enmities: enmities(entries),
+            enemies: enemies(entries),
             grade_names: OwnedEntries::of(&grades.names),
             cuts: grades.cuts.iter().copied().collect(),
             typed: questions.iter().flatten().filter(|question| question.input() != Input::Choice).count()
@@ -108,7 +108,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn has_enemies(&self) -> bool {
-        !self.enmities.view().is_empty()
+        !self.enemies.view().is_empty()
     }
 
     pub fn scored(&self) -> usize {
@@ -135,7 +135,7 @@ impl<'a> Draft<'a> {
             item_topics: self.item_topics.view(),
             topic_names: self.topic_names.view(),
             topic_weights: self.topic_weights.view(),
-            enmities: self.enmities.view(),
+            enemies: self.enemies.view(),
             grade_names: self.grade_names.view(),
             cuts: self.cuts.view(),
             typed: self.typed,
@@ -170,7 +170,7 @@ fn shape(entry: &Entry<'_>, steps: &mut OwnedTable<f32>) -> ItemShape {
     shape
 }
 
-fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {
+fn enemies(entries: &[Entry<'_>]) -> OwnedTable<EnemyPair> {
     let ids: HashMap<&str, u16> = entries.iter().map(|entry| entry.name).zip(0..=u16::MAX).collect();
     let mut pairs = std::collections::BTreeSet::new();
     for (entry, item) in entries.iter().zip(0..=u16::MAX) {
@@ -178,5 +178,5 @@ fn enmities(entries: &[Entry<'_>]) -> OwnedTable<Enmity> {
             pairs.extend([(item, enemy), (enemy, item)]);
         }
     }
-    pairs.into_iter().map(|(item, enemy)| Enmity { item, enemy }).collect()
+    pairs.into_iter().map(|(item, enemy)| EnemyPair { item, enemy }).collect()
 }

@@ -1,7 +1,8 @@
 //! Builds a bank's lists of byte strings, and its file.
 
 use serde::Serialize;
-use thetabox_core::format::{self, BankFile, Entries, FileKind, Table};
+use thetabox_core::format::{self, BankFile, Entries};
+use thetabox_core::{FileKind, Table};
 
 use crate::Result;
 use crate::model::OwnedTable;

@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
-use thetabox_core::{CalibrationError, Curve, MAX_OPTIONS};
+use thetabox_core::Curve;
+use thetabox_core::format::{CalibrationError, MAX_OPTIONS};
 
 use super::spelling::suggestion;
 use super::{refuse, some_of};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Deserializer, de};
-use thetabox_core::{Method, Selection, Unfinished};
+use thetabox_core::Method;
+use thetabox_core::format::{Selection, Unfinished};
 
 use super::spelling::{check_keys, explain};
 use crate::{Error, Result, read_file};

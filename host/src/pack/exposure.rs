@@ -3,7 +3,8 @@
 //! Each item is open to a share of sittings, its admission. Every round simulates the exam and scales each
 //! admission by how far the item is from the nearer of its two caps.
 
-use thetabox_core::{Bank, Method, Rules};
+use thetabox_core::format::Rules;
+use thetabox_core::{Bank, Method};
 
 use super::draft::Draft;
 use super::{Exam, refuse};

@@ -24,7 +24,8 @@ pub(crate) use entries::{OwnedEntries, framed};
 pub use exam::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};
 pub(crate) use options::shown as shown_option;
 use scale::Grades;
-use thetabox_core::{Bank, Selection};
+use thetabox_core::Bank;
+use thetabox_core::format::Selection;
 use wording::Wording;
 use written::WrittenPart;
 

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use thetabox_core::{CalibrationError, Estimate, Method, Rules, Selection};
+use thetabox_core::format::{CalibrationError, Rules, Selection};
+use thetabox_core::{Estimate, Method};
 
 use super::blueprint::{Blueprint, Supply};
 use super::entry::Entry;

@@ -1,6 +1,6 @@
 //! The grades of an exam, checked against its scale.
 
-use thetabox_core::{Rules, Selection};
+use thetabox_core::format::{Rules, Selection};
 
 use super::{Exam, refuse};
 use crate::Result;

@@ -1,7 +1,7 @@
 //! Builds what a bank of version 2 has after its layout.
 
-use thetabox_core::format::Section;
-use thetabox_core::{CalibrationError, Capability, Record};
+use thetabox_core::Capability;
+use thetabox_core::format::{CalibrationError, Record, Section};
 
 use super::entries::encoded;
 use super::entry::Entry;

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use thetabox_core::{Capability, Image, Marking, Question, WrittenQuestion};
+use thetabox_core::format::Marking;
+use thetabox_core::{Capability, Image, Question, WrittenQuestion};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{options, refuse, some_of};

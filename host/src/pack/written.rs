@@ -1,6 +1,6 @@
 //! The written part of an exam: the questions that a person marks, and the time that is kept for them.
 
-use thetabox_core::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules};
+use thetabox_core::format::{MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules};
 
 use super::{Exam, refuse, some_of};
 use crate::Result;

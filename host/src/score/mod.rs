@@ -8,9 +8,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 pub use table::{Grading, write_scores};
 pub(crate) use table::{is_header, score_cell};
-use thetabox_core::{
-    CalibrationError, Curve, Estimate, Likelihood, Method, Network, Posterior, Prior, Response, Surprise,
-};
+use thetabox_core::format::{CalibrationError, Likelihood, Surprise};
+use thetabox_core::{Curve, Estimate, Method, Network, Posterior, Prior, Response};
 
 use crate::model::{Drm, Model};
 use crate::tables::Responses;

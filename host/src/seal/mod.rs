@@ -4,7 +4,8 @@
 //! use thetabox::pack::{Exam, pack};
 //! use thetabox::seal::{RecoveryKey, seal, unlock};
 //! use thetabox::tables::ItemSheet;
-//! use thetabox_core::{Bank, ItemId, Stretch};
+//! use thetabox_core::format::Stretch;
+//! use thetabox_core::{Bank, ItemId};
 //!
 //! let items = ItemSheet::parse("items.csv", b"item,question,option_a,option_b,key\nq1,2 + 2?,4,5,A")?;
 //! let plain = pack(None, Some(&items), &Exam::default(), thetabox::Progress::Hidden)?.bytes;
@@ -19,8 +20,8 @@
 mod recovery;
 
 pub use recovery::RecoveryKey;
-use thetabox_core::format::{BankFile, FileKind, Seal, Secret, Table};
-use thetabox_core::{Bank, Key, Provision, Stretch, StretchBlock, UnlockCode};
+use thetabox_core::format::{BankFile, Seal, Secret, Stretch, UnlockCode};
+use thetabox_core::{Bank, FileKind, Key, Provision, StretchBlock, Table};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::OwnedTable;

@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use thetabox_core::format::{self, FileKind, Seal};
-use thetabox_core::{Bank, Code, Key};
+use thetabox_core::format::{self, Seal};
+use thetabox_core::{Bank, Code, FileKind, Key};
 
 use crate::{Error, Result, files, read_file};
 

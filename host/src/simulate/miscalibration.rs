@@ -4,7 +4,7 @@ use thetabox_core::{Bank, ItemId};
 
 use crate::random::{Generator, normal};
 
-/// The u and w of [`CalibrationError`](thetabox_core::CalibrationError).
+/// The u and w of [`CalibrationError`](thetabox_core::format::CalibrationError).
 pub(super) struct Miscalibration([f32; 2]);
 
 impl Miscalibration {

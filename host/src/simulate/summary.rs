@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use thetabox_core::{Bank, CalibrationError, Estimate, ItemId};
+use thetabox_core::format::CalibrationError;
+use thetabox_core::{Bank, Estimate, ItemId};
 
 use super::Tally;
 use super::abilities::EDGES;

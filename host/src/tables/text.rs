@@ -72,7 +72,7 @@ pub(crate) fn option_position(text: &str) -> Option<u8> {
         &[letter @ b'a'..=b'z'] => f64::from(letter - b'a'),
         _ => number(text)? - 1.0,
     };
-    (0..thetabox_core::MAX_OPTIONS as u8).find(|&option| f64::from(option) == position)
+    (0..thetabox_core::format::MAX_OPTIONS as u8).find(|&option| f64::from(option) == position)
 }
 
 /// The letter of the option at `position`.

@@ -4,8 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use thetabox_core::format::{self, FileKind};
-use thetabox_core::{Bank, Error as CoreError, Need, Store};
+use thetabox_core::{Bank, Error as CoreError, FileKind, Need, Store, format};
 
 use crate::{Error, Result, files};
 
@@ -135,7 +134,11 @@ impl Store for FileStore {
     fn append(&mut self, record: &[u8]) -> Result<(), CoreError> {
         let written = self.file.write_all(&[&prefix(record), record].concat());
         self.failure = written.and_then(|()| self.file.sync_data()).err();
-        if self.failure.is_some() { Err(CoreError::Storage) } else { self.read.append(record) }
+        if self.failure.is_some() {
+            Err(CoreError::Storage("the disk refused a write"))
+        } else {
+            self.read.append(record)
+        }
     }
 
     fn scan(&mut self, buffer: &mut [u8], visit: &mut dyn FnMut(&mut [u8])) -> Result<(), CoreError> {
@@ -149,7 +152,7 @@ impl Store for FileStore {
 
     /// Journals on disk are the user's to delete.
     fn erase(&mut self) -> Result<(), CoreError> {
-        Err(CoreError::Storage)
+        Err(CoreError::Storage("a journal on disk is never erased"))
     }
 }
 

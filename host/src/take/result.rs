@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use thetabox_core::format::{self, FileKind};
-use thetabox_core::{Bank, Code, Key, Provision, SealedResult, Transcript};
+use thetabox_core::{Bank, Code, FileKind, Key, Provision, SealedResult, Transcript, format};
 
 use crate::{Error, Result};
 

@@ -16,3 +16,4 @@ pub mod typos;
 mod characters;
 mod headings;
 mod math;
+mod model_file;

@@ -3,7 +3,8 @@
 use rand::RngExt;
 use thetabox::synthetic::{generator, normal};
 use thetabox::tables::Coding;
-use thetabox_core::{Asking, Command, Event, Screen};
+use thetabox_core::format::Event;
+use thetabox_core::{Asking, Command, Screen};
 
 use super::{collect, column, sit};
 use crate::exams::fixtures::{fixed_length, sheet, try_pack, typical};

@@ -2,7 +2,7 @@
 
 use thetabox::model::Model;
 use thetabox::train::drm::Settings;
-use thetabox_core::{CostWeights, Optimiser};
+use thetabox_core::format::{CostWeights, Optimiser};
 
 use super::{complete, trained};
 use crate::support::Scratch;

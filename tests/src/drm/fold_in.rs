@@ -3,7 +3,8 @@
 use thetabox::model::{Model, OwnedTable};
 use thetabox::tables::Row;
 use thetabox::train::drm::Settings;
-use thetabox_core::{CostWeights, Method, Optimiser};
+use thetabox_core::Method;
+use thetabox_core::format::{CostWeights, Optimiser};
 
 use super::{complete, thetas, trained};
 

@@ -3,7 +3,8 @@
 use thetabox::compare::statistics::{pearson, rmse, standardised};
 use thetabox::tables::{Responses, ResponsesBuilder};
 use thetabox::train::drm::Settings;
-use thetabox_core::{Method, Optimiser};
+use thetabox_core::Method;
+use thetabox_core::format::Optimiser;
 
 use super::{complete, thetas, trained, trained_abilities};
 

@@ -5,7 +5,8 @@ use proptest::sample::select;
 use rand::seq::SliceRandom;
 use thetabox::model::Population;
 use thetabox::synthetic;
-use thetabox_core::{Likelihood, Posterior, Response};
+use thetabox_core::format::Likelihood;
+use thetabox_core::{Posterior, Response};
 
 use super::cases::{Case, FAMILIES, Family, Item};
 use crate::support::seeded;

@@ -5,9 +5,9 @@ use thetabox::model::{Model, Parameters};
 use thetabox::pack::{Exam, Packed, pack};
 use thetabox::synthetic::{self, generator, normal};
 use thetabox::tables::{ItemSheet, SheetItem};
-use thetabox_core::{Bank, ItemId, ModelKind, Session, SittingId, Step, StopReason};
+use thetabox_core::{Bank, ItemId, ModelKind, SittingId, Step, StopReason, session};
 
-pub type TestSession<'a> = Session<'a, 128, 32, 64>;
+pub type TestSession<'a> = session!('a, questions: 128, items: 1024, width: 64);
 
 pub const UNCAPPED: &str = "exposure.max_rate = 1\n";
 
@@ -61,7 +61,7 @@ pub fn assert_refused<T>(result: thetabox::Result<T>, phrases: &[&str]) {
 
 /// Sitting ids that differ in one counter, the least random that a device could supply.
 pub fn start<'a>(bank: &'a Bank<'a>, sitting: u32) -> TestSession<'a> {
-    Session::start(bank, SittingId(u128::from(sitting).to_be_bytes())).unwrap()
+    TestSession::start(bank, SittingId(u128::from(sitting).to_be_bytes())).unwrap()
 }
 
 #[track_caller]

@@ -66,7 +66,7 @@ fn a_foreign_or_impossible_result_is_refused() {
     let mut receipt = session.finish("x").unwrap();
     assert_eq!(
         receipt.report::<0>(&typical_bank(21, UNCAPPED)).err(),
-        Some(Error::OtherBank { kind: thetabox_core::format::FileKind::Result })
+        Some(Error::OtherBank { kind: thetabox_core::FileKind::Result })
     );
     receipt.answers[0].score = 1;
     assert!(matches!(receipt.report::<0>(&bank), Err(Error::Malformed { .. })));

@@ -2,8 +2,8 @@
 
 use thetabox::seal::unseal;
 use thetabox::shared::framed;
-use thetabox_core::format::{BankFile, FileKind};
-use thetabox_core::{Bank, Capability, Error};
+use thetabox_core::format::BankFile;
+use thetabox_core::{Bank, Capability, Error, FileKind};
 
 use super::fixtures::{sheet, try_pack};
 use crate::journal::fixtures::Exam;

@@ -2,20 +2,26 @@
 
 use std::collections::HashMap;
 
-use thetabox_core::{Error, ItemId, Session, Step, StopReason};
+use thetabox_core::{Error, ItemId, Step, StopReason, session};
 
 use super::fixtures::*;
 
 #[test]
 fn sixty_questions_of_a_thousand_items_fit_a_kibibyte() {
-    assert!(size_of::<Session<'_, 60, 32>>() <= 1024);
+    assert!(size_of::<session!('_, questions: 60, items: 1024, width: 0)>() <= 1024);
 }
 
 #[test]
 fn a_bank_too_large_for_the_device_is_refused_with_both_sizes() {
     let bank = typical_bank(40, UNCAPPED);
-    assert_eq!(Session::<64, 1>::check(&bank), Err(Error::TooManyItems { needed: 40, capacity: 32 }));
-    assert_eq!(Session::<20, 2>::check(&bank), Err(Error::ExamTooLong { needed: 30, capacity: 20 }));
+    assert_eq!(
+        <session!('_, questions: 64, items: 32, width: 0)>::check(&bank),
+        Err(Error::TooManyItems { needed: 40, capacity: 32 })
+    );
+    assert_eq!(
+        <session!('_, questions: 20, items: 40, width: 0)>::check(&bank),
+        Err(Error::ExamTooLong { needed: 30, capacity: 20 })
+    );
 }
 
 #[test]

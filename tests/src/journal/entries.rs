@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use thetabox::seal::unlock;
 use thetabox::take::MemoryStore;
-use thetabox_core::{Admission, Bank, Command, Entry, Error, Event, Screen, StopReason, Transcript};
+use thetabox_core::format::Event;
+use thetabox_core::{Admission, Bank, Command, Entry, Error, Screen, StopReason, Transcript};
 
 use super::fixtures::{Exam, admit};
 use crate::exams::fixtures::fixed_length;

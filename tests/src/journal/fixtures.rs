@@ -2,7 +2,8 @@
 
 use thetabox::seal::{RecoveryKey, seal, unlock};
 use thetabox::take::{HostReceipt, MemoryStore, read_result};
-use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, Screen, Store, Stretch, Transcript};
+use thetabox_core::format::Stretch;
+use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, Screen, Store, Transcript};
 
 use crate::exams::fixtures::{sheet, try_pack, typical};
 use crate::support::{PASSPHRASE, Scratch};
@@ -22,7 +23,7 @@ impl Exam {
 
     pub fn sealing(plain: &[u8]) -> Self {
         // A fixed key makes every sitting id, and so every test, repeatable.
-        let body = thetabox_core::format::FileKind::RecoveryKey;
+        let body = thetabox_core::FileKind::RecoveryKey;
         let line =
             thetabox_core::Code(thetabox_core::format::write(body, &[7_u8; 32], &mut [0; 64]).unwrap())
                 .to_string();

@@ -1,7 +1,7 @@
 //! Room, formatting and damage on flash.
 
-use thetabox_core::format::FileKind;
-use thetabox_core::{Command, Error, Event};
+use thetabox_core::format::Event;
+use thetabox_core::{Command, Error, FileKind};
 
 use super::fixtures::{Exam, admit};
 use super::mock_flash::{MockFlash, Operation, PAGE};
@@ -76,8 +76,8 @@ fn flash_that_keeps_nothing_stops_the_exam_before_the_next_question() {
     let mut desk = exam.boot(flash.store()).unwrap();
     let question = desk.does(admit("ana")).answers(true).question();
     desk.kiosk.store().flash().worn = true;
-    assert_eq!(desk.send(Command::Choose(0)), Err(Error::Storage));
-    assert_eq!(desk.kiosk.screen().err(), Some(Error::Storage));
+    assert_eq!(desk.send(Command::Choose(0)), Err(Error::Storage("flash is worn out")));
+    assert_eq!(desk.kiosk.screen().err(), Some(Error::Storage("flash is worn out")));
     flash.worn = false;
     assert_eq!(exam.boot(flash.store()).unwrap().does(Command::Resume).question(), question);
 }

@@ -1,6 +1,7 @@
 //! Typed answers at the office: from a board, from an earlier release, and accepted after the exam.
 
-use thetabox_core::{Bank, Capability, Command, ItemId, Marking};
+use thetabox_core::format::Marking;
+use thetabox_core::{Bank, Capability, Command, ItemId};
 
 use crate::devices::banks::receipt;
 use crate::devices::device::{Device, result_code};

@@ -1,6 +1,7 @@
 //! Sealing on the command line, at its default cost.
 
-use thetabox_core::{Bank, Provision, Stretch};
+use thetabox_core::format::Stretch;
+use thetabox_core::{Bank, Provision};
 
 use crate::exams::fixtures::fixed_length;
 use crate::journal::fixtures::Exam;

@@ -2,8 +2,8 @@
 
 use thetabox::seal::{provision, unlock, unseal};
 use thetabox::take::{MemoryStore, read_result};
-use thetabox_core::format::{self, BankFile, FileKind};
-use thetabox_core::{Bank, Code, Error, ItemId, Provision, SealedResult};
+use thetabox_core::format::{self, BankFile};
+use thetabox_core::{Bank, Code, Error, FileKind, ItemId, Provision, SealedResult};
 
 use crate::exams::fixtures::{fixed_length, sheet, try_pack, typical};
 use crate::journal::fixtures::{Exam, admit};

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use thetabox::inspect::{Facts, describe_each, outline};
 use thetabox::read_file;
-use thetabox_core::Bank;
-use thetabox_core::format::FileKind;
+use thetabox_core::{Bank, FileKind};
 
 use crate::unlocking::Unlocking;
 use thetabox::shared::command::print_json;

@@ -9,7 +9,8 @@ use thetabox::seal::{RecoveryKey, seal, unlock, unseal};
 use thetabox::shared::say;
 use thetabox::tables::ItemSheet;
 use thetabox::{Output, Progress, create_file, read_file, write_file};
-use thetabox_core::{Bank, Stretch};
+use thetabox_core::Bank;
+use thetabox_core::format::Stretch;
 
 use crate::unlocking::new_passphrase;
 use thetabox::shared::command::{check_output, protect_inputs};

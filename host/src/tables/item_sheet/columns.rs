@@ -1,7 +1,7 @@
 //! Questions in a table, a row each.
 
 use foldhash::HashMap;
-use thetabox_core::MAX_OPTIONS;
+use thetabox_core::format::MAX_OPTIONS;
 
 use super::keys::{Keys, Kind};
 use super::{SheetImage, SheetItem, formatted, unread};

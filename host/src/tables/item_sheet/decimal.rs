@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use thetabox_core::Marking;
+use thetabox_core::format::Marking;
 
 use crate::tables::text::quoted;
 

@@ -1,6 +1,6 @@
 //! The key of a table's row: an option, a number or a short text.
 
-use thetabox_core::{MAX_OPTIONS, Marking};
+use thetabox_core::format::{MAX_OPTIONS, Marking};
 
 use super::columns::{Columns, cell, yes_or_no};
 use super::range::PLUS_OR_MINUS;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crc::{CRC_64_XZ, Crc};
 use foldhash::HashMap;
-use thetabox_core::MAX_OPTIONS;
+use thetabox_core::format::MAX_OPTIONS;
 use unicode_normalization::UnicodeNormalization;
 
 use super::SheetItem;

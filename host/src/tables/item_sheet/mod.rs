@@ -19,7 +19,7 @@ mod written;
 use std::path::{Path, PathBuf};
 
 pub use image::{ImageFile, SheetImage};
-use thetabox_core::Marking;
+use thetabox_core::format::Marking;
 pub use typed::TypedKey;
 pub use written::Written;
 

@@ -1,6 +1,6 @@
 //! The ends of a numeric key.
 
-use thetabox_core::Marking;
+use thetabox_core::format::Marking;
 
 use super::TypedKey;
 use super::decimal::Decimal;

@@ -1,6 +1,7 @@
 //! The key of a question whose answer is typed.
 
-use thetabox_core::{MAX_TYPED, Marking, Question, Reply};
+use thetabox_core::format::Marking;
+use thetabox_core::{MAX_TYPED, Question, Reply};
 use unicode_normalization::UnicodeNormalization;
 
 use super::range::Range;

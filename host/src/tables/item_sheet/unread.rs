@@ -1,6 +1,6 @@
 //! The columns of an items table that are not read. An office's own are welcome, unless a question depends on one.
 
-use thetabox_core::MAX_OPTIONS;
+use thetabox_core::format::MAX_OPTIONS;
 
 use super::columns::Columns;
 use crate::Result;

@@ -1,6 +1,6 @@
 //! The terms of a question that a person marks.
 
-use thetabox_core::MAX_WRITTEN_CHARACTERS;
+use thetabox_core::format::MAX_WRITTEN_CHARACTERS;
 
 use super::columns::{Columns, cell};
 use crate::Result;

@@ -1,6 +1,6 @@
 //! Finds the columns whose cells are chosen options, and marks those against their keys.
 
-use thetabox_core::MAX_OPTIONS;
+use thetabox_core::format::MAX_OPTIONS;
 
 use super::Request;
 use super::cells::{Holds, option_with_text};

@@ -5,7 +5,7 @@ use std::f32::consts::LOG2_E;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16, mask32x16};
 use fearless_simd_macros::simd;
-use thetabox_core::Surprise;
+use thetabox_core::format::Surprise;
 use thetabox_numeric::simd::{LANES, Lanes, exp2};
 
 use super::Settings;

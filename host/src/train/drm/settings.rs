@@ -1,6 +1,6 @@
 //! The paper's Table 1.
 
-use thetabox_core::{CostWeights, Optimiser};
+use thetabox_core::format::{CostWeights, Optimiser};
 
 use crate::model::Drm;
 use crate::{Error, Result};

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 use rand::RngExt;
 use statrs::statistics::Statistics;
-use thetabox_core::{CostWeights, Optimiser};
+use thetabox_core::format::{CostWeights, Optimiser};
 
 use super::loss::Answers;
 use super::strip::STRIP;

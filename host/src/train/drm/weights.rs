@@ -1,7 +1,7 @@
 //! Weights in strips, with the moments that Adam keeps for them.
 
 use fearless_simd::{Level, Simd, dispatch, f32x16};
-use thetabox_core::Optimiser;
+use thetabox_core::format::Optimiser;
 use thetabox_numeric::adam::{Adam, Step};
 
 use super::strip::{STRIP, Strip, VECTORS};

@@ -1,6 +1,6 @@
 //! Splits each item's uncertainty into what it shares with the scale and what is its own.
 
-use thetabox_core::CalibrationError;
+use thetabox_core::format::CalibrationError;
 
 use super::Anchor;
 use super::ascent::Solution;

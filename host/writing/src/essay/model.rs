@@ -5,7 +5,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use thetabox::shared::{framed, quoted};
 use thetabox::{Error, Result, read_file, write_file};
-use thetabox_core::format::{self, FileKind};
 
 use super::fine_tune::FineTuned;
 use super::joint::Joint;
@@ -15,6 +14,7 @@ use super::screen::Screen;
 use super::text::Language;
 use super::vocabulary::Vocabulary;
 use super::{Method, Tools};
+use crate::model_file::{self, ESSAY_MODEL};
 
 /// Below this QWK, a model's scores should not be used.
 const POOR_KAPPA: f64 = 0.4;
@@ -74,7 +74,7 @@ impl Model {
 
     /// Decodes and checks the contents of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (model, _): (Self, _) = format::open(FileKind::EssayModel, bytes)?;
+        let (model, _): (Self, _) = model_file::open(ESSAY_MODEL, bytes)?;
         let traits = model.traits.len();
         let is_whole = match (&model.regression, model.method) {
             (Regression::Joint(joint), Method::Joint) => joint.is_whole(&model.vocabulary, traits),
@@ -97,7 +97,7 @@ impl Model {
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        framed(FileKind::EssayModel, self)
+        framed(ESSAY_MODEL, self)
     }
 
     /// The kind of model.

@@ -7,7 +7,6 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use thetabox::shared::framed;
 use thetabox::{Error, Progress, Result, read_file, write_file};
-use thetabox_core::format::{self, FileKind};
 
 use super::edits;
 use super::finding::surest_apart;
@@ -16,6 +15,7 @@ use super::sentence::{Sentence, sentences};
 use super::trigram::Trigram;
 use super::{Corpus, Finding, Method, Options, SoundWords};
 use crate::japanese::{Dictionary, Splitter};
+use crate::model_file::{self, TYPO_MODEL};
 
 /// A trained typo detector.
 ///
@@ -90,7 +90,7 @@ impl Model {
 
     /// Decodes and checks the contents of a model file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (detector, checksum): (Detector, _) = format::open(FileKind::TypoModel, bytes)?;
+        let (detector, checksum): (Detector, _) = model_file::open(TYPO_MODEL, bytes)?;
         if !detector.is_consistent() {
             return Err(Error::Refused("the typo model's parts do not fit together; train it again".into()));
         }
@@ -104,7 +104,7 @@ impl Model {
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        framed(FileKind::TypoModel, &self.detector)
+        framed(TYPO_MODEL, &self.detector)
     }
 
     /// The checksum of the model's file, which tells it from other models.

@@ -8,9 +8,8 @@ use thetabox::pack::{Exam, pack};
 use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
 use thetabox::{Progress, inspect, synthetic};
-use thetabox_core::{
-    Admission, Bank, Command, Error, Key, Kiosk, ModelKind, Network, Screen, Store, Surprise,
-};
+use thetabox_core::format::Surprise;
+use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, ModelKind, Network, Screen, Store};
 
 use super::wrapping;
 
@@ -38,7 +37,7 @@ pub fn models() -> [Model; 3] {
         hidden_bias: weights(2),
         output: weights(2),
         output_bias: 0.0,
-        optimiser: thetabox_core::Optimiser { epochs: 5, ..Default::default() },
+        optimiser: thetabox_core::format::Optimiser { epochs: 5, ..Default::default() },
         examinee_costs: Default::default(),
         item_surprises: (0..6).map(|_| Surprise { right: 0.1, wrong: 0.0 }).collect(),
         abilities: vec![TrainedAbility { id: "s1".into(), theta: Some(0.5) }],
@@ -105,7 +104,7 @@ pub fn sit(bank: &Bank<'_>, key: &Key, store: impl Store) -> Result<Vec<String>,
             .into_iter()
             .map(|command| kiosk.apply(now_ms, command))
             .find(Result::is_ok)
-            .ok_or(Error::Storage)??;
+            .ok_or(Error::NoQuestionPending)??;
     }
     // A journal may claim 65,535 sittings, and each takes a pass over it.
     let latest = kiosk.sittings().saturating_sub(3) + 1..=kiosk.sittings();

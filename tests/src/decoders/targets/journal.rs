@@ -1,7 +1,8 @@
 //! A journal, in a file or on flash, is collected from, resumed and exported.
 
 use thetabox::take::MemoryStore;
-use thetabox_core::{Bank, FlashStore, Provision, Store, UnlockCode};
+use thetabox_core::format::UnlockCode;
+use thetabox_core::{Bank, FlashStore, Provision, Store};
 
 use super::exams::{self, SEALED};
 use super::flash::Flash;

@@ -1,7 +1,6 @@
 //! A result is verified, scored again, replayed and printed.
 
-use thetabox_core::Code;
-use thetabox_core::format::FileKind;
+use thetabox_core::{Code, FileKind};
 
 use super::exams::{self, SEALED};
 use super::input;
