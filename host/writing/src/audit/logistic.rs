@@ -2,6 +2,8 @@
 
 use std::array::from_fn;
 
+use thetabox_numeric::adam::Adam;
+
 use super::features::Features;
 use crate::math::sigmoid_f32;
 
@@ -17,16 +19,14 @@ pub(super) struct Regression<'a, const FOLDS: usize> {
     pub folds: &'a [usize],
     /// The share of targets that are taken to be flipped.
     pub slip_rate: f32,
-    pub steps: i32,
+    pub steps: usize,
 }
 
 impl<const FOLDS: usize> Regression<'_, FOLDS> {
     const RIDGE: f32 = 0.5;
     const RATE: f32 = 0.25;
-    const MOMENTUM: f32 = 0.8;
-    const MEMORY: f32 = 0.99;
-    /// Keeps the steps of rare features in proportion to their gradients.
-    const DAMPING: f32 = 0.3;
+    /// So large an ε keeps the steps of rare features in proportion to their gradients.
+    const ADAM: Adam = Adam { mean_decay: 0.8, square_decay: 0.99, epsilon: 0.3 };
 
     /// Each row's logit by the fold that left it out, after full-batch Adam on `targets` from 0 to 1.
     pub fn held_out_logits(&self, targets: &[f32]) -> Vec<f32> {
@@ -43,22 +43,14 @@ impl<const FOLDS: usize> Regression<'_, FOLDS> {
                 self.features.row(row).for_each(|column| gradients[column] = add(gradients[column], slopes));
             }
             intercepts = add(intercepts, total.map(|sum| -4.0 * sum / targets.len() as f32));
-            let rate = Self::RATE * (1.0 - step as f32 / (self.steps + 1) as f32);
-            let (rate, unbias) =
-                (rate / (1.0 - Self::MOMENTUM.powi(step)), 1.0 / (1.0 - Self::MEMORY.powi(step)));
+            let update = Self::ADAM.step(step, Self::RATE * (1.0 - step as f32 / (self.steps + 1) as f32));
             for (column, scales) in self.column_scales.iter().enumerate() {
-                let (sums, old) = (std::mem::replace(&mut gradients[column], [0.0; FOLDS]), weights[column]);
+                let (sums, weights) =
+                    (std::mem::replace(&mut gradients[column], [0.0; FOLDS]), &mut weights[column]);
                 let gradient: [_; FOLDS] =
-                    from_fn(|fold| sums[fold] * scales[fold] + Self::RIDGE * old[fold]);
-                let (mean, square) = (means[column], squares[column]);
-                let mean = from_fn(|fold| blend(mean[fold], gradient[fold], Self::MOMENTUM));
-                let square =
-                    from_fn(|fold| blend(square[fold], gradient[fold] * gradient[fold], Self::MEMORY));
-                let new: [_; FOLDS] = from_fn(|fold| {
-                    old[fold] - rate * mean[fold] / ((square[fold] * unbias).sqrt() + Self::DAMPING)
-                });
-                (means[column], squares[column], weights[column]) = (mean, square, new);
-                scaled[column] = from_fn(|fold| new[fold] * scales[fold]);
+                    from_fn(|fold| sums[fold] * scales[fold] + Self::RIDGE * weights[fold]);
+                update.descend(weights, gradient, &mut means[column], &mut squares[column]);
+                scaled[column] = from_fn(|fold| weights[fold] * scales[fold]);
             }
         }
         (0..targets.len()).map(|row| self.logits(row, &scaled, intercepts)[self.folds[row]]).collect()
@@ -79,8 +71,4 @@ impl<const FOLDS: usize> Regression<'_, FOLDS> {
 
 fn add<const FOLDS: usize>(a: [f32; FOLDS], b: [f32; FOLDS]) -> [f32; FOLDS] {
     from_fn(|fold| a[fold] + b[fold])
-}
-
-fn blend(old: f32, new: f32, kept: f32) -> f32 {
-    kept * old + (1.0 - kept) * new
 }

@@ -1,69 +1,21 @@
 //! The methods of Yokoo et al. for one question. Public for the benchmark, which encodes once for all its repeats.
 
 mod networks;
+mod vectors;
 
-use std::ops::Range;
-
-use candle_core::Tensor;
-use indexmap::IndexSet;
 use rayon::prelude::*;
-use thetabox::{Error, Progress, Result};
+use thetabox::Result;
 use thetabox_numeric::random::generator;
 
 use self::networks::{Kind, Network};
+pub use self::vectors::Vectors;
+use self::vectors::failure;
 use super::Method;
 use super::folds::{FOLDS, deal};
 use super::graded::{Verdict, rival};
-use crate::encoder::Encoder;
 
 /// Method 2 needs a network that has learnt most marks by heart, so it trains for longer.
 const EPOCHS_ON_ALL: usize = 50;
-/// The LSTM reads this many tokens of an answer, which bounds the depth of its graph.
-const MOST_TOKENS: usize = 128;
-
-/// The frozen encoder's vectors for a question's answers, centred and scaled.
-pub struct Vectors {
-    sentences: Tensor,
-    tokens: Tensor,
-    /// Each answer's rows of `tokens`.
-    spans: Vec<Range<u32>>,
-}
-
-impl Vectors {
-    /// Encodes each distinct text once. There must be at least one.
-    pub fn new(texts: &[&str], encoder: &Encoder) -> Result<Self> {
-        let mut distinct = IndexSet::new();
-        let places: Vec<_> = texts.iter().map(|&text| distinct.insert_full(text).0).collect();
-        Self::joined(&encoder.token_vectors(&Vec::from_iter(distinct), Progress::Hidden)?, &places)
-            .map_err(failure)
-    }
-
-    fn joined(texts: &[Tensor], places: &[usize]) -> candle_core::Result<Self> {
-        let (mut means, mut tokens, mut starts) = (Vec::new(), Vec::new(), vec![0]);
-        for text in texts {
-            let length = text.dim(0)?.min(MOST_TOKENS);
-            means.push(text.mean(0)?);
-            tokens.push(text.narrow(0, 0, length)?);
-            starts.push(starts[starts.len() - 1] + length as u32);
-        }
-        let sentences: Vec<_> = places.iter().map(|&place| &means[place]).collect();
-        Ok(Self {
-            sentences: standardised(&Tensor::stack(&sentences, 0)?)?,
-            tokens: standardised(&Tensor::cat(&tokens, 0)?)?,
-            spans: places.iter().map(|&place| starts[place]..starts[place + 1]).collect(),
-        })
-    }
-}
-
-fn standardised(rows: &Tensor) -> candle_core::Result<Tensor> {
-    let centred = rows.broadcast_sub(&rows.mean_keepdim(0)?)?;
-    let sd = centred.sqr()?.mean_all()?.to_scalar::<f32>()?.sqrt();
-    centred / f64::from(sd.max(1e-3))
-}
-
-fn failure(cause: candle_core::Error) -> Error {
-    Error::Refused(format!("a network could not be trained: {cause}"))
-}
 
 /// Each answer's softmax outputs.
 type Outputs = Vec<Vec<f64>>;
@@ -131,7 +83,7 @@ impl<'a> Trial<'a> {
         asked: Vec<usize>,
     ) -> candle_core::Result<Vec<(usize, Vec<f64>)>> {
         let random = &mut generator(self.seed, 1 + fold as u64);
-        let mut network = Network::new(kind, self.vectors, self.top + 1, random)?;
+        let network = Network::new(kind, self.vectors, self.top + 1, random)?;
         network.train(training, self.grades, epochs, random)?;
         network.predict(asked)
     }

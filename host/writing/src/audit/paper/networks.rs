@@ -5,11 +5,13 @@ use std::collections::HashMap;
 
 use candle_core::{DType, Device, Result, Shape, Tensor, Var};
 use candle_nn::rnn::LSTMState;
-use candle_nn::{AdamW, LSTM, LSTMConfig, Linear, Module, Optimizer, ParamsAdamW, RNN, VarBuilder};
+use candle_nn::{LSTM, LSTMConfig, Linear, Module, RNN, VarBuilder};
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
+use thetabox_numeric::adam::Adam;
 
-use super::Vectors;
+use super::vectors::Vectors;
+use crate::encoder::ops::{change_floats, floats};
 
 const BATCH: usize = 128;
 const HIDDEN_UNITS: usize = 256;
@@ -45,7 +47,8 @@ pub struct Network<'a> {
     vectors: &'a Vectors,
     reader: Reader,
     output: Linear,
-    optimiser: AdamW,
+    variables: Vec<Var>,
+    rate: f32,
 }
 
 impl<'a> Network<'a> {
@@ -59,7 +62,7 @@ impl<'a> Network<'a> {
             variables.push(variable.clone());
             Result::Ok(variable.into_inner())
         };
-        let (reader, units, lr) = match kind {
+        let (reader, units, rate) = match kind {
             Kind::BertNn => {
                 let parts = (HIDDEN_UNITS * width / POOLED_VALUES + 1).next_power_of_two().min(HIDDEN_UNITS);
                 let mut each =
@@ -85,27 +88,36 @@ impl<'a> Network<'a> {
             }
         };
         let output = Linear::new(draw(&[grades, units], units)?, Some(draw(&[grades], units)?));
-        let optimiser =
-            AdamW::new(variables, ParamsAdamW { lr, weight_decay: 0.0, ..ParamsAdamW::default() })?;
-        Ok(Self { vectors, reader, output, optimiser })
+        Ok(Self { vectors, reader, output, variables, rate })
     }
 
-    /// Adam on the cross-entropy of `answers`.
+    /// Changes the weights in place, by Adam on the cross-entropy of `answers`.
     pub fn train(
-        &mut self,
+        &self,
         mut answers: Vec<usize>,
         grades: &[usize],
         epochs: usize,
         random: &mut impl Rng,
     ) -> Result<()> {
         let size = answers.len().div_ceil(answers.len().div_ceil(BATCH).max(1)).max(1);
+        let zeros = |variable: &Var| [(); 2].map(|()| vec![0.0; variable.elem_count()]);
+        let (mut moments, mut steps) = (Vec::from_iter(self.variables.iter().map(zeros)), 0);
         for _ in 0..epochs {
             answers.shuffle(random);
             for batch in answers.chunks_mut(size) {
                 let logits = self.logits(batch)?;
                 let targets =
                     Tensor::from_iter(batch.iter().map(|&answer| grades[answer] as u32), &Device::Cpu)?;
-                self.optimiser.backward_step(&candle_nn::loss::cross_entropy(&logits, &targets)?)?;
+                let gradients = candle_nn::loss::cross_entropy(&logits, &targets)?.backward()?;
+                steps += 1;
+                let step = Adam::USUAL.step(steps, self.rate);
+                for (variable, [means, squares]) in self.variables.iter().zip(&mut moments) {
+                    let Some(gradient) = gradients.get(variable) else { continue };
+                    let gradient = gradient.contiguous()?;
+                    change_floats(variable, |weights| {
+                        step.descend(weights, floats(&gradient).iter().copied(), means, squares)
+                    })?;
+                }
             }
         }
         Ok(())

@@ -3,15 +3,14 @@
 //! The paper fine-tunes an encoder for each trait. Here the traits share one, and each has its own output, which
 //! costs a CPU no more than one trait does. Training on a single trait gives the paper's model.
 
-mod adam;
 mod checkpoint;
 mod regressor;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod trainer;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
@@ -28,52 +27,13 @@ use crate::encoder::tokens::Sequence;
 use crate::math::moments;
 use checkpoint::Checkpoint;
 use regressor::Regressor;
+pub use settings::Settings;
 use trainer::{Example, Trainer};
 
 /// The paper's limit, for prompt and essay together.
 const TOKENS: usize = 512;
 /// The most work that an interruption loses.
 const SAVE_EVERY: Duration = Duration::from_secs(300);
-
-/// How to fine-tune.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Settings {
-    /// Passes over the essays.
-    pub epochs: usize,
-    /// How many of the encoder's layers learn, from the top. `None` trains them all, and the embeddings.
-    pub top_layers: Option<usize>,
-    /// Adam's highest learning rate.
-    pub rate: f64,
-    /// A folder in which to save progress, and from which to resume. Each run needs its own.
-    pub checkpoints: Option<PathBuf>,
-    /// The source of the head's first weights, the essays' order and dropout.
-    pub seed: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { epochs: 3, top_layers: None, rate: 5e-5, checkpoints: None, seed: 1 }
-    }
-}
-
-impl Settings {
-    fn check(&self, encoder: &Encoder) -> Result<()> {
-        let layers = encoder.network().layers.len();
-        Err(Error::Refused(match self.top_layers {
-            Some(top) if !(1..=layers).contains(&top) => {
-                format!(
-                    "the top {top} layers cannot be trained; {} has {layers}, so give 1 to {layers}",
-                    encoder.name()
-                )
-            }
-            _ if self.epochs == 0 => "fine-tuning needs at least one epoch".into(),
-            _ if !(self.rate > 0.0 && self.rate < 1.0) => {
-                format!("the learning rate is {}; it must lie between 0 and 1, as 5e-5 does", self.rate)
-            }
-            _ => return Ok(()),
-        }))
-    }
-}
 
 /// A trait's scores are standardised for training, so that one rate suits every scale.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -132,14 +92,14 @@ impl FineTuned {
             trainer.resume(state).map_err(|cause| encoder.failure(cause))?;
         }
 
-        let steps = trainer.total_steps() - trainer.steps_taken();
+        let steps = trainer.total_steps() - trainer.steps_taken;
         let (task, mut saved) = (progress.task("Fine-tuning", Some(steps as u64)), Instant::now());
         for _ in 0..steps {
             if !trainer.step().map_err(|cause| encoder.failure(cause))? {
                 return Err(Error::Refused("fine-tuning overflowed; try a lower learning rate".into()));
             }
-            let due = trainer.steps_taken().is_multiple_of(trainer.steps_per_epoch())
-                || saved.elapsed() > SAVE_EVERY;
+            let due =
+                trainer.steps_taken.is_multiple_of(trainer.steps_per_epoch()) || saved.elapsed() > SAVE_EVERY;
             if let Some(checkpoint) = checkpoint.as_ref().filter(|_| due) {
                 trainer.with_state(|state| checkpoint.save(state))?;
                 saved = Instant::now();

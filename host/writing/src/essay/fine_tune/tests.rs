@@ -178,6 +178,6 @@ fn impossible_settings_and_unscored_traits_are_refused() {
 
 #[test]
 fn the_rate_rises_for_a_tenth_of_the_steps_and_never_reaches_zero() {
-    let share = |steps, total| adam::Adam { steps, means: Vec::new(), squares: Vec::new() }.schedule(total);
+    let share = trainer::rate_share;
     assert_eq!([share(0, 100), share(9, 100), share(99, 100), share(0, 1)], [0.1, 1.0, 1.0 / 91.0, 1.0]);
 }

@@ -7,12 +7,12 @@ use fearless_simd::{Level, dispatch};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
+use thetabox_numeric::adam::Adam;
 use thetabox_numeric::random::Generator;
 
-use super::Settings;
-use super::adam::Adam;
 use super::checkpoint::State;
 use super::regressor::Regressor;
+use super::settings::Settings;
 use crate::encoder::network::Network;
 use crate::encoder::ops::{change_floats, floats, lanes};
 use crate::encoder::pass::Pass;
@@ -21,6 +21,12 @@ use crate::encoder::tokens::Sequence;
 /// The paper's settings.
 const BATCH: usize = 4;
 pub(super) const DROPOUT: f32 = 0.1;
+/// BERT's usual settings.
+const ADAM: Adam = Adam { epsilon: 1e-6, ..Adam::USUAL };
+/// A longer gradient is shortened to this.
+const LONGEST_GRADIENT: f32 = 1.0;
+/// The share of the steps over which the rate rises.
+const WARM_UP: f64 = 0.1;
 /// The most memory to spend on keeping the frozen layers' output from one epoch to the next.
 const KEPT_BYTES: usize = 2 << 30;
 
@@ -36,7 +42,9 @@ pub(super) struct Trainer<'a> {
     pub parameters: Vec<Tensor>,
     examples: &'a [Example],
     settings: &'a Settings,
-    adam: Adam,
+    pub steps_taken: usize,
+    /// Adam's means, and then its squares, for each weight of each parameter.
+    moments: [Vec<Vec<f32>>; 2],
     /// The frozen layers' output, for as many of the first examples as fit.
     kept: Vec<OnceLock<Tensor>>,
 }
@@ -57,11 +65,16 @@ impl<'a> Trainer<'a> {
             reused && bytes <= KEPT_BYTES
         });
         let kept = fitting.map(|_| OnceLock::new()).collect();
-        Ok(Self { regressor, adam: Adam::new(&parameters), parameters, examples, settings, kept })
-    }
-
-    pub fn steps_taken(&self) -> usize {
-        self.adam.steps
+        let zeros = || parameters.iter().map(|parameter| vec![0.0; parameter.elem_count()]).collect();
+        Ok(Self {
+            regressor,
+            steps_taken: 0,
+            moments: [zeros(), zeros()],
+            parameters,
+            examples,
+            settings,
+            kept,
+        })
     }
 
     pub fn steps_per_epoch(&self) -> usize {
@@ -85,16 +98,28 @@ impl<'a> Trainer<'a> {
         });
         let length = squares.collect::<Result<Vec<f32>>>()?.iter().sum::<f32>().sqrt();
         if length.is_finite() {
-            let rate = self.settings.rate * self.adam.schedule(self.total_steps());
-            self.adam.step(&self.parameters, gradients, length, rate as f32)?;
+            self.descend(gradients, (LONGEST_GRADIENT / length).min(1.0))?;
         }
         Ok(length.is_finite())
+    }
+
+    /// Moves the parameters against `scale` times their `gradients`.
+    fn descend(&mut self, gradients: &[Tensor], scale: f32) -> Result<()> {
+        let rate = self.settings.rate * rate_share(self.steps_taken, self.total_steps());
+        self.steps_taken += 1;
+        let (step, [means, squares]) = (ADAM.step(self.steps_taken, rate as f32), &mut self.moments);
+        let each = (&self.parameters, gradients, means, squares).into_par_iter();
+        each.try_for_each(|(parameter, gradient, means, squares)| {
+            change_floats(parameter, |weights| {
+                step.descend(weights, floats(gradient).iter().map(|slope| slope * scale), means, squares)
+            })
+        })
     }
 
     /// The next step's examples, each with the seed of its dropout. They follow from the step's number alone.
     fn batch(&self) -> Vec<(usize, u64)> {
         let (epoch, step) =
-            (self.adam.steps / self.steps_per_epoch(), self.adam.steps % self.steps_per_epoch());
+            (self.steps_taken / self.steps_per_epoch(), self.steps_taken % self.steps_per_epoch());
         let mut random = Generator::seed_from_u64(self.settings.seed);
         (0..=epoch).for_each(|_| random.jump());
         let mut order: Vec<_> = (0..self.examples.len()).map(|index| (index, random.next_u64())).collect();
@@ -128,16 +153,22 @@ impl<'a> Trainer<'a> {
 
     /// Passes the present state to `save`.
     pub fn with_state<T>(&mut self, save: impl FnOnce(&State<&[Vec<f32>]>) -> T) -> T {
-        let unfinished = self.adam.steps < self.total_steps();
-        let moments = unfinished.then_some([&*self.adam.means, &*self.adam.squares]);
-        save(&State { steps: self.adam.steps, weights: &self.regressor.weights(), moments })
+        let unfinished = self.steps_taken < self.total_steps();
+        let moments = unfinished.then_some(self.moments.each_ref().map(Vec::as_slice));
+        save(&State { steps: self.steps_taken, weights: &self.regressor.weights(), moments })
     }
 
     pub fn resume(&mut self, state: State<Vec<Vec<f32>>>) -> Result<()> {
-        let [means, squares] = state.moments.unwrap_or_default();
-        self.adam = Adam { steps: state.steps, means, squares };
+        (self.steps_taken, self.moments) = (state.steps, state.moments.unwrap_or_default());
         self.regressor.set_weights(&state.weights, 0)
     }
+}
+
+/// The share of the highest rate for the step after `taken` steps: it rises, then falls in a line towards zero.
+pub(super) fn rate_share(taken: usize, total: usize) -> f64 {
+    let (step, total) = (taken as f64, total as f64);
+    let rising = (WARM_UP * total).ceil();
+    ((step + 1.0) / rising).min((total - step) / (total - rising + 1.0))
 }
 
 /// Adds `others` to `total`, and returns its squared length.

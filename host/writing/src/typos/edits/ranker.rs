@@ -2,6 +2,7 @@
 
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
+use thetabox_numeric::adam::Adam;
 use thetabox_numeric::random::{Generator, normal};
 
 use super::candidates::{Edit, Operation};
@@ -22,6 +23,7 @@ const EPOCHS: usize = 8;
 const BATCH: usize = 32;
 const RATE: f32 = 0.004;
 const WEIGHT_DECAY: f32 = 0.05;
+const ADAM: Adam = Adam { epsilon: 1e-3, ..Adam::USUAL };
 
 type Row = [f32; HIDDEN];
 
@@ -108,13 +110,11 @@ impl Ranker {
                 batch.iter().for_each(|lesson| ranker.add_gradient(lesson, &mut gradient));
                 let rate = RATE * (1.0 - step as f32 / steps as f32);
                 step += 1;
-                let unbias = (1.0 - 0.999f32.powi(step)).sqrt();
+                let (update, kept) = (ADAM.step(step, rate), 1.0 - rate * WEIGHT_DECAY);
                 let each = ranker.weights.iter_mut().zip(&mut moments).zip(gradient.as_flattened());
-                for ((weight, (mean, square)), slope) in each {
-                    // The constant keeps the mean of an unused weight from becoming subnormal, which is slow.
-                    *mean = 0.9 * *mean + 0.1 * slope + 1e-20;
-                    *square = 0.999 * *square + 0.001 * slope * slope;
-                    *weight -= rate * (unbias * *mean / (square.sqrt() + 1e-3) + WEIGHT_DECAY * *weight);
+                for ((weight, (mean, square)), &slope) in each {
+                    *weight *= kept;
+                    update.apply(weight, slope, mean, square);
                 }
             }
         }

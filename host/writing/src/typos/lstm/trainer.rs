@@ -11,6 +11,7 @@ use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
 use thetabox::Progress;
+use thetabox_numeric::adam::{Adam, Step};
 use thetabox_numeric::random::{Generator, generator};
 
 use super::network::{FEATURES, GATES, INPUTS, Network, Rivals, UNITS};
@@ -21,15 +22,17 @@ use crate::typos::packed::Packed;
 const BATCH: usize = 1024;
 /// A thread's share of a batch. It is fixed, and gradients are summed in order, so threads change nothing.
 const CHUNK: usize = 256;
-/// It falls to zero by the last step.
+/// The learning rate at the first step. It falls to zero by the last.
 const RATE: f32 = 0.005;
+/// The usual ε, for a gradient that is a batch's sum and not its mean.
+const ADAM: Adam = Adam { epsilon: 1e-8 * BATCH as f32, ..Adam::USUAL };
 const EXACT_RIVALS: usize = 256;
 const SAMPLED_RIVALS: usize = 256;
 
 pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress: Progress) -> Network {
     let mut random = generator(options.seed, 2);
     let mut network = untrained(&text.counts, vectors, &mut random);
-    let (mut gates, mut output) = (Adam::new(network.gates.len()), Adam::new(network.output.len()));
+    let (mut gates, mut output) = (Slopes::new(network.gates.len()), Slopes::new(network.output.len()));
     let (sampler, mut trigrams) = (Sampler::new(&text.counts), text.trigrams());
     let (steps, mut step) = (trigrams.len().div_ceil(BATCH) as u64 * u64::from(options.epochs), 0);
     let task = progress.task("Training the LSTM", Some(steps));
@@ -50,11 +53,11 @@ pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress:
             }
             touched.sort_unstable();
             touched.dedup();
-            let rate = Adam::corrected(RATE * (1.0 - step as f32 / steps as f32), step);
-            gates.update(0, &mut network.gates, rate);
+            let update = ADAM.step(step + 1, RATE * (1.0 - step as f32 / steps as f32));
+            gates.update(0, &mut network.gates, update);
             touched
                 .into_iter()
-                .for_each(|row| output.update(row, &mut network.output[row..][..FEATURES], rate));
+                .for_each(|row| output.update(row, &mut network.output[row..][..FEATURES], update));
             step += 1;
             task.advance(1);
         }
@@ -100,43 +103,25 @@ impl Sampler {
     }
 }
 
-/// Kingma and Ba (2015). Weights without a gradient in a step are left alone.
-struct Adam {
+/// For each weight, the gradient so far in this step, and Adam's moments.
+struct Slopes {
     gradient: Vec<f32>,
-    mean: Vec<f32>,
-    square: Vec<f32>,
+    means: Vec<f32>,
+    squares: Vec<f32>,
 }
 
-impl Adam {
-    const MEAN_DECAY: f32 = 0.9;
-    const SQUARE_DECAY: f32 = 0.999;
-    /// The usual 1e-8, for a gradient that is a batch's sum and not its mean.
-    const EPSILON: f32 = 1e-8 * BATCH as f32;
-
+impl Slopes {
     fn new(weights: usize) -> Self {
-        Self { gradient: vec![0.0; weights], mean: vec![0.0; weights], square: vec![0.0; weights] }
-    }
-
-    /// Makes up for the averages' starting at zero.
-    fn corrected(rate: f32, step: u64) -> f32 {
-        let filled = |decay: f32| 1.0 - decay.powf(step as f32 + 1.0);
-        rate * filled(Self::SQUARE_DECAY).sqrt() / filled(Self::MEAN_DECAY)
+        Self { gradient: vec![0.0; weights], means: vec![0.0; weights], squares: vec![0.0; weights] }
     }
 
     fn add(&mut self, start: usize, gradient: &[f32]) {
         self.gradient[start..].iter_mut().zip(gradient).for_each(|(sum, part)| *sum += part);
     }
 
-    /// Moves the `weights` that begin at `start`, and clears their gradient.
-    fn update(&mut self, start: usize, weights: &mut [f32], rate: f32) {
-        let averages = self.mean[start..].iter_mut().zip(&mut self.square[start..]);
-        for ((weight, gradient), (mean, square)) in
-            weights.iter_mut().zip(&mut self.gradient[start..]).zip(averages)
-        {
-            let gradient = std::mem::take(gradient);
-            *mean += (1.0 - Self::MEAN_DECAY) * (gradient - *mean);
-            *square += (1.0 - Self::SQUARE_DECAY) * (gradient * gradient - *square);
-            *weight -= rate * *mean / (square.sqrt() + Self::EPSILON);
-        }
+    /// Moves the `weights` that begin at `start`, and clears their gradient. The others' moments do not decay.
+    fn update(&mut self, start: usize, weights: &mut [f32], step: Step) {
+        let gradient = self.gradient[start..][..weights.len()].iter_mut().map(std::mem::take);
+        step.descend(weights, gradient, &mut self.means[start..], &mut self.squares[start..]);
     }
 }
