@@ -2,6 +2,8 @@
 
 mod install;
 mod morpheme;
+pub(crate) mod verb;
+pub(crate) mod word;
 
 use std::fs::File;
 use std::io::{BufReader, ErrorKind};

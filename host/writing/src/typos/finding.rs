@@ -37,6 +37,16 @@ impl Finding {
     }
 }
 
+/// A style note. A rule either applies or does not, so its score only settles which of two notes at one place is kept.
+pub(super) fn note(kind: Kind, characters: Range<usize>, suggestion: Option<String>) -> Finding {
+    let score = match kind {
+        Kind::Idiom => 0.9,
+        Kind::Colloquial => 0.8,
+        _ => 0.7,
+    };
+    Finding { characters, kind, suggestion, score }
+}
+
 /// Puts findings in order, and keeps the surer of two that overlap.
 pub(super) fn surest_apart(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.characters.start);

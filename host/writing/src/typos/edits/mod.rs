@@ -4,7 +4,6 @@
 //! ([`evidence`]), and a network that was taught on injected typos gives the odds ([`ranker`]).
 
 mod candidates;
-mod conjugation;
 mod counts;
 mod disguise;
 mod evidence;

@@ -5,8 +5,19 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use thetabox_numeric::random::Generator;
 
-use super::conjugation::{Form, inflected};
 use crate::japanese::Splitter;
+use crate::japanese::verb::{Stem, Verb};
+use crate::japanese::word::{Word, beside};
+
+/// Puts a verb in the form that an ending joins.
+type Form = fn(&Verb<'_>) -> String;
+
+const PLAIN: Form = |verb| verb.lemma();
+const MASU: Form = |verb| verb.stem(Stem::Masu);
+const NAI: Form = |verb| verb.stem(Stem::Nai);
+const BA: Form = |verb| verb.stem(Stem::Ba) + "ば";
+const TE: Form = |verb| verb.with_ta("て");
+const TA: Form = |verb| verb.with_ta("た");
 
 /// The form that endings join, their weight together, and the endings with spaces between.
 type Endings = (Form, f32, &'static str);
@@ -14,38 +25,38 @@ type Endings = (Form, f32, &'static str);
 /// For any verb.
 #[rustfmt::skip]
 const STATEMENTS: &[Endings] = &[
-    (Form::Stem, 50.0, "ます"),
-    (Form::Stem, 9.0, "ました"),
-    (Form::Stem, 9.0, "ません"),
-    (Form::Stem, 2.0, "ませんでした ますか ませんか ましたか そうです"),
-    (Form::Plain, 9.0, "でしょう のです と思います と思う はずです ようです そうです かもしれません んです \
+    (MASU, 50.0, "ます"),
+    (MASU, 9.0, "ました"),
+    (MASU, 9.0, "ません"),
+    (MASU, 2.0, "ませんでした ますか ませんか ましたか そうです"),
+    (PLAIN, 9.0, "でしょう のです と思います と思う はずです ようです そうです かもしれません んです \
         のでしょうか からです ためです わけです ことです ものです でしょうか のですか かと思います からだと思う \
         ことがあります ことになります ようになります 場合があります 可能性があります のではないでしょうか \
         わけではありません ことはありません と考えます と思いました のだそうです かどうかです はずがありません"),
-    (Form::Ta, 1.5, "のです そうです からです ようです と思います んです ものです ことになります"),
-    (Form::Negative, 1.5, "ないでしょう ないです ないのです ないと思います なくなります ないかもしれません ないからです"),
+    (TA, 1.5, "のです そうです からです ようです と思います んです ものです ことになります"),
+    (NAI, 1.5, "ないでしょう ないです ないのです ないと思います なくなります ないかもしれません ないからです"),
 ];
 
 /// For what someone does.
 #[rustfmt::skip]
 const ACTIONS: &[Endings] = &[
-    (Form::Te, 9.0, "います"),
-    (Form::Te, 7.0, "ください"),
-    (Form::Te, 10.0, "いません いました みましょう みます みました みてください おきます おきましょう おいてください \
+    (TE, 9.0, "います"),
+    (TE, 7.0, "ください"),
+    (TE, 10.0, "いません いました みましょう みます みました みてください おきます おきましょう おいてください \
         しまいます しまいました いきます いきましょう きます きました くれます くれました あります もらいます \
         いただけます ほしいです もかまいません もいいです はいけません みませんか 下さい いますか いきたいです \
         も問題ありません みたいです はいかがでしょうか もらえます いきたいと思う も構いません あげます"),
-    (Form::Stem, 3.0, "ましょう"),
-    (Form::Stem, 4.0, "たいです たいと思います たい たいと思う たかったです やすくなります やすいです にくいです なさい \
+    (MASU, 3.0, "ましょう"),
+    (MASU, 4.0, "たいです たいと思います たい たいと思う たかったです やすくなります やすいです にくいです なさい \
         たくありません たくなります たくはない たいからです"),
-    (Form::Plain, 5.0, "ことができます"),
-    (Form::Plain, 7.0, "こともできます ことはできません ことができません ことができました 必要があります \
+    (PLAIN, 5.0, "ことができます"),
+    (PLAIN, 7.0, "こともできます ことはできません ことができません ことができました 必要があります \
         必要はありません ようにします ようにしてください ことにします べきです べきだと思う だけです ことが大切です \
         といいでしょう ことをおすすめします ことが可能です のが好きです つもりです ことにしましょう 必要ありません"),
-    (Form::Ta, 1.0, "ほうがいいです 方がよいでしょう ことがあります だけです らどうでしょうか"),
-    (Form::Negative, 2.0, "なければなりません ないでください なくてはいけません なければいけません なくてもいいです \
+    (TA, 1.0, "ほうがいいです 方がよいでしょう ことがあります だけです らどうでしょうか"),
+    (NAI, 2.0, "なければなりません ないでください なくてはいけません なければいけません なくてもいいです \
         ないようにしましょう"),
-    (Form::Conditional, 0.5, "よいでしょう いいです よいのです"),
+    (BA, 0.5, "よいでしょう いいです よいのです"),
 ];
 
 /// In place of だ and である, besides です.
@@ -57,90 +68,53 @@ const AFTER_ADJECTIVES: &str = "でしょう と思います のです かもし
 const OPENERS: &str = "でも でも、 ぜひ だから ですから、 では、 それでは、 まず 次に、 もし 私は 私も 私たちは \
     なぜなら、 たとえば、 ここでは 今回は そして きっと もちろん みなさんは それに、 どうして";
 
-struct Piece<'d> {
-    surface: String,
-    part_of_speech: &'d str,
-    subclass: &'d str,
-    lemma: &'d str,
-    conjugation: &'d str,
-}
-
-impl Piece<'_> {
-    fn is_auxiliary(&self, conjugation: &str) -> bool {
-        self.part_of_speech == "助動詞" && self.conjugation == conjugation
-    }
-
-    fn is_plain(&self) -> bool {
-        self.surface == self.lemma
-    }
-
-    /// Whether it could be asked of someone.
-    fn is_action(&self) -> bool {
-        self.subclass == "自立"
-            && !["ある", "なる", "いる", "できる", "出来る", "異なる"].contains(&self.lemma)
-    }
-
-    fn inflected(&self, form: Form) -> Option<String> {
-        inflected(self.lemma, self.conjugation, form)
-    }
-}
-
 /// The sentence with polite endings, at its end and before some of its conjunctions.
 pub(super) fn politely(splitter: &mut Splitter, sentence: &str, generator: &mut Generator) -> String {
-    let pieces: Vec<_> = splitter
-        .split(sentence)
-        .map(|morpheme| Piece {
-            surface: morpheme.surface().to_owned(),
-            part_of_speech: morpheme.part_of_speech(),
-            subclass: morpheme.subclass().unwrap_or_default(),
-            lemma: morpheme.lemma().unwrap_or_default(),
-            conjugation: morpheme.conjugation().unwrap_or_default(),
-        })
-        .collect();
+    let words = Word::all(sentence, splitter);
     let mut parts = Vec::new();
-    for (place, piece) in pieces.iter().enumerate() {
-        let is_final = piece.surface == "。";
-        let joins = piece.subclass == "接続助詞"
-            && (piece.surface == "が"
-                || ["ので", "から", "し", "けれど"].contains(&piece.lemma) && generator.random_bool(0.5));
+    for (place, word) in words.iter().enumerate() {
+        let is_final = word.surface == "。";
+        let joins = word.subclass == "接続助詞"
+            && (word.surface == "が"
+                || ["ので", "から", "し", "けれど"].contains(&word.lemma) && generator.random_bool(0.5));
         if (is_final || joins)
-            && let Some((replaced, ending)) = ending(&pieces[..place], is_final, generator)
+            && let Some((replaced, ending)) = ending(&words[..place], is_final, generator)
         {
             parts.truncate(place - replaced);
             parts.resize(place - 1, String::new());
             let softens = is_final && generator.random_bool(0.06);
             parts.push(ending + if softens { any_of("ね ね よ よね", generator) } else { "" });
         }
-        let follows_noun = place > 0 && matches!(pieces[place - 1].part_of_speech, "名詞" | "接頭詞");
-        let is_verbal =
-            piece.subclass == "サ変接続" && pieces.get(place + 1).is_some_and(|next| next.lemma == "する");
-        parts.push(match &*piece.surface {
+        let follows_noun = matches!(beside(&words, place, -1).part_of_speech, "名詞" | "接頭詞");
+        let is_verbal = word.subclass == "サ変接続" && beside(&words, place, 1).lemma == "する";
+        parts.push(match word.surface {
             "。" if generator.random_bool(0.04) => "！".into(),
             noun if is_verbal && !follows_noun && generator.random_bool(0.02) => format!("ご{noun}"),
             other => other.into(),
         });
     }
-    if pieces.first().is_some_and(|first| first.part_of_speech == "名詞") && generator.random_bool(0.08) {
+    if words.first().is_some_and(|first| first.is_noun()) && generator.random_bool(0.08) {
         parts.insert(0, any_of(OPENERS, generator).into());
     }
     parts.concat()
 }
 
-/// How many pieces at the end of `clause` to replace, and with what. An encyclopedia's past often becomes a present.
-fn ending(clause: &[Piece], is_final: bool, generator: &mut Generator) -> Option<(usize, String)> {
-    let without =
-        |pieces: &[Piece], conjugation| pieces.last().is_some_and(|last| last.is_auxiliary(conjugation));
-    let last = clause.last().filter(|last| last.is_plain() || last.part_of_speech == "名詞")?;
-    let past = without(clause, "特殊・タ");
+/// How many words at the end of `clause` to replace, and with what. An encyclopedia's past often becomes a present.
+fn ending(clause: &[Word<'_>], is_final: bool, generator: &mut Generator) -> Option<(usize, String)> {
+    let is_auxiliary = |word: &Word<'_>, conjugation| word.is_auxiliary() && word.conjugation == conjugation;
+    let ends_in =
+        |words: &[Word<'_>], conjugation| words.last().is_some_and(|last| is_auxiliary(last, conjugation));
+    let last = clause.last().filter(|last| last.surface == last.lemma || last.is_noun())?;
+    let past = ends_in(clause, "特殊・タ");
     let rest = &clause[..clause.len() - usize::from(past)];
-    let negative = without(rest, "特殊・ナイ");
+    let negative = ends_in(rest, "特殊・ナイ");
     let rest = &rest[..rest.len() - usize::from(negative)];
     let (head, before) = rest.split_last()?;
     let replaced = clause.len() - before.len();
     let stays_past = past && generator.random_bool(0.3);
     let denial = if stays_past { "ませんでした" } else { "ません" };
-    let is_copula = head.is_auxiliary("特殊・ダ");
-    let is_de_aru = head.lemma == "ある" && before.last().is_some_and(|piece| piece.surface == "で");
+    let is_copula = is_auxiliary(head, "特殊・ダ");
+    let is_de_aru = head.lemma == "ある" && before.last().is_some_and(|word| word.surface == "で");
     Some(match head.part_of_speech {
         _ if (is_copula || is_de_aru) && !negative => {
             let copula = match (stays_past, is_final) {
@@ -150,24 +124,29 @@ fn ending(clause: &[Piece], is_final: bool, generator: &mut Generator) -> Option
             };
             (replaced + usize::from(is_de_aru), copula.into())
         }
-        "動詞" if negative => (replaced, head.inflected(Form::Stem)? + denial),
-        "動詞" if stays_past => (replaced, head.inflected(Form::Stem)? + "ました"),
-        "動詞" if !is_final => (replaced, head.inflected(Form::Stem)? + "ます"),
+        "動詞" if negative => (replaced, MASU(&Verb::of(head)?) + denial),
+        "動詞" if stays_past => (replaced, MASU(&Verb::of(head)?) + "ました"),
+        "動詞" if !is_final => (replaced, MASU(&Verb::of(head)?) + "ます"),
         "動詞" => {
-            let choices = [STATEMENTS, if head.is_action() { ACTIONS } else { &[] }].concat();
+            let choices = [STATEMENTS, if is_action(head) { ACTIONS } else { &[] }].concat();
             let &(form, _, endings) = choices.choose_weighted(generator, |choice| choice.1).ok()?;
-            (replaced, head.inflected(form)? + any_of(endings, generator))
+            (replaced, form(&Verb::of(head)?) + any_of(endings, generator))
         }
         "助動詞" if head.lemma == "ある" => {
             (replaced, format!("あり{}", if negative { denial } else { "ます" }))
         }
         "助詞" if negative => (replaced - 1, format!("あり{denial}")),
         "形容詞" if head.lemma == "ない" => (replaced, format!("あり{denial}")),
-        "形容詞" if is_final => (1, last.surface.clone() + mostly_desu(AFTER_ADJECTIVES, generator)),
-        "形容詞" => (1, last.surface.clone() + "です"),
-        "名詞" if is_final && replaced == 1 => (1, last.surface.clone() + "です"),
+        "形容詞" if is_final => (1, last.surface.to_owned() + mostly_desu(AFTER_ADJECTIVES, generator)),
+        "形容詞" => (1, last.surface.to_owned() + "です"),
+        "名詞" if is_final && replaced == 1 => (1, last.surface.to_owned() + "です"),
         _ => return None,
     })
+}
+
+/// Whether the verb could be asked of someone.
+fn is_action(verb: &Word<'_>) -> bool {
+    verb.subclass == "自立" && !["ある", "なる", "いる", "できる", "出来る", "異なる"].contains(&verb.lemma)
 }
 
 fn mostly_desu(others: &'static str, generator: &mut Generator) -> &'static str {

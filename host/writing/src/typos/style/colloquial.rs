@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::verb::Verb;
-use super::{Word, beside, note};
-use crate::typos::{Finding, Kind};
+use crate::japanese::verb::Verb;
+use crate::japanese::word::{Word, beside};
+use crate::typos::finding::{Finding, Kind, note};
 
 /// Adverbs, adnominals and pronouns, each with its written form.
 const WORDS: [(&str, &str); 17] = [

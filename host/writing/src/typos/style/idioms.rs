@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::verb::{Stem, Verb};
-use super::{Word, beside, note};
-use crate::typos::{Finding, Kind};
+use crate::japanese::verb::{Stem, Verb};
+use crate::japanese::word::{Word, beside};
+use crate::typos::finding::{Finding, Kind, note};
 
 static IDIOMS: LazyLock<Vec<[Phrase; 2]>> = LazyLock::new(|| {
     let lines = include_str!("../../../assets/typos/idioms.txt").lines();

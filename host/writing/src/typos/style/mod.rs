@@ -5,16 +5,13 @@ mod idioms;
 mod quotations;
 mod register;
 mod tari;
-mod verb;
-
-use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::finding::surest_apart;
 use super::sentence::{Sentence, sentences};
 use super::{Finding, Kind, SoundWords};
-use crate::characters::boundaries;
+use crate::japanese::word::Word;
 use crate::japanese::{Dictionary, Splitter};
 use quotations::Quotations;
 use register::Ending;
@@ -58,83 +55,6 @@ pub fn style_notes(text: &str, dictionary: &Dictionary, sound: &SoundWords) -> V
             .chain(register::minority(endings.into_iter().flatten().collect()))
             .collect(),
     )
-}
-
-/// A morpheme, with an empty text for whatever IPADIC does not say of it.
-struct Word<'a> {
-    surface: &'a str,
-    characters: Range<usize>,
-    part_of_speech: &'a str,
-    subclass: &'a str,
-    conjugation: &'a str,
-    inflection: &'a str,
-    lemma: &'a str,
-}
-
-/// What stands beyond a sentence's ends.
-static NO_WORD: Word<'_> = Word {
-    surface: "",
-    characters: 0..0,
-    part_of_speech: "",
-    subclass: "",
-    conjugation: "",
-    inflection: "",
-    lemma: "",
-};
-
-impl<'a> Word<'a> {
-    fn all<'d: 'a>(sentence: &'a str, splitter: &mut Splitter<'d>) -> Vec<Self> {
-        let bytes = boundaries(sentence);
-        let words = splitter.split(sentence).map(|word| Self {
-            surface: &sentence[bytes[word.characters().start]..bytes[word.characters().end]],
-            characters: word.characters(),
-            part_of_speech: word.part_of_speech(),
-            subclass: word.subclass().unwrap_or_default(),
-            conjugation: word.conjugation().unwrap_or_default(),
-            inflection: word.inflection().unwrap_or_default(),
-            lemma: word.lemma().unwrap_or_default(),
-        });
-        words.collect()
-    }
-
-    fn is_verb(&self) -> bool {
-        self.part_of_speech == "動詞"
-    }
-
-    fn is_noun(&self) -> bool {
-        self.part_of_speech == "名詞"
-    }
-
-    fn is_adjective(&self) -> bool {
-        self.part_of_speech == "形容詞"
-    }
-
-    fn is_particle(&self) -> bool {
-        self.part_of_speech == "助詞"
-    }
-
-    fn is_auxiliary(&self) -> bool {
-        self.part_of_speech == "助動詞"
-    }
-
-    fn inflects(&self) -> bool {
-        !self.conjugation.is_empty()
-    }
-}
-
-/// The word `offset` places from the one at `position`.
-fn beside<'w, 'a>(words: &'w [Word<'a>], position: usize, offset: isize) -> &'w Word<'a> {
-    position.checked_add_signed(offset).and_then(|position| words.get(position)).unwrap_or(&NO_WORD)
-}
-
-/// A rule either applies or does not, so its score only settles which of two notes at one place is kept.
-fn note(kind: Kind, characters: Range<usize>, suggestion: Option<String>) -> Finding {
-    let score = match kind {
-        Kind::Idiom => 0.9,
-        Kind::Colloquial => 0.8,
-        _ => 0.7,
-    };
-    Finding { characters, kind, suggestion, score }
 }
 
 /// Checks that each text gets exactly one note, of this `kind`, whose suggestion gives the text beside it.

@@ -1,9 +1,9 @@
 //! A text should end its sentences in one style: polite (です・ます) or plain (だ・である).
 
-use super::verb::{Stem, Verb};
-use super::{Word, beside, note};
+use crate::japanese::verb::{Stem, Verb};
+use crate::japanese::word::{Word, beside};
+use crate::typos::finding::{Finding, Kind, note};
 use crate::typos::sentence::{Sentence, is_stop};
-use crate::typos::{Finding, Kind};
 
 /// Endings after a noun, polite and plain. The first that fits is suggested.
 const COPULAS: [(&str, &str); 11] = [
@@ -67,8 +67,7 @@ fn restyled(words: &[Word<'_>], head: usize, is_polite: bool) -> Option<(usize, 
         false => (plain == ending).then_some(polite),
     };
     if let Some(verb) = Verb::of(word) {
-        let (masu, nai) =
-            (verb.stem(Stem::Masu), if word.lemma == "ある" { String::new() } else { verb.stem(Stem::Nai) });
+        let (masu, nai) = (verb.stem(Stem::Masu), verb.stem(Stem::Nai));
         let forms = [
             ("ます", verb.lemma()),
             ("ました", verb.with_ta("た")),

@@ -1,8 +1,8 @@
 //! ～たり lists examples, and the last of them needs its own: 読んだり書く should be 読んだり書いたりする.
 
-use super::verb::Verb;
-use super::{Word, beside, note};
-use crate::typos::{Finding, Kind};
+use crate::japanese::verb::Verb;
+use crate::japanese::word::{Word, beside};
+use crate::typos::finding::{Finding, Kind, note};
 
 /// Marks the verb that should have been the partner. A sentence with two or more is taken to have paired them.
 pub(super) fn note_on(words: &[Word<'_>]) -> Option<Finding> {

@@ -1,6 +1,6 @@
-//! Conjugates verbs, so that a suggestion fits where the wrong word stood.
+//! Conjugates modern verbs.
 
-use super::{Word, beside};
+use super::word::{Word, beside};
 
 /// Each godan ending, with its a, i, e and o rows and its stem before た.
 const GODAN: [(char, [&str; 5]); 9] = [
@@ -17,7 +17,7 @@ const GODAN: [(char, [&str; 5]); 9] = [
 
 /// The stems of a verb, named for what follows them.
 #[derive(Clone, Copy)]
-pub(super) enum Stem {
+pub(crate) enum Stem {
     Nai,
     Masu,
     Ba,
@@ -28,7 +28,7 @@ pub(super) enum Stem {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Verb<'a> {
+pub(crate) struct Verb<'a> {
     /// Without the part that changes.
     root: &'a str,
     /// That part, in the dictionary form.
@@ -41,7 +41,7 @@ impl<'a> Verb<'a> {
     pub const SURU: Self =
         Self { root: "", ending: "する", stems: ["し", "し", "すれ", "しよ", "し", "せ", "さ"] };
 
-    /// Nothing for a classical verb, or another word.
+    /// `None` for a classical verb, or a word that is no verb.
     pub fn of(word: &Word<'a>) -> Option<Self> {
         let (lemma, conjugation) = (word.lemma, word.conjugation);
         let with_stem = |stem: Stem, form| {
@@ -86,7 +86,11 @@ impl<'a> Verb<'a> {
     }
 
     pub fn stem(&self, stem: Stem) -> String {
-        [self.root, self.stems[stem as usize]].concat()
+        match (self.root, self.ending, stem) {
+            // The negative of ある is ない alone.
+            ("あ", "る", Stem::Nai) => String::new(),
+            _ => [self.root, self.stems[stem as usize]].concat(),
+        }
     }
 
     /// The verb with an `ending` such as た, て or たり, which is voiced or unvoiced to suit it.
