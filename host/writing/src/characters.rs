@@ -13,3 +13,11 @@ pub(crate) fn is_invisible(letter: char) -> bool {
 pub(crate) fn boundaries(text: &str) -> Vec<usize> {
     text.char_indices().map(|(byte, _)| byte).chain([text.len()]).collect()
 }
+
+/// The length of two texts' common start, and what each has between that and their common end.
+pub(crate) fn difference<'t>(one: &'t [char], other: &'t [char]) -> (usize, &'t [char], &'t [char]) {
+    let same = |(one, other): &(&char, &char)| one == other;
+    let start = one.iter().zip(other).take_while(same).count();
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(same).count();
+    (start, &one[start..one.len() - end], &other[start..other.len() - end])
+}

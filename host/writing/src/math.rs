@@ -25,3 +25,18 @@ pub(crate) fn sigmoid(logit: f64) -> f64 {
 pub(crate) fn sigmoid_f32(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
+
+/// The distinct values, rising.
+pub(crate) fn levels(scores: impl Iterator<Item = f64>) -> Vec<f64> {
+    // Adding zero turns −0 into 0.
+    let mut levels: Vec<f64> = scores.map(|score| score + 0.0).collect();
+    levels.sort_unstable_by(f64::total_cmp);
+    levels.dedup();
+    levels
+}
+
+/// The value that `share` of some values are below; 0 if there are none.
+pub(crate) fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
+    let rank = (share * values.len() as f32) as usize;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
+}

@@ -7,7 +7,7 @@ use super::logistic::{ROW_NORM, Regression};
 use super::words::{plain, terms};
 use crate::math::sigmoid;
 
-const STEPS: i32 = 100;
+const STEPS: usize = 100;
 
 pub(super) fn verdicts(graded: &Graded<'_>, seed: u64) -> Vec<Verdict> {
     let texts: Vec<_> = graded.texts.iter().map(|text| plain(text)).collect();

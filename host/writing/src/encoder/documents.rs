@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 use thetabox::{Progress, Result};
-use unicode_normalization::UnicodeNormalization;
 
 use super::cache::Cache;
 use super::ops::{column_sums, floats};
-use super::tokens::Sequence;
+use super::tokens::{Sequence, tidied};
 use super::{Encoder, batches};
 
 /// Attention's cost grows with the square of this, and the quality of writing shows within a paragraph or so.
@@ -56,12 +55,4 @@ impl Encoder {
         self.check_finite(&means)?;
         Ok(means)
     }
-}
-
-/// The text with one space between words and one line break between paragraphs. Byte-level tokenizers see every
-/// space, and an essay's score should not depend on the program that it was typed in.
-pub(super) fn tidied(text: &str) -> String {
-    let text: String = text.nfkc().collect();
-    let lines = text.split(['\n', '\r']).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -26,7 +26,7 @@ use thetabox::{Error, Progress, Result, read_file};
 
 use network::Network;
 use ops::{column_sums, floats};
-use tokens::{Sequence, Splitter};
+use tokens::{Sequence, Splitter, tidied};
 use weights::Config;
 
 /// Sequences are packed up to this many tokens: enough to pay for fetching the weights, few enough to stay in cache.
@@ -112,7 +112,7 @@ impl Encoder {
 
     /// A prompt and an essay as one sequence of at most `limit` tokens.
     pub(crate) fn pair(&self, prompt: &str, text: &str, limit: usize) -> Result<Sequence> {
-        let (prompt, text) = (documents::tidied(prompt), documents::tidied(text));
+        let (prompt, text) = (tidied(prompt), tidied(text));
         self.splitter
             .pair(&prompt, &text, limit.min(self.network.longest()))
             .map_err(|cause| self.failure(cause))

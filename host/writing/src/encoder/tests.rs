@@ -71,7 +71,7 @@ fn a_document_is_read_to_its_end_whatever_its_spacing() {
     assert_eq!(vectors[0], vectors[1]);
     assert_ne!(vectors[0], vectors[2]);
     assert_eq!(vectors[3].len(), tiny::WIDTH);
-    assert_eq!(documents::tidied("  Ｏne \u{a0}two \r\n\r\n\tthree\n"), "One two\nthree");
+    assert_eq!(tokens::tidied("  Ｏne \u{a0}two \r\n\r\n\tthree\n"), "One two\nthree");
 }
 
 #[test]

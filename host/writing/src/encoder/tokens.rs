@@ -1,6 +1,7 @@
 //! Turns text into the sequences that a network reads.
 
 use tokenizers::{Encoding, PostProcessor, Result, Token, Tokenizer};
+use unicode_normalization::UnicodeNormalization;
 
 /// Token ids, with the marks that open, part and close them.
 #[derive(Debug, Clone, PartialEq)]
@@ -76,4 +77,12 @@ impl Splitter {
         let whole = self.0.post_process(part(first, 0), second.map(|ids| part(ids, 1)), true)?;
         Ok(Sequence { tokens: whole.get_ids().to_vec(), segments: whole.get_type_ids().to_vec() })
     }
+}
+
+/// The text with one space between words and one line break between paragraphs. Byte-level tokenizers see every
+/// space, and an essay's score should not depend on the program that it was typed in.
+pub(super) fn tidied(text: &str) -> String {
+    let text: String = text.nfkc().collect();
+    let lines = text.split(['\n', '\r']).map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }

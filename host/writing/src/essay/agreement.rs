@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::scale::levels;
+use crate::math::levels;
 
 /// A scale with more scores than this is shown in bands.
 const MOST_ROWS: usize = 16;

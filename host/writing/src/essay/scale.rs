@@ -29,15 +29,6 @@ pub(super) struct Scale {
     pub slope: f64,
 }
 
-/// The distinct values, rising.
-pub(super) fn levels(scores: impl Iterator<Item = f64>) -> Vec<f64> {
-    // Adding zero turns −0 into 0.
-    let mut levels: Vec<f64> = scores.map(|score| score + 0.0).collect();
-    levels.sort_unstable_by(f64::total_cmp);
-    levels.dedup();
-    levels
-}
-
 impl Scale {
     /// Tunes the cut points on pairs of a marker's score and an output for an essay that was held out. Also gives
     /// their QWK before tuning, which tuning has not flattered.
@@ -95,7 +86,7 @@ mod tests {
         let pairs: Vec<_> =
             scores.map(|&score| (score, normal(generator, 0.2 * score as f32, 0.15))).collect();
         let (scale, kappa) = Scale::tune(String::new(), levels.clone(), &pairs);
-        assert_eq!(super::levels(pairs.iter().map(|pair| scale.score(pair.1))), levels);
+        assert_eq!(crate::math::levels(pairs.iter().map(|pair| scale.score(pair.1))), levels);
         assert!(kappa > 0.88, "{kappa}");
         let scores: Vec<_> = (-100..100).map(|output| scale.score(output as f32 / 50.0)).collect();
         assert!(scores.is_sorted());

@@ -5,8 +5,7 @@ use thetabox::shared::{counted, quoted};
 use thetabox::{Error, Result};
 
 use super::Essay;
-use super::scale::levels;
-use crate::math::moments;
+use crate::math::{levels, moments};
 
 /// The scored essays that each trait needs.
 pub(super) const FEWEST_ESSAYS: usize = 20;

@@ -8,13 +8,14 @@ use super::joint::Joint;
 use super::linear::Linear;
 use super::model::{Regression, Trait};
 use super::reading::{Reading, consult, language_of};
-use super::scale::{Scale, levels};
+use super::scale::Scale;
 use super::screen::Screen;
 use super::targets::{Column, FEWEST_PER_QUESTION, Target};
 use super::text::{Document, Language};
 use super::vocabulary::{Family, Vocabulary};
 use super::{Essay, Essays, Method, Model, Tools};
 use crate::encoder::Encoder;
+use crate::math::levels;
 
 /// Fine-tuning keeps back one essay in this many to tune the cut points on.
 const DEVELOPMENT_SHARE: usize = 7;

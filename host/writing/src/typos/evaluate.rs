@@ -11,6 +11,7 @@ use thetabox::{Error, Result};
 
 use super::sentence::is_kanji;
 use super::{Finding, Model, SoundWords};
+use crate::characters::difference;
 use crate::japanese::Dictionary;
 
 /// A longer flag, in characters, points at nothing in particular.
@@ -42,10 +43,7 @@ impl Example {
     /// ```
     pub fn new(wrong: &str, right: &str) -> Self {
         let (typed, meant): (Vec<char>, Vec<char>) = (wrong.chars().collect(), right.chars().collect());
-        let same = |(one, other): &(&char, &char)| one == other;
-        let start = typed.iter().zip(&meant).take_while(same).count();
-        let tail = typed[start..].iter().rev().zip(meant[start..].iter().rev()).take_while(same).count();
-        let (typed, meant) = (&typed[start..typed.len() - tail], &meant[start..meant.len() - tail]);
+        let (start, typed, meant) = difference(&typed, &meant);
         let kind = match (typed, meant) {
             ([], _) => "missing",
             (_, []) => "extra",

@@ -6,7 +6,7 @@ use crate::audit::features::Features;
 use crate::audit::logistic::{ROW_NORM, Regression};
 
 const FOLDS: usize = 8;
-const STEPS: i32 = 30;
+const STEPS: usize = 30;
 const SLIP: f32 = 0.02;
 
 /// The log of how much commoner a feature is among right answers, where `share` of all answers are right.

@@ -11,6 +11,7 @@ use self::topic::Topics;
 use super::reading::Reading;
 use super::text::{Language, hash_word};
 use super::vocabulary::Vocabulary;
+use crate::math::quantile;
 
 /// An essay is too short at this share of the length that all but one in fifty of its kind reached.
 const SHORT: f32 = 0.4;
@@ -66,12 +67,6 @@ pub(super) struct Screen {
     /// The median of [`signs::order`].
     order: f32,
     topics: Topics,
-}
-
-/// The value that `share` of some values are below; 0 if there are none.
-fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
-    let rank = (share * values.len() as f32) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(rank, f32::total_cmp).1 }
 }
 
 impl Screen {

@@ -6,10 +6,10 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::quantile;
 use crate::essay::census::Census;
 use crate::essay::reading::Reading;
 use crate::essay::text::Document;
+use crate::math::quantile;
 
 /// The essays that it takes to learn a topic.
 const FEWEST_ESSAYS: usize = 10;

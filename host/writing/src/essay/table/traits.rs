@@ -7,8 +7,8 @@ use thetabox::shared::{fold, listed, quoted};
 use thetabox::tables::{Table, TableRow};
 use thetabox::{Error, Result};
 
-use crate::essay::scale::levels;
 use crate::headings::{self, QUESTION};
+use crate::math::levels;
 
 /// A heading with one of these words describes the writer, the sitting or the marking.
 #[rustfmt::skip]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::edit::{Edit, Operation};
 use super::kana::{Script, is_particle, look_alikes, shifts_emphasis};
 use super::language::Language;
 use super::line::Line;
@@ -21,70 +22,6 @@ const LEAST_PROMISE: f32 = -0.7;
 /// A sentence gets a closer look at one edit for this many characters, and at a few more.
 const CHARACTERS_PER_EDIT: usize = 6;
 const SPARE_EDITS: usize = 4;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operation {
-    Insert,
-    Delete,
-    Undouble,
-    Swap,
-    Replace,
-    ReplaceParticle,
-    ReplaceLookAlike,
-    Respell,
-}
-
-impl Operation {
-    pub const COUNT: usize = Self::Respell as usize + 1;
-
-    /// The gain, in nats, that such an edit often has by chance. Any deletion leaves less to be surprised at.
-    fn handicap(self, removed: usize) -> f32 {
-        match self {
-            Self::Insert | Self::Undouble => -0.5,
-            Self::ReplaceParticle | Self::ReplaceLookAlike => 2.0,
-            Self::Swap | Self::Respell => 3.0,
-            Self::Replace => 4.5,
-            Self::Delete => 3.5 * removed as f32,
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Edit {
-    pub operation: Operation,
-    pub range: Range<usize>,
-    pub replacement: Vec<char>,
-}
-
-impl Edit {
-    /// The slip of one kana, or of two in their order, by which `meant` was `typed` at `offset` in a text.
-    pub fn between(typed: &[char], meant: &[char], offset: usize) -> Option<Self> {
-        let same = |(one, other): &(&char, &char)| one == other;
-        let start = typed.iter().zip(meant).take_while(same).count();
-        let tail = typed[start..].iter().rev().zip(meant[start..].iter().rev()).take_while(same).count();
-        let (removed, replacement) = (&typed[start..typed.len() - tail], &meant[start..meant.len() - tail]);
-        let operation = match (removed, replacement) {
-            ([], [_]) => Operation::Insert,
-            ([_], []) if typed[..start].ends_with(removed) => Operation::Undouble,
-            ([_], []) => Operation::Delete,
-            (&[old], &[new]) if look_alikes(old).contains(&new) => Operation::ReplaceLookAlike,
-            ([_], [_]) => Operation::Replace,
-            ([a, b], [c, d]) if (a, b) == (d, c) => Operation::Swap,
-            _ => return None,
-        };
-        let range = offset + start..offset + start + removed.len();
-        Some(Self { operation, range, replacement: replacement.to_vec() })
-    }
-
-    pub fn apply(&self, text: &[char]) -> Vec<char> {
-        [&text[..self.range.start], &self.replacement, &text[self.range.end..]].concat()
-    }
-
-    /// The characters between this edit and `range`.
-    pub fn distance(&self, range: &Range<usize>) -> usize {
-        self.range.start.saturating_sub(range.end).max(range.start.saturating_sub(self.range.end))
-    }
-}
 
 struct Search<'a> {
     line: &'a Line,

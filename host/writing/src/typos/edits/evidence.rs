@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::candidates::{Edit, Operation, propose};
+use super::candidates::propose;
+use super::edit::{Edit, Operation};
 use super::kana::{Script, one_key_apart, plainest_spelling};
 use super::language::{Language, letters};
 use super::line::{FOREIGN, Line};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::candidates::Edit;
+use super::edit::Edit;
 use super::kana::Script;
 use super::words::{Role, Word, hash};
 use crate::typos::packed::Packed;

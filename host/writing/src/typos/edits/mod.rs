@@ -6,6 +6,7 @@
 mod candidates;
 mod counts;
 mod disguise;
+mod edit;
 mod evidence;
 mod gaps;
 mod homophones;
@@ -26,7 +27,7 @@ use thetabox::{Progress, Result};
 
 use super::{Corpus, Finding, Kind};
 use crate::japanese::{Dictionary, Splitter};
-use candidates::{Edit, Operation};
+use edit::{Edit, Operation};
 use evidence::{Candidate, examine};
 pub(super) use homophones::SpellingCounts;
 use kana::Script;
@@ -51,7 +52,8 @@ pub(super) struct Detector {
 
 impl Detector {
     pub fn train(corpus: &Corpus, dictionary: &Dictionary, seed: u64, progress: Progress) -> Result<Self> {
-        train::train(corpus, dictionary, seed, progress)
+        let (language, ranker, caution) = train::train(corpus, dictionary, seed, progress)?;
+        Ok(Self { language, ranker, caution, threshold: 0.5 })
     }
 
     pub fn is_consistent(&self) -> bool {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use thetabox_numeric::adam::Adam;
 use thetabox_numeric::random::{Generator, normal};
 
-use super::candidates::{Edit, Operation};
+use super::edit::{Edit, Operation};
 use super::kana::Script;
 use crate::math::{add_scaled, dot};
 

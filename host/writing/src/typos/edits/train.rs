@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use thetabox::{Progress, Result};
 use thetabox_numeric::random::{Generator, generator};
 
-use super::Detector;
 use super::disguise::{Nouns, with_hiragana, with_latin};
 use super::evidence::{Candidate, examine};
 use super::language::{Language, LanguageCounts, Split};
@@ -46,12 +45,13 @@ const CAUTION: f32 = 1.0;
 /// A corpus of fewer characters shows the ranker too little of what is sound, and calls for more caution.
 const ENOUGH: usize = 200_000;
 
+/// The language's models, the ranker, and the caution to subtract from its log-odds.
 pub(super) fn train(
     corpus: &Corpus,
     dictionary: &Dictionary,
     seed: u64,
     progress: Progress,
-) -> Result<Detector> {
+) -> Result<(Language, Ranker, f32)> {
     let generator = &mut generator(seed, 0);
     let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
     let task = progress.task("Learning from injected typos", None);
@@ -71,7 +71,7 @@ pub(super) fn train(
     }
     let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator));
     let shortfall = (ENOUGH as f32 / counts.characters().max(1) as f32).max(1.0);
-    Ok(Detector { language, ranker, caution: CAUTION + shortfall.sqrt().ln(), threshold: 0.5 })
+    Ok((language, ranker, CAUTION + shortfall.sqrt().ln()))
 }
 
 /// Does `work` on each item, with random choices that do not depend on which thread does it.
