@@ -1,15 +1,12 @@
-//! Getting encoders, and using them offline.
+//! Encoders in folders, and the cache of their vectors.
 
 #[path = "../../host/writing/src/encoder/tiny.rs"]
 mod tiny;
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
+use std::fs;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
-use std::{fs, mem, thread};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -24,122 +21,6 @@ fn replace_in(scratch: &Scratch, file: &str, old: &str, new: &str) {
     let text = String::from_utf8(scratch.read(file)).unwrap();
     assert!(text.contains(old), "no {old} in {text}");
     scratch.write(file, text.replace(old, new));
-}
-
-/// A stand-in for the hub on this computer. It serves `hub/OWNER/MODEL` from a scratch folder, and
-/// breaks off half way through a file that has a `.cut` file beside it.
-struct Hub {
-    scratch: Scratch,
-    address: String,
-    requests: Arc<Mutex<Vec<String>>>,
-}
-
-impl Hub {
-    fn start() -> Self {
-        let (scratch, listener) = (Scratch::writing(), TcpListener::bind("127.0.0.1:0").unwrap());
-        let (address, requests) = (format!("http://{}", listener.local_addr().unwrap()), Arc::default());
-        let (root, log) = (scratch.path("hub"), Arc::clone(&requests));
-        thread::spawn(move || Self::serve(&listener, root, &log));
-        Self { scratch, address, requests }
-    }
-
-    fn serve(listener: &TcpListener, root: PathBuf, log: &Mutex<Vec<String>>) {
-        for mut stream in listener.incoming().flatten() {
-            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
-            let head: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-            let request: Vec<&str> = head[0].split(' ').collect();
-            let file = request[1][1..].replace("/resolve/main", "").replace("/resolve/abc", "");
-            log.lock().unwrap().push(file.clone());
-            let (status, body) = fs::read(root.join(&file)).map_or((404, Vec::new()), |body| (200, body));
-            let length = body.len();
-            write!(stream, "HTTP/1.1 {status} -\r\nconnection: close\r\ncontent-length: {length}\r\n")
-                .unwrap();
-            let reply = match request[0] {
-                "HEAD" => b"x-repo-commit: abc\r\n\r\n".to_vec(),
-                _ if root.join(file + ".cut").exists() => [b"\r\n", &body[..length / 2]].concat(),
-                _ => [b"\r\n", &body[..]].concat(),
-            };
-            // The client may have hung up on a refusal.
-            stream.write_all(&reply).ok();
-        }
-    }
-
-    /// Whether `setup` succeeds, what it says, and the files that it asks the hub for.
-    fn setup(&self, name: &str, offline: &str) -> (bool, String, Vec<String>) {
-        let mut command = self.scratch.command(&format!("setup --encoder {name}"));
-        command
-            .env_clear()
-            .env("HOME", self.scratch.path("home"))
-            .env("HF_HOME", self.scratch.path("models"));
-        let output =
-            command.env("HF_ENDPOINT", &self.address).env("HF_HUB_OFFLINE", offline).output().unwrap();
-        let mut requests = mem::take(&mut *self.requests.lock().unwrap());
-        requests.dedup();
-        (output.status.success(), String::from_utf8(output.stderr).unwrap(), requests)
-    }
-}
-
-#[test]
-fn a_hub_model_is_downloaded_once_and_then_used_with_no_network() {
-    let hub = Hub::start();
-    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
-    let (ready, message, requests) = hub.setup("school/tiny", "1");
-    assert!(!ready && requests.is_empty(), "{requests:?}");
-    assert!(message.contains("`thetabox-writing setup --encoder school/tiny`"), "{message}");
-
-    let (ready, message, requests) = hub.setup("school/tiny", "0");
-    assert!(ready && requests.len() == 3, "{message}{requests:?}");
-    assert!(hub.scratch.path("models/hub/models--school--tiny/snapshots/abc/model.safetensors").is_file());
-    assert_eq!(hub.setup("school/tiny", "0"), (true, message.clone(), Vec::new()));
-
-    let fingerprint = message.rsplit(' ').next().unwrap();
-    assert!(hub.setup("hub/school/tiny", "0").1.ends_with(fingerprint));
-}
-
-#[test]
-fn a_download_that_fails_part_way_says_what_to_run_and_can_be_finished() {
-    let hub = Hub::start();
-    tiny_encoder(&hub.scratch, "hub/school/tiny", 1);
-    hub.scratch.write("hub/school/tiny/model.safetensors.cut", "");
-    for name in ["school/tiny", "school/unknown"] {
-        let (ready, message, _) = hub.setup(name, "0");
-        assert!(!ready && message.contains(&format!("setup --encoder {name}")), "{message}");
-    }
-    fs::remove_file(hub.scratch.path("hub/school/tiny/model.safetensors.cut")).unwrap();
-    let (ready, message, requests) = hub.setup("school/tiny", "0");
-    assert!(ready, "{message}");
-    assert_eq!(requests, ["school/tiny/config.json", "school/tiny/model.safetensors"]);
-}
-
-#[test]
-fn a_mistyped_folder_is_not_sent_to_the_hub() {
-    let hub = Hub::start();
-    tiny_encoder(&hub.scratch, "encoders/tiny", 1);
-    for name in [
-        "encoders/tinny",
-        "tinny",
-        "./tinny",
-        "../tinny",
-        "/tinny",
-        "~/tinny",
-        "a/b/c",
-        "a/",
-        "C:\\a",
-        "学校/a",
-    ] {
-        let (ready, message, requests) = hub.setup(name, "0");
-        assert!(!ready && requests.is_empty() && message.contains("no encoder folder"), "{name}: {message}");
-    }
-}
-
-#[test]
-fn another_architecture_is_refused_by_name_before_its_weights_are_fetched() {
-    let hub = Hub::start();
-    tiny_encoder(&hub.scratch, "hub/school/other", 1);
-    hub.scratch.write("hub/school/other/config.json", r#"{"model_type": "gpt2"}"#);
-    let (ready, message, requests) = hub.setup("school/other", "0");
-    assert!(!ready && message.contains("\"gpt2\" is not supported"), "{message}");
-    assert_eq!(requests, ["school/other/config.json"]);
 }
 
 #[test]

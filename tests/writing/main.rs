@@ -7,5 +7,6 @@ mod detector;
 mod encoder;
 mod essay;
 mod exam_loop;
+mod hub;
 mod style;
 mod typos;

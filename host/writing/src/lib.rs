@@ -14,6 +14,7 @@ pub mod japanese;
 pub mod typos;
 
 mod characters;
+mod download;
 mod headings;
 mod math;
 mod model_file;

@@ -49,8 +49,7 @@ fn could_be_on_hub(name: &str) -> bool {
 }
 
 fn cached(name: &str) -> Option<PathBuf> {
-    let folder = hub::cache().model(name.to_owned()).get(CONFIG)?.parent()?.to_owned();
-    FILES.iter().all(|file| folder.join(file).is_file()).then_some(folder)
+    hub::cached(name).filter(|folder| FILES.iter().all(|file| folder.join(file).is_file()))
 }
 
 fn download(name: &str) -> Result<PathBuf> {

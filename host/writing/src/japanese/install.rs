@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
@@ -13,9 +12,9 @@ use thetabox::{Error, Result, read_file};
 use vibrato::SystemDictionaryBuilder;
 
 use super::{Dictionary, as_jis};
+use crate::download;
 
 const ARCHIVE_SHA256: &str = "b62f527d881c504576baed9c6ef6561554658b175ce6ae0096a60307e49e3523";
-const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 /// The era began after the dictionary's last release. It connects as 平成 does.
 const REIWA: &str = "令和,1288,1288,5904,名詞,固有名詞,一般,*,*,*,令和,レイワ,レイワ\n";
 
@@ -56,14 +55,9 @@ fn download() -> Result<Vec<u8>> {
             Dictionary::ARCHIVE_URL
         ))
     };
-    let response = ureq::builder()
-        .timeout_read(LONGEST_SILENCE)
-        .build()
-        .get(Dictionary::ARCHIVE_URL)
-        .call()
-        .map_err(|cause| failed(&cause))?;
+    let reply = download::agent().get(Dictionary::ARCHIVE_URL).call().map_err(|cause| failed(&cause))?;
     let mut archive = Vec::new();
-    response.into_reader().read_to_end(&mut archive).map_err(|cause| failed(&cause))?;
+    reply.into_body().into_reader().read_to_end(&mut archive).map_err(|cause| failed(&cause))?;
     let digest = HEXLOWER.encode(&Sha256::digest(&archive));
     if digest == ARCHIVE_SHA256 { Ok(archive) } else { Err(failed(&"its checksum is wrong")) }
 }
