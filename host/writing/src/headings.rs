@@ -1,4 +1,4 @@
-//! The headings that every tool knows in a table of written answers. The first of each list is the manual's.
+//! The headings that every tool knows in a table of written answers. The first of each list is the one that the manual uses.
 
 use thetabox::tables::Table;
 use thetabox::{Error, Result};

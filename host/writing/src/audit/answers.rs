@@ -92,7 +92,7 @@ impl Answers {
         Ok(())
     }
 
-    /// The ids that have two answers to one question. A row that was pasted twice lends its own mark support.
+    /// The ids that have two answers to one question. A row that was pasted twice would support its own mark.
     pub fn repeated_ids(&self) -> Vec<&str> {
         let ids = self.questions.iter().enumerate().flat_map(|(position, question)| {
             question.answers.iter().map(move |answer| (position, answer.id.as_str()))

@@ -54,7 +54,7 @@ impl Features {
         })
     }
 
-    /// Neighbouring words, the start and the end among them.
+    /// Pairs of neighbouring words. The answer's start and end count as words.
     pub fn phrases(answers: &[&[u32]]) -> Self {
         Self::new(answers, |terms, keys| {
             let (terms, edge) = (terms.iter().copied(), [u32::MAX]);

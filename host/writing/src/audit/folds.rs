@@ -6,7 +6,7 @@ use thetabox_numeric::random::generator;
 pub(super) const FOLDS: usize = 4;
 
 /// Deals answers to folds at random, with each grade spread evenly.
-pub(super) fn deal(grades: &[usize], seed: u64) -> Vec<usize> {
+pub(super) fn assign_folds(grades: &[usize], seed: u64) -> Vec<usize> {
     let mut order: Vec<_> = (0..grades.len()).collect();
     order.shuffle(&mut generator(seed, 0));
     order.sort_by_key(|&answer| grades[answer]);

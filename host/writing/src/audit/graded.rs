@@ -7,7 +7,7 @@ const MOST_GRADES: usize = 11;
 
 pub(super) struct Graded<'a> {
     pub question: &'a Question,
-    /// Where each answer stands in the question.
+    /// Each answer's position in the question's `answers`.
     pub positions: Vec<usize>,
     pub texts: Vec<&'a str>,
     pub grades: Vec<usize>,

@@ -1,7 +1,7 @@
 //! The plain baseline: logistic regression on character and word n-grams, ranked by |mark − p|.
 
 use super::features::Features;
-use super::folds::{FOLDS, deal};
+use super::folds::{FOLDS, assign_folds};
 use super::graded::{Graded, Verdict};
 use super::logistic::{ROW_NORM, Regression};
 use super::words::{plain, terms};
@@ -24,7 +24,7 @@ pub(super) fn verdicts(graded: &Graded<'_>, seed: u64) -> Vec<Verdict> {
         features: &features,
         row_scales: &(0..texts.len()).map(|row| ROW_NORM / norm(row)).collect::<Vec<_>>(),
         column_scales: &weights.iter().map(|&weight| [weight; FOLDS]).collect::<Vec<_>>(),
-        folds: &deal(&graded.grades, seed),
+        folds: &assign_folds(&graded.grades, seed),
         slip_rate: 0.0,
         steps: STEPS,
     };

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use thetabox::shared::fold;
 
 /// Punctuation that does not change what an answer says. Operators and brackets do.
-const IDLE_PUNCTUATION: &str = ".,;:!?'\"`‘’“”…、。・「」『』";
+const IGNORED_PUNCTUATION: &str = ".,;:!?'\"`‘’“”…、。・「」『』";
 const NUMBER_WORDS: [&str; 11] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 const DIGITS: [&str; 11] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10"];
@@ -28,15 +28,16 @@ pub(super) fn plain(text: &str) -> String {
     let (mut words, mut last) = (String::with_capacity(2 * text.len()), None);
     for (index, &letter) in letters.iter().enumerate() {
         let (before, after) = (index.checked_sub(1).map(|before| letters[before]), letters.get(index + 1));
-        let inside_word = before.is_some_and(is_spelling) && after.copied().is_some_and(is_spelling);
+        let inside_word =
+            before.is_some_and(is_in_spaced_script) && after.copied().is_some_and(is_in_spaced_script);
         let leads_digit = after.is_some_and(char::is_ascii_digit);
         let run = match letter {
             '\'' | '’' | '"' if inside_word => continue,
             '0'..='9' => Run::Digits,
             '.' | ',' | ':' if leads_digit && last == Some(Run::Digits) => Run::Digits,
             '.' if leads_digit && last != Some(Run::Letters) => Run::Digits,
-            _ if is_spelling(letter) => Run::Letters,
-            _ if letter.is_whitespace() || IDLE_PUNCTUATION.contains(letter) => {
+            _ if is_in_spaced_script(letter) => Run::Letters,
+            _ if letter.is_whitespace() || IGNORED_PUNCTUATION.contains(letter) => {
                 last = None;
                 continue;
             }
@@ -59,7 +60,7 @@ enum Run {
 }
 
 /// Whether a letter belongs to a script that puts spaces between words.
-fn is_spelling(letter: char) -> bool {
+fn is_in_spaced_script(letter: char) -> bool {
     letter.is_alphabetic()
         && !matches!(letter, '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..)
 }
@@ -89,9 +90,9 @@ pub(super) fn terms(answers: &[&str]) -> Vec<Vec<u32>> {
         .collect()
 }
 
-/// The far commoner word that `word` is a slip of the pen from, or else itself.
+/// The far commoner word of which `word` is a misspelling, or else `word` itself.
 fn mended<'a>(word: &'a str, count: usize, uses: &IndexMap<&'a str, usize, RandomState>) -> &'a str {
-    if count > MISSPELLING_USES || !(4..40).contains(&word.len()) || !word.starts_with(is_spelling) {
+    if count > MISSPELLING_USES || !(4..40).contains(&word.len()) || !word.starts_with(is_in_spaced_script) {
         return word;
     }
     let common = uses.iter().take(COMMON_WORDS).take_while(|&(_, &uses)| uses >= 4 * count);

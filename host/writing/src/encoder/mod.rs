@@ -101,7 +101,7 @@ impl Encoder {
         self.last_layer(texts, progress, |states| self.mean_row(&floats(&states)))
     }
 
-    /// The last layer for each short text, as `[tokens, width]`. The opening and closing marks count as tokens.
+    /// The last layer for each short text, as `[tokens, width]`. The special tokens at its ends are among them.
     pub(crate) fn token_vectors(&self, texts: &[&str], progress: Progress) -> Result<Vec<Tensor>> {
         self.last_layer(texts, progress, |states| states)
     }

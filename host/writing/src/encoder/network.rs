@@ -98,7 +98,7 @@ impl Layer {
         self.feed_forward(states, &self.attend(states, lengths, pass)?, pass)
     }
 
-    /// The output for the opening token of one sequence, at a third of the cost of them all.
+    /// The output for the opening token of one sequence, at a third of the cost of every token's.
     pub fn forward_opening(&self, states: &Tensor, pass: &mut Pass) -> Result<Tensor> {
         let attended = self.attend(states, &[states.dim(0)?], pass)?;
         self.feed_forward(&pass.rows(states, [0])?, &pass.rows(&attended, [0])?, pass)

@@ -38,7 +38,7 @@ impl Pass {
         Self(Some(Training { dropout, seeds: Generator::seed_from_u64(seed), steps: Vec::new() }))
     }
 
-    /// Given the gradient of `output`, that of each tensor which it came from and which no step made.
+    /// Sends the `gradient` of `output` back, and returns the gradients of the weights and other inputs.
     pub fn gradients(self, output: &Tensor, gradient: Tensor) -> Result<HashMap<TensorId, Tensor>> {
         let mut gradients = HashMap::from([(output.id(), gradient)]);
         for step in self.0.into_iter().flat_map(|training| training.steps).rev() {
@@ -116,7 +116,7 @@ impl Pass {
     }
 }
 
-/// On this thread alone.
+/// Adds two tensors on this thread, where candle would use its own pool.
 fn sum(left: &Tensor, right: &Tensor) -> Result<Tensor> {
     let sums = floats(left).iter().zip(&*floats(right)).map(|(left, right)| left + right).collect();
     Tensor::from_vec(sums, left.shape(), &Device::Cpu)

@@ -15,7 +15,7 @@ fn assert_near(found: &[f32], expected: &[f32]) {
     assert!(near, "{found:?} is not {expected:?}");
 }
 
-/// Places on both sides of a kernel's sixteen lanes.
+/// Four values of a vector, from both sides of the end of a kernel's first sixteen lanes.
 fn sampled(vector: &[f32]) -> [f32; 4] {
     [0, 1, 16, 23].map(|place| vector[place])
 }

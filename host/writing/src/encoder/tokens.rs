@@ -3,7 +3,7 @@
 use tokenizers::{Encoding, PostProcessor, Result, Token, Tokenizer};
 use unicode_normalization::UnicodeNormalization;
 
-/// Token ids, with the marks that open, part and close them.
+/// Token ids, with the special tokens such as `[CLS]` and `[SEP]`.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Sequence {
     pub tokens: Vec<u32>,
@@ -25,7 +25,7 @@ impl Splitter {
         let mut tokenizer = Tokenizer::from_bytes(json)?;
         // Many files ask to cut text at 128 tokens, or to pad it.
         tokenizer.with_padding(None).with_truncation(None)?;
-        // An examinee who writes "[SEP]" has written five characters.
+        // "[SEP]" in an examinee's text is five ordinary characters, and not the special token.
         tokenizer.set_encode_special_tokens(true);
         let splitter = Self(tokenizer);
         if splitter.marks(false) == 0 {

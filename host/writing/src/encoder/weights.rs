@@ -9,7 +9,7 @@ use thetabox::{Error, Result};
 
 use super::network::{Dense, Embeddings, Layer, Network, Norm};
 
-/// DistilBERT has its own name for most settings.
+/// The settings of `config.json`. DistilBERT has its own name for most of them.
 #[derive(Debug, Deserialize)]
 pub(super) struct Config {
     model_type: String,
@@ -62,7 +62,7 @@ const DISTILBERT: Names = Names {
     output_norm: "output_layer_norm",
 };
 
-/// Room for a prompt, an essay and their marks.
+/// A model with fewer positions has no room for a prompt, an essay and the special tokens.
 const FEWEST_POSITIONS: usize = 16;
 
 impl Config {

@@ -9,7 +9,7 @@ use thetabox_numeric::random::generator;
 use super::evaluation::{Evaluation, HeldOut, TraitResult};
 use super::reading::Reading;
 use super::score::tally;
-use super::train::Lesson;
+use super::train::TrainingSet;
 use super::{Agreement, Essay, Essays, Options, Scored, Scoring, Tools};
 
 /// How to split the essays.
@@ -47,14 +47,19 @@ pub fn evaluate(
         chosen.truncate(sample);
         chosen.sort_by_key(|pair| pair.0);
     }
-    let lesson =
-        Lesson::new(&essays.traits, chosen.into_iter().map(|pair| pair.1), options.method, tools, progress)?;
-    let folds = deal(&lesson.readings, plan)?;
+    let set = TrainingSet::new(
+        &essays.traits,
+        chosen.into_iter().map(|pair| pair.1),
+        options.method,
+        tools,
+        progress,
+    )?;
+    let folds = assign_folds(&set.readings, plan)?;
     let run = plan.only_folds.map_or(plan.folds, |only| only.clamp(1, plan.folds));
     let mut results: Vec<Option<Scored>> = vec![None; folds.len()];
     for fold in 0..run {
-        let (tested, taught): (Vec<usize>, Vec<usize>) = (0..folds.len()).partition(|&at| folds[at] == fold);
-        let readings = |essays: &[usize]| essays.iter().map(|&at| &lesson.readings[at]).collect::<Vec<_>>();
+        let (tested, trained): (Vec<usize>, Vec<usize>) = (0..folds.len()).partition(|&at| folds[at] == fold);
+        let readings = |essays: &[usize]| essays.iter().map(|&at| &set.readings[at]).collect::<Vec<_>>();
         let mut options = options.clone();
         options
             .fine_tuning
@@ -62,17 +67,17 @@ pub fn evaluate(
             .iter_mut()
             .for_each(|folder| folder.push(format!("fold-{}", fold + 1)));
         let model =
-            lesson.teach(&readings(&taught), &options, tools, progress).map_err(|error| match error {
+            set.train(&readings(&trained), &options, tools, progress).map_err(|error| match error {
                 Error::Refused(fault) => {
                     Error::Refused(format!("with one of {} folds held out, {fault}", plan.folds))
                 }
                 other => other,
             })?;
         let scoring = Scoring { score_referred: true, ..Scoring::default() };
-        let scored = model.judge(&readings(&tested), scoring, tools, progress)?;
+        let scored = model.score_readings(&readings(&tested), scoring, tools, progress)?;
         tested.into_iter().zip(scored).for_each(|(at, scored)| results[at] = Some(scored));
     }
-    let results = lesson.readings.iter().zip(folds).zip(results);
+    let results = set.readings.iter().zip(folds).zip(results);
     let held_out = results.filter_map(|((reading, fold), scored)| {
         let (Essay { id, question, scores, .. }, Scored { scores: model, referral, .. }) =
             (reading.essay, scored?);
@@ -102,17 +107,17 @@ pub fn evaluate(
         referred: held_out.iter().filter(|essay| essay.referral.is_some()).count(),
         referrals: tally(held_out.iter().map(|essay| essay.referral)),
         traits,
-        notes: lesson.notes,
+        notes: set.notes,
         trait_names: essays.traits.clone(),
         held_out,
     })
 }
 
 /// Each essay's fold. Copies of one text share a fold, or the model would be tested on what it had learnt.
-fn deal(readings: &[Reading<'_>], plan: &Plan) -> Result<Vec<usize>> {
+fn assign_folds(readings: &[Reading<'_>], plan: &Plan) -> Result<Vec<usize>> {
     let mut order: Vec<_> = readings.iter().collect();
     order.shuffle(&mut generator(plan.seed, 1));
-    // Dealing in this order spreads each question, and each partly scored trait, evenly.
+    // Assigning folds in this order spreads each question, and each partly scored trait, evenly.
     order.sort_by_cached_key(|reading| {
         (&reading.essay.question, reading.essay.scores.iter().map(Option::is_some).collect::<Vec<_>>())
     });

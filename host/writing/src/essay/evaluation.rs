@@ -48,7 +48,7 @@ pub struct Evaluation {
 pub struct TraitResult {
     /// The trait.
     pub name: String,
-    /// The question, or nothing.
+    /// The question; empty if the table names none.
     pub question: String,
     /// The agreement over all its held-out essays.
     #[serde(flatten)]

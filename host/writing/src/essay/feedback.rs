@@ -47,23 +47,23 @@ impl Influence {
 /// Among features that overlap, one may get a weight of the opposite sign. That is sound arithmetic and bad advice, so
 /// feedback never names such a feature.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Leanings(Vec<Vec<f32>>);
+pub(super) struct Correlations(Vec<Vec<f32>>);
 
-impl Leanings {
+impl Correlations {
     pub fn fit(rows: &[impl AsRef<[f32]>], targets: &[&Column]) -> Self {
         let standardiser = Standardiser::fit(rows);
         let rows: Vec<Vec<f32>> = rows.iter().map(|row| standardiser.apply(row.as_ref()).collect()).collect();
         let of_trait = |target: &&Column| {
             let (mut sums, count) = (vec![0.0; standardiser.width()], scored(target).count() as f32);
             scored(target).for_each(|(at, score)| add_scaled(&mut sums, score / count, &rows[at]));
-            // Within two standard errors of nothing, it may be chance.
+            // A correlation within two standard errors of zero may be chance, and counts as zero.
             sums.iter().map(|&sum| if sum.abs() * count.sqrt() > 2.0 { sum } else { 0.0 }).collect()
         };
         Self(targets.iter().map(of_trait).collect())
     }
 
-    pub fn is_whole(&self, features: usize, traits: usize) -> bool {
-        self.0.len() == traits && self.0.iter().all(|leanings| leanings.len() == features)
+    pub fn is_consistent(&self, features: usize, traits: usize) -> bool {
+        self.0.len() == traits && self.0.iter().all(|correlations| correlations.len() == features)
     }
 
     /// `place` is the positions of the feature and the trait, and `value` is centred.

@@ -9,7 +9,7 @@ use thetabox::Progress;
 use super::features::measures::{MISSPELLINGS, measure};
 use super::features::spelling::is_misspelt;
 use super::features::{Aspect, Standardiser};
-use super::feedback::{Influence, Leanings};
+use super::feedback::{Correlations, Influence};
 use super::fit::ridge::{Fit, Problem, SHARD};
 use super::fit::{Row, least_squares, weighted};
 use super::reading::Reading;
@@ -26,15 +26,15 @@ const FAMILIES: [(Family, f32, Aspect); 3] = [
     (Family::Words, 0.3, Aspect::Phrases),
     (Family::Shapes, 0.4, Aspect::Patterns),
 ];
-/// That of the encoder's whole vector.
+/// The prior variance that the encoder's whole vector adds.
 const ENCODER_VARIANCE: f32 = 0.3;
 /// No input counts for more than this many standard deviations, so no trick can run away with a score.
-const REACH: f32 = 3.0;
-/// How many essays' worth of evidence it takes for a trait to borrow from the others.
-const INDEPENDENCE: f64 = 10.0;
+const MOST_SDS: f32 = 3.0;
+/// The ridge penalty on what a trait borrows from the others, in essays' worth of evidence.
+const BORROWING_PENALTY: f64 = 10.0;
 /// An n-gram in this share of the essays is multiplied faster in a dense matrix.
 const COMMON: f32 = 0.07;
-/// The essays that stand for the typical one in feedback.
+/// Feedback compares an essay with the mean of this many training essays.
 const TYPICAL_SAMPLE: usize = 400;
 const QUOTES: usize = 3;
 
@@ -46,7 +46,7 @@ pub(super) struct Joint {
     weights: Vec<f32>,
     /// What each kind of n-gram adds to each trait in a typical essay.
     typical: [Vec<f32>; 3],
-    leanings: Leanings,
+    correlations: Correlations,
 }
 
 fn values(reading: &Reading<'_>, vocabulary: &Vocabulary) -> Vec<f32> {
@@ -80,7 +80,7 @@ impl Joint {
             vector: Standardiser::fit(&readings.iter().map(|reading| &reading.vector).collect::<Vec<_>>()),
             weights: Vec::new(),
             typical: Default::default(),
-            leanings: Leanings::fit(&values, targets),
+            correlations: Correlations::fit(&values, targets),
         };
         let rows = &|essays: &[usize]| {
             with_counters(essays, vocabulary, |&at, counters| {
@@ -107,13 +107,13 @@ impl Joint {
         (model, fit.held_out)
     }
 
-    pub fn is_whole(&self, vocabulary: &Vocabulary, traits: usize) -> bool {
+    pub fn is_consistent(&self, vocabulary: &Vocabulary, traits: usize) -> bool {
         let blank = Document::default();
         let features = measure(&blank, 0.0, vocabulary.others(&blank)).len();
         self.features.width() == features
             && self.weights.len() == (self.dense_width() + vocabulary.len()) * traits
             && self.typical.iter().all(|typical| typical.len() == traits)
-            && self.leanings.is_whole(features, traits)
+            && self.correlations.is_consistent(features, traits)
     }
 
     fn dense_width(&self) -> usize {
@@ -122,9 +122,10 @@ impl Joint {
 
     fn dense(&self, reading: &Reading<'_>, values: &[f32]) -> Vec<f32> {
         let vector_scale = (ENCODER_VARIANCE / self.vector.width() as f32).sqrt();
-        let features = self.features.apply(values).map(|value| FEATURE_SCALE * value.clamp(-REACH, REACH));
+        let features =
+            self.features.apply(values).map(|value| FEATURE_SCALE * value.clamp(-MOST_SDS, MOST_SDS));
         let vector =
-            self.vector.apply(&reading.vector).map(|value| vector_scale * value.clamp(-REACH, REACH));
+            self.vector.apply(&reading.vector).map(|value| vector_scale * value.clamp(-MOST_SDS, MOST_SDS));
         [1.0].into_iter().chain(features).chain(vector).collect()
     }
 
@@ -189,7 +190,7 @@ impl Joint {
                 let mut influences = Vec::new();
                 for (at, &feature) in features.iter().enumerate() {
                     let mut influence =
-                        self.leanings.influence(feature, (at, position), dense[at + 1], effect(at + 1));
+                        self.correlations.influence(feature, (at, position), dense[at + 1], effect(at + 1));
                     if influence.cause == Some(MISSPELLINGS) {
                         influence.examples = misspelt.iter().take(2 * QUOTES).cloned().collect();
                     }
@@ -244,7 +245,7 @@ fn borrow_between_traits(fit: &mut Fit, targets: &[&Column]) {
         let errors =
             scored(target).map(|(at, score)| (&fit.held_out[at][..], score - fit.held_out[at][position]));
         let (outputs, errors): (Vec<_>, Vec<_>) = errors.unzip();
-        let mut blend = least_squares::solve(&outputs, &errors, INDEPENDENCE);
+        let mut blend = least_squares::solve(&outputs, &errors, BORROWING_PENALTY);
         blend[position] += 1.0;
         blend
     };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Method;
 use super::features::{Standardiser, paper};
-use super::feedback::{Influence, Leanings};
+use super::feedback::{Correlations, Influence};
 use super::fit::{least_squares, support_vectors};
 use super::reading::Reading;
 use super::targets::{Column, scored};
@@ -15,7 +15,7 @@ use crate::math::dot;
 /// Folds within the training essays, which choose the SVR's cost and tune the cut points.
 const INNER_FOLDS: usize = 5;
 const COSTS: [f32; 3] = [0.003, 0.03, 0.3];
-/// Only enough to part features that repeat each other.
+/// A ridge penalty just large enough to give collinear features a solution.
 const VANISHING_PENALTY: f64 = 1e-7;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -23,26 +23,26 @@ pub(super) struct Linear {
     features: Standardiser,
     /// For each trait, the intercept and then each feature's weight.
     weights: Vec<Vec<f32>>,
-    leanings: Leanings,
+    correlations: Correlations,
 }
 
 impl Linear {
     /// Also gives each scored essay's outputs from the inner folds that held it out.
     pub fn train(readings: &[&Reading<'_>], targets: &[&Column], method: Method) -> (Self, Vec<Vec<f32>>) {
         let values: Vec<_> = readings.iter().map(|reading| &reading.vector).collect();
-        let (features, leanings) = (Standardiser::fit(&values), Leanings::fit(&values, targets));
-        let model = Self { features, weights: Vec::new(), leanings };
+        let (features, correlations) = (Standardiser::fit(&values), Correlations::fit(&values, targets));
+        let model = Self { features, weights: Vec::new(), correlations };
         let rows: Vec<_> = readings.iter().map(|reading| model.row(reading)).collect();
         let fits: Vec<_> = targets.par_iter().map(|target| fit(&rows, target, method)).collect();
         let held_out = (0..rows.len()).map(|at| fits.iter().map(|fit| fit.1[at]).collect()).collect();
         (Self { weights: fits.into_iter().map(|fit| fit.0).collect(), ..model }, held_out)
     }
 
-    pub fn is_whole(&self, traits: usize) -> bool {
+    pub fn is_consistent(&self, traits: usize) -> bool {
         self.features.width() == paper::WIDTH
             && self.weights.len() == traits
             && self.weights.iter().all(|weights| weights.len() == 1 + paper::WIDTH)
-            && self.leanings.is_whole(paper::WIDTH, traits)
+            && self.correlations.is_consistent(paper::WIDTH, traits)
     }
 
     fn row(&self, reading: &Reading<'_>) -> Vec<f32> {
@@ -59,7 +59,7 @@ impl Linear {
         let of_trait = |(position, weights): (usize, &Vec<f32>)| {
             let features = paper::names(language).enumerate().zip(row.iter().zip(weights).skip(1));
             let influences = features.map(|((at, named), (&value, weight))| {
-                self.leanings.influence(named.1, (at, position), value, value * weight)
+                self.correlations.influence(named.1, (at, position), value, value * weight)
             });
             influences.collect()
         };

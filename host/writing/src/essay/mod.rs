@@ -20,12 +20,12 @@
 pub mod fine_tune;
 
 mod agreement;
-mod census;
 mod evaluate;
 mod evaluation;
 mod features;
 mod feedback;
 mod fit;
+mod frequencies;
 mod joint;
 mod linear;
 mod method;

@@ -76,14 +76,14 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (model, _): (Self, _) = model_file::open(ESSAY_MODEL, bytes)?;
         let traits = model.traits.len();
-        let is_whole = match (&model.regression, model.method) {
-            (Regression::Joint(joint), Method::Joint) => joint.is_whole(&model.vocabulary, traits),
-            (Regression::Linear(linear), Method::Linear | Method::Svr) => linear.is_whole(traits),
+        let is_consistent = match (&model.regression, model.method) {
+            (Regression::Joint(joint), Method::Joint) => joint.is_consistent(&model.vocabulary, traits),
+            (Regression::Linear(linear), Method::Linear | Method::Svr) => linear.is_consistent(traits),
             (Regression::FineTuned(_), Method::Bert) => model.encoder.is_some(),
             _ => false,
         };
         let mut scales = model.traits.iter().flat_map(|each| &each.scales);
-        if traits > 0 && is_whole && scales.all(Scale::is_whole) {
+        if traits > 0 && is_consistent && scales.all(Scale::is_consistent) {
             Ok(model)
         } else {
             Err(Error::Refused("the parts of this essay model do not fit together; train it again".into()))

@@ -48,6 +48,7 @@ impl Tools<'_> {
     }
 }
 
+/// An essay, with what was worked out from its text.
 pub(super) struct Reading<'e> {
     pub essay: &'e Essay,
     pub document: Document,
@@ -101,7 +102,7 @@ pub(super) fn language_of(readings: &[Reading<'_>]) -> Result<Language> {
 }
 
 /// Adds what `method` needs from the tools.
-pub(super) fn consult(
+pub(super) fn add_tool_inputs(
     readings: &mut [Reading<'_>],
     method: Method,
     language: Language,
@@ -157,7 +158,7 @@ pub(super) fn consult(
 pub fn paper_features(essays: &[Essay], tools: &Tools<'_>) -> Result<(Vec<&'static str>, Vec<Vec<f32>>)> {
     let mut readings = Reading::all(essays);
     let language = language_of(&readings)?;
-    consult(&mut readings, Method::Linear, language, tools, Progress::Hidden)?;
+    add_tool_inputs(&mut readings, Method::Linear, language, tools, Progress::Hidden)?;
     let rows = readings.into_iter().map(|reading| reading.vector).collect();
     Ok((paper::names(language).map(|named| named.0).collect(), rows))
 }

@@ -5,21 +5,21 @@ use serde::{Deserialize, Serialize};
 use super::agreement::kappa;
 use crate::math::moments;
 
-/// What it costs in QWK to move the cut points from where theory puts them, times the essays, over the squared move.
-const CAUTION: f64 = 150.0;
+/// Moving the cut points from where theory puts them costs this × the squared move ÷ the number of essays, in QWK.
+const MOVE_PENALTY: f64 = 150.0;
 
 /// Outputs that vary less than this are noise, and stretching them would deal out scores at random.
 const LEAST_WIDTH: f64 = 0.15;
 
 /// The scores of one trait, and the cut points between them.
 ///
-/// Regression shrinks towards the mean, and so spares the ends of a scale. The rule with the highest QWK stretches the
+/// Regression shrinks towards the mean, and so seldom gives the ends of a scale. The rule with the highest QWK stretches the
 /// expected score about its mean and takes the nearest score. With more essays, the cuts lean towards those that give
 /// each score as often as the markers did, which reaches both ends even where outputs are skewed. Then they are tuned
 /// together, by one stretch and one shift: a rare score has too few essays to tune its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scale {
-    /// The question that it belongs to, or nothing.
+    /// The question that it belongs to; empty if the table names none.
     pub question: String,
     /// The scores that markers gave, rising.
     levels: Vec<f64>,
@@ -31,7 +31,7 @@ pub(super) struct Scale {
 
 impl Scale {
     /// Tunes the cut points on pairs of a marker's score and an output for an essay that was held out. Also gives
-    /// their QWK before tuning, which tuning has not flattered.
+    /// their QWK before tuning, since the QWK after it would be too high.
     pub fn tune(question: String, levels: Vec<f64>, pairs: &[(f64, f32)]) -> (Self, f64) {
         let (mean, spread) = moments(pairs.iter().map(|pair| pair.0));
         let (centre, width) = moments(pairs.iter().map(|pair| pair.1.into()));
@@ -52,7 +52,7 @@ impl Scale {
             let (stretch, shift) = (0.05 * f64::from(stretch), 0.05 * f64::from(shift));
             let cuts = start.cuts.iter().map(|cut| centre + (cut - centre + shift * width) / (1.0 + stretch));
             let trial = Self { cuts: cuts.collect(), slope: slope * (1.0 + stretch), ..start.clone() };
-            let merit = agreement(&trial) - CAUTION * (stretch * stretch + shift * shift) / count;
+            let merit = agreement(&trial) - MOVE_PENALTY * (stretch * stretch + shift * shift) / count;
             if merit > best.0 {
                 best = (merit, trial);
             }
@@ -60,7 +60,7 @@ impl Scale {
         (best.1, untuned)
     }
 
-    pub fn is_whole(&self) -> bool {
+    pub fn is_consistent(&self) -> bool {
         self.levels.len() == self.cuts.len() + 1
     }
 

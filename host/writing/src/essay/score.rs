@@ -10,7 +10,7 @@ use thetabox::{Error, Progress, Result};
 
 use super::feedback::{Influence, Remark, remarks};
 use super::model::Regression;
-use super::reading::{Reading, consult};
+use super::reading::{Reading, add_tool_inputs};
 use super::{Essay, Essays, Model, Referral, Tools};
 
 /// Feedback is worked out for this many essays at a time, which bounds its memory.
@@ -62,12 +62,12 @@ impl Model {
             ));
         }
         let mut readings = Reading::all(&essays.essays);
-        consult(&mut readings, self.method, self.language(), tools, progress)?;
-        let rows = self.judge(&readings.iter().collect::<Vec<_>>(), scoring, tools, progress)?;
+        add_tool_inputs(&mut readings, self.method, self.language(), tools, progress)?;
+        let rows = self.score_readings(&readings.iter().collect::<Vec<_>>(), scoring, tools, progress)?;
         Ok(Scores { model: self, essays, rows })
     }
 
-    pub(super) fn judge(
+    pub(super) fn score_readings(
         &self,
         readings: &[&Reading<'_>],
         scoring: Scoring,

@@ -7,7 +7,7 @@ use super::fine_tune::{FineTuned, Settings};
 use super::joint::Joint;
 use super::linear::Linear;
 use super::model::{Regression, Trait};
-use super::reading::{Reading, consult, language_of};
+use super::reading::{Reading, add_tool_inputs, language_of};
 use super::scale::Scale;
 use super::screen::Screen;
 use super::targets::{Column, FEWEST_PER_QUESTION, Target};
@@ -29,15 +29,15 @@ pub struct Options {
     pub fine_tuning: Settings,
 }
 
-/// The essays that there is something to learn from, ready for any fold.
-pub(super) struct Lesson<'e> {
+/// The essays that have words and a score, read once for all folds.
+pub(super) struct TrainingSet<'e> {
     pub readings: Vec<Reading<'e>>,
     pub traits: &'e [String],
     pub language: Language,
     pub notes: Vec<String>,
 }
 
-impl<'e> Lesson<'e> {
+impl<'e> TrainingSet<'e> {
     pub fn new(
         traits: &'e [String],
         essays: impl IntoIterator<Item = &'e Essay>,
@@ -61,12 +61,12 @@ impl<'e> Lesson<'e> {
         // Scores that cannot be learnt from are refused before any slow work.
         targets(traits, &readings.iter().collect::<Vec<_>>(), &mut notes)?;
         let language = language_of(&readings)?;
-        consult(&mut readings, method, language, tools, progress)?;
+        add_tool_inputs(&mut readings, method, language, tools, progress)?;
         Ok(Self { readings, traits, language, notes })
     }
 
-    /// Trains on some of the lesson's essays. Nothing of the others enters the model.
-    pub fn teach(
+    /// Trains on some of the set's essays. Nothing of the others enters the model.
+    pub fn train(
         &self,
         readings: &[&Reading<'_>],
         options: &Options,
@@ -123,9 +123,9 @@ impl Model {
         tools: &Tools<'_>,
         progress: Progress,
     ) -> Result<(Self, Vec<String>)> {
-        let lesson = Lesson::new(&essays.traits, &essays.essays, options.method, tools, progress)?;
-        let model = lesson.teach(&lesson.readings.iter().collect::<Vec<_>>(), options, tools, progress)?;
-        Ok((model, lesson.notes))
+        let set = TrainingSet::new(&essays.traits, &essays.essays, options.method, tools, progress)?;
+        let model = set.train(&set.readings.iter().collect::<Vec<_>>(), options, tools, progress)?;
+        Ok((model, set.notes))
     }
 }
 
@@ -147,7 +147,7 @@ fn tune(name: &str, target: Target, output: impl Fn(usize) -> Option<f32>) -> Tr
     Trait { name: name.to_owned(), essays, qwk, scales }
 }
 
-/// The outputs are those of the development essays, and empty for the rest. Each scale has some, from low to high.
+/// Also gives outputs for the development essays, which are drawn from each scale's whole range and not trained on.
 fn fine_tune(
     readings: &[&Reading<'_>],
     targets: &[Target],

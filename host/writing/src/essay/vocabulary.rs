@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::census::Census;
+use super::frequencies::DocumentFrequencies;
 use super::text::{Document, Language, Token, mix};
 
 /// An n-gram is kept if one essay in this many has it, which bounds a model's size.
@@ -56,7 +56,7 @@ impl Family {
     }
 }
 
-/// Nothing that only one essay has is kept.
+/// The n-grams of a model. None that only one essay has is kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub(super) struct Vocabulary {
@@ -95,12 +95,12 @@ impl Vocabulary {
         let essays: Vec<_> = essays.iter().filter(|essay| seen.insert(&essay.text)).collect();
         let least = least_count(essays.len());
         let of_family = |family: &Family| {
-            let mut census = Census::default();
+            let mut frequencies = DocumentFrequencies::default();
             for essay in &essays {
-                census.next_essay();
-                family.each(essay, language, |key| census.add(key));
+                frequencies.next_essay();
+                family.each(essay, language, |key| frequencies.add(key));
             }
-            census.at_least(least)
+            frequencies.at_least(least)
         };
         let mut entries: Vec<_> = families.par_iter().flat_map_iter(of_family).collect();
         entries.par_sort_unstable_by_key(|&(key, count)| (Reverse(count), key));
@@ -127,10 +127,15 @@ impl Vocabulary {
     }
 
     /// The counts as an essay sees them. One that was itself counted must not find its own words familiar.
-    pub fn others(&self, essay: &Document) -> Others<'_> {
+    pub fn others(&self, essay: &Document) -> OtherEssays<'_> {
         let (essays, is_counted) =
             (self.stored.essays.len(), self.stored.essays.binary_search(&essay.hash).is_ok());
-        Others { vocabulary: self, own: is_counted.into(), least: least_count(essays), essays: essays as f32 }
+        OtherEssays {
+            vocabulary: self,
+            own: is_counted.into(),
+            least: least_count(essays),
+            essays: essays as f32,
+        }
     }
 
     /// Appends an essay's n-grams as columns and TF-IDF values, whose squares sum to `weight`. `counts` has a zero
@@ -170,21 +175,21 @@ fn least_count(essays: usize) -> u32 {
 
 /// The training essays, less the one being read.
 #[derive(Clone, Copy)]
-pub(super) struct Others<'v> {
+pub(super) struct OtherEssays<'v> {
     vocabulary: &'v Vocabulary,
     own: u32,
     least: u32,
     pub essays: f32,
 }
 
-impl Others<'_> {
-    /// How many have an n-gram that this essay has; 0 if too few to be kept.
+impl OtherEssays<'_> {
+    /// How many of them share an n-gram of this essay's; 0 if too few to be kept.
     pub fn sharing(&self, key: u32) -> f32 {
         let count = (self.having(key) as u32).saturating_sub(self.own);
         if count < self.least { 0.0 } else { count as f32 }
     }
 
-    /// How many have an n-gram that this essay lacks.
+    /// How many of them have an n-gram that this essay lacks.
     pub fn having(&self, key: u32) -> f32 {
         self.vocabulary.column(key).map_or(0.0, |column| self.vocabulary.stored.entries[column].1 as f32)
     }

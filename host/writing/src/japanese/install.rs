@@ -15,7 +15,7 @@ use super::{Dictionary, as_jis};
 use crate::download;
 
 const ARCHIVE_SHA256: &str = "b62f527d881c504576baed9c6ef6561554658b175ce6ae0096a60307e49e3523";
-/// The era began after the dictionary's last release. It connects as 平成 does.
+/// An entry for the era 令和, which began after IPADIC's last release. It connects as 平成 does.
 const REIWA: &str = "令和,1288,1288,5904,名詞,固有名詞,一般,*,*,*,令和,レイワ,レイワ\n";
 
 /// Source files by name.

@@ -53,7 +53,7 @@ impl Dictionary {
             .map_err(|_| remedy("damaged"))
     }
 
-    /// Each thread needs its own.
+    /// A new splitter. Each thread needs its own.
     pub(crate) fn splitter(&self) -> Splitter<'_> {
         Splitter { worker: self.0.new_worker(), text: String::new() }
     }

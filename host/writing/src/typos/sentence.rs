@@ -7,18 +7,18 @@ use unicode_normalization::char::{compose, decompose_canonical, decompose_compat
 use super::Finding;
 use crate::characters::{is_invisible, is_line_end};
 
-/// A longer run without a full stop is cut, in characters.
+/// A run of more characters than this without a full stop is cut.
 const LONGEST: usize = 500;
 const BRACKETS: [(char, char); 5] = [('「', '」'), ('『', '』'), ('（', '）'), ('(', ')'), ('｢', '｣')];
 
 /// A Japanese sentence of a text.
 pub(crate) struct Sentence<'t> {
-    /// As [`normalised`] spells it.
+    /// The sentence as [`normalised`] spells it.
     pub text: String,
     pub given: &'t str,
     /// Where it starts in the whole text, in characters.
     pub start: usize,
-    /// The same in bytes.
+    /// Where it starts in the whole text, in bytes.
     pub byte: usize,
     /// For each character of `text`, its characters in `given`.
     sources: Vec<Range<u16>>,

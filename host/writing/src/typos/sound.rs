@@ -43,7 +43,7 @@ impl SoundWords {
     pub fn with_prompt(&self, prompt: &str, dictionary: &Dictionary) -> Self {
         let (mut splitter, mut prompt_nouns) = (dictionary.splitter(), Words::default());
         for sentence in sentences(prompt) {
-            // Not the likes of こと and よう, which would hide the slips around them.
+            // Formal nouns such as こと and よう are left out, since they would hide the slips around them.
             let nouns = splitter.split(&sentence.text).filter(|word| {
                 word.part_of_speech() == "名詞"
                     && word.characters().len() > 1
@@ -79,7 +79,7 @@ impl SoundWords {
 #[derive(Debug, Clone, Default)]
 struct Words {
     words: HashSet<String>,
-    /// In characters.
+    /// The length of the longest word, in characters.
     longest: usize,
 }
 

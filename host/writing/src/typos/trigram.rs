@@ -21,12 +21,12 @@ const CERTAIN: u64 = (1 << PROBABILITY_BITS) - 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Trigram {
     pub threshold: f32,
-    /// In order. Each is a hash of a trigram above its probability, in units of 1/65,535 rounded up.
+    /// Sorted. Each has a trigram's hash in its high bits, and in its low bits the probability in units of 1/65,535 rounded up.
     entries: Packed<u64>,
 }
 
 impl Trigram {
-    /// The best of the paper's Table 6.
+    /// The threshold that did best in the paper's Table 6.
     const THRESHOLD: f32 = 0.0;
 
     pub fn train(corpus: &Corpus, dictionary: &Dictionary, progress: Progress) -> Result<Self> {

@@ -5,12 +5,12 @@ use foldhash::HashMap;
 use super::groups::Group;
 use crate::audit::graded::Graded;
 
-/// An ability is shrunk as if by this many average answers.
+/// An ability is shrunk towards zero, as if its writer had also given this many average answers.
 const PRIOR_ANSWERS: f32 = 3.0;
 /// A phrase is a stock one when this many other questions have it and none gave it credit.
 const STOCK_QUESTIONS: u32 = 2;
 
-/// For each answer, how far its writer's credit on the other questions is above theirs on average, from −1 to 1.
+/// For each answer, its writer's mean credit on the other questions less those questions' means, from −1 to 1.
 pub fn abilities(questions: &[Graded<'_>]) -> Vec<Vec<f32>> {
     let mut overall = HashMap::default();
     questions.iter().for_each(|graded| tally(graded, &mut overall));

@@ -33,7 +33,7 @@ const FAULT_PRIORS: [f32; 3] = [0.02, 0.004, 0.002];
 /// The evidence on whether each group reaches one grade.
 pub struct Cut {
     pub clues: Vec<[f32; CLUES]>,
-    /// What its own marks say.
+    /// For each group, whether its own marks reach the grade: 1, 0, or ½ for a tie.
     pub targets: Vec<f32>,
 }
 
@@ -43,7 +43,7 @@ impl Cut {
     }
 }
 
-/// A cut for each grade from 1 to `top`. `abilities` go by answer, and `stock` by group.
+/// A cut for each grade from 1 to `top`. `abilities` has a value for each answer, and `stock` for each group.
 pub fn gather(groups: &[Group], top: usize, abilities: &[f32], stock: &[bool]) -> Vec<Cut> {
     let texts: Vec<_> = groups.iter().map(|group| group.text.as_str()).collect();
     let terms = terms(&texts);
@@ -94,7 +94,7 @@ fn picked<T: Copy>(all: &[T], block: &[usize]) -> Vec<T> {
     block.iter().map(|&index| all[index]).collect()
 }
 
-/// The largest share of a model answer's words that each group has, less the mean of that.
+/// The largest share of a model answer's words that each group has, less that share's mean over the groups.
 fn model_cover(groups: &[Group], terms: &[&[u32]]) -> Vec<f32> {
     let words = Features::negated_words(terms);
     let weights: Vec<_> = words.rarities().iter().map(|rarity| rarity.sqrt()).collect();

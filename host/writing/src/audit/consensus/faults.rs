@@ -10,13 +10,13 @@ const SWEEPS: usize = 4;
 const SLIP: f32 = 0.02;
 /// The chance that an answer with no fault is wrong all the same.
 const LEAK: f32 = 0.005;
-/// The share of its old value that a message keeps.
+/// The share of its old value that a message of belief propagation keeps in each round.
 const DAMPING: f32 = 0.3;
-/// Under these log odds a phrase is sound, which saves an exponential and a logarithm.
+/// A phrase whose log odds of being a fault are under this counts as sound, which saves an exponential and a logarithm.
 const SOUND: f32 = -12.0;
 const LEAST_CHANCE: f32 = 0.002;
 
-/// Each answer's log odds of having no fault. Each kind of feature comes with its prior chance of being one.
+/// Each answer's log odds of having no fault. Each kind of feature comes with its prior chance of being a fault.
 pub fn soundness(kinds: &[(&Features, f32)], targets: &[f32]) -> Vec<f32> {
     let (mut beliefs, mut starts) = (Vec::new(), Vec::new());
     for (features, prior) in kinds {

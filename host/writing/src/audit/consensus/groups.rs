@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::audit::graded::Graded;
 use crate::audit::words::plain;
 
-/// A spelling that is marked its own way this often follows a rule, such as `Co` for `CO`, and stands apart.
+/// A spelling gets a group of its own if it is marked differently this often, as `Co` may be beside `CO`.
 const RULE_USES: usize = 3;
 /// A model answer counts as this many full marks.
 const MODEL_VOTES: u32 = 2;
@@ -78,7 +78,7 @@ impl Group {
     }
 }
 
-/// Full marks: the top grade, unless one answer alone has it, as a mistyped 11 among ones would.
+/// The grade of full marks. It is the top one unless a single answer has that, such as an 11 typed for a 1.
 fn full_grade(graded: &Graded<'_>) -> usize {
     let is_stray = graded.grades.iter().filter(|&&grade| grade == graded.top()).count() == 1;
     graded.top() - usize::from(is_stray && graded.top() > 1)

@@ -32,12 +32,12 @@ const USUAL_MARKS: f64 = 200.0;
 const USUAL_DOUBT: f64 = 5.0;
 const HIGHEST: Rates = Rates { slip: 0.2, dispute: 0.8 };
 const EM_STEPS: usize = 10;
-/// More cases than this would not change the table's weights.
+/// The whole table's weights are fitted to a sample of about this many groups, since more would not change them.
 const TABLE_CASES: usize = 50_000;
-/// With this many other distinct answers, the clues count half.
-const HALF_TRUST: f64 = 4.0;
+/// The clues' weights are halved in a question with only this many other distinct answers.
+const HALF_TRUST_ANSWERS: f64 = 4.0;
 /// The least suspicion of a model answer with no credit, however many copies agree.
-const REFUSED_MODEL: f64 = 0.9;
+const UNCREDITED_MODEL_ANSWER: f64 = 0.9;
 
 /// A verdict on each answer of each question, and the share of marks that seem to be slips.
 pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec<Verdict>>, f64) {
@@ -48,25 +48,25 @@ pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec
     let gather = |(graded, groups, abilities, stock): (_, Vec<_>, Vec<_>, Vec<_>)| {
         let cuts = evidence::gather(&groups, Graded::top(graded), &abilities, &stock);
         task.advance(1);
-        Study { graded, weights: weights::for_size(groups.len()), groups, cuts, priors: Vec::new() }
+        QuestionFit { graded, weights: weights::for_size(groups.len()), groups, cuts, priors: Vec::new() }
     };
-    let mut studies: Vec<_> = (questions, groups, abilities, stock).into_par_iter().map(gather).collect();
+    let mut fits: Vec<_> = (questions, groups, abilities, stock).into_par_iter().map(gather).collect();
 
     // The weights and the rates each depend on the other, so there are two rounds.
     let mut rates = USUAL;
     for _ in 0..2 {
-        let cuts = || studies.iter().flat_map(|study| study.cuts.iter().map(move |cut| (study, cut)));
+        let cuts = || fits.iter().flat_map(|fit| fit.cuts.iter().map(move |cut| (fit, cut)));
         let stride = 1 + cuts().map(|(_, cut)| cut.targets.len()).sum::<usize>() / TABLE_CASES;
-        let cases = cuts().flat_map(|(study, cut)| study.cases(cut, &study.weights)).step_by(stride);
+        let cases = cuts().flat_map(|(fit, cut)| fit.cases(cut, &fit.weights)).step_by(stride);
         let change = adjustment(&cases.collect::<Vec<_>>(), 1.0, rates.slip);
-        studies.par_iter_mut().for_each(|study| study.weigh(&change, rates.slip));
-        rates = (0..EM_STEPS).fold(rates, |rates, _| expected_rates(&studies, rates));
+        fits.par_iter_mut().for_each(|fit| fit.weigh(&change, rates.slip));
+        rates = (0..EM_STEPS).fold(rates, |rates, _| expected_rates(&fits, rates));
     }
-    (studies.par_iter().map(|study| study.verdicts(rates)).collect(), rates.slip)
+    (fits.par_iter().map(|fit| fit.verdicts(rates)).collect(), rates.slip)
 }
 
-fn expected_rates(studies: &[Study<'_>], rates: Rates) -> Rates {
-    let counts: Vec<_> = studies.par_iter().map(|study| study.expected_counts(rates)).collect();
+fn expected_rates(fits: &[QuestionFit<'_>], rates: Rates) -> Rates {
+    let counts: Vec<_> = fits.par_iter().map(|fit| fit.expected_counts(rates)).collect();
     let [slips, marks, disputes, doubt] =
         std::array::from_fn(|at| counts.iter().map(|count| count[at]).sum::<f64>());
     Rates {
@@ -75,18 +75,18 @@ fn expected_rates(studies: &[Study<'_>], rates: Rates) -> Rates {
     }
 }
 
-/// One question under study.
-struct Study<'a> {
+/// What has been fitted to one question.
+struct QuestionFit<'a> {
     graded: &'a Graded<'a>,
     groups: Vec<Group>,
     cuts: Vec<Cut>,
-    /// Before any adjustment.
+    /// The weights for a question of this size, before they are adjusted to the marks.
     weights: Weights,
     /// For each group, the chance of each grade before its own marks are seen.
     priors: Vec<Vec<f64>>,
 }
 
-impl Study<'_> {
+impl QuestionFit<'_> {
     fn cases<'c>(&'c self, cut: &'c Cut, weights: &'c Weights) -> impl Iterator<Item = Case<'c>> {
         let all = cut.clues.iter().zip(&cut.targets).zip(&self.groups);
         all.filter(|(_, group)| !group.is_model).map(move |((clues, &target), _)| Case {
@@ -104,7 +104,7 @@ impl Study<'_> {
         };
         let weights: Vec<_> = self.cuts.iter().map(adjusted).collect();
         let others = self.groups.len().saturating_sub(1) as f64;
-        let trust = others * others / (others * others + HALF_TRUST * HALF_TRUST);
+        let trust = others * others / (others * others + HALF_TRUST_ANSWERS * HALF_TRUST_ANSWERS);
         let prior = |group: usize| {
             let logits =
                 self.cuts.iter().zip(&weights).map(|(cut, own)| weights::logit(own, &cut.clues[group]));
@@ -118,7 +118,7 @@ impl Study<'_> {
         groups.map(move |(group, prior)| (group, Posterior::new(prior, &group.votes, rates)))
     }
 
-    /// Slips and marks, then disputes and the doubt that they arise from.
+    /// The E step: the expected slips, the marks, the expected disputes, and the sum of the groups' doubt.
     fn expected_counts(&self, rates: Rates) -> [f64; 4] {
         let (mut slips, mut disputes, mut doubt) = (0.0, 0.0, 0.0);
         for (group, posterior) in self.posteriors(rates) {
@@ -139,7 +139,7 @@ impl Study<'_> {
                 let is_outvoted =
                     group.votes[rival] > 0 && posterior.chances[rival] >= posterior.chances[grade];
                 let least = match grade {
-                    0 if group.is_model => REFUSED_MODEL,
+                    0 if group.is_model => UNCREDITED_MODEL_ANSWER,
                     _ if is_outvoted => FLAGGED_FROM,
                     _ => 0.0,
                 };

@@ -1,5 +1,5 @@
-//! What like answers were given: a Gaussian process, left one out in closed form, and how much of a right
-//! answer each answer contains.
+//! Predicts an answer's mark from those of similar answers, by a Gaussian process with closed-form leave-one-out.
+//! Also measures how much of a right answer each answer contains.
 
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{Mat, Side};
@@ -11,7 +11,7 @@ const SHARPNESS: f32 = 1.2;
 const OFFSET: f32 = 0.3;
 /// The variance of a mark about the process, on a scale from −1 to 1.
 const NOISE: f64 = 0.1;
-/// Cover is the mean over this many right answers.
+/// An answer's cover is a mean over this many of the right answers closest to it.
 const COVERED: usize = 3;
 
 pub struct Neighbours {

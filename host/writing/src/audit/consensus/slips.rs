@@ -15,14 +15,14 @@ const SETTLED_DISSENT: f64 = 0.21;
 pub struct Rates {
     /// The share of marks that are slips. A slip gives any other grade.
     pub slip: f64,
-    /// The share of wholly doubtful answers that markers judge differently, so that their marks fall anyhow.
+    /// The share of wholly doubtful answers that markers judge differently, so that their marks are as good as random.
     pub dispute: f64,
 }
 
 /// The chance of each grade, from the chances of reaching each grade above the lowest.
 pub fn grade_chances(reaching: &[f64]) -> Vec<f64> {
     let bounds: Vec<_> = [1.0].iter().chain(reaching).chain(&[0.0]).collect();
-    // The cuts are fitted apart, so they can cross.
+    // Each grade's chance of being reached is fitted separately, so a higher grade's can be the greater.
     let between = |pair: &[&f64]| (pair[0] - pair[1]).max(0.5 * pair[0] * (1.0 - pair[1])) + LEAST_CHANCE;
     normalised(bounds.windows(2).map(between).collect())
 }
@@ -56,14 +56,14 @@ impl Posterior {
         }
         let doubt =
             (2.0 - 2.0 * prior.iter().map(|chance| chance * chance).sum::<f64>()).clamp(LEAST_DOUBT, 1.0);
-        // A flat Dirichlet over the grades' shares.
-        let anyhow = votes.iter().copied().map(ln_factorial).sum::<f64>() + ln_factorial(others)
+        // The log likelihood of the marks in a dispute, under a flat Dirichlet prior on the grades' shares.
+        let at_random = votes.iter().copied().map(ln_factorial).sum::<f64>() + ln_factorial(others)
             - ln_factorial(total + others);
         let (chance, agreed) = (rates.dispute * doubt, largest + weights.iter().sum::<f64>().ln());
         let dissent = 1.0 - f64::from(votes.iter().copied().max().unwrap_or(total)) / f64::from(total);
         let is_settled = total >= SETTLED_MARKS && dissent <= SETTLED_DISSENT;
         let disputed =
-            if is_settled { 0.0 } else { sigmoid((chance / (1.0 - chance)).ln() + anyhow - agreed) };
+            if is_settled { 0.0 } else { sigmoid((chance / (1.0 - chance)).ln() + at_random - agreed) };
         Self { chances: normalised(weights), doubt, disputed }
     }
 

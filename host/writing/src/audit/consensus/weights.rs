@@ -22,9 +22,9 @@ const PRIORS: [(f64, f64, f64); CLUES] = [
     (1.5, 1.5, 1.5),
     (1.5, 1.5, 0.5),
 ];
-/// The numbers of distinct answers that are small and large.
+/// The distinct answers in what [`PRIORS`] calls a small question and a large one.
 const SIZES: (f64, f64) = (100.0, 700.0);
-/// The SD of a question's own adjustment, against the table's.
+/// The prior SD of a question's own adjustment, as a share of that of the whole table's.
 pub const QUESTION_SPREAD: f64 = 0.6;
 const SCORING_STEPS: usize = 5;
 const DESCENT_SWEEPS: usize = 30;

@@ -11,7 +11,7 @@ use self::networks::{Kind, Network};
 pub use self::vectors::Vectors;
 use self::vectors::failure;
 use super::Method;
-use super::folds::{FOLDS, deal};
+use super::folds::{FOLDS, assign_folds};
 use super::graded::{Verdict, rival};
 
 /// Method 2 needs a network that has learnt most marks by heart, so it trains for longer.
@@ -64,7 +64,7 @@ impl<'a> Trial<'a> {
     }
 
     fn cross_validated(&self, kind: Kind) -> candle_core::Result<Outputs> {
-        let folds = deal(self.grades, self.seed);
+        let folds = assign_folds(self.grades, self.seed);
         let run = |fold| {
             let (held_out, training) = (0..folds.len()).partition(|&answer| folds[answer] == fold);
             self.run(kind, kind.epochs(), fold, training, held_out)

@@ -17,7 +17,7 @@ const BATCH: usize = 128;
 const HIDDEN_UNITS: usize = 256;
 const LSTM_UNITS: usize = 32;
 /// candle hands a tensor of this many values to its own threads, which spin while they wait, and only a variable of
-/// the environment stops it. The folds already fill the cores, so the hidden layer is kept in smaller parts.
+/// the environment stops it. The folds already fill the cores, so the hidden layer is split into smaller tensors.
 const POOLED_VALUES: usize = 1 << 16;
 
 #[derive(Clone, Copy)]

@@ -36,7 +36,7 @@ impl Head<'_> {
         1.0 / (self.size as f32).sqrt()
     }
 
-    /// Fills `weights` with the share of its attention that each token gives to each.
+    /// Fills `weights` with the share of its attention that each token gives to each other token.
     fn weigh(&self, weights: &mut Vec<f32>) {
         self.square(self.queries, self.keys, weights);
         dispatch!(Level::new(), simd => softmax(simd, weights, self.length, self.scale()));

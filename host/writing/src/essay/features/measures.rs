@@ -6,9 +6,9 @@ use super::Aspect::{Grammar, Length, Linking, Paragraphs, Punctuation, Sentences
 use super::spelling::is_misspelt;
 use super::{Feature, fault, feature, share};
 use crate::essay::text::{Class, Document, Script, Token, mix};
-use crate::essay::vocabulary::{Family, Others};
+use crate::essay::vocabulary::{Family, OtherEssays};
 
-/// A word is fresh if it was not among the last so many.
+/// A word counts as new if it is not among this many before it.
 const RECENT_WORDS: usize = 50;
 const LONG_SENTENCE_WORDS: usize = 40;
 const SHORT_SENTENCE_WORDS: usize = 5;
@@ -16,7 +16,7 @@ const SHORT_SENTENCE_WORDS: usize = 5;
 pub(crate) const MISSPELLINGS: &str = "more words that look misspelt";
 
 /// An essay's features in their fixed order. `typos` is errors per 100 characters, or 0.
-pub(crate) fn measure(essay: &Document, typos: f32, others: Others<'_>) -> Vec<(Feature, f32)> {
+pub(crate) fn measure(essay: &Document, typos: f32, others: OtherEssays<'_>) -> Vec<(Feature, f32)> {
     let words: Vec<&Token> = essay.words().collect();
     let mut seen = HashSet::default();
     let distinct = words.iter().copied().filter(|word| seen.insert(word.word)).collect();
@@ -29,7 +29,7 @@ pub(crate) fn measure(essay: &Document, typos: f32, others: Others<'_>) -> Vec<(
 
 struct Reading<'e> {
     essay: &'e Document,
-    others: Others<'e>,
+    others: OtherEssays<'e>,
     words: Vec<&'e Token>,
     distinct: Vec<&'e Token>,
 }

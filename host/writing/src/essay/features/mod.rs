@@ -75,7 +75,7 @@ impl Standardiser {
         let count = rows.len() as f64;
         let column = |(sum, squares): (f64, f64)| {
             let (mean, variance) = (sum / count, squares / count - (sum / count).powi(2));
-            // A feature that never varied has nothing to say.
+            // A feature that never varied in training is always 0.
             (
                 mean as f32,
                 if variance > 1e-10 * (1.0 + mean * mean) { variance.sqrt().recip() as f32 } else { 0.0 },

@@ -51,7 +51,7 @@ const SCRIPTS: [Named; 3] = [
     ("katakana", feature(Vocabulary, "more katakana", "less katakana")),
     ("kanji", feature(Vocabulary, "more kanji", "fewer kanji")),
 ];
-/// As the scripts do, these part grammar, names and learned words.
+/// English counterparts of hiragana, katakana and kanji, which tell grammar, names and learned words apart.
 const ENGLISH_SCRIPTS: [Named; 3] = [
     ("short_words", feature(Vocabulary, "more short words", "fewer short words")),
     ("capitals", feature(Punctuation, "more capitals", "fewer capitals")),
@@ -65,7 +65,7 @@ pub(crate) fn names(language: Language) -> impl Iterator<Item = Named> {
     COUNTS.into_iter().chain(PARTS.map(|part| part.2)).chain(scripts).chain([PROMPT])
 }
 
-/// A morpheme or an English token, and which of [`PARTS`] it is, a bit each.
+/// A morpheme or an English token, and a bit for each of [`PARTS`] that it belongs to.
 type Word = (String, u16);
 
 /// The features of a Japanese essay, given a splitter, or else of an English one.

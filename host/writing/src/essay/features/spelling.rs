@@ -1,13 +1,13 @@
 //! Tells a misspelt English word from a rare one, by the training essays' own vocabulary.
 
 use crate::essay::text::{Document, Token, hash_word, listed};
-use crate::essay::vocabulary::{Family, Others};
+use crate::essay::vocabulary::{Family, OtherEssays};
 
 /// A misspelling is this many times rarer than the word that was meant.
 const RARER: f32 = 25.0;
 
 /// Whether a rare word is one slip of the hand away from a common one.
-pub(crate) fn is_misspelt(essay: &Document, word: &Token, others: Others<'_>) -> bool {
+pub(crate) fn is_misspelt(essay: &Document, word: &Token, others: OtherEssays<'_>) -> bool {
     let letters = essay.spelling(word).as_bytes();
     if word.stem == 0 || !(4..20).contains(&letters.len()) || !letters.iter().all(u8::is_ascii_lowercase) {
         return false;

@@ -37,21 +37,21 @@ const SAVE_EVERY: Duration = Duration::from_secs(300);
 
 /// A trait's scores are standardised for training, so that one rate suits every scale.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Spread {
+struct Standardiser {
     mean: f32,
     sd: f32,
 }
 
-impl Spread {
+impl Standardiser {
     fn of_each_trait(scores: &[Vec<Option<f32>>]) -> Result<Vec<Self>> {
         let of = |column: usize| {
             let given: Vec<f64> = scores.iter().filter_map(|row| row[column]).map(f64::from).collect();
             let (mean, sd) = moments(given.into_iter());
             mean.is_finite().then_some(Self { mean: mean as f32, sd: sd as f32 })
         };
-        let spreads: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
-        spreads
-            .filter(|spreads| !spreads.is_empty())
+        let standardisers: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
+        standardisers
+            .filter(|standardisers| !standardisers.is_empty())
             .ok_or_else(|| Error::Refused("fine-tuning needs scored essays for every trait".into()))
     }
 
@@ -68,7 +68,7 @@ pub struct FineTuned {
     top_layers: Option<usize>,
     /// The tokens whose embeddings were trained, in ascending order.
     vocabulary: Vec<u32>,
-    spreads: Vec<Spread>,
+    standardisers: Vec<Standardiser>,
     weights: Vec<Vec<f32>>,
 }
 
@@ -82,8 +82,8 @@ impl FineTuned {
         progress: Progress,
     ) -> Result<Self> {
         settings.check(encoder)?;
-        let spreads = Spread::of_each_trait(scores)?;
-        let examples = examples(sequences(encoder, essays)?, scores, &spreads);
+        let standardisers = Standardiser::of_each_trait(scores)?;
+        let examples = examples(sequences(encoder, essays)?, scores, &standardisers);
         let vocabulary = vocabulary(settings.top_layers, examples.iter().map(|example| &example.sequence));
         let trainer = Trainer::new(encoder.network(), &examples, &vocabulary, settings);
         let mut trainer = trainer.map_err(|cause| encoder.failure(cause))?;
@@ -107,7 +107,7 @@ impl FineTuned {
             task.advance(1);
         }
         let (fingerprint, weights) = (encoder.fingerprint().to_owned(), trainer.regressor.weights());
-        Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, spreads, weights })
+        Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, standardisers, weights })
     }
 
     /// For each essay, a continuous score on each trait. Refuses any encoder but the one it was trained from.
@@ -135,8 +135,8 @@ impl FineTuned {
             task.advance(1);
             Ok(scores
                 .iter()
-                .zip(&self.spreads)
-                .map(|(score, spread)| spread.mean + spread.sd * score)
+                .zip(&self.standardisers)
+                .map(|(score, standardiser)| standardiser.mean + standardiser.sd * score)
                 .collect())
         };
         sequences.par_iter().map(predict).collect()
@@ -153,7 +153,7 @@ impl FineTuned {
         let words = [&self.vocabulary[..], &new_words].concat();
         // The head's random weights are replaced at once.
         let (base, random) = (encoder.network(), &mut Generator::seed_from_u64(0));
-        let mut regressor = Regressor::new(base, self.top_layers, &words, self.spreads.len(), random)?;
+        let mut regressor = Regressor::new(base, self.top_layers, &words, self.standardisers.len(), random)?;
         regressor.set_weights(&self.weights, new_words.len())?;
         Ok(regressor)
     }
@@ -164,11 +164,17 @@ fn sequences(encoder: &Encoder, essays: &[(&str, &str)]) -> Result<Vec<Sequence>
 }
 
 /// The essays that have a score on some trait.
-fn examples(sequences: Vec<Sequence>, scores: &[Vec<Option<f32>>], spreads: &[Spread]) -> Vec<Example> {
+fn examples(
+    sequences: Vec<Sequence>,
+    scores: &[Vec<Option<f32>>],
+    standardisers: &[Standardiser],
+) -> Vec<Example> {
     assert_eq!(sequences.len(), scores.len(), "each essay has a row of scores");
     let example = |(sequence, scores): (Sequence, &Vec<Option<f32>>)| {
-        let targets =
-            scores.iter().zip(spreads).map(|(score, spread)| score.map(|score| spread.standardise(score)));
+        let targets = scores
+            .iter()
+            .zip(standardisers)
+            .map(|(score, standardiser)| score.map(|score| standardiser.standardise(score)));
         Example { sequence, targets: targets.collect() }
     };
     sequences

@@ -10,7 +10,7 @@ use crate::encoder::ops::{change_floats, floats};
 use crate::encoder::pass::Pass;
 use crate::encoder::tokens::Sequence;
 
-/// The SD of BERT's own first weights.
+/// The SD with which BERT's own weights are initialised.
 const INITIAL_SD: f32 = 0.02;
 
 pub(super) struct Regressor<'a> {
@@ -83,7 +83,7 @@ impl<'a> Regressor<'a> {
         })
     }
 
-    /// What the lowest layer that learns reads. Frozen layers have no dropout, so theirs is the same every time.
+    /// What the lowest layer that learns reads. Frozen layers have no dropout, so it is the same in every epoch.
     pub fn lower_states(&self, sequence: &Sequence, pass: &mut Pass) -> Result<Tensor> {
         let Some(embeddings) = &self.embeddings else {
             let frozen = self.base.layers.len() - self.layers.len();

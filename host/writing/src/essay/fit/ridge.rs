@@ -20,7 +20,7 @@ use crate::math::add_scaled;
 pub(crate) const SHARD: usize = 4000;
 /// The penalties to try, in turn. The first suits markers who agree as people usually do.
 const PENALTIES: [f32; 3] = [1.0, 0.3, 0.1];
-/// A lighter penalty must cut the held-out error to this share.
+/// A lighter penalty is chosen only if it cuts the held-out error to this share of the heavier one's.
 const CLEAR_GAIN: f32 = 0.99;
 
 pub(crate) struct Problem<'p> {
@@ -78,7 +78,7 @@ impl Problem<'_> {
                 task.advance(essays.len() as u64);
             }
         }
-        // So far `held_out` has what each essay's own score takes back from its output.
+        // So far `held_out` has only the correction for leaving each essay out. The full fit's output is added here.
         for (essays, held_out) in everyone.chunks(self.shard).zip(held_out.chunks_mut(self.shard)) {
             let own = if whole.is_none() { (self.rows)(essays) } else { Vec::new() };
             let rows = whole.as_ref().map_or(&own, |whole| &whole.rows);

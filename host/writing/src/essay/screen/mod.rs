@@ -13,11 +13,11 @@ use super::text::{Language, hash_word};
 use super::vocabulary::Vocabulary;
 use crate::math::quantile;
 
-/// An essay is too short at this share of the length that all but one in fifty of its kind reached.
+/// An essay is too short under this share of the second percentile of its question's training essays' lengths.
 const SHORT: f32 = 0.4;
 /// The share of an essay that may be in another script, or unreadable.
 const FOREIGN: f32 = 0.25;
-/// The essays that show how orderly a typical one is.
+/// The typical word order is measured on this many training essays.
 const SAMPLE: usize = 500;
 
 /// Why an essay goes to a person.

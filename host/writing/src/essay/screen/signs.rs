@@ -3,14 +3,15 @@
 use foldhash::HashSet;
 
 use crate::essay::text::{Class, Document, Token, listed, mix};
-use crate::essay::vocabulary::{Family, Others};
+use crate::essay::vocabulary::{Family, OtherEssays};
 use crate::math::moments;
 
 /// The share of an essay in whole repeated sentences that makes it padded. One such sentence is only a conclusion.
 const REPEATED_SENTENCES: f32 = 0.12;
 /// The words, and the share, that a repeated passage needs, however it is punctuated.
 const REPEATED_PASSAGE: (usize, f32) = (50, 0.16);
-/// The share for short runs of words that came before, or in the prompt. Learners often restate a thesis.
+/// The share in short runs of words from earlier in the essay, or from the prompt, that makes it padded.
+/// Learners often restate a thesis.
 const REPEATED_RUNS: f32 = 0.45;
 const RUN_WORDS: usize = 8;
 /// Readability is judged in stretches of this many words.
@@ -42,7 +43,7 @@ pub(super) fn is_padded(essay: &Document, prompt: &Document) -> bool {
 
 /// The length of the words around which hardly any is from the built-in lists or the training essays, or all
 /// of an essay that is mostly numbers.
-pub(super) fn unreadable_length(essay: &Document, others: Others<'_>) -> f32 {
+pub(super) fn unreadable_length(essay: &Document, others: OtherEssays<'_>) -> f32 {
     let is_familiar = |word: &Token| {
         listed(word.word).is_some() || others.having(Family::word_key(word.word)) > 0.002 * others.essays
     };
@@ -68,8 +69,8 @@ pub(super) fn unreadable_length(essay: &Document, others: Others<'_>) -> f32 {
 }
 
 /// For each token, how much more usual it is before its neighbour than before a token further on. In shuffled text
-/// that is nothing on average, whatever the words are.
-pub(super) fn order(essay: &Document, others: Others<'_>) -> Vec<f32> {
+/// that is zero on average, whatever the words are.
+pub(super) fn order(essay: &Document, others: OtherEssays<'_>) -> Vec<f32> {
     let gain = |run: &[Token], family: Family| {
         let distant = |at: usize| others.having(family.key(&[run[0], run[at]])).ln_1p();
         others.sharing(family.key(&run[..2])).ln_1p() - (distant(4) + distant(5)) / 2.0

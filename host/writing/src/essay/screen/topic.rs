@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::essay::census::Census;
+use crate::essay::frequencies::DocumentFrequencies;
 use crate::essay::reading::Reading;
 use crate::essay::text::Document;
 use crate::math::quantile;
@@ -15,9 +15,9 @@ use crate::math::quantile;
 const FEWEST_ESSAYS: usize = 10;
 /// The essays on other prompts that it takes to tell a topic's words from everyone's.
 const FEWEST_OTHERS: usize = 30;
-/// An essay strays below this share of its topic's median affinity: with, and without, other prompts to compare.
+/// An essay is off its topic below this share of the median affinity: with, and without, other prompts to compare.
 const STRAY: (f32, f32) = (0.24, 0.33);
-/// The share of an essay, at each end, that is also judged alone. It strays below `PART_STRAY` of the threshold.
+/// The share of an essay, at each end, that is also judged alone. Its threshold is `PART_STRAY` times the whole's.
 const PART: f32 = 0.4;
 const PART_STRAY: f32 = 0.8;
 /// Fewer stems than this are too few to judge apart from the rest.
@@ -42,12 +42,12 @@ fn stems(essay: &Document) -> impl Iterator<Item = u32> {
 
 impl Counts {
     fn of(readings: &[&Reading<'_>]) -> Self {
-        let (mut census, mut texts) = (Census::default(), HashSet::default());
+        let (mut frequencies, mut texts) = (DocumentFrequencies::default(), HashSet::default());
         for reading in readings.iter().filter(|reading| texts.insert(&reading.document.text)) {
-            census.next_essay();
-            stems(&reading.document).for_each(|stem| census.add(stem));
+            frequencies.next_essay();
+            stems(&reading.document).for_each(|stem| frequencies.add(stem));
         }
-        Self { essays: census.essays, stems: census.at_least(2).collect() }
+        Self { essays: frequencies.essays, stems: frequencies.at_least(2).collect() }
     }
 
     fn having(&self, stem: u32) -> u32 {
@@ -158,7 +158,7 @@ impl Topics {
         if is_unnamed { self.known.values().next() } else { self.known.get(&reading.task()) }
     }
 
-    /// With no essays to go by: it has none of the prompt's words, and either the prompt has several or the essay is
+    /// Whether an essay is off a topic that was not learnt: it has none of the prompt's words, and either the prompt has several or the essay is
     /// plainly on another topic.
     fn ignores_prompt(&self, reading: &Reading<'_>) -> bool {
         let (essay, asked) = (&reading.document, stems(&reading.prompt).collect::<HashSet<_>>());

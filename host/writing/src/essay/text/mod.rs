@@ -24,14 +24,14 @@ const SHORTEST_REPEAT: usize = 4;
 pub(super) struct Document {
     /// Normalised, with a line to a paragraph.
     pub text: String,
-    /// Of the text.
+    /// The hash of `text`.
     pub hash: u32,
     pub tokens: Vec<Token>,
-    /// Ranges of tokens.
+    /// Each sentence's range of tokens.
     sentences: Vec<Range<usize>>,
-    /// Ranges of sentences.
+    /// Each paragraph's range of sentences.
     paragraphs: Vec<Range<usize>>,
-    /// The sentences that were left out, and their tokens.
+    /// How many sentences were left out as repeats, and how many tokens they had.
     pub repeated: (usize, usize),
 }
 

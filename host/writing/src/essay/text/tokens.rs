@@ -19,7 +19,7 @@ pub(crate) struct Token {
     pub word: u32,
     /// The hash of its root if it can tell one topic from another, or else 0.
     pub stem: u32,
-    /// What grammar sees: a function word itself, or a content word's class and inflection.
+    /// The token as a part of grammar: a function word itself, or a content word's class and inflection.
     pub shape: u16,
     bytes: u8,
     pub class: Class,

@@ -1,4 +1,4 @@
-//! Proposes the few small edits that the character model likes.
+//! Proposes the few small edits that the character model finds most promising.
 
 use std::ops::Range;
 
@@ -26,11 +26,11 @@ const SPARE_EDITS: usize = 4;
 struct Search<'a> {
     line: &'a Line,
     letters: &'a Reading<'a>,
-    /// With their promise: the character model's gain, less the handicap.
+    /// Edits, each with its promise: the character model's gain, less the handicap.
     found: Vec<(f32, Edit)>,
 }
 
-/// The most promising edits. None touches the last character, since nothing after it could object.
+/// The most promising edits. None touches the last character, since no text after it could count against the edit.
 pub(super) fn propose(language: &Language, line: &Line, words: &[Word], letters: &Reading) -> Vec<Edit> {
     let text = &line.characters[..];
     let mut search = Search { line, letters, found: Vec::new() };

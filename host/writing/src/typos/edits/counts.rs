@@ -1,9 +1,9 @@
 //! Counts n-grams in bounded memory.
 
-use super::ngrams::{HIGHEST_ORDER, Ngrams, ROOT, START, Symbol, extend, home};
+use super::ngrams::{HIGHEST_ORDER, Ngrams, ROOT, START, Symbol, extend, first_slot};
 
 const FIRST_SLOTS: usize = 1 << 11;
-/// 200 MB. When these fill, the rarest n-grams are forgotten.
+/// This many slots take 200 MB. When they fill, the rarest n-grams are forgotten.
 const MOST_SLOTS: usize = 1 << 23;
 /// A finished model keeps at most this many n-grams.
 const MOST_KEPT: usize = 1_200_000;
@@ -17,18 +17,18 @@ struct Tally {
     count: u32,
     /// The counts of continuations that have no tally.
     lost: u16,
-    /// Occurrences, as far as a byte goes.
+    /// Occurrences, up to 255.
     seen: u8,
     order: u8,
 }
 
 impl Tally {
-    /// The least worthy go first. No n-gram is worth more than its parts, so they outlast it.
+    /// N-grams of the least worth are forgotten first. None is worth more than its parts, so they outlast it.
     fn worth(&self) -> usize {
         usize::from(self.seen) + 3usize.saturating_sub(self.order.into())
     }
 
-    /// The count less a power-law discount, which is close to modified Kneser-Ney's three.
+    /// The count less a power-law discount, which is close to the three discounts of modified Kneser-Ney.
     fn discounted(&self) -> f32 {
         let count = self.count.max(1) as f32;
         count - 0.75 * count.cbrt()
@@ -50,7 +50,7 @@ impl Counts {
 
     /// The slot that holds `key`, or the empty one where it belongs.
     fn place(&self, key: u64) -> usize {
-        let mut place = home(key, self.slots.len());
+        let mut place = first_slot(key, self.slots.len());
         while self.slots[place].key != key && self.slots[place].key != 0 {
             place = (place + 1) & (self.slots.len() - 1);
         }
@@ -97,7 +97,7 @@ impl Counts {
         for &symbol in symbols {
             for order in (1..=self.order).rev() {
                 keys[order] = extend(keys[order - 1], symbol);
-                touched ^= self.slots[home(keys[order], self.slots.len())].key;
+                touched ^= self.slots[first_slot(keys[order], self.slots.len())].key;
             }
         }
         std::hint::black_box(touched);

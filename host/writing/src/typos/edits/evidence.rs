@@ -52,7 +52,7 @@ struct Sentence<'a> {
 /// How an edit changes the words.
 struct Change<'d> {
     old: Range<usize>,
-    /// With their places in the edited text.
+    /// The words that the edit makes, with their places in the edited text.
     new: Vec<Word<'d>>,
     saved_cost: i32,
 }

@@ -30,7 +30,7 @@ fn kana(index: usize) -> char {
     char::from_u32(FIRST_KANA + index as u32).unwrap_or_default()
 }
 
-/// The bigram surprise of `second` after `first`, in steps.
+/// The bigram surprise of `second` after `first`, in units of 1/`STEPS_PER_NAT` nats.
 fn surprise(pairs: &Ngrams, first: Symbol, second: Symbol) -> u8 {
     let mut context = Context::default();
     pairs.step(&mut context, first);

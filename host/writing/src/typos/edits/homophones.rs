@@ -12,7 +12,7 @@ use super::words::{Role, Word, hash};
 /// Spellings kept for each reading.
 const MOST_SPELLINGS: usize = 6;
 
-/// Counts spellings. The dictionary bounds their number.
+/// The count of each spelling of each reading. The dictionary bounds their number.
 #[derive(Clone, Default)]
 pub(in crate::typos) struct SpellingCounts(HashMap<(Symbol, Symbol), (Vec<char>, u32)>);
 
@@ -21,7 +21,7 @@ pub(in crate::typos) struct SpellingCounts(HashMap<(Symbol, Symbol), (Vec<char>,
 pub(in crate::typos) struct Homophones(BTreeMap<Symbol, Vec<(Vec<char>, u32)>>);
 
 /// The key of a word that is written with kanji and is not a name.
-fn sound(word: &Word, text: &[char]) -> Option<Symbol> {
+fn reading_key(word: &Word, text: &[char]) -> Option<Symbol> {
     let surface = &text[word.characters.clone()];
     let eligible =
         word.role != Role::Name && Script::Kanji.occurs_in(surface) && !Script::Other.occurs_in(surface);
@@ -31,9 +31,9 @@ fn sound(word: &Word, text: &[char]) -> Option<Symbol> {
 impl SpellingCounts {
     pub fn add(&mut self, text: &[char], words: &[Word]) {
         for word in words {
-            let Some(sound) = sound(word, text) else { continue };
+            let Some(reading_key) = reading_key(word, text) else { continue };
             let surface = &text[word.characters.clone()];
-            let entry = self.0.entry((sound, hash(surface.iter().copied())));
+            let entry = self.0.entry((reading_key, hash(surface.iter().copied())));
             let (_, count) = entry.or_insert_with(|| (surface.to_vec(), 0));
             *count = count.saturating_add(1);
         }
@@ -41,8 +41,8 @@ impl SpellingCounts {
 
     pub fn finish(&self) -> Homophones {
         let mut by_sound = BTreeMap::<_, Vec<_>>::new();
-        for (&(sound, _), spelling) in self.0.iter().filter(|(_, (_, count))| *count > 1) {
-            by_sound.entry(sound).or_default().push(spelling.clone());
+        for (&(reading_key, _), spelling) in self.0.iter().filter(|(_, (_, count))| *count > 1) {
+            by_sound.entry(reading_key).or_default().push(spelling.clone());
         }
         for spellings in by_sound.values_mut() {
             spellings.sort_by(|one, other| other.1.cmp(&one.1).then_with(|| one.0.cmp(&other.0)));
@@ -60,7 +60,8 @@ impl Homophones {
         let has_own_kanji = |one: &[char], other: &[char]| {
             one.iter().any(|character| Script::of(*character) == Script::Kanji && !other.contains(character))
         };
-        let spellings = sound(word, text).and_then(|sound| self.0.get(&sound)).into_iter().flatten();
+        let spellings =
+            reading_key(word, text).and_then(|reading_key| self.0.get(&reading_key)).into_iter().flatten();
         spellings
             .filter(move |(rival, _)| has_own_kanji(rival, surface) && has_own_kanji(surface, rival))
             .map(|(rival, count)| (&rival[..], *count))

@@ -94,27 +94,27 @@ pub(super) fn plainest_spelling(text: impl Iterator<Item = char>) -> Vec<char> {
 
 /// The kana of the same script that look or sound like this one.
 pub(in crate::typos) fn look_alikes(kana: char) -> &'static [char] {
-    static FELLOWS: LazyLock<Fellows> = LazyLock::new(|| fellows(LOOK_ALIKES));
+    static FELLOWS: LazyLock<Confusions> = LazyLock::new(|| confusions(LOOK_ALIKES));
     FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
 /// The kana of the same script that one wrong key gives.
 pub(in crate::typos) fn one_key_apart(kana: char) -> &'static [char] {
-    static FELLOWS: LazyLock<Fellows> = LazyLock::new(|| fellows(ONE_KEY_APART));
+    static FELLOWS: LazyLock<Confusions> = LazyLock::new(|| confusions(ONE_KEY_APART));
     FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
 /// For each kana, the others of its groups.
-type Fellows = HashMap<char, Vec<char>>;
+type Confusions = HashMap<char, Vec<char>>;
 
-fn fellows(hiragana_groups: &str) -> Fellows {
-    let mut fellows = Fellows::default();
+fn confusions(hiragana_groups: &str) -> Confusions {
+    let mut confusions = Confusions::default();
     for (group, offset) in hiragana_groups.split(' ').flat_map(|group| [(group, 0), (group, KATAKANA_OFFSET)])
     {
         let members = group.chars().filter_map(|hiragana| char::from_u32(u32::from(hiragana) + offset));
         for kana in members.clone() {
-            fellows.entry(kana).or_default().extend(members.clone().filter(|&other| other != kana));
+            confusions.entry(kana).or_default().extend(members.clone().filter(|&other| other != kana));
         }
     }
-    fellows
+    confusions
 }

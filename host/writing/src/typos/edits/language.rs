@@ -12,11 +12,11 @@ use super::views::View;
 use super::words::Word;
 
 const LETTER_ORDER: usize = 5;
-/// About as many characters as JIS has.
+/// The alphabet's size for an unseen character: about as many as JIS has.
 const LETTERS: f32 = 7000.0;
 
 /// A sentence and its words.
-pub(super) type Split<'d> = (Vec<char>, Vec<Word<'d>>);
+pub(super) type SplitSentence<'d> = (Vec<char>, Vec<Word<'d>>);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Language {
@@ -31,7 +31,7 @@ pub(super) struct Language {
 #[derive(Clone)]
 pub(super) struct LanguageCounts {
     letters: Counts,
-    /// The letters again, since a longer model keeps no plain counts of pairs.
+    /// Bigrams of letters, since a Kneser-Ney model of higher order keeps no plain counts of them.
     pairs: Counts,
     views: [Counts; View::ALL.len()],
     spellings: SpellingCounts,
@@ -67,14 +67,14 @@ impl LanguageCounts {
     }
 
     /// A copy that has also counted `sentences`.
-    pub fn with(&self, sentences: &[Split]) -> Self {
+    pub fn with(&self, sentences: &[SplitSentence]) -> Self {
         let mut copy = self.clone();
         copy.add(sentences);
         copy
     }
 
     /// Each table is filled by one thread in the sentences' order, so the number of threads cannot matter.
-    pub fn add(&mut self, sentences: &[Split]) {
+    pub fn add(&mut self, sentences: &[SplitSentence]) {
         self.characters += sentences.iter().map(|(text, _)| text.len()).sum::<usize>();
         rayon::scope(|scope| {
             for counts in [&mut self.letters, &mut self.pairs] {

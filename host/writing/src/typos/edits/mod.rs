@@ -1,7 +1,7 @@
 //! The default detector, which asks whether some small edit would make a sentence far more likely.
 //!
 //! A character model proposes edits ([`candidates`]), models of words, classes and case frames weigh each
-//! ([`evidence`]), and a network that was taught on injected typos gives the odds ([`ranker`]).
+//! ([`evidence`]), and a network that was trained on injected typos gives the odds ([`ranker`]).
 
 mod candidates;
 mod counts;
@@ -38,13 +38,13 @@ pub(super) use slips::mistype;
 pub(super) use words::Word;
 
 /// Edits within this many characters of each other explain the same trouble, so only one can be right.
-const RIVALRY: usize = 4;
+const RIVAL_DISTANCE: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Detector {
     language: Language,
     ranker: Ranker,
-    /// Taken from the ranker's log-odds.
+    /// Subtracted from the ranker's log-odds.
     caution: f32,
     /// The least score that is flagged.
     pub threshold: f32,
@@ -71,8 +71,8 @@ impl Detector {
         while let Some((odds, best)) = candidates.pop() {
             // An edit that touches the best one agrees on the place, if not on the fix.
             let (mut here, mut all) = (odds, 1.0 + odds);
-            for (odds, rival) in
-                candidates.extract_if(.., |(_, other)| other.edit.distance(&best.edit.range) <= RIVALRY)
+            for (odds, rival) in candidates
+                .extract_if(.., |(_, other)| other.edit.distance(&best.edit.range) <= RIVAL_DISTANCE)
             {
                 all += odds;
                 here += if rival.edit.distance(&best.edit.range) <= 1 { odds } else { 0.0 };

@@ -26,12 +26,12 @@ pub(super) fn extend(context: u64, symbol: Symbol) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-/// Where the search for `key` begins.
-pub(super) fn home(key: u64, slots: usize) -> usize {
+/// The slot at which the search for `key` begins.
+pub(super) fn first_slot(key: u64, slots: usize) -> usize {
     ((u128::from(key) * slots as u128) >> 64) as usize
 }
 
-/// Never that of an empty slot.
+/// Two bytes that tell keys apart. They are never those of an empty slot.
 fn fingerprint(key: u64) -> [u8; 2] {
     (key as u16).max(1).to_le_bytes()
 }
@@ -40,8 +40,8 @@ fn quantise(probability: f32) -> u8 {
     (-probability.ln() / STEP).round() as u8
 }
 
-/// Two bytes of fingerprint; the n-gram's discounted share of its context; and what the n-gram, as a context, leaves
-/// to the shorter one.
+/// Two bytes of fingerprint; the n-gram's discounted share of its context; and the n-gram's backoff weight
+/// as a context.
 type Slot = [u8; 4];
 
 #[derive(Serialize, Deserialize)]
@@ -76,7 +76,7 @@ impl Ngrams {
     }
 
     pub fn insert(&mut self, key: u64, share: f32, backoff: f32) {
-        let mut place = home(key, self.slots.len());
+        let mut place = first_slot(key, self.slots.len());
         while self.slots[place][..2] != [0; 2] {
             place = (place + 1) % self.slots.len();
         }
@@ -86,7 +86,7 @@ impl Ngrams {
 
     /// The share and the backoff of an n-gram.
     fn find(&self, key: u64) -> Option<(u8, u8)> {
-        let (before, from_home) = self.slots.split_at(home(key, self.slots.len()));
+        let (before, from_home) = self.slots.split_at(first_slot(key, self.slots.len()));
         let wanted = fingerprint(key);
         let ends_search = |slot: &&Slot| slot[..2] == wanted || slot[..2] == [0; 2];
         let slot = from_home.iter().find(ends_search).or_else(|| before.iter().find(ends_search))?;

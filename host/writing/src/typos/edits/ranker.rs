@@ -29,7 +29,7 @@ type Row = [f32; HIDDEN];
 
 pub(super) struct Evidence {
     features: [f32; FEATURES],
-    /// Rows of weights.
+    /// The rows of weights for the operation, the first character removed and the first put in.
     tags: [u16; 3],
 }
 
@@ -52,7 +52,7 @@ impl Evidence {
 }
 
 /// The candidates of one sentence, and whether each is right. If none is, the sentence is sound.
-pub(super) type Lesson = Vec<(Evidence, bool)>;
+pub(super) type Example = Vec<(Evidence, bool)>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ranker {
@@ -91,23 +91,23 @@ impl Ranker {
     }
 
     /// Fits by AdamW, with a rate that falls to nothing.
-    pub fn fit(mut lessons: Vec<Lesson>, generator: &mut Generator) -> Self {
-        // With no output to begin with, a ranker that has had few lessons stays near its prior.
+    pub fn fit(mut examples: Vec<Example>, generator: &mut Generator) -> Self {
+        // The output's weights start at zero, so a ranker that has seen few examples stays near its prior.
         let spread = |index| match index / HIDDEN {
             ..FEATURES => 0.08,
             OUTPUT => 0.0,
             _ => 0.02,
         };
         let weights = (0..ROWS * HIDDEN).map(|index| normal(generator, 0.0, spread(index))).collect();
-        let mut ranker = Self { scales: scales(&lessons), weights };
+        let mut ranker = Self { scales: scales(&examples), weights };
         let mut moments = vec![(0.0f32, 0.0f32); ROWS * HIDDEN];
         let mut gradient = vec![[0.0; HIDDEN]; ROWS];
-        let (steps, mut step) = (EPOCHS * lessons.len().div_ceil(BATCH), 0);
+        let (steps, mut step) = (EPOCHS * examples.len().div_ceil(BATCH), 0);
         for _ in 0..EPOCHS {
-            lessons.shuffle(generator);
-            for batch in lessons.chunks(BATCH) {
+            examples.shuffle(generator);
+            for batch in examples.chunks(BATCH) {
                 gradient.fill([0.0; HIDDEN]);
-                batch.iter().for_each(|lesson| ranker.add_gradient(lesson, &mut gradient));
+                batch.iter().for_each(|example| ranker.add_gradient(example, &mut gradient));
                 let rate = RATE * (1.0 - step as f32 / steps as f32);
                 step += 1;
                 let (update, kept) = (ADAM.step(step, rate), 1.0 - rate * WEIGHT_DECAY);
@@ -122,13 +122,13 @@ impl Ranker {
     }
 
     /// The loss is −ln of the right answers' share, in a softmax over the candidates and leaving the sentence alone.
-    fn add_gradient(&self, lesson: &Lesson, gradient: &mut [Row]) {
-        let hidden: Vec<_> = lesson.iter().map(|(evidence, _)| self.hidden(evidence)).collect();
+    fn add_gradient(&self, example: &Example, gradient: &mut [Row]) {
+        let hidden: Vec<_> = example.iter().map(|(evidence, _)| self.hidden(evidence)).collect();
         let odds: Vec<_> = hidden.iter().map(|hidden| self.output(hidden).clamp(-30.0, 30.0).exp()).collect();
         let all = 1.0 + odds.iter().sum::<f32>();
         let all_right: f32 =
-            odds.iter().zip(lesson).filter(|(_, (_, right))| *right).map(|(odds, _)| odds).sum();
-        for (((evidence, right), hidden), odds) in lesson.iter().zip(&hidden).zip(odds) {
+            odds.iter().zip(example).filter(|(_, (_, right))| *right).map(|(odds, _)| odds).sum();
+        for (((evidence, right), hidden), odds) in example.iter().zip(&hidden).zip(odds) {
             let error = odds / all - if *right { odds / all_right } else { 0.0 };
             if error.abs() < 1e-3 {
                 continue;
@@ -142,9 +142,9 @@ impl Ranker {
     }
 }
 
-fn scales(lessons: &[Lesson]) -> Vec<(f32, f32)> {
+fn scales(examples: &[Example]) -> Vec<(f32, f32)> {
     let (mut count, mut sums) = (1e-9, [(0.0, 0.0); FEATURES]);
-    for (evidence, _) in lessons.iter().flatten() {
+    for (evidence, _) in examples.iter().flatten() {
         count += 1.0;
         for ((sum, squares), value) in sums.iter_mut().zip(evidence.features.map(f64::from)) {
             (*sum, *squares) = (*sum + value, *squares + value * value);

@@ -1,4 +1,4 @@
-//! Counts a corpus, and teaches the ranker on typos put into a part that was not yet counted.
+//! Counts a corpus, and trains the ranker on typos put into a part that was not yet counted.
 
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
@@ -7,11 +7,11 @@ use thetabox_numeric::random::{Generator, generator};
 
 use super::disguise::{Nouns, with_hiragana, with_latin};
 use super::evidence::{Candidate, examine};
-use super::language::{Language, LanguageCounts, Split};
+use super::language::{Language, LanguageCounts, SplitSentence};
 use super::line::Line;
-use super::ngrams::home;
+use super::ngrams::first_slot;
 use super::polite::politely;
-use super::ranker::{Lesson, Ranker};
+use super::ranker::{Example, Ranker};
 use super::slips::{Typo, mistype};
 use super::words::{Word, hash};
 use crate::japanese::{Dictionary, Splitter};
@@ -21,12 +21,12 @@ use crate::typos::Corpus;
 const BLOCK: usize = 100;
 /// The most characters held out.
 const HELD_OUT: usize = 3_000_000;
-/// A sentence is skipped if it repeats one of about this many.
-const REMEMBERED: usize = 1 << 22;
-/// If less is counted than may be held out, the held-out text takes turns, in this many parts.
+/// A sentence is skipped if it repeats one of about this many before it.
+const RECENT_SENTENCES: usize = 1 << 22;
+/// A small corpus is mostly held out, so it is split into this many folds, each judged by the counts of the rest.
 const FOLDS: usize = 4;
 /// The ranker sees about this many sentences, or each held-out one `MOST_ROUNDS` times.
-const LESSONS: usize = 60_000;
+const EXAMPLES: usize = 60_000;
 const MOST_ROUNDS: usize = 8;
 
 /// The shares of sentences that are made polite, that get Latin nouns, and that get hiragana for kanji.
@@ -39,11 +39,11 @@ const DISGUISED: f64 = 0.4;
 const CUT: f64 = 0.1;
 const MISTYPED: f64 = 0.6;
 
-/// Taken from the ranker's log-odds, since typos are rarer in users' text than in its lessons. This keeps false
+/// Subtracted from the ranker's log-odds, since typos are rarer in users' text than in training. This keeps false
 /// alarms on other domains under one in 1,000 characters.
 const CAUTION: f32 = 1.0;
 /// A corpus of fewer characters shows the ranker too little of what is sound, and calls for more caution.
-const ENOUGH: usize = 200_000;
+const ENOUGH_CHARACTERS: usize = 200_000;
 
 /// The language's models, the ranker, and the caution to subtract from its log-odds.
 pub(super) fn train(
@@ -55,22 +55,22 @@ pub(super) fn train(
     let generator = &mut generator(seed, 0);
     let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
     let task = progress.task("Learning from injected typos", None);
-    let rounds = (LESSONS / held_out.len().max(1)).clamp(1, MOST_ROUNDS);
+    let rounds = (EXAMPLES / held_out.len().max(1)).clamp(1, MOST_ROUNDS);
     let folds = if counts.characters() < HELD_OUT { FOLDS } else { 1 };
-    let mut lessons = Vec::new();
+    let mut examples = Vec::new();
     let mut earlier = 0;
     for fold in held_out.chunks(held_out.len().div_ceil(folds).max(1)) {
         let later = &held_out[earlier + fold.len()..];
         let language = if later.is_empty() { counts.finish() } else { counts.with(later).finish() };
         for _ in 0..rounds {
-            lessons.extend(teach(&language, dictionary, fold, generator));
+            examples.extend(examples_from(&language, dictionary, fold, generator));
             task.advance(1);
         }
         counts.add(fold);
         earlier += fold.len();
     }
-    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(lessons, generator));
-    let shortfall = (ENOUGH as f32 / counts.characters().max(1) as f32).max(1.0);
+    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(examples, generator));
+    let shortfall = (ENOUGH_CHARACTERS as f32 / counts.characters().max(1) as f32).max(1.0);
     Ok((language, ranker, CAUTION + shortfall.sqrt().ln()))
 }
 
@@ -86,7 +86,7 @@ fn each<'d, T: Sync, U: Send>(
     items.par_iter().enumerate().with_min_len(64).map_init(|| dictionary.splitter(), work).collect()
 }
 
-fn split<'d>(splitter: &mut Splitter<'d>, text: Vec<char>) -> Split<'d> {
+fn split<'d>(splitter: &mut Splitter<'d>, text: Vec<char>) -> SplitSentence<'d> {
     let words = Word::split(splitter, &text);
     (text, words)
 }
@@ -97,16 +97,16 @@ fn count<'d>(
     dictionary: &'d Dictionary,
     generator: &mut Generator,
     progress: Progress,
-) -> Result<(LanguageCounts, Vec<Split<'d>>)> {
+) -> Result<(LanguageCounts, Vec<SplitSentence<'d>>)> {
     let mut counts = LanguageCounts::new();
-    // Blocks by their lots. The lowest are held out.
-    let mut blocks: Vec<(u64, Vec<Split>)> = Vec::new();
-    let (mut waiting, mut recent) = (Vec::new(), vec![0; REMEMBERED]);
+    // Each block draws a random number, and those with the lowest are held out.
+    let mut blocks: Vec<(u64, Vec<SplitSentence>)> = Vec::new();
+    let (mut waiting, mut recent) = (Vec::new(), vec![0; RECENT_SENTENCES]);
     corpus.each_batch(progress, "Counting", |mut batch| {
         // A held-out sentence that was also counted would teach that all sound text is familiar.
         batch.retain(|sentence| {
             let key = hash(sentence.chars());
-            std::mem::replace(&mut recent[home(key, REMEMBERED)], key) != key
+            std::mem::replace(&mut recent[first_slot(key, RECENT_SENTENCES)], key) != key
         });
         let (mut sentences, ()) = rayon::join(
             || {
@@ -135,7 +135,7 @@ fn count<'d>(
 }
 
 /// A sentence of the corpus, at times in a style that the corpus may lack.
-fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generator) -> Split<'d> {
+fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generator) -> SplitSentence<'d> {
     let mut text = Line::new(sentence).characters;
     if generator.random_bool(POLITE) {
         text = politely(splitter, &String::from_iter(text), generator).chars().collect();
@@ -149,15 +149,15 @@ fn vary<'d>(sentence: &str, splitter: &mut Splitter<'d>, generator: &mut Generat
     split(splitter, respelled)
 }
 
-/// A lesson from each sentence, none of which `language` has counted.
-fn teach(
+/// A training example from each sentence, none of which `language` has counted.
+fn examples_from(
     language: &Language,
     dictionary: &Dictionary,
-    sentences: &[Split],
+    sentences: &[SplitSentence],
     generator: &mut Generator,
-) -> Vec<Lesson> {
+) -> Vec<Example> {
     let nouns = Nouns::new(sentences);
-    let lessons = each(sentences, dictionary, generator, |sentence, splitter, generator| {
+    let examples = each(sentences, dictionary, generator, |sentence, splitter, generator| {
         let mut text =
             nouns.shuffled(sentence, if generator.random_bool(DISGUISED) { 0.6 } else { 0.0 }, generator);
         if !text.is_empty() && generator.random_bool(CUT) {
@@ -172,11 +172,11 @@ fn teach(
         let line = Line::of_prose(typo.as_ref().map_or(sound, |typo| &typo.text));
         marked(examine(language, splitter, &line), sound, typo.as_ref())
     });
-    lessons.into_iter().filter(|lesson| !lesson.is_empty()).collect()
+    examples.into_iter().filter(|example| !example.is_empty()).collect()
 }
 
 /// The right candidates restore the `sound` text. If none does, those in the right place are right.
-fn marked(candidates: Vec<Candidate>, sound: &[char], typo: Option<&Typo>) -> Lesson {
+fn marked(candidates: Vec<Candidate>, sound: &[char], typo: Option<&Typo>) -> Example {
     let restores = |candidate: &Candidate| typo.is_some_and(|typo| candidate.edit.apply(&typo.text) == sound);
     let touches =
         |candidate: &Candidate| typo.is_some_and(|typo| candidate.edit.distance(&typo.characters) == 0);

@@ -17,9 +17,9 @@ pub(super) enum View {
     Frames,
     /// Each predicate and its voice, and then its case particles, nearest first.
     Cases,
-    /// Each word alone: what an edit gains only by choosing commoner words.
+    /// Unigrams of words, which show what an edit gains only by choosing commoner words.
     WordShares,
-    /// Each class alone, likewise.
+    /// Unigrams of classes, for the same purpose.
     ClassShares,
 }
 

@@ -25,7 +25,7 @@ pub(super) struct Lstm {
 }
 
 impl Lstm {
-    /// The paper gives none. This had the best F on typos injected into held-out text.
+    /// The paper gives no threshold. This one had the best F on typos injected into held-out text.
     const THRESHOLD: f32 = 3e-6;
 
     pub fn train(

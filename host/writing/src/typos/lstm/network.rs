@@ -32,7 +32,7 @@ pub(super) struct Network {
 }
 
 /// The words that stand in for the whole vocabulary in the softmax's sum.
-pub(super) struct Rivals {
+pub(super) struct Candidates {
     pub words: Vec<WordId>,
     /// For each, the log of the number of words that it stands for.
     pub log_weights: Vec<f32>,
@@ -41,7 +41,7 @@ pub(super) struct Rivals {
 /// The gradient of the summed cross-entropy of some trigrams.
 pub(super) struct Gradient {
     pub gates: Vec<f32>,
-    /// A row of the output layer for each rival, then for each trigram's last word.
+    /// A row of the output layer for each candidate, then for each trigram's last word.
     pub output: Vec<f32>,
 }
 
@@ -97,11 +97,11 @@ impl Network {
         logits.chunks(self.output.len() / FEATURES).zip(trigrams).map(probability).collect()
     }
 
-    pub fn gradient(&self, trigrams: &[[WordId; 3]], rivals: &Rivals) -> Gradient {
+    pub fn gradient(&self, trigrams: &[[WordId; 3]], candidates: &Candidates) -> Gradient {
         let ([first, second], features) = self.forward(trigrams);
         let rival_rows: Vec<f32> =
-            rivals.words.iter().flat_map(|&word| self.output_row(word)).copied().collect();
-        let (count, rival_rows) = (rivals.words.len(), matrix(&rival_rows, FEATURES));
+            candidates.words.iter().flat_map(|&word| self.output_row(word)).copied().collect();
+        let (count, rival_rows) = (candidates.words.len(), matrix(&rival_rows, FEATURES));
 
         let mut shares = product(matrix(&features, FEATURES), rival_rows.transpose());
         let mut own_errors = Vec::with_capacity(trigrams.len());
@@ -109,7 +109,7 @@ impl Network {
             shares.chunks_mut(count).zip(features.chunks(FEATURES)).zip(trigrams)
         {
             let own = dot(self.output_row(word), features);
-            own_errors.push(rivals.softmax(shares, word, own) - 1.0);
+            own_errors.push(candidates.softmax(shares, word, own) - 1.0);
         }
         let shares = matrix(&shares, count);
         let mut output = product(shares.transpose(), matrix(&features, FEATURES));
@@ -166,8 +166,8 @@ impl Network {
     }
 }
 
-impl Rivals {
-    /// Turns the rivals' `logits` into probabilities, and returns that of the true `word`, whose logit is `own`.
+impl Candidates {
+    /// Turns the candidates' `logits` into probabilities, and returns that of the true `word`, whose logit is `own`.
     fn softmax(&self, logits: &mut [f32], word: WordId, own: f32) -> f32 {
         for ((logit, &rival), log_weight) in logits.iter_mut().zip(&self.words).zip(&self.log_weights) {
             *logit = if rival == word { f32::NEG_INFINITY } else { *logit + log_weight };
@@ -229,13 +229,13 @@ mod tests {
         close(&network.probabilities(&trigrams), &[0.077447, 0.49485]);
 
         let gradient =
-            network.gradient(&trigrams, &Rivals { words: vec![0, 1, 2, 3], log_weights: vec![0.0; 4] });
+            network.gradient(&trigrams, &Candidates { words: vec![0, 1, 2, 3], log_weights: vec![0.0; 4] });
         let places = [(3, 5), (7, UNITS + 9), (DIMENSIONS, 2 * UNITS + 1), (WORD_INPUTS + 4, 3 * UNITS + 2)];
         close(
             &places.map(|(input, gate)| gradient.gates[input * GATES + gate]),
             &[0.0045911, -0.0017587, -0.033892, -0.0042108],
         );
-        // Word 2 is the third rival, and the first trigram's own.
+        // Word 2 is the third candidate, and the first trigram's own.
         let of_word_2 =
             |feature| gradient.output[2 * FEATURES + feature] + gradient.output[4 * FEATURES + feature];
         close(&[of_word_2(6), of_word_2(UNITS)], &[-0.1496, -0.7283]);

@@ -88,7 +88,7 @@ impl Text {
     }
 }
 
-/// Also returns the number of morphemes in the corpus. Words seen once are left to teach what is unknown.
+/// Also returns the number of morphemes in the corpus. Words seen once stay unknown, so that `UNKNOWN` is trained.
 fn commonest_words(
     corpus: &Corpus,
     dictionary: &Dictionary,

@@ -14,7 +14,7 @@ use thetabox::Progress;
 use thetabox_numeric::adam::{Adam, Step};
 use thetabox_numeric::random::{Generator, generator};
 
-use super::network::{FEATURES, GATES, INPUTS, Network, Rivals, UNITS};
+use super::network::{Candidates, FEATURES, GATES, INPUTS, Network, UNITS};
 use super::text::{Text, WordId};
 use crate::typos::Options;
 use crate::typos::packed::Packed;
@@ -26,26 +26,26 @@ const CHUNK: usize = 256;
 const RATE: f32 = 0.005;
 /// The usual ε, for a gradient that is a batch's sum and not its mean.
 const ADAM: Adam = Adam { epsilon: 1e-8 * BATCH as f32, ..Adam::USUAL };
-const EXACT_RIVALS: usize = 256;
-const SAMPLED_RIVALS: usize = 256;
+const EXACT_CANDIDATES: usize = 256;
+const SAMPLED_CANDIDATES: usize = 256;
 
 pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress: Progress) -> Network {
     let mut random = generator(options.seed, 2);
     let mut network = untrained(&text.counts, vectors, &mut random);
-    let (mut gates, mut output) = (Slopes::new(network.gates.len()), Slopes::new(network.output.len()));
+    let (mut gates, mut output) = (Optimiser::new(network.gates.len()), Optimiser::new(network.output.len()));
     let (sampler, mut trigrams) = (Sampler::new(&text.counts), text.trigrams());
     let (steps, mut step) = (trigrams.len().div_ceil(BATCH) as u64 * u64::from(options.epochs), 0);
     let task = progress.task("Training the LSTM", Some(steps));
     for _ in 0..options.epochs {
         trigrams.shuffle(&mut random);
         for batch in trigrams.chunks(BATCH) {
-            let rivals = sampler.draw(&mut random);
+            let candidates = sampler.draw(&mut random);
             let gradients: Vec<_> =
-                batch.par_chunks(CHUNK).map(|chunk| network.gradient(chunk, &rivals)).collect();
+                batch.par_chunks(CHUNK).map(|chunk| network.gradient(chunk, &candidates)).collect();
             let mut touched = Vec::new();
             for (gradient, chunk) in gradients.iter().zip(batch.chunks(CHUNK)) {
                 gates.add(0, &gradient.gates);
-                let words = rivals.words.iter().chain(chunk.iter().map(|[_, _, word]| word));
+                let words = candidates.words.iter().chain(chunk.iter().map(|[_, _, word]| word));
                 for (&word, row) in words.zip(gradient.output.chunks(FEATURES)) {
                     touched.push(usize::from(word) * FEATURES);
                     output.add(usize::from(word) * FEATURES, row);
@@ -74,7 +74,7 @@ fn untrained(counts: &[u64], vectors: Vec<f32>, random: &mut Generator) -> Netwo
 }
 
 struct Sampler {
-    /// The commonest first.
+    /// Every word, the commonest first.
     words: Vec<WordId>,
     /// For the words after the exact ones: how likely each is to be drawn, and the means to draw them.
     chances: Vec<f64>,
@@ -85,32 +85,37 @@ impl Sampler {
     fn new(counts: &[u64]) -> Self {
         let mut words: Vec<WordId> = (0..counts.len() as WordId).collect();
         words.sort_by_key(|&word| Reverse(counts[usize::from(word)]));
-        let weights =
-            words.iter().skip(EXACT_RIVALS).map(|&word| (counts[usize::from(word)] as f64 + 1.0).powf(0.75));
+        let weights = words
+            .iter()
+            .skip(EXACT_CANDIDATES)
+            .map(|&word| (counts[usize::from(word)] as f64 + 1.0).powf(0.75));
         let total: f64 = weights.clone().sum();
         let chances: Vec<f64> = weights.map(|weight| weight / total).collect();
         Self { words, rare: WeightedAliasIndex::new(chances.clone()).ok(), chances }
     }
 
-    fn draw(&self, random: &mut Generator) -> Rivals {
-        let exact = self.words.iter().take(EXACT_RIVALS).map(|&word| (word, 0.0));
-        let drawn = self.rare.as_ref().map(|rare| rare.sample_iter(random).take(SAMPLED_RIVALS));
+    fn draw(&self, random: &mut Generator) -> Candidates {
+        let exact = self.words.iter().take(EXACT_CANDIDATES).map(|&word| (word, 0.0));
+        let drawn = self.rare.as_ref().map(|rare| rare.sample_iter(random).take(SAMPLED_CANDIDATES));
         let sampled = drawn.into_iter().flatten().map(|rank: usize| {
-            (self.words[EXACT_RIVALS + rank], -(SAMPLED_RIVALS as f64 * self.chances[rank]).ln() as f32)
+            (
+                self.words[EXACT_CANDIDATES + rank],
+                -(SAMPLED_CANDIDATES as f64 * self.chances[rank]).ln() as f32,
+            )
         });
         let (words, log_weights) = exact.chain(sampled).unzip();
-        Rivals { words, log_weights }
+        Candidates { words, log_weights }
     }
 }
 
 /// For each weight, the gradient so far in this step, and Adam's moments.
-struct Slopes {
+struct Optimiser {
     gradient: Vec<f32>,
     means: Vec<f32>,
     squares: Vec<f32>,
 }
 
-impl Slopes {
+impl Optimiser {
     fn new(weights: usize) -> Self {
         Self { gradient: vec![0.0; weights], means: vec![0.0; weights], squares: vec![0.0; weights] }
     }

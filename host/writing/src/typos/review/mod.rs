@@ -105,7 +105,7 @@ impl<'d> Review<'d> {
             let mut findings = model.check(text, dictionary, sound);
             let typos_per_100_characters = per_100_characters(findings.len(), text);
             if with_style {
-                // A typo can pass for a spoken form, as 考えいてる does, and then it is the one thing to say.
+                // A typo can pass for a spoken form, as 考えいてる does, and then only the typo is reported.
                 let mut notes = style_notes(text, dictionary, sound);
                 notes.retain(|note| {
                     let next = findings.partition_point(|typo| typo.characters.end <= note.characters.start);
@@ -183,7 +183,7 @@ impl Reviewed<'_> {
     }
 }
 
-/// The `findings` are in order.
+/// Gives each finding its line and column. The `findings` must be in order.
 fn marks(text: &str, findings: Vec<Finding>) -> Vec<Mark> {
     let (mut rest, mut position, mut line, mut column) = (text.chars(), 0, 1, 1);
     let mark = |Finding { characters, kind, suggestion, score }| {

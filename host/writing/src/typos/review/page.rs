@@ -12,7 +12,7 @@ struct Page<'r> {
     typos: usize,
     style_notes: Option<usize>,
     count: usize,
-    /// Those with findings.
+    /// The texts that have findings.
     texts: Vec<Text<'r>>,
     clean: Vec<String>,
 }

@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct DocumentFrequencies {
     pub essays: u32,
     /// For each key: its count, and the last essay that added to it.
     counts: HashMap<u32, (u32, u32)>,
 }
 
-impl Census {
-    /// Comes before each essay's keys.
+impl DocumentFrequencies {
+    /// Call this before adding each essay's keys.
     pub fn next_essay(&mut self) {
         self.essays += 1;
     }
@@ -21,7 +21,7 @@ impl Census {
         (*count, *last) = (*count + u32::from(*last != self.essays), self.essays);
     }
 
-    /// The keys that `least` essays have, with their counts, in an order that differs from run to run.
+    /// The keys that at least `least` essays have, with their counts, in an order that differs from run to run.
     pub fn at_least(self, least: u32) -> impl Iterator<Item = (u32, u32)> {
         self.counts.into_iter().map(|(key, (count, _))| (key, count)).filter(move |entry| entry.1 >= least)
     }
