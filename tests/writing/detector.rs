@@ -17,7 +17,7 @@ fn names_the_kind_and_the_fix_and_passes_over_names_numbers_and_latin() {
         ("兄は毎晩、手紙をを書いている。", ["をを", "を", "doubled"]),
         ("兄は Python 3 で、絵をを描いている。", ["をを", "を", "doubled"]),
         ("村の人口を増やすこと必要である。", ["と必", "とが必", "missing-particle"]),
-        ("海の近くで暮らすことができまる。", ["ま", "", "extra"]),
+        ("海の近くで暮らすことがでぽきる。", ["ぽ", "", "extra"]),
     ] {
         let rows = scratch.write("text.txt", text).table("typos check model text.txt --csv");
         let found: Vec<_> =

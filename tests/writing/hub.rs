@@ -146,6 +146,7 @@ fn another_architecture_is_refused_by_name_before_its_weights_are_fetched() {
 #[test]
 fn the_token_comes_from_its_variable_or_else_its_file() {
     let hub = Hub::start();
+    fs::create_dir(hub.scratch.path("models")).unwrap();
     hub.scratch.write("models/token", "hf_saved\n").write("elsewhere", "hf_moved");
     for (variables, expected) in [
         (&[("HF_TOKEN", " hf_given\n")][..], "Bearer hf_given"),
@@ -177,6 +178,7 @@ fn the_token_follows_a_redirect_within_the_hub_and_to_no_other_host() {
 #[test]
 fn no_message_shows_the_token() {
     let hub = Hub::start();
+    tiny_encoder(&hub.scratch, "hub/school/private", 1);
     hub.scratch.write("hub/school/private/config.json.private", "");
     for (token, cause) in
         [("hf_secret", "needs a valid HF_TOKEN"), ("hf_secret\u{1}x", "characters that no token has")]

@@ -2,7 +2,9 @@
 
 #[inline]
 pub(crate) fn add_scaled(sums: &mut [f32], scale: f32, values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += scale * value;
+    }
 }
 
 #[inline]
