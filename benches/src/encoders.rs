@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
-use thetabox::{Progress, synthetic};
+use thetabox::synthetic;
+use thetabox_files::Progress;
 use thetabox_writing::encoder::Encoder;
 use thetabox_writing::essay::fine_tune::{FineTuned, Settings};
 
@@ -19,7 +20,7 @@ const PROMPT: &str = "Should school start later?";
 const WORDS: &str =
     "the students would learn more because they sleep and teachers think that school is early.";
 
-type Work = fn(&Encoder, &[&str]) -> thetabox::Result<Vec<Vec<f32>>>;
+type Work = fn(&Encoder, &[&str]) -> thetabox_writing::Result<Vec<Vec<f32>>>;
 
 pub fn run() -> Result<()> {
     ensure!(
@@ -44,7 +45,8 @@ pub fn run() -> Result<()> {
             let length = generator.random_range(lengths.clone());
             (0..length).flat_map(|_| words.choose(&mut generator).copied()).collect::<Vec<_>>().join(" ")
         };
-        let (texts, encoder) = ((0..count).map(text).collect::<Vec<_>>(), Encoder::load(name)?);
+        let (texts, encoder) =
+            ((0..count).map(text).collect::<Vec<_>>(), Encoder::load(name, Progress::Hidden)?);
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
         work(&encoder, &texts[..2])?;
         let start = Instant::now();
@@ -69,7 +71,7 @@ pub fn run() -> Result<()> {
 }
 
 /// One epoch through every layer.
-fn fine_tune(encoder: &Encoder, texts: &[&str]) -> thetabox::Result<Vec<Vec<f32>>> {
+fn fine_tune(encoder: &Encoder, texts: &[&str]) -> thetabox_writing::Result<Vec<Vec<f32>>> {
     let essays: Vec<_> = texts.iter().map(|&text| (PROMPT, text)).collect();
     let scores: Vec<_> = texts.iter().map(|text| vec![Some(text.len() as f32)]).collect();
     let settings = Settings { epochs: 1, ..Settings::default() };

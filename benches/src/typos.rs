@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use thetabox::Progress;
+use thetabox_files::Progress;
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::{Corpus, Example, Method, Model, Options, SoundWords, evaluate, inject};
 
@@ -18,7 +18,7 @@ pub struct Args {
     #[arg(long, num_args = 1..)]
     corpus: Vec<PathBuf>,
     /// The kind of model to train
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = thetabox_terminal::choice(METHODS), default_value_t)]
     method: Method,
     /// A table of real typos, with `wrong,right`
     #[arg(long)]
@@ -34,6 +34,8 @@ pub struct Args {
     thresholds: Vec<f32>,
 }
 
+const METHODS: [(Method, &str, &str); 3] =
+    [(Method::Edits, "edits", ""), (Method::Trigram, "trigram", ""), (Method::Lstm, "lstm", "")];
 /// Not the seed of the typos on which the default was tuned.
 const INJECTION_SEED: u64 = 2;
 
@@ -41,7 +43,7 @@ pub fn run(args: Args) -> Result<()> {
     let dictionary = Dictionary::installed()?;
     if !args.corpus.is_empty() {
         let (start, options) = (Instant::now(), Options { method: args.method, ..Options::default() });
-        Model::train(&Corpus::open(&args.corpus)?, &dictionary, &options, Progress::Shown)?
+        Model::train(&Corpus::open(&args.corpus)?, &dictionary, &options, Progress::Hidden)?
             .save(&args.model)?;
         println!("trained in {:.1} s, peak memory {}", start.elapsed().as_secs_f64(), peak_memory());
     }
@@ -52,11 +54,11 @@ pub fn run(args: Args) -> Result<()> {
 
     let mut sets = Vec::new();
     if let Some(table) = &args.real {
-        sets.push((table, Example::read(table)?));
+        sets.push((table, Example::read(table, Progress::Hidden)?));
     }
     for file in &args.inject {
         let sound = Corpus::open(&[file])?;
-        sets.push((file, inject(&sound, &dictionary, args.sentences, INJECTION_SEED, Progress::Shown)?));
+        sets.push((file, inject(&sound, &dictionary, args.sentences, INJECTION_SEED, Progress::Hidden)?));
     }
     let thresholds = if args.thresholds.is_empty() { vec![model.threshold()] } else { args.thresholds };
     println!(
@@ -76,7 +78,7 @@ fn measure(model: &Model, dictionary: &Dictionary, file: &Path, examples: &[Exam
     let start = Instant::now();
     let alarms = model.check(&sound, dictionary, &SoundWords::default()).len() as f64;
     let speed = characters / start.elapsed().as_secs_f64();
-    let evaluation = evaluate(model, dictionary, examples);
+    let evaluation = evaluate(model, dictionary, examples, Progress::Hidden).expect("nothing cancels it");
     let all = evaluation.all;
     let kinds =
         evaluation.kinds.iter().map(|(kind, tally)| format!("{kind} {}/{}", tally.hits, tally.errors));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use rand::seq::SliceRandom;
 use thetabox::synthetic::generator;
-use thetabox::tables::Table;
+use thetabox_files::tables::Table;
 use thetabox_writing::audit::{Answers, Method, Question};
 
 use super::measure::{Outcome, Ranking, Repeat};
@@ -15,7 +15,11 @@ const FOLDER: &str = "../shared/data/writing";
 const PLOT: &str = "docs/images/audit-recall.svg";
 
 fn read() -> Result<Answers> {
-    let mut answers = Answers::read(&in_repository(FOLDER).join("beetle-answers.csv"), None)?;
+    let mut answers = Answers::read(
+        &in_repository(FOLDER).join("beetle-answers.csv"),
+        None,
+        thetabox_files::Progress::Hidden,
+    )?;
     answers.describe(&Table::read(&in_repository(FOLDER).join("beetle-questions.csv"))?)?;
     answers.questions.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(answers)

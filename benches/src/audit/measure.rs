@@ -1,8 +1,8 @@
 //! Flips marks, and measures how well a method finds them.
 
 use anyhow::Result;
-use thetabox::Progress;
 use thetabox::synthetic::generator;
+use thetabox_files::Progress;
 use thetabox_writing::audit::{Answers, Method, Options, audit};
 
 use crate::peers::mean;

@@ -4,6 +4,7 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::Result;
+use thetabox_files::Progress;
 use thetabox_writing::audit::paper::{Trial, Vectors};
 use thetabox_writing::audit::{Method, Options};
 use thetabox_writing::encoder::Encoder;
@@ -19,14 +20,14 @@ type Verdicts = Vec<Vec<Vec<(f64, bool)>>>;
 
 /// The repeats differ only in their marks.
 pub fn outcomes(repeats: &[Repeat]) -> Result<Vec<Outcome>> {
-    let encoder = Encoder::load(Encoder::MULTILINGUAL)?;
+    let encoder = Encoder::load(Encoder::MULTILINGUAL, Progress::Hidden)?;
     let questions = 0..repeats[0].answers.questions.len();
     let verdicts = questions.map(|question| kept(repeats, question, &encoder)).collect::<Result<Vec<_>>>()?;
     let outcome = |(place, method): (usize, Method)| {
         let ranking = |(turn, repeat): (usize, &Repeat)| {
             repeat.ranking(verdicts.iter().flat_map(|question| question[turn][place].iter().copied()))
         };
-        Outcome { name: method.into(), rankings: repeats.iter().enumerate().map(ranking).collect() }
+        Outcome { name: method.to_string(), rankings: repeats.iter().enumerate().map(ranking).collect() }
     };
     Ok(METHODS.into_iter().enumerate().map(outcome).collect())
 }
@@ -45,10 +46,10 @@ fn kept(repeats: &[Repeat], question: usize, encoder: &Encoder) -> Result<Verdic
     if let Ok(bytes) = fs::read(&file) {
         return Ok(serde_json::from_slice(&bytes)?);
     }
-    let vectors = Vectors::new(&texts, encoder)?;
+    let vectors = Vectors::new(&texts, encoder, Progress::Hidden)?;
     let mut verdicts = Verdicts::new();
     for (grades, seed) in &markings {
-        let mut trial = Trial::new(&vectors, grades, 1, *seed);
+        let mut trial = Trial::new(&vectors, grades, 1, *seed, Progress::Hidden);
         let run = |method| {
             let verdicts = trial.verdicts(method, Options::default().softmax)?;
             Ok(verdicts.iter().map(|verdict| (verdict.suspicion, verdict.flagged)).collect())

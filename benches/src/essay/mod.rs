@@ -7,7 +7,7 @@ mod speed;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use thetabox::Progress;
+use thetabox_files::Progress;
 use thetabox_writing::encoder::Encoder;
 use thetabox_writing::essay::{
     Agreement, Essay, Essays, Method, Model, Options, Plan, Scoring, Tools, Traits, evaluate,
@@ -53,13 +53,16 @@ const METHODS: [Method; 3] = [Method::Linear, Method::Svr, Method::Joint];
 
 pub fn run(args: Args) -> Result<()> {
     let file = args.data.join("ellipse-essays.csv");
-    let (ellipse, seed) = (Essays::read(&file, None, &Traits::Found)?, args.seed);
+    let (ellipse, seed) = (Essays::read(&file, None, &Traits::Found, Progress::Hidden)?, args.seed);
     let matcha = || matcha::essays(&args.data.join("matcha-pairs.csv"), seed);
     for part in &args.parts {
         match part {
             Part::Accuracy => accuracy("ELLIPSE", &ellipse, &METHODS, &Tools::default(), seed)?,
             Part::Encoder => {
-                let tools = Tools { encoder: Some(&Encoder::load(&args.encoder)?), ..Tools::default() };
+                let tools = Tools {
+                    encoder: Some(&Encoder::load(&args.encoder, Progress::Hidden)?),
+                    ..Tools::default()
+                };
                 accuracy(
                     &format!("ELLIPSE with {}", args.encoder),
                     &ellipse,
@@ -87,7 +90,7 @@ fn accuracy(title: &str, essays: &Essays, methods: &[Method], tools: &Tools<'_>,
     println!("| model | mean | {} | exact | adjacent | referred |", essays.traits.join(" | "));
     for &method in methods {
         let results =
-            evaluate(essays, &Plan { seed, ..Plan::default() }, &options(method), tools, Progress::Shown)?;
+            evaluate(essays, &Plan { seed, ..Plan::default() }, &options(method), tools, Progress::Hidden)?;
         let traits = || results.traits.iter().map(|result| &result.agreement);
         let each: String = traits().map(|agreement| format!(" {:.3} |", agreement.qwk)).collect();
         let percent = |sum: f64| 100.0 * sum / results.traits.len() as f64;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
-use thetabox::Progress;
 use thetabox::synthetic::{Generator, generator};
+use thetabox_files::Progress;
 use thetabox_writing::essay::{Essay, Essays, Method, Model, Scoring, Tools};
 
 use super::{trained, with_essays};

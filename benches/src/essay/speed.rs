@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use rand::seq::IndexedRandom;
-use thetabox::Progress;
 use thetabox::synthetic::generator;
+use thetabox_files::Progress;
 use thetabox_writing::essay::{Essay, Essays, Method, Scoring, Tools};
 
 use super::{trained, with_essays};
@@ -50,7 +50,7 @@ pub fn large(all: &Essays, seed: u64) -> Result<()> {
     let (essays, start) = (with_essays(all, spliced), Instant::now());
     let model = trained(&essays, Method::Joint)?;
     let training = start.elapsed().as_secs_f64();
-    model.score(&essays, Scoring::default(), &Tools::default(), Progress::Shown)?;
+    model.score(&essays, Scoring::default(), &Tools::default(), Progress::Hidden)?;
     let (scoring, megabytes) =
         (start.elapsed().as_secs_f64() - training, model.to_bytes()?.len() / 1_000_000);
     let peak = crate::tables::peak_memory();

@@ -149,6 +149,13 @@ impl<'a> Notebook<'a> {
         Progress::Observed(self)
     }
 
+    /// Keeps a note that is a whole sentence, and passes it on as a [status](Observer::status).
+    pub fn remark(&self, note: &dyn Message) {
+        let text = self.observer.word(note);
+        self.observer.status(&text);
+        self.notes.lock().expect("no holder panics").push(text);
+    }
+
     /// The notes so far.
     pub fn notes(&self) -> Vec<String> {
         self.notes.lock().expect("no holder panics").clone()

@@ -16,17 +16,24 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::say_line(&format!($($format)*)) };
 }
 
-/// Parses one of `choices`: each a value, its name, and what `--help` says of it, which may be nothing.
+/// Parses one of `choices`: each a value, its name and any aliases with spaces between, and what `--help` says of
+/// it, which may be nothing.
 pub fn choice<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (T, &'static str, &'static str)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices = Vec::from_iter(choices);
-    let shown = |&(_, name, help): &(T, _, &'static str)| match help {
-        "" => PossibleValue::new(name),
-        help => PossibleValue::new(name).help(help),
+    let shown = |&(_, names, help): &(T, &'static str, &'static str)| {
+        let mut names = names.split(' ');
+        let value = PossibleValue::new(names.next().unwrap_or_default()).aliases(names);
+        if help.is_empty() { value } else { value.help(help) }
     };
-    PossibleValuesParser::new(choices.iter().map(shown).collect::<Vec<_>>())
-        .try_map(move |name| choices.iter().find(|it| it.1 == name).map(|it| it.0).ok_or("no such value"))
+    PossibleValuesParser::new(choices.iter().map(shown).collect::<Vec<_>>()).try_map(move |name| {
+        choices
+            .iter()
+            .find(|it| it.1.split(' ').any(|known| known == name))
+            .map(|it| it.0)
+            .ok_or("no such value")
+    })
 }
 
 /// Print a shell's completion script

@@ -1,12 +1,15 @@
 //! The one HTTP client, for the dictionary and for encoders.
 
+use std::io::{self, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::Agent;
+use thetabox_files::Progress;
 use ureq::config::RedirectAuthHeaders;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Body};
 
+const BYTES_PER_UPDATE: u64 = 1 << 20;
 const LONGEST_CONNECTION: Duration = Duration::from_secs(30);
 /// A mirror may fetch a whole file itself before it sends any.
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
@@ -24,4 +27,13 @@ pub(crate) fn agent() -> Agent {
         // The hub redirects small files within itself, and large ones to other hosts, which must not see a token.
         .redirect_auth_headers(RedirectAuthHeaders::SameHost);
     config.build().into()
+}
+
+/// Copies a reply's `body` to `out`, as the `stage` of some work. If that is cancelled, it fails.
+pub(crate) fn copy(body: Body, out: &mut impl Write, stage: &str, progress: Progress<'_>) -> io::Result<()> {
+    let (task, mut body) = (progress.task(stage, body.content_length()), body.into_reader());
+    while let bytes @ 1.. = io::copy(&mut body.by_ref().take(BYTES_PER_UPDATE), out)? {
+        task.advance(bytes).map_err(io::Error::other)?;
+    }
+    Ok(())
 }

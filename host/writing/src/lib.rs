@@ -1,7 +1,7 @@
 //! Written answers: find marking mistakes, score essays on several traits, and find typos in Japanese.
 //!
-//! [`audit`], [`essay`] and [`typos`] are the three tools. [`japanese`] and [`encoder`] read text for them. Tables,
-//! errors and progress bars are [`thetabox`]'s.
+//! [`audit`], [`essay`] and [`typos`] are the three tools, and [`japanese`] and [`encoder`] read text for them. Each
+//! of the [`jobs`] takes one from its files to its files. Tables are [`thetabox_files`]'s.
 
 #![deny(missing_docs)]
 
@@ -11,10 +11,15 @@ pub mod essay;
 #[doc(hidden)]
 pub mod example;
 pub mod japanese;
+pub mod jobs;
 pub mod typos;
 
 mod characters;
 mod download;
+mod error;
 mod headings;
 mod math;
 mod model_file;
+
+pub use error::{Error, Result};
+pub use thetabox_files::{Observer, Progress};

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
-use thetabox::shared::{fold, listed, quoted};
-use thetabox::tables::{Table, TableRow};
-use thetabox::{Error, Result};
+use thetabox_files::tables::{Table, TableRow};
+use thetabox_files::text::{fold, listed, quoted};
+use thetabox_files::{Error, Progress, Result};
 
-use crate::headings::{ID, MARK, PROMPT, QUESTION, TEXT, find, require, require_rows};
+use crate::headings::{MARK, PROMPT, QUESTION, TEXT, find, read_table, require, require_id, require_rows};
 
 /// What one examinee wrote for one question.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,13 +44,13 @@ pub struct Answers {
 impl Answers {
     /// Reads a file, or standard input for `-`, as [`from_table`](Self::from_table) does. `sheet` chooses among
     /// those of a workbook.
-    pub fn read(path: &Path, sheet: Option<&str>) -> Result<Self> {
-        Self::from_table(&Table::read_sheet(path, sheet, &["answer", "mark"])?)
+    pub fn read(path: &Path, sheet: Option<&str>, progress: Progress<'_>) -> Result<Self> {
+        Self::from_table(&read_table(path, sheet, &["answer", "mark"], progress)?)
     }
 
     /// Takes the columns `id`, `question`, `answer` and `mark`, and `prompt` and `model_answers` if they are there.
     pub fn from_table(table: &Table) -> Result<Self> {
-        let (id, name) = (require(table, ID)?, require(table, QUESTION)?);
+        let (id, name) = (require_id(table)?, require(table, QUESTION)?);
         // Beside `answer`, a column `text` is the question's wording.
         let text = table.require("answer").or_else(|missing| find(table, TEXT).ok_or(missing))?;
         let (mark, prompt, models) = (require(table, MARK)?, find(table, PROMPT), model_column(table));

@@ -1,10 +1,12 @@
 //! The ranked list.
 
+use std::fmt;
 use std::path::Path;
 
 use serde::Serialize;
-use thetabox::Result;
-use thetabox::tables::{Cell, TableWriter};
+use thetabox_files::Result;
+use thetabox_files::tables::{Cell, TableWriter};
+use thetabox_files::text::counted;
 
 use super::graded::{Graded, Verdict, is_blank};
 use super::{Answer, Flag, Method, Options, Question};
@@ -31,7 +33,7 @@ pub struct Finding<'a> {
 pub struct Audit<'a> {
     /// One for each answer, most suspect first. Unmarked answers come last.
     pub findings: Vec<Finding<'a>>,
-    /// The counts that `--json` prints.
+    /// Its figures.
     pub summary: Summary,
 }
 
@@ -53,6 +55,21 @@ pub struct Summary {
     pub slip_rate: Option<f64>,
     /// How many of the flagged marks are expected to be slips, by the default method.
     pub expected_slips: Option<f64>,
+}
+
+/// The figures in a sentence.
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (answers, questions) = (counted(self.answers, "answer"), counted(self.questions, "question"));
+        write!(out, "{answers} to {questions}; {} flagged", counted(self.flagged, "mark"))?;
+        if let Some(slips) = self.expected_slips.filter(|_| self.flagged > 0) {
+            write!(out, ", with about {} expected among them", counted(slips.round() as usize, "slip"))?;
+        }
+        if self.unmarked > 0 {
+            write!(out, "; {} not marked yet", counted(self.unmarked, "answer"))?;
+        }
+        out.write_str(".")
+    }
 }
 
 impl<'a> Audit<'a> {

@@ -1,7 +1,7 @@
 //! Finds the marks of short answers that deserve a second look.
 //!
 //! ```
-//! use thetabox::{Progress, tables::Table};
+//! use thetabox_files::{Progress, tables::Table};
 //! use thetabox_writing::audit::{Answers, Options, audit};
 //!
 //! let table = "id,question,answer,mark
@@ -14,7 +14,7 @@
 //! let audit = audit(&answers, &Options::default(), Progress::Hidden)?;
 //! let flagged: Vec<_> = audit.flagged().map(|finding| finding.answer.id.as_str()).collect();
 //! assert_eq!(flagged, ["di"]);
-//! # Ok::<(), thetabox::Error>(())
+//! # Ok::<(), thetabox_writing::Error>(())
 //! ```
 
 mod answers;
@@ -32,27 +32,31 @@ pub mod paper;
 mod words;
 
 use rayon::prelude::*;
-use thetabox::{Progress, Result};
+use thetabox_files::Progress;
 
 pub use self::answers::{Answer, Answers, Question};
 pub use self::findings::{Audit, Finding, Summary};
 use self::graded::{Graded, Verdict};
 pub use self::options::{Flag, Method, Options};
+use crate::Result;
 use crate::encoder::Encoder;
 
 /// Ranks every answer by how suspect its mark is.
-pub fn audit<'a>(answers: &'a Answers, options: &Options<'_>, progress: Progress) -> Result<Audit<'a>> {
+pub fn audit<'a>(answers: &'a Answers, options: &Options<'_>, progress: Progress<'_>) -> Result<Audit<'a>> {
     let questions = Graded::all(answers);
     let (verdicts, slip_rate) = match (options.method, options.encoder) {
         (Method::Consensus, _) => {
-            let (verdicts, slip_rate) = consensus::verdicts(&questions, progress);
+            let (verdicts, slip_rate) = consensus::verdicts(&questions, progress)?;
             (verdicts, Some(slip_rate))
         }
         (Method::Ngram, _) => {
-            (questions.par_iter().map(|graded| ngram::verdicts(graded, options.seed)).collect(), None)
+            let verdicts = |graded| progress.check().map(|()| ngram::verdicts(graded, options.seed));
+            (questions.par_iter().map(verdicts).collect::<Result<_, _>>()?, None)
         }
         (_, Some(encoder)) => (by_paper(&questions, encoder, options, progress)?, None),
-        (_, None) => (by_paper(&questions, &Encoder::load(Encoder::MULTILINGUAL)?, options, progress)?, None),
+        (_, None) => {
+            (by_paper(&questions, &Encoder::load(Encoder::MULTILINGUAL, progress)?, options, progress)?, None)
+        }
     };
     Ok(Audit::new(&questions, verdicts, slip_rate, options))
 }
@@ -61,17 +65,21 @@ fn by_paper(
     questions: &[Graded<'_>],
     encoder: &Encoder,
     options: &Options<'_>,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<Vec<Vec<Verdict>>> {
     let task = progress.task("Training networks", Some(questions.len() as u64));
     let verdicts = |graded: &Graded<'_>| {
         // A lone answer leaves nothing to learn from.
-        if graded.texts.len() < 2 {
-            return Ok(vec![Verdict::default(); graded.texts.len()]);
-        }
-        let vectors = paper::Vectors::new(&graded.texts, encoder)?;
-        paper::Trial::new(&vectors, &graded.grades, graded.top(), options.seed)
-            .verdicts(options.method, options.softmax)
+        let verdicts = if graded.texts.len() < 2 {
+            vec![Verdict::default(); graded.texts.len()]
+        } else {
+            let vectors = paper::Vectors::new(&graded.texts, encoder, task.within())?;
+            let mut trial =
+                paper::Trial::new(&vectors, &graded.grades, graded.top(), options.seed, task.within());
+            trial.verdicts(options.method, options.softmax)?
+        };
+        task.advance(1)?;
+        Ok(verdicts)
     };
-    questions.iter().map(verdicts).inspect(|_| task.advance(1)).collect()
+    questions.iter().map(verdicts).collect()
 }

@@ -1,33 +1,33 @@
 //! How to audit.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::encoder::Encoder;
 
 /// A way to find suspect marks. All but the first two are those of Yokoo et al., and need an encoder.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
-#[serde(into = "String")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// The chance of a slip, given all the other marks
     #[default]
-    #[value(alias = "default")]
     Consensus,
     /// Logistic regression on character and word n-grams
-    #[value(alias = "n-gram")]
     Ngram,
     /// Where a network on the sentence vector disagrees with the marker
     BertNn,
     /// Where an LSTM on the token vectors disagrees with the marker
     LstmNn,
     /// BERT-NN's suspects with a high softmax value
-    #[value(name = "method-1", alias = "method1")]
+    #[serde(rename = "method-1")]
     Method1,
     /// LSTM-NN's suspects with a high softmax value
-    #[value(name = "method-1-lstm")]
+    #[serde(rename = "method-1-lstm")]
     Method1Lstm,
     /// LSTM-NN's suspects with a low softmax value from BERT-NN trained on all answers
-    #[value(name = "method-2", alias = "method2")]
+    #[serde(rename = "method-2")]
     Method2,
 }
 
@@ -38,10 +38,10 @@ impl Method {
     }
 }
 
-/// The name that `--method` takes.
-impl From<Method> for String {
-    fn from(method: Method) -> Self {
-        clap::ValueEnum::to_possible_value(&method).map(|value| value.get_name().into()).unwrap_or_default()
+/// Its name in tables and JSON, such as `method-1`.
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
     }
 }
 

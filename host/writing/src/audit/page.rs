@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use indexmap::IndexMap;
 use serde::Serialize;
-use thetabox::Result;
-use thetabox::shared::{fold, render};
-use thetabox::tables::printable;
+use thetabox_files::Result;
+use thetabox_files::page::render;
+use thetabox_files::text::fold;
+use thetabox_files::text::printable;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::features::Features;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, fast::RandomState};
 use indexmap::{IndexMap, IndexSet};
-use thetabox::shared::fold;
+use thetabox_files::text::fold;
 
 /// Punctuation that does not change what an answer says. Operators and brackets do.
 const IGNORED_PUNCTUATION: &str = ".,;:!?'\"`‘’“”…、。・「」『』";

@@ -1,12 +1,13 @@
 //! One vector for a whole essay.
 
 use rayon::prelude::*;
-use thetabox::{Progress, Result};
+use thetabox_files::Progress;
 
 use super::cache::Cache;
 use super::ops::{column_sums, floats};
 use super::tokens::{Sequence, tidied};
 use super::{Encoder, batches};
+use crate::Result;
 
 /// Attention's cost grows with the square of this, and the quality of writing shows within a paragraph or so.
 const WINDOW: usize = 256;
@@ -16,7 +17,7 @@ impl Encoder {
     /// say more about how a text is written than the top ones do.
     ///
     /// Vectors are kept in the user's cache folder, or the one that `THETABOX_CACHE` names, so each is made once.
-    pub fn document_vectors(&self, texts: &[&str], progress: Progress) -> Result<Vec<Vec<f32>>> {
+    pub fn document_vectors(&self, texts: &[&str], progress: Progress<'_>) -> Result<Vec<Vec<f32>>> {
         let cache = Cache::of_user(&self.fingerprint);
         let task = progress.task("Reading essays", Some(texts.len() as u64));
         let vector = |text: &&str| {
@@ -30,7 +31,7 @@ impl Encoder {
                     means
                 }
             };
-            task.advance(1);
+            task.advance(1)?;
             let lower_half = means.len() / self.width() / 2;
             Ok(self.mean_row(&means[lower_half * self.width()..]))
         };

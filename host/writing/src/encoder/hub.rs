@@ -2,18 +2,16 @@
 //!
 //! The hf-hub crate would do the same with some 200 more crates, among them an asynchronous runtime.
 
-use std::io::{self, Read};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use thetabox::Progress;
-use thetabox::shared::write_with;
+use thetabox_files::Progress;
+use thetabox_files::disk::write_with;
 use ureq::http::{HeaderValue, Method, Request, Response, header};
 use ureq::{Agent, Body};
 
 use crate::download;
-
-const BYTES_PER_UPDATE: u64 = 1 << 20;
 
 /// The folder of the revision that a model's name finds in the cache, if there is one.
 pub(super) fn cached(model: &str) -> Option<PathBuf> {
@@ -47,22 +45,16 @@ impl<'a> Revision<'a> {
     }
 
     /// Puts a file in the cache, whole or not at all, unless it is there.
-    pub fn fetch(&self, file: &str) -> io::Result<PathBuf> {
+    pub fn fetch(&self, file: &str, progress: Progress<'_>) -> io::Result<PathBuf> {
         let folder = model_folder(self.model)?.join("snapshots").join(&self.commit);
         let path = folder.join(file);
         if path.is_file() {
             return Ok(path);
         }
         let body = self.request(Method::GET, file)?.into_body();
-        let task = Progress::Shown.task(&format!("Downloading {file}"), body.content_length());
-        let mut body = body.into_reader();
         fs::create_dir_all(folder)?;
-        let written = write_with(&path, |draft| {
-            while let bytes @ 1.. = io::copy(&mut body.by_ref().take(BYTES_PER_UPDATE), draft)? {
-                task.advance(bytes);
-            }
-            Ok(())
-        });
+        let written =
+            write_with(&path, |draft| download::copy(body, draft, &format!("Downloading {file}"), progress));
         written.map(|()| path).map_err(io::Error::other)
     }
 

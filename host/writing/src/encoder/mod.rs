@@ -20,14 +20,16 @@ use std::fmt;
 
 use candle_core::Tensor;
 use data_encoding::HEXLOWER;
-use rayon::prelude::*;
-use sha2::{Digest, Sha256};
-use thetabox::{Error, Progress, Result, read_file};
-
 use network::Network;
 use ops::{column_sums, floats};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+use thetabox_files::Progress;
+use thetabox_files::disk::read_file;
 use tokens::{Sequence, Splitter, tidied};
 use weights::Config;
+
+use crate::{Error, Result};
 
 /// Sequences are packed up to this many tokens: enough to pay for fetching the weights, few enough to stay in cache.
 const BATCH_TOKENS: usize = 768;
@@ -35,13 +37,13 @@ const BATCH_TOKENS: usize = 768;
 /// A pretrained BERT, DistilBERT, RoBERTa or XLM-RoBERTa model, with its tokenizer.
 ///
 /// ```no_run
-/// use thetabox::Progress;
+/// use thetabox_writing::Progress;
 /// use thetabox_writing::encoder::Encoder;
 ///
-/// let encoder = Encoder::load(Encoder::MULTILINGUAL)?;
+/// let encoder = Encoder::load(Encoder::MULTILINGUAL, Progress::Hidden)?;
 /// let vectors = encoder.sentence_vectors(&["The bulb lights.", "電球がつく。"], Progress::Hidden)?;
 /// assert_eq!(vectors[1].len(), encoder.width());
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 pub struct Encoder {
     name: String,
@@ -57,8 +59,8 @@ impl Encoder {
     pub const ENGLISH: &str = "FacebookAI/roberta-base";
 
     /// Opens a local folder, or a model of the Hugging Face hub, which is downloaded once and then used offline.
-    pub fn load(name_or_folder: &str) -> Result<Self> {
-        let (name, folder) = source::find(name_or_folder)?;
+    pub fn load(name_or_folder: &str, progress: Progress<'_>) -> Result<Self> {
+        let (name, folder) = source::find(name_or_folder, progress)?;
         let [config_path, tokenizer_path, weights_path] =
             [source::CONFIG, source::TOKENIZER, source::WEIGHTS].map(|file| folder.join(file));
         let config = Config::parse(&config_path, &read_file(&config_path)?)?;
@@ -97,12 +99,12 @@ impl Encoder {
 
     /// A vector for each short text: the mean of the last layer over its tokens. Text past the encoder's limit,
     /// usually 512 tokens, is not read.
-    pub fn sentence_vectors(&self, texts: &[&str], progress: Progress) -> Result<Vec<Vec<f32>>> {
+    pub fn sentence_vectors(&self, texts: &[&str], progress: Progress<'_>) -> Result<Vec<Vec<f32>>> {
         self.last_layer(texts, progress, |states| self.mean_row(&floats(&states)))
     }
 
     /// The last layer for each short text, as `[tokens, width]`. The special tokens at its ends are among them.
-    pub(crate) fn token_vectors(&self, texts: &[&str], progress: Progress) -> Result<Vec<Tensor>> {
+    pub(crate) fn token_vectors(&self, texts: &[&str], progress: Progress<'_>) -> Result<Vec<Tensor>> {
         self.last_layer(texts, progress, |states| states)
     }
 
@@ -120,16 +122,13 @@ impl Encoder {
 
     /// An error from inside the tokenizer or the network.
     pub(crate) fn failure(&self, cause: impl fmt::Display) -> Error {
-        Error::Refused(format!(
-            "the encoder {} failed ({cause}); check that its files belong together",
-            self.name
-        ))
+        Error::EncoderFailed { name: self.name.clone(), cause: cause.to_string() }
     }
 
     fn last_layer<T: Send>(
         &self,
         texts: &[&str],
-        progress: Progress,
+        progress: Progress<'_>,
         keep: impl Fn(Tensor) -> T + Sync,
     ) -> Result<Vec<T>> {
         let sequences = texts.par_iter().map(|text| self.splitter.opening(text, self.network.longest()));
@@ -146,7 +145,7 @@ impl Encoder {
                 ));
                 first += sequence.len();
             }
-            task.advance(batch.len() as u64);
+            task.advance(batch.len() as u64)?;
             Ok(kept)
         };
         let kept: Vec<Vec<T>> = batches(&sequences).into_par_iter().map(read).collect::<Result<_>>()?;
@@ -176,7 +175,7 @@ impl Encoder {
 
         let folder = tempfile::tempdir().unwrap();
         tiny::write(folder.path(), family, &mut thetabox_numeric::random::Generator::seed_from_u64(seed));
-        Self::load(folder.path().to_str().unwrap()).unwrap()
+        Self::load(folder.path().to_str().unwrap(), Progress::Hidden).unwrap()
     }
 }
 

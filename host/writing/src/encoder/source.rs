@@ -1,12 +1,13 @@
 //! Finds an encoder's files: in a folder, in the Hugging Face cache, or on the hub.
 
-use std::io;
 use std::path::{self, Path, PathBuf};
 
-use thetabox::{Error, Result, read_file};
+use thetabox_files::Progress;
+use thetabox_files::disk::read_file;
 
 use super::hub::{self, Revision};
 use super::weights::Config;
+use crate::{Error, Result};
 
 pub(super) const CONFIG: &str = "config.json";
 pub(super) const TOKENIZER: &str = "tokenizer.json";
@@ -14,7 +15,7 @@ pub(super) const WEIGHTS: &str = "model.safetensors";
 const FILES: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 
 /// The name that finds the encoder from any working folder, and the folder that holds its files.
-pub(super) fn find(name: &str) -> Result<(String, PathBuf)> {
+pub(super) fn find(name: &str, progress: Progress<'_>) -> Result<(String, PathBuf)> {
     let folder = Path::new(name);
     if folder.is_dir() {
         if let Some(missing) = FILES.iter().find(|file| !folder.join(file).is_file()) {
@@ -26,14 +27,8 @@ pub(super) fn find(name: &str) -> Result<(String, PathBuf)> {
     }
     let folder = match cached(name) {
         Some(folder) => folder,
-        None if could_be_on_hub(name) => download(name)?,
-        None => {
-            return Err(Error::Refused(format!(
-                "there is no encoder folder {name:?}; give a folder, or a hub name such as {}, which \
-                 `thetabox-writing setup --encoder NAME` downloads",
-                super::Encoder::ENGLISH
-            )));
-        }
+        None if could_be_on_hub(name) => download(name, progress)?,
+        None => return Err(Error::NoEncoderFolder(name.into())),
     };
     Ok((name.to_owned(), folder))
 }
@@ -52,21 +47,18 @@ fn cached(name: &str) -> Option<PathBuf> {
     hub::cached(name).filter(|folder| FILES.iter().all(|file| folder.join(file).is_file()))
 }
 
-fn download(name: &str) -> Result<PathBuf> {
-    let failed = |cause: io::Error| {
-        Error::Refused(format!(
-            "the encoder {name} is not on this computer, and could not be downloaded ({cause}); check the name \
-             and run `thetabox-writing setup --encoder {name}` with a network, or give a folder that holds its \
-             {CONFIG}, {TOKENIZER} and {WEIGHTS}"
-        ))
+fn download(name: &str, progress: Progress<'_>) -> Result<PathBuf> {
+    let failed = |cause| match progress.check() {
+        Ok(()) => Error::EncoderDownload { name: name.into(), cause },
+        Err(cancelled) => cancelled.into(),
     };
     let revision = Revision::newest(name, CONFIG).map_err(failed)?;
-    let config = revision.fetch(CONFIG).map_err(failed)?;
+    let config = revision.fetch(CONFIG, progress).map_err(failed)?;
     // Refuses another architecture before fetching its weights.
     Config::parse(Path::new(name), &read_file(&config)?)?;
     revision
-        .fetch(TOKENIZER)
-        .and_then(|_| revision.fetch(WEIGHTS))
+        .fetch(TOKENIZER, progress)
+        .and_then(|_| revision.fetch(WEIGHTS, progress))
         .and_then(|_| revision.adopt())
         .map_err(failed)?;
     Ok(config.with_file_name(""))

@@ -36,7 +36,7 @@ fn each_family_matches_transformers() {
 /// Downloads 90 MB the first time.
 #[test]
 fn a_real_model_matches_transformers() {
-    let encoder = Encoder::load("sentence-transformers/all-MiniLM-L6-v2").unwrap();
+    let encoder = Encoder::load("sentence-transformers/all-MiniLM-L6-v2", Progress::Hidden).unwrap();
     // Longer than the 128 tokens at which this model's tokenizer file asks to be cut.
     let long = "Terminal 1 is connected to the positive terminal. ".repeat(30);
     let texts = ["The bulb is in a closed path with the battery.", "電球がつく。", "", &long];

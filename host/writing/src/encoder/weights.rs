@@ -5,7 +5,7 @@ use std::path::Path;
 
 use candle_core::{DType, Device, Shape, Tensor, bail};
 use serde::Deserialize;
-use thetabox::{Error, Result};
+use thetabox_files::{Error, Result};
 
 use super::network::{Dense, Embeddings, Layer, Network, Norm};
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use rand::seq::SliceRandom;
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
 use thetabox_numeric::random::generator;
 
 use super::evaluation::{Evaluation, HeldOut, TraitResult};
@@ -11,6 +11,7 @@ use super::reading::Reading;
 use super::score::tally;
 use super::train::TrainingSet;
 use super::{Agreement, Essay, Essays, Options, Scored, Scoring, Tools};
+use crate::{Error, Result};
 
 /// How to split the essays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +39,7 @@ pub fn evaluate(
     plan: &Plan,
     options: &Options,
     tools: &Tools<'_>,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<Evaluation> {
     let mut chosen: Vec<(usize, &Essay)> = essays.essays.iter().enumerate().collect();
     if let Some(sample) = plan.sample {
@@ -68,10 +69,8 @@ pub fn evaluate(
             .for_each(|folder| folder.push(format!("fold-{}", fold + 1)));
         let model =
             set.train(&readings(&trained), &options, tools, progress).map_err(|error| match error {
-                Error::Refused(fault) => {
-                    Error::Refused(format!("with one of {} folds held out, {fault}", plan.folds))
-                }
-                other => other,
+                Error::File(_) => error,
+                cause => Error::InFold { folds: plan.folds, cause: cause.into() },
             })?;
         let scoring = Scoring { score_referred: true, ..Scoring::default() };
         let scored = model.score_readings(&readings(&tested), scoring, tools, progress)?;
@@ -127,10 +126,7 @@ fn assign_folds(readings: &[Reading<'_>], plan: &Plan) -> Result<Vec<usize>> {
         ranks.entry(&reading.document.text).or_insert(next);
     }
     if !(2..=ranks.len()).contains(&plan.folds) {
-        return Err(Error::Refused(format!(
-            "--folds must be at least 2, and at most the number of different essays, which is {}",
-            ranks.len()
-        )));
+        return Err(Error::Folds { folds: plan.folds, essays: ranks.len() });
     }
     Ok(readings.iter().map(|reading| ranks[&reading.document.text] % plan.folds).collect())
 }
@@ -156,7 +152,7 @@ fn compare(name: &str, position: usize, held_out: &[HeldOut]) -> Vec<TraitResult
 
 #[cfg(test)]
 mod tests {
-    use thetabox::tables::Table;
+    use thetabox_files::tables::Table;
 
     use super::*;
     use crate::essay::Traits;

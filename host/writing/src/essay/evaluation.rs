@@ -4,9 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use serde::Serialize;
-use thetabox::Result;
-use thetabox::shared::{counted, render};
-use thetabox::tables::{Cell, TableWriter, printable};
+use thetabox_files::Result;
+use thetabox_files::page::render;
+use thetabox_files::tables::{Cell, TableWriter};
+use thetabox_files::text::counted;
+use thetabox_files::text::printable;
 
 use super::score::score_cell;
 use super::{Agreement, Method, Referral};

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use thetabox::Progress;
+use thetabox_files::{Progress, Result};
 
 use super::features::measures::{MISSPELLINGS, measure};
 use super::features::spelling::is_misspelt;
@@ -72,8 +72,8 @@ impl Joint {
         readings: &[&Reading<'_>],
         targets: &[&Column],
         vocabulary: &Vocabulary,
-        progress: Progress,
-    ) -> (Self, Vec<Vec<f32>>) {
+        progress: Progress<'_>,
+    ) -> Result<(Self, Vec<Vec<f32>>)> {
         let values: Vec<_> = readings.par_iter().map(|reading| values(reading, vocabulary)).collect();
         let mut model = Self {
             features: Standardiser::fit(&values),
@@ -89,7 +89,7 @@ impl Joint {
         };
         let (dense, sparse, common) =
             (model.dense_width(), vocabulary.len(), vocabulary.commoner_than(COMMON));
-        let mut fit = Problem { rows, dense, sparse, common, shard: SHARD }.fit(targets, progress);
+        let mut fit = Problem { rows, dense, sparse, common, shard: SHARD }.fit(targets, progress)?;
         borrow_between_traits(&mut fit, targets);
         model.weights = fit.weights;
 
@@ -104,7 +104,7 @@ impl Joint {
                 .for_each(|effects| add_scaled(&mut mean, (sample.len() as f32).recip(), &effects[family]));
             mean
         });
-        (model, fit.held_out)
+        Ok((model, fit.held_out))
     }
 
     pub fn is_consistent(&self, vocabulary: &Vocabulary, traits: usize) -> bool {

@@ -1,8 +1,8 @@
 //! Scores essays on several traits, as a school's own markers did.
 //!
 //! ```
-//! use thetabox::Progress::Hidden;
-//! use thetabox::tables::Table;
+//! use thetabox_writing::Progress::Hidden;
+//! use thetabox_files::tables::Table;
 //! use thetabox_writing::essay::{Essays, Model, Options, Plan, Referral, Scoring, Tools, Traits, evaluate};
 //!
 //! # let bytes = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/demo/essays-en.csv"));
@@ -14,7 +14,7 @@
 //! let scores = model.score(&essays, Scoring::default(), &tools, Hidden)?;
 //! assert_eq!(scores.rows[0].scores, [Some(4.0); 3]);
 //! assert_eq!(scores.rows[33].referral, Some(Referral::Padded));
-//! # Ok::<(), thetabox::Error>(())
+//! # Ok::<(), thetabox_writing::Error>(())
 //! ```
 
 pub mod fine_tune;
@@ -49,6 +49,6 @@ pub use model::{Model, Trait};
 pub use reading::{Tools, paper_features};
 pub use score::{Scored, Scores, Scoring};
 pub use screen::Referral;
-pub use table::{Essay, Essays, Traits};
+pub use table::{Essay, Essays, Note, Traits};
 pub use text::Language;
 pub use train::Options;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use thetabox::shared::{framed, quoted};
-use thetabox::{Error, Result, read_file, write_file};
+use thetabox_files::disk::{read_file, write_file};
+use thetabox_files::text::quoted;
 
 use super::fine_tune::FineTuned;
 use super::joint::Joint;
@@ -15,6 +15,7 @@ use super::text::Language;
 use super::vocabulary::Vocabulary;
 use super::{Method, Tools};
 use crate::model_file::{self, ESSAY_MODEL};
+use crate::{Error, Result};
 
 /// Below this QWK, a model's scores should not be used.
 const POOR_KAPPA: f64 = 0.4;
@@ -86,18 +87,18 @@ impl Model {
         if traits > 0 && is_consistent && scales.all(Scale::is_consistent) {
             Ok(model)
         } else {
-            Err(Error::Refused("the parts of this essay model do not fit together; train it again".into()))
+            Err(Error::InconsistentEssayModel)
         }
     }
 
     /// Writes a model file, atomically.
     pub fn save(&self, path: &Path) -> Result<()> {
-        write_file(path, &self.to_bytes()?)
+        Ok(write_file(path, &self.to_bytes()?)?)
     }
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        framed(ESSAY_MODEL, self)
+        Ok(model_file::framed(ESSAY_MODEL, self)?)
     }
 
     /// The kind of model.
@@ -130,22 +131,18 @@ impl Model {
 
     /// Refuses any tools but those of training, with which alone the weights mean anything.
     pub(super) fn check_tools(&self, tools: &Tools<'_>) -> Result<()> {
-        let fault = match ((&self.encoder, tools.encoder), (self.typos, tools.typos)) {
-            ((Some((name, _)), None), _) => format!("with the encoder {name}; give that with --encoder"),
+        Err(match ((&self.encoder, tools.encoder), (self.typos, tools.typos)) {
+            ((Some((name, _)), None), _) => Error::TrainedWithEncoder(name.clone()),
             ((Some((name, fingerprint)), Some(given)), _) if fingerprint != given.fingerprint() => {
-                format!(
-                    "with other weights than {} has now; give the same {name} with --encoder",
-                    given.name()
-                )
+                Error::TrainedWithOtherEncoder { trained: name.clone(), given: given.name().into() }
             }
-            ((None, Some(_)), _) => "without an encoder; leave out --encoder".into(),
-            (_, (Some(_), None)) => "with a typo model; give the same one with --typos".into(),
+            ((None, Some(_)), _) => Error::TrainedWithoutEncoder,
+            (_, (Some(_), None)) => Error::TrainedWithTypos,
             (_, (Some(fingerprint), Some(given))) if fingerprint != given.fingerprint() => {
-                "with another typo model; give that one with --typos, or train again".into()
+                Error::TrainedWithOtherTypos
             }
-            (_, (None, Some(_))) => "without a typo model; leave out --typos".into(),
+            (_, (None, Some(_))) => Error::TrainedWithoutTypos,
             _ => return Ok(()),
-        };
-        Err(Error::Refused(format!("this essay model was trained {fault}")))
+        })
     }
 }

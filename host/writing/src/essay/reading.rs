@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
 
 use super::features::paper;
 use super::text::{Document, Language, hash_word, mix};
@@ -12,6 +12,7 @@ use super::{Essay, Method};
 use crate::encoder::Encoder;
 use crate::japanese::Dictionary;
 use crate::typos::{self, SoundWords};
+use crate::{Error, Result};
 
 /// What a model may use besides the essays. The default model needs none of it.
 #[derive(Clone, Copy, Default)]
@@ -34,17 +35,12 @@ impl Tools<'_> {
 
     /// Refuses what `method` would silently pass over, or cannot do without.
     pub(super) fn check_suits(&self, method: Method) -> Result<()> {
-        let fault = match method {
-            Method::Bert if self.encoder.is_none() => "the bert model needs --encoder",
-            Method::Linear | Method::Svr if self.encoder.is_some() => {
-                "--encoder needs the joint or the bert model"
-            }
-            Method::Linear | Method::Svr | Method::Bert if self.typos.is_some() => {
-                "--typos needs the joint model"
-            }
-            _ => return Ok(()),
-        };
-        Err(Error::Refused(fault.into()))
+        match method {
+            Method::Bert if self.encoder.is_none() => Err(Error::BertNeedsEncoder),
+            Method::Linear | Method::Svr if self.encoder.is_some() => Err(Error::EncoderUnused),
+            Method::Linear | Method::Svr | Method::Bert if self.typos.is_some() => Err(Error::TyposUnused),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -94,9 +90,7 @@ pub(super) fn language_of(readings: &[Reading<'_>]) -> Result<Language> {
     let length = |language| sample.clone().map(|reading| reading.document.length_in(language)).sum::<f32>();
     let [english, japanese, other] = [Some(Language::English), Some(Language::Japanese), None].map(length);
     if other > english + japanese {
-        return Err(Error::Refused(
-            "these essays are in neither Japanese nor English, the two that can be scored".into(),
-        ));
+        return Err(Error::UnknownLanguage);
     }
     Ok(if japanese > english { Language::Japanese } else { Language::English })
 }
@@ -107,20 +101,20 @@ pub(super) fn add_tool_inputs(
     method: Method,
     language: Language,
     tools: &Tools<'_>,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<()> {
     if let Some(typos) = tools.typos {
         if language != Language::Japanese {
-            return Err(Error::Refused("--typos is for Japanese, and these essays are in English".into()));
+            return Err(Error::TyposInEnglish);
         }
         tools.with_dictionary(|dictionary| {
             let task = progress.task("Finding typos", Some(readings.len() as u64));
-            readings.par_iter_mut().for_each(|reading| {
+            readings.par_iter_mut().try_for_each(|reading| {
                 let sound = SoundWords::default().with_prompt(&reading.prompt.text, dictionary);
                 reading.typos = typos.typos_per_100_characters(&reading.document.text, dictionary, &sound);
-                task.advance(1);
-            });
-        })?;
+                task.advance(1)
+            })
+        })??;
     }
     let mut measure = |dictionary: Option<&Dictionary>| {
         readings.par_iter_mut().for_each_init(
@@ -142,7 +136,7 @@ pub(super) fn add_tool_inputs(
         }
         _ => {}
     }
-    Ok(())
+    Ok(progress.check()?)
 }
 
 /// The headings of the paper's 29 features, and each essay's values.
@@ -153,7 +147,7 @@ pub(super) fn add_tool_inputs(
 /// let essay = Essay { text: "I like cats.\nThey sleep.".into(), ..Essay::default() };
 /// let (headings, rows) = paper_features(&[essay], &Tools::default())?;
 /// assert_eq!((headings[1], rows[0][1]), ("paragraphs", 2.0));
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 pub fn paper_features(essays: &[Essay], tools: &Tools<'_>) -> Result<(Vec<&'static str>, Vec<Vec<f32>>)> {
     let mut readings = Reading::all(essays);

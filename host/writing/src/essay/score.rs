@@ -4,14 +4,15 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use thetabox::shared::render;
-use thetabox::tables::{Cell, TableWriter};
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
+use thetabox_files::page::render;
+use thetabox_files::tables::{Cell, TableWriter};
 
 use super::feedback::{Influence, Remark, remarks};
 use super::model::Regression;
 use super::reading::{Reading, add_tool_inputs};
 use super::{Essay, Essays, Model, Referral, Tools};
+use crate::{Error, Result};
 
 /// Feedback is worked out for this many essays at a time, which bounds its memory.
 const BATCH: usize = 1000;
@@ -53,17 +54,16 @@ impl Model {
         essays: &'s Essays,
         scoring: Scoring,
         tools: &Tools<'_>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Scores<'s>> {
         self.check_tools(tools)?;
         if scoring.feedback && matches!(self.regression, Regression::FineTuned(_)) {
-            return Err(Error::Refused(
-                "a bert model cannot say what moved a score; train the joint model for that".into(),
-            ));
+            return Err(Error::BertGivesNoFeedback);
         }
         let mut readings = Reading::all(&essays.essays);
         add_tool_inputs(&mut readings, self.method, self.language(), tools, progress)?;
         let rows = self.score_readings(&readings.iter().collect::<Vec<_>>(), scoring, tools, progress)?;
+        progress.check()?;
         Ok(Scores { model: self, essays, rows })
     }
 
@@ -72,7 +72,7 @@ impl Model {
         readings: &[&Reading<'_>],
         scoring: Scoring,
         tools: &Tools<'_>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Vec<Scored>> {
         let outputs = match &self.regression {
             Regression::Joint(joint) => joint.predict(readings, &self.vocabulary, self.traits.len()),
@@ -154,7 +154,7 @@ impl Scores<'_> {
     }
 
     /// Writes a row for each essay, to a file or to standard output.
-    pub fn write_table(&self, file: Option<&Path>) -> Result<()> {
+    pub fn write_table(&self, file: Option<&Path>) -> thetabox_files::Result<()> {
         let mut table = TableWriter::create(file, &self.model.columns(self.essays))?;
         for (essay, row) in self.each() {
             let scores = row.scores.iter().map(|&score| score_cell(score));
@@ -166,7 +166,7 @@ impl Scores<'_> {
     }
 
     /// Writes a row for each remark, and one for each referral.
-    pub fn write_feedback(&self, file: Option<&Path>) -> Result<()> {
+    pub fn write_feedback(&self, file: Option<&Path>) -> thetabox_files::Result<()> {
         let mut table = TableWriter::create(file, &Self::FEEDBACK_COLUMNS)?;
         for (essay, row) in self.each() {
             let mut write = |cells: [Cell<'_>; 6]| {
@@ -201,7 +201,7 @@ impl Scores<'_> {
     }
 
     /// One HTML file with each essay, its scores and its feedback.
-    pub fn page(&self) -> Result<String> {
+    pub fn page(&self) -> thetabox_files::Result<String> {
         #[derive(Serialize)]
         struct Card<'c> {
             id: &'c str,

@@ -1,11 +1,11 @@
 //! What a regression learns from: each trait's scores, standardised within each question.
 
 use indexmap::IndexMap;
-use thetabox::shared::{counted, quoted};
-use thetabox::{Error, Result};
+use thetabox_files::text::quoted;
 
 use super::Essay;
 use crate::math::{levels, moments};
+use crate::{Error, Result};
 
 /// The scored essays that each trait needs.
 pub(super) const FEWEST_ESSAYS: usize = 20;
@@ -30,14 +30,12 @@ impl Target {
                 questions.entry(essay.question.clone()).or_default().push((at, score));
             }
         }
-        let (name, scored) = (quoted(name), questions.values().map(Vec::len).sum::<usize>());
-        let refuse = |fault: String| Err(Error::Refused(format!("{fault}, or leave it out with --traits")));
+        let scored = questions.values().map(Vec::len).sum();
         if scored < FEWEST_ESSAYS {
-            let essays = counted(scored, "essay");
-            return refuse(format!("{name} has scores for {essays}, and needs {FEWEST_ESSAYS}; score more"));
+            return Err(Error::TooFewScores { name: name.into(), scored, needed: FEWEST_ESSAYS });
         }
-        if let [only] = levels(questions.values().flatten().map(|pair| pair.1))[..] {
-            return refuse(format!("every score for {name} is {only}; add essays with other scores"));
+        if let [score] = levels(questions.values().flatten().map(|pair| pair.1))[..] {
+            return Err(Error::EqualScores { name: name.into(), score });
         }
         let mut column = vec![None; essays.len()];
         questions.retain(|question, scores| {
@@ -46,7 +44,7 @@ impl Target {
             if is_usable {
                 scores.iter().for_each(|&(at, score)| column[at] = Some(((score - mean) / spread) as f32));
             } else {
-                let question = quoted(question);
+                let (question, name) = (quoted(question), quoted(name));
                 notes.push(format!(
                     "Question {question} is left out of {name}: its scores are too few, or all equal."
                 ));
@@ -54,10 +52,8 @@ impl Target {
             is_usable
         });
         if column.iter().flatten().count() < FEWEST_ESSAYS {
-            return Err(Error::Refused(format!(
-                "{name} needs {FEWEST_ESSAYS} scored essays, from questions with at least {FEWEST_PER_QUESTION} each \
-                 that are not all equal; score more, or if all questions share one scale, delete the `question` column"
-            )));
+            let (needed, per_question) = (FEWEST_ESSAYS, FEWEST_PER_QUESTION);
+            return Err(Error::TooFewPerQuestion { name: name.into(), needed, per_question });
         }
         Ok(Self { column, questions })
     }

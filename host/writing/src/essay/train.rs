@@ -1,7 +1,7 @@
 //! Learns a model from scored essays.
 
-use thetabox::shared::counted;
-use thetabox::{Progress, Result};
+use thetabox_files::Progress;
+use thetabox_files::text::counted;
 
 use super::fine_tune::{FineTuned, Settings};
 use super::joint::Joint;
@@ -16,6 +16,7 @@ use super::vocabulary::{Family, Vocabulary};
 use super::{Essay, Essays, Method, Model, Tools};
 use crate::encoder::Encoder;
 use crate::math::levels;
+use crate::{Error, Result};
 
 /// Fine-tuning keeps back one essay in this many to tune the cut points on.
 const DEVELOPMENT_SHARE: usize = 7;
@@ -43,11 +44,11 @@ impl<'e> TrainingSet<'e> {
         essays: impl IntoIterator<Item = &'e Essay>,
         method: Method,
         tools: &Tools<'_>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         tools.check_suits(method)?;
         if traits.is_empty() {
-            return Err(thetabox::Error::Refused("there is no trait to learn".into()));
+            return Err(Error::NoTraits);
         }
         let (scored, unscored): (Vec<&Essay>, Vec<_>) =
             essays.into_iter().partition(|essay| essay.scores.iter().any(Option::is_some));
@@ -71,7 +72,7 @@ impl<'e> TrainingSet<'e> {
         readings: &[&Reading<'_>],
         options: &Options,
         tools: &Tools<'_>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Model> {
         let targets = targets(self.traits, readings, &mut Vec::new())?;
         let columns: Vec<&Column> = targets.iter().map(|target| &target.column).collect();
@@ -85,7 +86,7 @@ impl<'e> TrainingSet<'e> {
                     fine_tune(readings, &targets, encoder, &options.fine_tuning, progress)?
                 }
                 (Method::Joint, _) => {
-                    let (joint, held_out) = Joint::train(readings, &columns, &vocabulary, progress);
+                    let (joint, held_out) = Joint::train(readings, &columns, &vocabulary, progress)?;
                     (Regression::Joint(joint), held_out)
                 }
                 (method, _) => {
@@ -96,6 +97,7 @@ impl<'e> TrainingSet<'e> {
         };
         let (fit, screen) = rayon::join(regress, || Screen::train(readings, &vocabulary));
         let (regression, held_out) = fit?;
+        progress.check()?;
         let traits = self.traits.iter().zip(targets).enumerate();
         Ok(Model {
             method: options.method,
@@ -121,7 +123,7 @@ impl Model {
         essays: &Essays,
         options: &Options,
         tools: &Tools<'_>,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<(Self, Vec<String>)> {
         let set = TrainingSet::new(&essays.traits, &essays.essays, options.method, tools, progress)?;
         let model = set.train(&set.readings.iter().collect::<Vec<_>>(), options, tools, progress)?;
@@ -153,7 +155,7 @@ fn fine_tune(
     targets: &[Target],
     encoder: &Encoder,
     settings: &Settings,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<(Regression, Vec<Vec<f32>>)> {
     let mut is_kept_back = vec![false; readings.len()];
     let mut scales: Vec<_> = targets.iter().flat_map(|target| target.questions.values()).collect();

@@ -7,12 +7,14 @@ use std::path::Path;
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
-use thetabox::shared::write_with;
-use thetabox::{Error, Result, read_file};
+use thetabox_files::Progress;
+use thetabox_files::disk::read_file;
+use thetabox_files::disk::write_with;
 use vibrato::SystemDictionaryBuilder;
 
 use super::{Dictionary, as_jis};
 use crate::download;
+use crate::{Error, Result};
 
 const ARCHIVE_SHA256: &str = "b62f527d881c504576baed9c6ef6561554658b175ce6ae0096a60307e49e3523";
 /// An entry for the era 令和, which began after IPADIC's last release. It connects as 平成 does.
@@ -28,38 +30,37 @@ impl Dictionary {
 
     /// Compiles the dictionary to `path`. `sources` is IPADIC's archive or its unpacked folder; without it, the
     /// archive is downloaded from [`ARCHIVE_URL`](Self::ARCHIVE_URL).
-    pub fn install(path: &Path, sources: Option<&Path>) -> Result<()> {
+    pub fn install(path: &Path, sources: Option<&Path>, progress: Progress<'_>) -> Result<()> {
         let name = sources.unwrap_or(Path::new(Self::ARCHIVE_URL));
         let files = match sources {
             Some(folder) if folder.is_dir() => read_folder(folder),
             Some(archive) => unpack(&read_file(archive)?),
-            None => unpack(&download()?),
+            None => unpack(&download(progress)?),
         };
         let dictionary = files.and_then(|files| compile(&files));
         let dictionary =
             dictionary.map_err(|cause| Error::file(name, format!("this is not IPADIC: {cause}")))?;
+        progress.check()?;
         path.parent().map_or(Ok(()), fs::create_dir_all).map_err(|cause| Error::io(path, cause))?;
-        write_with(path, |file| {
+        Ok(write_with(path, |file| {
             let mut out = BufWriter::new(file);
             dictionary.write(&mut out).map_err(io::Error::other)?;
             out.flush()
-        })
+        })?)
     }
 }
 
-fn download() -> Result<Vec<u8>> {
-    let failed = |cause: &dyn std::fmt::Display| {
-        Error::Refused(format!(
-            "the dictionary could not be downloaded ({cause}); fetch {} on another computer, and run \
-             `thetabox-writing setup --from FILE`",
-            Dictionary::ARCHIVE_URL
-        ))
-    };
-    let reply = download::agent().get(Dictionary::ARCHIVE_URL).call().map_err(|cause| failed(&cause))?;
+fn download(progress: Progress<'_>) -> Result<Vec<u8>> {
     let mut archive = Vec::new();
-    reply.into_body().into_reader().read_to_end(&mut archive).map_err(|cause| failed(&cause))?;
-    let digest = HEXLOWER.encode(&Sha256::digest(&archive));
-    if digest == ARCHIVE_SHA256 { Ok(archive) } else { Err(failed(&"its checksum is wrong")) }
+    let reply = download::agent().get(Dictionary::ARCHIVE_URL).call().map_err(ureq::Error::into_io);
+    let copied =
+        reply.and_then(|reply| download::copy(reply.into_body(), &mut archive, "Downloading", progress));
+    progress.check()?;
+    copied.map_err(Error::DictionaryDownload)?;
+    if HEXLOWER.encode(&Sha256::digest(&archive)) != ARCHIVE_SHA256 {
+        return Err(Error::DictionaryDownload(io::Error::other("its checksum is wrong")));
+    }
+    Ok(archive)
 }
 
 fn read_folder(folder: &Path) -> io::Result<Sources> {

@@ -9,11 +9,11 @@ use std::fs::File;
 use std::io::{BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use thetabox::{Error, Result};
+pub(crate) use morpheme::Morpheme;
 use vibrato::Tokenizer;
 use vibrato::tokenizer::worker::Worker;
 
-pub(crate) use morpheme::Morpheme;
+use crate::{Error, Result};
 
 /// MeCab's limit on the characters of an unknown word.
 const LONGEST_UNKNOWN_WORD: usize = 24;
@@ -22,7 +22,7 @@ const LONGEST_UNKNOWN_WORD: usize = 24;
 pub struct Dictionary(Tokenizer);
 
 impl Dictionary {
-    /// Opens the dictionary that `thetabox-writing setup` installed.
+    /// Opens the dictionary at its [`default_path`](Self::default_path).
     pub fn installed() -> Result<Self> {
         Self::open(&Self::default_path()?)
     }
@@ -31,26 +31,21 @@ impl Dictionary {
     pub fn default_path() -> Result<PathBuf> {
         let named =
             std::env::var_os("THETABOX_DICTIONARY").filter(|path| !path.is_empty()).map(PathBuf::from);
-        named.or_else(|| Some(dirs::data_dir()?.join("thetabox/ipadic.dictionary"))).ok_or_else(|| {
-            Error::Refused(
-                "there is no home folder for the dictionary; set THETABOX_DICTIONARY to a file".into(),
-            )
-        })
+        named
+            .or_else(|| Some(dirs::data_dir()?.join("thetabox/ipadic.dictionary")))
+            .ok_or(Error::NoHomeFolder)
     }
 
     /// Opens a file that [`install`](Self::install) wrote.
     pub fn open(path: &Path) -> Result<Self> {
-        let remedy = |what| {
-            Error::file(path, format!("the Japanese dictionary is {what}; run `thetabox-writing setup`"))
-        };
         let file = File::open(path).map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => remedy("not installed"),
+            ErrorKind::NotFound => Error::NoDictionary(path.into()),
             _ => Error::io(path, cause),
         })?;
         vibrato::Dictionary::read(BufReader::with_capacity(1 << 16, file))
             .and_then(|dictionary| Tokenizer::new(dictionary).ignore_space(true))
             .map(|tokenizer| Self(tokenizer.max_grouping_len(LONGEST_UNKNOWN_WORD)))
-            .map_err(|_| remedy("damaged"))
+            .map_err(|_| Error::DamagedDictionary(path.into()))
     }
 
     /// A new splitter. Each thread needs its own.
@@ -64,7 +59,7 @@ impl Dictionary {
         static SHARED: std::sync::LazyLock<Dictionary> = std::sync::LazyLock::new(|| {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../target/tools/ipadic.dictionary");
             if !path.exists() {
-                Dictionary::install(&path, None).unwrap();
+                Dictionary::install(&path, None, thetabox_files::Progress::Hidden).unwrap();
             }
             Dictionary::open(&path).unwrap()
         });

@@ -7,8 +7,9 @@ use std::sync::OnceLock;
 
 use liblzma::read::XzDecoder;
 use rayon::prelude::*;
-use thetabox::shared::{Task, TextReader};
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Task;
+use thetabox_files::tables::{Sought, Source};
+use thetabox_files::{Error, Progress, Result};
 
 use super::documents::refuse_archive;
 use super::sentence::{is_japanese, normalised, spans};
@@ -21,12 +22,12 @@ const MAGIC_BYTES: u64 = 5;
 /// are never held whole.
 #[derive(Debug, Clone)]
 pub struct Corpus {
-    sources: Vec<Source>,
+    parts: Vec<Part>,
     characters: OnceLock<u64>,
 }
 
 #[derive(Debug, Clone)]
-enum Source {
+enum Part {
     File { path: PathBuf, bytes: u64 },
     Text(String),
 }
@@ -37,19 +38,19 @@ type Batch = Vec<String>;
 impl Corpus {
     /// A corpus of these files.
     pub fn open(paths: &[impl AsRef<Path>]) -> Result<Self> {
-        let source = |path: &Path| match fs::metadata(path) {
-            Ok(file) if file.is_file() => Ok(Source::File { path: path.to_owned(), bytes: file.len() }),
+        let part = |path: &Path| match fs::metadata(path) {
+            Ok(file) if file.is_file() => Ok(Part::File { path: path.to_owned(), bytes: file.len() }),
             Ok(file) if file.is_dir() => Err(Error::file(path, "this is a folder; name the files in it")),
             Err(cause) if path != "-" => Err(Error::io(path, cause)),
             _ => Err(Error::file(path, "a corpus is read more than once, so save it as a file first")),
         };
-        let sources = paths.iter().map(|path| source(path.as_ref())).collect::<Result<_>>()?;
-        Ok(Self { sources, characters: OnceLock::new() })
+        let parts = paths.iter().map(|path| part(path.as_ref())).collect::<Result<_>>()?;
+        Ok(Self { parts, characters: OnceLock::new() })
     }
 
     /// A corpus of text that is already in memory.
     pub fn from_text(text: impl Into<String>) -> Self {
-        Self { sources: vec![Source::Text(text.into())], characters: OnceLock::new() }
+        Self { parts: vec![Part::Text(text.into())], characters: OnceLock::new() }
     }
 
     /// The characters in its Japanese sentences; 0 until it has been read through.
@@ -57,23 +58,24 @@ impl Corpus {
         self.characters.get().copied().unwrap_or(0)
     }
 
-    /// Reads the corpus once, in order, under a progress bar called `name`. A file with no Japanese is an error.
+    /// Reads the corpus once, in order, as a stage called `name`. A file with no Japanese is an error.
     pub(super) fn each_batch(
         &self,
-        progress: Progress,
+        progress: Progress<'_>,
         name: &str,
         mut visit: impl FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
-        let task = progress.task(name, Some(self.sources.iter().map(Source::bytes).sum()));
+        let task = progress.task(name, Some(self.parts.iter().map(Part::bytes).sum()));
         let mut characters = 0;
-        for source in &self.sources {
-            let mut reader = source.reader(&task).map_err(explained)?;
+        for part in &self.parts {
+            let mut reader = part.reader(&task, progress).map_err(explained)?;
             let (mut pending, mut more, mut is_empty) = (String::new(), true, true);
             while more {
                 more = reader.read_into(&mut pending).map_err(explained)?;
                 if more && pending.len() < BATCH_BYTES {
                     continue;
                 }
+                progress.check()?;
                 let sentences = take_sentences(&mut pending, more);
                 if !sentences.is_empty() {
                     is_empty = false;
@@ -83,7 +85,7 @@ impl Corpus {
                 }
             }
             if is_empty {
-                return Err(Error::file(source.name(), "there is no Japanese text in it to learn from"));
+                return Err(Error::file(part.name(), "there is no Japanese text in it to learn from"));
             }
         }
         self.characters.get_or_init(|| characters);
@@ -113,7 +115,7 @@ fn take_sentences(pending: &mut String, more: bool) -> Vec<String> {
     sentences
 }
 
-impl Source {
+impl Part {
     fn name(&self) -> &Path {
         match self {
             Self::File { path, .. } => path,
@@ -128,7 +130,7 @@ impl Source {
         }
     }
 
-    fn reader<'a>(&'a self, task: &'a Task) -> Result<TextReader<'a>> {
+    fn reader<'a>(&'a self, task: &'a Task<'a>, progress: Progress<'a>) -> Result<Source<'a>> {
         let name = self.name();
         let mut bytes: Box<dyn Read + Send> = match self {
             Self::File { path, .. } => Box::new(File::open(path).map_err(|cause| Error::io(path, cause))?),
@@ -140,7 +142,7 @@ impl Source {
         if self.bytes() >= MAGIC_BYTES {
             bytes = unpacked(bytes).map_err(|cause| Error::file(name, cause))?;
         }
-        TextReader::new(name, bytes)
+        Source::new(name, bytes, Sought::noting(progress))
     }
 }
 
@@ -152,15 +154,16 @@ fn unpacked<'a>(bytes: Box<dyn Read + Send + 'a>) -> Result<Box<dyn Read + Send 
     })
 }
 
-/// Moves a progress bar as it is read.
+/// Advances a task as it is read.
 struct Reported<'t, R> {
     bytes: R,
-    task: &'t Task,
+    task: &'t Task<'t>,
 }
 
 impl<R: Read> Read for Reported<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.bytes.read(buffer).inspect(|&count| self.task.advance(count as u64))
+        // An error here would pass for the file's, so `each_batch` is what notices a cancellation.
+        self.bytes.read(buffer).inspect(|&count| drop(self.task.advance(count as u64)))
     }
 }
 

@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde::Serialize;
-use thetabox::tables::{Cell, Table, TableRow, TableWriter};
-use thetabox::{Error, Result};
+use thetabox_files::tables::{Cell, TableRow, TableWriter};
+use thetabox_files::{Error, Progress, Result};
 
 use super::sentence::is_kanji;
 use super::{Finding, Model, SoundWords};
 use crate::characters::difference;
+use crate::headings::read_table;
 use crate::japanese::Dictionary;
 
 /// A longer flag, in characters, points at nothing in particular.
@@ -60,8 +60,8 @@ impl Example {
     }
 
     /// Reads a table with `wrong` and `right`, and optionally `start`, `end` and `kind`.
-    pub fn read(path: &Path) -> Result<Vec<Self>> {
-        let table = Table::read_sheet(path, None, &["wrong", "right"])?;
+    pub fn read(path: &Path, progress: Progress<'_>) -> Result<Vec<Self>> {
+        let table = read_table(path, None, &["wrong", "right"], progress)?;
         let (wrong, right) = (table.require("wrong")?, table.require("right")?);
         let (span, kind) = (table.column("start").zip(table.column("end")), table.column("kind"));
         let example = |row: TableRow<'_>| {
@@ -126,7 +126,7 @@ impl Example {
 }
 
 /// Counts over some examples. A share of nothing is 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
     /// The known typos.
@@ -160,6 +160,11 @@ impl Tally {
         share(self.fixed, self.hits)
     }
 
+    /// Its counts and its shares, in the order of [`Evaluation::COLUMNS`].
+    pub fn figures(&self) -> ([usize; 3], [f64; 4]) {
+        ([self.errors, self.flags, self.hits], [self.precision(), self.recall(), self.f(), self.right_fix()])
+    }
+
     fn add(&mut self, other: Self) {
         self.errors += other.errors;
         self.flags += other.flags;
@@ -182,30 +187,56 @@ pub struct Evaluation {
     pub kinds: BTreeMap<String, Tally>,
 }
 
+impl Evaluation {
+    /// The header of [`write`](Self::write).
+    pub const COLUMNS: [&str; 8] =
+        ["kind", "errors", "flags", "hits", "precision", "recall", "f", "right_fix"];
+
+    /// Writes a row for all the examples, and one for each kind.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let mut table = TableWriter::create(Some(path), &Self::COLUMNS)?;
+        let kinds = self.kinds.iter().map(|(kind, tally)| (kind.as_str(), tally));
+        for (kind, tally) in [("all", &self.all)].into_iter().chain(kinds) {
+            let (counts, shares) = tally.figures();
+            table
+                .row([kind.into()].into_iter().chain(counts.map(Cell::from)).chain(shares.map(Cell::from)))?;
+        }
+        table.finish()
+    }
+}
+
 /// Checks each example's wrong and corrected sentence. Style notes play no part.
 ///
 /// ```no_run
+/// use thetabox_writing::Progress;
 /// use thetabox_writing::japanese::Dictionary;
 /// use thetabox_writing::typos::{Example, Model, evaluate};
 ///
 /// let examples = [Example::new("本をを読む。", "本を読む。")];
-/// let evaluation = evaluate(&Model::load("ja.typos".as_ref())?, &Dictionary::installed()?, &examples);
+/// let evaluation = evaluate(&Model::load("ja.typos".as_ref())?, &Dictionary::installed()?, &examples, Progress::Hidden)?;
 /// println!("recall {:.2}", evaluation.all.recall());
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
-pub fn evaluate(model: &Model, dictionary: &Dictionary, examples: &[Example]) -> Evaluation {
+pub fn evaluate(
+    model: &Model,
+    dictionary: &Dictionary,
+    examples: &[Example],
+    progress: Progress<'_>,
+) -> Result<Evaluation> {
     let sound = SoundWords::default();
     let check = |text| model.check(text, dictionary, &sound);
-    let tallies: Vec<Tally> = examples
-        .par_iter()
-        .map(|example| example.tally(&check(&example.wrong), check(&example.right).len()))
-        .collect();
+    let task = progress.task("Checking", Some(examples.len() as u64));
+    let tallies = examples.par_iter().map(|example| {
+        task.advance(1)?;
+        Ok(example.tally(&check(&example.wrong), check(&example.right).len()))
+    });
+    let tallies = tallies.collect::<Result<Vec<_>>>()?;
     let mut evaluation = Evaluation::default();
     for (example, tally) in examples.iter().zip(tallies) {
         evaluation.all.add(tally);
         evaluation.kinds.entry(example.kind.clone()).or_default().add(tally);
     }
-    evaluation
+    Ok(evaluation)
 }
 
 #[cfg(test)]

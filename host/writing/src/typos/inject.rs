@@ -1,7 +1,7 @@
 //! Puts typos into sound sentences, to measure a model.
 
 use rand::RngExt;
-use thetabox::{Progress, Result};
+use thetabox_files::{Progress, Result};
 use thetabox_numeric::random::generator;
 
 use super::edits::{SpellingCounts, Word, mistype};
@@ -12,21 +12,21 @@ use crate::japanese::Dictionary;
 /// text. To measure a model, use text that it was not trained on.
 ///
 /// ```no_run
-/// use thetabox::Progress;
+/// use thetabox_writing::Progress;
 /// use thetabox_writing::japanese::Dictionary;
 /// use thetabox_writing::typos::{Corpus, inject};
 ///
 /// let sound = Corpus::from_text("図書館で本を借りた。");
 /// let examples = inject(&sound, &Dictionary::installed()?, 100, 1, Progress::Hidden)?;
 /// assert_ne!(examples[0].wrong, examples[0].right);
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 pub fn inject(
     sound: &Corpus,
     dictionary: &Dictionary,
     most: usize,
     seed: u64,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<Vec<Example>> {
     let (mut splitter, generator) = (dictionary.splitter(), &mut generator(seed, 0));
     let (mut spellings, mut drawn) = (SpellingCounts::default(), Vec::new());

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use thetabox::shared::framed;
-use thetabox::{Error, Progress, Result, read_file, write_file};
+use thetabox_files::Progress;
+use thetabox_files::disk::{read_file, write_file};
 
 use super::edits;
 use super::finding::surest_apart;
@@ -16,21 +16,22 @@ use super::trigram::Trigram;
 use super::{Corpus, Finding, Method, Options, SoundWords};
 use crate::japanese::{Dictionary, Splitter};
 use crate::model_file::{self, TYPO_MODEL};
+use crate::{Error, Result};
 
 /// A trained typo detector.
 ///
 /// ```no_run
-/// use thetabox::Progress;
+/// use thetabox_writing::Progress;
 /// use thetabox_writing::japanese::Dictionary;
 /// use thetabox_writing::typos::{Corpus, Model, Options, SoundWords};
 ///
 /// let dictionary = Dictionary::installed()?;
-/// let model = Model::train(&Corpus::open(&["corpus.txt.xz"])?, &dictionary, &Options::default(), Progress::Shown)?;
+/// let model = Model::train(&Corpus::open(&["corpus.txt.xz"])?, &dictionary, &Options::default(), Progress::Hidden)?;
 /// let text = "図書館で本をを借りた。";
 /// for finding in model.check(text, &dictionary, &SoundWords::default()) {
 ///     println!("{}: {:?}", finding.kind.description(), finding.applied(text));
 /// }
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 pub struct Model {
     detector: Detector,
@@ -71,7 +72,7 @@ impl Model {
         corpus: &Corpus,
         dictionary: &Dictionary,
         options: &Options,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         let detector = match options.method {
             Method::Edits => {
@@ -80,6 +81,7 @@ impl Model {
             Method::Trigram => Detector::Trigram(Trigram::train(corpus, dictionary, progress)?),
             Method::Lstm => Detector::Lstm(Lstm::train(corpus, dictionary, options, progress)?),
         };
+        progress.check()?;
         Ok(Self { detector, fingerprint: OnceLock::new() })
     }
 
@@ -92,19 +94,19 @@ impl Model {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (detector, checksum): (Detector, _) = model_file::open(TYPO_MODEL, bytes)?;
         if !detector.is_consistent() {
-            return Err(Error::Refused("the typo model's parts do not fit together; train it again".into()));
+            return Err(Error::InconsistentTypoModel);
         }
         Ok(Self { detector, fingerprint: checksum.into() })
     }
 
     /// Writes a model file, atomically.
     pub fn save(&self, path: &Path) -> Result<()> {
-        write_file(path, &self.to_bytes()?)
+        Ok(write_file(path, &self.to_bytes()?)?)
     }
 
     /// The contents of the model's file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        framed(TYPO_MODEL, &self.detector)
+        Ok(model_file::framed(TYPO_MODEL, &self.detector)?)
     }
 
     /// The checksum of the model's file, which tells it from other models.
@@ -137,7 +139,7 @@ impl Model {
     /// Changes the [`threshold`](Self::threshold), which lies between 0 and 1.
     pub fn set_threshold(&mut self, threshold: f32) -> Result<()> {
         if !(0.0..=1.0).contains(&threshold) {
-            return Err(Error::Refused(format!("the threshold is {threshold}; give one from 0 to 1")));
+            return Err(Error::Threshold(threshold));
         }
         match &mut self.detector {
             Detector::Edits(edits) => edits.threshold = threshold,

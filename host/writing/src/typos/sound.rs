@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use thetabox::Result;
+use thetabox_files::{Progress, Result};
 
 use super::sentence::{normalised, sentences};
 use crate::characters::boundaries;
@@ -35,8 +35,8 @@ impl SoundWords {
     }
 
     /// Reads a word or phrase from each line of a file.
-    pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self::new(super::documents::read_text(path)?.split(['\n', '\r'])))
+    pub fn read(path: &Path, progress: Progress<'_>) -> Result<Self> {
+        Ok(Self::new(super::documents::read_text(path, progress)?.split(['\n', '\r'])))
     }
 
     /// The same list, with the nouns and phrases of `prompt` in place of any earlier prompt's.

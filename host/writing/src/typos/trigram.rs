@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use thetabox::{Progress, Result};
+use thetabox_files::{Progress, Result};
 
 use super::packed::Packed;
 use super::{Corpus, Finding, Kind};
@@ -29,7 +29,7 @@ impl Trigram {
     /// The threshold that did best in the paper's Table 6.
     const THRESHOLD: f32 = 0.0;
 
-    pub fn train(corpus: &Corpus, dictionary: &Dictionary, progress: Progress) -> Result<Self> {
+    pub fn train(corpus: &Corpus, dictionary: &Dictionary, progress: Progress<'_>) -> Result<Self> {
         let (mut counts, mut run) = (Vec::new(), Vec::new());
         corpus.each_batch(progress, "Counting trigrams", |batch| {
             let keys = batch.par_iter().map_init(

@@ -14,7 +14,7 @@ mod weights;
 mod wording;
 
 use rayon::prelude::*;
-use thetabox::Progress;
+use thetabox_files::{Progress, Result};
 
 use self::evidence::Cut;
 use self::groups::Group;
@@ -40,17 +40,18 @@ const HALF_TRUST_ANSWERS: f64 = 4.0;
 const UNCREDITED_MODEL_ANSWER: f64 = 0.9;
 
 /// A verdict on each answer of each question, and the share of marks that seem to be slips.
-pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec<Verdict>>, f64) {
+pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress<'_>) -> Result<(Vec<Vec<Verdict>>, f64)> {
     let task = progress.task("Comparing answers", Some(questions.len() as u64));
     let groups: Vec<_> = questions.par_iter().map(Group::all).collect();
     let (abilities, stock) =
         rayon::join(|| context::abilities(questions), || context::stock_phrases(&groups));
     let gather = |(graded, groups, abilities, stock): (_, Vec<_>, Vec<_>, Vec<_>)| {
         let cuts = evidence::gather(&groups, Graded::top(graded), &abilities, &stock);
-        task.advance(1);
-        QuestionFit { graded, weights: weights::for_size(groups.len()), groups, cuts, priors: Vec::new() }
+        task.advance(1)?;
+        Ok(QuestionFit { graded, weights: weights::for_size(groups.len()), groups, cuts, priors: Vec::new() })
     };
-    let mut fits: Vec<_> = (questions, groups, abilities, stock).into_par_iter().map(gather).collect();
+    let mut fits =
+        (questions, groups, abilities, stock).into_par_iter().map(gather).collect::<Result<Vec<_>>>()?;
 
     // The weights and the rates each depend on the other, so there are two rounds.
     let mut rates = USUAL;
@@ -62,7 +63,7 @@ pub(super) fn verdicts(questions: &[Graded<'_>], progress: Progress) -> (Vec<Vec
         fits.par_iter_mut().for_each(|fit| fit.weigh(&change, rates.slip));
         rates = (0..EM_STEPS).fold(rates, |rates, _| expected_rates(&fits, rates));
     }
-    (fits.par_iter().map(|fit| fit.verdicts(rates)).collect(), rates.slip)
+    Ok((fits.par_iter().map(|fit| fit.verdicts(rates)).collect(), rates.slip))
 }
 
 fn expected_rates(fits: &[QuestionFit<'_>], rates: Rates) -> Rates {

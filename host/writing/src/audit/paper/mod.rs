@@ -4,15 +4,15 @@ mod networks;
 mod vectors;
 
 use rayon::prelude::*;
-use thetabox::Result;
+use thetabox_files::Progress;
 use thetabox_numeric::random::generator;
 
 use self::networks::{Kind, Network};
 pub use self::vectors::Vectors;
-use self::vectors::failure;
 use super::Method;
 use super::folds::{FOLDS, assign_folds};
 use super::graded::{Verdict, rival};
+use crate::{Error, Result};
 
 /// Method 2 needs a network that has learnt most marks by heart, so it trains for longer.
 const EPOCHS_ON_ALL: usize = 50;
@@ -26,13 +26,20 @@ pub struct Trial<'a> {
     grades: &'a [usize],
     top: usize,
     seed: u64,
+    progress: Progress<'a>,
     held_out: [Option<Outputs>; 2],
 }
 
 impl<'a> Trial<'a> {
-    /// `grades` run from 0 to `top`.
-    pub fn new(vectors: &'a Vectors, grades: &'a [usize], top: usize, seed: u64) -> Self {
-        Self { vectors, grades, top, seed, held_out: [None, None] }
+    /// `grades` run from 0 to `top`. `progress` can cancel the training.
+    pub fn new(
+        vectors: &'a Vectors,
+        grades: &'a [usize],
+        top: usize,
+        seed: u64,
+        progress: Progress<'a>,
+    ) -> Self {
+        Self { vectors, grades, top, seed, progress, held_out: [None, None] }
     }
 
     /// `threshold` is the softmax value at which methods 1 and 2 cut their suspects.
@@ -41,7 +48,7 @@ impl<'a> Trial<'a> {
             if matches!(method, Method::BertNn | Method::Method1) { Kind::BertNn } else { Kind::LstmNn };
         let outputs = match self.held_out[kind as usize].take() {
             Some(outputs) => outputs,
-            None => self.cross_validated(kind).map_err(failure)?,
+            None => self.cross_validated(kind)?,
         };
         let mut verdicts: Vec<_> = outputs.iter().zip(self.grades).map(disagreement).collect();
         if matches!(method, Method::Method1 | Method::Method1Lstm) {
@@ -50,9 +57,7 @@ impl<'a> Trial<'a> {
             }
         } else if method == Method::Method2 {
             let all = || (0..self.grades.len()).collect();
-            for (answer, outputs) in
-                self.run(Kind::BertNn, EPOCHS_ON_ALL, FOLDS, all(), all()).map_err(failure)?
-            {
+            for (answer, outputs) in self.run(Kind::BertNn, EPOCHS_ON_ALL, FOLDS, all(), all())? {
                 let (verdict, value) = (&mut verdicts[answer], softmax_value(&outputs));
                 if verdict.flagged {
                     (verdict.suspicion, verdict.flagged) = (1.0 - value / 2.0, value <= threshold);
@@ -63,7 +68,7 @@ impl<'a> Trial<'a> {
         Ok(verdicts)
     }
 
-    fn cross_validated(&self, kind: Kind) -> candle_core::Result<Outputs> {
+    fn cross_validated(&self, kind: Kind) -> Result<Outputs> {
         let folds = assign_folds(self.grades, self.seed);
         let run = |fold| {
             let (held_out, training) = (0..folds.len()).partition(|&answer| folds[answer] == fold);
@@ -81,11 +86,13 @@ impl<'a> Trial<'a> {
         fold: usize,
         training: Vec<usize>,
         asked: Vec<usize>,
-    ) -> candle_core::Result<Vec<(usize, Vec<f64>)>> {
+    ) -> Result<Vec<(usize, Vec<f64>)>> {
         let random = &mut generator(self.seed, 1 + fold as u64);
-        let network = Network::new(kind, self.vectors, self.top + 1, random)?;
-        network.train(training, self.grades, epochs, random)?;
-        network.predict(asked)
+        let network = Network::new(kind, self.vectors, self.top + 1, random).map_err(Error::AuditNetwork)?;
+        let epochs = (0..epochs).take_while(|_| self.progress.check().is_ok());
+        network.train(training, self.grades, epochs, random).map_err(Error::AuditNetwork)?;
+        self.progress.check()?;
+        network.predict(asked).map_err(Error::AuditNetwork)
     }
 }
 

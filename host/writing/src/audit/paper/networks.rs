@@ -96,13 +96,13 @@ impl<'a> Network<'a> {
         &self,
         mut answers: Vec<usize>,
         grades: &[usize],
-        epochs: usize,
+        epochs: impl Iterator,
         random: &mut impl Rng,
     ) -> Result<()> {
         let size = answers.len().div_ceil(answers.len().div_ceil(BATCH).max(1)).max(1);
         let zeros = |variable: &Var| [(); 2].map(|()| vec![0.0; variable.elem_count()]);
         let (mut moments, mut steps) = (Vec::from_iter(self.variables.iter().map(zeros)), 0);
-        for _ in 0..epochs {
+        for _ in epochs {
             answers.shuffle(random);
             for batch in answers.chunks_mut(size) {
                 let logits = self.logits(batch)?;

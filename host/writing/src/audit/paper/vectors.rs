@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use candle_core::Tensor;
 use indexmap::IndexSet;
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
 
 use crate::encoder::Encoder;
+use crate::{Error, Result};
 
 /// The LSTM reads this many tokens of an answer, which bounds the depth of its graph.
 const MOST_TOKENS: usize = 128;
@@ -21,11 +22,11 @@ pub struct Vectors {
 
 impl Vectors {
     /// Encodes each distinct text once. There must be at least one.
-    pub fn new(texts: &[&str], encoder: &Encoder) -> Result<Self> {
+    pub fn new(texts: &[&str], encoder: &Encoder, progress: Progress<'_>) -> Result<Self> {
         let mut distinct = IndexSet::new();
         let places: Vec<_> = texts.iter().map(|&text| distinct.insert_full(text).0).collect();
-        Self::joined(&encoder.token_vectors(&Vec::from_iter(distinct), Progress::Hidden)?, &places)
-            .map_err(failure)
+        Self::joined(&encoder.token_vectors(&Vec::from_iter(distinct), progress)?, &places)
+            .map_err(Error::AuditNetwork)
     }
 
     fn joined(texts: &[Tensor], places: &[usize]) -> candle_core::Result<Self> {
@@ -49,8 +50,4 @@ fn standardised(rows: &Tensor) -> candle_core::Result<Tensor> {
     let centred = rows.broadcast_sub(&rows.mean_keepdim(0)?)?;
     let sd = centred.sqr()?.mean_all()?.to_scalar::<f32>()?.sqrt();
     centred / f64::from(sd.max(1e-3))
-}
-
-pub(super) fn failure(cause: candle_core::Error) -> Error {
-    Error::Refused(format!("a network could not be trained: {cause}"))
 }

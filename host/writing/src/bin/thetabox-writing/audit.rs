@@ -2,15 +2,25 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::{counted, listed};
-use thetabox::tables::Table;
-use thetabox::{Output, Progress, write_file};
-use thetabox_writing::audit::{Answers, Audit, Flag, Method, Options, Summary, audit};
-use thetabox_writing::encoder::Encoder;
+use thetabox_terminal::{choice, print_json};
+use thetabox_writing::audit::{Flag, Method, Options};
+use thetabox_writing::jobs::audit as job;
 
-use crate::common::{OutputArgs, probability, tell};
+use crate::common::{OutputArgs, SHOWN, or_printed, probability};
+
+const METHODS: [(Method, &str, &str); 7] = [
+    (Method::Consensus, "consensus default", "The chance of a slip, given all the other marks"),
+    (Method::Ngram, "ngram n-gram", "Logistic regression on character and word n-grams"),
+    (Method::BertNn, "bert-nn", "Where a network on the sentence vector disagrees with the marker"),
+    (Method::LstmNn, "lstm-nn", "Where an LSTM on the token vectors disagrees with the marker"),
+    (Method::Method1, "method-1 method1", "BERT-NN's suspects with a high softmax value"),
+    (Method::Method1Lstm, "method-1-lstm", "LSTM-NN's suspects with a high softmax value"),
+    (
+        Method::Method2,
+        "method-2 method2",
+        "LSTM-NN's suspects with a low softmax value from BERT-NN trained on all answers",
+    ),
+];
 
 /// Find the marks of short answers that deserve a second look
 ///
@@ -42,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "P", value_parser = probability::<f64>, conflicts_with = "top")]
     threshold: Option<f64>,
     /// How to find suspects. From bert-nn on, these are the methods of Yokoo et al., which need an encoder
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choice(METHODS), default_value_t)]
     method: Method,
     /// The encoder of the paper's methods, by hub name or folder [default: a small multilingual one]
     #[arg(long, value_name = "NAME")]
@@ -59,58 +69,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    ensure!(
-        args.encoder.is_none() || args.method.needs_encoder(),
-        "{} uses no encoder; leave out --encoder, or choose a --method of the paper, such as method-2",
-        String::from(args.method)
-    );
-    let (table, page) = (args.outputs.table(), args.outputs.page());
-    let outputs = [(table, Output::Table(&Audit::COLUMNS)), (page, Output::Page)];
-    let earlier = check_outputs(&outputs, args.scheme.iter().chain([&args.answers]))?;
-    let mut answers = Answers::read(&args.answers, args.sheet.as_deref())?;
-    if let Some(scheme) = &args.scheme {
-        answers.describe(&Table::read_sheet(scheme, None, &["question", "modelanswers"])?)?;
-    }
-    earlier.check_answers(
-        answers
-            .questions
-            .iter()
-            .flat_map(|question| question.answers.iter().map(|answer| (&*answer.id, &*question.name))),
-    )?;
-    let repeats = answers.repeated_ids();
-    if !repeats.is_empty() {
-        tell([format!(
-            "These ids have a second answer to one question, and both count: {}.",
-            listed(repeats)
-        )]);
-    }
-    let encoder = args.encoder.as_deref().map(Encoder::load).transpose()?;
-    let options = Options {
-        method: args.method,
-        flag: args.top.map(Flag::Top).or(args.threshold.map(Flag::AtLeast)).unwrap_or_default(),
-        encoder: encoder.as_ref(),
-        softmax: args.softmax,
-        seed: args.seed,
-    };
-    let audit = audit(&answers, &options, Progress::Shown)?;
-    tell([note(&audit.summary)]);
-    if let Some(page) = page {
-        write_file(page, audit.page()?.as_bytes())?;
-    }
-    if table.is_some() || !args.json {
-        audit.write(table)?;
-    }
-    if args.json { print_json(&audit.summary) } else { Ok(()) }
-}
-
-fn note(summary: &Summary) -> String {
-    let (answers, questions) = (counted(summary.answers, "answer"), counted(summary.questions, "question"));
-    let mut note = format!("{answers} to {questions}; {} flagged", counted(summary.flagged, "mark"));
-    if let Some(slips) = summary.expected_slips.filter(|_| summary.flagged > 0) {
-        note += &format!(", with about {} expected among them", counted(slips.round() as usize, "slip"));
-    }
-    if summary.unmarked > 0 {
-        note += &format!("; {} not marked yet", counted(summary.unmarked, "answer"));
-    }
-    note + "."
+    let Args { answers, sheet, scheme, encoder, method, softmax, seed, json, .. } = args;
+    let flag = args.top.map(Flag::Top).or(args.threshold.map(Flag::AtLeast)).unwrap_or_default();
+    let options = Options { method, flag, encoder: None, softmax, seed };
+    let (table, page) = args.outputs.split();
+    let request =
+        job::Request { answers, sheet, scheme, options, encoder, table: or_printed(table, !json), page };
+    let summary = job::run(&request, SHOWN)?.summary;
+    if json { print_json(&summary) } else { Ok(()) }
 }

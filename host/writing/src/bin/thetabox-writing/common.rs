@@ -1,10 +1,16 @@
-//! The options and checks that every tool shares.
+//! The options that every tool shares, and where jobs report to.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use thetabox::shared::command::is_page;
-use thetabox::shared::say;
+use thetabox_files::Progress;
+use thetabox_files::disk::is_page;
+use thetabox_terminal::Console;
+
+use crate::remedies::explain;
+
+pub static CONSOLE: Console = Console::new(explain);
+pub const SHOWN: Progress<'_> = Progress::Observed(&CONSOLE);
 
 /// Where a command's table and page go.
 #[derive(clap::Args)]
@@ -18,21 +24,21 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub fn table(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|file| self.html.is_some() || !is_page(file))
+    /// The table's file and the page's.
+    pub fn split(self) -> (Option<PathBuf>, Option<PathBuf>) {
+        match self {
+            Self { output: Some(page), html: None } if is_page(&page) => (None, Some(page)),
+            Self { output, html } => (output, html),
+        }
     }
+}
 
-    pub fn page(&self) -> Option<&Path> {
-        self.html.as_deref().or(self.output.as_deref().filter(|file| is_page(file)))
-    }
+/// A table with no file goes to standard output, if it is to be printed.
+pub fn or_printed(file: Option<PathBuf>, is_printed: bool) -> Option<PathBuf> {
+    file.or(is_printed.then(|| "-".into()))
 }
 
 pub fn probability<P: FromStr + Copy + Into<f64>>(text: &str) -> Result<P, &'static str> {
     let is_probability = |number: &P| (0.0..=1.0).contains(&(*number).into());
     text.parse().ok().filter(is_probability).ok_or("give a number from 0 to 1")
-}
-
-/// Prints notes to standard error.
-pub fn tell(lines: impl IntoIterator<Item = impl AsRef<str>>) {
-    lines.into_iter().for_each(|line| say!("{}", line.as_ref()));
 }

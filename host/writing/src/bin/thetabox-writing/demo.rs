@@ -4,25 +4,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use thetabox::shared::command::{as_argument, invocation};
-use thetabox::shared::counted;
-use thetabox::tables::{Table, printable};
-use thetabox::{Output, Progress, write_file};
+use thetabox_files::disk::write_file;
+use thetabox_files::tables::Table;
+use thetabox_files::text::{counted, printable};
+use thetabox_terminal::{as_argument, invocation};
 use thetabox_writing::audit::{self, Answers};
 use thetabox_writing::essay::{self, Essays, Plan, Scoring, Tools, Traits};
 use thetabox_writing::example;
 use thetabox_writing::japanese::Dictionary;
 use thetabox_writing::typos::{self, Corpus, Document, Review, SoundWords};
 
-const OUTPUTS: [(&str, Output<'_>); 7] = [
-    ("audit.html", Output::Page),
-    ("essays-en.model", Output::EssayModel),
-    ("essays-ja.model", Output::EssayModel),
-    ("feedback-en.html", Output::Feedback),
-    ("feedback-ja.html", Output::Feedback),
-    ("demo.typos", Output::TypoModel),
-    ("typos.html", Output::Feedback),
-];
+use crate::common::SHOWN;
 
 /// Try each tool on a bundled example
 ///
@@ -38,9 +30,6 @@ pub struct Args {
 }
 
 pub fn run(Args { output: folder }: Args) -> Result<()> {
-    for (name, kind) in OUTPUTS {
-        kind.check_replaces(&folder.join(name))?;
-    }
     example::write(&folder)?;
     let out = &mut io::stdout();
     writeln!(out, "The example's texts are model-written, and their marks and scores model-labelled.")?;
@@ -66,9 +55,9 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
 }
 
 fn audit_marks(folder: &Path, out: &mut impl Write) -> Result<()> {
-    let mut answers = Answers::read(&folder.join("answers.csv"), None)?;
+    let mut answers = Answers::read(&folder.join("answers.csv"), None, SHOWN)?;
     answers.describe(&Table::read(&folder.join("questions.csv"))?)?;
-    let audit = audit::audit(&answers, &audit::Options::default(), Progress::Shown)?;
+    let audit = audit::audit(&answers, &audit::Options::default(), SHOWN)?;
     write_file(&folder.join("audit.html"), audit.page()?.as_bytes())?;
     let audit::Summary { answers, questions, flagged, .. } = audit.summary;
     writeln!(out, "   Of {answers} answers to {questions} questions, {flagged} deserve a second look:")?;
@@ -81,17 +70,16 @@ fn audit_marks(folder: &Path, out: &mut impl Write) -> Result<()> {
 }
 
 fn score_essays(folder: &Path, language: &str, code: &str, out: &mut impl Write) -> Result<()> {
-    let mut essays = Essays::read(&folder.join(format!("essays-{code}.csv")), None, &Traits::Found)?;
+    let mut essays = Essays::read(&folder.join(format!("essays-{code}.csv")), None, &Traits::Found, SHOWN)?;
     let (options, tools) = (essay::Options::default(), Tools::default());
-    let evaluation = essay::evaluate(&essays, &Plan::default(), &options, &tools, Progress::Shown)?;
-    let (model, _) = essay::Model::train(&essays, &options, &tools, Progress::Shown)?;
+    let evaluation = essay::evaluate(&essays, &Plan::default(), &options, &tools, SHOWN)?;
+    let (model, _) = essay::Model::train(&essays, &options, &tools, SHOWN)?;
     model.save(&folder.join(format!("essays-{code}.model")))?;
     let scored = counted(evaluation.essays, "scored essay");
     writeln!(out, "   {language}: {scored}; mean QWK {:.2} on those held out", evaluation.mean_qwk)?;
 
     essays.essays.retain(|essay| essay.scores.iter().all(Option::is_none));
-    let scores =
-        model.score(&essays, Scoring { feedback: true, ..Scoring::default() }, &tools, Progress::Shown)?;
+    let scores = model.score(&essays, Scoring { feedback: true, ..Scoring::default() }, &tools, SHOWN)?;
     write_file(&folder.join(format!("feedback-{code}.html")), scores.page()?.as_bytes())?;
     for (essay, row) in essays.essays.iter().zip(&scores.rows) {
         let traits = model.traits().iter().zip(&row.scores);
@@ -106,11 +94,11 @@ fn score_essays(folder: &Path, language: &str, code: &str, out: &mut impl Write)
 
 fn find_typos(folder: &Path, out: &mut impl Write) -> Result<()> {
     let (dictionary, corpus) = (Dictionary::installed()?, Corpus::open(&[folder.join("corpus-ja.txt")])?);
-    let model = typos::Model::train(&corpus, &dictionary, &typos::Options::default(), Progress::Shown)?;
+    let model = typos::Model::train(&corpus, &dictionary, &typos::Options::default(), SHOWN)?;
     model.save(&folder.join("demo.typos"))?;
-    let mut documents = Document::read(&folder.join("typos-ja.txt"), None)?;
+    let mut documents = Document::read(&folder.join("typos-ja.txt"), None, SHOWN)?;
     documents[0].id = "typos-ja.txt".into();
-    let review = Review::new(&model, &dictionary, &documents, &SoundWords::default(), true, Progress::Shown);
+    let review = Review::new(&model, &dictionary, documents, &SoundWords::default(), true, SHOWN)?;
     write_file(&folder.join("typos.html"), review.page()?.as_bytes())?;
     Ok(format!("{review}{}", review.summary()).lines().try_for_each(|line| writeln!(out, "   {line}"))?)
 }

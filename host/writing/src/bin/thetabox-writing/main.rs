@@ -4,13 +4,15 @@ mod audit;
 mod common;
 mod demo;
 mod essay;
+mod remedies;
 mod setup;
 mod typos;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use thetabox::shared::command::{Completions, exit_code, show_notes};
+use thetabox_terminal::Completions;
+use thetabox_writing::Error;
 
 /// Written answers, in Japanese and English: find marking mistakes, score essays, and find typos.
 ///
@@ -28,13 +30,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    show_notes();
-    exit_code(match Command::parse() {
+    let outcome = match Command::parse() {
         Command::Demo(args) => demo::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Essay(args) => essay::run(args),
         Command::Typos(args) => typos::run(args),
         Command::Setup(args) => setup::run(args),
         Command::Completions(args) => args.print::<Command>(),
-    })
+    };
+    common::CONSOLE
+        .exit_code(outcome, |error| if let Error::File(cause) = error { Some(cause) } else { None })
 }

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use thetabox::shared::say;
+use thetabox_terminal::say;
 use thetabox_writing::encoder::Encoder;
-use thetabox_writing::japanese::Dictionary;
+use thetabox_writing::jobs::setup::{self, Report, Request};
+
+use crate::common::SHOWN;
 
 /// Install the Japanese dictionary, IPADIC, or an encoder, for use without a network
 ///
@@ -26,31 +28,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    match args.encoder {
-        Some(name) => encoder(&name),
-        None => dictionary(args.from),
-    }
-}
-
-fn encoder(name: &str) -> anyhow::Result<()> {
-    let encoder = Encoder::load(name)?;
-    // Only reading a text shows that the tokenizer and the weights work together.
-    encoder.sentence_vectors(&["A test. 試験です。"], thetabox::Progress::Hidden)?;
-    let (name, width, fingerprint) = (encoder.name(), encoder.width(), encoder.fingerprint());
-    say!("{name} is ready for use offline: width {width}, fingerprint {fingerprint}");
-    Ok(())
-}
-
-fn dictionary(sources: Option<PathBuf>) -> anyhow::Result<()> {
-    let path = Dictionary::default_path()?;
-    if sources.is_none() {
-        if Dictionary::open(&path).is_ok() {
-            say!("The dictionary is already in {}", path.display());
-            return Ok(());
+    match setup::run(&args.encoder.map_or(Request::Dictionary(args.from), Request::Encoder), SHOWN)? {
+        Report::DictionaryKept(path) => say!("The dictionary is already in {}", path.display()),
+        Report::DictionaryInstalled(path) => say!("The dictionary is in {}", path.display()),
+        Report::Encoder(encoder) => {
+            let (name, width, fingerprint) = (encoder.name(), encoder.width(), encoder.fingerprint());
+            say!("{name} is ready for use offline: width {width}, fingerprint {fingerprint}");
         }
-        say!("Downloading {}", Dictionary::ARCHIVE_URL);
     }
-    Dictionary::install(&path, sources.as_deref())?;
-    say!("The dictionary is in {}", path.display());
     Ok(())
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use thetabox::{Error, Result, read_file, write_file};
+use thetabox_files::disk::{read_file, write_file};
+use thetabox_files::{Error, Result};
 
 const MAGIC: &[u8] = b"thetabox checkpoint 1\n";
 

@@ -13,22 +13,23 @@ mod trainer;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use checkpoint::Checkpoint;
 use rand::SeedableRng;
 use rayon::prelude::*;
+use regressor::Regressor;
 use serde::{Deserialize, Serialize};
+pub use settings::Settings;
 use sha2::{Digest, Sha256};
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
 use thetabox_numeric::random::Generator;
+use trainer::{Example, Trainer};
 
 use crate::encoder::Encoder;
 use crate::encoder::ops::floats;
 use crate::encoder::pass::Pass;
 use crate::encoder::tokens::Sequence;
 use crate::math::moments;
-use checkpoint::Checkpoint;
-use regressor::Regressor;
-pub use settings::Settings;
-use trainer::{Example, Trainer};
+use crate::{Error, Result};
 
 /// The paper's limit, for prompt and essay together.
 const TOKENS: usize = 512;
@@ -50,9 +51,7 @@ impl Standardiser {
             mean.is_finite().then_some(Self { mean: mean as f32, sd: sd as f32 })
         };
         let standardisers: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
-        standardisers
-            .filter(|standardisers| !standardisers.is_empty())
-            .ok_or_else(|| Error::Refused("fine-tuning needs scored essays for every trait".into()))
+        standardisers.filter(|standardisers| !standardisers.is_empty()).ok_or(Error::UnscoredTrait)
     }
 
     fn standardise(self, score: f32) -> f32 {
@@ -79,7 +78,7 @@ impl FineTuned {
         essays: &[(&str, &str)],
         scores: &[Vec<Option<f32>>],
         settings: &Settings,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         settings.check(encoder)?;
         let standardisers = Standardiser::of_each_trait(scores)?;
@@ -96,7 +95,7 @@ impl FineTuned {
         let (task, mut saved) = (progress.task("Fine-tuning", Some(steps as u64)), Instant::now());
         for _ in 0..steps {
             if !trainer.step().map_err(|cause| encoder.failure(cause))? {
-                return Err(Error::Refused("fine-tuning overflowed; try a lower learning rate".into()));
+                return Err(Error::Overflow);
             }
             let due =
                 trainer.steps_taken.is_multiple_of(trainer.steps_per_epoch()) || saved.elapsed() > SAVE_EVERY;
@@ -104,7 +103,7 @@ impl FineTuned {
                 trainer.with_state(|state| checkpoint.save(state))?;
                 saved = Instant::now();
             }
-            task.advance(1);
+            task.advance(1)?;
         }
         let (fingerprint, weights) = (encoder.fingerprint().to_owned(), trainer.regressor.weights());
         Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, standardisers, weights })
@@ -115,13 +114,10 @@ impl FineTuned {
         &self,
         encoder: &Encoder,
         essays: &[(&str, &str)],
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Vec<Vec<f32>>> {
         if encoder.fingerprint() != self.fingerprint {
-            let name = encoder.name();
-            return Err(Error::Refused(format!(
-                "the model was fine-tuned from another encoder than {name}; use that one, or train again"
-            )));
+            return Err(Error::TunedFromOtherEncoder(encoder.name().into()));
         }
         let sequences = sequences(encoder, essays)?;
         let regressor = self.regressor(encoder, &sequences).map_err(|cause| encoder.failure(cause))?;
@@ -132,7 +128,7 @@ impl FineTuned {
                 regressor.lower_states(sequence, pass).and_then(|states| regressor.scores(states, pass));
             let scores = floats(&scores.map_err(|cause| encoder.failure(cause))?).to_vec();
             encoder.check_finite(&scores)?;
-            task.advance(1);
+            task.advance(1)?;
             Ok(scores
                 .iter()
                 .zip(&self.standardisers)
@@ -198,5 +194,6 @@ fn checkpoint(encoder: &Encoder, examples: &[Example], settings: &Settings) -> R
     let examples: Vec<_> =
         examples.iter().map(|example| (&example.sequence.tokens, &example.targets)).collect();
     let run = postcard::to_allocvec(&(encoder.fingerprint(), epochs, top_layers, rate, seed, examples));
-    Checkpoint::new(folder, Sha256::digest(run.map_err(|cause| Error::file(folder, cause))?).into()).map(Some)
+    let run = Sha256::digest(run.map_err(|cause| Error::file(folder, cause))?);
+    Ok(Some(Checkpoint::new(folder, run.into())?))
 }

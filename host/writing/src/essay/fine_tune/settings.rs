@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use thetabox::{Error, Result};
-
 use crate::encoder::Encoder;
+use crate::{Error, Result};
 
 /// How to fine-tune.
 #[derive(Debug, Clone, PartialEq)]
@@ -30,18 +29,13 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn check(&self, encoder: &Encoder) -> Result<()> {
         let layers = encoder.network().layers.len();
-        Err(Error::Refused(match self.top_layers {
+        match self.top_layers {
             Some(top) if !(1..=layers).contains(&top) => {
-                format!(
-                    "the top {top} layers cannot be trained; {} has {layers}, so give 1 to {layers}",
-                    encoder.name()
-                )
+                Err(Error::TopLayers { top, layers, encoder: encoder.name().into() })
             }
-            _ if self.epochs == 0 => "fine-tuning needs at least one epoch".into(),
-            _ if !(self.rate > 0.0 && self.rate < 1.0) => {
-                format!("the learning rate is {}; it must lie between 0 and 1, as 5e-5 does", self.rate)
-            }
-            _ => return Ok(()),
-        }))
+            _ if self.epochs == 0 => Err(Error::NoEpochs),
+            _ if !(self.rate > 0.0 && self.rate < 1.0) => Err(Error::LearningRate(self.rate)),
+            _ => Ok(()),
+        }
     }
 }

@@ -9,7 +9,7 @@ use faer::linalg::triangular_inverse::invert_lower_triangular;
 use faer::{Mat, Par};
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use thetabox::Progress;
+use thetabox_files::{Progress, Result};
 
 use super::Row;
 use super::gram::gram;
@@ -41,7 +41,7 @@ pub(crate) struct Fit {
 }
 
 impl Problem<'_> {
-    pub fn fit(&self, targets: &[&Column], progress: Progress) -> Fit {
+    pub fn fit(&self, targets: &[&Column], progress: Progress<'_>) -> Result<Fit> {
         let (traits, everyone) = (targets.len(), Vec::from_iter(0..targets[0].len()));
         // Traits that were scored on the same essays share a factorisation.
         let mut patterns = IndexMap::<Vec<usize>, Vec<usize>>::new();
@@ -75,7 +75,7 @@ impl Problem<'_> {
                         add_scaled(&mut weights[column * traits..][..traits], value, &steps);
                     }
                 }
-                task.advance(essays.len() as u64);
+                task.advance(essays.len() as u64)?;
             }
         }
         // So far `held_out` has only the correction for leaving each essay out. The full fit's output is added here.
@@ -87,7 +87,7 @@ impl Problem<'_> {
                 .zip(rows)
                 .for_each(|(sums, row)| add_scaled(sums, 1.0, &row.times(&weights, traits)));
         }
-        Fit { weights, held_out }
+        Ok(Fit { weights, held_out })
     }
 
     fn block(&self, essays: &[usize]) -> Block {
@@ -192,6 +192,7 @@ mod tests {
         let rows = &|essays: &[usize]| essays.iter().map(row).collect();
         Problem { rows, dense: 2, sparse: WIDTH - 2, common: 4, shard }
             .fit(&targets.each_ref(), Progress::Hidden)
+            .unwrap()
     }
 
     #[test]

@@ -1,16 +1,19 @@
 //! A table of essays and their scores.
 
+mod note;
 mod traits;
 
 use std::path::Path;
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
-use thetabox::shared::{counted, listed, quoted};
-use thetabox::tables::Table;
-use thetabox::{Error, Result};
+use thetabox_files::Progress;
+use thetabox_files::tables::Table;
+use thetabox_files::text::{counted, listed};
 
-use crate::headings::{ID, PROMPT, QUESTION, TEXT, find, require, require_rows};
+pub use self::note::Note;
+use crate::headings::{PROMPT, QUESTION, TEXT, find, read_table, require, require_id, require_rows};
+use crate::{Error, Result};
 
 /// A typical answer below this size is no essay. In bytes of UTF-8, which makes it some 35 English words, or 65
 /// Japanese characters.
@@ -46,13 +49,13 @@ pub enum Traits {
 /// Essays to learn from, or to score.
 ///
 /// ```
-/// use thetabox::tables::Table;
+/// use thetabox_files::tables::Table;
 /// use thetabox_writing::essay::{Essays, Traits};
 ///
 /// let table = Table::parse("essays.csv", b"id,class,text,content\n007,2,I like cats.,3.5\n")?;
 /// let essays = Essays::from_table(&table, &Traits::Found)?;
 /// assert_eq!((&essays.traits[..], &essays.essays[0].scores[..]), (&["content".to_owned()][..], &[Some(3.5)][..]));
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Essays {
@@ -63,18 +66,18 @@ pub struct Essays {
     /// Whether the table has a `question` column, which the table of scores then has too.
     pub has_questions: bool,
     /// What the reader should know of how the table was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Essays {
     /// Reads a table with `id`, `text` (or `answer`), a column for each trait, and optionally `prompt` and `question`.
-    pub fn read(path: &Path, sheet: Option<&str>, traits: &Traits) -> Result<Self> {
-        Self::from_table(&Table::read_sheet(path, sheet, &["text", "answer", "essay"])?, traits)
+    pub fn read(path: &Path, sheet: Option<&str>, traits: &Traits, progress: Progress<'_>) -> Result<Self> {
+        Self::from_table(&read_table(path, sheet, &["text", "answer", "essay"], progress)?, traits)
     }
 
     /// Takes the essays of a table that is already read.
     pub fn from_table(table: &Table, traits: &Traits) -> Result<Self> {
-        let (id, text) = (require(table, ID)?, require(table, TEXT)?);
+        let (id, text) = (require_id(table)?, require(table, TEXT)?);
         let (prompt, question) = (find(table, PROMPT), find(table, QUESTION));
         if *traits != Traits::Named(Vec::new()) {
             require_rows(table)?;
@@ -89,7 +92,7 @@ impl Essays {
         let scores = scores.collect::<Result<Vec<_>>>()?;
         let essays = table.rows().enumerate().map(|(index, row)| {
             if row.text(id).is_empty() {
-                return Err(row.error(id, "this essay has no id"));
+                return Err(row.error(id, "this essay has no id").into());
             }
             let cell = |column: Option<usize>| column.map_or("", |column| row.text(column)).to_owned();
             Ok(Essay {
@@ -103,13 +106,8 @@ impl Essays {
         let essays = essays.collect::<Result<Vec<_>>>()?;
         let mut seen = HashSet::default();
         let repeats = essays.iter().filter(|essay| !seen.insert((&essay.id, &essay.question, &essay.prompt)));
-        let repeats: Vec<_> = repeats.map(|essay| &essay.id).collect();
-        if !repeats.is_empty() {
-            notes.push(format!(
-                "These ids have a second essay on one prompt, and both are kept: {}.",
-                listed(repeats)
-            ));
-        }
+        let repeats: Vec<_> = repeats.map(|essay| essay.id.clone()).collect();
+        notes.extend((!repeats.is_empty()).then_some(Note::RepeatedIds(repeats)));
         let traits = columns.iter().map(|&column| table.header()[column].clone()).collect();
         Ok(Self { traits, essays, has_questions: question.is_some(), notes })
     }
@@ -118,7 +116,7 @@ impl Essays {
     pub fn keep_questions(&mut self, questions: &[String]) -> Result<()> {
         let is_asked = |question: &&String| self.essays.iter().any(|essay| essay.question == **question);
         if let Some(missing) = questions.iter().find(|question| !is_asked(question)) {
-            return Err(Error::Refused(format!("no row of the table has the question {}", quoted(missing))));
+            return Err(Error::UnknownQuestion(missing.clone()));
         }
         self.essays.retain(|essay| questions.contains(&essay.question));
         Ok(())
@@ -135,26 +133,22 @@ impl Essays {
         let median = |sizes: &Vec<usize>| sizes[sizes.len() / 2];
         let Some(longest) = sizes.values().map(median).max() else { return };
         if longest < SHORT_ANSWER {
-            let note = "These look like short answers. The scorer cannot tell a right one from a wrong one, so have a \
-                        person mark them, and check the marks with `audit`.";
-            return self.notes.push(note.into());
+            return self.notes.push(Note::OnlyShortAnswers);
         }
         sizes.retain(|_, sizes| median(sizes) < SHORT_ANSWER && ESSAY_RATIO * median(sizes) <= longest);
         if !sizes.is_empty() {
             self.essays.retain(|essay| !sizes.contains_key(&essay.question));
-            let questions = listed(sizes.keys());
-            self.notes.push(format!("Left out as short answers: {questions}. Use --questions to choose."));
+            self.notes.push(Note::ShortAnswers(sizes.into_keys().collect()));
         }
     }
 
-    /// What was read, in a line, and the notes.
+    /// What was read, in a line.
     pub fn summary(&self) -> String {
         let traits = if self.traits.is_empty() {
             String::new()
         } else {
             format!(", with scores for {}", listed(&self.traits))
         };
-        let read = format!("Read {}{traits}.", counted(self.essays.len(), "essay"));
-        [read].iter().chain(&self.notes).map(String::as_str).collect::<Vec<_>>().join("\n")
+        format!("Read {}{traits}.", counted(self.essays.len(), "essay"))
     }
 }

@@ -3,12 +3,13 @@
 use std::ops::RangeInclusive;
 
 use indexmap::IndexMap;
-use thetabox::shared::{fold, listed, quoted};
-use thetabox::tables::{Table, TableRow};
-use thetabox::{Error, Result};
+use thetabox_files::tables::{Table, TableRow};
+use thetabox_files::text::{fold, quoted};
 
+use super::note::Note;
 use crate::headings::{self, QUESTION};
 use crate::math::levels;
+use crate::{Error, Result};
 
 /// A heading with one of these words describes the writer, the sitting or the marking.
 #[rustfmt::skip]
@@ -49,16 +50,14 @@ pub(super) fn named(table: &Table, names: &[String], taken: &[usize]) -> Result<
     for name in names {
         let column = table.require(name)?;
         if taken.contains(&column) {
-            return Err(
-                table.heading_error(column, "this column cannot be a trait; leave it out of --traits")
-            );
+            return Err(Error::NotATrait(table.heading_place(column)));
         }
         columns.extend(Some(column).filter(|column| !columns.contains(column)));
     }
     Ok(columns)
 }
 
-pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<String>) -> Result<Vec<usize>> {
+pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<Note>) -> Result<Vec<usize>> {
     let header = table.header();
     let free = (0..header.len()).filter(|column| !taken.contains(column) && !header[*column].is_empty());
     // The table of written answers that `thetabox collect` makes has one trait, whatever else it records.
@@ -66,29 +65,15 @@ pub(super) fn find(table: &Table, taken: &[usize], notes: &mut Vec<String>) -> R
     let (traits, others): (Vec<usize>, Vec<usize>) = free.partition(|&column| {
         mark.map_or_else(|| !describes(&header[column]), |mark| mark == column) && holds_scores(table, column)
     });
-    let names = |columns: &[usize]| listed(columns.iter().map(|&column| &header[column]));
+    let names = |columns: &[usize]| columns.iter().map(|&column| header[column].clone()).collect();
     if traits.is_empty() {
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", or use --traits if it is one of {}", names(&others))
-        };
-        let message = format!(
-            "no column holds scores; give each trait a column of a marker's scores, as numbers{others}"
-        );
-        return Err(Error::file(table.path(), message));
+        return Err(Error::NoScoreColumn { path: table.path().into(), others: names(&others) });
     }
     let is_ambiguous = |column: &&usize| AMBIGUOUS.contains(&&*words(&header[**column]).join(" "));
     if let Some(&column) = traits.iter().find(is_ambiguous).filter(|_| traits.len() > 1) {
-        let message = format!("this may not be a score; say with --traits which of {} are", names(&traits));
-        return Err(table.heading_error(column, message));
+        return Err(Error::AmbiguousTrait { place: table.heading_place(column), traits: names(&traits) });
     }
-    if !others.is_empty() {
-        notes.push(format!(
-            "Not taken for traits: {}. A trait holds numbers; use --traits to choose.",
-            names(&others)
-        ));
-    }
+    notes.extend((!others.is_empty()).then(|| Note::NotTraits(names(&others))));
     Ok(traits)
 }
 
@@ -120,19 +105,19 @@ fn score(row: TableRow<'_>, column: usize) -> Result<Option<f64>> {
         let points = fold(cell).strip_suffix('点').and_then(|points| points.trim().parse().ok());
         points.filter(|points: &f64| points.is_finite()).map(Some).ok_or_else(|| {
             let remedy = "write the score as one, or empty the cell if the essay was not scored";
-            row.error(column, format!("{} is not a number; {remedy}", quoted(cell)))
+            row.error(column, format!("{} is not a number; {remedy}", quoted(cell))).into()
         })
     })
 }
 
 /// A column's scores. As in tables of responses, an empty cell, `NA` and −1 are none.
-pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> Result<Vec<Option<f64>>> {
+pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<Note>) -> Result<Vec<Option<f64>>> {
     let mut scores = table.rows().map(|row| score(row, column)).collect::<Result<Vec<_>>>()?;
     if let [-1.0, (0.0..), ..] = levels(scores.iter().flatten().copied())[..]
         && scores.iter().flatten().any(|&score| score > 1.0)
     {
         scores.iter_mut().for_each(|score| *score = score.filter(|&score| score != -1.0));
-        notes.push(format!("In {}, −1 is read as not scored.", quoted(&table.header()[column])));
+        notes.push(Note::MinusOne(table.header()[column].clone()));
     }
     // One question may be out of 2 and another out of 20, so each is looked at alone.
     let question = headings::find(table, QUESTION).unwrap_or(usize::MAX);
@@ -149,7 +134,7 @@ pub(super) fn scores(table: &Table, column: usize, notes: &mut Vec<String>) -> R
                 "{score} is far from the other scores, which run from {lowest} to {highest}; correct it, or empty the \
                  cell if the essay was not scored"
             );
-            return Err(row.error(column, message));
+            return Err(row.error(column, message).into());
         }
     }
     Ok(scores)

@@ -22,11 +22,6 @@ mod train;
 mod views;
 mod words;
 
-use serde::{Deserialize, Serialize};
-use thetabox::{Progress, Result};
-
-use super::{Corpus, Finding, Kind};
-use crate::japanese::{Dictionary, Splitter};
 use edit::{Edit, Operation};
 use evidence::{Candidate, examine};
 pub(super) use homophones::SpellingCounts;
@@ -34,8 +29,13 @@ use kana::Script;
 use language::Language;
 use line::Line;
 use ranker::Ranker;
+use serde::{Deserialize, Serialize};
 pub(super) use slips::mistype;
+use thetabox_files::{Progress, Result};
 pub(super) use words::Word;
+
+use super::{Corpus, Finding, Kind};
+use crate::japanese::{Dictionary, Splitter};
 
 /// Edits within this many characters of each other explain the same trouble, so only one can be right.
 const RIVAL_DISTANCE: usize = 4;
@@ -51,7 +51,12 @@ pub(super) struct Detector {
 }
 
 impl Detector {
-    pub fn train(corpus: &Corpus, dictionary: &Dictionary, seed: u64, progress: Progress) -> Result<Self> {
+    pub fn train(
+        corpus: &Corpus,
+        dictionary: &Dictionary,
+        seed: u64,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         let (language, ranker, caution) = train::train(corpus, dictionary, seed, progress)?;
         Ok(Self { language, ranker, caution, threshold: 0.5 })
     }

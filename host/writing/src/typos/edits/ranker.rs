@@ -2,6 +2,7 @@
 
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
+use thetabox_files::{Progress, Result};
 use thetabox_numeric::adam::Adam;
 use thetabox_numeric::random::{Generator, normal};
 
@@ -91,7 +92,11 @@ impl Ranker {
     }
 
     /// Fits by AdamW, with a rate that falls to nothing.
-    pub fn fit(mut examples: Vec<Example>, generator: &mut Generator) -> Self {
+    pub fn fit(
+        mut examples: Vec<Example>,
+        generator: &mut Generator,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         // The output's weights start at zero, so a ranker that has seen few examples stays near its prior.
         let spread = |index| match index / HIDDEN {
             ..FEATURES => 0.08,
@@ -104,6 +109,7 @@ impl Ranker {
         let mut gradient = vec![[0.0; HIDDEN]; ROWS];
         let (steps, mut step) = (EPOCHS * examples.len().div_ceil(BATCH), 0);
         for _ in 0..EPOCHS {
+            progress.check()?;
             examples.shuffle(generator);
             for batch in examples.chunks(BATCH) {
                 gradient.fill([0.0; HIDDEN]);
@@ -118,7 +124,7 @@ impl Ranker {
                 }
             }
         }
-        ranker
+        Ok(ranker)
     }
 
     /// The loss is −ln of the right answers' share, in a softmax over the candidates and leaving the sentence alone.

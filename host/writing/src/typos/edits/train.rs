@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-use thetabox::{Progress, Result};
+use thetabox_files::{Progress, Result};
 use thetabox_numeric::random::{Generator, generator};
 
 use super::disguise::{Nouns, with_hiragana, with_latin};
@@ -50,7 +50,7 @@ pub(super) fn train(
     corpus: &Corpus,
     dictionary: &Dictionary,
     seed: u64,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<(Language, Ranker, f32)> {
     let generator = &mut generator(seed, 0);
     let (mut counts, held_out) = count(corpus, dictionary, generator, progress)?;
@@ -64,14 +64,14 @@ pub(super) fn train(
         let language = if later.is_empty() { counts.finish() } else { counts.with(later).finish() };
         for _ in 0..rounds {
             examples.extend(examples_from(&language, dictionary, fold, generator));
-            task.advance(1);
+            task.advance(1)?;
         }
         counts.add(fold);
         earlier += fold.len();
     }
-    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(examples, generator));
+    let (language, ranker) = rayon::join(|| counts.finish(), || Ranker::fit(examples, generator, progress));
     let shortfall = (ENOUGH_CHARACTERS as f32 / counts.characters().max(1) as f32).max(1.0);
-    Ok((language, ranker, CAUTION + shortfall.sqrt().ln()))
+    Ok((language, ranker?, CAUTION + shortfall.sqrt().ln()))
 }
 
 /// Does `work` on each item, with random choices that do not depend on which thread does it.
@@ -96,7 +96,7 @@ fn count<'d>(
     corpus: &Corpus,
     dictionary: &'d Dictionary,
     generator: &mut Generator,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<(LanguageCounts, Vec<SplitSentence<'d>>)> {
     let mut counts = LanguageCounts::new();
     // Each block draws a random number, and those with the lowest are held out.

@@ -6,13 +6,14 @@ mod skip_gram;
 mod text;
 mod trainer;
 
+use network::Network;
 use serde::{Deserialize, Serialize};
-use thetabox::{Progress, Result};
+use text::{Text, UNKNOWN, Vocabulary, WordId};
+use thetabox_files::Progress;
 
 use super::{Corpus, Finding, Kind, Options};
+use crate::Result;
 use crate::japanese::{Dictionary, Splitter};
-use network::Network;
-use text::{Text, UNKNOWN, Vocabulary, WordId};
 
 /// Morphemes whose outputs are computed together.
 const AT_ONCE: usize = 64;
@@ -32,11 +33,11 @@ impl Lstm {
         corpus: &Corpus,
         dictionary: &Dictionary,
         options: &Options,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         let text = Text::read(corpus, dictionary, options, progress)?;
-        let vectors = skip_gram::train(&text, options, progress);
-        let network = trainer::train(&text, vectors, options, progress);
+        let vectors = skip_gram::train(&text, options, progress)?;
+        let network = trainer::train(&text, vectors, options, progress)?;
         Ok(Self { threshold: Self::THRESHOLD, vocabulary: text.vocabulary, network })
     }
 

@@ -5,7 +5,7 @@
 use rand::RngExt;
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
-use thetabox::Progress;
+use thetabox_files::{Progress, Result};
 use thetabox_numeric::random::generator;
 
 use super::network::DIMENSIONS;
@@ -22,7 +22,7 @@ const COMMON_SHARE: f64 = 1e-3;
 type Vector = [f32; DIMENSIONS];
 
 /// A vector for each word, one after another.
-pub(super) fn train(text: &Text, options: &Options, progress: Progress) -> Vec<f32> {
+pub(super) fn train(text: &Text, options: &Options, progress: Progress<'_>) -> Result<Vec<f32>> {
     let mut random = generator(options.seed, 1);
     let mut counts: Vec<f64> = text.counts.iter().map(|&count| count as f64).collect();
     let total: f64 = counts.iter().sum();
@@ -63,9 +63,9 @@ pub(super) fn train(text: &Text, options: &Options, progress: Progress) -> Vec<f
             }
         }
         done += sentence.len() as u64;
-        task.advance(sentence.len() as u64);
+        task.advance(sentence.len() as u64)?;
     }
-    vectors.into_flattened()
+    Ok(vectors.into_flattened())
 }
 
 fn dot(one: &Vector, other: &Vector) -> f32 {
@@ -90,7 +90,7 @@ mod tests {
             Corpus::from_text("猫が庭で眠る。犬が庭で眠る。電車は駅に着く。バスは駅に着く。".repeat(400));
         let options = Options { epochs: 5, ..Options::default() };
         let text = Text::read(&corpus, Dictionary::for_tests(), &options, Progress::Hidden).unwrap();
-        let vectors = train(&text, &options, Progress::Hidden);
+        let vectors = train(&text, &options, Progress::Hidden).unwrap();
         let vector = |word| &vectors.as_chunks().0[usize::from(text.vocabulary.id(word))];
         let cosine = |one, other| {
             let (one, other) = (vector(one), vector(other));

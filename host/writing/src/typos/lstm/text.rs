@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use rand::RngExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use thetabox::{Error, Progress, Result};
+use thetabox_files::Progress;
 use thetabox_numeric::random::generator;
 
 use crate::japanese::Dictionary;
 use crate::typos::{Corpus, Options};
+use crate::{Error, Result};
 
 pub(super) type WordId = u16;
 
@@ -52,7 +53,7 @@ impl Text {
         corpus: &Corpus,
         dictionary: &Dictionary,
         options: &Options,
-        progress: Progress,
+        progress: Progress<'_>,
     ) -> Result<Self> {
         let (vocabulary, total) = commonest_words(corpus, dictionary, progress)?;
         let share = (f64::from(options.morphemes) / total as f64).min(1.0);
@@ -72,7 +73,7 @@ impl Text {
         let mut counts = vec![0; vocabulary.len()];
         ids.iter().filter(|&&id| id != BREAK).for_each(|&id| counts[usize::from(id)] += 1);
         if counts[1..].iter().all(|&count| count == 0) {
-            return Err(Error::Refused("there is too little text to train an LSTM on; give it more".into()));
+            return Err(Error::CorpusTooSmall);
         }
         Ok(Self { vocabulary, counts, ids })
     }
@@ -92,7 +93,7 @@ impl Text {
 fn commonest_words(
     corpus: &Corpus,
     dictionary: &Dictionary,
-    progress: Progress,
+    progress: Progress<'_>,
 ) -> Result<(Vocabulary, u64)> {
     let (mut counts, mut total) = (HashMap::<String, u64>::default(), 0);
     corpus.each_batch(progress, "Counting morphemes", |batch| {

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand_distr::Distribution;
 use rand_distr::weighted::WeightedAliasIndex;
 use rayon::prelude::*;
-use thetabox::Progress;
+use thetabox_files::{Progress, Result};
 use thetabox_numeric::adam::{Adam, Step};
 use thetabox_numeric::random::{Generator, generator};
 
@@ -29,7 +29,12 @@ const ADAM: Adam = Adam { epsilon: 1e-8 * BATCH as f32, ..Adam::USUAL };
 const EXACT_CANDIDATES: usize = 256;
 const SAMPLED_CANDIDATES: usize = 256;
 
-pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress: Progress) -> Network {
+pub(super) fn train(
+    text: &Text,
+    vectors: Vec<f32>,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<Network> {
     let mut random = generator(options.seed, 2);
     let mut network = untrained(&text.counts, vectors, &mut random);
     let (mut gates, mut output) = (Optimiser::new(network.gates.len()), Optimiser::new(network.output.len()));
@@ -59,10 +64,10 @@ pub(super) fn train(text: &Text, vectors: Vec<f32>, options: &Options, progress:
                 .into_iter()
                 .for_each(|row| output.update(row, &mut network.output[row..][..FEATURES], update));
             step += 1;
-            task.advance(1);
+            task.advance(1)?;
         }
     }
-    network
+    Ok(network)
 }
 
 /// It starts by giving each word its share of the text.

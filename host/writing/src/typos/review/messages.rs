@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use thetabox::tables::printable;
+use thetabox_files::text::printable;
 use unicode_width::UnicodeWidthChar;
 
 use super::{Mark, Review};
@@ -10,7 +10,7 @@ use super::{Mark, Review};
 /// Columns of the line that are shown on each side of a finding.
 const CONTEXT_COLUMNS: usize = 32;
 
-impl fmt::Display for Review<'_> {
+impl fmt::Display for Review {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for text in self.texts.iter().filter(|text| !text.findings.is_empty()) {
             let place =

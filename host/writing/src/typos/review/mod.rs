@@ -8,30 +8,30 @@ use std::path::Path;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
-use thetabox::shared::counted;
-use thetabox::tables::{Cell, TableWriter};
-use thetabox::{Progress, Result};
+use thetabox_files::tables::{Cell, TableWriter};
+use thetabox_files::text::counted;
+use thetabox_files::{Progress, Result};
 
 use super::model::per_100_characters;
 use super::sentence::is_japanese;
 use super::{Document, Finding, Kind, Method, Model, SoundWords, style_notes};
 use crate::japanese::Dictionary;
 
-/// What a check found in some documents. It serialises as the summary of `--json`.
+/// What a check found in some documents.
 ///
 /// ```no_run
-/// use thetabox::Progress;
+/// use thetabox_writing::Progress;
 /// use thetabox_writing::japanese::Dictionary;
 /// use thetabox_writing::typos::{Document, Model, Review, SoundWords};
 ///
-/// let (model, documents) = (Model::load("ja.typos".as_ref())?, Document::read("essays.csv".as_ref(), None)?);
-/// let review = Review::new(&model, &Dictionary::installed()?, &documents, &SoundWords::default(), true, Progress::Shown);
+/// let (model, documents) = (Model::load("ja.typos".as_ref())?, Document::read("essays.csv".as_ref(), None, Progress::Hidden)?);
+/// let review = Review::new(&model, &Dictionary::installed()?, documents, &SoundWords::default(), true, Progress::Hidden)?;
 /// print!("{review}");
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
-pub struct Review<'d> {
+pub struct Review {
     /// The method of the model.
     pub model: Method,
     /// The number of typos in all the texts.
@@ -39,19 +39,16 @@ pub struct Review<'d> {
     /// The number of style notes, if they were asked for.
     pub style_notes: Option<usize>,
     /// One for each document, in order.
-    pub texts: Vec<Reviewed<'d>>,
+    pub texts: Vec<Reviewed>,
 }
 
 /// What a check found in one document.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
-pub struct Reviewed<'d> {
+pub struct Reviewed {
     /// The document.
-    #[serde(skip)]
-    pub document: &'d Document,
-    id: &'d str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    question: Option<&'d str>,
+    #[serde(flatten)]
+    pub document: Document,
     /// Spaces and style notes do not count.
     pub typos_per_100_characters: f32,
     /// Typos and style notes, in order. No two overlap.
@@ -82,7 +79,7 @@ pub struct Mark {
     pub style: bool,
 }
 
-impl<'d> Review<'d> {
+impl Review {
     const COLUMNS: [&'static str; 8] =
         ["id", "start", "end", "found", "suggestion", "score", "kind", "question"];
 
@@ -90,17 +87,17 @@ impl<'d> Review<'d> {
     pub fn new(
         model: &Model,
         dictionary: &Dictionary,
-        documents: &'d [Document],
+        documents: Vec<Document>,
         sound: &SoundWords,
         with_style: bool,
-        progress: Progress,
-    ) -> Self {
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         let mut by_prompt = HashMap::default();
         for Document { prompt, .. } in documents.iter().filter(|document| !document.prompt.is_empty()) {
-            by_prompt.entry(prompt).or_insert_with(|| sound.with_prompt(prompt, dictionary));
+            by_prompt.entry(prompt.clone()).or_insert_with(|| sound.with_prompt(prompt, dictionary));
         }
         let task = progress.task("Checking", Some(documents.len() as u64));
-        let review = |document: &'d Document| {
+        let review = |document: Document| {
             let (text, sound) = (&document.text, by_prompt.get(&document.prompt).unwrap_or(sound));
             let mut findings = model.check(text, dictionary, sound);
             let typos_per_100_characters = per_100_characters(findings.len(), text);
@@ -114,19 +111,18 @@ impl<'d> Review<'d> {
                 findings.extend(notes);
                 findings.sort_by_key(|finding| finding.characters.start);
             }
-            task.advance(1);
-            let (id, question) = (&document.id, document.question.as_deref());
-            Reviewed { document, id, question, typos_per_100_characters, findings: marks(text, findings) }
+            task.advance(1)?;
+            Ok(Reviewed { findings: marks(text, findings), typos_per_100_characters, document })
         };
-        let texts: Vec<_> = documents.par_iter().map(review).collect();
+        let texts = documents.into_par_iter().map(review).collect::<Result<Vec<_>>>()?;
         let count =
             |style| texts.iter().flat_map(|text| &text.findings).filter(|mark| mark.style == style).count();
-        Self {
+        Ok(Self {
             model: model.method(),
             typos: count(false),
             style_notes: with_style.then(|| count(true)),
             texts,
-        }
+        })
     }
 
     /// The header of the table for these documents. It ends in `question` if they have one.
@@ -137,19 +133,19 @@ impl<'d> Review<'d> {
 
     /// Writes a row for each typo and, `with_style`, each style note, to `file` or to standard output.
     pub fn write_table(&self, file: Option<&Path>, with_style: bool) -> Result<()> {
-        let columns = Self::columns(self.texts.iter().map(|text| text.document));
+        let columns = Self::columns(self.texts.iter().map(|text| &text.document));
         let mut table = TableWriter::create(file, columns)?;
         let marks = self.texts.iter().flat_map(|text| text.findings.iter().map(move |mark| (text, mark)));
         for (text, mark) in marks.filter(|(_, mark)| with_style || !mark.style) {
             let cells: [Cell<'_>; _] = [
-                text.id.into(),
+                text.document.id.as_str().into(),
                 mark.start.into(),
                 mark.end.into(),
                 mark.found.as_str().into(),
                 mark.suggestion.as_deref().into(),
                 mark.score.into(),
                 Cell::Text(&mark.kind.to_string()),
-                text.question.into(),
+                text.document.question.as_deref().into(),
             ];
             table.row(cells.into_iter().take(columns.len()))?;
         }
@@ -163,7 +159,7 @@ impl<'d> Review<'d> {
             .map(|notes| format!(" and {}", counted(notes, "style note")))
             .unwrap_or_default();
         let is_other =
-            |text: &&Reviewed<'_>| !is_japanese(&text.document.text) && !text.document.text.trim().is_empty();
+            |text: &&Reviewed| !is_japanese(&text.document.text) && !text.document.text.trim().is_empty();
         let unchecked = match self.texts.iter().filter(is_other).count() {
             0 => String::new(),
             others => format!(" Only Japanese is checked, and there is none in {}.", counted(others, "text")),
@@ -176,10 +172,11 @@ impl<'d> Review<'d> {
     }
 }
 
-impl Reviewed<'_> {
+impl Reviewed {
     /// The id, with the question if there is one.
     fn name(&self) -> String {
-        self.question.map_or(self.id.into(), |question| format!("{}, {question}", self.id))
+        let Document { id, question, .. } = &self.document;
+        question.as_ref().map_or(id.clone(), |question| format!("{id}, {question}"))
     }
 }
 

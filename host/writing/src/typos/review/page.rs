@@ -1,8 +1,8 @@
 //! Findings as a page, marked in the texts.
 
 use serde::Serialize;
-use thetabox::Result;
-use thetabox::shared::render;
+use thetabox_files::Result;
+use thetabox_files::page::render;
 
 use super::{Mark, Review, Reviewed};
 
@@ -28,7 +28,7 @@ struct Text<'r> {
     rows: Vec<(&'r Mark, &'static str)>,
 }
 
-impl Review<'_> {
+impl Review {
     /// One HTML file that works offline.
     pub fn page(&self) -> Result<String> {
         let (marked, clean): (Vec<_>, Vec<_>) = self.texts.iter().partition(|text| !text.findings.is_empty());
@@ -45,7 +45,7 @@ impl Review<'_> {
 }
 
 impl<'r> Text<'r> {
-    fn new(text: &'r Reviewed<'_>) -> Self {
+    fn new(text: &'r Reviewed) -> Self {
         let (mut letters, mut position, mut pieces) = (text.document.text.chars(), 0, Vec::new());
         for mark in &text.findings {
             pieces.push((letters.by_ref().take(mark.start - position).collect(), Some(mark)));
@@ -54,7 +54,7 @@ impl<'r> Text<'r> {
         }
         pieces.push((letters.as_str().trim_end().into(), None));
         Self {
-            id: text.id,
+            id: &text.document.id,
             name: text.name(),
             typos: text.findings.iter().filter(|mark| !mark.style).count(),
             rate: text.typos_per_100_characters,

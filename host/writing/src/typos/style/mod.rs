@@ -6,15 +6,15 @@ mod quotations;
 mod register;
 mod tari;
 
+use quotations::Quotations;
 use rayon::prelude::*;
+use register::Ending;
 
 use super::finding::surest_apart;
 use super::sentence::{Sentence, sentences};
 use super::{Finding, Kind, SoundWords};
 use crate::japanese::word::Word;
 use crate::japanese::{Dictionary, Splitter};
-use quotations::Quotations;
-use register::Ending;
 
 /// Notes on an unpaired ～たり, misquoted idioms, colloquial forms and mixed です and である styles, in order.
 /// No two overlap. Quotations are someone else's style, so only their idioms are checked.
@@ -26,7 +26,7 @@ use register::Ending;
 /// let text = "休日は本を読んだり、音楽を聞く。";
 /// let notes = style_notes(text, &Dictionary::installed()?, &SoundWords::default());
 /// assert_eq!(notes[0].applied(text).unwrap(), "休日は本を読んだり、音楽を聞いたりする。");
-/// # Ok::<(), thetabox::Error>(())
+/// # Ok::<(), thetabox_writing::Error>(())
 /// ```
 pub fn style_notes(text: &str, dictionary: &Dictionary, sound: &SoundWords) -> Vec<Finding> {
     let (quotations, sentences) = (Quotations::of(text), sentences(text).collect::<Vec<_>>());

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::{Output, Progress, write_file};
-use thetabox_writing::essay::{Evaluation, Plan, evaluate};
+use thetabox_terminal::print_json;
+use thetabox_writing::essay::Plan;
+use thetabox_writing::jobs::essay_evaluate as job;
 
 use super::options::TrainingArgs;
-use crate::common::{OutputArgs, tell};
+use crate::common::{OutputArgs, SHOWN};
 
 /// Find out how well a model would agree with your markers
 ///
@@ -44,31 +44,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let training = &args.training;
-    let outputs = [
-        (args.outputs.table(), Output::Table(&Evaluation::COLUMNS)),
-        (args.scores.as_deref(), Output::Table(&Evaluation::SCORE_COLUMNS)),
-        (args.outputs.page(), Output::Page),
-    ];
-    let earlier = check_outputs(&outputs, training.inputs())?;
-    let (options, essays, tools) = (training.options()?, training.read()?, training.tools.open(None)?);
-    earlier.check_answers(essays.essays.iter().map(|essay| (&*essay.id, &*essay.question)))?;
-    let plan = Plan {
-        folds: args.folds,
-        only_folds: args.only_folds.map(NonZero::get),
-        sample: args.sample,
-        seed: training.seed,
-    };
-    let evaluation = evaluate(&essays, &plan, &options, &tools.lend(), Progress::Shown)?;
-    tell(&evaluation.notes);
-    if let Some(file) = args.outputs.table() {
-        evaluation.write_table(Some(file))?;
-    }
-    if let Some(file) = &args.scores {
-        evaluation.write_scores(Some(file))?;
-    }
-    if let Some(file) = args.outputs.page() {
-        write_file(file, evaluation.page()?.as_bytes())?;
-    }
+    let Args { folds, sample, scores, training, .. } = args;
+    let plan = Plan { folds, only_folds: args.only_folds.map(NonZero::get), sample, seed: training.seed };
+    let (table, page) = args.outputs.split();
+    let request = job::Request { training: training.training()?, plan, table, scores, page };
+    let evaluation = job::run(&request, SHOWN)?.evaluation;
     if args.json { print_json(&evaluation) } else { Ok(write!(io::stdout(), "{evaluation}")?) }
 }

@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use thetabox::Output;
-use thetabox::shared::command::check_outputs;
-use thetabox::tables::{Cell, TableWriter};
-use thetabox_writing::essay::{Tools, Traits, paper_features};
+use thetabox_writing::jobs::essay_features as job;
 
 use super::options::TableArgs;
+use crate::common::SHOWN;
 
 /// Print the 29 features that the linear and svr models use
 ///
@@ -23,14 +21,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let essays = args.table.read(&Traits::Named(Vec::new()))?.essays;
-    let (mut header, rows) = paper_features(&essays, &Tools::default())?;
-    header.insert(0, "id");
-    check_outputs(&[(args.output.as_deref(), Output::Table(&header))], [&args.table.essays])?
-        .check_examinees(essays.iter().map(|essay| &*essay.id))?;
-    let mut table = TableWriter::create(args.output.as_deref(), &header)?;
-    for (essay, row) in essays.iter().zip(rows) {
-        table.row([Cell::Text(&essay.id)].into_iter().chain(row.into_iter().map(Cell::Exact)))?;
-    }
-    Ok(table.finish()?)
+    job::run(&job::Request { essays: args.table.file(), table: args.output.unwrap_or("-".into()) }, SHOWN)?;
+    Ok(())
 }

@@ -4,17 +4,22 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use thetabox_writing::encoder::Encoder;
+use thetabox_terminal::choice;
 use thetabox_writing::essay::fine_tune::Settings;
-use thetabox_writing::essay::{Essays, Method, Options, Tools, Traits};
-use thetabox_writing::typos;
+use thetabox_writing::essay::{Method, Options, Traits};
+use thetabox_writing::jobs::{EssayFile, ToolFiles, Training};
 
-use crate::common::tell;
+const METHODS: [(Method, &str, &str); 4] = [
+    (Method::Joint, "joint", "Features, n-grams and, if one is given, an encoder"),
+    (Method::Linear, "linear", "The paper's linear regression on 29 features"),
+    (Method::Svr, "svr", "The paper's linear support vector regression on them"),
+    (Method::Bert, "bert", "The paper's encoder, fine-tuned on the prompt and the essay"),
+];
 
 #[derive(clap::Args)]
 pub struct TableArgs {
     /// A table with id, text (or answer), and optionally prompt and question; - is standard input
-    pub essays: PathBuf,
+    essays: PathBuf,
     /// The sheet of a workbook, by name or number
     #[arg(long)]
     sheet: Option<String>,
@@ -24,15 +29,8 @@ pub struct TableArgs {
 }
 
 impl TableArgs {
-    pub fn read(&self, traits: &Traits) -> anyhow::Result<Essays> {
-        let mut essays = Essays::read(&self.essays, self.sheet.as_deref(), traits)?;
-        if !self.questions.is_empty() {
-            essays.keep_questions(&self.questions)?;
-        } else if !essays.traits.is_empty() {
-            essays.leave_out_short_answers();
-        }
-        tell(essays.summary().lines());
-        Ok(essays)
+    pub fn file(self) -> EssayFile {
+        EssayFile { path: self.essays, sheet: self.sheet, questions: self.questions }
     }
 }
 
@@ -43,36 +41,27 @@ pub struct ToolArgs {
     encoder: Option<String>,
     /// A model from `typos train`, whose typos per 100 characters become a feature. `score` needs the same one
     #[arg(long, value_name = "MODEL")]
-    pub typos: Option<PathBuf>,
+    typos: Option<PathBuf>,
 }
-
-pub struct OpenTools(Option<Encoder>, Option<typos::Model>);
 
 impl ToolArgs {
-    pub fn open(&self, usual_encoder: Option<&str>) -> anyhow::Result<OpenTools> {
-        let typos = self.typos.as_deref().map(typos::Model::load).transpose()?;
-        Ok(OpenTools(self.encoder.as_deref().or(usual_encoder).map(Encoder::load).transpose()?, typos))
-    }
-}
-
-impl OpenTools {
-    pub fn lend(&self) -> Tools<'_> {
-        Tools { encoder: self.0.as_ref(), typos: self.1.as_ref(), dictionary: None }
+    pub fn files(self) -> ToolFiles {
+        ToolFiles { encoder: self.encoder, typos: self.typos }
     }
 }
 
 #[derive(clap::Args)]
 pub struct TrainingArgs {
     #[command(flatten)]
-    pub table: TableArgs,
+    table: TableArgs,
     /// The columns that hold scores [default: each column of numbers, but for class, age and the like]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     traits: Vec<String>,
     /// The kind of model
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choice(METHODS), default_value = "joint")]
     model: Method,
     #[command(flatten)]
-    pub tools: ToolArgs,
+    tools: ToolArgs,
     /// The seed of the folds, and of fine-tuning
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
@@ -93,15 +82,13 @@ pub struct TrainingArgs {
 const BERT: &str = "With --model bert";
 
 impl TrainingArgs {
-    pub fn options(&self) -> anyhow::Result<Options> {
-        let given = [
-            self.epochs.is_some(),
-            self.top_layers.is_some(),
-            self.rate.is_some(),
-            self.checkpoints.is_some(),
-        ];
+    pub fn training(self) -> anyhow::Result<Training> {
+        let is_tuned = self.epochs.is_some()
+            || self.top_layers.is_some()
+            || self.rate.is_some()
+            || self.checkpoints.is_some();
         ensure!(
-            self.model == Method::Bert || !given.contains(&true),
+            self.model == Method::Bert || !is_tuned,
             "--epochs, --top-layers, --rate and --checkpoints need --model bert"
         );
         let usual = Settings::default();
@@ -109,21 +96,14 @@ impl TrainingArgs {
             epochs: self.epochs.map_or(usual.epochs, NonZero::get),
             top_layers: self.top_layers,
             rate: self.rate.unwrap_or(usual.rate),
-            checkpoints: self.checkpoints.clone(),
+            checkpoints: self.checkpoints,
             seed: self.seed,
         };
-        Ok(Options { method: self.model, fine_tuning })
-    }
-
-    pub fn read(&self) -> anyhow::Result<Essays> {
-        self.table.read(&if self.traits.is_empty() {
-            Traits::Found
-        } else {
-            Traits::Named(self.traits.clone())
+        Ok(Training {
+            essays: self.table.file(),
+            traits: if self.traits.is_empty() { Traits::Found } else { Traits::Named(self.traits) },
+            tools: self.tools.files(),
+            options: Options { method: self.model, fine_tuning },
         })
-    }
-
-    pub fn inputs(&self) -> Vec<&PathBuf> {
-        [&self.table.essays].into_iter().chain(&self.tools.typos).collect()
     }
 }

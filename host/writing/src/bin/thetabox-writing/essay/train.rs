@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::counted;
-use thetabox::{Output, Progress};
-use thetabox_writing::essay::{Model, Trait};
+use serde_json::json;
+use thetabox_files::text::counted;
+use thetabox_terminal::{print_json, say};
+use thetabox_writing::essay::Trait;
+use thetabox_writing::jobs::essay_train as job;
 
 use super::options::TrainingArgs;
-use crate::common::tell;
+use crate::common::SHOWN;
 
 /// Learn to score essays from ones that markers have scored
 ///
@@ -30,24 +31,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    check_outputs(&[(Some(&args.output), Output::EssayModel)], args.training.inputs())?;
-    let (options, essays, tools) =
-        (args.training.options()?, args.training.read()?, args.training.tools.open(None)?);
-    let (model, notes) = Model::train(&essays, &options, &tools.lend(), Progress::Shown)?;
-    model.save(&args.output)?;
-    let learnt = model.traits().iter().map(|Trait { name, essays, qwk, .. }| {
-        format!("{name}: learnt from {}; QWK about {qwk:.2} on those held out.", counted(*essays, "essay"))
-    });
-    let wrote = format!("Wrote {}.", args.output.display());
-    tell(notes.into_iter().chain(learnt).chain([wrote]).chain(model.warnings()));
+    let request = job::Request { training: args.training.training()?, output: args.output };
+    let model = job::run(&request, SHOWN)?.model;
+    for Trait { name, essays, qwk, .. } in model.traits() {
+        say!("{name}: learnt from {}; QWK about {qwk:.2} on those held out.", counted(*essays, "essay"));
+    }
+    say!("Wrote {}.", request.output.display());
+    model.warnings().for_each(|warning| say!("{warning}"));
     if args.json {
-        let traits = model.traits().iter();
-        let traits: Vec<_> = traits
-            .map(|each| serde_json::json!({ "name": each.name, "essays": each.essays, "qwk": each.qwk }))
-            .collect();
-        print_json(
-            &serde_json::json!({ "model": model.method(), "language": model.language(), "traits": traits }),
-        )?;
+        let as_json = |each: &Trait| json!({ "name": each.name, "essays": each.essays, "qwk": each.qwk });
+        let traits: Vec<_> = model.traits().iter().map(as_json).collect();
+        print_json(&json!({ "model": model.method(), "language": model.language(), "traits": traits }))?;
     }
     Ok(())
 }

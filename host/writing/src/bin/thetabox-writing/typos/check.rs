@@ -3,14 +3,11 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::say;
-use thetabox::{Output, Progress, write_file};
-use thetabox_writing::typos::{Document, Review, SoundWords};
+use thetabox_terminal::{print_json, say};
+use thetabox_writing::jobs::typos_check as job;
 
 use super::ModelArgs;
-use crate::common::OutputArgs;
+use crate::common::{OutputArgs, SHOWN, or_printed};
 
 /// Point at likely typos, and suggest fixes
 ///
@@ -55,34 +52,19 @@ pub struct Args {
     no_style: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let (model, dictionary) = args.model.load()?;
-    let mut documents = Vec::new();
-    for file in &args.files {
-        documents.extend(Document::read(file, args.sheet.as_deref())?);
-    }
-    if let Some(prompt) = &args.prompt {
-        documents.iter_mut().for_each(|document| document.prompt = format!("{prompt}\n{}", document.prompt));
-    }
-    let (table_file, page) = (args.outputs.table(), args.outputs.page());
-    let outputs = [(table_file, Output::Table(Review::columns(&documents))), (page, Output::Feedback)];
-    check_outputs(&outputs, args.files.iter().chain(&args.words).chain([&args.model.model]))?
-        .check_answers(documents.iter().map(|it| (&*it.id, it.question.as_deref().unwrap_or_default())))?;
-    let sound = args.words.as_deref().map(SoundWords::read).transpose()?.unwrap_or_default();
-
-    let has_table = args.csv || table_file.is_some();
-    let with_style = args.style || (!args.no_style && (!has_table || page.is_some() || args.json));
-    let review = Review::new(&model, &dictionary, &documents, &sound, with_style, Progress::Shown);
-    if let Some(page) = page {
-        write_file(page, review.page()?.as_bytes())?;
-    }
-    if has_table {
-        review.write_table(table_file, args.style)?;
-    }
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Args { files, sheet, words, prompt, style: style_in_table, .. } = args;
+    let (model, (table, page)) = (args.model.file(), args.outputs.split());
+    let table = or_printed(table, args.csv);
+    let prints_messages = table.is_none() && page.is_none();
+    let with_style = style_in_table || (!args.no_style && (prints_messages || page.is_some() || args.json));
+    let request =
+        job::Request { model, files, sheet, words, prompt, with_style, style_in_table, table, page };
+    let review = job::run(&request, SHOWN)?.review;
     if args.json {
         return print_json(&review);
     }
-    if !has_table && page.is_none() {
+    if prints_messages {
         let mut out = BufWriter::new(io::stdout());
         write!(out, "{review}")?;
         out.flush()?;

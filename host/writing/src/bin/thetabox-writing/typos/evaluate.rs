@@ -2,18 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::counted;
-use thetabox::shared::say;
-use thetabox::tables::{Cell, TableWriter};
-use thetabox::{Output, Progress};
-use thetabox_writing::typos::{Corpus, Example, Tally, evaluate, inject};
+use thetabox_files::text::counted;
+use thetabox_terminal::{print_json, say};
+use thetabox_writing::jobs::typos_evaluate::{self as job, Examples};
+use thetabox_writing::typos::{Evaluation, Tally};
 
 use super::ModelArgs;
-
-const COLUMNS: [&str; 8] = ["kind", "errors", "flags", "hits", "precision", "recall", "f", "right_fix"];
+use crate::common::{SHOWN, or_printed};
 
 /// Measure a model on sentences whose typos are known
 ///
@@ -50,63 +46,29 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let outputs = [
-        (args.output.as_deref(), Output::Table(&COLUMNS)),
-        (args.injected.as_deref(), Output::Table(&Example::COLUMNS)),
-    ];
-    check_outputs(&outputs, args.typos.iter().chain(&args.inject).chain([&args.model.model]))?;
-    let (model, dictionary) = args.model.load()?;
-    let examples = match &args.typos {
-        Some(table) => Example::read(table)?,
-        None => inject(
-            &Corpus::open(&args.inject)?,
-            &dictionary,
-            args.sentences as usize,
-            args.seed,
-            Progress::Shown,
-        )?,
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let injected =
+        Examples::Injected { corpus: args.inject, sentences: args.sentences as usize, seed: args.seed };
+    let request = job::Request {
+        model: args.model.file(),
+        examples: args.typos.map_or(injected, Examples::Table),
+        examples_table: args.injected,
+        table: or_printed(args.output, !args.json),
     };
-    ensure!(!examples.is_empty(), "no sentence there has room for a typo; give --inject more text");
-    if let Some(file) = &args.injected {
-        Example::write(&examples, file)?;
-    }
-    let evaluation = evaluate(&model, &dictionary, &examples);
-    let (all, kinds) = (&evaluation.all, evaluation.kinds.iter().map(|(kind, tally)| (kind.as_str(), tally)));
-
-    if args.output.is_some() || !args.json {
-        let mut table = TableWriter::create(args.output.as_deref(), &COLUMNS)?;
-        for (kind, tally) in [("all", all)].into_iter().chain(kinds.clone()) {
-            let (counts, shares) = figures(tally);
-            table
-                .row([kind.into()].into_iter().chain(counts.map(Cell::from)).chain(shares.map(Cell::from)))?;
-        }
-        table.finish()?;
-    }
+    let job::Report { method, evaluation: Evaluation { all, kinds, .. }, .. } = job::run(&request, SHOWN)?;
     if args.json {
-        let mut summary = as_json(all);
-        summary["model"] = json!(model.method());
-        summary["kinds"] = kinds.map(|(kind, tally)| (kind, as_json(tally))).collect();
+        let mut summary = as_json(&all);
+        summary["model"] = json!(method);
+        summary["kinds"] = kinds.iter().map(|(kind, tally)| (kind, as_json(tally))).collect();
         return print_json(&summary);
     }
     let (errors, false_flags) = (counted(all.errors, "typo"), counted(all.flags - all.hits, "false flag"));
-    say!("The {} model found {} of {errors}, with {false_flags}.", model.method(), all.hits);
+    say!("The {method} model found {} of {errors}, with {false_flags}.", all.hits);
     Ok(())
 }
 
-/// In the order of [`COLUMNS`].
-fn figures(tally: &Tally) -> ([usize; 3], [f64; 4]) {
-    (
-        [tally.errors, tally.flags, tally.hits],
-        [tally.precision(), tally.recall(), tally.f(), tally.right_fix()],
-    )
-}
-
 fn as_json(tally: &Tally) -> Value {
-    let (counts, shares) = figures(tally);
-    COLUMNS[1..]
-        .iter()
-        .copied()
-        .zip(counts.map(Value::from).into_iter().chain(shares.map(Value::from)))
-        .collect()
+    let (counts, shares) = tally.figures();
+    let figures = counts.map(Value::from).into_iter().chain(shares.map(Value::from));
+    Evaluation::COLUMNS[1..].iter().copied().zip(figures).collect()
 }

@@ -7,8 +7,7 @@ mod train;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use thetabox_writing::japanese::Dictionary;
-use thetabox_writing::typos::Model;
+use thetabox_writing::jobs::TypoModelFile;
 
 use crate::common::probability;
 
@@ -51,10 +50,7 @@ struct ModelArgs {
 }
 
 impl ModelArgs {
-    fn load(&self) -> Result<(Model, Dictionary)> {
-        let (model, dictionary) = rayon::join(|| Model::load(&self.model), Dictionary::installed);
-        let mut model = model?;
-        self.threshold.map(|threshold| model.set_threshold(threshold)).transpose()?;
-        Ok((model, dictionary?))
+    fn file(self) -> TypoModelFile {
+        TypoModelFile { path: self.model, threshold: self.threshold }
     }
 }

@@ -2,18 +2,20 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::ensure;
 use clap::value_parser;
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::say;
-use thetabox::{Output, Progress, write_file};
-use thetabox_writing::japanese::Dictionary;
-use thetabox_writing::typos::{Corpus, Method, Model, Options};
+use thetabox_files::text::grouped;
+use thetabox_terminal::{choice, print_json, say};
+use thetabox_writing::jobs::typos_train as job;
+use thetabox_writing::typos::{Method, Options};
 
-use crate::common::probability;
+use crate::common::{SHOWN, probability};
 
-/// In characters.
-const SMALL_CORPUS: u64 = 1_000_000;
+const METHODS: [(Method, &str, &str); 3] = [
+    (Method::Edits, "edits", "Finds the small edit that makes a sentence far more likely, and suggests it"),
+    (Method::Trigram, "trigram", "The paper's: flags a morpheme that is rare after the two before it"),
+    (Method::Lstm, "lstm", "The paper's: the same, with probabilities from an LSTM over skip-gram vectors"),
+];
 
 /// Learn what sound Japanese looks like
 ///
@@ -31,7 +33,7 @@ pub struct Args {
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
     /// How to find typos
-    #[arg(long, value_name = "NAME", value_enum, default_value_t)]
+    #[arg(long, value_name = "NAME", value_parser = choice(METHODS), default_value_t)]
     model: Method,
     /// Store this threshold in the model; see `typos check --help`
     #[arg(long, value_name = "P", value_parser = probability::<f32>)]
@@ -50,8 +52,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    check_outputs(&[(Some(&args.output), Output::TypoModel)], &args.corpus)?;
+pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(
         args.model == Method::Lstm || args.epochs.or(args.morphemes).is_none(),
         "--epochs and --morphemes are for --model lstm"
@@ -63,24 +64,21 @@ pub fn run(args: Args) -> Result<()> {
         epochs: args.epochs.unwrap_or(usual.epochs),
         morphemes: args.morphemes.unwrap_or(usual.morphemes),
     };
-    let corpus = Corpus::open(&args.corpus)?;
-    let mut model = Model::train(&corpus, &Dictionary::installed()?, &options, Progress::Shown)?;
-    args.threshold.map(|threshold| model.set_threshold(threshold)).transpose()?;
-    let bytes = model.to_bytes()?;
-    write_file(&args.output, &bytes)?;
+    let request =
+        job::Request { corpus: args.corpus, options, threshold: args.threshold, output: args.output };
+    let job::Report { characters, is_corpus_small, bytes, .. } = job::run(&request, SHOWN)?;
     if args.json {
         return print_json(
-            &serde_json::json!({ "model": args.model, "characters": corpus.characters(), "bytes": bytes.len() }),
+            &serde_json::json!({ "model": args.model, "characters": characters, "bytes": bytes }),
         );
     }
-    let (characters, megabytes) = (thetabox::shared::count(corpus.characters()), bytes.len() as f64 / 1e6);
-    let note = format!(
+    let (characters, megabytes) = (grouped(characters as usize), bytes as f64 / 1e6);
+    say!(
         "Trained the {} model from a corpus of {characters} characters, and wrote {} ({megabytes:.1} MB).",
         args.model,
-        args.output.display()
+        request.output.display()
     );
-    say!("{note}");
-    if corpus.characters() < SMALL_CORPUS {
+    if is_corpus_small {
         say!(
             "That is little text to learn from, so expect it to miss typos; docs/reference/typos.md says where to get more."
         );
