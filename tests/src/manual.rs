@@ -1,88 +1,161 @@
-//! The commands in the README and the walk-through work as printed, and the manual's links lead somewhere.
+//! The README and the guide work as printed, in bash and in PowerShell, and the manual holds together.
+
+mod reader;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::support::{BINARY, Scratch, WRITING_BINARY, records, repository};
+use self::reader::{Reader, Shell, WRITTEN_ANSWER, blocks};
+use crate::support::{Scratch, records, repository};
 
-fn page(name: &str) -> String {
-    fs::read_to_string(repository().join(name)).unwrap()
+const FOLDERS: [&str; 3] = ["docs/guide", "docs/reference", "docs/measurements"];
+const MOST_WORDS_IN_THE_GUIDE: usize = 9000;
+
+fn read(page: impl AsRef<Path>) -> String {
+    fs::read_to_string(repository().join(page)).unwrap()
 }
 
-/// Runs a page's `sh` blocks in one shell, with A as every answer. A `csv` block is saved under the name before it.
-fn follow(name: &str) -> (Scratch, String) {
-    let (scratch, page) = (Scratch::new(), page(name));
-    let parts: Vec<&str> = page.split("```").collect();
-    let mut script = String::new();
-    for pair in parts.chunks_exact(2) {
-        match pair[1].split_once('\n').unwrap() {
-            ("csv", table) => drop(scratch.write(pair[0].rsplit('`').nth(1).unwrap(), table)),
-            ("sh", commands) => script += commands,
+/// The targets of a page's links, other than those to the web.
+fn links(page: &str) -> Vec<String> {
+    // Every other part is code.
+    let prose: String = page.split('`').step_by(2).collect();
+    let targets = prose.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+    targets.filter(|target| !target.starts_with("http")).map(str::to_owned).collect()
+}
+
+fn pages_in(folder: &str) -> Vec<PathBuf> {
+    let files = fs::read_dir(repository().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect()
+}
+
+fn follow_the_readme(shell: Shell) {
+    let mut reader = Reader::new(shell, Scratch::new());
+    reader.follow(&read("README.md"));
+    reader.expect_an_adaptive_score("007");
+}
+
+fn follow_the_guide(shell: Shell) {
+    let mut reader = Reader::new(shell, Scratch::new().with_dictionary());
+    let mut right_in_the_terminal = f64::NAN;
+    for name in links(&read("docs/guide/README.md")).iter().filter(|link| !link.contains('/')) {
+        let page = read(format!("docs/guide/{name}"));
+        let (page, after_marking) = page.split_once("## Add the marks").unwrap_or((&page, ""));
+        reader.follow(page);
+        match name.as_str() {
+            "tablets.md" => assert!(!reader.file("quiz.html").contains("Which of these is prime?")),
+            "terminal.md" => {
+                let score = reader.printed.split_once("Score: ").unwrap().1;
+                right_in_the_terminal = score[..1].parse().unwrap();
+            }
+            "results.md" => {
+                assert_eq!(reader.column("scores.xlsx", "name"), ["Pupil One", "Pupil Two"]);
+                assert_eq!(reader.column("scores.xlsx", "flags"), ["", "absent"]);
+                // The corrected key accepts `perimeter`.
+                assert_eq!(reader.number("scores.xlsx", "score"), right_in_the_terminal + 1.0);
+                assert_eq!(reader.column("scores.xlsx", "grade")[0], "pass");
+                assert_eq!(reader.number("without-half.xlsx", "answered"), 3.0);
+                assert!(reader.file("slips.html").contains("Pupil One"));
+            }
+            "written-answers.md" => {
+                assert_eq!(reader.column("marks.xlsx", "answer"), [WRITTEN_ANSWER]);
+                reader.mark("marks.xlsx", 2.0);
+                reader.follow(after_marking);
+                assert_eq!(reader.number("scores.xlsx", "score"), right_in_the_terminal + 1.0 + 2.0);
+            }
+            "calibrate.md" => {
+                let quiz = records(&reader.file("../responses.csv"));
+                assert_eq!(["id", "angle", "circle"].map(|heading| quiz[0].text(heading)), ["A01", "1", "1"]);
+                assert_eq!(reader.column("parameters.xlsx", "flags"), [""; 300]);
+                reader.expect("The other checks found no problem.");
+            }
+            "adaptive.md" => reader.expect_an_adaptive_score("A01"),
+            "next-year.md" => {
+                let scores = reader.column("paper-scores.xlsx", "score");
+                let total: f64 = scores.iter().map(|score| score.parse::<f64>().unwrap()).sum();
+                assert!((total / 2400.0 - 500.0).abs() < 5.0, "the same answers keep the same mean");
+            }
+            "writing-tools.md" => {
+                assert_eq!(reader.column("audit.xlsx", "id")[0], "s21");
+                assert_eq!(reader.column("essay-scores.xlsx", "content").len(), 34);
+            }
             _ => {}
         }
     }
-    // The programs are built already, `tests/install` tries installing, and this test is part of `tests/run`.
-    let script = script.replace("cargo run --release --", "thetabox");
-    let is_tried_elsewhere = |line: &&str| line.starts_with("cargo install") || line.starts_with("tests/run");
-    let script: Vec<&str> = script.lines().filter(|line| !is_tried_elsewhere(line)).collect();
-
-    let programs = [&BINARY, &WRITING_BINARY].map(|program| program.parent().unwrap().to_owned());
-    let system = std::env::var_os("PATH").unwrap();
-    let path = std::env::join_paths(programs.into_iter().chain(std::env::split_paths(&system))).unwrap();
-    let mut shell = Command::new("bash");
-    shell.arg("-euc").arg(format!("exec < <(yes A)\n{}", script.join("\n")));
-    let output =
-        scratch.confine(&mut shell).env("PATH", path).env_remove("THETABOX_PASSPHRASE").output().unwrap();
-    assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
-    (scratch, String::from_utf8(output.stdout).unwrap())
 }
 
 #[test]
-fn the_readme_leads_to_a_score() {
-    let (scratch, _) = follow("README.md");
-    let scores = thetabox::tables::Table::read(&scratch.path("thetabox-demo/scores.xlsx")).unwrap();
-    let row = scores.rows().next().unwrap();
-    let number = |name| row.number(scores.require(name).unwrap()).unwrap().unwrap();
-    assert_eq!((scores.rows().len(), row.text(scores.require("id").unwrap())), (1, "007"));
-    // Each sitting shuffles its options afresh, so the score itself varies.
-    assert!((10.0..=25.0).contains(&number("answered")));
-    assert!(number("score_low") < number("score") && number("score") < number("score_high"));
+fn the_readme_leads_to_a_score_in_bash() {
+    follow_the_readme(Shell::bash());
 }
 
 #[test]
-fn the_walk_through_leads_from_a_sheet_to_an_adaptive_score() {
-    let (scratch, printed) = follow("docs/guide/walkthrough.md");
-    let first_form = records(&String::from_utf8(scratch.read("responses.csv")).unwrap());
-    assert_eq!(first_form.iter().map(|row| row.text("id")).collect::<Vec<_>>(), ["01"]);
-    assert!(["0", "1"].contains(&first_form[0].text("prime")));
-    let adaptive = records(&printed[printed.rfind("id,").unwrap()..]);
-    assert!((10.0..=25.0).contains(&adaptive[0].number("answered")));
+fn the_readme_leads_to_a_score_in_powershell() {
+    Shell::powershell().into_iter().for_each(follow_the_readme);
+}
+
+#[test]
+fn the_guide_works_from_first_page_to_last_in_bash() {
+    follow_the_guide(Shell::bash());
+}
+
+#[test]
+fn the_guide_works_from_first_page_to_last_in_powershell() {
+    Shell::powershell().into_iter().for_each(follow_the_guide);
+}
+
+/// Windows PowerShell 5.1 cannot be run here. It has no `&&` or `<`, its `>` writes UTF-16, its pipes re-encode
+/// text, and it expands no `*`. So a shared command is plain words, which every shell passes on unchanged.
+#[test]
+fn shared_commands_have_no_sign_that_a_shell_interprets() {
+    for path in pages_in("docs/guide").iter().chain([&repository().join("README.md")]) {
+        for block in blocks(&read(path)).iter().filter(|block| block.language == "sh") {
+            let sign = block.body.chars().find(|&c| !c.is_ascii_alphanumeric() && !" \n-./_".contains(c));
+            assert_eq!(sign, None, "in {}:\n{}", path.display(), block.body);
+        }
+    }
+}
+
+#[test]
+fn the_guide_is_short() {
+    let guide: String = pages_in("docs/guide").iter().map(read).collect();
+    let words = guide.split_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).count();
+    assert!(
+        words < MOST_WORDS_IN_THE_GUIDE,
+        "it has {words} words; move what is for look-up to the reference"
+    );
+}
+
+#[test]
+fn every_page_is_in_its_index_and_every_index_in_the_readme() {
+    let in_the_readme = links(&read("README.md"));
+    for folder in FOLDERS {
+        let index = format!("{folder}/README.md");
+        assert!(in_the_readme.contains(&index), "the README does not list {index}");
+        let listed = links(&read(&index));
+        for path in pages_in(folder) {
+            let name = path.file_name().unwrap().to_str().unwrap().to_owned();
+            assert!(name == "README.md" || listed.contains(&name), "{index} does not list {name}");
+        }
+    }
+    for path in pages_in("docs") {
+        let name = format!("docs/{}", path.file_name().unwrap().display());
+        assert!(in_the_readme.contains(&name), "the README does not list {name}");
+    }
 }
 
 #[test]
 fn links_lead_to_files_and_headings() {
-    let folders = ["docs", "docs/guide", "docs/reference", "docs/measurements"];
-    let docs = folders.iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
-    let docs = docs.map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> =
-        docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect();
-    let readme = page("README.md");
-    for path in pages.iter().chain([&repository().join("README.md")]) {
-        let name = path.strip_prefix(repository()).unwrap().to_str().unwrap();
-        let is_listed = name == "README.md" || readme.contains(&format!("({name})"));
-        assert!(is_listed, "the README does not list {name}");
-        let text = fs::read_to_string(path).unwrap();
-        // Every other part is code.
-        let prose = text.split('`').step_by(2).collect::<String>();
-        let links = prose.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
-        for link in links.filter(|link| !link.starts_with("http")) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let mut broken = Vec::new();
+    for path in FOLDERS.into_iter().chain([".", "docs", "core"]).flat_map(pages_in) {
+        for link in links(&read(&path)) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            assert!(target.exists(), "{name} links to {link}");
-            assert!(anchor.is_empty() || has_heading(&target, anchor), "{name} links to {link}");
+            if !target.exists() || !(anchor.is_empty() || has_heading(&target, anchor)) {
+                broken.push(format!("{} links to {link}", path.display()));
+            }
         }
     }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
 
 fn has_heading(page: &Path, anchor: &str) -> bool {
@@ -90,5 +163,5 @@ fn has_heading(page: &Path, anchor: &str) -> bool {
         let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
         words.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
     };
-    fs::read_to_string(page).unwrap().lines().any(|line| line.starts_with('#') && as_anchor(line) == anchor)
+    read(page).lines().any(|line| line.starts_with('#') && as_anchor(line) == anchor)
 }
