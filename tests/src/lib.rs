@@ -25,6 +25,8 @@ mod journal;
 #[cfg(test)]
 mod manual;
 #[cfg(test)]
+mod mirt;
+#[cfg(test)]
 mod questions;
 #[cfg(test)]
 mod reading;
