@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use serde_json::Value;
 use thetabox::Progress;
 use thetabox::compare::statistics::{pearson, rmse};
 use thetabox::model::{Model, Parameters};
@@ -11,9 +12,8 @@ use thetabox::train::{Options, train};
 use thetabox_core::{Method, ModelKind};
 
 use crate::designs::{Assignment, Design, ItemGenerator, Sample, trained_abilities};
-use crate::peers::{finish, in_repository, median, python, thetabox, write_wide};
+use crate::peers::{field, finish, median, python, thetabox, write_wide};
 
-const BASELINE: &str = "../shared/baselines/drm_torch.py";
 const SEEDS: u64 = 10;
 const LINKED: Design = Design {
     generator: ItemGenerator::Stated,
@@ -24,23 +24,16 @@ const LINKED: Design = Design {
 };
 
 pub fn run() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let has_baseline = in_repository(BASELINE).exists();
-    if !has_baseline {
-        println!("{BASELINE} is absent, so PyTorch's figures are left out.\n");
-    }
     speed()?;
-    accuracy(folder.path(), has_baseline)?;
+    accuracy()?;
     newcomers()
 }
 
 /// The baseline's abilities, and the seconds that its epochs took.
 fn pytorch(table: &Path, seed: u64) -> Result<(Vec<f64>, f64)> {
-    let finished = finish(python(BASELINE)?.arg(table).arg(seed.to_string()))?;
-    let mut rows = csv::Reader::from_reader(finished.stdout.as_bytes());
-    let abilities = rows.deserialize().map(|row| row.map(|(_, theta): (String, f64)| theta));
-    let seconds = finished.stderr.lines().last().context("the baseline printed no time")?.parse()?;
-    Ok((abilities.collect::<Result<_, _>>()?, seconds))
+    let printed = finish(python("benches/peers/drm.py")?.arg(table).arg(seed.to_string()))?.stdout;
+    let abilities = serde_json::from_str::<Value>(&printed)?["abilities"].take();
+    Ok((serde_json::from_value(abilities)?, field(&printed, "seconds")?))
 }
 
 fn drm(sample: &Sample, seed: u64) -> Result<Model> {
@@ -52,7 +45,7 @@ fn drm(sample: &Sample, seed: u64) -> Result<Model> {
 }
 
 pub fn speed() -> Result<()> {
-    let (scratch, has_baseline) = (tempfile::tempdir()?, in_repository(BASELINE).exists());
+    let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     let table = folder.join("large.csv");
     write_wide(&Design { items: 50, form_size: 1000, ..LINKED }.draw(0)?.responses, &table)?;
@@ -64,43 +57,35 @@ pub fn speed() -> Result<()> {
             .arg(folder.join("large.model"))
             .arg(&table);
         ours.push(finish(&mut command)?.seconds);
-        if has_baseline {
-            theirs.push(pytorch(&table, 0)?.1);
-        }
+        theirs.push(pytorch(&table, 0)?.1);
     }
-    let ours = median(ours);
+    let (ours, theirs) = (median(ours), median(theirs));
     println!("10,000 examinees × 455 items, 50 answered each, 300 epochs; median of 3");
     println!("  thetabox, whole process  {ours:.3} s");
-    if has_baseline {
-        let theirs = median(theirs);
-        println!("  PyTorch, epochs alone    {theirs:.3} s: {:.1}× as long (target: 4×)", theirs / ours);
-    }
+    println!("  PyTorch, epochs alone    {theirs:.3} s: {:.1}× as long (target: 4×)", theirs / ours);
     Ok(())
 }
 
-fn accuracy(folder: &Path, has_baseline: bool) -> Result<()> {
-    let table = folder.join("linked.csv");
+fn accuracy() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let table = folder.path().join("linked.csv");
     let (mut ours, mut theirs, mut reversals) = (0.0, 0.0, 0);
     for seed in 0..SEEDS {
         let sample = LINKED.draw(seed)?;
         let abilities = trained_abilities(&drm(&sample, seed)?);
         ours += sample.rmse(&abilities) / SEEDS as f64;
         reversals += usize::from(pearson(&abilities, &sample.abilities) < 0.0);
-        if has_baseline {
-            write_wide(&sample.responses, &table)?;
-            theirs += sample.rmse(&pytorch(&table, seed)?.0) / SEEDS as f64;
-        }
+        write_wide(&sample.responses, &table)?;
+        theirs += sample.rmse(&pytorch(&table, seed)?.0) / SEEDS as f64;
     }
     println!(
         "\nRMSE of trained abilities; ten forms assigned by ability, 30 items, 5 common, 100 examinees each"
     );
     println!("  thetabox  {ours:.3}, with {reversals} of {SEEDS} seeds reversed");
-    if has_baseline {
-        println!(
-            "  PyTorch   {theirs:.3}: ours differs by {:+.1}% (target: within 5%)",
-            100.0 * (ours / theirs - 1.0)
-        );
-    }
+    println!(
+        "  PyTorch   {theirs:.3}: ours differs by {:+.1}% (target: within 5%)",
+        100.0 * (ours / theirs - 1.0)
+    );
     Ok(())
 }
 

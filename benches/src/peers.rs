@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use thetabox::tables::Responses;
 
 /// The `thetabox` binary that `benches/run` built beside this one.
@@ -67,6 +68,11 @@ pub fn finish(command: &mut Command) -> Result<Finished> {
     let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
     ensure!(output.status.success(), "{command:?} failed: {stderr}");
     Ok(Finished { stdout: String::from_utf8(output.stdout)?, stderr, seconds })
+}
+
+/// A number in the JSON that a program printed.
+pub fn field(printed: &str, name: &str) -> Result<f64> {
+    serde_json::from_str::<Value>(printed)?[name].as_f64().with_context(|| format!("no {name} in {printed}"))
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -7,15 +7,14 @@ mod tables;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
-use serde_json::Value;
 use tables::Shape;
 use thetabox::Progress;
 use thetabox::score::score;
 use thetabox_core::{Method, ModelKind};
 
-use crate::peers::{finish, median, python, r, reference_responses, thetabox, time, write_wide};
+use crate::peers::{field, finish, median, python, r, reference_responses, thetabox, time, write_wide};
 use crate::{adaptive, drm};
 
 const DENSE: Shape = Shape::complete(ModelKind::TwoPl, 100_000, 60);
@@ -33,6 +32,8 @@ pub struct Args {
 enum Part {
     Dense,
     Sparse,
+    Timss11,
+    Timss07,
     Ecpe,
     Guessing,
     PartialCredit,
@@ -61,6 +62,8 @@ pub fn run(args: Args) -> Result<()> {
         write_wide(&shape.draw()?, &table)?;
         race(name, &table, if shape.groups > 1 { "groups" } else { shape.kind.name() })
     };
+    let public =
+        |name: &str, file: &str| reference_responses(file).map_or(Ok(()), |path| race(name, &path, "2pl"));
     let medium = |kind| Shape::complete(kind, 50_000, 50);
     for part in
         Part::value_variants().iter().filter(|part| args.parts.is_empty() || args.parts.contains(part))
@@ -71,9 +74,12 @@ pub fn run(args: Args) -> Result<()> {
                 "2PL, 20,000 × 500, 40 answered",
                 Shape { examinees: 20_000, items: 500, answered: 40, ..DENSE },
             )?,
-            Part::Ecpe => {
-                reference_responses("ecpe").map_or(Ok(()), |ecpe| race("2PL, ECPE", &ecpe, "2pl"))?
+            Part::Timss11 => {
+                finish(r("benches/peers/timss11.R")?.arg(&table))?;
+                race("2PL, TIMSS 2011, 14 booklets", &table, "2pl")?
             }
+            Part::Timss07 => public("2PL, TIMSS 2007, two booklets", "timss07")?,
+            Part::Ecpe => public("2PL, ECPE", "ecpe")?,
             Part::Guessing => simulated("3PL, 50,000 × 50", medium(ModelKind::ThreePl))?,
             Part::PartialCredit => simulated("GPCM, 50,000 × 50", medium(ModelKind::Gpcm))?,
             Part::Groups => {
@@ -87,11 +93,6 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A number in the JSON that a program printed.
-fn field(printed: &str, name: &str) -> Result<f64> {
-    serde_json::from_str::<Value>(printed)?[name].as_f64().with_context(|| format!("no {name} in {printed}"))
 }
 
 fn race(name: &str, table: &Path, model: &str, peers: &[Peer], output: &Path) -> Result<()> {
