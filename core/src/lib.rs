@@ -12,6 +12,9 @@
     )
 )]
 
+#[cfg(feature = "unicode")]
+extern crate alloc;
+
 mod bank;
 mod encoding;
 mod error;

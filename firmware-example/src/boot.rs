@@ -3,37 +3,13 @@
 use core::convert::Infallible;
 
 use embedded_storage::nor_flash::ReadNorFlash;
-use thetabox_core::{Bank, Error, FileKind, FlashStore, Key, Provision, kiosk, session};
+use thetabox_core::{Bank, Error, FileKind, FlashStore, Key, Provision};
 
 use crate::board::{Board, Flash, Hardware, Image};
+use crate::capacity::Kiosk;
 use crate::console::{Console, Echo};
 use crate::desk::Desk;
-
-const MAX_QUESTIONS: usize = 100;
-const MAX_ITEMS: usize = 2048;
-const WIDTH: usize = Hardware::NETWORK_WIDTH;
-
-/// A session with this firmware's capacities.
-pub type Session<'a> = session!('a, questions: MAX_QUESTIONS, items: MAX_ITEMS, width: WIDTH);
-pub(crate) type Kiosk<'a> =
-    kiosk!('a, FlashStore<Flash>, questions: MAX_QUESTIONS, items: MAX_ITEMS, width: WIDTH);
-
-/// Why the kiosk cannot go on.
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    /// The core has refused the bank, or the journal has failed.
-    #[error(transparent)]
-    Core(#[from] Error),
-    /// Nothing was written to the `EXAM` partition.
-    #[error("there is no bank in flash")]
-    NoBank,
-    /// The journal is too small for even one sitting.
-    #[error("the bank leaves no room for a sitting in flash; pack fewer or shorter questions")]
-    NoRoom,
-    /// [`Board::random`] gave nothing.
-    #[error("the random source has failed")]
-    NoRandomness,
-}
+use crate::fault::Fault;
 
 /// Opens a bank and checks that this kiosk can give it, before anyone sits down.
 #[inline(never)]

@@ -5,8 +5,9 @@ use core::convert::Infallible;
 use thetabox_core::{Admission, Bank, Command, Error, Input, Provision, Screen, StopReason};
 
 use crate::board::Board;
-use crate::boot::{Fault, Kiosk};
+use crate::capacity::Kiosk;
 use crate::console::{Console, Echo, Line};
+use crate::fault::Fault;
 
 /// Typed in place of an id or an answer.
 const CALL_PROCTOR: &str = "/proctor";

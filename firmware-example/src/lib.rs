@@ -5,6 +5,8 @@
 
 pub mod board;
 pub mod boot;
+pub mod capacity;
 pub mod console;
 mod desk;
+pub mod fault;
 mod proctor;

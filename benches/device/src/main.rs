@@ -8,16 +8,17 @@ mod examinee;
 mod plain_scan;
 mod steps;
 
-use bench::{Bench, counted};
+use bench::counted;
 use thetabox_firmware::board::{Hardware, Image, entry};
 use thetabox_firmware::boot;
+use thetabox_firmware::capacity::Session;
 use thetabox_firmware::console::Console;
 
 #[entry]
 fn main() -> ! {
     let bench = &mut Console::new(Hardware::start());
     let bytes = Image::find().unwrap().bank;
-    writeln!(bench, "session bytes={}", size_of::<boot::Session<'_>>());
+    writeln!(bench, "session bytes={}", size_of::<Session<'_>>());
     writeln!(
         bench,
         "small session bytes={}",

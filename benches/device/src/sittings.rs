@@ -11,7 +11,8 @@ mod examinee;
 
 use thetabox_core::{SittingId, Step};
 use thetabox_firmware::board::{Hardware, Image, entry};
-use thetabox_firmware::boot::{self, Session};
+use thetabox_firmware::boot;
+use thetabox_firmware::capacity::Session;
 use thetabox_firmware::console::Console;
 
 #[entry]

@@ -6,7 +6,7 @@ use core::hint::black_box;
 
 use thetabox_core::{Bank, Error, SittingId, Step};
 use thetabox_firmware::board;
-use thetabox_firmware::boot::Session;
+use thetabox_firmware::capacity::Session;
 
 /// A bank that the compiler knows nothing of, so every model and rule is linked, but no code to open it.
 pub fn unseen_bank() -> Result<&'static Bank<'static>, Error> {

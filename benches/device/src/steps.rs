@@ -1,11 +1,11 @@
 //! The cost of an answer and the next item, and of the final score.
 
 use thetabox_core::{Bank, Method, SittingId, Step};
-use thetabox_firmware::boot::Session;
+use thetabox_firmware::capacity::Session;
 
+use crate::bench::{Bench, counted};
 use crate::examinee::score;
 use crate::plain_scan::PlainScan;
-use crate::{Bench, counted};
 
 /// The deciles' middles under a standard normal distribution.
 const ABILITIES: [f32; 10] = [-1.64, -1.04, -0.67, -0.39, -0.13, 0.13, 0.39, 0.67, 1.04, 1.64];

@@ -4,10 +4,20 @@ use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CAN_WRITE, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Selection};
+use super::{Rules, Selection};
 use crate::encoding::{Table, record};
 use crate::model::{Shape, Surprise};
 use crate::{Curve, Error, Method, ModelKind, Network, Prior};
+
+/// The most topics that a blueprint can have.
+pub const MAX_TOPICS: usize = 64;
+/// The most written questions in one exam.
+pub const MAX_WRITTEN_QUESTIONS: usize = 50;
+/// The longest written answer, in Unicode characters. Any such answer fits a spreadsheet's cell, and one record.
+pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
+/// Where this is false, the compiler drops the code for written questions. It has to see the constant even when it
+/// optimises for size, hence `inline(always)` on the little functions that pass it on.
+pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
 
 /// The public part of a bank: all that selection and scoring need.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -66,13 +66,13 @@ pub enum Marking<'a> {
 impl Marking<'_> {
     /// Text with its digits in ASCII, and without what only its encoding or width adds.
     #[doc(hidden)]
-    pub fn plain_form(text: &str) -> typed::alloc::string::String {
+    pub fn plain_form(text: &str) -> alloc::string::String {
         typed::plain_form(text)
     }
 
     /// What texts have in common that are the same answer.
     #[doc(hidden)]
-    pub fn compared_form(&self, text: &str) -> typed::alloc::string::String {
+    pub fn compared_form(&self, text: &str) -> alloc::string::String {
         let match_case =
             matches!(self, Self::Text { match_case: true, .. } | Self::LiteralText { match_case: true, .. });
         typed::compared_form(&typed::plain_form(text), match_case)

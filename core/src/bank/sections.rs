@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bank, BankLayout};
+use super::BankLayout;
 use crate::encoding::{Record, Table};
 use crate::estimate::CalibrationError;
 use crate::{Error, FileKind};
@@ -50,8 +50,8 @@ impl Section<'_> {
 /// The bytes after the layout, which a bank of version 1 does not have.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sections<'a> {
-    needs: u32,
-    list: &'a [u8],
+    pub needs: u32,
+    pub list: &'a [u8],
 }
 
 impl<'a> Sections<'a> {
@@ -78,7 +78,7 @@ impl<'a> Sections<'a> {
         Error::unless(fits, "its tables differ in their number of items").map(|()| Table::new(bytes))
     }
 
-    fn get(&self, tag: u16) -> Option<&'a [u8]> {
+    pub fn get(&self, tag: u16) -> Option<&'a [u8]> {
         let mut rest = self.list;
         loop {
             let section: Section<'a>;
@@ -87,45 +87,5 @@ impl<'a> Sections<'a> {
                 return Some(section.bytes);
             }
         }
-    }
-}
-
-impl<'a> Bank<'a> {
-    /// The earliest format version that can hold this bank.
-    #[doc(hidden)]
-    pub fn version(&self) -> u16 {
-        1 + u16::from(self.sections.needs != 0 || !self.sections.list.is_empty())
-    }
-
-    /// Whether a device must have `capability` to give this exam.
-    pub fn needs(&self, capability: Capability) -> bool {
-        let in_layout = match capability {
-            Capability::Images => self.has_images(),
-            Capability::Writing => !self.layout.written.is_empty(),
-            Capability::TypedKeys => false,
-        };
-        in_layout || self.sections.needs & Capability::mask(&[capability]) != 0
-    }
-
-    /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
-    pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
-        let is_lacking =
-            |needed: &&Capability| **needed != Capability::TypedKeys && !offered.contains(needed);
-        match Capability::ALL.iter().filter(is_lacking).find(|&&needed| self.needs(needed)) {
-            None | Some(Capability::TypedKeys) => Ok(()),
-            Some(Capability::Images) => Err(Error::CannotShow { images: self.layout.images }),
-            Some(Capability::Writing) => Err(Error::CannotWrite),
-        }
-    }
-
-    /// Refuses a bank that a terminal or a serial port cannot show.
-    pub fn check_text_only(&self) -> Result<(), Error> {
-        self.check_capabilities(&[Capability::Writing])
-    }
-
-    /// The contents of the first section with this tag.
-    #[doc(hidden)]
-    pub fn section(&self, tag: u16) -> Option<&'a [u8]> {
-        self.sections.get(tag)
     }
 }

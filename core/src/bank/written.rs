@@ -2,17 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bank, Image};
+use super::{Bank, CAN_WRITE, Image};
 use crate::encoding::{self, Table};
 use crate::{Error, FileKind, Key};
-
-/// The most written questions in one exam.
-pub const MAX_WRITTEN_QUESTIONS: usize = 50;
-/// The longest written answer, in Unicode characters. Any such answer fits a spreadsheet's cell, and one record.
-pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
-/// Where this is false, the compiler drops the code for written questions. It has to see the constant even when it
-/// optimises for size, hence `inline(always)` on the little functions that pass it on.
-pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
 
 /// A question that is answered in the examinee's own words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

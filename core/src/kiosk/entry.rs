@@ -1,38 +1,9 @@
 //! An answer that is ticked or typed, and not yet confirmed. It is stored, and counts if the exam is cut short.
 
+use super::live::{Entered, LONGEST_ENTRY};
 use super::{Entry, Kiosk};
-use crate::bank::CAN_WRITE;
 use crate::journal::Event;
-use crate::{Error, ItemId, MAX_TYPED, Reply, Store};
-
-/// Longer than any answer, so that text which is cut to fit cannot become one.
-const LONGEST: usize = MAX_TYPED + MAX_TYPED / 2;
-
-/// A copy of the latest [`Event::Enter`].
-#[derive(Clone)]
-pub(super) struct Entered {
-    item: ItemId,
-    option: Option<u8>,
-    text: heapless::String<{ if CAN_WRITE { LONGEST } else { 0 } }>,
-}
-
-impl Entered {
-    pub fn new(item: ItemId, reply: Reply<'_>) -> Self {
-        match reply {
-            Reply::Option(option) => Self { item, option: Some(option), text: Default::default() },
-            Reply::Typed(text) => Self { item, option: None, text: text.try_into().unwrap_or_default() },
-        }
-    }
-
-    /// As it shows beside `item`, whose options are in this `order`.
-    pub fn shown(&self, item: ItemId, order: &[u8]) -> Option<Entry<'_>> {
-        let entry = match self.option {
-            Some(option) => Entry::Choice(order.iter().position(|&shown| shown == option)? as u8),
-            None => Entry::Text(&self.text),
-        };
-        (item == self.item).then_some(entry)
-    }
-}
+use crate::{Error, Reply, Store};
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
@@ -52,11 +23,11 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
                 Reply::Option(*option.ok_or(Error::NoSuchOption { options: order.len() })?)
             }
             Entry::Text(text) => {
-                let fitting = (0..=LONGEST).rev().find_map(|end| text.get(..end));
+                let fitting = (0..=LONGEST_ENTRY).rev().find_map(|end| text.get(..end));
                 Reply::Typed(fitting.unwrap_or_default())
             }
         };
-        self.record_if_room(Event::Enter { item, reply }, LONGEST)
+        self.record_if_room(Event::Enter { item, reply }, LONGEST_ENTRY)
     }
 
     /// Makes the entry the answer, unless confirming it would have been refused.

@@ -2,7 +2,7 @@
 
 use super::Kiosk;
 use super::budget::{ACTION_BYTES, GRANT_BYTES, SHORT_FACT};
-use super::sitting::{Hold, Live};
+use super::live::{Hold, Live};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::journal::{Event, Fact, Trail};
 use crate::{Error, Store};

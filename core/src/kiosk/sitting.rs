@@ -1,98 +1,15 @@
 //! The sitting that is under way: its start, its clock, its answers, its end, and its return after a power cut.
 
-use super::entry::Entered;
+use super::live::{Hold, Live};
 use super::{Admission, Kiosk};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::encoding::{Record, Table, Writer};
 use crate::exam::ENGINE_VERSION;
 use crate::journal::{Event, Fact, Opening, Trail};
-use crate::{Answer, Error, FileKind, ItemId, Outcome, Reply, Session, SittingId, Step, StopReason, Store};
+use crate::{Error, FileKind, Reply, Session, SittingId, Step, Store};
 
 /// A power cut gives an examinee less than this much more time.
 const SAVE_EVERY_SECONDS: u32 = 10;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Hold {
-    Paused,
-    Interrupted,
-}
-
-pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize> {
-    pub session: Session<'a, QUESTIONS, ITEM_WORDS, WIDTH>,
-    pub trail: Trail,
-    pub hold: Option<Hold>,
-    /// Whether the proctor has cut it short.
-    pub ended: bool,
-    /// How the other questions came out, once the written ones have begun.
-    pub scored: Option<Outcome>,
-    /// The written question on the screen.
-    pub place: u8,
-    pub entered: Option<Entered>,
-    /// When the present pause began, in seconds since 1970.
-    pub paused_at: Option<u32>,
-    /// How long it has lasted by the steady clock.
-    pub held_ms: u32,
-    /// The time granted beforehand.
-    entitled_seconds: u32,
-    elapsed_ms: u32,
-}
-
-impl<const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
-    Live<'_, QUESTIONS, ITEM_WORDS, WIDTH>
-{
-    pub fn seconds(&self) -> u32 {
-        self.elapsed_ms / 1000
-    }
-
-    #[inline(always)]
-    pub fn is_writing(&self) -> bool {
-        CAN_WRITE && self.scored.is_some()
-    }
-
-    pub fn pending(&mut self) -> Result<ItemId, Error> {
-        match self.session.step() {
-            Step::Ask(item) if self.hold.is_none() && !self.is_writing() => Ok(item),
-            _ => Err(Error::NoQuestionPending),
-        }
-    }
-
-    /// The only way in which a stored fact takes effect, so a recovered sitting is the one that was cut off.
-    #[inline(never)]
-    fn absorb(&mut self, Fact { seconds, event }: Fact<'_>) -> Result<(), Error> {
-        self.elapsed_ms = self.elapsed_ms.max(seconds.saturating_mul(1000));
-        self.session.tick(seconds);
-        match event {
-            Event::Start(opening) => self.entitle(opening.extra_seconds),
-            Event::Entitle(seconds) if CAN_WRITE => self.entitle(seconds),
-            Event::Exclude(item) => self.session.exclude(item),
-            Event::Answer { item, reply, score } => {
-                self.entered = None;
-                self.session.restore(Answer::of(item, reply, score))?;
-            }
-            Event::Enter { item, reply } if CAN_WRITE => self.entered = Some(Entered::new(item, reply)),
-            Event::PausedAt(unix_time) if CAN_WRITE => self.paused_at = Some(unix_time),
-            Event::PauseLength(_) | Event::Resume | Event::Restart if CAN_WRITE => self.paused_at = None,
-            Event::AddTime(seconds) => self.session.add_time(seconds),
-            Event::Void => self.ended = true,
-            Event::Finish { outcome, .. } if CAN_WRITE => self.begin_writing(outcome),
-            Event::Turn(place) if CAN_WRITE => self.place = place,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn entitle(&mut self, seconds: u32) {
-        if CAN_WRITE {
-            self.session.remove_time(core::mem::replace(&mut self.entitled_seconds, seconds));
-        }
-        self.session.add_time(seconds);
-    }
-
-    fn begin_writing(&mut self, scored: Outcome) {
-        self.scored = Some(scored);
-        self.ended |= scored.stop_reason == StopReason::Unfinished;
-    }
-}
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
@@ -166,20 +83,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     /// Not inlined, so that the copy of the session is off the stack again before anything else runs.
     #[inline(never)]
     fn seat(&mut self, id: SittingId, trail: Trail) -> Result<(), Error> {
-        let session = Session::start(self.bank, id)?;
-        self.live = Some(Live {
-            session,
-            trail,
-            hold: None,
-            ended: false,
-            scored: None,
-            place: 0,
-            entered: None,
-            paused_at: None,
-            held_ms: 0,
-            entitled_seconds: 0,
-            elapsed_ms: 0,
-        });
+        self.live = Some(Live::new(Session::start(self.bank, id)?, trail));
         self.done = None;
         Ok(())
     }

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use serde_json::Value;
 use thetabox_core::{Bank, Error, Key, StretchBlock, kiosk};
 
+use crate::bytes::Bytes;
 use crate::journal::Journal;
-use crate::protocol::{Bytes, Refusal};
+use crate::refusal::Refusal;
 
 // Room for any bank that `pack` writes.
 pub const QUESTIONS: usize = 1000;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use thetabox_core::{Error, Need, Store};
 
-use crate::protocol::Bytes;
+use crate::bytes::Bytes;
 
 #[derive(Deserialize)]
 pub struct Journal {

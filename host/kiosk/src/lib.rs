@@ -7,6 +7,8 @@
 #![expect(unsafe_code, reason = "the attribute that names an export; there is no unsafe block")]
 
 #[forbid(unsafe_code)]
+mod bytes;
+#[forbid(unsafe_code)]
 mod exam;
 #[forbid(unsafe_code)]
 mod journal;
@@ -14,6 +16,8 @@ mod journal;
 mod protocol;
 #[forbid(unsafe_code)]
 mod qr;
+#[forbid(unsafe_code)]
+mod refusal;
 #[forbid(unsafe_code)]
 mod views;
 

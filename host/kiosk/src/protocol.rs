@@ -1,28 +1,13 @@
 //! What the page may ask, and the shape of a reply.
 
-use data_encoding::BASE64;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::Deserialize;
 use serde_json::{Value, json};
-use thetabox_core::{Admission, Command, Entry, Error};
+use thetabox_core::{Admission, Command, Entry};
 
 use crate::exam::{Contents, Exam, Unlocked};
 use crate::journal::Journal;
+use crate::refusal::Refusal;
 use crate::views;
-
-/// Bytes that travel as base 64.
-pub struct Bytes(pub Vec<u8>);
-
-impl Serialize for Bytes {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&BASE64.encode(&self.0))
-    }
-}
-
-impl<'de> Deserialize<'de> for Bytes {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        BASE64.decode(String::deserialize(deserializer)?.as_bytes()).map(Self).map_err(de::Error::custom)
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -103,35 +88,6 @@ impl Action {
             Self::RetractExport { sitting } => Command::RetractExport { sitting },
             Self::Erase => Command::Erase,
         }
-    }
-}
-
-#[derive(Serialize)]
-pub struct Refusal {
-    /// Names the causes that the page words in its own language.
-    cause: Option<&'static str>,
-    message: String,
-}
-
-impl Refusal {
-    pub fn saying(message: impl ToString) -> Self {
-        Self { cause: None, message: message.to_string() }
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        let cause = match error {
-            Error::WrongSecret => Some("wrongSecret"),
-            Error::NotANumber => Some("notANumber"),
-            Error::BadText => Some("badText"),
-            Error::JournalFull => Some("journalFull"),
-            Error::NotExported(_) => Some("notExported"),
-            Error::TooManyActions => Some("tooManyActions"),
-            Error::NoQuestionPending => Some("alreadyOver"),
-            _ => None,
-        };
-        Self { cause, message: error.to_string() }
     }
 }
 

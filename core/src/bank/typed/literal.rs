@@ -1,6 +1,6 @@
 //! Texts compared with no Unicode tables. Banks of version 1 are marked so, and so it must never change.
 
-use super::{lines, narrow};
+use super::characters::{lines, narrow};
 
 /// Whether `typed` is one of the lines of `accepted`, but for width, runs of spaces and most capitals.
 pub(in crate::bank) fn is_listed(accepted: &str, typed: &str, match_case: bool) -> bool {

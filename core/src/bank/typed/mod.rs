@@ -1,8 +1,6 @@
 //! Reads typed answers as they were meant. Only the feature `unicode` brings tables, which a board has no room for.
 
-#[cfg(feature = "unicode")]
-pub(super) extern crate alloc;
-
+mod characters;
 mod literal;
 mod number;
 #[cfg(feature = "unicode")]
@@ -52,31 +50,4 @@ pub(super) fn is_accepted(
         return text::is_accepted(accepted, typed, match_case, comma);
     }
     Ok(is_listed)
-}
-
-/// `str::lines` would bring a path that panics into a board's firmware.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.as_bytes().split(|&byte| byte == b'\n').flat_map(core::str::from_utf8)
-}
-
-/// The ASCII character that a full-width one, or a tablet's "smart" punctuation, stands for.
-fn narrow(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((character as u32 - 0xFEE0) as u8),
-        '\u{2010}'..='\u{2015}' | '−' => '-',
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        _ if character.is_whitespace() => ' ',
-        _ => character,
-    }
-}
-
-/// The same, with what a Japanese keyboard types for the minus, full stop and comma keys.
-fn plain(character: char) -> char {
-    match character {
-        'ー' => '-',
-        '。' => '.',
-        '、' => ',',
-        _ => narrow(character),
-    }
 }

@@ -1,8 +1,9 @@
 //! Numbers in decimal, with no floating point.
 
 #[cfg(feature = "unicode")]
-use super::alloc::{format, string::String};
-use super::plain;
+use alloc::{format, string::String};
+
+use super::characters::plain;
 
 /// The most significant digits that are compared.
 const DIGITS: u32 = 18;

@@ -1,12 +1,13 @@
 //! When two short texts are the same answer.
 
+use alloc::string::String;
+
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup, Script};
 
-use super::alloc::string::String;
-use super::number::Decimal;
+use super::characters::lines;
+use super::number::{Comma, Decimal};
 use super::unicode::{is_superscript, plain_form};
-use super::{Comma, lines};
 use crate::Error;
 
 /// The scripts that put no spaces between words.

@@ -1,10 +1,10 @@
 //! One form for text of any script, however it was encoded.
 
+use alloc::string::String;
+
 use icu_normalizer::DecomposingNormalizerBorrowed as Normalizer;
 use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
 use icu_properties::{CodePointMapData, CodePointSetData};
-
-use super::alloc::string::String;
 
 /// Unicode's NFKD, but for superscripts. Digits become ASCII, and invisible characters go.
 pub(in crate::bank) fn plain_form(text: &str) -> String {
@@ -40,7 +40,7 @@ fn plain(character: char) -> char {
         '،' => ',',
         '⁄' | '∕' => '/',
         '´' | 'ʼ' => '\'',
-        _ => super::plain(character),
+        _ => super::characters::plain(character),
     }
 }
 

@@ -2,8 +2,7 @@
 
 import { h } from "./dom.js";
 
-/** @import { App } from "./app.js" */
-/** @import { Sitting } from "./engine.js" */
+/** @import { About, Engine, Sitting } from "./engine.js" */
 
 /** In characters. Two such parts of Japanese still leave a file's name under 255 bytes. */
 export const LONGEST_NAME = 24;
@@ -28,7 +27,7 @@ export function download(name, text) {
 
 /**
  * Downloads results, and returns the file's name. `collect` counts each once, however many files hold it.
- * @param {App} app
+ * @param {{ engine: Engine, about: About, deviceName: string }} app
  * @param {Sitting[]} sittings
  * @param {string} [part] What the name says of them.
  */

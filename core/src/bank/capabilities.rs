@@ -1,0 +1,44 @@
+//! Whether a device can give a bank.
+
+use super::{Bank, Capability};
+use crate::Error;
+
+impl<'a> Bank<'a> {
+    /// The earliest format version that can hold this bank.
+    #[doc(hidden)]
+    pub fn version(&self) -> u16 {
+        1 + u16::from(self.sections.needs != 0 || !self.sections.list.is_empty())
+    }
+
+    /// Whether a device must have `capability` to give this exam.
+    pub fn needs(&self, capability: Capability) -> bool {
+        let in_layout = match capability {
+            Capability::Images => self.has_images(),
+            Capability::Writing => !self.layout.written.is_empty(),
+            Capability::TypedKeys => false,
+        };
+        in_layout || self.sections.needs & Capability::mask(&[capability]) != 0
+    }
+
+    /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
+    pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
+        let is_lacking =
+            |needed: &&Capability| **needed != Capability::TypedKeys && !offered.contains(needed);
+        match Capability::ALL.iter().filter(is_lacking).find(|&&needed| self.needs(needed)) {
+            None | Some(Capability::TypedKeys) => Ok(()),
+            Some(Capability::Images) => Err(Error::CannotShow { images: self.layout.images }),
+            Some(Capability::Writing) => Err(Error::CannotWrite),
+        }
+    }
+
+    /// Refuses a bank that a terminal or a serial port cannot show.
+    pub fn check_text_only(&self) -> Result<(), Error> {
+        self.check_capabilities(&[Capability::Writing])
+    }
+
+    /// The contents of the first section with this tag.
+    #[doc(hidden)]
+    pub fn section(&self, tag: u16) -> Option<&'a [u8]> {
+        self.sections.get(tag)
+    }
+}
