@@ -1,21 +1,21 @@
 //! What the core costs on emulated microcontrollers. The measuring firmware is in benches/device.
 
 use std::fmt::Write;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use rand::RngExt;
 use thetabox::model::{Drm, Model, Parameters};
 use thetabox::pack::{Exam, pack};
+use thetabox::seal::{RecoveryKey, seal, unlock};
 use thetabox::tables::ItemSheet;
 use thetabox::{Progress, synthetic};
-use thetabox_core::ModelKind;
-use thetabox_core::format::{CostWeights, Optimiser, Surprise};
+use thetabox_core::format::{self, CostWeights, Optimiser, Stretch, Surprise, UnlockCode};
+use thetabox_core::{Bank, Code, FileKind, ModelKind, Provision};
 
 use crate::peers::{finish, in_repository};
 
-const BOARDS: [&str; 2] = ["microbit", "mps2-an386"];
+const BOARDS: [&str; 3] = ["microbit", "mps2-an386", "virt"];
 const ITEMS: usize = 1000;
 const THIRTY_ITEMS: &str = "[stop]\nmin_items = 30\nmax_items = 30\nse = 0\n";
 const UNCONSTRAINED: &str = "[exposure]\nmax_rate = 1\nrandomesque = 1\n";
@@ -25,8 +25,11 @@ const CONSTRAINED: &str = "[exposure]\nmax_rate = 0.2\n[topics]\nt0 = 0.4\nt1 = 
 struct Costs(Vec<(String, f64)>);
 
 impl Costs {
-    fn measure(board: &str, bank: &Path) -> Result<Self> {
-        let printed = finish(Command::new(in_repository("benches/device/run")).arg(board).arg(bank))?.stdout;
+    fn measure(board: &str, bank: &[u8], provisioning: &str) -> Result<Self> {
+        let file = tempfile::NamedTempFile::new()?;
+        std::fs::write(&file, bank)?;
+        let mut run = Command::new(in_repository("benches/device/run"));
+        let printed = finish(run.arg(board).arg(file.path()).arg(provisioning))?.stdout;
         let pair = |line: &str| {
             let (name, value) = line.split_once('=').with_context(|| format!("{board} printed: {line}"))?;
             Ok((name.to_owned(), value.trim().parse()?))
@@ -70,21 +73,38 @@ fn drm() -> Model {
     Model { drm: Some(drm), ..synthetic::model(ModelKind::Drm, items) }
 }
 
-/// Packs `model` with 120 bytes of text a question, and measures it on each board.
-fn costs_of(model: &Model, rules: &str) -> Result<Vec<Costs>> {
+/// Packs `model` with this many bytes of text a question, of which the options take 40.
+fn packed(model: &Model, rules: &str, text_bytes: usize) -> Result<Vec<u8>> {
+    let digits = text_bytes - 41;
     let mut sheet = String::from("item,question,option_a,option_b,option_c,option_d,key,topic\n");
     for number in 1..=model.items.len() {
         writeln!(
             sheet,
-            "q{number},{number:079}?,aaaaaaaaaa,bbbbbbbbbb,cccccccccc,dddddddddd,A,t{}",
+            "q{number},{number:0digits$}?,aaaaaaaaaa,bbbbbbbbbb,cccccccccc,dddddddddd,A,t{}",
             number % 4
         )?;
     }
     let sheet = ItemSheet::parse("items.csv", sheet.as_bytes())?;
     let exam = Exam::parse(&format!("{THIRTY_ITEMS}{rules}"))?;
-    let bank = tempfile::NamedTempFile::new()?;
-    std::fs::write(&bank, pack(Some(model), Some(&sheet), &exam, Progress::Hidden)?.bytes)?;
-    BOARDS.iter().map(|board| Costs::measure(board, bank.path())).collect()
+    Ok(pack(Some(model), Some(&sheet), &exam, Progress::Hidden)?.bytes)
+}
+
+/// The costs of selection and scoring alone, on the two Cortex-M boards.
+fn costs_of(model: &Model, rules: &str) -> Result<Vec<Costs>> {
+    let bank = packed(model, rules, 120)?;
+    BOARDS[..2].iter().map(|board| Costs::measure(board, &bank, "")).collect()
+}
+
+/// The costs of the kiosk's whole step on every board. The keys are fixed, because a sitting's questions depend on
+/// them.
+fn whole_step_costs() -> Result<Vec<Costs>> {
+    // Sealing adds a tag to each question, so longer ones would leave the micro:bit no room for a sitting.
+    let plain = packed(&two_pl(), CONSTRAINED, 116)?;
+    let recovery = Code(format::write(FileKind::RecoveryKey, &[0_u8; 32], &mut [0; 64])?).to_string();
+    let sealed = seal(&plain, "passphrase", &RecoveryKey::parse(recovery.as_bytes())?, Stretch::LEAST)?;
+    let bank = Bank::open(&sealed)?;
+    let provision = Provision::new(&bank, &unlock(&bank, "passphrase")?, [0; 32], &UnlockCode::new([0; 15]));
+    BOARDS.iter().map(|board| Costs::measure(board, &sealed, &provision.code().to_string())).collect()
 }
 
 fn row(label: &str, boards: &[Costs], cell: impl Fn(&Costs) -> String) {
@@ -92,12 +112,22 @@ fn row(label: &str, boards: &[Costs], cell: impl Fn(&Costs) -> String) {
 }
 
 pub fn run() -> Result<()> {
+    let whole = whole_step_costs()?;
     let plain = costs_of(&two_pl(), UNCONSTRAINED)?;
     let constrained = costs_of(&two_pl(), CONSTRAINED)?;
     let folding = costs_of(&drm(), &format!("{UNCONSTRAINED}[scoring]\nmethod = 'fold-in'"))?;
     let figure = |label, boards, name| row(label, boards, |costs| costs.get(name).to_string());
 
-    println!("| function | from | Cortex-M0 | Cortex-M4F | worst error |\n| --- | --- | --- | --- | --- |");
+    println!("| instructions | Cortex-M0 | Cortex-M4F | RV32IMAC |\n| --- | --- | --- | --- |");
+    row("from an answer to the next question, mean", &whole, |it| {
+        (it.get("apply") + it.get("screen")).to_string()
+    });
+    figure("of that, `apply`", &whole, "apply");
+    figure("of that, `screen`", &whole, "screen");
+    figure("from an answer to the next question, worst", &whole, "worst");
+    figure("from the last answer to the stored score, worst", &whole, "last");
+
+    println!("\n| function | from | Cortex-M0 | Cortex-M4F | worst error |\n| --- | --- | --- | --- | --- |");
     for name in plain[0].0.iter().filter_map(|(name, _)| name.strip_prefix("function ")) {
         let [m0, m4] = [0, 1].map(|board| plain[board].get(&format!("function {name}")));
         println!("| {name} | {m0} | {m4} | {:.0e} |", plain[0].get(&format!("error {name}")));

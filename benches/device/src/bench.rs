@@ -15,8 +15,13 @@ pub fn counted<T>(bench: &mut Bench, work: impl FnOnce() -> T) -> (T, u32) {
     (result, (u64::from(microseconds) * 1000 / 1024) as u32)
 }
 
+/// It prints no message, because the micro:bit has no room for that formatting code beside a whole kiosk.
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
-    writeln!(Console::new(Hardware::start()), "{info}");
+    if let Some(location) = info.location() {
+        let console = &mut Console::new(Hardware::start());
+        console.print(&["panicked in ", location.file()]);
+        writeln!(console, ", line {}", location.line());
+    }
     board::halt()
 }

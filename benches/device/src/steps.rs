@@ -4,11 +4,8 @@ use thetabox_core::{Bank, Method, SittingId, Step};
 use thetabox_firmware::capacity::Session;
 
 use crate::bench::{Bench, counted};
-use crate::examinee::score;
+use crate::examinee::{ABILITIES, score};
 use crate::plain_scan::PlainScan;
-
-/// The deciles' middles under a standard normal distribution.
-const ABILITIES: [f32; 10] = [-1.64, -1.04, -0.67, -0.39, -0.13, 0.13, 0.39, 0.67, 1.04, 1.64];
 
 #[inline(never)]
 pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {
