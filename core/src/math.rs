@@ -1,16 +1,16 @@
 //! The floating-point functions that scores depend on, in one place so that every target uses the same ones.
 //!
 //! All but `tanh` come from whichever of libm and micromath `benches/run device` finds cheaper on a Cortex-M0 at full
-//! precision; docs/arithmetic.md has the figures. Call micromath through `F32`: where std is linked, its
+//! precision; docs/measurements/arithmetic.md has the figures. Call micromath through `F32`: where std is linked, its
 //! methods on `f32` silently become the platform's.
 
 /// Beyond this logit a probability is within 1e-26 of certain. Clamping keeps information above zero.
 const LOGIT_LIMIT: f32 = 60.0;
 
-// micromath's exp is a fifth dearer, and its sqrt is 6% off.
+// micromath's exp takes a fifth more instructions than libm's, and its sqrt is 6% off.
 pub(crate) use libm::{expf as exp, sqrtf as sqrt};
 
-/// A third cheaper than libm's, and as accurate.
+/// micromath's takes a third fewer instructions than libm's, and is as accurate.
 #[inline]
 pub(crate) fn log2(x: f32) -> f32 {
     micromath::F32(x).log2().0
@@ -29,7 +29,7 @@ pub(crate) fn logistic_pair(logit: f32) -> (f32, f32) {
 /// branch or table it runs in vector registers.
 #[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
-    /// Here the fraction reaches 1.
+    /// The argument at which the truncated fraction reaches 1.
     const LIMIT: f32 = 7.5;
     const FIRST: f32 = 13_749_310_575.0;
     let x = f32::from_bits(x.abs().to_bits().min(LIMIT.to_bits())).copysign(x);

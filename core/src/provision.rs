@@ -1,4 +1,4 @@
-//! A board has no memory to stretch a passphrase. It holds the bank's key under a code too long to guess.
+//! A board has too little RAM for Argon2id, so it holds the bank's key under a random code and not a passphrase.
 
 use core::fmt::{self, Write};
 
@@ -24,7 +24,7 @@ impl UnlockCode {
         Self(code)
     }
 
-    /// Forgives case, dashes, spaces and look-alikes.
+    /// Ignores case, dashes and spaces, and reads O as 0, and I and L as 1.
     fn parse(typed: &str) -> Option<Self> {
         let mut characters = typed.bytes().filter(u8::is_ascii_alphanumeric);
         let mut code = [0; CODE_LEN];
@@ -38,7 +38,7 @@ impl UnlockCode {
         characters.next().is_none().then_some(Self(code))
     }
 
-    /// CMAC keyed by a salt as the extractor, as in NIST SP 800-56C.
+    /// Derives a key from the code, by a CMAC that is keyed with the salt, as in NIST SP 800-56C.
     fn key(&self, salt: [u8; 32]) -> Key {
         Key::from_bytes(salt).derive(&[b"unlock code", &self.0])
     }

@@ -35,7 +35,7 @@ impl Console {
         Self { counted_to: board.microseconds(), milliseconds: 0, keys: Keys::default(), board }
     }
 
-    /// Milliseconds since [`new`](Self::new). Waiting for a line reads the clock often enough to see each wrap.
+    /// Milliseconds since [`new`](Self::new). The board's clock wraps, but waiting for a line reads it often enough.
     pub fn now_ms(&mut self) -> u64 {
         let passed = self.board.microseconds().wrapping_sub(self.counted_to) / 1000;
         self.counted_to = self.counted_to.wrapping_add(passed * 1000);

@@ -63,7 +63,7 @@ impl Desk<'_, '_> {
         ticked.map(|()| line)
     }
 
-    /// Whether something was done. A refusal costs nothing, and is explained; only failed storage is fatal.
+    /// Whether a command was carried out. A refusal is printed and the exam goes on; only a storage error is returned.
     pub fn accepted(&mut self, outcome: Result<(), Error>) -> Result<bool, Error> {
         match outcome {
             Err(failure @ Error::Storage(_)) => return Err(failure),

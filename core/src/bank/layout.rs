@@ -15,8 +15,8 @@ pub const MAX_TOPICS: usize = 64;
 pub const MAX_WRITTEN_QUESTIONS: usize = 50;
 /// The longest written answer, in Unicode characters. Any such answer fits a spreadsheet's cell, and one record.
 pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
-/// Where this is false, the compiler drops the code for written questions. It has to see the constant even when it
-/// optimises for size, hence `inline(always)` on the little functions that pass it on.
+/// Whether the feature `written` is on. If not, the compiler drops that feature's code. The small functions that
+/// return this are `inline(always)`, so that the compiler sees the constant even when it optimises for size.
 pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
 
 /// The public part of a bank: all that selection and scoring need.
@@ -82,7 +82,7 @@ pub struct BankLayout<'a> {
     /// The most characters in the answer to each written question.
     #[serde(borrow)]
     pub written: Table<'a, u16>,
-    /// The time kept for those, beyond [`Rules::seconds`].
+    /// The time kept for the written questions, beyond [`Rules::seconds`].
     pub written_seconds: u32,
 }
 

@@ -64,13 +64,13 @@ pub enum Marking<'a> {
 
 #[cfg(feature = "unicode")]
 impl Marking<'_> {
-    /// Text with its digits in ASCII, and without what only its encoding or width adds.
+    /// Text with its digits in ASCII, and with differences of encoding and width removed.
     #[doc(hidden)]
     pub fn plain_form(text: &str) -> alloc::string::String {
         typed::plain_form(text)
     }
 
-    /// What texts have in common that are the same answer.
+    /// The form in which texts are compared: two texts with the same form are the same answer.
     #[doc(hidden)]
     pub fn compared_form(&self, text: &str) -> alloc::string::String {
         let match_case =
@@ -120,7 +120,8 @@ impl Question<'_> {
         }
     }
 
-    /// The score that `reply` earns. An error means that it is no answer to this question, and should be asked for again.
+    /// The score that `reply` earns. An error means that it is no answer to this question, and should be asked for
+    /// again.
     ///
     /// ```
     /// use thetabox_core::format::Marking;
@@ -133,7 +134,7 @@ impl Question<'_> {
     /// assert_eq!(pi.score(Reply::Typed("three")), Err(Error::NotANumber));
     /// ```
     pub fn score(&self, reply: Reply<'_>) -> Result<u8, Error> {
-        self.mark(reply, Comma::Doubted)
+        self.mark(reply, Comma::Ambiguous)
     }
 
     /// The score of a reply that a kiosk has taken, and that cannot be asked for again. Its comma marks decimals.

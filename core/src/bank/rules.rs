@@ -23,9 +23,9 @@ pub struct Rules {
     pub selection: Selection,
     /// Each question is drawn from this many of the best.
     pub randomesque: u8,
-    /// The share of all examinees who may see an item. `pack` has turned it into each item's admission.
+    /// The share of all examinees who may see an item. `pack` has turned it into each item's Sympson–Hetter parameter.
     pub max_rate: f32,
-    /// The same within a band of ability.
+    /// The share of the examinees in one band of ability who may see an item.
     pub band_rate: f32,
     /// The number of unscored questions in each exam.
     pub pretest_items: u8,

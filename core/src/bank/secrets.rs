@@ -84,7 +84,8 @@ impl<'a> Bank<'a> {
         self.reveal_secret(self.image_position(index), key, buffer)
     }
 
-    /// The bytes with which the host reads tables of responses to these items. They hold keys, so a sealed bank has none.
+    /// The bytes with which the host reads tables of responses to these items. They hold keys, so a sealed bank has
+    /// none.
     #[doc(hidden)]
     pub fn codebook(&self) -> Result<&'a [u8], Error> {
         let codebook = self.secret(self.items().len()).filter(|_| !self.is_sealed());

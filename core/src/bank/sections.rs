@@ -36,7 +36,7 @@ impl Capability {
 /// One addition to a bank.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Section<'a> {
-    /// What it is. docs/formats.md lists the tags.
+    /// What it is. docs/reference/formats.md lists the tags.
     pub tag: u16,
     /// Its contents.
     pub bytes: &'a [u8],

@@ -1,4 +1,4 @@
-//! The questions that a person marks. They are no items: nothing here selects or scores them.
+//! The questions that a person marks. They are not items, so nothing here selects or scores them.
 
 use serde::{Deserialize, Serialize};
 

@@ -76,7 +76,7 @@ pub fn write<'b>(kind: FileKind, body: &impl Serialize, buffer: &'b mut [u8]) ->
     write_as(kind, kind.version(), body, buffer)
 }
 
-/// The same for a `body` that an earlier `version` of the format can hold.
+/// Like [`write()`], for a `body` that an earlier `version` of the format can hold.
 pub fn write_as<'b>(
     kind: FileKind,
     version: u16,

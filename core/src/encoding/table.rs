@@ -82,7 +82,7 @@ pub struct Table<'a, T> {
 }
 
 impl<'a, T: Record> Table<'a, T> {
-    /// Views bytes that [`Record::put`] wrote. A partial last record is out of reach.
+    /// Views bytes that [`Record::put`] wrote. A partial last record is ignored.
     pub const fn new(bytes: &'a [u8]) -> Self {
         Self { bytes, record: PhantomData }
     }

@@ -19,7 +19,7 @@ impl<'b> Writer<'b> {
         let _ = postcard::serialize_with_flavor(value, self);
     }
 
-    /// The number of bytes written, or wanted.
+    /// The number of bytes written, including those that did not fit.
     pub fn len(&self) -> usize {
         self.length
     }

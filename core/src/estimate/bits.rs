@@ -64,12 +64,12 @@ pub(super) fn softplus_tail(x: u32) -> u32 {
 /// In proportion to 2⁻ˣ, for x up to `MAX_COST`.
 #[inline(always)]
 pub(super) fn weight(x: u32) -> u32 {
-    // One instruction on a Cortex-M4.
+    // This clamp is one instruction on a Cortex-M4.
     let x = x.cast_signed().clamp(0, 32 * BIT.cast_signed() - 1).cast_unsigned();
     POWERS.at(x % BIT) >> (x / BIT) >> (32 - WEIGHT_BITS)
 }
 
-/// Each is lowered by a chord's mean height above the curve, so that errors cancel.
+/// Each height is lowered by its chord's mean distance above the curve, so that errors cancel in a sum.
 #[expect(clippy::indexing_slicing, reason = "runs in the compiler")]
 const fn softplus_heights<const N: usize>() -> ([u32; N], u32) {
     let (mut heights, mut index) = ([0; N], 0);
@@ -92,7 +92,7 @@ const fn softplus_heights<const N: usize>() -> ([u32; N], u32) {
 
 #[expect(clippy::indexing_slicing, reason = "runs in the compiler")]
 const fn power_heights<const N: usize>() -> ([u32; N], u32) {
-    // Even, so that each bit's chords meet the next's.
+    // This is even, so that the last chord ends at exactly half the first one's height.
     const ONE: u32 = 0xFFFE;
     let (mut heights, mut index) = ([0; N], 0);
     while index < N {

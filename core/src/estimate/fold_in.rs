@@ -15,7 +15,8 @@ impl Network<'_> {
     /// Each response comes with its item's extra loss. The weights start at zero, the mean of the paper's random
     /// start, so that equal answers get equal scores. The paper has no standard error; this is `1/√information`.
     /// It needs `20 × WIDTH` bytes of stack, and refuses a network with more than `WIDTH` units a layer.
-    #[inline(always)] // so that a host's loop over examinees compiles it for the widest vectors
+    // Inlining lets the host's loop over examinees compile this for its widest SIMD instructions.
+    #[inline(always)]
     pub fn fold_in<'r, const WIDTH: usize>(
         &self,
         responses: impl IntoIterator<Item = (Response<'r>, Surprise)> + Clone,

@@ -102,7 +102,7 @@ fn add_softplus(costs: &mut [u32], first: i32, rise: i32) -> u32 {
         .min(least)
 }
 
-/// Out of line, each loop has the registers to itself.
+/// Adds `cost_at` each node's logit, and returns the least sum. It is not inlined, so that the loop has every register.
 #[inline(never)]
 fn add(costs: &mut [u32], first: i32, rise: i32, cost_at: impl Fn(i32) -> u32) -> u32 {
     let (mut logit, mut least) = (first + rise * costs.len() as i32, u32::MAX);

@@ -3,11 +3,11 @@
 use super::{Estimate, Posterior, Response};
 use crate::math::{clamp, sqrt};
 
-/// In units of θ.
+/// A search stops at a step this short, in units of θ.
 const TOLERANCE: f32 = 1e-5;
 /// How far from the posterior's peak a root is sought, in units of θ.
 const REACH: f32 = 50.0;
-/// Enough to cover `REACH` in the strides of the steepest right/wrong item, and then converge.
+/// This many steps cover `REACH` in the strides of the steepest right/wrong item, and then converge.
 const MAX_STEPS: usize = 1400;
 /// The least curvature of a weighted likelihood, as a share of the information. A peak can be all but flat.
 const FLATTEST_PEAK: f32 = 1.0 / 16.0;

@@ -8,7 +8,7 @@ use super::{Estimate, Likelihood, Response};
 use crate::Prior;
 use crate::model::{Grid, NODES};
 
-/// Enough to walk 60 SDs and then narrow a millionfold.
+/// This many changes of grid can move it by 60 SDs and then narrow it a millionfold.
 const MAX_REGRIDS: usize = 16;
 /// A tabulated prior ends in a cliff, where a plain sum is biased. Gregory's rule weighs the three outer nodes
 /// 3/8, 7/6 and 23/24, and the inner ones 1; these are those weights as costs above that of 7/6.
@@ -91,7 +91,7 @@ impl<'a> Posterior<'a> {
     pub(super) fn resolve<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Summary {
         let window = self.window();
         let mut summary = Summary::of(window, self.prior.grid(), &self.prior);
-        // Summing saturated costs again keeps the grid, and does not count.
+        // Saturated costs are first summed again on the same grid, which takes one more pass.
         for _ in 0..MAX_REGRIDS + usize::from(window.is_saturated()) {
             let Some(grid) = summary.better_grid else { break };
             let mut joint = Likelihood::default();

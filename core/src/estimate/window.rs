@@ -18,7 +18,7 @@ pub(super) const TOO_SHARP: u32 = 5 * BIT / 2;
 /// Sharp bends matter only this close to the peak.
 const NEAR_PEAK: u32 = 8 * BIT;
 
-/// The costs of neighbouring nodes. Each end is either the grid's own, or weightless like all beyond it.
+/// The costs of neighbouring nodes. At each end is either the grid's last node, or one with no weight at or beyond it.
 #[derive(Clone, Copy)]
 pub(super) struct Window<'c> {
     /// The first node.

@@ -1,7 +1,7 @@
 //! Keeps every topic within one item of its share, at every length.
 //!
 //! A topic may be asked once that would not put it a whole item ahead, and must be before it falls a whole item
-//! behind. Serving the earliest such deadline first meets them all, as it does for any unit tasks in one queue.
+//! behind. This is earliest-deadline-first scheduling, which meets every deadline if any order does.
 
 use super::Answer;
 use crate::Bank;
@@ -10,8 +10,8 @@ use crate::bank::MAX_TOPICS;
 /// A bit for each topic.
 pub(super) type Topics = u64;
 
-/// The topics that the next scored question may come from, leaving out the `spent` ones. There are none if
-/// another question would take any topic more than one item from its share.
+/// The topics that the next scored question may come from, leaving out the `spent` ones, which have no item left.
+/// There are none if another question would take any topic more than one item from its share.
 pub(super) fn due(bank: &Bank<'_>, answers: &[Answer], spent: Topics) -> Topics {
     let mut counts = [0_u16; MAX_TOPICS];
     let mut length = 1;

@@ -32,7 +32,7 @@ impl Chance {
         mix(mix(first ^ ((purpose as u32) << 24 | index)) ^ second) >> 16
     }
 
-    /// A draw from 0 up to `count`, which is left out.
+    /// A uniform draw from 0 to `count` − 1.
     #[inline]
     pub fn below(self, purpose: Purpose, index: u32, count: u16) -> u16 {
         ((self.draw(purpose, index) * u32::from(count)) >> 16) as u16

@@ -10,7 +10,7 @@ use super::{Answer, Step, StopReason};
 use crate::bank::{Rules, Selection};
 use crate::{Bank, Estimate, ItemId, Method, Posterior};
 
-/// Enough points for a normal posterior to be sampled every half SD.
+/// The points that stand for the posterior in selection: enough for a normal one to be sampled every half SD.
 const SKETCH: usize = 16;
 
 /// All that the next step depends on.
@@ -43,7 +43,7 @@ impl Standing<'_> {
         }
         let Estimate { theta, se } = self.estimate;
         let items = &mut self.answers.iter().map(|answer| answer.item);
-        // The reported error is never the narrower, so most steps need not work it out.
+        // The reported standard error is never below the posterior SD, so it is worked out only once that meets a goal.
         let early = self.goal_met_by(self.estimate).and_then(|_| {
             self.goal_met_by(widened(self.bank, self.estimate, items, Method::Eap)).or_else(|| {
                 self.goal_met_by(Estimate { theta, se: Rules::OVERSHOOT * se })
@@ -63,7 +63,7 @@ impl Standing<'_> {
         }
     }
 
-    /// One weak topic, or a run of bad luck with admissions, is no reason to end the exam.
+    /// Looks past the blueprint and exposure control, so that one weak topic or unlucky draw cannot end the exam.
     fn nothing_is_useful(&self, chosen: ItemId) -> bool {
         let (rules, layout, theta) = (self.bank.rules(), &self.bank.layout, self.estimate.theta);
         let useful = |item| {
@@ -101,7 +101,8 @@ impl Standing<'_> {
         loop {
             let due = blueprint::due(self.bank, self.answers, spent);
             if due == 0 {
-                // Only exclusions or enemies get here. Leaving the blueprint beats leaving someone ungraded.
+                // Exclusions or enemies have used up a topic. Until `min_items`, the exam leaves the blueprint so
+                // that the examinee can still get a grade.
                 return (self.scored < self.bank.rules().min_items).then(|| self.best_of(Topics::MAX))?;
             }
             if let Some(item) = self.best_of(due) {
@@ -121,9 +122,9 @@ impl Standing<'_> {
         };
         let target =
             if rules.selection == Selection::CutScore { self.bank.nearest_cut(theta) } else { theta };
-        let lottery = !self.bank.layout.admissions.is_empty();
+        let controls_exposure = !self.bank.layout.admissions.is_empty();
         let allows = |item| self.allows(item, topics);
-        let allows = (lottery || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
+        let allows = (controls_exposure || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
         let mut best = Shortlist::new(rules.randomesque.into());
         if let Some(criterion) = criterion {
             let mut candidates = Shortlist::new(Rules::SHORTLIST);
@@ -147,7 +148,7 @@ impl Standing<'_> {
     /// Whether an item is in one of `topics`, and admitted to this sitting.
     #[inline(never)]
     fn allows(&self, item: ItemId, topics: Topics) -> bool {
-        self.is_in(item, topics) && self.lot(item).is_none_or(|(drawn, limit)| drawn <= limit)
+        self.is_in(item, topics) && self.admission_draw(item).is_none_or(|(drawn, limit)| drawn <= limit)
     }
 
     fn is_open(&self, item: ItemId, topics: Topics) -> bool {
@@ -162,14 +163,15 @@ impl Standing<'_> {
 
     /// This sitting's draw for an item, and the highest draw that admits it.
     #[inline]
-    fn lot(&self, item: ItemId) -> Option<(u32, u32)> {
+    fn admission_draw(&self, item: ItemId) -> Option<(u32, u32)> {
         let limit = self.bank.layout.admissions.get(item.index())?;
         Some((self.chance.draw(Purpose::Admission, item.0.into()), limit.into()))
     }
 
-    /// Taking the most informative refused item instead would put its exposure beyond control.
+    /// The item to ask when exposure control has refused them all: the one that it refused most narrowly. Always
+    /// taking the most informative would overexpose that item.
     fn nearest_to_admission(&self, topics: Topics) -> Option<ItemId> {
         let open = self.bank.scored_items().filter(|&item| self.is_open(item, topics));
-        open.min_by_key(|&item| self.lot(item).map(|(drawn, limit)| (drawn << 16) / (limit + 1)))
+        open.min_by_key(|&item| self.admission_draw(item).map(|(drawn, limit)| (drawn << 16) / (limit + 1)))
     }
 }

@@ -158,7 +158,7 @@ pub(super) fn estimate<const WIDTH: usize>(
         Method::Eap => posterior.eap(counted),
         Method::Map => posterior.map(counted),
         Method::Wle => posterior.wle(counted),
-        // Known when compiling, so a device with no room for a network carries none of its code.
+        // `WIDTH` is a constant, so a device with no room for a network carries none of its code.
         Method::FoldIn if WIDTH == 0 => {
             let needed = bank.network().ok_or(Error::NoNetwork)?.width();
             return Err(Error::NetworkTooWide { needed, capacity: 0 });

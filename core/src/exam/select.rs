@@ -32,7 +32,7 @@ impl Shortlist {
         self.entries.get(rank).map(|&(_, item)| item)
     }
 
-    /// Returns the merit that later offers must reach, if this one changed it.
+    /// Keeps `item` if it is among the best. Returns the merit that later offers must reach, if that has changed.
     #[inline]
     pub fn offer(&mut self, merit: f32, item: ItemId) -> Option<f32> {
         let mut carried = (merit.abs().to_bits(), item);
@@ -63,7 +63,7 @@ pub(super) struct Search<'s> {
 }
 
 impl<'s> Search<'s> {
-    /// Among the items that are not `closed`, and that `allows` lets through, if it is given.
+    /// A search among the items that are not `closed`, and that `allows` lets through, if it is given.
     #[inline]
     pub fn new(
         bank: &'s BankLayout<'s>,
@@ -118,7 +118,8 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// A right/wrong item has at most `a² / (2 + 2 cosh z)`. The start of cosh's series spares most an `exp`.
+    /// A right/wrong item has at most `a² / (2 + 2 cosh z)`. The first terms of cosh's series rule
+    /// most items out without calling `exp`.
     #[inline(always)]
     fn could_win(&self, record: ItemRecord, squared_distance: f32) -> bool {
         let squared_slope = record.discrimination * record.discrimination;

@@ -18,7 +18,7 @@ pub const ENGINE_VERSION: u16 = 1;
 /// | --- | --- | --- |
 /// | `questions` | [`Bank::longest_exam`] | 6 bytes each |
 /// | `items` | the number of [`Bank::items`] | a bit each, rounded up to a multiple of 32 |
-/// | `width` | [`Network::width`](crate::Network::width) if the exam is scored by fold-in, and otherwise 0 | 20 bytes of stack a unit, while it scores |
+/// | `width` | the network's, if the exam is scored by fold-in; otherwise 0 | 20 bytes of stack a unit |
 #[macro_export]
 macro_rules! session {
     ($bank:lifetime, questions: $questions:expr, items: $items:expr, width: $width:expr $(,)?) => {
@@ -132,7 +132,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.seconds_left_with(0)
     }
 
-    /// The same, counting time that was `kept` for a later part.
+    /// The time left, counting the seconds that were `kept` for the written questions.
     #[inline(always)]
     pub(crate) fn seconds_left_with(&self, kept: u32) -> Option<u32> {
         let (allowed, added) = (self.bank.rules().seconds, self.extra_seconds.saturating_add(kept));

@@ -6,11 +6,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{Estimate, ItemId};
 
-/// Names one sitting, and seeds all its chance. The caller draws it, and never uses it twice.
+/// Names one sitting, and seeds all its random draws. The caller draws it, and never uses it twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct SittingId(pub [u8; 16]);
 
-// As a byte string: serde spells out an array element by element, at a cost in flash.
+// Serialised as a byte string, because serde's code for an array handles each element apart and takes more flash.
 impl Serialize for SittingId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_bytes(&self.0)
@@ -32,7 +32,7 @@ impl fmt::Display for SittingId {
     }
 }
 
-/// An item that was shown, and what the examinee made of it.
+/// An item that was shown, and the examinee's answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Answer {
     /// The item.

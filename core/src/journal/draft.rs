@@ -7,7 +7,7 @@ use crate::encoding::Table;
 
 /// The most bytes of UTF-8 in a character.
 const WIDEST: usize = 4;
-/// Before each draft: the number of its bytes.
+/// Each draft starts with its length in bytes.
 const HEADER_LEN: usize = size_of::<u32>();
 /// Stands for each character of an edit whose record was lost, so that the later edits land where they belong.
 const UNKNOWN: &str = "\u{fffd}";
@@ -121,7 +121,7 @@ impl<'b> Drafts<'b> {
     }
 }
 
-/// The standard library's keeps a path to a panic too.
+/// `slice::reverse` would link a path to a panic.
 fn reverse(bytes: &mut [u8]) {
     let mut bytes = bytes.iter_mut();
     while let (Some(first), Some(last)) = (bytes.next(), bytes.next_back()) {

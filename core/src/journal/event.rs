@@ -83,7 +83,7 @@ events! {
     },
     /// The proctor stopped the clock.
     4 Pause,
-    /// The proctor started it again.
+    /// The proctor started the clock again.
     5 Resume,
     /// The proctor let the exam go on after the kiosk had been off.
     6 Restart,
@@ -95,7 +95,7 @@ events! {
     9 Void,
     /// This many records are missing here. Only results have it.
     10 Lost(records: u16),
-    /// The proctor confirmed that all before this was exported. Only journals have it.
+    /// The proctor confirmed that every earlier fact was exported. Only journals have it.
     11 Exported,
     /// Time passed. Only journals have it.
     12 Tick,
@@ -125,7 +125,7 @@ events! {
     } if CAN_WRITE,
     /// The proctor took back the confirmation of an export. Only journals have it.
     20 Unexported if CAN_WRITE,
-    /// The time granted beforehand became these seconds, as when the id was someone else's.
+    /// The time granted beforehand became these seconds, as after the correction of an id that had extra time.
     21 Entitle(seconds: u32) if CAN_WRITE,
 }
 

@@ -1,7 +1,7 @@
 //! The journal on NOR flash, in sequential-storage's queues.
 //!
-//! The first page holds the provisioning. The next two take turns to hold clock marks, so that a long exam uses up
-//! no room. The rest hold records, and are erased only all together.
+//! The first page holds the provisioning. The next two take turns to hold clock marks, so that those never fill
+//! the journal. The rest hold records, and are erased only all together.
 
 use core::ops::Range;
 
@@ -15,7 +15,7 @@ use super::{Need, Store};
 use crate::encoding::{Record, Writer};
 use crate::{Error, Provision};
 
-/// In place of a clock mark: every record is to go, and some may have gone.
+/// Stored as the clock mark while the records are erased, so that an erasure which a power cut interrupts is finished.
 const ERASING: &[u8] = b"erasing";
 /// Room for a clock mark and its count, or for the provisioning, in whole words of any flash.
 const SMALL_ENTRY: usize = 128;
@@ -168,7 +168,7 @@ impl<F: NorFlash> FlashStore<F> {
         Ok(run(self.queue(range)?.push(entry, false))?)
     }
 
-    /// Returns whether the pages made sense to the end. An entry whose checksum fails is passed over in silence.
+    /// Visits each entry, skipping any whose checksum fails. Returns false if damage stopped it before the end.
     #[inline(never)]
     fn read(
         &mut self,

@@ -7,15 +7,15 @@ use crate::{Error, FileKind, Key, SittingId};
 
 /// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
 /// without decrypting the others.
-pub(crate) const RECORD_OVERHEAD: usize = size_of::<u16>() + TAG_LEN + Place::WIDTH;
+pub(crate) const RECORD_OVERHEAD: usize = size_of::<u16>() + TAG_LEN + Header::WIDTH;
 pub(super) const TOO_LONG: Error = Error::Storage("a record is too long");
 
 record! {
-    /// Where a record belongs.
-    pub struct Place {
+    /// The start of a record's encrypted part, which shows if records are lost, reordered or moved.
+    pub struct Header {
         /// Its number in the journal. A clock mark has that of the next record.
         pub number: u32,
-        /// The start of its sitting's id, so that it cannot pass for part of another sitting.
+        /// The first four bytes of its sitting's id, so that it cannot pass for part of another sitting.
         pub owner: u32,
         /// Its number among its sitting's facts, less clock marks and confirmations.
         pub step: u16,
@@ -24,9 +24,11 @@ record! {
 
 /// Where a sitting's next fact goes.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Trail {
+pub(crate) struct Cursor {
     pub sitting: u16,
+    /// The next record's [`Header::owner`].
     pub owner: u32,
+    /// The next record's [`Header::step`].
     pub step: u16,
     /// The sum of its facts' [`Fact::action_len`].
     pub action_bytes: usize,
@@ -40,7 +42,7 @@ pub(crate) struct Journal<'a, S> {
     pub records: u32,
     pub lost: u32,
     pub sittings: u16,
-    /// After a failed write nobody knows whether the record is there, until the store is read again.
+    /// A failed write may or may not have stored its record, so every later call repeats its error.
     failure: Option<Error>,
     buffer: &'a mut [u8],
 }
@@ -49,14 +51,14 @@ impl<'a, S: Store> Journal<'a, S> {
     pub fn open(mut store: S, key: Key, buffer: &'a mut [u8]) -> Result<Self, Error> {
         let (mut id, mut records, mut lost, mut sittings, mut unreadable) = (0, 0_u32, 0_u32, 0, 0_u32);
         store.scan(buffer, &mut |record| {
-            let Some((sitting, place, fact)) = unseal(&key, record) else {
+            let Some((sitting, header, fact)) = unseal(&key, record) else {
                 unreadable = unreadable.saturating_add(1);
                 return;
             };
-            if let Some(missing) = place.number.checked_sub(records) {
+            if let Some(missing) = header.number.checked_sub(records) {
                 lost = lost.saturating_add(missing);
                 unreadable = 0;
-                records = place.number.saturating_add(u32::from(!matches!(fact.event, Event::Tick)));
+                records = header.number.saturating_add(u32::from(!matches!(fact.event, Event::Tick)));
             }
             if let Event::Start(opening) = fact.event {
                 id = opening.journal;
@@ -66,7 +68,8 @@ impl<'a, S: Store> Journal<'a, S> {
         if sittings == 0 && unreadable > 0 {
             return Err(Error::OtherBank { kind: FileKind::Journal });
         }
-        // Damage at the very end leaves no gap yet. Skipping its numbers makes one, so that it is not forgotten.
+        // Unreadable records at the end leave no gap in the numbers. Skipping theirs makes one, so that they still
+        // count as lost after more are appended.
         let (records, lost) = (records.saturating_add(unreadable), lost.saturating_add(unreadable));
         Ok(Self { store, key, id, records, lost, sittings, failure: None, buffer })
     }
@@ -77,19 +80,19 @@ impl<'a, S: Store> Journal<'a, S> {
 
     /// Makes `fact` durable.
     #[inline(never)]
-    pub fn write(&mut self, trail: &mut Trail, fact: Fact<'_>) -> Result<(), Error> {
+    pub fn write(&mut self, cursor: &mut Cursor, fact: Fact<'_>) -> Result<(), Error> {
         self.check()?;
-        self.store_record(trail, &fact).inspect_err(|&failure| self.failure = Some(failure))?;
-        self.sittings = self.sittings.max(trail.sitting);
-        trail.follow(&fact);
+        self.store_record(cursor, &fact).inspect_err(|&failure| self.failure = Some(failure))?;
+        self.sittings = self.sittings.max(cursor.sitting);
+        cursor.follow(&fact);
         Ok(())
     }
 
-    fn store_record(&mut self, trail: &Trail, fact: &Fact<'_>) -> Result<(), Error> {
+    fn store_record(&mut self, cursor: &Cursor, fact: &Fact<'_>) -> Result<(), Error> {
         let mut out = Writer::new(self.buffer);
-        trail.sitting.put(&mut out);
+        cursor.sitting.put(&mut out);
         [0; TAG_LEN].put(&mut out);
-        Place { number: self.records, owner: trail.owner, step: trail.step }.put(&mut out);
+        Header { number: self.records, owner: cursor.owner, step: cursor.step }.put(&mut out);
         fact.put(&mut out);
         let record = out.finish().ok_or(TOO_LONG)?;
         let (sitting, tag, body) = split(record).ok_or(TOO_LONG)?;
@@ -105,32 +108,32 @@ impl<'a, S: Store> Journal<'a, S> {
 
     /// Visits one sitting's facts in order. The first is always a start, and a gap becomes [`Event::Lost`].
     #[inline(never)]
-    pub fn read(&mut self, sitting: u16, visit: &mut dyn FnMut(Fact<'_>)) -> Result<Trail, Error> {
+    pub fn read(&mut self, sitting: u16, visit: &mut dyn FnMut(Fact<'_>)) -> Result<Cursor, Error> {
         if !(1..=self.sittings).contains(&sitting) {
             return Err(Error::NoSuchSitting(sitting));
         }
-        let (key, journal, mut trail) = (&self.key, self.id, Trail { sitting, ..Trail::default() });
+        let (key, journal, mut cursor) = (&self.key, self.id, Cursor { sitting, ..Cursor::default() });
         self.store.scan(self.buffer, &mut |record| {
             let ours = record.first_chunk() == Some(&sitting.to_le_bytes());
-            let Some((_, place, fact)) = ours.then(|| unseal(key, record)).flatten() else { return };
-            if trail.step == 0 {
-                trail.owner = place.owner;
-                if place.step > 0 {
-                    let id = SittingId(u128::from(place.owner).to_le_bytes());
+            let Some((_, header, fact)) = ours.then(|| unseal(key, record)).flatten() else { return };
+            if cursor.step == 0 {
+                cursor.owner = header.owner;
+                if header.step > 0 {
+                    let id = SittingId(u128::from(header.owner).to_le_bytes());
                     let opening = Opening { id, journal, sitting, examinee: "?", ..Opening::default() };
                     visit(Fact { seconds: 0, event: Event::Start(opening) });
                 }
             }
-            if place.owner == trail.owner && place.step >= trail.step {
-                if place.step > trail.step {
-                    visit(Fact { event: Event::Lost(place.step - trail.step), ..fact });
+            if header.owner == cursor.owner && header.step >= cursor.step {
+                if header.step > cursor.step {
+                    visit(Fact { event: Event::Lost(header.step - cursor.step), ..fact });
                 }
-                trail.step = place.step;
-                trail.follow(&fact);
+                cursor.step = header.step;
+                cursor.follow(&fact);
                 visit(fact);
             }
         })?;
-        Ok(trail)
+        Ok(cursor)
     }
 
     pub fn erase(&mut self) -> Result<(), Error> {
@@ -140,7 +143,7 @@ impl<'a, S: Store> Journal<'a, S> {
     }
 }
 
-impl Trail {
+impl Cursor {
     fn follow(&mut self, fact: &Fact<'_>) {
         let is_step = !matches!(fact.event, Event::Tick | Event::Exported | Event::Unexported);
         self.step = self.step.saturating_add(is_step.into());
@@ -154,8 +157,8 @@ fn split(record: &mut [u8]) -> Option<([u8; 2], &mut [u8; TAG_LEN], &mut [u8])> 
     Some((*sitting, tag, body))
 }
 
-fn unseal<'r>(key: &Key, record: &'r mut [u8]) -> Option<(u16, Place, Fact<'r>)> {
+fn unseal<'r>(key: &Key, record: &'r mut [u8]) -> Option<(u16, Header, Fact<'r>)> {
     let (sitting, tag, body) = split(record)?;
     let mut body = key.decrypt(&[b"record", &sitting], body, tag).then_some(&*body)?;
-    Some((u16::from_le_bytes(sitting), Place::take(&mut body)?, Fact::take(&mut body)?))
+    Some((u16::from_le_bytes(sitting), Header::take(&mut body)?, Fact::take(&mut body)?))
 }

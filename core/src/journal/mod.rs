@@ -16,7 +16,7 @@ pub use draft::Edit;
 pub use event::{Event, Fact, Opening};
 #[cfg(feature = "flash")]
 pub use flash::FlashStore;
-pub(crate) use log::{Journal, RECORD_OVERHEAD, Trail};
+pub(crate) use log::{Cursor, Journal, RECORD_OVERHEAD};
 pub(crate) use result::{RESULT_OVERHEAD, write_result};
 pub use result::{SealedResult, Transcript};
 pub use store::{Need, Store};

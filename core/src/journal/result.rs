@@ -30,7 +30,7 @@ pub(crate) fn write_result<'b>(
             }
         }
     };
-    let trail = journal.read(sitting, &mut |fact| match fact.event {
+    let cursor = journal.read(sitting, &mut |fact| match fact.event {
         Event::Tick | Event::Exported | Event::Unexported => {}
         Event::Turn(_) | Event::PausedAt(_) | Event::Enter { .. } => {}
         Event::Edit(edit) if CAN_WRITE => typed_at = drafts.apply(edit).map(|()| fact.seconds).or(typed_at),
@@ -41,11 +41,11 @@ pub(crate) fn write_result<'b>(
         _ => fact.put(&mut out),
     })?;
     if CAN_WRITE {
-        // The answers outlive a lost record of their handing in.
+        // If the record that closed the written part was lost, its answers still go into the result.
         put_answers(&drafts, typed_at, &mut out);
         drafts.clear();
     }
-    if trail.step == 0 {
+    if cursor.step == 0 {
         return Err(Error::NoSuchSitting(sitting));
     }
     let length = out.len();
@@ -117,7 +117,7 @@ impl<'a> Transcript<'a> {
         Ok(Self { bank, opening, bytes })
     }
 
-    /// Its facts in postcard. Those of a later export of the same sitting begin with those of an earlier one.
+    /// Its facts in postcard. An earlier export of the same sitting is a prefix of a later one.
     #[doc(hidden)]
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes

@@ -19,7 +19,7 @@ pub struct Summary {
     pub seconds: u32,
     /// The time granted beyond the exam's.
     pub extra_seconds: u32,
-    /// The part of that which was granted beforehand, as last corrected.
+    /// The part of `extra_seconds` that was granted beforehand, as last corrected.
     pub entitled_seconds: u32,
     /// Whether the examinee has ticked or typed something that has not become an answer.
     pub has_entry: bool,
@@ -37,7 +37,7 @@ pub struct Summary {
     pub interruptions: u16,
     /// How often the proctor stopped the clock.
     pub pauses: u16,
-    /// How long those pauses lasted, of those whose length is known.
+    /// The total length of the pauses whose length is known.
     pub paused_seconds: u32,
     /// The number of its records that are missing.
     pub lost_records: u16,
@@ -79,7 +79,7 @@ impl Summary {
             }
             Event::Exclude(_) | Event::Resume | Event::Exported => {}
             Event::Close(reason) => self.closing = Some(reason),
-            // The rest leave the result code as it is.
+            // The events below do not change the result code, so they return without raising the revision.
             Event::Unexported if CAN_WRITE => return self.exported = false,
             Event::Enter { reply, .. } if CAN_WRITE => {
                 return self.has_entry = !matches!(reply, Reply::Typed(text) if text.trim().is_empty());

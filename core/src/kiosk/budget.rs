@@ -4,10 +4,10 @@ use crate::bank::CAN_WRITE;
 use crate::journal::{Drafts, Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
 use crate::{Bank, MAX_TYPED};
 
-// The longest encodings of facts, with four bytes of time each.
+// The most bytes that each kind of fact takes, including four for its time.
 const START: usize = 44 + MAX_TYPED;
 const ANSWER: usize = 11;
-/// Without its forfeited items, which stand in for longer answers.
+/// This leaves out the forfeited items, each of which takes less than the answer that it replaces.
 const FINISH: usize = 18;
 pub(super) const SHORT_FACT: usize = 8;
 /// An edit, or a written answer, without its text.
@@ -16,7 +16,7 @@ const EDIT: usize = 16;
 const CHARACTERS_PER_EDIT: usize = 2;
 /// What the proctor's actions may add to one result: some twenty pauses, or four corrections to the longest id.
 pub(super) const ACTION_BYTES: usize = 288;
-/// What pauses leave of that, so that time can still be added.
+/// The part of `ACTION_BYTES` that pauses may not use, so that the proctor can still add time.
 pub(super) const GRANT_BYTES: usize = 48;
 /// The number of actions for which storage is set aside. Further ones are taken while there is room.
 const ACTIONS: usize = 12;
@@ -36,14 +36,14 @@ impl Bank<'_> {
         self.need_to_start(0, 0).bytes
     }
 
-    /// In whole words of any flash.
+    /// The bytes of the longest record, rounded up to 32, the widest word of any flash.
     pub(super) fn record_len(&self) -> usize {
         // One record can replace a whole answer, so that no power cut leaves half of a change.
         let edit = self.fold_limits(|most, limit| most.max(EDIT + Drafts::text_len(limit)));
         (RECORD_OVERHEAD + START.max(edit).max(FINISH + 2 * self.longest_exam()) + 31) & !31
     }
 
-    /// With room to put the written answers together first.
+    /// The bytes of the longest result, and of the written answers while they are rebuilt from their edits.
     pub(super) fn result_len(&self, excluded: usize) -> usize {
         let written = 2 * Drafts::len(self.written_limits()) + EDIT * self.written_limits().len();
         let facts = START + ACTION_BYTES + SHORT_FACT * excluded + self.ending_len(self.longest_exam());
@@ -67,8 +67,8 @@ impl Bank<'_> {
         self.need(sittings, questions, 1, EDIT + text_len)
     }
 
-    /// These records and bytes of facts, all that is still to come of an open sitting with `questions` left, and a
-    /// confirmation for every sitting, so that a full journal can always be erased.
+    /// What the store needs for `records` more facts of `bytes` in all. It includes the rest of an open sitting with
+    /// `questions` left, and an export's confirmation for every sitting, so that a full journal can always be erased.
     pub(super) fn need(&self, sittings: u16, questions: Option<usize>, records: usize, bytes: usize) -> Need {
         let records =
             records + usize::from(sittings) + questions.map_or(0, |left| left + 2 + self.closings());
@@ -77,7 +77,7 @@ impl Bank<'_> {
         Need { records, bytes: bytes + records * RECORD_OVERHEAD, largest: self.record_len() }
     }
 
-    /// The answers to `questions`, the finish, the close of any written part, and a voiding.
+    /// The bytes for the answers to `questions`, the finish, the close of any written part, and a voiding.
     fn ending_len(&self, questions: usize) -> usize {
         let answers = ANSWER * questions + MAX_TYPED * questions.min(self.layout.typed.into());
         answers + FINISH + SHORT_FACT * (1 + self.closings())

@@ -21,7 +21,8 @@ pub enum Command<'c> {
     /// Answers with this text.
     Type(&'c str),
     /// Saves what is ticked or typed but not confirmed. It comes back after a pause or a power cut, and is the answer
-    /// if the time runs out or the proctor ends the exam. Like [`Write`](Self::Write), it is never late.
+    /// if the time runs out or the proctor ends the exam. Like [`Write`](Self::Write), it is saved before the clock
+    /// runs.
     Enter {
         /// The question's [`number`](Asking::number). An entry for one that has left the screen is dropped.
         number: usize,
@@ -29,7 +30,8 @@ pub enum Command<'c> {
         entry: Entry<'c>,
     },
     /// Saves a written answer as it now stands. Send it about once a second in place of a tick while the text
-    /// changes, and before any other command. The text was typed before this reading of the clock, so it is never late.
+    /// changes, and before any other command. It is saved before the clock runs, so it counts even if the time then
+    /// runs out.
     Write {
         /// The question's place among the written ones, from 0.
         place: u8,
@@ -46,7 +48,8 @@ pub enum Command<'c> {
     Pause,
     /// Goes on after a pause or an interruption.
     Resume,
-    /// Lets the clock run, but not run out. Send it in place of a tick while the proctor decides on more time.
+    /// Lets the clock run, but holds it in its last second. Send it in place of a tick while the proctor decides on
+    /// more time.
     Linger,
     /// Grants this many seconds more, with the clock run as by [`Linger`](Self::Linger).
     AddTime(u32),

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::bank::CAN_WRITE;
-use crate::journal::{Event, Fact, Trail};
+use crate::journal::{Cursor, Event, Fact};
 use crate::{Answer, Error, ItemId, MAX_TYPED, Outcome, Reply, Session, Step, StopReason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,9 +13,9 @@ pub(super) enum Hold {
 
 pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize> {
     pub session: Session<'a, QUESTIONS, ITEM_WORDS, WIDTH>,
-    pub trail: Trail,
+    pub cursor: Cursor,
     pub hold: Option<Hold>,
-    /// Whether the proctor has cut it short.
+    /// Whether the proctor has ended the sitting early.
     pub ended: bool,
     /// How the other questions came out, once the written ones have begun.
     pub scored: Option<Outcome>,
@@ -24,7 +24,7 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     pub entered: Option<Entered>,
     /// When the present pause began, in seconds since 1970.
     pub paused_at: Option<u32>,
-    /// How long it has lasted by the steady clock.
+    /// How long the present pause has lasted by the steady clock.
     pub held_ms: u32,
     /// The time granted beforehand.
     entitled_seconds: u32,
@@ -35,10 +35,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Live<'a, QUESTIONS, ITEM_WORDS, WIDTH>
 {
     #[inline(always)]
-    pub fn new(session: Session<'a, QUESTIONS, ITEM_WORDS, WIDTH>, trail: Trail) -> Self {
+    pub fn new(session: Session<'a, QUESTIONS, ITEM_WORDS, WIDTH>, cursor: Cursor) -> Self {
         Self {
             session,
-            trail,
+            cursor,
             hold: None,
             ended: false,
             scored: None,
@@ -105,7 +105,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     }
 }
 
-/// Longer than any answer, so that text which is cut to fit cannot become one.
+/// The bytes kept of typed text. It exceeds `MAX_TYPED`, so text that is cut to fit is still refused as too long.
 pub(super) const LONGEST_ENTRY: usize = MAX_TYPED + MAX_TYPED / 2;
 
 /// A copy of the latest [`Event::Enter`].
@@ -124,7 +124,7 @@ impl Entered {
         }
     }
 
-    /// As it shows beside `item`, whose options are in this `order`.
+    /// The entry as the screen shows it, if it belongs to `item`, whose options are in this `order`.
     pub fn shown(&self, item: ItemId, order: &[u8]) -> Option<Entry<'_>> {
         let entry = match self.option {
             Some(option) => Entry::Choice(order.iter().position(|&shown| shown == option)? as u8),

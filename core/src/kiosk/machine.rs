@@ -59,7 +59,8 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// Reads the journal in `store`. A sitting that was under way is [held](Screen::Held) for the proctor.
     ///
     /// `workspace` has at least [`Bank::workspace_len`] bytes.
-    #[inline(never)] // Or its copies of the kiosk would stay on the caller's stack for good.
+    // If this were inlined, its temporary copies of the kiosk would take the caller's stack for as long as that runs.
+    #[inline(never)]
     pub fn open(bank: &'a Bank<'a>, key: Key, store: S, workspace: &'a mut [u8]) -> Result<Self, Error> {
         Self::check(bank, workspace.len())?;
         bank.check_key(&key)?;
@@ -210,7 +211,8 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         self.journal.lost
     }
 
-    /// Whether one more sitting would fit. If not, and there are no [`sittings`](Self::sittings), the store is too small.
+    /// Whether one more sitting would fit. If not, and there are no [`sittings`](Self::sittings), the store is too
+    /// small.
     pub fn has_room(&mut self) -> Result<bool, Error> {
         self.has_room_to_start(0)
     }

@@ -1,10 +1,10 @@
-//! The proctor's actions. None may take the room that an examinee's answers were promised.
+//! The proctor's actions. None may use the storage that is set aside for the examinee's answers.
 
 use super::Kiosk;
 use super::budget::{ACTION_BYTES, GRANT_BYTES, SHORT_FACT};
 use super::live::{Hold, Live};
 use crate::bank::{CAN_WRITE, checked_text};
-use crate::journal::{Event, Fact, Trail};
+use crate::journal::{Cursor, Event, Fact};
 use crate::{Error, Store};
 
 impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
@@ -14,10 +14,10 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         if self.live()?.hold.is_some() {
             return Ok(());
         }
-        self.note(Event::Pause)?;
+        self.act_if_room(Event::Pause)?;
         let live = self.live()?;
         (live.hold, live.held_ms) = (Some(Hold::Paused), 0);
-        self.unix_time.filter(|_| CAN_WRITE).map_or(Ok(()), |now| self.note(Event::PausedAt(now)))
+        self.unix_time.filter(|_| CAN_WRITE).map_or(Ok(()), |now| self.act_if_room(Event::PausedAt(now)))
     }
 
     pub(super) fn resume(&mut self) -> Result<(), Error> {
@@ -25,16 +25,16 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         if CAN_WRITE && let Some((now, then)) = self.unix_time.zip(self.live()?.paused_at) {
             // The steady clock may stop while a device sleeps, and the calendar may be set back.
             let steady = self.live()?.held_ms / 1000;
-            self.note(Event::PauseLength(now.saturating_sub(then).max(steady)))?;
+            self.act_if_room(Event::PauseLength(now.saturating_sub(then).max(steady)))?;
         }
-        self.note(if hold == Hold::Paused { Event::Resume } else { Event::Restart })?;
+        self.act_if_room(if hold == Hold::Paused { Event::Resume } else { Event::Restart })?;
         self.live()?.hold = None;
         Ok(())
     }
 
-    /// Stores an event if there is room. However often the device sleeps or its power fails, the exam stops and goes on.
-    fn note(&mut self, event: Event<'_>) -> Result<(), Error> {
-        if CAN_WRITE && self.live()?.trail.action_bytes > ACTION_BYTES - GRANT_BYTES {
+    /// Stores a pause or resumption if there is room, and skips it if not, so that an exam can always pause and resume.
+    fn act_if_room(&mut self, event: Event<'_>) -> Result<(), Error> {
+        if CAN_WRITE && self.live()?.cursor.action_bytes > ACTION_BYTES - GRANT_BYTES {
             return Ok(());
         }
         match self.act(self.sittings(), event) {
@@ -69,8 +69,8 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             return Err(Error::NotExported(sitting));
         }
         if !summary.exported {
-            let (mut trail, seconds) = self.end_of(sitting)?;
-            self.journal.write(&mut trail, Fact { seconds, event: Event::Exported })?;
+            let (mut cursor, seconds) = self.end_of(sitting)?;
+            self.journal.write(&mut cursor, Fact { seconds, event: Event::Exported })?;
         }
         Ok(())
     }
@@ -95,18 +95,18 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
 
     #[inline(never)]
     pub(super) fn act(&mut self, sitting: u16, event: Event<'_>) -> Result<(), Error> {
-        let (mut trail, seconds) = self.end_of(sitting)?;
+        let (mut cursor, seconds) = self.end_of(sitting)?;
         let fact = Fact { seconds, event };
         let need =
             self.bank.need(self.sittings(), self.questions_left(), 1, fact.action_len().max(SHORT_FACT));
-        if trail.action_bytes.saturating_add(fact.action_len()) > ACTION_BYTES {
+        if cursor.action_bytes.saturating_add(fact.action_len()) > ACTION_BYTES {
             Err(Error::TooManyActions)
         } else if !self.journal.store.has_room(need)? {
             Err(Error::JournalFull)
         } else if self.is_open(sitting) {
             self.record(event)
         } else {
-            self.journal.write(&mut trail, fact)
+            self.journal.write(&mut cursor, fact)
         }
     }
 
@@ -121,12 +121,12 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     }
 
     /// Where a sitting's next fact goes, and its time.
-    fn end_of(&mut self, sitting: u16) -> Result<(Trail, u32), Error> {
+    fn end_of(&mut self, sitting: u16) -> Result<(Cursor, u32), Error> {
         if let Some(live) = self.live.as_ref().filter(|_| self.is_open(sitting)) {
-            return Ok((live.trail, live.seconds()));
+            return Ok((live.cursor, live.seconds()));
         }
         let mut seconds = 0;
-        let trail = self.journal.read(sitting, &mut |fact| seconds = seconds.max(fact.seconds))?;
-        if trail.step == 0 { Err(Error::NoSuchSitting(sitting)) } else { Ok((trail, seconds)) }
+        let cursor = self.journal.read(sitting, &mut |fact| seconds = seconds.max(fact.seconds))?;
+        if cursor.step == 0 { Err(Error::NoSuchSitting(sitting)) } else { Ok((cursor, seconds)) }
     }
 }

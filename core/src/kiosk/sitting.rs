@@ -5,10 +5,10 @@ use super::{Admission, Kiosk};
 use crate::bank::{CAN_WRITE, checked_text};
 use crate::encoding::{Record, Table, Writer};
 use crate::exam::ENGINE_VERSION;
-use crate::journal::{Event, Fact, Opening, Trail};
+use crate::journal::{Cursor, Event, Fact, Opening};
 use crate::{Error, FileKind, Reply, Session, SittingId, Step, Store};
 
-/// A power cut gives an examinee less than this much more time.
+/// How often the elapsed time is stored, and so the most time that an examinee can gain from a power cut.
 const SAVE_EVERY_SECONDS: u32 = 10;
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
@@ -23,9 +23,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         if is_over || last.exported {
             return Ok(());
         }
-        self.seat(last.id, Trail::default())?;
+        self.seat(last.id, Cursor::default())?;
         let (live, mut absorbed) = (self.live.as_mut().ok_or(Error::NoQuestionPending)?, Ok(()));
-        live.trail = self.journal.read(sitting, &mut |fact| {
+        live.cursor = self.journal.read(sitting, &mut |fact| {
             absorbed = absorbed.and_then(|()| live.absorb(fact));
             if CAN_WRITE && let Event::Edit(edit) = fact.event {
                 self.drafts.apply(edit);
@@ -62,7 +62,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             journal.id = owner;
         }
         let (id, engine, journal) = (SittingId(id), ENGINE_VERSION, journal.id);
-        self.seat(id, Trail { sitting, owner, ..Trail::default() })?;
+        self.seat(id, Cursor { sitting, owner, ..Cursor::default() })?;
         self.record(Event::Start(Opening {
             id,
             engine,
@@ -82,13 +82,13 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 
     /// Not inlined, so that the copy of the session is off the stack again before anything else runs.
     #[inline(never)]
-    fn seat(&mut self, id: SittingId, trail: Trail) -> Result<(), Error> {
-        self.live = Some(Live::new(Session::start(self.bank, id)?, trail));
+    fn seat(&mut self, id: SittingId, cursor: Cursor) -> Result<(), Error> {
+        self.live = Some(Live::new(Session::start(self.bank, id)?, cursor));
         self.done = None;
         Ok(())
     }
 
-    /// A clock that is set back stops for one reading, and gives no time away.
+    /// Advances the sitting's time. A reading earlier than the last counts as no time passed.
     pub(super) fn run_clock(&mut self, now_ms: u64, may_run_out: bool) -> Result<(), Error> {
         let passed = now_ms.saturating_sub(core::mem::replace(&mut self.last_reading_ms, now_ms));
         let (passed, left) = (passed.try_into().unwrap_or(u32::MAX), self.seconds_left());
@@ -126,7 +126,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub(super) fn record(&mut self, event: Event<'_>) -> Result<(), Error> {
         let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
         let fact = Fact { seconds: live.seconds(), event };
-        self.journal.write(&mut live.trail, fact)?;
+        self.journal.write(&mut live.cursor, fact)?;
         live.absorb(fact)
     }
 
@@ -151,7 +151,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         let mut forfeited = Writer::new(self.buffer);
         live.session.forfeited_after(given).for_each(|item| item.0.put(&mut forfeited));
         let event = Event::Finish { outcome, forfeited: Table::new(forfeited.finish().unwrap_or_default()) };
-        self.journal.write(&mut live.trail, Fact { seconds, event })?;
+        self.journal.write(&mut live.cursor, Fact { seconds, event })?;
         if self.bank.written_questions() > 0 {
             live.begin_writing(outcome);
         } else {

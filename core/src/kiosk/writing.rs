@@ -74,7 +74,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         self.bank.written_limits().get(place.into()).filter(|_| can_write).ok_or(Error::NoQuestionPending)
     }
 
-    /// Nothing bounds how often an examinee changes their mind, so no edit may take the room to hand in.
+    /// An examinee can edit without limit, so an edit is refused if it would leave no room to end the sitting.
     pub(super) fn record_if_room(&mut self, event: Event<'_>, text_len: usize) -> Result<(), Error> {
         let need = self.bank.need_to_edit(self.sittings(), self.questions_left(), text_len);
         if self.journal.store.has_room(need)? { self.record(event) } else { Err(Error::JournalFull) }

@@ -129,7 +129,7 @@ impl<'a> Curve<'a> {
         match self.shape {
             Shape::RightWrong { difficulty, guessing } => {
                 let (knows, does_not) = logistic_pair(a * (theta - difficulty));
-                // The share of right answers that are not guesses. A test of the bits needs no soft-float call.
+                // The share of right answers that are not guesses. Comparing bits avoids a call into software floats.
                 let earned = match guessing.to_bits() {
                     0 => 1.0,
                     _ => (1.0 - guessing) * knows / (guessing + (1.0 - guessing) * knows),

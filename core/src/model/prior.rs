@@ -78,7 +78,7 @@ impl<'a> Prior<'a> {
         at(node) + (position - node as f32) * (at(node + 1) - at(node))
     }
 
-    /// The slope of [`log_density`](Self::log_density). A central difference keeps a table's continuous.
+    /// The slope of [`log_density`](Self::log_density). For a table it is a central difference, which is continuous.
     pub(crate) fn gradient(&self, theta: f32) -> f32 {
         if self.is_normal() {
             return (self.mean - theta) / (self.sd * self.sd);

@@ -20,7 +20,7 @@ type Aes = aes::Aes128;
 ///
 /// It comes from [`Bank::open_key`](crate::Bank::open_key), [`Provision::unlock`](crate::Provision::unlock) or
 /// `Bank::unlock`.
-// Every use starts its context with a word for its purpose, so that nothing made for one passes for another.
+// Every use starts its context with a word for its purpose, so that no tag is valid for another purpose.
 #[derive(Clone, Eq)]
 pub struct Key([u8; 32]);
 
@@ -79,7 +79,7 @@ impl Key {
         self.cipher().decrypt_inout_detached(context, data.into(), tag.into()).is_ok()
     }
 
-    /// Made for each use: the key schedule is ten times the key, and RAM is scarcer than time.
+    /// The cipher is set up for each use, because its key schedule would take ten times the key's RAM to keep.
     fn cipher(&self) -> CmacSiv<Aes> {
         CmacSiv::new((&self.0).into())
     }

@@ -1,4 +1,4 @@
-//! Keys, and what a sealed bank holds about its own. docs/security.md says what they protect.
+//! Keys, and what a sealed bank holds about its own. docs/reference/security.md says what they protect.
 
 mod attachment;
 mod key;

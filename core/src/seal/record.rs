@@ -35,7 +35,7 @@ impl Stretch {
     /// Argon2's minimum, which protects nothing. For tests.
     pub const LEAST: Self = Self { kibibytes: 8, passes: 1 };
 
-    /// A bank cannot make its reader allocate or wait without limit.
+    /// Whether the cost is within the limits that keep a bank from making its reader allocate or wait without end.
     pub(crate) fn is_sound(self) -> bool {
         (Self::LEAST.kibibytes..=256 << 10).contains(&self.kibibytes) && (1..=16).contains(&self.passes)
     }

@@ -27,7 +27,7 @@ const ALARM_INTERRUPT: u32 = 1 << 8;
 
 /// UART0, the FPGA's counter as the clock, and TIMER0 as an alarm. The board has no random source.
 ///
-/// Nor has it flash. RAM stands in, which outlasts a reset but not a power cut.
+/// It has no flash either, so the journal is in RAM, which outlasts a reset but not a power cut.
 pub struct Hardware(());
 
 impl Hardware {

@@ -3,7 +3,7 @@
 use core::ptr::with_exposed_provenance_mut;
 
 const PAINT: u32 = 0xA5C3_5A3C;
-/// Leaves [`paint`]'s own frame alone.
+/// Painting stops this far below the stack pointer, so that [`paint`] does not overwrite its own frame.
 const MARGIN_BYTES: usize = 64;
 
 // The runtime's linker script gives the stack all RAM between these.

@@ -8,7 +8,7 @@ use crate::bytes::Bytes;
 use crate::journal::Journal;
 use crate::refusal::Refusal;
 
-// Room for any bank that `pack` writes.
+// These capacities fit any bank that `pack` writes.
 pub const QUESTIONS: usize = 1000;
 pub const WIDTH: usize = 1024;
 pub type TabletKiosk = kiosk!('static, Journal, questions: QUESTIONS, items: 1 << 16, width: WIDTH);

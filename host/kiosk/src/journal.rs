@@ -45,7 +45,7 @@ impl Store for Journal {
         Ok(())
     }
 
-    /// A browser cannot be asked, so before each sitting the page writes more than any sitting needs.
+    /// A browser does not tell its free space, so the page tests for room before each sitting with a trial write.
     fn has_room(&mut self, _: Need) -> Result<bool, Error> {
         Ok(true)
     }

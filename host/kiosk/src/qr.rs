@@ -19,7 +19,7 @@ pub struct Qr {
 }
 
 impl Qr {
-    /// None if the text does not fit.
+    /// The QR code of `text`, or `None` if that is too long for one.
     pub fn of(text: &str) -> Option<Self> {
         let (segments, level) = (QrSegment::make_segments(text), QrCodeEcc::Medium);
         let code = QrCode::encode_segments_advanced(

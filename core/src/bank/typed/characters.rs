@@ -17,7 +17,7 @@ pub(super) fn narrow(character: char) -> char {
     }
 }
 
-/// The same, with what a Japanese keyboard types for the minus, full stop and comma keys.
+/// Like [`narrow`], and also for what a Japanese keyboard types for the minus, full stop and comma keys.
 pub(super) fn plain(character: char) -> char {
     match character {
         'ー' => '-',

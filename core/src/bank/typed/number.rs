@@ -8,14 +8,15 @@ use super::characters::plain;
 /// The most significant digits that are compared.
 const DIGITS: u32 = 18;
 const LEAST_DIGITS: u64 = 10_u64.pow(DIGITS - 1);
-/// Far beyond any key, and far from overflow.
+/// Exponents are capped here, which is beyond any key's and cannot overflow an `i32`.
 const LARGEST_EXPONENT: i32 = 1 << 24;
 
 /// What to make of `1,500`, which is 1.5 in Paris and 1500 in London, and of `100,0000`, a million in Tokyo.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::bank) enum Comma {
-    /// It is no number, so that it is asked for again.
-    Doubted,
+    /// Such text is refused, so that the examinee is asked for it again.
+    Ambiguous,
+    /// The comma is a decimal point.
     Decimal,
 }
 
@@ -57,7 +58,7 @@ struct Size {
 }
 
 impl Size {
-    /// Long division. It cuts off the same digits from equal fractions.
+    /// Long division, which truncates, so that equal fractions give equal digits.
     fn over(self, divisor: Self) -> Self {
         let (mut rest, mut quotient) =
             (self.digits, Self { magnitude: self.magnitude - divisor.magnitude + 1, digits: 0 });
@@ -125,7 +126,7 @@ impl Reader<'_> {
             }
         }
         let may_group = point == Some(',') && matches!((decimals, magnitude), (3, 1..=3) | (4, 1..=4));
-        if !any || (may_group && comma == Comma::Doubted) {
+        if !any || (may_group && comma == Comma::Ambiguous) {
             return None;
         }
         if self.takes('e') || self.takes('E') {
@@ -166,7 +167,7 @@ mod tests {
     use super::{Comma, Decimal};
 
     fn read(text: &str) -> Option<Decimal> {
-        Decimal::read(text, Comma::Doubted, true)
+        Decimal::read(text, Comma::Ambiguous, true)
     }
 
     #[test]

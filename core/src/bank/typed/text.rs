@@ -26,8 +26,8 @@ const UNSPACED: [Script; 10] = [
 
 /// Whether `typed` is one of the lines of `accepted`.
 ///
-/// Among several lines, a number stands for its value. A key's only line is held to its spelling, as is a code
-/// such as `007`.
+/// If there are several lines, those that are numbers are compared by value. A single line, and a code such as
+/// `007`, are compared as text.
 pub(super) fn is_accepted(
     accepted: &str,
     typed: &str,
@@ -43,7 +43,7 @@ pub(super) fn is_accepted(
     let Some(number) = number else { return Ok(false) };
     let is_code = |key: &str| matches!(key.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let values =
-        || keys().filter(|key| !is_code(key)).filter_map(|key| Decimal::read(&key, Comma::Doubted, false));
+        || keys().filter(|key| !is_code(key)).filter_map(|key| Decimal::read(&key, Comma::Ambiguous, false));
     if values().next().is_some() && Decimal::read(&typed, comma, false).is_none() {
         return Err(Error::NotANumber);
     }
@@ -76,7 +76,8 @@ pub(in crate::bank) fn compared_form(plain: &str, match_case: bool) -> String {
     form
 }
 
-/// Going down, up and down again joins what Unicode's full case folding joins, such as ẞ, ß and ss, and also ı and i.
+/// Lower case, upper case and then lower case again gives Unicode's full case folding, in which ẞ, ß and ss are equal.
+/// It would also turn ı into i, so ı is left alone.
 fn fold_case(decomposed: &str) -> String {
     let mut folded = String::with_capacity(decomposed.len());
     for letter in decomposed.chars().flat_map(char::to_lowercase) {

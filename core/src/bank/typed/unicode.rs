@@ -19,7 +19,7 @@ pub(in crate::bank) fn plain_form(text: &str) -> String {
             continue;
         }
         let parts: String = Normalizer::new_nfkd().normalize_iter([character].into_iter()).collect();
-        // 1½ is not 11/2.
+        // A space keeps 1½ from becoming 11/2.
         if parts.contains('⁄') && form.ends_with(|last: char| last.is_ascii_digit()) {
             form.push(' ');
         }
@@ -44,7 +44,8 @@ fn plain(character: char) -> char {
     }
 }
 
-/// NFD would do this at once, but its tables would add 35 KB to every tablet's page.
+/// Puts combining marks in canonical order. NFD would do so in one call, but its tables would add 35 KB to every
+/// tablet's page.
 fn with_accents_in_order(form: &str) -> String {
     let mut ordered = String::with_capacity(form.len());
     for piece in form.split_inclusive(is_superscript) {
@@ -54,12 +55,13 @@ fn with_accents_in_order(form: &str) -> String {
     ordered
 }
 
-/// Those that Unicode decomposes as `<super>`, but for the ordinal signs and `™`, which stand for their letters.
+/// Whether Unicode decomposes it as `<super>`. The ordinal signs and `™` are left out, as they stand for their letters.
 pub(super) fn is_superscript(character: char) -> bool {
     matches!(character, '²' | '³' | '¹' | '⁰'..='ⁿ' | 'ʰ'..='ʸ' | 'ˠ'..='ˤ' | 'ᴬ'..='ᵡ' | 'ᵸ' | 'ᶛ'..='ᶿ' | 'ⱽ')
 }
 
-/// Unicode encodes each script's digits in a run from 0 to 9, and some runs adjoin.
+/// The ASCII digit for a digit of any script. Unicode encodes each script's digits in a run from 0 to 9, and some
+/// runs adjoin.
 fn digit(character: char) -> Option<char> {
     let is_digit = |code: &u32| {
         CodePointMapData::<GeneralCategory>::new().get32(*code) == GeneralCategory::DecimalNumber

@@ -7,7 +7,7 @@ import { downloadResults } from "./files.js";
 /** @import { About, Action, Asking, Change, Clock, Engine, Person, Screen, Sitting, Writing } from "./engine.js" */
 /** @import { DeviceCheck, Shelf } from "./storage.js" */
 /**
- * The proctor's leave for one sitting to start.
+ * The proctor's permission for one sitting to start.
  * @typedef {{ person?: Person, selfNamed: boolean, typedMinutes: number, practising?: boolean }} Admission
  */
 
@@ -16,7 +16,7 @@ const SLEEP_MILLISECONDS = 5000;
 /** A written answer is saved at the first tick after this long, which is all the typing that a power cut can cost. */
 const SAVE_MILLISECONDS = 900;
 
-/** A step that the module took and the disk did not. Only opening the page again brings them together. */
+/** The module applied a command that the browser then failed to store. The page must reload to match the store. */
 export class NotSaved extends Error {}
 
 export class App {
@@ -98,7 +98,7 @@ export class App {
     Object.assign(this.display, changes);
     if (!this.sitting?.open) return;
     const kept = { sitting: this.sitting.id, settings: this.#examineesDisplay, typedMinutes: this.typedMinutes };
-    // A setting is no reason to stop an exam.
+    // A display setting that cannot be saved must not stop the exam.
     await this.shelf.keep(`display ${this.about.bank}`, kept).catch(() => undefined);
   }
 
@@ -110,7 +110,7 @@ export class App {
     await this.#inTurn(() => this.#apply([], true));
     const own = kept?.sitting === this.sitting?.id ? kept : undefined;
     [this.#examineesDisplay, this.typedMinutes] = [own?.settings ?? this.#freshDisplay(), own?.typedMinutes ?? 0];
-    // The power may have gone between its end and its download.
+    // The power may have failed between the end of a sitting and the download of its result.
     const last = this.sittings.at(-1);
     if (last && !last.open && !last.exported) downloadResults(this, [last], `no${last.sitting}`);
   }

@@ -38,7 +38,7 @@ export function corrections(app, sitting, between) {
     return actOnceConfirmed(app, question, () => [{ void: { sitting: sitting.sitting } }], h("p", {}, say("voidText")));
   };
   return [
-    // The right id may bring more time.
+    // The roster may give the corrected id more time.
     button(say("correctId"), () => app.lingering(() => correctId(app, sitting))),
     between,
     !sitting.void && button(say("void"), makeVoid, "danger"),
@@ -57,7 +57,7 @@ async function correctId(app, sitting) {
   if (person.id === sitting.examinee) return;
 
   const had = sitting.entitledSeconds / 60;
-  // What came with the wrong id goes with it, and what the proctor typed stays.
+  // Extra time from the wrong id's roster entry is taken back. Extra time that the proctor typed stays.
   const beyondRoster = had > (listed(app, sitting.examinee)?.extraMinutes ?? 0) ? had : 0;
   const due = extraMinutesOf(person, Math.max(beyondRoster, sitting.open ? app.typedMinutes : 0));
   const differs = app.about.seconds > 0 && due !== had;

@@ -17,7 +17,7 @@ export function lowerGuard() {
 }
 
 /**
- * Any other key shows that the screen has been seen.
+ * Drops an Enter that is held down or comes too soon. Any other key lowers the guard, as the screen has been seen.
  * @param {KeyboardEvent} event
  */
 export function guardEnter(event) {

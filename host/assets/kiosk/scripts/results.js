@@ -80,7 +80,7 @@ function deviceButton(app) {
 }
 
 /**
- * A page cannot see whether a download arrived, so the proctor says.
+ * A page cannot see whether a download arrived, so the proctor confirms it.
  * @param {App} app
  */
 function savedFileForm(app) {
