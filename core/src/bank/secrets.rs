@@ -50,7 +50,9 @@ impl<'a> Bank<'a> {
 
     /// An item's wording and key, in a `buffer` of [`longest_question`](Self::longest_question) bytes.
     pub fn reveal<'b>(&self, item: ItemId, key: &Key, buffer: &'b mut [u8]) -> Result<Question<'b>, Error> {
-        self.item_secret(item).ok_or(Error::NoSuchItem(item.0))?;
+        if item.index() >= self.items().len() {
+            return Err(Error::NoSuchItem(item.0));
+        }
         self.decode_question(item, self.reveal_secret(item.index(), key, buffer)?)
     }
 

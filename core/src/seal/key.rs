@@ -22,6 +22,7 @@ type Aes = aes::Aes128;
 /// `Bank::unlock`.
 // Every use starts its context with a word for its purpose, so that no tag is valid for another purpose.
 #[derive(Clone, Eq)]
+#[repr(align(4))] // A board then copies it by words, each time that it sets up the cipher.
 pub struct Key([u8; 32]);
 
 record! {
