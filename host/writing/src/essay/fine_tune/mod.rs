@@ -36,22 +36,22 @@ const TOKENS: usize = 512;
 /// The most work that an interruption loses.
 const SAVE_EVERY: Duration = Duration::from_secs(300);
 
-/// A trait's scores are standardised for training, so that one rate suits every scale.
+/// The mean and SD of a trait's scores. Training standardises them, so that one rate suits every scale.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Standardiser {
+struct MeanAndSd {
     mean: f32,
     sd: f32,
 }
 
-impl Standardiser {
+impl MeanAndSd {
     fn of_each_trait(scores: &[Vec<Option<f32>>]) -> Result<Vec<Self>> {
         let of = |column: usize| {
             let given: Vec<f64> = scores.iter().filter_map(|row| row[column]).map(f64::from).collect();
             let (mean, sd) = moments(given.into_iter());
             mean.is_finite().then_some(Self { mean: mean as f32, sd: sd as f32 })
         };
-        let standardisers: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
-        standardisers.filter(|standardisers| !standardisers.is_empty()).ok_or(Error::UnscoredTrait)
+        let norms: Option<Vec<Self>> = (0..scores.first().map_or(0, Vec::len)).map(of).collect();
+        norms.filter(|norms| !norms.is_empty()).ok_or(Error::UnscoredTrait)
     }
 
     fn standardise(self, score: f32) -> f32 {
@@ -67,7 +67,7 @@ pub struct FineTuned {
     top_layers: Option<usize>,
     /// The tokens whose embeddings were trained, in ascending order.
     vocabulary: Vec<u32>,
-    standardisers: Vec<Standardiser>,
+    norms: Vec<MeanAndSd>,
     weights: Vec<Vec<f32>>,
 }
 
@@ -81,8 +81,8 @@ impl FineTuned {
         progress: Progress<'_>,
     ) -> Result<Self> {
         settings.check(encoder)?;
-        let standardisers = Standardiser::of_each_trait(scores)?;
-        let examples = examples(sequences(encoder, essays)?, scores, &standardisers);
+        let norms = MeanAndSd::of_each_trait(scores)?;
+        let examples = examples(sequences(encoder, essays)?, scores, &norms);
         let vocabulary = vocabulary(settings.top_layers, examples.iter().map(|example| &example.sequence));
         let trainer = Trainer::new(encoder.network(), &examples, &vocabulary, settings);
         let mut trainer = trainer.map_err(|cause| encoder.failure(cause))?;
@@ -106,7 +106,7 @@ impl FineTuned {
             task.advance(1)?;
         }
         let (fingerprint, weights) = (encoder.fingerprint().to_owned(), trainer.regressor.weights());
-        Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, standardisers, weights })
+        Ok(Self { fingerprint, top_layers: settings.top_layers, vocabulary, norms, weights })
     }
 
     /// For each essay, a continuous score on each trait. Refuses any encoder but the one it was trained from.
@@ -129,11 +129,7 @@ impl FineTuned {
             let scores = floats(&scores.map_err(|cause| encoder.failure(cause))?).to_vec();
             encoder.check_finite(&scores)?;
             task.advance(1)?;
-            Ok(scores
-                .iter()
-                .zip(&self.standardisers)
-                .map(|(score, standardiser)| standardiser.mean + standardiser.sd * score)
-                .collect())
+            Ok(scores.iter().zip(&self.norms).map(|(score, norm)| norm.mean + norm.sd * score).collect())
         };
         sequences.par_iter().map(predict).collect()
     }
@@ -149,7 +145,7 @@ impl FineTuned {
         let words = [&self.vocabulary[..], &new_words].concat();
         // The head's random weights are replaced at once.
         let (base, random) = (encoder.network(), &mut Generator::seed_from_u64(0));
-        let mut regressor = Regressor::new(base, self.top_layers, &words, self.standardisers.len(), random)?;
+        let mut regressor = Regressor::new(base, self.top_layers, &words, self.norms.len(), random)?;
         regressor.set_weights(&self.weights, new_words.len())?;
         Ok(regressor)
     }
@@ -160,17 +156,11 @@ fn sequences(encoder: &Encoder, essays: &[(&str, &str)]) -> Result<Vec<Sequence>
 }
 
 /// The essays that have a score on some trait.
-fn examples(
-    sequences: Vec<Sequence>,
-    scores: &[Vec<Option<f32>>],
-    standardisers: &[Standardiser],
-) -> Vec<Example> {
+fn examples(sequences: Vec<Sequence>, scores: &[Vec<Option<f32>>], norms: &[MeanAndSd]) -> Vec<Example> {
     assert_eq!(sequences.len(), scores.len(), "each essay has a row of scores");
     let example = |(sequence, scores): (Sequence, &Vec<Option<f32>>)| {
-        let targets = scores
-            .iter()
-            .zip(standardisers)
-            .map(|(score, standardiser)| score.map(|score| standardiser.standardise(score)));
+        let targets =
+            scores.iter().zip(norms).map(|(score, norm)| score.map(|score| norm.standardise(score)));
         Example { sequence, targets: targets.collect() }
     };
     sequences

@@ -35,8 +35,8 @@ impl Sample {
 
     /// Hands over a trainer that has taken no step.
     fn begin(&self, encoder: &Encoder, settings: &Settings, then: impl FnOnce(Trainer<'_>, &[Example])) {
-        let standardisers = Standardiser::of_each_trait(&self.scores).unwrap();
-        let examples = examples(sequences(encoder, &self.essays()).unwrap(), &self.scores, &standardisers);
+        let norms = MeanAndSd::of_each_trait(&self.scores).unwrap();
+        let examples = examples(sequences(encoder, &self.essays()).unwrap(), &self.scores, &norms);
         let vocabulary = vocabulary(settings.top_layers, examples.iter().map(|example| &example.sequence));
         then(Trainer::new(encoder.network(), &examples, &vocabulary, settings).unwrap(), &examples);
     }

@@ -94,14 +94,14 @@ pub(super) fn plainest_spelling(text: impl Iterator<Item = char>) -> Vec<char> {
 
 /// The kana of the same script that look or sound like this one.
 pub(in crate::typos) fn look_alikes(kana: char) -> &'static [char] {
-    static FELLOWS: LazyLock<Confusions> = LazyLock::new(|| confusions(LOOK_ALIKES));
-    FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
+    static CONFUSIONS: LazyLock<Confusions> = LazyLock::new(|| confusions(LOOK_ALIKES));
+    CONFUSIONS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
 /// The kana of the same script that one wrong key gives.
 pub(in crate::typos) fn one_key_apart(kana: char) -> &'static [char] {
-    static FELLOWS: LazyLock<Confusions> = LazyLock::new(|| confusions(ONE_KEY_APART));
-    FELLOWS.get(&kana).map_or(&[], Vec::as_slice)
+    static CONFUSIONS: LazyLock<Confusions> = LazyLock::new(|| confusions(ONE_KEY_APART));
+    CONFUSIONS.get(&kana).map_or(&[], Vec::as_slice)
 }
 
 /// For each kana, the others of its groups.

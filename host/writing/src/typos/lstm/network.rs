@@ -99,11 +99,11 @@ impl Network {
 
     pub fn gradient(&self, trigrams: &[[WordId; 3]], candidates: &Candidates) -> Gradient {
         let ([first, second], features) = self.forward(trigrams);
-        let rival_rows: Vec<f32> =
+        let candidate_rows: Vec<f32> =
             candidates.words.iter().flat_map(|&word| self.output_row(word)).copied().collect();
-        let (count, rival_rows) = (candidates.words.len(), matrix(&rival_rows, FEATURES));
+        let (count, candidate_rows) = (candidates.words.len(), matrix(&candidate_rows, FEATURES));
 
-        let mut shares = product(matrix(&features, FEATURES), rival_rows.transpose());
+        let mut shares = product(matrix(&features, FEATURES), candidate_rows.transpose());
         let mut own_errors = Vec::with_capacity(trigrams.len());
         for ((shares, features), &[_, _, word]) in
             shares.chunks_mut(count).zip(features.chunks(FEATURES)).zip(trigrams)
@@ -113,7 +113,7 @@ impl Network {
         }
         let shares = matrix(&shares, count);
         let mut output = product(shares.transpose(), matrix(&features, FEATURES));
-        let mut at_outputs = product(shares, rival_rows.subcols(0, UNITS));
+        let mut at_outputs = product(shares, candidate_rows.subcols(0, UNITS));
         for (row, (error, &[_, _, word])) in own_errors.into_iter().zip(trigrams).enumerate() {
             output.extend(features[row * FEATURES..][..FEATURES].iter().map(|feature| error * feature));
             add_scaled(&mut at_outputs[row * UNITS..][..UNITS], error, self.output_row(word));
@@ -169,8 +169,8 @@ impl Network {
 impl Candidates {
     /// Turns the candidates' `logits` into probabilities, and returns that of the true `word`, whose logit is `own`.
     fn softmax(&self, logits: &mut [f32], word: WordId, own: f32) -> f32 {
-        for ((logit, &rival), log_weight) in logits.iter_mut().zip(&self.words).zip(&self.log_weights) {
-            *logit = if rival == word { f32::NEG_INFINITY } else { *logit + log_weight };
+        for ((logit, &other), log_weight) in logits.iter_mut().zip(&self.words).zip(&self.log_weights) {
+            *logit = if other == word { f32::NEG_INFINITY } else { *logit + log_weight };
         }
         let highest = logits.iter().copied().fold(own, f32::max);
         logits.iter_mut().for_each(|logit| *logit = (*logit - highest).exp());
