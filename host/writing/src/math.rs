@@ -2,9 +2,7 @@
 
 #[inline]
 pub(crate) fn add_scaled(sums: &mut [f32], scale: f32, values: &[f32]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += scale * value;
-    }
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
 
 #[inline]
