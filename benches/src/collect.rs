@@ -1,6 +1,7 @@
 //! How long `collect` takes over 100,000 results.
 
 use std::time::Instant;
+use thetabox::tables::write_responses;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -34,7 +35,9 @@ pub fn run() -> Result<()> {
     })?;
     ensure!(collection.sittings.len() == RESULTS as usize && collection.notes.is_empty());
     timed("writing scores", || Ok(collection.write_scores(Some(&path("scores.csv")))?))?;
-    timed("writing responses", || Ok(collection.responses()?.write(Some(&path("responses.csv")))?))
+    timed("writing responses", || {
+        Ok(write_responses(&collection.responses()?, Some(&path("responses.csv")))?)
+    })
 }
 
 fn timed<T>(step: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -5,6 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+use thetabox::tables::write_responses;
 
 use anyhow::{Result, ensure};
 use rand::{Rng, RngExt};
@@ -37,12 +38,12 @@ pub fn run(args: Args) -> Result<()> {
         |_| Parameters::two_pl(generator.random_range(0.5..2.0), synthetic::normal(generator, 0.0, 1.0));
     let model = synthetic::model(ModelKind::TwoPl, (0..60).map(item));
     let abilities: Vec<_> = (0..100_000).map(|_| synthetic::normal(generator, 0.0, 1.0)).collect();
-    synthetic::responses(&model, &abilities, |_| 0..60, generator)?.write(Some(&table))?;
+    write_responses(&synthetic::responses(&model, &abilities, |_| 0..60, generator)?, Some(&table))?;
 
     println!("100,000 × 60, median of 11 runs on {} threads", rayon::current_num_threads());
     let responses = timed("read CSV", || Responses::read(&[&table], &ReadOptions::default()))?;
-    timed("score, WLE", || score(&model, &responses, Method::Wle, Progress::Hidden))?;
-    let estimates = timed("score, EAP", || score(&model, &responses, Method::Eap, Progress::Hidden))?;
+    timed("score, WLE", || Ok(score(&model, &responses, Method::Wle, Progress::Hidden)?))?;
+    let estimates = timed("score, EAP", || Ok(score(&model, &responses, Method::Eap, Progress::Hidden)?))?;
     timed("write scores", || write_scores(Some(&scores), &responses, &estimates, None))?;
 
     for write in [write_wide, write_long].into_iter().filter(|_| args.huge) {

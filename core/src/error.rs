@@ -80,7 +80,7 @@ pub enum Error {
     #[error("the passphrase or unlock code is wrong")]
     WrongSecret,
     /// The bank has parameters, but no questions to show.
-    #[error("the bank has no questions to show; pack it again with --items")]
+    #[error("the bank has no questions to show; pack it again with them")]
     NoWording,
     /// The bank has images, and the front end shows only text.
     #[error("this device cannot show the bank's {images} images; use a tablet")]

@@ -47,6 +47,11 @@ impl FileKind {
         bytes.starts_with(&self.description().magic)
     }
 
+    /// The first bytes of a file of this kind.
+    pub const fn magic(self) -> [u8; 4] {
+        self.description().magic
+    }
+
     /// The newest format version that this release writes. It reads every earlier one.
     pub const fn version(self) -> u16 {
         self.description().version

@@ -4,7 +4,7 @@
 
 pub use crate::bank::{
     Band, BankFile, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS,
-    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Rules, Secret, Section, Selection, Topic,
+    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Rules, Scale, Secret, Section, Selection, Topic,
     Unfinished,
 };
 pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};

@@ -1,6 +1,6 @@
 //! The host side of thetabox: from tables of responses to calibrated models, packed exams and scores.
 //!
-//! Each module is a step of that flow. Scoring and item selection themselves are [`thetabox_core`]'s, so the
+//! Each of the [jobs] does what one command does. The other modules are their steps. Scoring and item selection themselves are [`thetabox_core`]'s, so the
 //! host and every device agree to the bit.
 //!
 //! | to | use |
@@ -19,7 +19,7 @@
 //! use thetabox_core::Method;
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let file = folder.path().join("responses.csv");
-//! # thetabox::synthetic::sample().1.write(Some(&file))?;
+//! # thetabox::tables::write_responses(&thetabox::synthetic::sample().1, Some(&file))?;
 //!
 //! let responses = Responses::read(&[file], &ReadOptions::default())?;
 //! let model = train::train(&responses, &train::Options::default(), Progress::Hidden)?;
@@ -30,40 +30,38 @@
 
 #![deny(missing_docs)]
 
-pub mod collect;
-pub mod compare;
-pub mod diagnose;
-pub mod exchange;
-pub mod inspect;
-pub mod kiosk;
-pub mod model;
-pub mod pack;
-pub mod report;
-pub mod score;
-pub mod seal;
-pub mod simulate;
-pub mod tables;
+pub mod remedies;
 pub mod take;
-pub mod train;
 
-// What is hidden serves this project's own programs, tests and studies, and may change in any release.
-#[doc(hidden)]
-pub mod example;
-#[doc(hidden)]
-pub mod shared;
-#[doc(hidden)]
-pub mod synthetic;
+pub use thetabox_files::disk::{create_file, read_file, write_file};
+pub use thetabox_files::{Message, Observer, Progress};
+pub use thetabox_office::{
+    Error, Note, Result, collect, error, example, inspect, jobs, kiosk, report, seal, simulate,
+};
+pub use thetabox_stats::{compare, diagnose, model, synthetic, train};
 
-mod capacity;
-mod error;
-mod files;
-mod overwrite;
-mod page;
-mod progress;
-mod random;
+/// Item parameters out to other tools and in from them, and from one model's scale to another's.
+pub mod exchange {
+    pub use thetabox_office::exchange::*;
+    pub use thetabox_stats::link::*;
+}
 
-pub use error::{Error, Result};
-pub use files::{create_file, read_file, write_file};
-#[doc(hidden)]
-pub use overwrite::{Earlier, Output};
-pub use progress::Progress;
+/// From a model, questions and rules to the bank that devices read.
+pub mod pack {
+    pub use thetabox_office::exam::*;
+    pub use thetabox_office::pack::*;
+}
+
+/// Each examinee's ability, scale score and grade.
+pub mod score {
+    pub use thetabox_office::scores::*;
+    pub use thetabox_stats::score::*;
+}
+
+/// Responses and questions, and the tables that they come in.
+pub mod tables {
+    pub use thetabox_files::tables::{Table, TableRow};
+    pub use thetabox_office::questions::*;
+    pub use thetabox_office::responses::*;
+    pub use thetabox_stats::responses::*;
+}

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { ENGLISH } from "../../host/assets/kiosk/scripts/words-en.js";
-import { JAPANESE } from "../../host/assets/kiosk/scripts/words-ja.js";
+import { ENGLISH } from "../../host/kiosk/page/scripts/words-en.js";
+import { JAPANESE } from "../../host/kiosk/page/scripts/words-ja.js";
 import { Office } from "./office.js";
 import { faults, newDevice, Tablet } from "./tablet.js";
 

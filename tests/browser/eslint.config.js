@@ -9,13 +9,13 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["host/assets/kiosk/scripts/*.js"],
+    files: ["host/kiosk/page/scripts/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Use dom.js." }))],
       "no-restricted-globals": ["error", "fetch", "XMLHttpRequest", "WebSocket", "localStorage"],
     },
   },
-  { files: ["host/assets/kiosk/web-app/*.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["host/kiosk/page/web-app/*.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -3,7 +3,7 @@
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { Engine } from "../../host/assets/kiosk/scripts/engine.js";
+import { Engine } from "../../host/kiosk/page/scripts/engine.js";
 
 const [page, count] = [readFileSync(process.argv[2], "utf8"), Number(process.argv[3])];
 const embedded = (/** @type {string} */ id) => page.split(`id="${id}">`)[1].split("</script>")[0];

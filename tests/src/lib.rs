@@ -21,6 +21,8 @@ mod estimation;
 #[cfg(test)]
 mod exams;
 #[cfg(test)]
+mod jobs;
+#[cfg(test)]
 mod journal;
 #[cfg(test)]
 mod manual;

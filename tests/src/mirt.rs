@@ -162,24 +162,13 @@ fn the_2pl() {
     trained.check_scores();
 }
 
-fn three_pl() -> Calibration {
-    Calibration::new("3pl", "guessing.csv", "--model 3pl --guessing-prior 0.2,0.5")
-}
-
 #[test]
 fn the_3pl_with_the_same_prior_on_guessing() {
-    let trained = three_pl();
-    trained.check_parameters(&["a", "b", "c"]);
+    let trained = Calibration::new("3pl", "guessing.csv", "--model 3pl --guessing-prior 0.2,0.5");
+    trained.check_items(&["a", "b", "c"]);
     trained.check_score_columns("scores", &["eap", "se_eap", "map"]);
     // mirt defines these otherwise, which matters only with guessing. `make.R` works out ours from mirt's parameters.
     trained.check_score_columns("scores-by-definition", &["se_map", "wle"]);
-}
-
-/// A known disagreement, in which mirt is right. thetabox expands the missing information in four polynomials, too
-/// few for a steep 3PL item on a short test. Once it keeps more, this belongs in the test above, at `RELATIVE_ERROR`.
-#[test]
-fn the_3pls_standard_errors_fall_short_by_up_to_3_percent() {
-    three_pl().check_errors(&["a", "b", "c"], 0.031);
 }
 
 #[test]

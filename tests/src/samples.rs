@@ -173,7 +173,7 @@ fn inspect_checks_and_names_the_models_of_thetabox_writing() {
         &const { Description { magic: *b"TBXT", version: 1, name: "typo model" } },
     ] {
         let (kind, name) = (FileKind::Other(description), description.name);
-        let mut file = thetabox::shared::framed(kind, &"any body").unwrap();
+        let mut file = thetabox::model::framed(kind, &"any body").unwrap();
         assert!(outline(&describe(&file, None).unwrap()).contains(name));
         file[12] ^= 1;
         assert!(describe(&file, None).unwrap_err().to_string().contains(&format!("the {name} is damaged")));

@@ -46,6 +46,15 @@ pub fn reference_data(name: &str) -> Option<String> {
     path.exists().then(|| path.to_str().unwrap().to_owned())
 }
 
+/// Words errors and notes as the `thetabox` command does.
+pub struct CommandLine;
+
+impl thetabox::Observer for CommandLine {
+    fn word(&self, message: &dyn thetabox::Message) -> String {
+        thetabox::remedies::explain(message).unwrap_or_else(|| message.to_string())
+    }
+}
+
 /// Settings for a property test that runs the same cases every time.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }

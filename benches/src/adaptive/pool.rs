@@ -47,7 +47,7 @@ impl Pool {
     }
 
     pub fn simulate(&self, rules: &[&str], examinees: usize) -> Result<Summary> {
-        Ok(simulate(&Bank::open(&self.pack(rules)?)?, Examinees::Simulated(examinees), 0, Progress::Shown)?)
+        Ok(simulate(&Bank::open(&self.pack(rules)?)?, Examinees::Simulated(examinees), 0, Progress::Hidden)?)
     }
 
     /// Runs one of the peer script's tasks on these items.

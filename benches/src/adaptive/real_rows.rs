@@ -15,7 +15,7 @@ use crate::peers::reference_responses;
 pub fn ecpe() -> Result<()> {
     let Some(file) = reference_responses("ecpe") else { return Ok(()) };
     let responses = Responses::read(&[file], &ReadOptions::default())?;
-    let fit = |kind| train(&responses, &Options { kind, ..Options::default() }, Progress::Shown);
+    let fit = |kind| train(&responses, &Options { kind, ..Options::default() }, Progress::Hidden);
     let models = [fit(ModelKind::TwoPl)?, fit(ModelKind::Drm)?];
     print_header(
         "ECPE: agreement with the full test",

@@ -1,6 +1,7 @@
 //! The commands that have no peer, on the bundled example and on large tables.
 
 use std::path::Path;
+use thetabox::tables::write_responses;
 
 use anyhow::Result;
 use thetabox_core::ModelKind;
@@ -38,7 +39,7 @@ pub fn run(folder: &Path) -> Result<()> {
         ("40000x3000-25-each.csv", Shape { answered: 25, ..Shape::complete(ModelKind::TwoPl, 40_000, 3000) }),
     ];
     for (name, shape) in tables {
-        shape.draw()?.write(Some(&folder.path().join(name)))?;
+        write_responses(&shape.draw()?, Some(&folder.path().join(name)))?;
     }
     println!("\n| command | seconds |\n|---|---|");
     for arguments in COMMANDS {

@@ -133,7 +133,7 @@ impl Peer {
 fn scoring(table: &Path) -> Result<()> {
     let (model, responses) = (DENSE.truth(), DENSE.draw()?);
     write_wide(&responses, table)?;
-    let ours = time(9, || score(&model, &responses, Method::Eap, Progress::Hidden))?;
+    let ours = time(9, || Ok(score(&model, &responses, Method::Eap, Progress::Hidden)?))?;
     let theirs = field(&finish(Peer::PypiMirt.command()?.arg("eap").arg(table))?.stdout, "seconds")?;
     println!(
         "\nEAP, 100,000 × 60, library call: thetabox {ours:.4} s\n  PypiMirt: {theirs:.4} s, {:.1}× as long",

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use thetabox::tables::write_responses;
 
 use anyhow::{Context, Result};
 use thetabox_core::ModelKind;
@@ -16,7 +17,7 @@ pub fn run(folder: &Path) -> Result<()> {
         .map(|examinees| Shape { answered: 50, ..Shape::complete(ModelKind::TwoPl, examinees, 10_000) });
     for shape in wide.into_iter().chain(long) {
         let table = folder.join("huge.csv");
-        shape.draw()?.write(Some(&table))?;
+        write_responses(&shape.draw()?, Some(&table))?;
         // GNU time, for the peak of resident memory.
         let mut command = Command::new("time");
         command.args(["-f", "%M"]).arg(thetabox()?.get_program()).arg("train").arg(&table);

@@ -23,7 +23,7 @@ pub use layout::{
 pub(crate) use question::checked_text;
 pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
-pub use scale::{Grade, ScaleScore};
+pub use scale::{Grade, Scale, ScaleScore};
 pub use sections::{Capability, Section};
 pub use view::{Bank, ItemId, Topic};
 pub use written::WrittenQuestion;

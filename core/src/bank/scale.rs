@@ -3,8 +3,8 @@
 use core::fmt;
 
 use super::Bank;
-use crate::Estimate;
 use crate::math::{clamp, logistic_pair};
+use crate::{Estimate, Prior};
 
 /// 95% of a normal distribution lies within this many SDs of its mean.
 const INTERVAL_SDS: f32 = 1.959_964;
@@ -31,13 +31,41 @@ pub struct Grade<'a> {
     pub probability: f32,
 }
 
+/// How abilities are reported: a population's mean and SD become these.
+#[derive(Debug, Clone, Copy)]
+pub struct Scale {
+    population: (f32, f32),
+    mean: f32,
+    sd: f32,
+}
+
+impl Scale {
+    /// The scale on which the population of `prior` has this mean and SD.
+    pub fn new(prior: &Prior<'_>, mean: f32, sd: f32) -> Self {
+        Self { population: (prior.mean(), prior.sd()), mean, sd }
+    }
+
+    /// See [`Bank::scale_score`].
+    pub fn score(&self, Estimate { theta, se }: Estimate) -> ScaleScore {
+        let margin = INTERVAL_SDS * se;
+        ScaleScore { value: self.at(theta), low: self.at(theta - margin), high: self.at(theta + margin) }
+    }
+
+    /// How many of the rising cut scores an ability reaches.
+    pub fn rank(&self, theta: f32, cuts: impl Iterator<Item = f32>) -> usize {
+        let score = self.at(theta);
+        cuts.take_while(|&cut| cut <= score).count()
+    }
+
+    fn at(&self, theta: f32) -> f32 {
+        self.mean + self.sd * (theta - self.population.0) / self.population.1
+    }
+}
+
 impl<'a> Bank<'a> {
     /// `mean + sd × (θ − prior mean) / prior SD`; in a form with no model, the number right itself.
-    pub fn scale_score(&self, Estimate { theta, se }: Estimate) -> ScaleScore {
-        let margin = INTERVAL_SDS * se;
-        let (value, low, high) =
-            (self.to_scale(theta), self.to_scale(theta - margin), self.to_scale(theta + margin));
-        ScaleScore { value, low, high }
+    pub fn scale_score(&self, estimate: Estimate) -> ScaleScore {
+        self.scale().score(estimate)
     }
 
     /// A scale score as an examinee reads it: to about a hundredth of an SD, and rounded down, so that a score just
@@ -73,8 +101,8 @@ impl<'a> Bank<'a> {
 
     /// A [`Grade`] without its name.
     pub(crate) fn rank(&self, estimate: Estimate) -> (usize, f32) {
-        let (score, cuts) = (self.to_scale(estimate.theta), self.layout.cuts);
-        let rank = cuts.iter().take_while(|&cut| cut <= score).count();
+        let cuts = self.layout.cuts;
+        let rank = self.scale().rank(estimate.theta, cuts.iter());
         let beyond = |cut| normal_tail((self.to_theta(cut) - estimate.theta).abs() / estimate.se);
         let bounds = [rank.wrapping_sub(1), rank].into_iter().filter_map(|at| cuts.get(at));
         let doubt: f32 = bounds.filter(|_| estimate.se > 0.0).map(beyond).sum();
@@ -88,9 +116,8 @@ impl<'a> Bank<'a> {
         self.layout.cuts.iter().map(|cut| self.to_theta(cut)).reduce(nearer).unwrap_or(theta)
     }
 
-    fn to_scale(&self, theta: f32) -> f32 {
-        let (rules, prior) = (self.rules(), self.prior());
-        rules.scale_mean + rules.scale_sd * (theta - prior.mean()) / prior.sd()
+    fn scale(&self) -> Scale {
+        Scale::new(&self.prior(), self.rules().scale_mean, self.rules().scale_sd)
     }
 
     fn to_theta(&self, score: f32) -> f32 {

@@ -25,7 +25,7 @@ impl Posterior<'_> {
         })
     }
 
-    /// Warm's weighted likelihood estimate. As in mirt, its standard error is from the curvature of the weighted
+    /// Warm's weighted likelihood estimate. Its standard error is from the curvature of the weighted
     /// log-likelihood: the information less the second derivative of `ln √information`.
     ///
     /// The prior only chooses among several roots. With no response there is none, and the result is the prior's

@@ -1,6 +1,6 @@
 //! Headings that both programs know, as [`heading_key`](crate::text::heading_key) has them.
 
-/// Of a column of ids, the best first.
+/// The usual headings of a column of ids, the best first.
 #[rustfmt::skip]
 pub const ID: &[&str] = &[
     "id", "studentid", "examineeid", "candidateid", "pupilid", "personid", "participantid", "respondentid",
@@ -10,5 +10,5 @@ pub const ID: &[&str] = &[
     "username", "受験者", "出席番号", "番号", "no", "nr",
 ];
 
-/// Of the table of written answers that a marker fills in.
+/// The headings of the table of written answers that a marker fills in.
 pub const WRITTEN_COLUMNS: [&str; 5] = ["id", "question", "prompt", "answer", "mark"];

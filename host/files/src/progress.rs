@@ -114,7 +114,7 @@ impl Task<'_> {
         Progress::Observed(self.observer).check()
     }
 
-    /// For the work within a step, which can be cancelled and shows no stages of its own.
+    /// The progress to pass to work within a step. It can be cancelled, and shows no stages of its own.
     pub fn within(&self) -> Progress<'_> {
         Progress::Observed(self)
     }

@@ -2,9 +2,9 @@
 //!
 //! The module imports nothing: the page hands it the time, random bytes and the stored journal. To call it, the
 //! page writes a JSON request at the address from [`kiosk_request`], calls [`kiosk_call`], and reads
-//! [`kiosk_length`] bytes of JSON reply. `host/assets/kiosk/scripts/engine.js` is the other end.
+//! [`kiosk_length`] bytes of JSON reply. `host/kiosk/page/scripts/engine.js` is the other end.
 
-#![expect(unsafe_code, reason = "the attribute that names an export; there is no unsafe block")]
+#![cfg_attr(target_family = "wasm", expect(unsafe_code, reason = "the attribute that names an export"))]
 
 #[forbid(unsafe_code)]
 mod bytes;
@@ -12,6 +12,8 @@ mod bytes;
 mod exam;
 #[forbid(unsafe_code)]
 mod journal;
+#[cfg(not(target_family = "wasm"))]
+pub mod page;
 #[forbid(unsafe_code)]
 mod protocol;
 #[forbid(unsafe_code)]
@@ -29,7 +31,7 @@ thread_local! {
 }
 
 /// Makes room for a request of `length` bytes, and returns its address.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_family = "wasm", unsafe(no_mangle))]
 pub extern "C" fn kiosk_request(length: usize) -> *mut u8 {
     MESSAGE.with_borrow_mut(|message| {
         *message = vec![0; length];
@@ -38,7 +40,7 @@ pub extern "C" fn kiosk_request(length: usize) -> *mut u8 {
 }
 
 /// Carries out the request, and returns the address of the reply.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_family = "wasm", unsafe(no_mangle))]
 pub extern "C" fn kiosk_call() -> *const u8 {
     MESSAGE.with_borrow_mut(|message| {
         *message = TABLET.with_borrow_mut(|tablet| tablet.reply_to(message));
@@ -47,7 +49,7 @@ pub extern "C" fn kiosk_call() -> *const u8 {
 }
 
 /// The length of the reply.
-#[unsafe(no_mangle)]
+#[cfg_attr(target_family = "wasm", unsafe(no_mangle))]
 pub extern "C" fn kiosk_length() -> usize {
     MESSAGE.with_borrow(Vec::len)
 }

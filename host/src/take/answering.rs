@@ -4,17 +4,16 @@ use std::io::Write;
 use std::sync::mpsc::RecvTimeoutError;
 
 use thetabox_core::{Command, Entry, Input, Screen};
-use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 use super::desk::Desk;
-use super::keyboard::{Key, Keyboard};
-use super::screen;
-use crate::Result;
+use super::error::Result;
+use super::keyboard::{Key, Keys};
+use super::screen::{self, place_of};
 
 impl<W: Write> Desk<'_, W> {
     /// The line, which starts as what was last saved, unless the question leaves the screen first.
-    pub(super) fn edit_answer(&mut self, keyboard: &mut Keyboard) -> Result<Option<String>> {
+    pub(super) fn edit_answer(&mut self, keys: &Keys) -> Result<Option<String>> {
         let (number, input, options, mut line) = match self.kiosk.screen()? {
             Screen::Question(asking) => {
                 let saved = asking.entry.map_or_else(String::new, |entry| match entry {
@@ -28,7 +27,7 @@ impl<W: Write> Desk<'_, W> {
         self.show(&line)?;
         while self.kiosk.is_asking() && !self.kiosk.is_writing() {
             let before = line.clone();
-            match keyboard.key() {
+            match keys.key() {
                 Ok(Key::Character('\n')) => return self.show("\n").map(|()| Some(line)),
                 Ok(Key::Character(letter)) => line.push(letter),
                 Ok(Key::Backspace) => _ = line.pop(),
@@ -50,13 +49,5 @@ impl<W: Write> Desk<'_, W> {
             }
         }
         Ok(None)
-    }
-}
-
-/// The place of the option that a line names, or one that no question has. A Japanese keyboard types full-width letters.
-pub(super) fn place_of(line: &str) -> u8 {
-    match line.nfkc().collect::<String>().to_ascii_uppercase().as_bytes() {
-        [letter @ b'A'..=b'Z'] => letter - b'A',
-        _ => u8::MAX,
     }
 }

@@ -5,22 +5,26 @@ use std::io::Write;
 use std::path::Path;
 
 use thetabox_core::Store;
+use thetabox_files::disk::read_file;
+use thetabox_files::text::fold;
+use thetabox_office::capacity::{HostKiosk, workspace_for};
+use thetabox_office::results::MemoryStore;
 
-use super::{Desk, FileStore, HostKiosk, MemoryStore, Sitting, workspace_for};
-use crate::tables::text::fold;
-use crate::{Error, Result, read_file};
+use super::desk::Desk;
+use super::error::Result;
+use super::journal::FileStore;
+use super::{Error, Sitting};
 
 /// Refuses an `id` that has a sitting which is not void. An earlier correction may have left that in any journal.
 pub(super) fn check_is_free(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'_>, id: &str) -> Result<()> {
     let (bank, folder) = (desk.bank, sitting.journals);
     let [own, theirs] = [sitting.examinee, id].map(|examinee| FileStore::path(folder, bank, examinee));
     let refuse = |journal: &Path| {
-        let typed = if journal == theirs { id } else { "ID" };
-        Err(Error::Refused(format!(
-            "{id} already has a sitting, in {}, and only one of the two would count; if that one should not, \
-             void it first with --id {typed} --void",
-            journal.display()
-        )))
+        Err(Error::IdTaken {
+            id: id.into(),
+            journal: journal.into(),
+            to_void: (journal == theirs).then(|| id.into()),
+        })
     };
     if has_sitting(&mut desk.kiosk, id)? {
         return refuse(&own);
@@ -31,7 +35,7 @@ pub(super) fn check_is_free(desk: &mut Desk<'_, impl Write>, sitting: &Sitting<'
         if path == own || path.extension() != own.extension() {
             continue;
         }
-        let found = read_file(&path).and_then(|contents| {
+        let found = read_file(&path).map_err(Error::from).and_then(|contents| {
             let (store, fingerprint) = MemoryStore::parse(&contents)?;
             Ok(fingerprint == bank.fingerprint()
                 && has_sitting(

@@ -1,18 +1,21 @@
 //! Connects a kiosk to lines of input, a screen and the clock.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Instant, SystemTime};
 
 use thetabox_core::{Bank, Command, Entry, Error as CoreError, Input, Screen, Summary};
+use thetabox_files::text::printable;
+use thetabox_office::capacity::{HostKiosk, HostReceipt};
+use thetabox_office::results::read_result;
+use thetabox_stats::model::Drm;
 
-use super::answering::place_of;
-use super::keyboard::{KeyByKey, Keyboard};
-use super::{FileStore, HostKiosk, HostReceipt, read_result, screen};
-use crate::model::Drm;
-use crate::tables::printable;
-use crate::{Error, Result};
+use super::Error;
+use super::error::Result;
+use super::journal::FileStore;
+use super::keyboard::{Keyboard, Lines};
+use super::screen::{self, place_of};
 
 pub(super) struct Desk<'a, W> {
     pub bank: &'a Bank<'a>,
@@ -21,11 +24,13 @@ pub(super) struct Desk<'a, W> {
     pub interactive: bool,
     opened: Instant,
     lines_read: usize,
+    /// Whether the terminal is handing over single keys, and so needs `\r\n` to end a line.
+    is_raw: bool,
 }
 
 impl<'a, W: Write> Desk<'a, W> {
     pub fn new(bank: &'a Bank<'a>, kiosk: HostKiosk<'a, FileStore>, screen: W, interactive: bool) -> Self {
-        Self { bank, kiosk, screen, interactive, opened: Instant::now(), lines_read: 0 }
+        Self { bank, kiosk, screen, interactive, opened: Instant::now(), lines_read: 0, is_raw: false }
     }
 
     pub fn apply(&mut self, command: Command<'_>) -> Result<()> {
@@ -35,11 +40,12 @@ impl<'a, W: Write> Desk<'a, W> {
     }
 
     /// Asks questions until the open sitting is over. Whoever opened the kiosk has allowed it to resume.
-    pub fn sit(&mut self, sitting: &Summary, input: impl BufRead + Send + 'static) -> Result<()> {
-        let (mut keyboard, resumed) = (Keyboard::new(input), !self.kiosk.is_asking());
+    pub fn sit(&mut self, sitting: &Summary, mut keyboard: Keyboard) -> Result<()> {
+        let resumed = !self.kiosk.is_asking();
+        self.is_raw = matches!(keyboard, Keyboard::Keys(_));
         let (interactive, is_writing) = (self.interactive, self.kiosk.is_writing());
         let welcome = screen::Welcome { sitting, resumed, interactive, is_writing };
-        welcome.write(&mut self.screen, self.bank, self.kiosk.seconds_left()).map_err(unwritable)?;
+        self.show(&written(|out| welcome.write(out, self.bank, self.kiosk.seconds_left()))?)?;
         self.apply(Command::Resume)?;
         self.ask(&mut keyboard)?;
         self.write(&mut keyboard)
@@ -47,12 +53,15 @@ impl<'a, W: Write> Desk<'a, W> {
 
     /// Asks the questions that the kiosk scores.
     fn ask(&mut self, keyboard: &mut Keyboard) -> Result<()> {
-        let (terminal, mut again) = (self.interactive.then(KeyByKey::begin).flatten(), false);
+        let mut again = false;
         while let Some((input, options)) = self.show_question(again)? {
             if self.interactive {
-                screen::prompt(&mut self.screen, input, options, again).map_err(unwritable)?;
+                self.show(&written(|out| screen::prompt(out, input, options, again))?)?;
             }
-            let line = if terminal.is_some() { self.edit_answer(keyboard) } else { self.wait_for(keyboard) };
+            let line = match keyboard {
+                Keyboard::Keys(keys) => self.edit_answer(keys),
+                Keyboard::Lines(lines) => self.wait_for(lines),
+            };
             let Some(line) = line? else { break };
             let line = line.trim_start();
             let command =
@@ -63,7 +72,7 @@ impl<'a, W: Write> Desk<'a, W> {
                 )) => true,
                 applied => applied.map(|()| false)?,
             };
-            if again && terminal.is_some() {
+            if again && self.is_raw {
                 let number = usize::from(self.kiosk.summary(self.kiosk.sittings())?.answered) + 1;
                 self.apply(Command::Enter { number, entry: Entry::Text("") })?;
             } else if again {
@@ -82,10 +91,7 @@ impl<'a, W: Write> Desk<'a, W> {
         if self.interactive {
             return Ok(());
         }
-        let line = self.lines_read;
-        Err(Error::Refused(format!(
-            "line {line} of the input {fault}; the same command resumes the exam there"
-        )))
+        Err(Error::BadLine { line: self.lines_read, fault: fault.into() })
     }
 
     /// Leaves the sitting to be resumed, unless it has just ended.
@@ -94,23 +100,24 @@ impl<'a, W: Write> Desk<'a, W> {
             return Ok(());
         }
         self.apply(Command::Pause)?;
-        Err(Error::Refused("the exam is paused; the same command resumes it".into()))
+        Err(Error::Paused)
     }
 
     /// Returns how the question is answered and its number of options, unless the exam is over.
     fn show_question(&mut self, already_shown: bool) -> Result<Option<(Input, usize)>> {
         let Screen::Question(asking) = self.kiosk.screen()? else { return Ok(None) };
-        if !already_shown {
-            screen::question(&mut self.screen, &asking).map_err(unwritable)?;
-        }
-        Ok(Some((asking.input, asking.options.len())))
+        let (shape, text) =
+            ((asking.input, asking.options.len()), written(|out| screen::question(out, &asking))?);
+        drop(asking);
+        self.show(if already_shown { "" } else { &text })?;
+        Ok(Some(shape))
     }
 
     /// The next line, unless this part of the exam ends first.
-    pub fn wait_for(&mut self, keyboard: &mut Keyboard) -> Result<Option<String>> {
+    pub fn wait_for(&mut self, lines: &mut Lines) -> Result<Option<String>> {
         let was_writing = self.kiosk.is_writing();
         while self.kiosk.is_asking() && self.kiosk.is_writing() == was_writing {
-            match keyboard.line() {
+            match lines.line() {
                 Ok(line) => {
                     self.lines_read += 1;
                     return Ok(Some(line));
@@ -124,6 +131,7 @@ impl<'a, W: Write> Desk<'a, W> {
     }
 
     pub fn show(&mut self, text: &str) -> Result<()> {
+        let text = if self.is_raw { &text.replace('\n', "\r\n") } else { text };
         self.screen.write_all(text.as_bytes()).and_then(|()| self.screen.flush()).map_err(unwritable)
     }
 
@@ -145,6 +153,12 @@ pub(super) fn unix_time() -> u32 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs().try_into().unwrap_or(0))
 }
 
-pub(super) fn unwritable(cause: io::Error) -> Error {
+fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<String> {
+    let mut text = Vec::new();
+    write(&mut text).map_err(unwritable)?;
+    Ok(String::from_utf8_lossy(&text).into())
+}
+
+fn unwritable(cause: io::Error) -> Error {
     Error::io(Path::new("standard output"), cause)
 }

@@ -1,66 +1,15 @@
-//! A journal in a file, or in memory.
+//! A journal in a file.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use thetabox_core::{Bank, Error as CoreError, FileKind, Need, Store, format};
+use thetabox_core::{Bank, Error as CoreError, Need, Store};
+use thetabox_files::disk;
+use thetabox_office::results::{MemoryStore, journal_header, record_prefix};
 
-use crate::{Error, Result, files};
-
-const KIND: FileKind = FileKind::Journal;
-/// Before each record: its length in two bytes, and a CRC-32 of the length and the record.
-const PREFIX_LEN: usize = 6;
-
-/// A [`Store`] that lasts only as long as the program, for reading journals and for tests.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct MemoryStore {
-    /// The records and clock marks, in order.
-    pub records: Vec<Vec<u8>>,
-}
-
-impl MemoryStore {
-    /// Reads the contents of a journal's file. Also returns its bank's fingerprint.
-    pub fn parse(contents: &[u8]) -> Result<(Self, u64)> {
-        let (header, mut rest) = contents.split_at(header(0)?.len().min(contents.len()));
-        let bank = u64::from_le_bytes(format::open(KIND, header)?.0);
-        let mut records = Vec::new();
-        while let Some(([low, high, ..], after)) = rest.split_first_chunk::<PREFIX_LEN>() {
-            let record = after.get(..usize::from(u16::from_le_bytes([*low, *high])));
-            // A torn or damaged record is stepped over a byte at a time. The numbering shows what it cost.
-            let record = record.filter(|record| rest.starts_with(&prefix(record)));
-            records.extend(record.map(<[u8]>::to_vec));
-            rest = &rest[record.map_or(1, |record| PREFIX_LEN + record.len())..];
-        }
-        Ok((Self { records }, bank))
-    }
-}
-
-impl Store for MemoryStore {
-    fn append(&mut self, record: &[u8]) -> Result<(), CoreError> {
-        self.records.push(record.to_vec());
-        Ok(())
-    }
-
-    fn scan(&mut self, buffer: &mut [u8], visit: &mut dyn FnMut(&mut [u8])) -> Result<(), CoreError> {
-        for record in &self.records {
-            if let Some(copy) = buffer.get_mut(..record.len()) {
-                copy.copy_from_slice(record);
-                visit(copy);
-            }
-        }
-        Ok(())
-    }
-
-    fn has_room(&mut self, _: Need) -> Result<bool, CoreError> {
-        Ok(true)
-    }
-
-    fn erase(&mut self) -> Result<(), CoreError> {
-        self.records.clear();
-        Ok(())
-    }
-}
+use super::Error;
+use super::error::Result;
 
 /// One examinee's journal on disk, locked against every other process for as long as it is open.
 #[derive(Debug)]
@@ -82,7 +31,7 @@ impl FileStore {
     }
 
     pub fn open(path: PathBuf, bank: &Bank<'_>) -> Result<Self> {
-        let folder = files::folder_of(&path);
+        let folder = disk::folder_of(&path);
         let failed =
             |cause| Error::file(&path, format!("{cause}; name a folder that can be written with --journal"));
         fs::create_dir_all(folder).map_err(failed)?;
@@ -93,14 +42,11 @@ impl FileStore {
             }
             TryLockError::Error(cause) => failed(cause),
         })?;
-        let (header, mut contents) = (header(bank.fingerprint())?, Vec::new());
+        let (header, mut contents) = (journal_header(bank.fingerprint())?, Vec::new());
         file.read_to_end(&mut contents).map_err(failed)?;
         if let Some(unwritten) = header.strip_prefix(&contents[..]) {
             file.write_all(unwritten).and_then(|()| file.sync_all()).map_err(failed)?;
-            [folder, files::folder_of(folder)]
-                .into_iter()
-                .try_for_each(files::sync_folder)
-                .map_err(failed)?;
+            [folder, disk::folder_of(folder)].into_iter().try_for_each(disk::sync_folder).map_err(failed)?;
             contents = header;
         }
         let (read, _) = MemoryStore::parse(&contents).map_err(|error| Error::file(&path, error))?;
@@ -132,7 +78,7 @@ impl Drop for FileStore {
 
 impl Store for FileStore {
     fn append(&mut self, record: &[u8]) -> Result<(), CoreError> {
-        let written = self.file.write_all(&[&prefix(record), record].concat());
+        let written = self.file.write_all(&[&record_prefix(record), record].concat());
         self.failure = written.and_then(|()| self.file.sync_data()).err();
         if self.failure.is_some() {
             Err(CoreError::Storage("the disk refused a write"))
@@ -154,16 +100,4 @@ impl Store for FileStore {
     fn erase(&mut self) -> Result<(), CoreError> {
         Err(CoreError::Storage("a journal on disk is never erased"))
     }
-}
-
-fn header(bank: u64) -> Result<Vec<u8>> {
-    files::framed(KIND, &bank.to_le_bytes())
-}
-
-fn prefix(record: &[u8]) -> [u8; PREFIX_LEN] {
-    let (length @ [l0, l1], mut crc) = ((record.len() as u16).to_le_bytes(), flate2::Crc::new());
-    crc.update(&length);
-    crc.update(record);
-    let [c0, c1, c2, c3] = crc.sum().to_le_bytes();
-    [l0, l1, c0, c1, c2, c3]
 }

@@ -4,63 +4,28 @@ mod answering;
 mod correction;
 mod desk;
 mod editor;
+mod error;
 mod journal;
 mod keyboard;
-pub(crate) mod result;
 mod screen;
+mod sitting;
 mod writing;
 
-use std::io::{BufRead, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Write};
 
 use desk::Desk;
+pub use error::Error;
+use error::Result;
 use journal::FileStore;
-pub use journal::MemoryStore;
-pub use result::{find_result, read_result};
-use thetabox_core::{Admission, Bank, Command, ItemId, Key, MAX_TYPED, Summary};
-
-pub use crate::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS};
-use crate::{Error, Result, seal};
-
-/// The workspace of a [`HostKiosk`], with room for any number of excluded items.
-pub fn workspace_for(bank: &Bank<'_>) -> Vec<u8> {
-    vec![0; bank.workspace_len() + 8 * bank.items().len()]
-}
-
-/// Who sits the exam, and how.
-#[derive(Debug, Clone)]
-pub struct Sitting<'a> {
-    /// The examinee's id.
-    pub examinee: &'a str,
-    /// The folder of journals, in which each examinee has a file.
-    pub journals: &'a Path,
-    /// Items that the examinee has seen before.
-    pub excluded: Vec<ItemId>,
-    /// The time granted on top of the exam's, in all. A resumed sitting gets what it lacks of that.
-    pub extra_seconds: u32,
-    /// Whether a person is typing, who can be asked again. From a script, a bad line is an error.
-    pub interactive: bool,
-    /// What the proctor does to one of the examinee's sittings, in place of starting one.
-    pub action: Option<Action<'a>>,
-    /// Which that is, by its number from 1 or its id. Otherwise it is the last.
-    pub which: Option<&'a str>,
-}
-
-/// Something that a proctor does to a sitting.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action<'a> {
-    /// Prints its result code again.
-    Export,
-    /// Ends it as unfinished.
-    End,
-    /// Rules that it does not count.
-    Void,
-    /// Puts it under this id, and resumes it if it was under way. The id must have no other sitting that counts.
-    CorrectId(&'a str),
-}
+use keyboard::{Keyboard, Keys, Lines};
+pub use sitting::{Action, Sitting};
+use thetabox_core::{Admission, Bank, Command, Key, Summary};
+pub use thetabox_office::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS, workspace_for};
+pub use thetabox_office::results::{MemoryStore, find_result, read_result};
+use thetabox_office::seal;
 
 /// Shows each question on `screen` and reads an answer from each line of `input`. Returns the result code, which is
-/// also the last line written. If `input` is the terminal, written answers are edited on it and saved key by key.
+/// also the last line written.
 ///
 /// An examinee whose sitting was cut short goes on at the same question. The end of a script's input ends the exam
 /// as unfinished; the end of a person's, as when a terminal closes, leaves it to be resumed.
@@ -71,10 +36,26 @@ pub fn take(
     input: impl BufRead + Send + 'static,
     screen: &mut impl Write,
 ) -> Result<String> {
+    give(bank, key, sitting, || Keyboard::Lines(Lines::new(input)), screen)
+}
+
+/// Like [`take`], on standard input and output. In a terminal, answers are edited on the screen and saved key by key.
+pub fn take_in_terminal(bank: &Bank<'_>, key: Key, sitting: &Sitting<'_>) -> Result<String> {
+    let lines = || Keyboard::Lines(Lines::new(BufReader::new(io::stdin())));
+    give(bank, key, sitting, || Keys::begin().map_or_else(lines, Keyboard::Keys), &mut io::stdout())
+}
+
+fn give(
+    bank: &Bank<'_>,
+    key: Key,
+    sitting: &Sitting<'_>,
+    keyboard: impl FnOnce() -> Keyboard,
+    screen: &mut impl Write,
+) -> Result<String> {
     check(bank, sitting)?;
     let path = FileStore::path(sitting.journals, bank, sitting.examinee);
     let no_sitting =
-        || Error::Refused(format!("{} has no sitting of {}", sitting.journals.display(), sitting.examinee));
+        || Error::NoSitting { journals: sitting.journals.into(), examinee: sitting.examinee.into() };
     if sitting.action.is_some() && !path.exists() {
         return Err(no_sitting());
     }
@@ -99,7 +80,7 @@ pub fn take(
         if sitting.extra_seconds > summary.extra_seconds {
             desk.apply(Command::AddTime(sitting.extra_seconds - summary.extra_seconds))?;
         }
-        desk.sit(&summary, input)?;
+        desk.sit(&summary, keyboard())?;
     }
     desk.export(number)
 }
@@ -115,7 +96,7 @@ fn chosen(summaries: &[Summary], Sitting { examinee, which, .. }: &Sitting<'_>) 
         let list: String = numbered()
             .map(|(number, it)| format!("\n  {number}: {}, with {} answers", it.id, it.answered))
             .collect();
-        Error::Refused(format!("{examinee} has no sitting {which}, only these:{list}"))
+        Error::NoSuchSitting { examinee: (*examinee).into(), which: which.into(), sittings: list }
     })
 }
 
@@ -124,16 +105,12 @@ pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
     HostKiosk::<MemoryStore>::check(bank, usize::MAX)?;
     bank.check_text_only()?;
     if Admission::check_examinee(sitting.examinee).is_err() {
-        return Err(Error::Refused(format!(
-            "an examinee's id needs 1 to {MAX_TYPED} bytes of printable text"
-        )));
+        return Err(Error::BadId);
     }
     let left = bank.scored_items().filter(|item| !sitting.excluded.contains(item)).count();
     let min_items = bank.rules().min_items;
     if left < min_items.into() {
-        return Err(Error::Refused(format!(
-            "only {left} items are new to this examinee, and the exam needs {min_items}"
-        )));
+        return Err(Error::TooFewNew { left, needed: min_items });
     }
     Ok(())
 }
@@ -159,9 +136,7 @@ fn act(
 ) -> Result<()> {
     let summary = desk.kiosk.summary(number)?;
     match action {
-        Action::Export if summary.open => {
-            Err(Error::Refused("that sitting is not over; resume it, or end it with --end".into()))
-        }
+        Action::Export if summary.open => Err(Error::NotOver),
         Action::End if summary.open => desk.apply(Command::End),
         Action::Export | Action::End => Ok(()),
         Action::Void => desk.apply(Command::Void { sitting: number }),

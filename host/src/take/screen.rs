@@ -3,9 +3,8 @@
 use std::io::{Result, Write};
 
 use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Writing};
-
-use crate::tables::printable;
-use crate::tables::text::counted;
+use thetabox_files::text::{counted, printable};
+use unicode_normalization::UnicodeNormalization;
 
 pub(super) fn letter(place: usize) -> char {
     char::from(b'A' + place as u8)
@@ -195,4 +194,12 @@ fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, out_of: Opt
         writeln!(out, "The written answers are saved, and are marked later.")?;
     }
     Ok(())
+}
+
+/// The place of the option that a line names, or one that no question has. A Japanese keyboard types full-width letters.
+pub(super) fn place_of(line: &str) -> u8 {
+    match line.nfkc().collect::<String>().to_ascii_uppercase().as_bytes() {
+        [letter @ b'A'..=b'Z'] => letter - b'A',
+        _ => u8::MAX,
+    }
 }

@@ -8,13 +8,13 @@ use thetabox_core::{Command, Error as CoreError, Screen};
 
 use super::desk::Desk;
 use super::editor::Editor;
-use super::keyboard::{Key, KeyByKey, Keyboard};
-use super::screen;
-use crate::{Error, Result};
+use super::error::Result;
+use super::keyboard::{Key, Keyboard, Keys, Lines};
+use super::{Error, screen};
 
 /// A power cut costs an examinee no more typing than this, and a tick.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
-const USUAL_SIZE: (usize, usize) = (80, 24);
+const USUAL_SIZE: (u16, u16) = (80, 24);
 /// The rows that the heading and the foot take.
 const MARGINS: usize = 5;
 /// The terminal's second screen, which leaves no answer for the next examinee to scroll back to.
@@ -36,32 +36,35 @@ impl<W: Write> Desk<'_, W> {
         if !self.kiosk.is_writing() {
             return Ok(());
         }
-        let Some(terminal) = self.interactive.then(KeyByKey::begin).flatten() else {
-            return self.write_by_line(keyboard);
+        let keys = match keyboard {
+            Keyboard::Keys(keys) => keys,
+            Keyboard::Lines(lines) => return self.write_by_line(lines),
         };
         self.show(ENTER_PAGE)?;
-        let written = self.write_by_key(keyboard, &terminal);
+        let written = self.write_by_key(keys);
         written.and(self.show(LEAVE_PAGE))
     }
 
-    fn write_by_key(&mut self, keyboard: &mut Keyboard, terminal: &KeyByKey) -> Result<()> {
+    fn write_by_key(&mut self, keys: &Keys) -> Result<()> {
         let (mut saved, mut drawn) = (Instant::now(), String::new());
         let Some(mut page) = self.page()? else { return Ok(()) };
         while self.kiosk.is_asking() {
-            let (columns, rows) = terminal.size().unwrap_or(USUAL_SIZE);
+            let (columns, rows) =
+                crossterm::terminal::size().ok().filter(|size| size.0 > 0).unwrap_or(USUAL_SIZE);
+            let (columns, rows) = (columns.into(), rows.into());
             let frame = page.frame(self.kiosk.seconds_left(), columns, rows);
             if frame != drawn {
                 self.show(&frame)?;
                 drawn = frame;
             }
-            let keys = match keyboard.keys() {
+            let pressed = match keys.keys() {
                 Err(RecvTimeoutError::Disconnected) => vec![Key::Control('C')],
                 keys => keys.unwrap_or_default(),
             };
-            for key in keys {
+            for key in pressed {
                 self.press(&mut page, key, columns)?;
             }
-            // In the last seconds any tick may be the one that ends the exam.
+            // Save at every tick of the last seconds, since any of them may end the exam.
             if saved.elapsed() >= SAVE_EVERY || self.kiosk.seconds_left().is_some_and(|left| left <= 2) {
                 self.save(&page)?;
                 saved = Instant::now();
@@ -97,7 +100,7 @@ impl<W: Write> Desk<'_, W> {
     }
 
     /// An answer is one line, in which `\n` is a line break. A script's last answer hands them all in.
-    fn write_by_line(&mut self, keyboard: &mut Keyboard) -> Result<()> {
+    fn write_by_line(&mut self, lines: &mut Lines) -> Result<()> {
         while let Some(Page { place, heading, editor, .. }) = self.page()? {
             let time = screen::time_left(self.kiosk.seconds_left());
             self.show(&format!("\n{heading}{time}\n{}\n", editor.question))?;
@@ -105,7 +108,7 @@ impl<W: Write> Desk<'_, W> {
                 let kept = if editor.text.is_empty() { "" } else { "\nAn empty line keeps it." };
                 self.show(&format!("{}{kept}\nYour answer, on one line: ", editor.text))?;
             }
-            let Some(line) = self.wait_for(keyboard)? else { break };
+            let Some(line) = self.wait_for(lines)? else { break };
             let text = &if line.is_empty() { editor.text } else { unescaped(&line) };
             match self.apply(Command::Write { place, text }) {
                 Err(Error::Core(CoreError::TooLong { limit })) => {
@@ -118,7 +121,7 @@ impl<W: Write> Desk<'_, W> {
             }
             let command = if place + 1 < self.bank.written_questions() {
                 Command::Turn(place + 1)
-            } else if self.interactive && !self.is_sure(keyboard)? {
+            } else if self.interactive && !self.is_sure(lines)? {
                 Command::Turn(0)
             } else {
                 Command::HandIn
@@ -128,10 +131,10 @@ impl<W: Write> Desk<'_, W> {
         Ok(())
     }
 
-    fn is_sure(&mut self, keyboard: &mut Keyboard) -> Result<bool> {
+    fn is_sure(&mut self, lines: &mut Lines) -> Result<bool> {
         let Some(doubt) = self.doubt()? else { return Ok(true) };
         self.show(&format!("\n{doubt} Type y to hand in, or press Enter to look through your answers: "))?;
-        Ok(self.wait_for(keyboard)?.is_some_and(|line| line.trim_start().starts_with(['y', 'Y', 'ｙ', 'Ｙ'])))
+        Ok(self.wait_for(lines)?.is_some_and(|line| line.trim_start().starts_with(['y', 'Y', 'ｙ', 'Ｙ'])))
     }
 
     fn doubt(&mut self) -> Result<Option<String>> {
@@ -179,7 +182,7 @@ impl Page {
         body.resize(height + 1, "");
         let lines = [&*heading, ""].into_iter().chain(body).chain(foot.iter().map(String::as_str));
         // With wrapping off, a heading that is too wide cannot push the rest down.
-        let lines = lines.collect::<Vec<_>>().join("\x1b[K\r\n");
+        let lines = lines.collect::<Vec<_>>().join("\x1b[K\n");
         format!("\x1b[?7l\x1b[H{lines}\x1b[J\x1b[?7h\x1b[{};{}H", row + 3, column + 1)
     }
 }

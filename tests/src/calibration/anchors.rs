@@ -20,7 +20,7 @@ fn two_years(kind: ModelKind, seed: u64, shifts: &[(usize, f32)]) -> (Model, Mod
     }
     let options = Options { kind, anchors: Some(old.clone()), ..Options::default() };
     let new = train(&classes(&truth, 2000, &[(0.5, 15..45)], seed + 100), &options, Progress::Hidden);
-    (truth, old, new)
+    (truth, old, new.map_err(Into::into))
 }
 
 fn drifted(model: &Model) -> Vec<usize> {

@@ -1,6 +1,7 @@
 //! Faulty items, small classes and data that decide nothing.
 
 use thetabox::model::{Flag, Model};
+use thetabox::tables::write_responses;
 use thetabox::tables::{Responses, ResponsesBuilder};
 use thetabox::train::Options;
 use thetabox_core::ModelKind;
@@ -106,12 +107,16 @@ fn a_class_of_35_keeps_its_sound_items_and_is_provisional() {
 #[test]
 fn data_that_cannot_identify_a_model_is_refused() {
     let scratch = Scratch::new();
-    classes(&bank(2, 3, |_| 0.0), 200, &[(0.0, 0..2)], 3)
-        .write(Some(&scratch.path("two-items.csv")))
-        .unwrap();
-    classes(&bank(20, 3, |_| 0.0), 3, &[(0.0, 0..20)], 3)
-        .write(Some(&scratch.path("three-people.csv")))
-        .unwrap();
+    write_responses(
+        &classes(&bank(2, 3, |_| 0.0), 200, &[(0.0, 0..2)], 3),
+        Some(&scratch.path("two-items.csv")),
+    )
+    .unwrap();
+    write_responses(
+        &classes(&bank(20, 3, |_| 0.0), 3, &[(0.0, 0..20)], 3),
+        Some(&scratch.path("three-people.csv")),
+    )
+    .unwrap();
     let earlier = bank(5, 3, |_| 0.0).to_bytes().unwrap();
     scratch.write("m", &earlier);
     for (file, model) in

@@ -3,6 +3,7 @@
 use thetabox::Progress;
 use thetabox::score::{Score, score};
 use thetabox::synthetic::{self, generator, normal};
+use thetabox::tables::write_responses;
 use thetabox::tables::{Attribute, Responses, ResponsesBuilder};
 use thetabox::train::{Assumption, Options};
 use thetabox_core::Method;
@@ -69,7 +70,7 @@ fn unlinked_forms_need_an_assumption_which_then_decides() {
     assert!(equal.notes[0].contains("equally able"));
 
     let scratch = Scratch::new();
-    responses.write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&responses, Some(&scratch.path("r.csv"))).unwrap();
     scratch.refuses(
         "train r.csv -o m",
         &["2 parts", "60 items from q61 to q120, 400 examinees", "equivalent-forms", "equivalent-groups"],
@@ -138,7 +139,7 @@ fn tiny_groups_are_pooled_and_small_ones_shrunk() {
 fn equal_answers_get_equal_scores_in_any_group() {
     let responses = classes(&bank(10, 7, |_| 0.0), 300, &[(-1.0, 0..10), (1.0, 0..10)], 7);
     let scratch = Scratch::new();
-    with_groups(responses, |row| row / 300).write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&with_groups(responses, |row| row / 300), Some(&scratch.path("r.csv"))).unwrap();
     assert_eq!(scratch.json("train r.csv -o m")["groups"].as_array().unwrap().len(), 2);
     scratch.write("two.csv", "id,group,q1,q2,q3\nx,g0,1,0,1\ny,g1,1,0,1\n");
     let scores = scratch.table("score m two.csv");

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use thetabox::Progress;
 use thetabox::model::{Model, Parameters};
 use thetabox::synthetic::{self, generator, normal};
+use thetabox::tables::write_responses;
 use thetabox::tables::{Coding, Item, Responses, ResponsesBuilder};
 use thetabox::train::{Assumption, Options, train};
 use thetabox_core::ModelKind;
@@ -113,7 +114,7 @@ fn standard_errors_are_honest_when_sampled_and_when_blockwise() {
 fn the_model_does_not_depend_on_the_number_of_threads() {
     let scratch = Scratch::new();
     let responses = classes(&bank(40, 5, |_| 0.0), 5000, &[(-0.3, 0..25), (0.3, 15..40)], 5);
-    responses.write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&responses, Some(&scratch.path("r.csv"))).unwrap();
     let [one, three] = ["1", "3"].map(|threads| {
         assert!(
             scratch

@@ -132,7 +132,8 @@ fn a_rosters_extra_time_is_read_or_refused_by_name() {
     let scratch = packed(QUIZ, "");
     let read = |heading: &str, cell: &str| {
         scratch.write("class.csv", format!("id,name,{heading}\n1,One,\n2,Two,{cell}\n"));
-        thetabox::kiosk::Roster::read(&scratch.path("class.csv")).map(|it| it.people()[1].extra_minutes)
+        thetabox::kiosk::Roster::read(&scratch.path("class.csv"), thetabox::Progress::Hidden)
+            .map(|it| it.people()[1].extra_minutes)
     };
     for heading in ["extra_minutes", "Extra time (min)", "ExtraMins", "Additional minutes", "延長時間（分）"]
     {

@@ -5,6 +5,7 @@ use thetabox::compare::{Candidate, Comparison, Measure, Plan, compare};
 use thetabox::model::Parameters;
 use thetabox::synthetic::{self, generator, normal};
 use thetabox::tables::Responses;
+use thetabox::tables::write_responses;
 use thetabox::train::{Grouping, Options};
 use thetabox_core::ModelKind::{self, Drm, Rasch, TwoPl};
 
@@ -39,7 +40,7 @@ fn compared(responses: &Responses, kinds: &[ModelKind], plan: Plan) -> Compariso
 
 fn scratch_with(responses: &Responses) -> Scratch {
     let scratch = Scratch::new();
-    responses.write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&responses, Some(&scratch.path("r.csv"))).unwrap();
     scratch
 }
 

@@ -44,7 +44,7 @@ fn a_bank_without_wording_is_refused() {
     let scratch = Scratch::new();
     scratch.write("model", two_pl(20).to_bytes().unwrap()).write("exam.toml", fixed_length(5));
     scratch.succeeds("pack model --exam exam.toml -o bare");
-    assert_refused("microbit", &scratch.path("bare"), &["no questions to show", "--items"]);
+    assert_refused("microbit", &scratch.path("bare"), &["no questions to show", "pack it again"]);
 }
 
 #[test]

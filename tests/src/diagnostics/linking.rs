@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use thetabox::exchange::{LinkMethod, link};
 use thetabox::model::{Group, Model, Parameters, Population, StandardErrors};
 use thetabox::synthetic;
+use thetabox::tables::write_responses;
 use thetabox_core::ModelKind;
 
 use super::data::{abilities, assert_close, complete, mixed_bank};
@@ -81,7 +82,7 @@ fn two_rasch_models_only_shift_and_a_changed_item_is_named() {
 fn a_drm_lists_its_abilities_and_cannot_be_linked() {
     let (scratch, theta) = (Scratch::new(), abilities(60, 1, |_| 0.0));
     let model = synthetic::model(ModelKind::TwoPl, (-4..4).map(|b| Parameters::two_pl(1.5, b as f32 / 4.0)));
-    complete(&model, 60, |row, _| theta[row]).write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&complete(&model, 60, |row, _| theta[row]), Some(&scratch.path("r.csv"))).unwrap();
     model.save(&scratch.path("old")).unwrap();
     scratch.succeeds("train r.csv --model drm -o drm");
     assert_eq!(scratch.table("items drm --abilities")[59].text("id"), "s59");

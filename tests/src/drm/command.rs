@@ -1,6 +1,7 @@
 //! `thetabox train --model drm`
 
 use thetabox::model::Model;
+use thetabox::tables::write_responses;
 use thetabox::train::drm::Settings;
 use thetabox_core::format::{CostWeights, Optimiser};
 
@@ -9,7 +10,7 @@ use crate::support::Scratch;
 
 fn scratch_with_responses(examinees: usize) -> Scratch {
     let scratch = Scratch::new();
-    complete(examinees, 12, 1).1.write(Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(&complete(examinees, 12, 1).1, Some(&scratch.path("r.csv"))).unwrap();
     scratch
 }
 

@@ -55,7 +55,7 @@ pub fn typical_bank(items: usize, rules: &str) -> Bank<'static> {
 
 #[track_caller]
 pub fn assert_refused<T>(result: thetabox::Result<T>, phrases: &[&str]) {
-    let message = result.err().expect("it should be refused").to_string();
+    let message = thetabox::remedies::explain(&result.err().expect("it should be refused")).unwrap();
     assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{phrases:?} not all in: {message}");
 }
 

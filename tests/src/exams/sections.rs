@@ -1,7 +1,7 @@
 //! What version 2 adds to a bank. The bytes here are written out from docs/reference/formats.md.
 
+use thetabox::model::framed;
 use thetabox::seal::unseal;
-use thetabox::shared::framed;
 use thetabox_core::format::BankFile;
 use thetabox_core::{Bank, Capability, Error, FileKind};
 

@@ -19,7 +19,7 @@ fn read(responses: &str, typed_answers: bool) -> Result<Vec<String>, String> {
     let options = ReadOptions { items, typed_answers, partial_credit: true, ..ReadOptions::default() };
     let scratch = Scratch::new();
     let responses = Responses::read(&[scratch.write("r.csv", responses).path("r.csv")], &options);
-    responses.map(|responses| grid(&responses)).map_err(|error| error.to_string())
+    responses.map(|responses| grid(&responses)).map_err(|error| thetabox::remedies::explain(&error).unwrap())
 }
 
 #[test]

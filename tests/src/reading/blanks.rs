@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 use rand::seq::index::sample;
+use thetabox::remedies::explain;
 use thetabox::synthetic::generator;
 use thetabox::tables::{Blank, ReadOptions, Reading, Responses};
 
@@ -223,7 +224,7 @@ fn real_booklets_need_no_option_and_real_skips_do() {
     let read = |name: &str| Responses::read(&[format!("{folder}/{name}")], &ReadOptions::default());
     assert_eq!(read("timss07.csv").unwrap().count(), 344 * 25 + 354 * 11);
     assert_refused(
-        read("sat12_raw.csv").map_err(|error| error.to_string()),
+        read("sat12_raw.csv").map_err(|error| explain(&error).unwrap()),
         &["row 3, column Item.4", "--blank"],
     );
 }

@@ -1,14 +1,14 @@
 //! Which columns are items, and how their cells become scores.
 
-use thetabox::tables::{Coding, ItemSheet, ReadOptions, Reading, Responses};
+use thetabox::tables::{Coding, ItemSheet, ReadOptions, Reading};
 
 use super::{assert_refused, grid, item_names, read, read_with, wide};
 
-fn partial_credit() -> ReadOptions {
+fn partial_credit() -> ReadOptions<'static> {
     ReadOptions { partial_credit: true, ..ReadOptions::default() }
 }
 
-fn keyed() -> ReadOptions {
+fn keyed() -> ReadOptions<'static> {
     let items = ItemSheet::parse("items.csv", b"item,key\nq1,B\nq2,a\nq3,3\n").unwrap();
     ReadOptions { items: Some(items), ..ReadOptions::default() }
 }
@@ -147,6 +147,6 @@ fn anchored_items_keep_their_coding_beside_new_ones() {
     let known = read_with(wide(&["10", "21", "31"]), &partial_credit()).unwrap();
     let scratch = crate::support::Scratch::new();
     let paths = [scratch.write("new.csv", "id,q9,Q1\na,4,3\nb,2,2\nc,3,3\n").path("new.csv")];
-    let responses = Responses::read_anchored(&paths, known.items(), &partial_credit()).unwrap();
+    let responses = super::read_known(&paths, known.items(), false, &partial_credit());
     assert_eq!((item_names(&responses), grid(&responses).join(" ")), (vec!["q9", "q1"], "22 01 12".into()));
 }

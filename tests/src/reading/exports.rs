@@ -8,7 +8,7 @@ fn ids(responses: &Responses) -> String {
     responses.ids().iter().collect::<Vec<_>>().join(" ")
 }
 
-fn with_questions(questions: &str) -> ReadOptions {
+fn with_questions(questions: &str) -> ReadOptions<'static> {
     let items = ItemSheet::parse("items.csv", questions.as_bytes()).unwrap();
     ReadOptions { items: Some(items), ..ReadOptions::default() }
 }
@@ -45,7 +45,7 @@ fn a_model_of_part_marks_reads_next_term_s_other_marks() {
     let known = read_with(MOODLE, &blank(Blank::Wrong)).unwrap();
     let scratch = crate::support::Scratch::new();
     let paths = [scratch.write("new.csv", "id,Q. 3 /7.50\na,5.00\nb,7.50\nc,1.00\n").path("new.csv")];
-    let responses = Responses::read_coded(&paths, known.items(), &ReadOptions::default()).unwrap();
+    let responses = super::read_known(&paths, known.items(), true, &ReadOptions::default());
     assert_eq!(grid(&responses), ["..1", "..2", "..0"]);
     assert!(responses.summary().contains("2 marks for `Q. 3 /7.50` counted as the step at or below"));
 }

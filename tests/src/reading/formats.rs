@@ -80,6 +80,13 @@ fn encodings_and_gzip_change_nothing() {
     assert_clean(encoding_rs::SHIFT_JIS.encode(&CLEAN.replace("id", "受験番号")).0);
     let marks = CLEAN.replace(",1", ",○").replace(",0", ",×");
     assert_clean(encoding_rs::SHIFT_JIS.encode(&marks).0);
+    // Every byte of these is valid in Shift_JIS too.
+    for name in ["Müller", "Muñoz", "Søren"] {
+        assert_eq!(
+            read(encoding_rs::WINDOWS_1252.encode(&format!("id,q1\n{name},1\n")).0).unwrap().ids().get(0),
+            name
+        );
+    }
     let western = read(encoding_rs::WINDOWS_1252.encode("id,q1\nJosé,1\nMüller,0\n").0).unwrap();
     assert_eq!(western.ids().iter().collect::<Vec<_>>(), ["José", "Müller"]);
 }

@@ -14,19 +14,27 @@ mod overwriting;
 mod positions;
 mod scoring;
 
+use std::path::PathBuf;
 use thetabox::model::{Model, Parameters};
 use thetabox::synthetic;
-use thetabox::tables::{Blank, ReadOptions, Reading, Responses};
+use thetabox::tables::{Blank, Item, Known, ReadOptions, Reader, Reading, Responses};
+use thetabox::{Observer, Progress};
 use thetabox_core::ModelKind;
 
-use crate::support::Scratch;
+use crate::support::{CommandLine, Scratch};
 
 /// Reads files with these names and contents. An error comes back as its message.
 fn read_all(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Responses, String> {
     let scratch = Scratch::new();
     let paths: Vec<_> =
         files.iter().map(|(name, contents)| scratch.write(name, contents).path(name)).collect();
-    Responses::read(&paths, options).map_err(|error| error.to_string())
+    let options = ReadOptions { progress: Progress::Observed(&CommandLine), ..options.clone() };
+    Responses::read(&paths, &options).map_err(|error| CommandLine.word(&error))
+}
+
+/// Reads against known items, and only those if `is_closed`.
+fn read_known(paths: &[PathBuf], items: &[Item], is_closed: bool, options: &ReadOptions) -> Responses {
+    options.read(paths, Known { items, is_closed, reading: &Reading::default() }).unwrap()
 }
 
 fn read_with(contents: impl AsRef<[u8]>, options: &ReadOptions) -> Result<Responses, String> {
@@ -37,7 +45,7 @@ fn read(contents: impl AsRef<[u8]>) -> Result<Responses, String> {
     read_with(contents, &ReadOptions::default())
 }
 
-fn blank(meaning: Blank) -> ReadOptions {
+fn blank(meaning: Blank) -> ReadOptions<'static> {
     ReadOptions { reading: Reading { blank: Some(meaning), ..Reading::default() }, ..ReadOptions::default() }
 }
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Read;
 use std::process::{Command, Stdio};
+use thetabox::tables::write_responses;
 
 use proptest::prelude::*;
 use thetabox::tables::{Attribute, Item, ItemSheet, ReadOptions, Responses, ResponsesBuilder, Table};
@@ -96,7 +97,7 @@ fn a_full_disk_leaves_the_earlier_file_and_no_litter() {
 fn an_unfinished_table_leaves_the_earlier_file_and_no_litter() {
     let scratch = Scratch::new();
     let path = scratch.write("s.csv", "earlier").path("s.csv");
-    let mut table = thetabox::tables::TableWriter::create(Some(&path), &["n"]).unwrap();
+    let mut table = thetabox_files::tables::TableWriter::create(Some(&path), &["n"]).unwrap();
     (0..50_000_usize).for_each(|number| table.row([number.into()]).unwrap());
     // Ctrl-C runs no destructor either.
     std::mem::forget(table);
@@ -136,9 +137,9 @@ fn choices_and_skips_read_back_the_same() {
     options.reading.blank = Some(thetabox::tables::Blank::Wrong);
     let responses = read_with(wide(&["B_", "CA", ".D"]), &options).unwrap();
     let scratch = Scratch::new();
-    responses.write(Some(&scratch.path("r.csv"))).unwrap();
-    let again = Responses::read_coded(&[scratch.path("r.csv")], responses.items(), &ReadOptions::default());
-    assert_eq!(again.unwrap(), responses);
+    write_responses(&responses, Some(&scratch.path("r.csv"))).unwrap();
+    let again = super::read_known(&[scratch.path("r.csv")], responses.items(), true, &ReadOptions::default());
+    assert_eq!(again, responses);
 }
 
 proptest! {
@@ -158,7 +159,7 @@ proptest! {
         }
         let group = Attribute { name: "group".into(), levels: vec!["=A".into()], of_row: vec![0; rows.len()] };
         let (responses, scratch) = (builder.finish().with_attribute(group), Scratch::new());
-        responses.write(Some(&scratch.path(name))).unwrap();
+        write_responses(&responses, Some(&scratch.path(name))).unwrap();
         prop_assert_eq!(Responses::read(&[scratch.path(name)], &ReadOptions::default()).unwrap(), responses);
     }
 }

@@ -9,7 +9,7 @@ static CRC: Crc<u64> = Crc::<u64>::new(&CRC_64_XZ);
 /// Sorting the rows leaves it as it is, and so does a spreadsheet's handling of spaces and line ends.
 #[derive(Default)]
 pub(crate) struct CellDigest {
-    /// Of each row's cells, by row.
+    /// For each row, the sum of its cells' hashes.
     sums: Vec<u64>,
 }
 

@@ -91,7 +91,7 @@ pub(super) fn find_header(
     let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
     let mut fills: Vec<usize> = rows.iter().map(filled).collect();
     fills.sort_unstable();
-    // Not the fullest row, which may be one with a stray separator.
+    // The upper quartile stands for a full row, since the fullest may have a stray separator.
     let Some(&full) = fills.get(fills.len() * 3 / 4) else { return Ok(None) };
     // Past the first column, `No` is more often an answer than a number's heading.
     let is_usual = |row: &Vec<String>| {

@@ -185,6 +185,7 @@ fn detect(piece: &[u8], is_last: bool) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(evidence, is_last && evidence.len() == piece.len());
     let guess = detector.guess(None, Utf8Detection::Allow);
-    // A mark sheet of ○ and × in Shift_JIS looks like DOS Cyrillic, which no spreadsheet writes.
+    // A mark sheet of ○ and × in Shift_JIS looks like DOS Cyrillic, which no spreadsheet writes. The detector's own
+    // hint for Japan would mend that, but would then take names such as Müller in Windows-1252 for Shift_JIS.
     if guess == IBM866 { SHIFT_JIS } else { guess }
 }

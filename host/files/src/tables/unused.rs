@@ -37,7 +37,7 @@ impl<'t> UnusedColumns<'t> {
         headings.filter(|&(column, _)| !self.is_taken[column].get())
     }
 
-    /// Those of them that hold something.
+    /// The unused columns that have a filled cell.
     pub fn filled(&self) -> impl Iterator<Item = (usize, &'t str)> {
         self.iter().filter(|&(column, _)| self.table.rows().any(|row| !row.text(column).is_empty()))
     }

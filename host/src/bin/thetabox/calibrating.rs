@@ -2,12 +2,23 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use thetabox::tables::{ItemSheet, ReadOptions};
+use clap::builder::TypedValueParser;
 use thetabox::train::{Assumption, Grouping, Options};
 use thetabox_core::ModelKind;
+use thetabox_terminal::choice;
 
-use crate::reading::ReadArgs;
+const ASSUMPTIONS: [(Assumption, &str, &str); 2] = [
+    (
+        Assumption::EquivalentForms,
+        "equivalent-forms",
+        "The forms are equally hard, so higher scores mean abler examinees",
+    ),
+    (
+        Assumption::EquivalentGroups,
+        "equivalent-groups",
+        "The groups are equally able, so higher scores mean an easier form",
+    ),
+];
 
 #[derive(clap::Args)]
 pub struct CalibrationArgs {
@@ -18,7 +29,7 @@ pub struct CalibrationArgs {
     #[arg(long, value_name = "COLUMN")]
     group: Option<String>,
     /// What is known of forms that share no item and no examinee
-    #[arg(long, value_name = "ASSUMPTION")]
+    #[arg(long, value_name = "ASSUMPTION", value_parser = choice(ASSUMPTIONS))]
     assume: Option<Assumption>,
 }
 
@@ -28,20 +39,9 @@ impl CalibrationArgs {
         let grouping = self.group.clone().map_or(Grouping::Auto, Grouping::Column);
         Options { grouping, assume: self.assume, ..Options::default() }
     }
-
-    /// The options of `reading`, with these keys and this column of groups.
-    pub fn read_options(&self, reading: &ReadArgs, partial_credit: bool) -> thetabox::Result<ReadOptions> {
-        Ok(ReadOptions {
-            items: self.items.as_deref().map(ItemSheet::read).transpose()?,
-            attributes: self.group.iter().cloned().collect(),
-            partial_credit,
-            ..reading.options()
-        })
-    }
 }
 
 /// Parses the name of a model.
 pub fn kinds() -> impl TypedValueParser<Value = ModelKind> {
-    PossibleValuesParser::new(ModelKind::ALL.map(ModelKind::name))
-        .try_map(|name| ModelKind::ALL.into_iter().find(|kind| kind.name() == name).ok_or("no such model"))
+    choice(ModelKind::ALL.map(|kind| (kind, kind.name(), "")))
 }

@@ -1,17 +1,21 @@
 //! `thetabox collect`: result codes become scores.
 
-use std::io::{self, IsTerminal, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use thetabox::collect::{Collection, Counting, Flag, OpenBank, Options, Roster, Source, collect, is_bank};
-use thetabox::shared::say;
-use thetabox::tables::ItemSheet;
-use thetabox::{Output, Progress, read_file, write_file};
-use thetabox_core::Bank;
+use anyhow::{Result, ensure};
+use serde_json::json;
+use thetabox::collect::Counting;
+use thetabox::jobs::collect as job;
+use thetabox_terminal::{choice, print_json, say};
 
+use crate::console::{SHOWN, or_printed};
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::{check_outputs, print_json};
+
+const COUNTINGS: [(Counting, &str, &str); 3] = [
+    (Counting::First, "first", "The earliest, so that sitting again gains nothing"),
+    (Counting::Last, "last", "The latest"),
+    (Counting::Best, "best", "The one with the highest score"),
+];
 
 /// Verify the kiosks' results, score them again, and merge them into one table
 ///
@@ -57,7 +61,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Which sitting counts when an examinee finished several
-    #[arg(long, value_name = "WHICH", default_value = "first")]
+    #[arg(long, value_name = "WHICH", default_value = "first", value_parser = choice(COUNTINGS))]
     count: Counting,
     /// Score every sitting as if these items had not been asked
     #[arg(long, value_name = "ITEM", value_delimiter = ',')]
@@ -69,111 +73,54 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    let outputs = [
-        (args.output.as_deref(), Output::Sittings),
-        (args.written.as_deref(), Output::Written),
-        (args.slips.as_deref(), Output::Slips),
-        (args.responses.as_deref(), Output::Responses),
-        (args.choices.as_deref(), Output::Responses),
-    ];
-    let inputs = args.results.iter().chain([&args.bank]).chain(&args.roster).chain(&args.items);
-    let earlier = check_outputs(&outputs, inputs.chain(&args.marks))?;
-    let (more_banks, results): (Vec<_>, Vec<_>) = args.results.iter().partition(|path| is_bank(path));
-    if let Some(bank) = more_banks.first().filter(|_| args.bank.exists() && !is_bank(&args.bank)) {
-        let (bank, first) = (bank.display(), args.bank.display());
-        bail!("{first} is not a bank; the bank comes first, as in `thetabox collect {bank} {first}`");
-    }
-    let paths: Vec<&PathBuf> = [&args.bank].into_iter().chain(more_banks).collect();
-    let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
-    let roster = args.roster.as_deref().map(Roster::read_names).transpose()?;
-    let items = args.items.as_deref().map(ItemSheet::read).transpose()?;
-    let options = Options {
-        roster,
-        counting: args.count,
-        dropped: args.drop.clone(),
+pub fn run(args: Args) -> Result<()> {
+    let Args {
+        bank,
+        results,
+        output,
+        responses,
+        choices,
+        written,
+        marks,
         items,
-        marks: args.marks.clone(),
+        slips,
+        roster,
+        count,
+        drop,
+        mut unlocking,
+        json,
+    } = args;
+    let scores = or_printed(output, json);
+    let request = job::Request {
+        bank,
+        results,
+        roster,
+        items,
+        marks,
+        counting: count,
+        dropped: drop,
+        scores,
+        slips,
+        written,
+        responses,
+        choices,
     };
-    let mut banks = Vec::new();
-    for (path, bytes) in paths.into_iter().zip(&files) {
-        let (whole_name, name) = (|| path.display().to_string(), path.file_name().unwrap_or_default());
-        let bank = Bank::open(bytes).with_context(whole_name)?;
-        let key = args.unlocking.key(&bank, path)?;
-        banks.push(OpenBank::new(name.to_string_lossy(), bank, key).with_context(whole_name)?);
-    }
-    let sources = results.into_iter().map(|path| source(path)).collect::<Result<Vec<_>>>()?;
-    let collection = collect(&banks, &sources, &options, Progress::Shown)?;
-
-    collection.refused.iter().for_each(|refusal| say!("refused: {refusal}"));
-    collection.notes.iter().for_each(|note| say!("note: {note}"));
-    let to_mark = if args.marks.is_empty() {
-        collection.written_answers()
-    } else {
-        collection.flagged(Flag::Unmarked).len()
-    };
-    if args.written.is_none() && to_mark > 0 {
-        say!("note: to get the answers that are still to mark as a table, add --written to-mark.xlsx");
-    }
-    // An empty table must not replace the one from an earlier, better run.
-    let (sittings, refused) = (collection.sittings.len(), collection.refused.len());
-    if sittings > 0 {
-        collection.check_replaces(&earlier)?;
-        write(&args, &collection)?;
-    }
-    if args.json {
-        print_json(&summary(&collection))?;
+    let report = job::run(&request, &mut unlocking, SHOWN)?;
+    let (sittings, refused) = (report.sittings.len(), report.refused.len());
+    if json {
+        let flagged = report.flagged.into_iter().map(|(flag, ids)| (flag.name().to_owned(), ids.into()));
+        print_json(&json!({
+            "sittings": sittings,
+            "counted": report.sittings.iter().filter(|sitting| sitting.counts).count(),
+            "repeats": report.repeats,
+            "written_answers": report.written_answers,
+            "refused": report.refused,
+            "absent": report.absent,
+            "flagged": serde_json::Map::from_iter(flagged),
+        }))?;
     }
     ensure!(sittings > 0, "no result could be collected, so nothing was written");
-    say!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", collection.repeats);
+    say!("Collected {sittings} sitting(s); {} repeated code(s) counted once.", report.repeats);
     ensure!(refused == 0, "{refused} result(s) refused, as listed above; the others went through");
     Ok(())
-}
-
-fn source(path: &Path) -> Result<Source> {
-    if path != "-" {
-        return Ok(Source::Path(path.into()));
-    }
-    if io::stdin().is_terminal() {
-        say!("Scan or paste the codes, one a line. Ctrl-D ends the list.");
-    }
-    let mut contents = Vec::new();
-    io::stdin().read_to_end(&mut contents).context("standard input")?;
-    Ok(Source::Text { name: "standard input".into(), contents })
-}
-
-/// Files come first: a reader that closes the pipe early must not cost them.
-fn write(args: &Args, collection: &Collection<'_>) -> Result<()> {
-    if args.responses.is_some() || args.choices.is_some() {
-        collection.check_item_names()?;
-    }
-    if let Some(path) = &args.responses {
-        collection.responses()?.write(Some(path))?;
-    }
-    if let Some(path) = &args.choices {
-        collection.choices()?.write(Some(path))?;
-    }
-    if let Some(path) = &args.written {
-        collection.write_written(Some(path))?;
-    }
-    if let Some(path) = &args.slips {
-        write_file(path, collection.slips()?.as_bytes())?;
-    }
-    if args.output.is_some() || !args.json {
-        collection.write_scores(args.output.as_deref())?;
-    }
-    Ok(())
-}
-
-fn summary(collection: &Collection<'_>) -> serde_json::Value {
-    let flagged = Flag::ALL.map(|flag| (flag.name().to_owned(), collection.flagged(flag).into()));
-    serde_json::json!({
-        "sittings": collection.sittings.len(),
-        "counted": collection.sittings.iter().filter(|sitting| sitting.counts).count(),
-        "repeats": collection.repeats,
-        "written_answers": collection.written_answers(),
-        "refused": collection.refused,
-        "absent": collection.absent,
-        "flagged": serde_json::Map::from_iter(flagged),
-    })
 }

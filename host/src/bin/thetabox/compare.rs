@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::Result;
 use clap::value_parser;
-use thetabox::compare::{Candidate, Plan, compare};
-use thetabox::shared::command::{check_output, print_json};
-use thetabox::shared::say;
-use thetabox::tables::Responses;
+use thetabox::compare::Plan;
+use thetabox::jobs::compare as job;
 use thetabox::train::Options;
-use thetabox::{Output, Progress};
 use thetabox_core::ModelKind;
+use thetabox_terminal::{print_json, say};
 
 use crate::calibrating::{CalibrationArgs, kinds};
+use crate::console::{SHOWN, or_printed};
 use crate::drm_options::DrmArgs;
 use crate::reading::ReadArgs;
 
@@ -60,44 +59,16 @@ pub struct Args {
     drm: DrmArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(output) = &args.output {
-        check_output(
-            output,
-            Output::Comparison,
-            args.responses.iter().chain(&args.calibration.items).chain(&args.reading.map),
-        )?;
-    }
-    let training = Options { drm: args.drm.settings()?, seed: args.seed, ..args.calibration.training() };
-    let reading = args.calibration.read_options(&args.reading, args.models.contains(&ModelKind::Gpcm))?;
-    let responses = Responses::read(&args.responses, &reading)?;
-    say!("{}", responses.summary());
-
-    let plan = Plan { folds: args.folds, halvings: args.halvings, sample: args.sample, seed: args.seed };
-    let comparison = compare(&responses, &args.candidates(&responses, &training)?, &plan, Progress::Shown)?;
-    if args.output.is_some() || !args.json {
-        comparison.write_table(args.output.as_deref())?;
-    }
-    for line in comparison.notes.iter().chain([&comparison.recommendation]) {
-        say!("{line}");
-    }
+pub fn run(args: Args) -> Result<()> {
+    let request = job::Request {
+        training: Options { drm: args.drm.settings(), seed: args.seed, ..args.calibration.training() },
+        responses: args.reading.of(args.responses, args.calibration.items),
+        models: args.models,
+        raw_drm: args.raw_drm,
+        plan: Plan { folds: args.folds, halvings: args.halvings, sample: args.sample, seed: args.seed },
+        output: or_printed(args.output, args.json),
+    };
+    let comparison = job::run(&request, SHOWN)?.comparison;
+    comparison.notes.iter().chain([&comparison.recommendation]).for_each(|line| say!("{line}"));
     if args.json { print_json(&comparison) } else { Ok(()) }
-}
-
-impl Args {
-    fn candidates(&self, responses: &Responses, training: &Options) -> anyhow::Result<Vec<Candidate>> {
-        let named = ModelKind::ALL.into_iter().filter(|kind| self.models.contains(kind));
-        let mut candidates: Vec<_> = named.map(|kind| Candidate::new(kind, training)).collect();
-        if candidates.is_empty() {
-            candidates = Candidate::suiting(responses, training);
-        }
-        match candidates.iter_mut().find(|candidate| candidate.training.kind == ModelKind::Drm) {
-            Some(drm) => drm.raw_outputs = self.raw_drm,
-            None => ensure!(
-                !self.drm.any_set() && !self.raw_drm,
-                "the Deep Response Model's options need drm in --models"
-            ),
-        }
-        Ok(candidates)
-    }
 }

@@ -7,12 +7,15 @@ use anyhow::Result;
 use thetabox::compare::{Candidate, Measure, Plan, compare};
 use thetabox::model::Model;
 use thetabox::pack::{Exam, pack};
-use thetabox::shared::command::{as_argument, invocation};
 use thetabox::simulate::{Examinees, simulate};
-use thetabox::tables::{ItemSheet, ReadOptions, Responses, printable};
+use thetabox::tables::{ItemSheet, ReadOptions, Responses};
 use thetabox::train::{Options, train};
-use thetabox::{Progress, example, write_file};
+use thetabox::{example, write_file};
 use thetabox_core::{Bank, ModelKind};
+use thetabox_files::text::printable;
+use thetabox_terminal::{as_argument, invocation};
+
+use crate::console::SHOWN;
 
 const KINDS: [ModelKind; 2] = [ModelKind::TwoPl, ModelKind::Drm];
 const SIMULATED_EXAMS: usize = 5000;
@@ -40,7 +43,7 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
     writeln!(out, "\n2. Train")?;
     let mut models = Vec::new();
     for kind in KINDS {
-        let model = train(&responses, &Options { kind, ..Options::default() }, Progress::Shown)?;
+        let model = train(&responses, &Options { kind, ..Options::default() }, SHOWN)?;
         model.save(&folder.join(format!("demo-{kind}.model")))?;
         writeln!(out, "   {kind}: {}", headline(&model))?;
         models.push(model);
@@ -48,8 +51,7 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
 
     writeln!(out, "\n3. Compare them on answers that they were not trained on")?;
     let candidates = KINDS.map(|kind| Candidate::new(kind, &Options::default()));
-    let comparison =
-        compare(&responses, &candidates, &Plan { halvings: 0, ..Plan::default() }, Progress::Shown)?;
+    let comparison = compare(&responses, &candidates, &Plan { halvings: 0, ..Plan::default() }, SHOWN)?;
     for outcome in &comparison.models {
         let mean = |measure| outcome.mean(measure).unwrap_or(f64::NAN);
         let [loss, auc, f] = [Measure::LogLoss, Measure::Auc, Measure::F].map(mean);
@@ -59,10 +61,9 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
 
     writeln!(out, "\n4. Pack an exam under each, and simulate {SIMULATED_EXAMS} sittings of it")?;
     for model in &models {
-        let packed = pack(Some(model), Some(&sheet), &exam, Progress::Shown)?;
+        let packed = pack(Some(model), Some(&sheet), &exam, SHOWN)?;
         write_file(&folder.join(format!("demo-{}.bank", model.kind)), &example::sealed(&packed.bytes)?)?;
-        let summary =
-            simulate(&Bank::open(&packed.bytes)?, Examinees::Simulated(SIMULATED_EXAMS), 1, Progress::Shown)?;
+        let summary = simulate(&Bank::open(&packed.bytes)?, Examinees::Simulated(SIMULATED_EXAMS), 1, SHOWN)?;
         let (kind, size, all) = (model.kind, packed.bytes.len().div_ceil(1024), summary.overall);
         writeln!(
             out,
@@ -93,7 +94,7 @@ fn next_steps(folder: &Path) -> String {
         "The banks are sealed. Their passphrase is: {passphrase}
 
 Try next:
-   export THETABOX_PASSPHRASE='{passphrase}'
+   {set}THETABOX_PASSPHRASE='{passphrase}'
    # Sit the exam, then collect the result
    {program} take {bank} --id me
    {program} collect {bank} {journals}
@@ -107,6 +108,7 @@ Try next:
    # From a checkout: sit it on an emulated micro:bit
    firmware-example/run microbit {bank}
 ",
+        set = if cfg!(windows) { "$env:" } else { "export " },
         passphrase = example::PASSPHRASE,
         journals = file("demo-2pl.bank.journals"),
         page = file("exam.html"),

@@ -2,7 +2,7 @@
 
 use thetabox::train::drm::Settings;
 
-#[derive(clap::Args, Default, PartialEq)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Deep Response Model (the defaults are the paper's Table 1)")]
 pub struct DrmArgs {
     /// Units in the examinee network's first layer [default: 50]
@@ -59,13 +59,8 @@ pub struct DrmArgs {
 }
 
 impl DrmArgs {
-    /// Whether the user gave any of these options.
-    pub fn any_set(&self) -> bool {
-        *self != Self::default()
-    }
-
-    /// Table 1 with the user's changes, checked.
-    pub fn settings(&self) -> thetabox::Result<Settings> {
+    /// Table 1 with the user's changes.
+    pub fn settings(&self) -> Settings {
         fn set<T: Copy>(setting: &mut T, option: Option<T>) {
             *setting = option.unwrap_or(*setting);
         }
@@ -87,6 +82,6 @@ impl DrmArgs {
         set(&mut table.examinee_costs.high_rate, self.strong_examinee);
         set(&mut table.item_costs.low_rate, self.hard_item);
         set(&mut table.item_costs.high_rate, self.easy_item);
-        table.check().map(|()| table)
+        table
     }
 }

@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
-use thetabox::Output;
-use thetabox::exchange::{Dialect, ImportOptions, import};
-use thetabox::shared::command::{check_output, print_json};
-use thetabox::shared::say;
-use thetabox::tables::{ItemSheet, Table};
+use anyhow::Result;
+use serde_json::json;
+use thetabox::exchange::{Dialect, ImportOptions};
+use thetabox::jobs::import as job;
+use thetabox_terminal::{choice, print_json, say};
+
+use crate::console::SHOWN;
+use crate::items::DIALECTS;
 
 /// Make a model from a table of item parameters
 ///
@@ -23,7 +26,7 @@ pub struct Args {
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
     /// Whose column layout the table has
-    #[arg(long, value_enum, default_value_t, value_name = "TOOL")]
+    #[arg(long, default_value = "thetabox", value_parser = choice(DIALECTS), value_name = "TOOL")]
     from: Dialect,
     /// The constant in exp(−D·a(θ − b)), if the parameters were made with one: usually 1.7 or 1.702 [default: the
     /// table's scaling, or 1]
@@ -52,20 +55,31 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    check_output(&args.output, Output::Model, args.items.iter().chain([&args.table]))?;
+pub fn run(args: Args) -> Result<()> {
+    let Args {
+        table,
+        output,
+        from,
+        scaling,
+        ability_mean,
+        ability_sd,
+        gpcm,
+        lowest_score,
+        items,
+        ignore,
+        json,
+    } = args;
     let options = ImportOptions {
-        from: args.from,
-        scaling: args.scaling,
-        ability_mean: args.ability_mean,
-        ability_sd: args.ability_sd,
-        gpcm: args.gpcm,
-        lowest_score: args.lowest_score,
-        items: args.items.as_deref().map(ItemSheet::read).transpose()?,
-        ignore: args.ignore,
+        from,
+        scaling,
+        ability_mean,
+        ability_sd,
+        gpcm,
+        lowest_score,
+        ignore,
+        ..ImportOptions::default()
     };
-    let model = import(&Table::read(&args.table)?, &options)?;
-    model.save(&args.output)?;
+    let model = job::run(&job::Request { table, items, options, output }, SHOWN)?.model;
 
     let (items, population) = (model.items.len(), &model.population);
     let kept_out = model.items.iter().filter(|item| item.usable_curve().is_none()).count();
@@ -76,8 +90,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         population.sd
     );
     model.notes.iter().for_each(|note| say!("note: {note}"));
-    if args.json {
-        print_json(&serde_json::json!({
+    if json {
+        print_json(&json!({
             "model": model.kind.name(),
             "items": items,
             "kept_out": kept_out,

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use thetabox::inspect::{Facts, describe_each, outline};
-use thetabox::read_file;
-use thetabox_core::{Bank, FileKind};
+use anyhow::{Result, ensure};
+use thetabox::inspect::{Facts, outline};
+use thetabox::jobs::inspect as job;
+use thetabox_terminal::print_json;
 
+use crate::console::SHOWN;
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::print_json;
 
 /// Show what a model, bank, result, journal, provisioning line or recovery key holds
 ///
@@ -33,19 +33,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let contents = read_file(&args.file)?;
-    let stands_alone = matches!(FileKind::of(&contents), Some(FileKind::Model | FileKind::Bank));
-    ensure!(args.bank.is_none() || !stands_alone, "--bank goes only with a result or a journal");
-    let bytes = args.bank.as_deref().map(read_file).transpose()?;
-    let open = |(bytes, path): (_, &PathBuf)| Bank::open(bytes).with_context(|| path.display().to_string());
-    let bank = bytes.as_deref().zip(args.bank.as_ref()).map(open).transpose()?;
-    let key = bank
-        .as_ref()
-        .zip(args.bank.as_ref())
-        .map(|(bank, path)| args.unlocking.key(bank, path))
-        .transpose()?;
-    let each = describe_each(&contents, bank.as_ref().zip(key.as_ref()))
-        .with_context(|| args.file.display().to_string())?;
+    let each = job::run(&job::Request { file: args.file, bank: args.bank }, &mut args.unlocking, SHOWN)?.each;
     let faults = each.iter().filter(|facts| facts.0.contains_key("fault")).count();
     if args.json {
         print_json(&Facts::joined(each))?;

@@ -1,15 +1,20 @@
 //! `thetabox items`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::Result;
 use serde_json::json;
-use thetabox::Output;
 use thetabox::exchange::{Dialect, ParameterTable};
-use thetabox::model::Model;
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::say;
-use thetabox::tables::{Cell, TableWriter};
+use thetabox::jobs::items as job;
+use thetabox_terminal::{choice, print_json};
+
+use crate::console::{SHOWN, or_printed};
+
+pub const DIALECTS: [(Dialect, &str, &str); 3] = [
+    (Dialect::Thetabox, "thetabox", "item,a,b,c, with b1,b2,… for partial credit"),
+    (Dialect::Mirt, "mirt", "R's mirt: a1,d,g,u, where d is an intercept"),
+    (Dialect::Catr, "catr", "R's catR: a,b,c,d, where d is an upper asymptote"),
+];
 
 /// List a model's items: parameters, standard errors and flags
 ///
@@ -23,7 +28,7 @@ pub struct Args {
     /// A model from `train`, `import` or `link`
     model: PathBuf,
     /// Whose column layout to write
-    #[arg(long, value_enum, default_value_t, value_name = "TOOL")]
+    #[arg(long, default_value = "thetabox", value_parser = choice(DIALECTS), value_name = "TOOL")]
     to: Dialect,
     /// List the abilities that a DRM learned for its training examinees instead, as id,theta
     #[arg(long, conflicts_with = "to")]
@@ -36,43 +41,19 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let output = args.output.as_deref();
-    let kind = if args.abilities { Output::Abilities } else { Output::Parameters };
-    let earlier = check_outputs(&[(output, kind)], [&args.model])?;
-    let model = Model::load(&args.model)?;
-    if args.abilities {
-        earlier.check_examinees(model.drm.iter().flat_map(|drm| &drm.abilities).map(|it| &*it.id))?;
-        return abilities(&model, output, args.json);
-    }
-    let table = ParameterTable::new(&model, args.to)?;
-    table.notes().iter().for_each(|note| say!("note: {note}"));
-    if output.is_some() || !args.json {
-        table.write(output)?;
-    }
-    if args.json {
-        print_json(&json!({
+pub fn run(Args { model, to, abilities, output, json }: Args) -> Result<()> {
+    let model =
+        job::run(&job::Request { model, to, abilities, output: or_printed(output, json) }, SHOWN)?.model;
+    match &model.drm {
+        _ if !json => Ok(()),
+        Some(drm) if abilities => print_json(&json!({ "abilities": drm.abilities })),
+        _ => print_json(&json!({
             "model": model.kind.name(),
             "provisional": model.is_provisional(),
             "ability_mean": model.population.mean,
             "ability_sd": model.population.sd,
             "notes": model.notes,
-            "items": table.to_json(),
-        }))?;
+            "items": ParameterTable::new(&model, to)?.to_json(),
+        })),
     }
-    Ok(())
-}
-
-fn abilities(model: &Model, output: Option<&Path>, json: bool) -> anyhow::Result<()> {
-    let drm = model.drm.as_ref().with_context(|| {
-        format!("only a DRM keeps abilities, and this model is {}; use `thetabox score`", model.kind)
-    })?;
-    if output.is_some() || !json {
-        let mut table = TableWriter::create(output, &Output::ABILITY_COLUMNS)?;
-        for ability in &drm.abilities {
-            table.row([Cell::Text(&ability.id), ability.theta.into()])?;
-        }
-        table.finish()?;
-    }
-    if json { print_json(&json!({ "abilities": drm.abilities })) } else { Ok(()) }
 }

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use thetabox::kiosk::{Page, Roster};
-use thetabox::shared::say;
-use thetabox::{Output, read_file, write_file};
+use anyhow::Result;
+use thetabox::jobs::kiosk as job;
+use thetabox_terminal::say;
 
+use crate::console::SHOWN;
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::check_outputs;
 
 /// Write the exam as a page for tablets
 ///
@@ -41,26 +40,15 @@ pub struct Args {
     unlocking: Unlocking,
 }
 
-pub fn run(mut args: Args) -> Result<()> {
-    let inputs = args.roster.iter().chain([&args.bank]);
-    check_outputs(&[((!args.web_app).then_some(&args.output), Output::Page)], inputs)?;
-    let bytes = read_file(&args.bank)?;
-    let mut page = Page::new(&bytes).with_context(|| args.bank.display().to_string())?;
-    page.set_show_score(args.show_score);
-    if let Some(path) = &args.roster {
-        let roster = Roster::read(path)?;
-        page.set_roster(&roster, &args.unlocking.key(page.bank(), &args.bank)?);
-    }
-
-    let output = args.output.display();
-    if args.web_app {
-        page.write_web_app(&args.output)?;
-        say!("Wrote {output}. Serve it over HTTPS; on each tablet, install it and run its device check.");
-    } else {
-        write_file(&args.output, page.to_html()?.as_bytes())?;
-        say!("Wrote {output}. Copy it to each tablet, open it in the browser and run its device check.");
-    }
-    if !page.bank().is_sealed() {
+pub fn run(Args { bank, output, roster, show_score, web_app, mut unlocking }: Args) -> Result<()> {
+    let request = job::Request { bank, roster, show_score, web_app, output };
+    let report = job::run(&request, &mut unlocking, SHOWN)?;
+    let next = match web_app {
+        true => "Serve it over HTTPS; on each tablet, install it and run its device check.",
+        false => "Copy it to each tablet, open it in the browser and run its device check.",
+    };
+    say!("Wrote {}. {next}", request.output.display());
+    if !report.is_sealed {
         say!("The bank is unsealed: anyone can read the page's keys and open the proctor's screen.");
     }
     Ok(())

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use thetabox::Output;
-use thetabox::exchange::{self, LinkMethod};
-use thetabox::model::Model;
-use thetabox::shared::command::{check_output, print_json};
-use thetabox::shared::say;
+use anyhow::Result;
+use thetabox::exchange::LinkMethod;
+use thetabox::jobs::link as job;
+use thetabox_terminal::{choice, print_json, say};
+
+const METHODS: [(LinkMethod, &str, &str); 3] = [
+    (LinkMethod::MeanSigma, "mean-sigma", "Match the mean and SD of the common items' difficulties"),
+    (LinkMethod::Haebara, "haebara", "Match each common item's curves"),
+    (LinkMethod::StockingLord, "stocking-lord", "Match the expected total score on the common items"),
+];
 
 /// Put a finished model on an older model's scale, through their common items
 ///
@@ -25,7 +29,7 @@ pub struct Args {
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
     /// How to choose the slope and intercept
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "stocking-lord", value_parser = choice(METHODS))]
     method: LinkMethod,
     /// Common items that must not hold the link, such as one that has changed or leaked
     #[arg(long, value_name = "ITEMS", value_delimiter = ',')]
@@ -35,16 +39,8 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    check_output(&args.output, Output::Model, [&args.new, &args.old])?;
-    let (new, mut old) = (Model::load(&args.new)?, Model::load(&args.old)?);
-    for name in &args.ignore {
-        let known = old.items.iter_mut().find(|known| known.item.name == name.trim());
-        let missing = || format!("{} has no item `{name}` to --ignore", args.old.display());
-        known.with_context(missing)?.parameters = None;
-    }
-    let (model, link) = exchange::link(&new, &old, args.method)?;
-    model.save(&args.output)?;
+pub fn run(Args { new, old, output, method, ignore, json }: Args) -> Result<()> {
+    let link = job::run(&job::Request { new, old, method, ignore, output })?.link;
     say!(
         "Linked through {} common items by {}: slope {:.4}, intercept {:.4} (old θ = slope × new θ + intercept).",
         link.common_items,
@@ -58,5 +54,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             link.disagreeing_items.join(", ")
         );
     }
-    if args.json { print_json(&link) } else { Ok(()) }
+    if json { print_json(&link) } else { Ok(()) }
 }

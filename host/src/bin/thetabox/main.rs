@@ -3,6 +3,7 @@
 mod calibrating;
 mod collect;
 mod compare;
+mod console;
 mod demo;
 mod drm_options;
 mod import;
@@ -14,6 +15,7 @@ mod pack;
 mod provision;
 mod questions;
 mod reading;
+
 mod report;
 mod score;
 mod simulate;
@@ -24,7 +26,7 @@ mod unlocking;
 use std::process::ExitCode;
 
 use clap::Parser;
-use thetabox::shared::command::{Completions, exit_code, show_notes};
+use thetabox_terminal::Completions;
 
 /// Adaptive exams for places with no network.
 ///
@@ -74,6 +76,5 @@ fn run() -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    show_notes();
-    exit_code(run())
+    console::CONSOLE.exit_code(run(), console::as_file_error)
 }

@@ -3,14 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use thetabox::read_file;
-use thetabox::seal::provision;
-use thetabox::take::{HostKiosk, MemoryStore};
-use thetabox_core::Bank;
+use anyhow::Result;
+use serde_json::json;
+use thetabox::jobs::provision as job;
+use thetabox_terminal::print_json;
 
 use crate::unlocking::Unlocking;
-use thetabox::shared::command::print_json;
 
 /// Make the provisioning line and the unlock code for each board
 ///
@@ -35,26 +33,13 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Board {
-    unlock_code: String,
-    line: String,
-}
-
 pub fn run(mut args: Args) -> Result<()> {
-    let (bytes, name) = (read_file(&args.bank)?, || args.bank.display().to_string());
-    let bank = Bank::open(&bytes).with_context(name)?;
-    HostKiosk::<MemoryStore>::check(&bank, usize::MAX).and(bank.check_text_only()).with_context(name)?;
-    let key = args.unlocking.key(&bank, &args.bank)?;
-    let board = |_| {
-        let (provision, code) = provision(&bank, &key)?;
-        Ok(Board { unlock_code: code.to_string(), line: provision.code().to_string() })
-    };
-    let boards: Vec<Board> = (0..args.boards).map(board).collect::<Result<_>>()?;
+    let boards =
+        job::run(&job::Request { bank: args.bank, boards: args.boards }, &mut args.unlocking)?.boards;
     if args.json {
-        return print_json(&serde_json::json!({ "boards": boards }));
+        return print_json(&json!({ "boards": boards }));
     }
-    for (Board { unlock_code, line }, number) in boards.iter().zip(1..) {
+    for (job::Board { unlock_code, line }, number) in boards.iter().zip(1..) {
         let gap = if number > 1 { "\n" } else { "" };
         writeln!(
             std::io::stdout(),

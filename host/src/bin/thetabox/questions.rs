@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use thetabox::Output;
-use thetabox::tables::ItemSheet;
+use anyhow::Result;
+use thetabox::jobs::questions as job;
 
-use thetabox::shared::command::check_output;
+use crate::console::{SHOWN, or_printed};
 
 /// Show a question file as thetabox reads it, with each item's name
 ///
@@ -24,8 +24,7 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let output = args.output.as_deref();
-    output.map(|output| check_output(output, Output::Questions, [&args.items])).transpose()?;
-    Ok(ItemSheet::read(&args.items)?.write(output)?)
+pub fn run(Args { items, output }: Args) -> Result<()> {
+    job::run(&job::Request { items, output: or_printed(output, false) }, SHOWN)?;
+    Ok(())
 }

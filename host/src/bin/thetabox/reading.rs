@@ -2,14 +2,37 @@
 
 use std::path::PathBuf;
 
-use thetabox::Progress;
+use thetabox::jobs::ResponseFiles;
 use thetabox::tables::{Attempt, Blank, Cells, ReadOptions, Reading};
+use thetabox_terminal::choice;
+
+const BLANKS: [(Blank, &str, &str); 3] = [
+    (
+        Blank::Wrong,
+        "wrong",
+        "The question was shown and skipped. Those that are not on the examinee's form stay not given",
+    ),
+    (Blank::NotGiven, "not-given", "The question was never shown"),
+    (
+        Blank::AllWrong,
+        "all-wrong",
+        "Everyone was shown every question, so even empty blocks that look like another form were skipped",
+    ),
+];
+const ATTEMPTS: [(Attempt, &str, &str); 2] = [
+    (Attempt::First, "first", "The earliest, so that trying again gains nothing"),
+    (Attempt::Last, "last", "The latest"),
+];
+const CELLS: [(Cells, &str, &str); 2] = [
+    (Cells::Text, "text", "The text of the option that was chosen"),
+    (Cells::Codes, "codes", "Its letter or position, or a mark"),
+];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading responses")]
 pub struct ReadArgs {
     /// What empty cells mean, and -, . and -1. Needed where they could be skipped questions; the model remembers it
-    #[arg(long, value_name = "MEANING")]
+    #[arg(long, value_name = "MEANING", value_parser = choice(BLANKS))]
     blank: Option<Blank>,
     /// Cell values that mean not given, besides NA
     #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
@@ -21,7 +44,7 @@ pub struct ReadArgs {
     #[arg(long, value_name = "COLUMN")]
     form: Option<String>,
     /// Which attempt counts where an id has several rows [default: first, in another tool's export]
-    #[arg(long, value_name = "WHICH")]
+    #[arg(long, value_name = "WHICH", value_parser = choice(ATTEMPTS))]
     count: Option<Attempt>,
     /// The column of examinees' ids, if its name is not a usual one
     #[arg(long, value_name = "COLUMN")]
@@ -36,14 +59,14 @@ pub struct ReadArgs {
     #[arg(long)]
     typed_answers: bool,
     /// What the cells of questions with options hold, where a cell such as 3 could be either
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", value_parser = choice(CELLS))]
     cells: Option<Cells>,
     /// The sheet of a workbook, by name or by number from 1
     #[arg(long)]
     sheet: Option<String>,
     /// A table form,position,item that says which item each form has at each position
     #[arg(long, value_name = "FILE")]
-    pub map: Option<PathBuf>,
+    map: Option<PathBuf>,
     /// The headings are the items' own names, although the model's --map had them as positions. With --map, this
     /// is said of the files that it does not list
     #[arg(long)]
@@ -57,24 +80,24 @@ pub struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn options(&self) -> ReadOptions {
-        let (missing, wrong) = (self.missing.clone(), self.wrong.clone());
-        ReadOptions {
-            reading: Reading { blank: self.blank, missing, wrong, ..Reading::default() },
-            form: self.form.clone(),
+    pub fn of(self, paths: Vec<PathBuf>, items: Option<PathBuf>) -> ResponseFiles {
+        let Self { blank, missing, wrong, .. } = self;
+        let options = ReadOptions {
+            reading: Reading { blank, missing, wrong, ..Reading::default() },
+            form: self.form,
             count: self.count,
             cells: self.cells,
-            id: self.id.clone(),
-            ignore: self.ignore.clone(),
-            sheet: self.sheet.clone(),
-            map: self.map.clone(),
-            keep: self.keep.clone(),
+            id: self.id,
+            ignore: self.ignore,
+            sheet: self.sheet,
+            map: self.map,
+            keep: self.keep,
             typed_answers: self.typed_answers,
             item_names: self.item_names,
             same_items: self.same_items,
             same_examinees: self.same_examinees,
-            progress: Progress::Shown,
             ..ReadOptions::default()
-        }
+        };
+        ResponseFiles { paths, items, options }
     }
 }

@@ -1,15 +1,13 @@
 //! `thetabox report`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use thetabox::diagnose::{Diagnosis, Options, diagnose};
-use thetabox::model::Model;
-use thetabox::report::CalibrationReport;
-use thetabox::shared::command::{check_outputs, print_json};
-use thetabox::shared::say;
-use thetabox::tables::{ItemSheet, ReadOptions};
-use thetabox::{Output, Progress, write_file};
+use anyhow::Result;
+use thetabox::diagnose::Diagnosis;
+use thetabox::jobs::report as job;
+use thetabox_terminal::{print_json, say};
 
+use crate::console::SHOWN;
 use crate::reading::ReadArgs;
 
 /// Check a model against responses, and write a report with plots
@@ -51,34 +49,11 @@ pub struct Args {
     reading: ReadArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let outputs = [
-        (args.output.as_deref(), Output::Page),
-        (args.item_table.as_deref(), Output::ItemFit),
-        (args.person_table.as_deref(), Output::PersonFit),
-        (args.dif_table.as_deref(), Output::Dif),
-    ];
-    let inputs = args.responses.iter().chain([&args.model]).chain(&args.items).chain(&args.reading.map);
-    let earlier = check_outputs(&outputs, inputs)?;
-    let model = Model::load(&args.model)?;
-    let sheet = args.items.as_deref().map(ItemSheet::read).transpose()?;
-    let reading =
-        ReadOptions { attributes: args.dif.clone(), items: sheet.clone(), ..args.reading.options() };
-    let responses = model.read_responses(&args.responses, &reading)?;
-    earlier.check_examinees(responses.ids().iter())?;
-    let diagnosis = diagnose(&model, &responses, &Options { dif: args.dif }, Progress::Shown)?;
-
-    if let Some(file) = &args.output {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let sources: Vec<_> = args.responses.iter().map(|path| name(path)).collect();
-        let title = &format!("{} on {}", name(&args.model), sources.join(", "));
-        let (model, responses, diagnosis) = (&model, &responses, &diagnosis);
-        let report = CalibrationReport { title, model, responses, diagnosis, sheet: sheet.as_ref() };
-        write_file(file, report.to_html()?.as_bytes())?;
-    }
-    args.item_table.map(|file| diagnosis.write_items(Some(&file))).transpose()?;
-    args.person_table.map(|file| diagnosis.write_examinees(Some(&file), responses.ids())).transpose()?;
-    args.dif_table.map(|file| diagnosis.write_dif(Some(&file))).transpose()?;
+pub fn run(args: Args) -> Result<()> {
+    let Args { model, dif, output: page, item_table, person_table, dif_table, .. } = args;
+    let responses = args.reading.of(args.responses, args.items);
+    let request = job::Request { model, responses, dif, page, item_table, person_table, dif_table };
+    let diagnosis = job::run(&request, SHOWN)?.diagnosis;
     summarise(&diagnosis);
     if args.json { print_json(&diagnosis) } else { Ok(()) }
 }

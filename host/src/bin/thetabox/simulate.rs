@@ -3,14 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use thetabox::pack::read_responses;
-use thetabox::seal::unseal;
-use thetabox::shared::command::{check_output, print_json};
-use thetabox::simulate::{Examinees, simulate};
-use thetabox::{Output, Progress, read_file, write_file};
-use thetabox_core::Bank;
+use anyhow::Result;
+use thetabox::jobs::simulate as job;
+use thetabox_terminal::print_json;
 
+use crate::console::SHOWN;
 use crate::reading::ReadArgs;
 use crate::unlocking::Unlocking;
 
@@ -47,25 +44,9 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    if let Some(output) = &args.output {
-        check_output(
-            output,
-            Output::Page,
-            args.responses.iter().chain([&args.bank]).chain(&args.reading.map),
-        )?;
-    }
-    let bytes = read_file(&args.bank)?;
-    let bank = Bank::open(&bytes).with_context(|| args.bank.display().to_string())?;
-    // Real answers are scored with the keys, which a sealed bank hides.
-    let read = || {
-        let plain = unseal(&bank, &args.unlocking.key(&bank, &args.bank)?)?;
-        anyhow::Ok(read_responses(&Bank::open(&plain)?, &args.responses, &args.reading.options())?)
-    };
-    let responses = (!args.responses.is_empty()).then(read).transpose()?;
-    let examinees = responses.as_ref().map_or(Examinees::Simulated(args.examinees), Examinees::Real);
-    let summary = simulate(&bank, examinees, args.seed, Progress::Shown)?;
-    if let Some(output) = &args.output {
-        write_file(output, summary.page(&bank)?.as_bytes())?;
-    }
+    let Args { bank, examinees, seed, output: page, .. } = args;
+    let request =
+        job::Request { bank, examinees, responses: args.reading.of(args.responses, None), seed, page };
+    let summary = job::run(&request, &mut args.unlocking, SHOWN)?.summary;
     if args.json { print_json(&summary) } else { Ok(write!(std::io::stdout(), "{summary}")?) }
 }

@@ -1,11 +1,12 @@
 //! `thetabox take`: the exam in a terminal.
 
-use std::io::{self, BufReader, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use thetabox::read_file;
-use thetabox::take::{Action, HostReceipt, Sitting, check, read_result, take};
+use thetabox::seal::Keyholder;
+use thetabox::take::{self, Action, HostReceipt, Sitting, check, read_result, take_in_terminal};
 use thetabox_core::Bank;
 
 use crate::unlocking::Unlocking;
@@ -84,13 +85,23 @@ pub fn run(mut args: Args) -> Result<()> {
         action: action.or(correct_id.as_deref().map(Action::CorrectId)),
         which: args.sitting.as_deref(),
     };
-    check(&bank, &sitting)?;
+    check(&bank, &sitting).map_err(unwrapped)?;
     let (key, mut buffer) = (args.unlocking.key(&bank, &args.bank)?, Vec::new());
     for path in &args.exclude {
         let earlier = read_result(&read_file(path)?, &bank, &key, &mut buffer);
         let earlier: HostReceipt<'_> = earlier.with_context(|| path.display().to_string())?.receipt()?;
         sitting.excluded.extend(earlier.seen(&bank)?);
     }
-    take(&bank, key, &sitting, BufReader::new(io::stdin()), &mut io::stdout())?;
+    take_in_terminal(&bank, key, &sitting).map_err(unwrapped)?;
     Ok(())
+}
+
+/// The console words the office's errors, so those that `take` passes on are handed to it as such.
+fn unwrapped(error: take::Error) -> anyhow::Error {
+    match error {
+        take::Error::File(cause) => thetabox::Error::from(cause).into(),
+        take::Error::Core(cause) => thetabox::Error::from(cause).into(),
+        take::Error::Office(cause) => cause.into(),
+        own => own.into(),
+    }
 }

@@ -2,21 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::Result;
+use serde_json::json;
+use thetabox::jobs::train as job;
 use thetabox::model::{Flag, Model, ModelItem};
-use thetabox::shared::command::{check_output, print_json};
-use thetabox::shared::say;
 use thetabox::tables::Responses;
-use thetabox::train::{Grouping, GuessingPrior, Options, train};
-use thetabox::{Output, Progress};
+use thetabox::train::{Grouping, GuessingPrior, Options};
 use thetabox_core::ModelKind;
+use thetabox_terminal::{print_json, say};
 
 use crate::calibrating::{CalibrationArgs, kinds};
+use crate::console::SHOWN;
 use crate::drm_options::DrmArgs;
 use crate::reading::ReadArgs;
 
 /// Longer lists are cut short; `items` and `inspect` have them whole.
-const SHOWN: usize = 12;
+const LISTED: usize = 12;
 
 /// Calibrate items from past responses, and write a model.
 ///
@@ -74,76 +75,29 @@ fn guessing_prior(text: &str) -> Result<GuessingPrior, &'static str> {
     text.split_once(',').and_then(parse).ok_or("give two numbers, such as 0.2,0.5")
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    check_output(
-        &args.output,
-        Output::Model,
-        args.responses.iter().chain(&args.calibration.items).chain(&args.anchors).chain(&args.reading.map),
-    )?;
-    let mut options = args.options()?;
-    let responses = args.read(&options)?;
-    say!("{}", responses.summary());
-    // Marks say for themselves that they are partial credit, and the other items stay 2PL items.
-    let has_partial_credit = responses.items().iter().any(|item| item.highest_score() > 1);
-    if has_partial_credit && args.model.is_none() && options.kind == ModelKind::TwoPl {
-        options.kind = ModelKind::Gpcm;
+pub fn run(args: Args) -> Result<()> {
+    let mut options = Options {
+        priors: !args.no_priors,
+        guessing_prior: args.guessing_prior,
+        withdrawn: args.withdraw,
+        drm: args.drm.settings(),
+        seed: args.seed,
+        ..args.calibration.training()
+    };
+    if args.one_population {
+        options.grouping = Grouping::One;
     }
-    let old_items = options.anchors.iter().flat_map(|old| &old.items).map(|known| &known.item);
-    let items = responses.items().iter().chain(old_items);
-    for name in &args.withdraw {
-        let is_known = items.clone().any(|item| item.name == name.trim());
-        ensure!(is_known, "there is no item `{name}` to --withdraw");
-    }
-    options.anchors.iter_mut().for_each(|old| args.withdraw_from(old));
-    let mut model = train(&responses, &options, Progress::Shown)?;
-    args.withdraw_from(&mut model);
-    model.save(&args.output)?;
-    describe(&model, options.anchors.as_ref()).iter().for_each(|line| say!("{line}"));
-    say!("Wrote {}", args.output.display());
+    let responses = args.reading.of(args.responses, args.calibration.items);
+    let request =
+        job::Request { responses, output: args.output, kind: args.model, anchors: args.anchors, options };
+    let job::Report { model, responses, drift, .. } = job::run(&request, SHOWN)?;
+    describe(&model, &drift).iter().for_each(|line| say!("{line}"));
+    say!("Wrote {}", request.output.display());
     if args.json { print_json(&summary(&model, &responses)) } else { Ok(()) }
 }
 
-impl Args {
-    fn options(&self) -> anyhow::Result<Options> {
-        let anchors = self.anchors.as_deref().map(Model::load).transpose()?;
-        let kind = self.model.or(anchors.as_ref().map(|old| old.kind)).unwrap_or(ModelKind::TwoPl);
-        ensure!(
-            kind == ModelKind::Drm || !self.drm.any_set(),
-            "the Deep Response Model's options need --model drm"
-        );
-        let mut options = Options {
-            kind,
-            priors: !self.no_priors,
-            guessing_prior: self.guessing_prior,
-            anchors,
-            drm: self.drm.settings()?,
-            seed: self.seed,
-            ..self.calibration.training()
-        };
-        if self.one_population {
-            options.grouping = Grouping::One;
-        }
-        options.check()?;
-        Ok(options)
-    }
-
-    fn withdraw_from(&self, model: &mut Model) {
-        let is_named =
-            |known: &&mut ModelItem| self.withdraw.iter().any(|name| name.trim() == known.item.name);
-        model.items.iter_mut().filter(is_named).for_each(ModelItem::withdraw);
-    }
-
-    fn read(&self, options: &Options) -> thetabox::Result<Responses> {
-        let reading = self.calibration.read_options(&self.reading, options.kind == ModelKind::Gpcm)?;
-        match &options.anchors {
-            Some(old) => old.read_anchored(&self.responses, &reading),
-            None => Responses::read(&self.responses, &reading),
-        }
-    }
-}
-
 /// What a person should know of a new model.
-fn describe(model: &Model, anchors: Option<&Model>) -> Vec<String> {
+fn describe(model: &Model, drift: &[Option<[f32; 2]>]) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(fit) = &model.fit {
         let steps = format!("{} {}", fit.iterations, if model.drm.is_some() { "epochs" } else { "EM steps" });
@@ -159,19 +113,20 @@ fn describe(model: &Model, anchors: Option<&Model>) -> Vec<String> {
             group.name, group.examinees, group.mean, group.sd
         )
     });
-    let flagged = model.items.iter().filter(|known| !known.flags.is_empty()).map(|known| {
-        let flags: Vec<String> = known.flags.iter().map(ToString::to_string).collect();
-        let fate = if known.usable_curve().is_some() { "" } else { "; kept out of exams" };
-        let drift = anchors.and_then(|old| drift(known, old)).unwrap_or_default();
-        format!("Item {}: {}{fate}.{drift}", known.item.name, flags.join("; "))
-    });
+    let flagged =
+        model.items.iter().zip(drift).filter(|(known, _)| !known.flags.is_empty()).map(|(known, drift)| {
+            let flags: Vec<String> = known.flags.iter().map(ToString::to_string).collect();
+            let fate = if known.usable_curve().is_some() { "" } else { "; kept out of exams" };
+            let drift = drift.map(describe_drift).unwrap_or_default();
+            format!("Item {}: {}{fate}.{drift}", known.item.name, flags.join("; "))
+        });
     for (mut list, command) in [
         (groups.collect::<Vec<_>>(), "inspect"),
         (model.notes.clone(), "inspect"),
         (flagged.collect(), "items"),
     ] {
-        if list.len() > SHOWN {
-            let more = list.split_off(SHOWN - 1).len();
+        if list.len() > LISTED {
+            let more = list.split_off(LISTED - 1).len();
             list.push(format!("… and {more} more; `thetabox {command}` lists them."));
         }
         lines.extend(list);
@@ -185,29 +140,23 @@ fn describe(model: &Model, anchors: Option<&Model>) -> Vec<String> {
     lines
 }
 
-/// Which way an anchor drifted. A leak shows as an item that has become easier.
-fn drift(known: &ModelItem, anchors: &Model) -> Option<String> {
-    let now = known.usable_curve().filter(|_| known.flags.contains(&Flag::Drifted))?;
-    let before = anchors.items.iter().find(|old| old.item.name == known.item.name)?.curve()?;
-    let [now, before] = [now, before].map(|curve| {
-        let marks = |score| f32::from(score) * curve.probability(anchors.population.mean, score);
-        100.0 * (1..=curve.highest_score()).map(marks).sum::<f32>() / f32::from(curve.highest_score())
-    });
+fn describe_drift([before, now]: [f32; 2]) -> String {
     let advice = if now > before {
         " It stays in exams and scores: if it has leaked, add --withdraw and its name."
     } else {
         ""
     };
-    Some(format!(
+    let (now, before) = (100.0 * now, 100.0 * before);
+    format!(
         " At the scale's mean, examinees now get {now:.0}% of its marks, against {before:.0}% before.{advice}"
-    ))
+    )
 }
 
 fn summary(model: &Model, responses: &Responses) -> serde_json::Value {
     let named = |wanted: &dyn Fn(&ModelItem) -> bool| -> Vec<&str> {
         model.items.iter().filter(|known| wanted(known)).map(|known| known.item.name.as_str()).collect()
     };
-    serde_json::json!({
+    json!({
         "model": model.kind.name(),
         "examinees": responses.examinees(),
         "items": model.items.len(),

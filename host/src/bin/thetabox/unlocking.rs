@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use thetabox::seal::{RecoveryKey, unlock};
+use thetabox::seal::{Keyholder, RecoveryKey, unlock};
 use thetabox_core::{Bank, Key};
 
 const VARIABLE: &str = "THETABOX_PASSPHRASE";
@@ -20,18 +20,17 @@ pub struct Unlocking {
     typed: Vec<String>,
 }
 
-impl Unlocking {
-    /// The key of the bank in the file at `path`.
-    pub fn key(&mut self, bank: &Bank<'_>, path: &Path) -> Result<Key> {
-        bank.open_key()
-            .map_or_else(|| self.unlock(bank, path), Ok)
-            .with_context(|| path.display().to_string())
-    }
-
-    fn unlock(&mut self, bank: &Bank<'_>, path: &Path) -> Result<Key> {
-        if let Some(recovery_key) = &self.recovery_key {
-            return Ok(RecoveryKey::read(recovery_key)?.unlock(bank)?);
+impl Keyholder for Unlocking {
+    fn unlock(&mut self, bank: &Bank<'_>, path: &Path) -> thetabox::Result<Key> {
+        match &self.recovery_key {
+            Some(recovery_key) => RecoveryKey::read(recovery_key)?.unlock(bank),
+            None => self.try_passphrases(bank, path).map_err(for_job),
         }
+    }
+}
+
+impl Unlocking {
+    fn try_passphrases(&mut self, bank: &Bank<'_>, path: &Path) -> Result<Key> {
         let (given, mut tried) = (from_environment()?, 0);
         let mut known = given.iter().chain(&self.typed).cloned().collect::<Vec<_>>().into_iter();
         loop {
@@ -60,7 +59,15 @@ impl Unlocking {
 }
 
 /// The passphrase to seal a bank under.
-pub fn new_passphrase() -> Result<String> {
+pub fn new_passphrase() -> thetabox::Result<String> {
+    choose_passphrase().map_err(for_job)
+}
+
+fn for_job(error: anyhow::Error) -> thetabox::Error {
+    thetabox::Error::FrontEnd(format!("{error:#}").into())
+}
+
+fn choose_passphrase() -> Result<String> {
     if let Some(passphrase) = from_environment()? {
         return Ok(passphrase);
     }

@@ -13,7 +13,7 @@ pub(super) enum Look {
     /// Padded with zeros to this many digits.
     Padded(usize),
     Percentage,
-    /// With any whole part apart, as in `1 1/2`.
+    /// A fraction with its whole part apart, as in `1 1/2`.
     MixedNumber,
     Fraction,
 }
@@ -47,7 +47,7 @@ fn format_code(style: &Style) -> &str {
     style.number_format.as_ref().map_or("", |format| &format.format_code)
 }
 
-/// In lowest terms, if the denominator has at most three digits.
+/// The number as a fraction in lowest terms, if the denominator has at most three digits.
 fn fraction(number: f64) -> Option<String> {
     let mut multiples = (2..1000).map(|denominator| (number * f64::from(denominator), denominator));
     let (numerator, denominator) =

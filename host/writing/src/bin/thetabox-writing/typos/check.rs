@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use thetabox_terminal::{print_json, say};
 use thetabox_writing::jobs::typos_check as job;
 
-use super::ModelArgs;
+use super::model::ModelArgs;
 use crate::common::{OutputArgs, SHOWN, or_printed};
 
 /// Point at likely typos, and suggest fixes

@@ -8,7 +8,7 @@ use thetabox_terminal::{print_json, say};
 use thetabox_writing::jobs::typos_evaluate::{self as job, Examples};
 use thetabox_writing::typos::{Evaluation, Tally};
 
-use super::ModelArgs;
+use super::model::ModelArgs;
 use crate::common::{SHOWN, or_printed};
 
 /// Measure a model on sentences whose typos are known

@@ -1,0 +1,60 @@
+//! The parts of the tablet's page, for a host to put together.
+
+/// The page, as a MiniJinja template.
+pub const TEMPLATE: &str = include_str!("../page/page.html");
+
+/// Every style sheet.
+pub const STYLE: &str = concat!(
+    include_str!("../page/base.css"),
+    include_str!("../page/controls.css"),
+    include_str!("../page/screens.css"),
+    include_str!("../page/question.css"),
+);
+
+/// The rest of this crate, as `host/kiosk/build` compiled it.
+pub const MODULE: &[u8] = include_bytes!("../page/kiosk.wasm");
+
+/// The service worker that keeps a web app offline.
+pub const WORKER: &str = include_str!("../page/web-app/worker.js");
+
+/// A web app's icon, as a PNG of 512 × 512.
+pub const ICON: &[u8] = include_bytes!("../page/web-app/icon.png");
+
+macro_rules! scripts {
+    ($($name:literal),*) => { [$(include_str!(concat!("../page/scripts/", $name, ".js"))),*] };
+}
+
+/// Each module comes after those whose values it uses while it loads.
+const SCRIPTS: &[&str] = &scripts![
+    "words-en",
+    "words-ja",
+    "display",
+    "dom",
+    "browser",
+    "guard",
+    "keys",
+    "fit",
+    "engine",
+    "storage",
+    "files",
+    "app",
+    "forms",
+    "people",
+    "bar",
+    "updates",
+    "entrance",
+    "picture",
+    "question",
+    "writing",
+    "examinee",
+    "corrections",
+    "results",
+    "desk",
+    "main"
+];
+
+/// The page's modules as one script, since a `file://` page cannot import them. Each import is one line.
+pub fn script() -> String {
+    let lines = SCRIPTS.iter().flat_map(|module| module.lines());
+    lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect()
+}

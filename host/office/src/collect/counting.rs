@@ -1,0 +1,111 @@
+//! Which of an examinee's sittings counts.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use thetabox_files::text::fold;
+
+use super::{Flag, Sitting};
+use crate::roster::Roster;
+
+/// Which sitting counts when an examinee has several. A void one never does, and an unfinished one only if
+/// none is finished.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Counting {
+    /// The earliest, so that sitting again gains nothing
+    #[default]
+    First,
+    /// The latest
+    Last,
+    /// The one with the highest score
+    Best,
+}
+
+impl Counting {
+    pub(super) fn rule(self) -> &'static str {
+        match self {
+            Self::First => "the first finished sitting counts",
+            Self::Last => "the last finished sitting counts",
+            Self::Best => "the best finished sitting counts",
+        }
+    }
+}
+
+/// Puts 2 before 10, and 7B-2 before 7B-10, as a class register does.
+pub(super) fn register_order(id: &str) -> impl Ord {
+    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let number = id[stem.len()..].trim_start_matches('0');
+    (stem, number.len(), number, id)
+}
+
+/// Sorts the sittings and marks those that count. Sittings of one `exam` compete.
+pub(super) fn choose(sittings: &mut [Sitting], counting: Counting, exam: impl Fn(&Sitting) -> usize + Sync) {
+    sittings.par_sort_unstable_by(|one, other| {
+        let rest = |it: &Sitting| (exam(it), it.unix_time, it.journal, it.number, it.id.0);
+        register_order(&one.examinee)
+            .cmp(&register_order(&other.examinee))
+            .then_with(|| (rest(one), &one.facts).cmp(&(rest(other), &other.facts)))
+    });
+    for own in sittings.chunk_by_mut(|one, other| one.examinee == other.examinee && exam(one) == exam(other))
+    {
+        let is_repeated = own.len() > 1;
+        let mut valid: Vec<&mut Sitting> = Vec::new();
+        for sitting in own {
+            sitting.flags.extend(is_repeated.then_some(Flag::Repeated));
+            if !sitting.flags.contains(&Flag::Void) {
+                valid.push(sitting);
+            }
+        }
+        choose_among(valid, counting);
+    }
+    sittings.iter_mut().for_each(|sitting| sitting.flags.sort());
+}
+
+fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
+    // With none finished, the one that got furthest is the one that was meant.
+    let progress = |it: &Sitting| match it.flags.contains(&Flag::Unfinished) {
+        true => (it.answered, it.written.iter().map(String::len).sum()),
+        false => (usize::MAX, 0),
+    };
+    let furthest = sittings.iter().map(|sitting| progress(sitting)).max();
+    sittings.retain(|sitting| Some(progress(sitting)) == furthest);
+    // A proctor's slip in correcting an id must not displace the examinee's own sitting.
+    if sittings.iter().any(|sitting| !sitting.flags.contains(&Flag::IdCorrected)) {
+        sittings.retain(|sitting| !sitting.flags.contains(&Flag::IdCorrected));
+    }
+    // One kiosk's own numbering is surer than its calendar.
+    if sittings.iter().all(|sitting| sitting.journal == sittings[0].journal) {
+        sittings.sort_by_key(|sitting| sitting.number);
+    } else if counting != Counting::Best && sittings.iter().any(|sitting| sitting.unix_time.is_none()) {
+        sittings.iter_mut().for_each(|sitting| sitting.flags.push(Flag::OrderUnknown));
+    }
+    let value = |sitting: &Sitting| sitting.score.map_or(f32::NEG_INFINITY, |score| score.value);
+    let chosen = match counting {
+        Counting::First => sittings.into_iter().next(),
+        Counting::Last => sittings.pop(),
+        Counting::Best => sittings.into_iter().rev().max_by(|one, other| value(one).total_cmp(&value(other))),
+    };
+    if let Some(sitting) = chosen {
+        sitting.counts = true;
+    }
+}
+
+/// Gives each sitting the roster's spelling of its id, or flags it. Returns who is absent.
+///
+/// Case and width are forgiven where that leaves no doubt. `7` is never `007`.
+pub(super) fn call_roll(roster: &Roster, sittings: &mut [Sitting]) -> Vec<String> {
+    let mut spellings = HashMap::default();
+    for id in roster.people().iter().map(|person| &person.id) {
+        spellings.entry(fold(id)).and_modify(|only| *only = None).or_insert(Some(id));
+    }
+    for sitting in sittings.iter_mut().filter(|sitting| !roster.contains(&sitting.examinee)) {
+        match spellings.get(&fold(&sitting.examinee)) {
+            Some(Some(id)) => sitting.examinee.clone_from(id),
+            _ => sitting.flags.push(Flag::Unknown),
+        }
+    }
+    let present: HashSet<_> = sittings.iter().map(|sitting| &sitting.examinee).collect();
+    let mut absent: Vec<String> =
+        roster.people().iter().map(|person| &person.id).filter(|id| !present.contains(id)).cloned().collect();
+    absent.sort_by(|one, other| register_order(one).cmp(&register_order(other)));
+    absent
+}

@@ -1,0 +1,204 @@
+//! Keys that look wrong, and keys that were corrected after the exam.
+
+use foldhash::{HashMap, HashSet};
+use thetabox_core::format::{MAX_OPTIONS, Marking};
+use thetabox_core::{Bank, ItemId, Question};
+use thetabox_files::Progress;
+use thetabox_files::text::{listed, quoted};
+use thetabox_stats::responses::option_letter;
+
+use super::marker::{Corrections, Marker};
+use super::{Collection, Sitting, typed};
+use crate::error::ResultsError;
+use crate::pack::shown_option;
+use crate::questions::{ItemSheet, SheetItem};
+use crate::{Note, Result};
+
+/// Fewer examinees than this agree on a wrong answer too often by chance.
+const FEWEST_AGREEING: usize = 6;
+
+/// The bank's questions that have another key in `sheet`, each with that key.
+pub(super) fn corrections<'a>(
+    bank: &Bank<'a>,
+    sheet: &'a ItemSheet,
+    dropped: &[String],
+) -> Result<Corrections<'a>> {
+    let pairs = paired(bank, sheet);
+    let known: Vec<_> = pairs.iter().filter_map(|&(item, row)| Some((item, row?))).collect();
+    // A question with no title is named after its wording, so a change of wording hides its new key.
+    let missing: Vec<_> = (pairs.iter().filter(|(_, row)| row.is_none()))
+        .filter_map(|&(item, _)| Some((bank.name(item)?, bank.question(item)?.text)))
+        .filter(|&(name, _)| !dropped.iter().any(|dropped| dropped == name))
+        .collect();
+    let strangers: Vec<_> =
+        strangers(&[bank], sheet).iter().map(|row| (&*row.name, &*row.question)).collect();
+    if known.is_empty() || !(missing.is_empty() || strangers.is_empty()) {
+        return Err(ResultsError::OtherQuestions {
+            missing: described(&missing),
+            strangers: described(&strangers),
+        }
+        .into());
+    }
+    let mut corrected = HashMap::default();
+    for (item, row) in known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)) {
+        let Some(asked) = bank.question(item) else { continue };
+        let refuse = |fault: fn(String) -> ResultsError| Err(fault(row.name.clone()).into());
+        let Some(marking) = row.marking() else {
+            return refuse(ResultsError::EmptyKey);
+        };
+        let question = Question { marking, ..asked.clone() };
+        if typed::as_packed_now(asked.marking) == marking && !has_moved_key(row, &asked) {
+            corrected.extend((asked.marking != marking).then_some((item.index(), question)));
+            continue;
+        }
+        let accepts_more = typed::only_accepts_more(&asked, &question);
+        if is_reworded(row, &asked) || (question.input() != asked.input() && !accepts_more) {
+            return refuse(ResultsError::Reworded);
+        }
+        if bank.model().is_some() && bank.is_scored(item) && !accepts_more {
+            return refuse(ResultsError::KeyIsCalibrated);
+        }
+        corrected.insert(item.index(), question);
+    }
+    Ok(corrected)
+}
+
+/// Each of the bank's questions, with its row if the sheet has one.
+fn paired<'s>(bank: &Bank<'_>, sheet: &'s ItemSheet) -> Vec<(ItemId, Option<&'s SheetItem>)> {
+    let rows: HashMap<&str, &SheetItem> = sheet.items.iter().map(|row| (&*row.name, row)).collect();
+    bank.items().map(|item| (item, bank.name(item).and_then(|name| rows.get(name).copied()))).collect()
+}
+
+pub(super) fn item_names<'b, 'a: 'b>(banks: impl Iterator<Item = &'b Bank<'a>>) -> HashSet<&'b str> {
+    banks.flat_map(|bank| bank.items().filter_map(|item| bank.name(item))).collect()
+}
+
+/// The rows with a key that are in none of the banks.
+fn strangers<'s>(banks: &[&Bank<'_>], sheet: &'s ItemSheet) -> Vec<&'s SheetItem> {
+    let names = item_names(banks.iter().copied());
+    sheet.items.iter().filter(|row| row.written.is_none() && !names.contains(&*row.name)).collect()
+}
+
+/// Questions by name and wording, since a name may be only a digest.
+fn described(questions: &[(&str, &str)]) -> String {
+    let (names, wordings): (Vec<_>, Vec<_>) = questions.iter().copied().unzip();
+    if names.is_empty() {
+        "no other question".into()
+    } else {
+        format!("{} ({})", listed(names), listed(wordings))
+    }
+}
+
+/// A sheet of keys alone has no wording to differ.
+fn is_reworded(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let options = row.options.iter().map(|option| shown_option(option));
+    (!row.question.is_empty() && row.question != asked.text)
+        || (!row.options.is_empty() && !options.eq(asked.options.iter().copied()))
+}
+
+/// Whether the key's letter now stands beside what was another option.
+fn has_moved_key(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let Some(key) = row.key.map(usize::from) else { return false };
+    let right = row.options.get(key).map(|option| shown_option(option));
+    right.is_some_and(|right| asked.options.get(key) != Some(&right) && asked.options.contains(&right))
+}
+
+/// How the abler half answered one question.
+#[derive(Clone, Default)]
+struct Tally {
+    answered: usize,
+    right: usize,
+    chosen: [usize; MAX_OPTIONS],
+}
+
+impl Collection<'_> {
+    pub(super) fn rows_in_no_bank<'s>(&self, sheet: &'s ItemSheet) -> Vec<&'s str> {
+        let banks: Vec<_> = self.banks.iter().map(|marker| &marker.plain).collect();
+        strangers(&banks, sheet).iter().map(|row| &*row.name).collect()
+    }
+
+    pub(super) fn questions_without(&self, sheet: &ItemSheet) -> Vec<&str> {
+        self.questions_where(sheet, |row, _| row.is_none())
+    }
+
+    pub(super) fn reworded(&self, sheet: &ItemSheet) -> Vec<&str> {
+        self.questions_where(sheet, |row, asked| row.is_some_and(|row| is_reworded(row, asked)))
+    }
+
+    fn questions_where(
+        &self,
+        sheet: &ItemSheet,
+        holds: fn(Option<&SheetItem>, &Question<'_>) -> bool,
+    ) -> Vec<&str> {
+        let mut names = Vec::new();
+        for Marker { plain, dropped, .. } in &self.banks {
+            for (item, row) in paired(plain, sheet).into_iter().filter(|(item, _)| !dropped.contains(item)) {
+                names.extend(
+                    plain.name(item).filter(|_| plain.question(item).is_some_and(|it| holds(row, &it))),
+                );
+            }
+        }
+        names
+    }
+
+    pub(super) fn doubtful_keys(&self, progress: Progress<'_>) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (position, marker) in self.banks.iter().enumerate() {
+            let own = self.counted().filter(|sitting| sitting.bank == position);
+            let mut ranked: Vec<(f32, &Sitting)> = own.filter_map(|it| Some((it.score?.value, it))).collect();
+            ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+            let mut tallies = vec![Tally::default(); marker.plain.items().len()];
+            for answer in ranked[..ranked.len().div_ceil(2)].iter().flat_map(|(_, sitting)| &sitting.answers)
+            {
+                let tally = &mut tallies[answer.item.index()];
+                tally.answered += 1;
+                tally.right += usize::from(answer.score > 0);
+                if let Some(count) =
+                    answer.option.and_then(|option| tally.chosen.get_mut(usize::from(option)))
+                {
+                    *count += 1;
+                }
+            }
+            notes.extend(
+                marker
+                    .plain
+                    .items()
+                    .zip(&tallies)
+                    .filter_map(|(item, tally)| Some(progress.word(&marker.doubt(item, tally)?))),
+            );
+        }
+        notes
+    }
+}
+
+impl<'a> Marker<'a> {
+    /// A question with the key that counts.
+    pub(super) fn question(&self, item: ItemId) -> Option<Question<'a>> {
+        self.corrected.get(&item.index()).cloned().or_else(|| self.plain.question(item))
+    }
+
+    fn doubt(&self, item: ItemId, &Tally { answered, right, chosen }: &Tally) -> Option<Note> {
+        let question = self.question(item)?;
+        let (rival, count) = (0..).zip(chosen).max_by_key(|&(_, count)| count)?;
+        let evidence = match question.marking {
+            Marking::Key(key) if count >= FEWEST_AGREEING && 2 * count > answered && count >= 3 * right => {
+                let option = |at: u8| {
+                    Some(format!(
+                        "{} ({})",
+                        option_letter(at),
+                        quoted(question.options.get(usize::from(at))?)
+                    ))
+                };
+                format!("{count} chose {}, and {right} the key {}", option(rival)?, option(key)?)
+            }
+            Marking::Number { .. } | Marking::Text { .. } | Marking::LiteralText { .. }
+                if right == 0 && answered >= 2 * FEWEST_AGREEING =>
+            {
+                "none gave it".into()
+            }
+            _ => return None,
+        };
+        let can_correct = self.plain.model().is_none() || !self.plain.is_scored(item);
+        Some(Note::DoubtfulKey { item: self.plain.name(item)?.into(), answered, evidence, can_correct })
+    }
+}

@@ -1,0 +1,124 @@
+//! From the kiosks' result codes to the office's scores.
+//!
+//! The outcome depends only on which results are given: not on their order, their files, or how often each comes.
+
+mod audit;
+mod collection;
+mod counting;
+mod exams;
+mod gather;
+mod grades;
+mod keys;
+mod marker;
+mod marks;
+mod remarks;
+mod replacing;
+mod responses;
+mod verify;
+
+mod sitting;
+mod slips;
+mod tables;
+mod topics;
+mod typed;
+mod written;
+
+pub use collection::{Collection, Options, Refusal};
+pub use counting::Counting;
+use foldhash::HashSet;
+use gather::{Found, Gathered};
+pub use gather::{Source, is_bank};
+use marker::Marker;
+pub use marker::OpenBank;
+use rayon::prelude::*;
+pub use sitting::{Flag, Sitting, WrittenResult};
+pub(crate) use tables::COLUMNS;
+use thetabox_core::{Bank, ItemId};
+use thetabox_files::Progress;
+pub use topics::TopicResult;
+
+use crate::Result;
+use crate::error::ResultsError;
+use crate::responses::Marks;
+pub use crate::roster::{Person, Roster};
+
+/// Verifies, audits and scores every result in `sources`. One that fails is named, and the rest go through.
+pub fn collect<'a>(
+    banks: &'a [OpenBank<'a>],
+    sources: &[Source],
+    options: &'a Options,
+    progress: Progress,
+) -> Result<Collection<'a>> {
+    let banks = markers(banks, options)?;
+    let has_marks = !options.marks.is_empty();
+    let marks = has_marks.then(|| Marks::read_all(&options.marks, progress)).transpose()?;
+    let Gathered { found, under_way, mut refused, skipped } = gather::gather(sources, &banks);
+    let task = progress.task("Verifying", Some(found.len() as u64));
+    let verified: Vec<_> = (found.par_iter())
+        .map_init(Vec::new, |buffer, found| {
+            task.advance(1).map(|()| Sitting::verify(&found.code, &banks, buffer))
+        })
+        .collect::<Result<_, _>>()?;
+    drop(task);
+    let mut sittings = Vec::with_capacity(found.len());
+    for (Found { place, .. }, verified) in found.iter().zip(verified) {
+        match verified {
+            Ok(sitting) => sittings.push(sitting),
+            Err(error) => refused.push((place.to_string(), error)),
+        }
+    }
+    let repeats = sittings.len() - keep_latest_exports(&mut sittings);
+    let arrived: HashSet<_> = sittings.iter().map(|sitting| sitting.id).collect();
+    refused.extend(under_way.into_iter().filter(|(id, _)| !arrived.contains(id)).map(|(_, refusal)| refusal));
+    // A character that turns into a space leaves two halves of one code.
+    refused.dedup_by(|later, earlier| later.0 == earlier.0);
+    let refused = refused
+        .into_iter()
+        .map(|(source, error)| Refusal { source, reason: progress.word(&error) })
+        .collect();
+
+    let roster = options.roster.as_ref();
+    let absent = roster.map(|roster| counting::call_roll(roster, &mut sittings)).unwrap_or_default();
+    counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].exam);
+    let mut collection =
+        Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
+    collection.notes = collection.doubtful_keys(progress);
+    collection.notes.extend(collection.wrong_typed_answers().map(|note| progress.word(&note)));
+    marks.iter().try_for_each(|marks| collection.add_marks(marks))?;
+    collection.notes.splice(..0, collection.remarks(options, &skipped, progress));
+    Ok(collection)
+}
+
+fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Marker<'a>>> {
+    let (mut markers, dropped) = (Vec::new(), &options.dropped);
+    for open in banks {
+        let is_dropped = |&item: &ItemId| dropped.iter().any(|name| open.bank.name(item) == Some(name));
+        let dropped = open.bank.items().filter(is_dropped).collect();
+        let plain = Bank::open(&open.plain)?;
+        let form = if plain.model().is_none() { audit::fixed_form(&plain) } else { Vec::new() };
+        let form_length = (form.len(), form.iter().filter(|item| !is_dropped(item)).count());
+        let corrected =
+            options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped));
+        let corrected = corrected.transpose()?.unwrap_or_default();
+        markers.push(Marker { open, plain, dropped, form_length, corrected, exam: 0 });
+    }
+    exams::number(&mut markers)?;
+    exams::check_names(&markers, true, |name| dropped.iter().any(|dropped| dropped == name))?;
+    let is_known = |name: &&String| {
+        markers.iter().any(|marker| marker.dropped.iter().any(|&item| marker.plain.name(item) == Some(name)))
+    };
+    match dropped.iter().find(|name| !is_known(name)) {
+        Some(name) => Err(ResultsError::UnknownDropped(name.clone()).into()),
+        None => Ok(markers),
+    }
+}
+
+/// An export after the proctor amended a sitting begins with the one before, and replaces it. Returns how many are left.
+fn keep_latest_exports(sittings: &mut Vec<Sitting>) -> usize {
+    sittings.par_sort_unstable_by(|one, other| (one.id.0, &other.facts).cmp(&(other.id.0, &one.facts)));
+    sittings.dedup_by(|shorter, longer| longer.facts.starts_with(&shorter.facts));
+    for copies in sittings.chunk_by_mut(|one, other| one.id == other.id).filter(|copies| copies.len() > 1) {
+        copies.iter_mut().for_each(|sitting| sitting.flags.push(Flag::Forked));
+    }
+    sittings.len()
+}

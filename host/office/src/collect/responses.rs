@@ -1,0 +1,100 @@
+//! The collection as responses, for calibration, reports and later scores.
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+use thetabox_files::tables::Table;
+use thetabox_files::text::fold;
+use thetabox_stats::responses::{Coding, Item, Responses, ResponsesBuilder};
+
+use super::keys::item_names;
+use super::{Collection, Sitting};
+use crate::Result;
+use crate::error::ResultsError;
+use crate::pack::Codebook;
+
+/// For each bank, the position among all items of each of its own that was asked or forfeited.
+type Columns = Vec<Vec<Option<usize>>>;
+
+impl Collection<'_> {
+    /// The marks in the sittings that count, pretest questions included, as `train` reads them. Questions that an
+    /// examinee [forfeited](Responses::forfeited) stay so.
+    pub fn responses(&self) -> Result<Responses> {
+        self.gather_responses(false)
+    }
+
+    /// The same, with the option chosen in place of its mark. With the questions, `report` can check their keys.
+    pub fn choices(&self) -> Result<Responses> {
+        self.gather_responses(true)
+    }
+
+    fn gather_responses(&self, with_choices: bool) -> Result<Responses> {
+        let has_cells = |sitting: &&Sitting| !sitting.answers.is_empty() || !sitting.forfeited.is_empty();
+        let sittings: Vec<&Sitting> = self.counted().filter(has_cells).collect();
+        let (items, columns) = self.items_of(&sittings)?;
+        let mut builder = ResponsesBuilder::new(items);
+        for own in sittings.chunk_by(|one, other| one.examinee == other.examinee) {
+            let (mut answers, mut forfeited) = (Vec::new(), Vec::new());
+            for sitting in own {
+                let columns = &columns[sitting.bank];
+                answers.extend(sitting.answers.iter().filter_map(|it| Some((columns[it.item.index()]?, it))));
+                forfeited.extend(sitting.forfeited.iter().filter_map(|item| columns[item.index()]));
+            }
+            answers.sort_by_key(|&(column, _)| column);
+            answers.dedup_by_key(|&mut (column, _)| column);
+            forfeited.retain(|column| answers.binary_search_by_key(column, |answer| answer.0).is_err());
+            forfeited.sort_unstable();
+            forfeited.dedup();
+            builder.push(&own[0].examinee, answers.iter().map(|&(column, answer)| (column, answer.score)));
+            builder.forfeit(forfeited);
+            if with_choices {
+                builder.choose(answers.iter().map(|(_, answer)| answer.option));
+            }
+        }
+        Ok(builder.finish())
+    }
+
+    fn items_of(&self, sittings: &[&Sitting]) -> Result<(Vec<Item>, Columns)> {
+        let (mut items, mut columns) = (IndexMap::new(), Vec::new());
+        for (position, marker) in self.banks.iter().enumerate() {
+            let mut column = vec![None; marker.plain.items().len()];
+            for Sitting { answers, forfeited, .. } in
+                sittings.iter().filter(|sitting| sitting.bank == position)
+            {
+                let asked = answers.iter().map(|answer| &answer.item).chain(forfeited);
+                asked.for_each(|item| column[item.index()] = Some(0));
+            }
+            for (Item { name, coding }, column) in
+                Codebook::items(&marker.plain)?.into_iter().zip(&mut column)
+            {
+                let Some(column) = column else { continue };
+                // Marks, and not options, need no keys to be read back.
+                let coding = if let Coding::Key(_) = coding { Coding::Scores(vec![0, 1]) } else { coding };
+                let entry = items.entry(name.clone());
+                *column = entry.index();
+                if *entry.or_insert_with(|| coding.clone()) != coding {
+                    return Err(ResultsError::ScoredDifferently(name).into());
+                }
+            }
+            columns.push(column);
+        }
+        if items.len() > usize::from(u16::MAX) {
+            return Err(ResultsError::TooManyItems.into());
+        }
+        Ok((items.into_iter().map(|(name, coding)| Item { name, coding }).collect(), columns))
+    }
+
+    /// Whether an earlier run could have written `table` as its responses, before an item was dropped or a sitting
+    /// was voided.
+    pub(crate) fn covers(&self, table: &Table) -> bool {
+        let items = item_names(self.banks.iter().map(|marker| &marker.plain));
+        let ids =
+            self.sittings.iter().flat_map(|sitting| sitting.former_ids.iter().chain([&sitting.examinee]));
+        let ids: HashSet<String> = ids.map(|id| fold(id)).collect();
+        let has_items = match table.header() {
+            header if header == ["id", "item", "resp"] => table.rows().all(|row| items.contains(row.text(1))),
+            [id, names @ ..] => id == "id" && names.iter().all(|name| items.contains(name.as_str())),
+            [] => false,
+        };
+        has_items && table.rows().all(|row| ids.contains(&fold(row.text(0))))
+    }
+}

@@ -1,0 +1,180 @@
+//! One result: verified, marked again and scored again.
+
+use thetabox_core::format::{ENGINE_VERSION, Event, Marking};
+use thetabox_core::{Answer, ItemId, Question, Report, SealedResult, StopReason, Transcript};
+use thetabox_stats::model::Drm;
+
+use super::marker::{Marker, bank_with};
+use super::{Flag, Sitting, audit, typed};
+use crate::Result;
+use crate::capacity::HostReceipt;
+
+/// How the office's marks differ from a kiosk's.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    None,
+    /// A right text that a board, with no Unicode tables, is expected to miss.
+    MissedText,
+    Other,
+}
+
+impl Sitting {
+    /// Once a code is authentic, whatever else is odd about it is a flag.
+    pub(super) fn verify(code: &str, banks: &[Marker<'_>], buffer: &mut Vec<u8>) -> Result<Self> {
+        buffer.resize(code.len(), 0);
+        let sealed = SealedResult::from_code(code, buffer)?;
+        let bank = bank_with(sealed.bank(), banks)?;
+        let marker = &banks[bank];
+        let transcript = sealed.open(&marker.open.bank, &marker.open.key)?;
+        let (opening, summary) = (transcript.opening(), transcript.summary());
+        let mut receipt: HostReceipt<'_> = transcript.receipt()?;
+        let change =
+            Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.plain.question(item));
+        let (report, stop_reason) = (marker.report(&receipt)?, receipt.outcome.stop_reason);
+        let mut written = vec![String::new(); marker.plain.written_questions().into()];
+        for (place, text) in transcript.written() {
+            written
+                .get_mut(usize::from(place))
+                .into_iter()
+                .for_each(|answer| *answer = text.trim_end().into());
+        }
+        let has_ended = summary.outcome.is_some() && (written.is_empty() || summary.closing.is_some());
+        let (is_whole, same_engine) =
+            (summary.lost_records == 0 && has_ended, opening.engine == ENGINE_VERSION);
+        let is_unfinished = summary.closing.unwrap_or(stop_reason) == StopReason::Unfinished;
+        let score_differs = match change {
+            Change::None => report.outcome != receipt.outcome,
+            Change::MissedText => false,
+            Change::Other => true,
+        };
+        let flags = [
+            (Flag::Unfinished, is_unfinished && !summary.void),
+            (Flag::Incomplete, !report.complete && !summary.void),
+            (Flag::Void, summary.void),
+            (Flag::Interrupted, summary.interruptions > 0),
+            (Flag::Paused, summary.pauses > 0),
+            (Flag::ExtraTime, summary.extra_seconds > 0),
+            (Flag::IdCorrected, receipt.examinee != opening.examinee),
+            (Flag::LostRecords, !is_whole),
+            (Flag::ScoreDiffers, is_whole && score_differs),
+            (Flag::SelectionDiffers, is_whole && same_engine && !audit::replays(&marker.plain, &transcript)),
+            (Flag::NotAudited, is_whole && !same_engine),
+        ];
+        let mut unreached = match marker.plain.model() {
+            // A number right is out of the whole form, whatever the rule for unfinished exams.
+            None if report.answered + receipt.forfeited.len() < marker.form_length.0 => {
+                audit::unreached(&marker.plain, &transcript)
+            }
+            _ => receipt.forfeited.to_vec(),
+        };
+        let asked = receipt.answers.iter().map(|answer| answer.item).chain(unreached.iter().copied());
+        let dropped = asked.filter(|item| marker.dropped.contains(item)).collect();
+        unreached.retain(|item| !marker.dropped.contains(item));
+        let mut sitting = Self {
+            examinee: receipt.examinee.into(),
+            id: opening.id,
+            estimate: None,
+            score: None,
+            grade: None,
+            answered: 0,
+            stop_reason,
+            counts: false,
+            flags: flags.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect(),
+            seconds: summary.seconds,
+            unix_time: Some(opening.unix_time).filter(|&time| time > 0),
+            answers: Vec::new(),
+            forfeited: Vec::new(),
+            written,
+            marks: None,
+            unmarked: Vec::new(),
+            topics: Vec::new(),
+            wrong_texts: Vec::new(),
+            unreached,
+            closing: summary.closing,
+            dropped,
+            former_ids: former_ids(&transcript),
+            bank,
+            journal: opening.journal,
+            number: opening.sitting,
+            facts: transcript.bytes().to_vec(),
+        };
+        // Dropping an item is not the examinee's doing, so it never makes a sitting incomplete.
+        let is_graded = report.complete;
+        if marker.dropped.is_empty() && marker.corrected.is_empty() {
+            sitting.score(marker, &receipt, &report, is_graded)?;
+        } else {
+            Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.question(item));
+            receipt.answers.retain(|answer| !marker.dropped.contains(&answer.item));
+            receipt.forfeited.retain(|item| !marker.dropped.contains(item));
+            // The core would hold each option against the bank's own key.
+            let mut marked = receipt.clone();
+            marked.answers.iter_mut().for_each(|answer| answer.option = None);
+            sitting.score(marker, &marked, &marker.report(&marked)?, is_graded)?;
+        }
+        (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
+        sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers);
+        Ok(sitting)
+    }
+
+    fn score(
+        &mut self,
+        marker: &Marker<'_>,
+        receipt: &HostReceipt<'_>,
+        report: &Report<'_>,
+        is_graded: bool,
+    ) -> Result<()> {
+        self.answered = report.answered;
+        if self.flags.contains(&Flag::Void) || report.answered == 0 {
+            return Ok(());
+        }
+        let (bank, estimate) = (&marker.plain, report.outcome.estimate);
+        (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
+        let grade = match bank.model() {
+            Some(_) => bank.grade(estimate).map(|grade| grade.name.into()),
+            None => marker.grade_of_share(estimate.theta.into(), marker.form_length.1),
+        };
+        self.grade = grade.filter(|_| is_graded);
+        self.topics = marker.topics(receipt, report, &self.unreached)?;
+        Ok(())
+    }
+}
+
+impl Marker<'_> {
+    pub(super) fn report<'r>(&'r self, receipt: &'r HostReceipt<'_>) -> Result<Report<'r>> {
+        Ok(receipt.report::<{ Drm::MAX_WIDTH }>(&self.open.bank)?)
+    }
+
+    /// Marks each reply by the key of its `question`. Returns the gravest change.
+    fn mark_again<'q>(
+        transcript: &Transcript<'_>,
+        answers: &mut [Answer],
+        question: impl Fn(ItemId) -> Option<Question<'q>>,
+    ) -> Change {
+        let replies = transcript.facts().filter_map(|fact| match fact.event {
+            Event::Answer { reply, .. } => Some(reply),
+            _ => None,
+        });
+        let mut change = Change::None;
+        for (answer, reply) in answers.iter_mut().zip(replies) {
+            let marked =
+                question(answer.item).and_then(|it| Some((it.marking, it.score_stored(reply).ok()?)));
+            change = change.max(match marked {
+                Some((_, score)) if score == answer.score => Change::None,
+                Some((Marking::Text { .. }, score)) if score > answer.score => Change::MissedText,
+                _ => Change::Other,
+            });
+            answer.score = marked.map_or(answer.score, |(_, score)| score);
+        }
+        change
+    }
+}
+
+fn former_ids(transcript: &Transcript<'_>) -> Vec<String> {
+    let (mut current, mut former) = (transcript.opening().examinee, Vec::new());
+    for fact in transcript.facts() {
+        if let Event::CorrectId(id) = fact.event {
+            former.push(std::mem::replace(&mut current, id).to_owned());
+        }
+    }
+    former
+}

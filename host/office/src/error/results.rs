@@ -1,0 +1,54 @@
+//! Why results cannot be collected or inspected.
+
+use std::path::PathBuf;
+
+use thetabox_files::text::quoted;
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum ResultsError {
+    #[error("{} is not a bank; the bank comes first", first.display())]
+    BankNotFirst { first: PathBuf, bank: PathBuf },
+    #[error("this is not a thetabox file, and holds no result code")]
+    NotOurs,
+    #[error("a bank goes only with a result or a journal")]
+    BankNotNeeded,
+    #[error("there is no result code in it")]
+    NoCode,
+    #[error("there is no result code in it")]
+    TableAsResults,
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("it is from another bank, whose fingerprint is {0:016x}; give that bank too")]
+    OtherBank(u64),
+    #[error("{examinee} has not finished, after {answered} answers")]
+    UnderWay { examinee: String, answered: usize },
+    #[error("its records are lost")]
+    RecordsLost,
+
+    #[error("there is no item {0} to drop; give its name in the items table")]
+    UnknownDropped(String),
+    /// The name was to be dropped, or else to be one column of responses.
+    #[error("{} is one question in {one} and another in {other}", quoted(item))]
+    Namesakes { item: String, one: String, other: String, is_dropped: bool },
+    #[error("the banks score {0} differently; write their responses apart")]
+    ScoredDifferently(String),
+    #[error("the banks have over 65,535 items; write their responses apart")]
+    TooManyItems,
+
+    #[error("the corrected questions lack {missing}, and have {strangers}, which the bank lacks")]
+    OtherQuestions { missing: String, strangers: String },
+    #[error("item {0} has a new key, which is empty; fill it in")]
+    EmptyKey(String),
+    #[error(
+        "item {0} has a new key, but also another wording, options or type than was sat; change only the key"
+    )]
+    Reworded(String),
+    #[error("item {0} has a new key, but was calibrated with the old one")]
+    KeyIsCalibrated(String),
+
+    /// Marks were given, or else a table of the written answers was asked for.
+    #[error("the exam has no written questions")]
+    NoWrittenQuestions { has_marks: bool },
+    #[error("{} answered a question {} in two exams", quoted(id), quoted(question))]
+    WrittenInTwoExams { id: String, question: String },
+}

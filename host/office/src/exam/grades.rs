@@ -1,0 +1,58 @@
+//! The grades of an exam, checked against its scale.
+
+use super::{Exam, ReportingScale};
+use crate::Result;
+use crate::error::BankError;
+
+/// Next to nobody scores more SDs than this from the mean.
+const REACH: f32 = 4.0;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Grades {
+    /// Lowest first, with one for the scores under every cut.
+    pub names: Vec<String>,
+    pub cuts: Vec<f32>,
+}
+
+impl Grades {
+    /// A form with no model is scored by number right, out of `form_length`.
+    pub fn of(exam: &Exam, form_length: Option<u16>) -> Result<Self> {
+        let mut grades: Vec<(&String, f32)> = exam.grades.iter().map(|(name, &cut)| (name, cut)).collect();
+        grades.sort_by(|one, other| one.1.total_cmp(&other.1));
+        let (Some(&(lowest, _)), Some(&(highest, top))) = (grades.first(), grades.last()) else {
+            return Ok(Self::default());
+        };
+        if let Some((name, _)) = grades.iter().find(|(_, cut)| !cut.is_finite()) {
+            return Err(BankError::rule(
+                "grades",
+                format!("grade `{name}` needs a number for its lowest score"),
+            )
+            .into());
+        }
+        if let Some([(one, cut), (other, _)]) = grades.array_windows().find(|[one, other]| one.1 == other.1) {
+            return Err(BankError::rule(
+                "grades",
+                format!("grades `{one}` and `{other}` both start at {cut}"),
+            )
+            .into());
+        }
+        let ReportingScale { mean, sd } = exam.scale.unwrap_or_default();
+        if let Some(length) = form_length.filter(|&length| top > f32::from(length)) {
+            return Err(BankError::rule("grades", format!(
+                "grade `{highest}` starts at {top}, but a form with no model is scored by number right, from 0 to {length}. \
+                 Give grades in those terms; with written marks added, each needs the same share of the total"
+            )).into());
+        }
+        if form_length.is_none() && grades.iter().all(|(_, cut)| (cut - mean).abs() > REACH * sd) {
+            return Err(BankError::rule("grades", format!(
+                "grade `{highest}` starts at {top}, but the scale has mean {mean} and SD {sd}, so everyone would get \
+                 one grade; give grades as scale scores, or set [scale]"
+            )).into());
+        }
+        let names = grades.iter().map(|&(name, _)| name.clone());
+        Ok(Self {
+            names: [format!("below {lowest}")].into_iter().chain(names).collect(),
+            cuts: grades.iter().map(|&(_, cut)| cut).collect(),
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! From responses to scores.
+
+use std::cell::LazyCell;
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+use thetabox_core::Method;
+use thetabox_files::outputs::{Output, check_outputs};
+use thetabox_files::{Notebook, Progress};
+use thetabox_stats::model::Model;
+use thetabox_stats::responses::Responses;
+use thetabox_stats::score::{Score, score};
+
+use super::ResponseFiles;
+use crate::Result;
+use crate::exam::Exam;
+use crate::scores::{Grading, is_header, write_scores};
+
+/// What to do.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    /// The model.
+    pub model: PathBuf,
+    /// The responses, and any tables of marks.
+    pub responses: ResponseFiles,
+    /// The rules that give a scale and grades.
+    pub exam: Option<PathBuf>,
+    /// How to estimate ability. By default it is as the rules say, or else by the posterior mean.
+    pub method: Option<Method>,
+    /// Where the table goes.
+    pub output: Option<PathBuf>,
+}
+
+/// What was done.
+#[derive(Debug)]
+pub struct Report {
+    /// The estimator that was used.
+    pub method: Method,
+    /// What was scored.
+    pub responses: Responses,
+    /// One for each of its rows.
+    pub scores: Vec<Score>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+/// Estimates each examinee's ability, and writes the table of scores.
+pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
+    let notebook = Notebook::new(progress);
+    let progress = notebook.progress();
+    let inputs = request.responses.inputs().chain([&request.model]).chain(&request.exam);
+    let earlier = check_outputs(&[(request.output.as_deref(), Output::TableWith(is_header))], inputs)?;
+    let model = Model::load(&request.model)?;
+    let exam = request.exam.as_deref().map(Exam::read).transpose()?;
+    let grading = exam.as_ref().map(|exam| Grading::new(&model, exam)).transpose()?;
+    let method = request.method.or(exam.map(|exam| exam.scoring.method)).unwrap_or(Method::Eap);
+    let responses = model.read_responses(&request.responses.paths, &request.responses.reader(progress)?)?;
+    progress.status(&responses.summary());
+    earlier.check_examinees(responses.ids().iter())?;
+    let scores = score(&model, &responses, method, progress)?;
+
+    let scored = responses.ids().iter().zip(&scores).filter(|(_, score)| score.estimate.is_some());
+    let scored = LazyCell::new(|| scored.map(|(id, _)| id).collect::<HashSet<_>>());
+    earlier
+        .check_rows("theta", "the scores", |theta, row| !theta.is_empty() && !scored.contains(row.text(0)))?;
+    drop(scored);
+    progress.check()?;
+    if let Some(output) = &request.output {
+        write_scores(Some(output), &responses, &scores, grading.as_ref())?;
+    }
+    Ok(Report { method, responses, scores, notes: notebook.notes() })
+}

@@ -1,0 +1,101 @@
+//! Writes an exam for tablets: one HTML file, or a web app that installs for offline use.
+//!
+//! The page only draws and stores. Its logic is [`thetabox_core::Kiosk`], compiled to WebAssembly from
+//! `host/kiosk` and embedded here.
+
+mod web_app;
+
+use data_encoding::BASE64;
+use minijinja::{Environment, context};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use thetabox_core::{Bank, Key};
+use thetabox_kiosk::page::{MODULE, STYLE, TEMPLATE, script};
+
+use crate::Result;
+use crate::capacity::HostKiosk;
+use crate::results::MemoryStore;
+pub use crate::roster::{Person, Roster};
+
+/// An exam as a page.
+#[derive(Debug, Clone)]
+pub struct Page<'a> {
+    bytes: &'a [u8],
+    bank: Bank<'a>,
+    sealed_roster: Option<Vec<u8>>,
+    show_score: bool,
+}
+
+impl<'a> Page<'a> {
+    /// Checks that the bank in `bytes` can be sat. A sealed bank stays sealed, so this needs no passphrase.
+    pub fn new(bytes: &'a [u8]) -> Result<Self> {
+        let bank = Bank::open(bytes)?;
+        HostKiosk::<MemoryStore>::check(&bank, bank.workspace_len())?;
+        Ok(Self { bytes, bank, sealed_roster: None, show_score: false })
+    }
+
+    /// The page's bank.
+    pub fn bank(&self) -> &Bank<'a> {
+        &self.bank
+    }
+
+    /// Adds a roster, which is sealed under the bank's `key`.
+    pub fn set_roster(&mut self, roster: &Roster, key: &Key) {
+        let mut data = json!(roster.people()).to_string().into_bytes();
+        let tag = key.seal_attachment(&mut data);
+        self.sealed_roster = Some([&tag[..], &data].concat());
+    }
+
+    /// Whether examinees see their score and grade at the end. By default they do not.
+    pub fn set_show_score(&mut self, show_score: bool) {
+        self.show_score = show_score;
+    }
+
+    /// One file that runs from `file://` and makes no request.
+    pub fn to_html(&self) -> Result<String> {
+        self.render(None)
+    }
+
+    fn title(&self) -> &str {
+        if self.bank.title().is_empty() { "thetabox" } else { self.bank.title() }
+    }
+
+    /// A web app has an `edition`.
+    fn render(&self, edition: Option<&str>) -> Result<String> {
+        let script = script();
+        // Base 64 and JSON's punctuation alone, so nothing in it can end its script element.
+        let contents = json!({
+            "bank": BASE64.encode(self.bytes),
+            "roster": self.sealed_roster.as_ref().map(|roster| BASE64.encode(roster)),
+            "showScore": self.show_score,
+        });
+        let context = context! {
+            title => self.title(),
+            language => self.bank.language(),
+            version => env!("CARGO_PKG_VERSION"),
+            policy => policy(&script, edition.is_some()),
+            style => STYLE,
+            module => BASE64.encode(MODULE),
+            contents => contents.to_string(),
+            script,
+            edition,
+        };
+        // The name's ending turns escaping on.
+        Environment::new()
+            .render_named_str("page.html", TEMPLATE, context)
+            .map_err(|cause| thetabox_files::Error::Template(cause).into())
+    }
+}
+
+/// The Content Security Policy: the page's own script and style, and no request beyond a web app's own files.
+fn policy(script: &str, web_app: bool) -> String {
+    // Browsers hash the text as parsed, which has no carriage returns whatever the checkout had.
+    let hash = |text: &str| BASE64.encode(&Sha256::digest(text.replace('\r', "")));
+    let own_files = if web_app { " 'self'; manifest-src 'self'; worker-src 'self'" } else { "" };
+    format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'sha256-{}' 'wasm-unsafe-eval'; \
+         style-src 'sha256-{}'; img-src data:{own_files}",
+        hash(script),
+        hash(STYLE)
+    )
+}

@@ -1,0 +1,52 @@
+//! Notes whose remedy is a setting, which a front end may name.
+
+use thetabox_files::text::{counted, listed, quoted};
+
+/// Something that a job tells its user, through [`Progress::word`](thetabox_files::Progress::word).
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum Note {
+    #[error("each examinee's {which} finished attempt counts, and not {}", counted(*others, "other attempt"))]
+    OtherAttempts { which: &'static str, others: usize },
+    #[error("no item has the name or wording of a question")]
+    NoItemInQuestions,
+    #[error("{} with an id from an earlier file taken for other people", counted(*.0, "row"))]
+    SharedIds(usize),
+    #[error("taken for items, though not numbered like the rest: {}", listed(.0))]
+    OddNames(Vec<String>),
+    #[error("Every slope is 1 and no ability SD was given, so it is taken as 1.")]
+    UnitSd,
+    #[error("the bank has no questions, so it can be simulated but not sat")]
+    NoQuestions,
+    #[error("{0}: written, so no kiosk scores them")]
+    AreWritten(String),
+    #[error("the rest is encrypted")]
+    Encrypted,
+
+    #[error("Scan or paste the codes, one a line.")]
+    AwaitingCodes,
+    #[error("ids that differ from another only in case or width: {}; they are taken for other people", listed(.0))]
+    LookalikeIds(Vec<String>),
+    #[error("check the key of {}: of {answered} in the abler half, {evidence}", quoted(item))]
+    DoubtfulKey { item: String, answered: usize, evidence: String, can_correct: bool },
+    /// `is_literal` if an earlier release packed a key, so that spacing and the like count.
+    #[error(
+        "the commonest wrong typed answers:{lines}\n  To accept one, add it to the key in the question file, as in \
+         `colour | color`, or widen a number's range, and collect again"
+    )]
+    WrongTyped { lines: String, is_literal: bool },
+    #[error("among the corrected questions, but not in the bank, so not used")]
+    NotInBank,
+    #[error("not among the corrected questions, so marked by the bank's key")]
+    NotCorrected,
+    #[error("worded differently in the corrected questions, with the same key, so marked as sat")]
+    Reworded,
+    #[error("the corrected questions change none of the bank's keys")]
+    NoKeyChanged,
+    #[error("scores and grades leave out the {}, which a person marks", counted(*.0, "written answer"))]
+    WrittenLeftOut(usize),
+    #[error("some written answers are still to mark")]
+    StillToMark,
+    #[error("the marks, which could be added again,")]
+    MarksLeftOut,
+}

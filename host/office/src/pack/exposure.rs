@@ -1,0 +1,189 @@
+//! Finds Sympson and Hetter's exposure parameters by simulation, and checks the finished bank on fresh examinees.
+//!
+//! Each item is open to a share of sittings, its admission. Every round simulates the exam and scales each
+//! admission by how far the item is from the nearer of its two caps.
+
+use thetabox_core::format::Rules;
+use thetabox_core::{Bank, Method};
+use thetabox_files::{Progress, Task};
+
+use super::draft::Draft;
+use crate::Result;
+use crate::error::BankError;
+use crate::exam::Exam;
+use crate::simulate::{Abilities, BANDS, Tally};
+
+/// Small rounds carry the admissions to near their values. Large ones are then averaged.
+const ROUGH: Rounds = Rounds { count: 10, sittings: 600, averaged: false };
+const FINE: Rounds = Rounds { count: 8, sittings: 2400, averaged: true };
+const CHECKED_SITTINGS: usize = 8000;
+/// The check has thousands of rates, so one that is over its cap by fewer standard errors is chance.
+const CHANCE: f32 = 4.0;
+/// Far from the seeds that people give `simulate`, whose examinees must be fresh ones.
+const FIRST_SEED: u64 = 1 << 63;
+const ATTEMPTS: usize = 3;
+
+struct Rounds {
+    count: usize,
+    sittings: usize,
+    averaged: bool,
+}
+
+/// Sets the draft's admissions, and refuses rules that simulated exams break.
+pub(super) fn control(
+    draft: &mut Draft<'_>,
+    exam: &Exam,
+    progress: Progress,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let Rules { max_rate, band_rate, .. } = draft.rules;
+    let capped = max_rate.min(band_rate) < 1.0;
+    if !capped && !draft.has_enemies() {
+        return Ok(());
+    }
+    let sittings = ROUGH.count * ROUGH.sittings + FINE.count * FINE.sittings + CHECKED_SITTINGS;
+    let task = progress.task("Simulating the rules", Some(sittings as u64));
+    // Starting at the cap, no item is overexposed, and the rounds only have to let the best ones in.
+    let admissions = vec![max_rate.min(band_rate); if capped { draft.scored() } else { 0 }];
+    let mut tuner = Tuner { draft, admissions, task, seed: FIRST_SEED };
+    if capped {
+        tuner.adjust(&ROUGH)?;
+    }
+    let mut worst = Worst::default();
+    for _ in 0..ATTEMPTS {
+        if capped {
+            tuner.adjust(&FINE)?;
+        }
+        let trial = tuner.trial(CHECKED_SITTINGS)?;
+        trial.check_enemies()?;
+        worst = trial.worst(max_rate, band_rate);
+        if !worst.breaks_overall && !worst.breaks_band {
+            break;
+        }
+    }
+    let Worst { overall, in_band, breaks_overall, breaks_band } = worst;
+    let reached = format!(
+        "in simulation the most exposed item reaches {overall:.2}, and {in_band:.2} in a band of ability"
+    );
+    if (breaks_overall && exam.exposure.max_rate.is_some())
+        || (breaks_band && exam.exposure.band_rate.is_some())
+    {
+        let (key, cap) = if breaks_overall { ("max_rate", max_rate) } else { ("band_rate", band_rate) };
+        return Err(BankError::rule(
+            key,
+            format!("{key} = {cap} cannot be met: {reached}; raise it, add items, or shorten the exam"),
+        )
+        .into());
+    }
+    if breaks_overall || breaks_band {
+        notes.push(format!(
+            "the default caps on exposure, {max_rate} and {band_rate}, are not met: {reached}"
+        ));
+    } else if capped {
+        notes
+            .push(format!("exposure is capped at {max_rate} overall and {band_rate} in each band of ability, and held in simulation"));
+    }
+    Ok(())
+}
+
+struct Tuner<'t, 'a> {
+    draft: &'t mut Draft<'a>,
+    admissions: Vec<f32>,
+    task: Task<'t>,
+    seed: u64,
+}
+
+impl Tuner<'_, '_> {
+    fn adjust(&mut self, rounds: &Rounds) -> Result<()> {
+        let Rules { max_rate, band_rate, .. } = self.draft.rules;
+        // Aiming two standard errors low keeps the error of the estimates under the cap.
+        let aim = |cap: f32, sittings: f32| cap - (2.0 * standard_error(cap, sittings)).min(0.15 * cap);
+        let fine_sittings = (FINE.count * FINE.sittings) as f32;
+        for round in 1..=rounds.count {
+            let trial = self.trial(rounds.sittings)?;
+            let gain = if rounds.averaged { 1.0 / round as f32 } else { 1.0 };
+            for (item, admission) in self.admissions.iter_mut().enumerate() {
+                let in_bands = trial.bands(item).map(|(rate, sittings)| {
+                    rate / aim(band_rate, sittings / rounds.sittings as f32 * fine_sittings)
+                });
+                let load = in_bands.fold(trial.overall(item) / aim(max_rate, fine_sittings), f32::max);
+                *admission = (*admission / (1.0 + gain * (load.max(0.5) - 1.0))).clamp(1e-4, 1.0);
+            }
+        }
+        self.store();
+        Ok(())
+    }
+
+    fn store(&mut self) {
+        self.draft.admissions =
+            self.admissions.iter().map(|admission| (admission * f32::from(u16::MAX)) as u16).collect();
+    }
+
+    fn trial(&mut self, sittings: usize) -> Result<Trial> {
+        self.store();
+        self.seed += 1;
+        // The final estimator does not affect which items are asked, and fold-in is slow.
+        let bytes = self.draft.bytes_with(Rules { method: Method::Eap, ..self.draft.rules })?;
+        let bank = Bank::open(&bytes)?;
+        let abilities = Abilities::of(bank.prior());
+        let tally = Tally::stratified(&bank, &abilities, sittings, self.seed, &self.task)?;
+        Ok(Trial { tally, shares: abilities.band_shares(), items: bank.scored_items().len() })
+    }
+}
+
+/// One simulation, with the outer bands oversampled.
+struct Trial {
+    tally: Tally,
+    shares: [f32; BANDS],
+    items: usize,
+}
+
+#[derive(Default)]
+struct Worst {
+    overall: f32,
+    in_band: f32,
+    breaks_overall: bool,
+    breaks_band: bool,
+}
+
+impl Trial {
+    /// An item's exposure in each band, with the number of sittings that it rests on.
+    fn bands(&self, item: usize) -> impl Iterator<Item = (f32, f32)> {
+        self.tally.bands.iter().map(move |band| (band.exposure(item), band.examinees.max(1) as f32))
+    }
+
+    fn overall(&self, item: usize) -> f32 {
+        self.bands(item).zip(self.shares).map(|((rate, _), share)| rate * share).sum()
+    }
+
+    fn worst(&self, max_rate: f32, band_rate: f32) -> Worst {
+        let mut worst = Worst::default();
+        let breaks =
+            |rate: f32, cap: f32, sittings: f32| rate > cap + CHANCE * standard_error(cap, sittings) + 1e-4;
+        for item in 0..self.items {
+            worst.overall = worst.overall.max(self.overall(item));
+            for (rate, sittings) in self.bands(item) {
+                worst.in_band = worst.in_band.max(rate);
+                worst.breaks_band |= breaks(rate, band_rate, sittings);
+            }
+        }
+        worst.breaks_overall = breaks(worst.overall, max_rate, CHECKED_SITTINGS as f32);
+        worst
+    }
+
+    fn check_enemies(&self) -> Result<()> {
+        let Tally { incomplete, violations, .. } = self.tally;
+        let sittings = self.tally.total().examinees;
+        if incomplete + violations == 0 {
+            return Ok(());
+        }
+        Err(BankError::rule("min_items", format!(
+            "enemies leave too few items: of {sittings} simulated exams, {incomplete} ran out before min_items and \
+             {violations} broke the blueprint; add items, remove enemies, or lower min_items"
+        )).into())
+    }
+}
+
+fn standard_error(rate: f32, sittings: f32) -> f32 {
+    (rate * (1.0 - rate) / sittings).sqrt()
+}

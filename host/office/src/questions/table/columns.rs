@@ -1,0 +1,144 @@
+//! The columns of a table of questions.
+
+use thetabox_core::format::MAX_OPTIONS;
+use thetabox_files::Result;
+use thetabox_files::tables::{TableRow, UnusedColumns};
+use thetabox_files::text::{self, fold, quoted};
+use thetabox_stats::responses::option_letter;
+
+use super::kind::Kind;
+use crate::questions::SheetImage;
+
+pub const NAME: &[&str] =
+    &["item", "item id", "item name", "id", "問題番号", "question number", "question no", "no"];
+pub const QUESTION: &[&str] = &["question", "question text", "stem", "問題文"];
+pub const KEY: &[&str] = &["key", "answer key", "correct answer", "answer", "correct", "正解", "正答"];
+
+/// A cell that holds something, with its column.
+pub(super) fn cell<'t>(row: TableRow<'t>, column: Option<usize>) -> Option<(usize, &'t str)> {
+    column.map(|column| (column, row.text(column))).filter(|(_, text)| !text.is_empty())
+}
+
+pub(super) struct Columns {
+    pub name: usize,
+    pub question: Option<usize>,
+    pub options: Vec<usize>,
+    pub key: Option<usize>,
+    pub kind: Option<usize>,
+    pub tolerance: Option<usize>,
+    pub match_case: Option<usize>,
+    pub limit: Option<usize>,
+    pub marks: Option<usize>,
+    pub image: Option<usize>,
+    pub image_alt: Option<usize>,
+    pub topic: Option<usize>,
+    pub enemies: Option<usize>,
+    pub pretest: Option<usize>,
+}
+
+impl Columns {
+    /// Takes the columns that it knows out of `unused`.
+    pub fn find(unused: &UnusedColumns<'_>) -> Result<Self> {
+        let table = unused.table;
+        let any = |names: &[&str]| unused.take(names);
+        let question = any(QUESTION);
+        let option = |position: u8| {
+            let labels = [option_letter(position).to_owned(), (position + 1).to_string()];
+            let mut prefixes = ["option", "choice", "選択肢"].into_iter();
+            prefixes.find_map(|prefix| labels.iter().find_map(|label| any(&[&format!("{prefix}{label}")])))
+        };
+        let mut options: Vec<_> = (0..MAX_OPTIONS as u8).map_while(option).collect();
+        if options.is_empty() && question.is_some() {
+            options = (0..MAX_OPTIONS as u8).map_while(|position| any(&[option_letter(position)])).collect();
+        }
+        // An office may have a `type` of its own, such as `recall`.
+        let names_kinds = |&column: &usize| {
+            table.rows().any(|row| {
+                Kind::named(row.text(column)).is_some_and(|kind| {
+                    kind == Kind::Choice || options.first().is_none_or(|&first| row.text(first).is_empty())
+                })
+            })
+        };
+        let mut kinds =
+            ["answer type", "question type", "type", "形式"].into_iter().filter_map(|it| table.column(it));
+        Ok(Self {
+            name: any(NAME).map_or_else(|| table.require("item"), Ok)?,
+            question,
+            key: any(KEY),
+            kind: kinds.find(names_kinds).map(|column| unused.take_at(column)),
+            options,
+            tolerance: any(&["tolerance", "許容誤差"]),
+            match_case: any(&["match case", "case sensitive"]),
+            limit: any(&["limit", "max length", "max characters", "字数", "字数制限"]),
+            marks: any(&["marks", "max marks", "points", "max points", "max score", "weight", "配点"]),
+            image: any(&["image", "image file", "picture", "figure", "画像"]),
+            image_alt: any(&["image alt", "alt", "alt text", "image description", "代替テキスト"]),
+            topic: any(&["topic", "分野"]),
+            enemies: any(&["enemies", "enemy"]),
+            pretest: any(&["pretest"]),
+        })
+    }
+
+    /// The headings that the table lacks, of those that a slip could have hidden.
+    pub fn missing(&self) -> impl Iterator<Item = &'static str> {
+        let known = [
+            ("question", self.question),
+            ("key", self.key),
+            ("tolerance", self.tolerance),
+            ("match_case", self.match_case),
+            ("limit", self.limit),
+            ("image", self.image),
+            ("image_alt", self.image_alt),
+            ("topic", self.topic),
+            ("enemies", self.enemies),
+            ("pretest", self.pretest),
+        ];
+        known.into_iter().filter(|(_, column)| column.is_none()).map(|(name, _)| name)
+    }
+
+    pub fn options(&self, row: TableRow<'_>) -> Result<Vec<String>> {
+        let count =
+            self.options.iter().rposition(|&column| !row.text(column).is_empty()).map_or(0, |last| last + 1);
+        let option = |&column: &usize| match row.text(column) {
+            "" => Err(row.error(column, "this option is empty, but a later one is not; close the gap")),
+            option => Ok(option.to_owned()),
+        };
+        self.options[..count].iter().map(option).collect()
+    }
+
+    pub fn image(&self, row: TableRow<'_>) -> Result<Option<SheetImage>> {
+        let file = cell(row, self.image).filter(|(_, file)| !text::is_absent(&fold(file)));
+        let alt = cell(row, self.image_alt).map_or("", |(_, alt)| alt);
+        file.map(|(column, file)| SheetImage::new(file, alt).map_err(|fault| row.error(column, fault)))
+            .transpose()
+    }
+
+    pub fn enemies<'t>(
+        &self,
+        row: TableRow<'_>,
+        find: impl Fn(&str) -> Option<&'t str>,
+    ) -> Result<Vec<String>> {
+        let Some((column, list)) = cell(row, self.enemies) else { return Ok(Vec::new()) };
+        let pieces = list.split([',', ';', '|', '、', '\n']).map(str::trim);
+        // A space separates names, unless it is part of one.
+        let names = pieces.flat_map(|piece| {
+            find(piece).map_or_else(|| piece.split_whitespace().collect(), |_| vec![piece])
+        });
+        let enemy = |name| {
+            find(name)
+                .map(str::to_owned)
+                .ok_or_else(|| row.error(column, format!("there is no item {}", quoted(name))))
+        };
+        names.filter(|name| !text::is_absent(&fold(name))).map(enemy).collect()
+    }
+}
+
+pub(super) fn yes_or_no(row: TableRow<'_>, column: Option<usize>) -> Result<bool> {
+    let Some((column, mark)) = cell(row, column) else { return Ok(false) };
+    match (&*fold(mark), text::number(mark)) {
+        ("yes" | "y" | "true" | "x" | "○" | "✓", _) | (_, Some(1.0)) => Ok(true),
+        ("no" | "n" | "false" | "×", _) | (_, Some(0.0)) => Ok(false),
+        (folded, _) if text::is_absent(folded) => Ok(false),
+        _ => Err(row.error(column, format!("{} is neither yes nor no", quoted(mark)))),
+    }
+}

@@ -1,0 +1,50 @@
+//! The options that a note points to.
+
+use std::io::{IsTerminal, stdin};
+
+use thetabox_office::Note::{self, *};
+
+pub fn of_office(note: &Note) -> String {
+    match note {
+        OtherAttempts { .. } => format!("{note} (see --count)"),
+        NoItemInQuestions => format!("{note} in --items (see --map)"),
+        SharedIds(_) => format!("{note} (see --same-examinees)"),
+        OddNames(_) => format!("{note} (see --ignore)"),
+        UnitSd => {
+            "Every slope is 1 and no ability SD was given, so it is taken as 1; see --ability-sd.".into()
+        }
+        NoQuestions => format!("{note}; add them with --items"),
+        AreWritten(_) => format!("{note}; `collect --written` writes the answers"),
+        Encrypted => format!("{note}; give its bank with --bank"),
+        AwaitingCodes if stdin().is_terminal() => format!("{note} Ctrl-D ends the list."),
+        AwaitingCodes => String::new(),
+        LookalikeIds(_) => format!("{note} unless --roster lists only one spelling"),
+        DoubtfulKey { can_correct: true, .. } => {
+            format!("{note}. If it is wrong, correct the question file and add --items FILE")
+        }
+        DoubtfulKey { .. } => format!("{note}. If it is wrong, --drop the item"),
+        WrongTyped { is_literal: false, .. } => format!("{note} with --items FILE."),
+        WrongTyped { .. } => format!(
+            "{note} with --items FILE. An earlier release packed this bank, so spacing and the like count; --items \
+             forgives them even with no key changed."
+        ),
+        NotInBank => "in --items, but not in the bank, so not used".into(),
+        NotCorrected => "not in --items, so marked by the bank's key".into(),
+        Reworded => "worded differently in --items, with the same key, so marked as sat".into(),
+        NoKeyChanged => "--items changes none of the bank's keys".into(),
+        WrittenLeftOut(_) => format!("{note}; --marks adds the marks"),
+        StillToMark => {
+            "to get the answers that are still to mark as a table, add --written to-mark.xlsx".into()
+        }
+        MarksLeftOut => "the marks, which --marks would add again,".into(),
+    }
+}
+
+pub fn of_statistics(note: &thetabox_stats::Note) -> String {
+    match note {
+        thetabox_stats::Note::Sampled { size, all } => {
+            format!("The figures are for a random {size} of the {all} examinees; --sample changes that.")
+        }
+        thetabox_stats::Note::NoChoices => format!("{note}, as `collect --choices` writes it, and --items"),
+    }
+}

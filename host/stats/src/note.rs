@@ -1,0 +1,14 @@
+//! Notes whose remedy is a setting, which a front end may name.
+
+/// Something that a comparison or a diagnosis tells its reader, through [`Progress::word`](crate::Progress::word).
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "each message says what its variant and fields are")]
+pub enum Note {
+    #[error("The figures are for a random {size} of the {all} examinees.")]
+    Sampled { size: usize, all: usize },
+    /// Why keys could not be checked.
+    #[error(
+        "the responses say only right or wrong. Where there are options, give the one that each examinee chose"
+    )]
+    NoChoices,
+}

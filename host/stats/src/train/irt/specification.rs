@@ -1,0 +1,47 @@
+//! What is to be fitted.
+
+use thetabox_core::ModelKind;
+
+use crate::model::{Parameters, Population};
+use crate::responses::Responses;
+use crate::train::design::Design;
+use crate::train::{Assumption, GuessingPrior};
+
+/// What to fit, apart from each item's role.
+pub(crate) struct Specification<'a> {
+    pub kind: ModelKind,
+    pub responses: &'a Responses,
+    /// For each item, how many examinees got each score.
+    pub score_counts: &'a [Vec<u64>],
+    pub design: &'a Design,
+    pub assume: Option<Assumption>,
+    pub priors: bool,
+    pub guessing_prior: Option<GuessingPrior>,
+    /// The anchors' scoring distribution. With anchors, they and not the examinees fix the scale.
+    pub anchored_population: Option<&'a Population>,
+}
+
+/// How an item takes part.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Role<'a> {
+    LeftOut,
+    Ordinary,
+    /// Not like the rest: it is outside their prior, and its slope may be negative.
+    Outlier,
+    /// Held at these values.
+    Anchor(&'a Parameters),
+}
+
+/// An item that is held at its old values.
+pub(crate) struct Anchor {
+    pub item: usize,
+    /// The answers behind those values. Imported ones come with no count, and are taken as exact.
+    pub old_answers: u64,
+}
+
+impl Anchor {
+    /// How many times the old values' own error widens the variance of a comparison with these new `answers`.
+    pub fn allowance(&self, answers: f64) -> f64 {
+        if self.old_answers == 0 { 1.0 } else { 1.0 + answers / self.old_answers as f64 }
+    }
+}

@@ -1,0 +1,67 @@
+//! From responses to a model.
+
+pub mod drm;
+
+mod calibrate;
+mod census;
+mod design;
+mod irt;
+mod options;
+mod partition;
+mod parts;
+mod regression;
+mod screening;
+mod uninformative;
+
+use census::Census;
+use design::Design;
+pub use options::{Assumption, Grouping, GuessingPrior, Options};
+use parts::Parts;
+use thetabox_core::ModelKind;
+use thetabox_files::Progress;
+
+use crate::Result;
+use crate::model::Model;
+use crate::responses::Responses;
+
+/// Calibrates the items of `responses`, and flags those that should not be used.
+///
+/// ```
+/// use thetabox_stats::train::{Options, train};
+/// use thetabox_core::ModelKind;
+/// # let (_, responses) = thetabox_stats::synthetic::sample();
+///
+/// let options = Options { kind: ModelKind::Rasch, ..Options::default() };
+/// let model = train(&responses, &options, thetabox_stats::Progress::Hidden)?;
+/// let difficulty = |item: usize| model.items[item].curve().unwrap().difficulty();
+/// assert!(difficulty(0) < difficulty(9));
+/// # Ok::<(), thetabox_stats::Error>(())
+/// ```
+pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Result<Model> {
+    let options = &options.applied_to(responses)?;
+    options.check()?;
+    let census = Census::take(responses, options.kind)?;
+    let train = if options.kind == ModelKind::Drm { train_drm } else { calibrate::calibrate };
+    let mut model = train(responses, &census, options, progress)?;
+    options.withdraw_from(&mut model);
+    Ok(model)
+}
+
+fn train_drm(responses: &Responses, census: &Census, options: &Options, progress: Progress) -> Result<Model> {
+    let mut model = drm::fit(responses, &options.drm, options.seed, progress)?;
+    let parts = Parts::find(responses, &census.varies, &[]);
+    let design = Design::new(responses, &parts, &Grouping::Auto, Some(Assumption::EquivalentForms), true)?;
+    let findings = screening::screen(&model, responses, &design)?;
+    for (item, (known, finding)) in model.items.iter_mut().zip(findings).enumerate() {
+        known.flags.extend(census.flag(item).into_iter().chain(finding.flags()));
+    }
+    drm::allow_for_calibration(&mut model, responses)?;
+    let parts = parts.count();
+    if parts > 1 {
+        model.notes.push(format!(
+            "The responses fall into {parts} parts that share no item and no examinee. A DRM assumes that their forms \
+             are equally hard, so higher scores mean abler examinees."
+        ));
+    }
+    Ok(model)
+}
