@@ -22,9 +22,11 @@ use super::quadrature::{Quadrature, lanes};
 use super::square::Square;
 use crate::responses::Responses;
 
-/// Four polynomials leave the standard errors of a steep item with guessing 3% short, and eight 0.3%.
 const USUAL_DEGREES: usize = 4;
+/// On ten items, four polynomials leave a steep 3PL item's standard errors 3% short, and eight 0.3%.
 const GUESSING_DEGREES: usize = 8;
+/// With this many answers from each examinee, four leave them under 1% short.
+const LONG_TEST: usize = 40;
 const ROWS_PER_PRODUCT: usize = 64;
 /// Partial sums are whole matrices, so there are few, and always the same number.
 const SHARDS: usize = 4;
@@ -48,7 +50,9 @@ pub(super) fn information(problem: &Problem<'_>, x: &[f64], quadrature: &Quadrat
         let weight = whole.rows.len() as f64 / cohort.rows.len() as f64;
         add_complete(problem, x, group, cohort, &tables, weight, &mut information);
         let missing = match problem.specification.kind {
-            ModelKind::ThreePl => tables.missing::<GUESSING_DEGREES>(responses, cohort),
+            ModelKind::ThreePl if responses.count() < LONG_TEST * responses.examinees() => {
+                tables.missing::<GUESSING_DEGREES>(responses, cohort)
+            }
             _ => tables.missing::<USUAL_DEGREES>(responses, cohort),
         };
         for shard in missing {
