@@ -40,7 +40,7 @@ fn compared(responses: &Responses, kinds: &[ModelKind], plan: Plan) -> Compariso
 
 fn scratch_with(responses: &Responses) -> Scratch {
     let scratch = Scratch::new();
-    write_responses(&responses, Some(&scratch.path("r.csv"))).unwrap();
+    write_responses(responses, Some(&scratch.path("r.csv"))).unwrap();
     scratch
 }
 
