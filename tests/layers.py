@@ -101,8 +101,13 @@ def circles(source: Path) -> Iterator[str]:
 
 
 def options_named(source: Path) -> Iterator[str]:
-    for file in Crate(source).files.values():
-        for option in re.findall(r'[ `("]--[a-z][a-z-]+', code_of(file)):
+    for file in [
+        *Crate(source).files.values(),
+        *source.parent.glob("assets/**/*.html"),
+    ]:
+        for option in re.findall(
+            r'(?<!var)[ `(">]--[a-z][a-z-]+\b(?!:)', code_of(file)
+        ):
             yield f"{file.relative_to(ROOT)} names {option[1:]}; a front end words that"
 
 

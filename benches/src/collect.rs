@@ -13,8 +13,7 @@ use thetabox::seal::{RecoveryKey, seal, unlock};
 use thetabox::synthetic::{self, generator, normal};
 use thetabox::tables::{ItemSheet, SheetItem};
 use thetabox::take::{HostKiosk, MemoryStore, workspace_for};
-use thetabox_core::format::Stretch;
-use thetabox_core::{Admission, Bank, Command, Key, ModelKind};
+use thetabox_core::{Admission, Bank, Command, Key, ModelKind, Stretch};
 
 const RESULTS: u32 = 100_000;
 const PASSPHRASE: &str = "a passphrase";

@@ -10,8 +10,8 @@ use thetabox::pack::{Exam, pack};
 use thetabox::seal::{RecoveryKey, seal, unlock};
 use thetabox::tables::ItemSheet;
 use thetabox::{Progress, synthetic};
-use thetabox_core::format::{self, CostWeights, Optimiser, Stretch, Surprise, UnlockCode};
-use thetabox_core::{Bank, Code, FileKind, ModelKind, Provision};
+use thetabox_core::format::{self, CostWeights, Optimiser, Surprise};
+use thetabox_core::{Bank, Code, FileKind, ModelKind, Provision, Stretch, UnlockCode};
 
 use crate::peers::{finish, in_repository};
 

@@ -4,7 +4,7 @@
 
 pub use crate::bank::{
     Band, BankFile, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS,
-    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Marking, Rules, Scale, Secret, Section, Selection, Topic,
+    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Scale, Secret, Section, Selection, Topic,
     Unfinished,
 };
 pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};
@@ -13,5 +13,5 @@ pub use crate::exam::{ENGINE_VERSION, TopicSummary};
 pub use crate::file_kind::Description;
 pub use crate::journal::{Edit, Event, Fact, Opening};
 pub use crate::model::{CostWeights, Optimiser, Surprise};
-pub use crate::provision::UnlockCode;
-pub use crate::seal::{Seal, Stretch, WrappedKey};
+
+pub use crate::seal::{Seal, WrappedKey};

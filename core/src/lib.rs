@@ -31,7 +31,8 @@ mod provision;
 mod seal;
 
 pub use bank::{
-    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Question, Reply, ScaleScore, WrittenQuestion,
+    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Question, Reply, ScaleScore,
+    WrittenQuestion,
 };
 pub use encoding::{Code, Table};
 pub use error::Error;
@@ -43,7 +44,7 @@ pub use journal::FlashStore;
 pub use journal::{Need, SealedResult, Store, Summary, Transcript};
 pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
 pub use model::{Curve, ModelKind, Network, Prior};
-pub use provision::Provision;
-pub use seal::Key;
+pub use provision::{Provision, UnlockCode};
 #[cfg(feature = "passphrase")]
 pub use seal::StretchBlock;
+pub use seal::{Key, Stretch};

@@ -60,7 +60,7 @@ record! {
     /// What one board is given before the day. Without its unlock code it opens nothing.
     ///
     /// ```
-    /// use thetabox_core::{Bank, Error, Provision, format::UnlockCode};
+    /// use thetabox_core::{Bank, Error, Provision, UnlockCode};
     ///
     /// # let bank = Bank::open(include_bytes!("../sample.bank"))?;
     /// # let key = bank.open_key().unwrap();

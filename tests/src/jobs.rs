@@ -164,3 +164,40 @@ fn long_jobs_show_their_stages_and_write_nothing_once_cancelled() {
     });
     check("out.html", "Simulating", &|progress| jobs::simulate::run(&simulate, &mut "", progress).map(drop));
 }
+
+#[test]
+fn short_jobs_write_nothing_once_cancelled() {
+    let (scratch, cancelled) = (office(), Watcher::default());
+    let (path, progress) = (|name| scratch.path(name), Progress::Observed(&cancelled));
+    scratch.succeeds("pack --items items.csv --unsealed -o form.bank");
+    scratch.succeeds("items known.model -o known.csv");
+    let (model, table) = (path("known.model"), Some(path("out.csv")));
+    let import =
+        jobs::import::Request { table: path("known.csv"), output: path("out.model"), ..Default::default() };
+    let link = jobs::link::Request {
+        new: model.clone(),
+        old: model.clone(),
+        output: path("out.model"),
+        ..Default::default()
+    };
+    let items = jobs::items::Request { model, output: table.clone(), ..Default::default() };
+    let questions = jobs::questions::Request { items: path("items.csv"), output: table };
+    let kiosk =
+        jobs::kiosk::Request { bank: path("form.bank"), output: path("out.html"), ..Default::default() };
+    let errors = [
+        jobs::import::run(&import, progress).err(),
+        jobs::link::run(&link, progress).err(),
+        jobs::items::run(&items, progress).err(),
+        jobs::questions::run(&questions, progress).err(),
+        jobs::kiosk::run(&kiosk, &mut "", progress).err(),
+    ];
+    assert!(errors.iter().all(|error| error.as_ref().is_some_and(Error::is_cancelled)), "{errors:?}");
+    assert!(["out.model", "out.csv", "out.html"].iter().all(|name| !path(name).exists()));
+}
+
+#[test]
+fn two_tables_cannot_share_standard_output_and_unused_settings_are_refused() {
+    let scratch = office();
+    scratch.refuses("report known.model responses.csv --item-table - --person-table -", &["two outputs"]);
+    scratch.refuses("train responses.csv --epochs 300 -o new.model", &["--model drm"]);
+}

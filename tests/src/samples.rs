@@ -8,8 +8,10 @@ use thetabox::model::{Flag, Model};
 use thetabox::seal::{RecoveryKey, unlock, unseal};
 use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
-use thetabox_core::format::{Description, Marking, UnlockCode};
-use thetabox_core::{Bank, Command, Estimate, FileKind, ItemId, ModelKind, Provision, StopReason};
+use thetabox_core::format::Description;
+use thetabox_core::{
+    Bank, Command, Estimate, FileKind, ItemId, Marking, ModelKind, Provision, StopReason, UnlockCode,
+};
 
 use crate::exams::fixtures::{fixed_length, play, start, try_pack};
 use crate::journal::fixtures::{Exam, admit};

@@ -124,7 +124,7 @@ impl Question<'_> {
     /// again.
     ///
     /// ```
-    /// use thetabox_core::format::Marking;
+    /// use thetabox_core::Marking;
     /// use thetabox_core::{Error, Question, Reply};
     ///
     /// let marking = Marking::Number { low: "3.135", high: "3.145" };

@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use rand::seq::SliceRandom;
-use thetabox_core::ModelKind;
-use thetabox_core::format::Stretch;
+use thetabox_core::{ModelKind, Stretch};
 use thetabox_files::disk::write_files;
 use thetabox_files::tables::Table;
 use thetabox_numeric::random::{generator, normal};

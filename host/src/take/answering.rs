@@ -13,7 +13,7 @@ use super::screen::{self, place_of};
 
 impl<W: Write> Desk<'_, W> {
     /// The line, which starts as what was last saved, unless the question leaves the screen first.
-    pub(super) fn edit_answer(&mut self, keys: &Keys) -> Result<Option<String>> {
+    pub(super) fn edit_answer(&mut self, keys: &mut Keys) -> Result<Option<String>> {
         let (number, input, options, mut line) = match self.kiosk.screen()? {
             Screen::Question(asking) => {
                 let saved = asking.entry.map_or_else(String::new, |entry| match entry {

@@ -1,12 +1,12 @@
 //! What the examinee types: a line at a time, or in a terminal key by key.
 //!
-//! Each is read on a thread of its own, so that the clock runs while nobody types.
+//! A read gives up after a moment, so that the clock runs while nobody types.
 
 use std::io::{self, BufRead, ErrorKind, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal;
 
 /// How long to wait for input before the clock is run.
@@ -76,7 +76,10 @@ pub(super) enum Key {
 }
 
 /// While this lasts, the terminal hands over each key at once, shows none, and needs `\r\n` to end a line.
-pub(super) struct Keys(Receiver<Key>);
+pub(super) struct Keys {
+    /// The keys that are down, where the terminal reports releases.
+    held: Vec<KeyCode>,
+}
 
 impl Keys {
     /// None where standard input is no terminal that can move its cursor.
@@ -86,34 +89,55 @@ impl Keys {
         #[cfg(not(windows))]
         let can_draw = std::env::var_os("TERM").is_none_or(|name| name != "dumb");
         (can_draw && io::stdin().is_terminal()).then(terminal::enable_raw_mode)?.ok()?;
-        let (sender, keys) = mpsc::channel();
-        std::thread::spawn(move || -> io::Result<()> {
-            // A terminal that has been closed gives neither a key nor an error.
-            while io::stdin().is_terminal() {
-                let pressed =
-                    event::poll(TICK)?.then(event::read).transpose()?.and_then(|it| it.as_key_press_event());
-                if pressed.and_then(Key::of).is_some_and(|key| sender.send(key).is_err()) {
-                    break;
-                }
-            }
-            Ok(())
-        });
-        Some(Self(keys))
+        Some(Self { held: Vec::new() })
     }
 
     /// The next key.
-    pub fn key(&self) -> Result<Key, RecvTimeoutError> {
-        self.0.recv_timeout(TICK)
+    pub fn key(&mut self) -> Result<Key, RecvTimeoutError> {
+        self.key_within(TICK)
     }
 
     /// The keys that have been pressed since the last call.
-    pub fn keys(&self) -> Result<Vec<Key>, RecvTimeoutError> {
-        Ok([self.key()?].into_iter().chain(self.0.try_iter()).collect())
+    pub fn keys(&mut self) -> Result<Vec<Key>, RecvTimeoutError> {
+        Ok([self.key()?]
+            .into_iter()
+            .chain(std::iter::from_fn(|| self.key_within(Duration::ZERO).ok()))
+            .collect())
+    }
+
+    fn key_within(&mut self, patience: Duration) -> Result<Key, RecvTimeoutError> {
+        // A terminal that has been closed gives neither a key nor an error.
+        while io::stdin().is_terminal() {
+            match event::poll(patience).and_then(|is_ready| is_ready.then(event::read).transpose()) {
+                Ok(None) => return Err(RecvTimeoutError::Timeout),
+                Ok(Some(Event::Key(event)))
+                    if self.types(event)
+                        && let Some(key) = Key::of(event) =>
+                {
+                    return Ok(key);
+                }
+                Ok(Some(_)) => {}
+                Err(_) => break,
+            }
+        }
+        Err(RecvTimeoutError::Disconnected)
+    }
+
+    /// Windows reports a letter that is typed by its Alt code as the release of a key that was never pressed.
+    fn types(&mut self, event: KeyEvent) -> bool {
+        let KeyCode::Char(letter) = event.code else { return !event.is_release() };
+        let code = KeyCode::Char(letter.to_lowercase().next().unwrap_or(letter));
+        let was_held = self.held.contains(&code);
+        self.held.retain(|&held| held != code);
+        self.held.extend((cfg!(windows) && !event.is_release()).then_some(code));
+        !event.is_release() || !(was_held || letter.is_ascii())
     }
 }
 
 impl Drop for Keys {
     fn drop(&mut self) {
+        // What is typed after the time has run out must not reach the shell.
+        while self.key_within(Duration::ZERO).is_ok() {}
         terminal::disable_raw_mode().ok();
     }
 }

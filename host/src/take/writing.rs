@@ -45,7 +45,7 @@ impl<W: Write> Desk<'_, W> {
         written.and(self.show(LEAVE_PAGE))
     }
 
-    fn write_by_key(&mut self, keys: &Keys) -> Result<()> {
+    fn write_by_key(&mut self, keys: &mut Keys) -> Result<()> {
         let (mut saved, mut drawn) = (Instant::now(), String::new());
         let Some(mut page) = self.page()? else { return Ok(()) };
         while self.kiosk.is_asking() {

@@ -2,8 +2,7 @@
 
 use thetabox::seal::{RecoveryKey, seal, unlock};
 use thetabox::take::{HostReceipt, MemoryStore, read_result};
-use thetabox_core::format::Stretch;
-use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, Screen, Store, Transcript};
+use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, Screen, Store, Stretch, Transcript};
 
 use crate::exams::fixtures::{sheet, try_pack, typical};
 use crate::support::{PASSPHRASE, Scratch};

@@ -4,8 +4,7 @@ use embedded_storage::nor_flash::{
     ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_erase, check_read, check_write,
 };
 use rand::{Rng, RngExt};
-use thetabox_core::format::UnlockCode;
-use thetabox_core::{FlashStore, Provision};
+use thetabox_core::{FlashStore, Provision, UnlockCode};
 
 use super::fixtures::Exam;
 

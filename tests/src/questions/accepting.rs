@@ -1,7 +1,6 @@
 //! Typed answers at the office: from a board, from an earlier release, and accepted after the exam.
 
-use thetabox_core::format::Marking;
-use thetabox_core::{Bank, Capability, Command, ItemId};
+use thetabox_core::{Bank, Capability, Command, ItemId, Marking};
 
 use crate::devices::banks::receipt;
 use crate::devices::device::{Device, result_code};

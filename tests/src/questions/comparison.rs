@@ -5,8 +5,7 @@ use std::process::Command;
 
 use proptest::prelude::*;
 use thetabox::tables::TypedKey;
-use thetabox_core::format::Marking;
-use thetabox_core::{Error, Question, Reply};
+use thetabox_core::{Error, Marking, Question, Reply};
 
 use super::parse;
 use crate::support::seeded;

@@ -1,7 +1,6 @@
 //! Sealing on the command line, at its default cost.
 
-use thetabox_core::format::Stretch;
-use thetabox_core::{Bank, Provision};
+use thetabox_core::{Bank, Provision, Stretch};
 
 use crate::exams::fixtures::fixed_length;
 use crate::journal::fixtures::Exam;

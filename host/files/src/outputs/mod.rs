@@ -47,7 +47,12 @@ pub fn check_outputs(
     let inputs: Vec<_> = inputs.into_iter().filter_map(|input| whole(input.as_ref())).collect();
     let (mut earlier, mut taken) = (Earlier::default(), Vec::new());
     let files = outputs.iter().filter_map(|&(path, output)| Some((path?, output)));
-    for (path, output) in files.filter(|&(path, output)| !(output.is_table() && path == "-")) {
+    let (printed, files): (Vec<_>, Vec<_>) =
+        files.partition(|&(path, output)| output.is_table() && path == "-");
+    if printed.len() > 1 {
+        return Err(Error::NamedTwice("standard output".into()));
+    }
+    for (path, output) in files {
         let existing = path.canonicalize().ok();
         if existing.as_ref().is_some_and(|existing| inputs.contains(existing)) {
             return Err(Error::IsInput(path.into()));

@@ -1,8 +1,8 @@
 //! Keys that look wrong, and keys that were corrected after the exam.
 
 use foldhash::{HashMap, HashSet};
-use thetabox_core::format::{MAX_OPTIONS, Marking};
-use thetabox_core::{Bank, ItemId, Question};
+use thetabox_core::format::MAX_OPTIONS;
+use thetabox_core::{Bank, ItemId, Marking, Question};
 use thetabox_files::Progress;
 use thetabox_files::text::{listed, quoted};
 use thetabox_stats::responses::option_letter;

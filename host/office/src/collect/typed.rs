@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use thetabox_core::format::{Event, Marking};
-use thetabox_core::{Answer, ItemId, Question, Reply, Transcript};
+use thetabox_core::format::Event;
+use thetabox_core::{Answer, ItemId, Marking, Question, Reply, Transcript};
 use thetabox_files::text::quoted;
 
 use super::Collection;

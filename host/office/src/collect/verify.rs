@@ -1,7 +1,7 @@
 //! One result: verified, marked again and scored again.
 
-use thetabox_core::format::{ENGINE_VERSION, Event, Marking};
-use thetabox_core::{Answer, ItemId, Question, Report, SealedResult, StopReason, Transcript};
+use thetabox_core::format::{ENGINE_VERSION, Event};
+use thetabox_core::{Answer, ItemId, Marking, Question, Report, SealedResult, StopReason, Transcript};
 use thetabox_stats::model::Drm;
 
 use super::marker::{Marker, bank_with};

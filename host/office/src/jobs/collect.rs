@@ -75,7 +75,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         header.first().is_some_and(|id| id == "id") && header != headings::WRITTEN_COLUMNS
     });
     let outputs = [
-        (request.scores.as_deref(), Output::Table(&COLUMNS)),
+        (request.scores.as_deref().filter(|&path| path != "-"), Output::Table(&COLUMNS)),
         (request.written.as_deref(), Output::ForMarker),
         (request.slips.as_deref(), Output::Page(PageKind::Slips)),
         (request.responses.as_deref(), responses),

@@ -24,6 +24,8 @@ pub struct Request {
     pub models: Vec<ModelKind>,
     /// How each is trained, as far as it applies.
     pub training: Options,
+    /// The DRM's settings, in place of those in `training`. They are refused if no DRM is compared.
+    pub drm: Option<Settings>,
     /// See [`Candidate::raw_outputs`].
     pub raw_drm: bool,
     /// How the responses are split.
@@ -45,7 +47,8 @@ pub struct Report {
 pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let notebook = Notebook::new(progress);
     let progress = notebook.progress();
-    let Request { responses: files, models, training, .. } = request;
+    let Request { responses: files, models, .. } = request;
+    let training = &Options { drm: request.drm.unwrap_or(request.training.drm), ..request.training.clone() };
     check_outputs(
         &[(request.output.as_deref(), Output::TableWith(|header| header == columns()))],
         files.inputs(),
@@ -62,10 +65,11 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     }
     match candidates.iter_mut().find(|candidate| candidate.training.kind == ModelKind::Drm) {
         Some(drm) => drm.raw_outputs = request.raw_drm,
-        None if training.drm == Settings::default() && !request.raw_drm => {}
+        None if request.drm.is_none() && !request.raw_drm => {}
         None => return Err(thetabox_stats::Error::DrmNotCompared.into()),
     }
     let comparison = compare(&responses, &candidates, &request.plan, progress)?;
+    progress.check()?;
     if let Some(output) = &request.output {
         write(&comparison, output)?;
     }

@@ -41,6 +41,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let items = questions(&request.items, progress)?.or_else(|| request.options.items.clone());
     let options = ImportOptions { items, progress, ..request.options.clone() };
     let model = import(&Table::open(&request.table, Sought::noting(progress))?, &options)?;
+    progress.check()?;
     model.save(&request.output)?;
     Ok(Report { model, notes: notebook.notes() })
 }

@@ -46,6 +46,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     };
     let earlier = check_outputs(&[(request.output.as_deref(), kind)], [&request.model])?;
     let model = Model::load(&request.model)?;
+    progress.check()?;
     if request.abilities {
         let abilities = &model.drm.as_ref().ok_or(ParametersError::NoAbilities(model.kind))?.abilities;
         earlier.check_examinees(abilities.iter().map(|ability| &*ability.id))?;

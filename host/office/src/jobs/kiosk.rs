@@ -48,6 +48,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     if let Some(roster) = &request.roster {
         page.set_roster(&Roster::read(roster, progress)?, &keys.key(page.bank(), bank)?);
     }
+    progress.check()?;
     if request.web_app {
         page.write_web_app(output)?;
     } else {

@@ -1,6 +1,7 @@
 //! One model on another's scale.
 
 use std::path::PathBuf;
+use thetabox_files::Progress;
 
 use thetabox_files::outputs::check_outputs;
 use thetabox_stats::link::{Link, LinkMethod, link};
@@ -35,7 +36,7 @@ pub struct Report {
 }
 
 /// Rescales the new model, and writes it.
-pub fn run(request: &Request) -> Result<Report> {
+pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     check_outputs(&[(Some(&request.output), MODEL)], [&request.new, &request.old])?;
     let (new, mut old) = (Model::load(&request.new)?, Model::load(&request.old)?);
     for name in &request.ignore {
@@ -44,6 +45,7 @@ pub fn run(request: &Request) -> Result<Report> {
         known.ok_or_else(missing)?.parameters = None;
     }
     let (model, link) = link(&new, &old, request.method)?;
+    progress.check()?;
     model.save(&request.output)?;
     Ok(Report { model, link })
 }

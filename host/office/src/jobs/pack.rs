@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use thetabox_core::format::Stretch;
-use thetabox_core::{Bank, FileKind};
+use thetabox_core::{Bank, FileKind, Stretch};
 use thetabox_files::disk::{create_file, read_file, write_file};
 use thetabox_files::outputs::{Output, check_outputs};
 use thetabox_files::{Notebook, Progress};
@@ -108,6 +107,7 @@ fn sealed(request: &Request, plain: &[u8], passphrase: &str, progress: Progress<
     if Bank::open(&existing).is_ok_and(same) {
         return Ok(existing);
     }
+    progress.check()?;
     let no_place = |cause| BankError::NoPlaceForRecoveryKey { cause };
     let path = request.recovery_key.clone().or_else(RecoveryKey::default_path).ok_or(no_place(None))?;
     let (recovery_key, is_new) =

@@ -32,6 +32,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let progress = notebook.progress();
     check_outputs(&[(request.output.as_deref(), Output::TableWith(|_| false))], [&request.items])?;
     let sheet = ItemSheet::open(&request.items, progress)?;
+    progress.check()?;
     request.output.iter().try_for_each(|output| sheet.write(Some(output)))?;
     Ok(Report { sheet, notes: notebook.notes() })
 }

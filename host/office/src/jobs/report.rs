@@ -59,6 +59,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     earlier.check_examinees(responses.ids().iter())?;
     let diagnosis = diagnose(model, responses, &Options { dif: request.dif.clone() }, progress)?;
 
+    progress.check()?;
     if let Some(page) = page {
         let sources: Vec<_> = files.paths.iter().map(|path| file_name(path)).collect();
         let title = &format!("{} on {}", file_name(&request.model), sources.join(", "));

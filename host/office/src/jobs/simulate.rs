@@ -53,6 +53,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     let responses = (!files.paths.is_empty()).then(read).transpose()?;
     let examinees = responses.as_ref().map_or(Examinees::Simulated(request.examinees), Examinees::Real);
     let summary = simulate(&bank, examinees, request.seed, progress)?;
+    progress.check()?;
     if let Some(page) = &request.page {
         write_file(page, summary.page(&bank)?.as_bytes())?;
     }

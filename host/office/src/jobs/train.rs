@@ -23,6 +23,8 @@ pub struct Request {
     pub output: PathBuf,
     /// The model to fit. By default it is that of the anchors or `options`, or a GPCM for partial credit.
     pub kind: Option<ModelKind>,
+    /// The DRM's settings, in place of those in `options`. Any other model refuses them.
+    pub drm: Option<Settings>,
     /// An earlier model, whose scale is kept.
     pub anchors: Option<PathBuf>,
     /// How to train.
@@ -51,7 +53,8 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     options.anchors = request.anchors.as_deref().map(Model::load).transpose()?.or(options.anchors);
     options.kind = request.kind.or(options.anchors.as_ref().map(|old| old.kind)).unwrap_or(options.kind);
     options.may_widen &= request.kind.is_none();
-    if options.kind != ModelKind::Drm && options.drm != Settings::default() {
+    options.drm = request.drm.unwrap_or(options.drm);
+    if options.kind != ModelKind::Drm && request.drm.is_some() {
         return Err(thetabox_stats::Error::DrmSettingsUnused.into());
     }
     options.drm.check().and(options.check())?;

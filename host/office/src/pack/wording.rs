@@ -4,8 +4,7 @@ use std::path::Path;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
-use thetabox_core::format::Marking;
-use thetabox_core::{Capability, Image, Question, WrittenQuestion};
+use thetabox_core::{Capability, Image, Marking, Question, WrittenQuestion};
 use thetabox_files::text::some_of;
 use unicode_normalization::UnicodeNormalization;
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use thetabox_core::format::Marking;
+use thetabox_core::Marking;
 use thetabox_files::text::quoted;
 
 /// The significant digits that kiosks compare.

@@ -1,6 +1,6 @@
 //! The ends of a numeric key.
 
-use thetabox_core::format::Marking;
+use thetabox_core::Marking;
 use thetabox_files::text::quoted;
 
 use super::decimal::Decimal;

@@ -1,6 +1,6 @@
 //! Questions as every importer gives them.
 
-use thetabox_core::format::Marking;
+use thetabox_core::Marking;
 use thetabox_stats::responses::Mark;
 
 use super::{SheetImage, TypedKey, Written};

@@ -1,7 +1,6 @@
 //! The key of a question whose answer is typed.
 
-use thetabox_core::format::Marking;
-use thetabox_core::{MAX_TYPED, Question, Reply};
+use thetabox_core::{MAX_TYPED, Marking, Question, Reply};
 use thetabox_files::text::quoted;
 use unicode_normalization::UnicodeNormalization;
 

@@ -1,8 +1,8 @@
 //! Reads tables of responses.
 //!
-//! Each file's [cells] first become [tokens](token) under its own [columns], and its [blanks] are settled by the
-//! [forms] that its rows sat. Once all are read, [combine] decides which columns are one item, and [coding] what each
-//! token scores. Tables of [marks] for written answers join last.
+//! Each file's `cells` first become `token`s under its own `columns`, and its `blanks` are settled by the
+//! `forms` that its rows sat. Once all are read, `combine` decides which columns are one item, and `coding` what each
+//! token scores. Tables of `marks` for written answers join last.
 
 mod attempts;
 mod blanks;

@@ -4,7 +4,7 @@
 //! use thetabox_office::{exam::Exam, pack::pack};
 //! use thetabox_office::seal::{RecoveryKey, seal, unlock};
 //! use thetabox_office::questions::ItemSheet;
-//! use thetabox_core::format::Stretch;
+//! use thetabox_core::Stretch;
 //! use thetabox_core::{Bank, ItemId};
 //!
 //! let items = ItemSheet::parse("items.csv", b"item,question,option_a,option_b,key\nq1,2 + 2?,4,5,A")?;
@@ -25,8 +25,8 @@ pub use keyholder::{Keyholder, unlock};
 use keyholder::{memory, normalised};
 pub use random::random;
 pub use recovery::RecoveryKey;
-use thetabox_core::format::{BankFile, Seal, Secret, Stretch, UnlockCode};
-use thetabox_core::{Bank, FileKind, Key, Provision, Table};
+use thetabox_core::format::{BankFile, Seal, Secret};
+use thetabox_core::{Bank, FileKind, Key, Provision, Stretch, Table, UnlockCode};
 use thetabox_stats::model::OwnedTable;
 
 use crate::Result;

@@ -61,7 +61,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let request = job::Request {
-        training: Options { drm: args.drm.settings(), seed: args.seed, ..args.calibration.training() },
+        drm: args.drm.settings(),
+        training: Options { seed: args.seed, ..args.calibration.training() },
         responses: args.reading.of(args.responses, args.calibration.items),
         models: args.models,
         raw_drm: args.raw_drm,

@@ -2,7 +2,7 @@
 
 use thetabox::train::drm::Settings;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Deep Response Model (the defaults are the paper's Table 1)")]
 pub struct DrmArgs {
     /// Units in the examinee network's first layer [default: 50]
@@ -59,8 +59,8 @@ pub struct DrmArgs {
 }
 
 impl DrmArgs {
-    /// Table 1 with the user's changes.
-    pub fn settings(&self) -> Settings {
+    /// Table 1 with the user's changes, if there are any.
+    pub fn settings(&self) -> Option<Settings> {
         fn set<T: Copy>(setting: &mut T, option: Option<T>) {
             *setting = option.unwrap_or(*setting);
         }
@@ -82,6 +82,6 @@ impl DrmArgs {
         set(&mut table.examinee_costs.high_rate, self.strong_examinee);
         set(&mut table.item_costs.low_rate, self.hard_item);
         set(&mut table.item_costs.high_rate, self.easy_item);
-        table
+        (*self != Self::default()).then_some(table)
     }
 }

@@ -1,5 +1,6 @@
 //! `thetabox link`
 
+use crate::console::SHOWN;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -40,7 +41,7 @@ pub struct Args {
 }
 
 pub fn run(Args { new, old, output, method, ignore, json }: Args) -> Result<()> {
-    let link = job::run(&job::Request { new, old, method, ignore, output })?.link;
+    let link = job::run(&job::Request { new, old, method, ignore, output }, SHOWN)?.link;
     say!(
         "Linked through {} common items by {}: slope {:.4}, intercept {:.4} (old θ = slope × new θ + intercept).",
         link.common_items,

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Result<()> {
         priors: !args.no_priors,
         guessing_prior: args.guessing_prior,
         withdrawn: args.withdraw,
-        drm: args.drm.settings(),
+
         seed: args.seed,
         ..args.calibration.training()
     };
@@ -88,8 +88,14 @@ pub fn run(args: Args) -> Result<()> {
         options.grouping = Grouping::One;
     }
     let responses = args.reading.of(args.responses, args.calibration.items);
-    let request =
-        job::Request { responses, output: args.output, kind: args.model, anchors: args.anchors, options };
+    let request = job::Request {
+        drm: args.drm.settings(),
+        responses,
+        output: args.output,
+        kind: args.model,
+        anchors: args.anchors,
+        options,
+    };
     let job::Report { model, responses, drift, .. } = job::run(&request, SHOWN)?;
     describe(&model, &drift).iter().for_each(|line| say!("{line}"));
     say!("Wrote {}", request.output.display());

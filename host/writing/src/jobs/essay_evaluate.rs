@@ -57,6 +57,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     if scores.is_some() {
         evaluation.write_scores(scores)?;
     }
+    progress.check()?;
     if let Some(page) = page {
         write_file(page, evaluation.page()?.as_bytes())?;
     }

@@ -77,6 +77,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     if feedback.is_some() {
         scores.write_feedback(feedback)?;
     }
+    progress.check()?;
     if let Some(page) = page {
         write_file(page, scores.page()?.as_bytes())?;
     }

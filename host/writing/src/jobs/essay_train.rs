@@ -37,6 +37,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let essays = essays.read(traits, &notebook)?;
     let (model, notes) =
         tools.lend(None, progress, |tools| Model::train(&essays, options, tools, progress))?;
+    progress.check()?;
     model.save(&request.output)?;
     notes.iter().for_each(|note| notebook.remark(note));
     Ok(Report { model, notes: notebook.notes() })

@@ -67,6 +67,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         .unwrap_or_default();
 
     let review = Review::new(&model, &dictionary, documents, &sound, request.with_style, progress)?;
+    progress.check()?;
     if let Some(page) = page {
         write_file(page, review.page()?.as_bytes())?;
     }

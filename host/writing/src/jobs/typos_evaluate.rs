@@ -72,6 +72,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         return Err(Error::NoRoomForTypos);
     }
     let evaluation = evaluate(&model, &dictionary, &examples, progress)?;
+    progress.check()?;
     examples_table.map(|file| Example::write(&examples, file)).transpose()?;
     table.map(|file| evaluation.write(file)).transpose()?;
     Ok(Report { method: model.method(), evaluation, notes: notebook.notes() })

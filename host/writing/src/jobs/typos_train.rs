@@ -49,6 +49,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let mut model = Model::train(&corpus, &Dictionary::installed()?, &request.options, progress)?;
     request.threshold.map(|threshold| model.set_threshold(threshold)).transpose()?;
     let (bytes, characters) = (model.to_bytes()?, corpus.characters());
+    progress.check()?;
     write_file(&request.output, &bytes)?;
     Ok(Report {
         characters,

@@ -1,8 +1,7 @@
 //! A journal, in a file or on flash, is collected from, resumed and exported.
 
 use thetabox::take::MemoryStore;
-use thetabox_core::format::UnlockCode;
-use thetabox_core::{Bank, FlashStore, Provision, Store};
+use thetabox_core::{Bank, FlashStore, Provision, Store, UnlockCode};
 
 use super::exams::{self, SEALED};
 use super::flash::Flash;

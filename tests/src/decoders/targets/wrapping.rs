@@ -3,8 +3,8 @@
 use aes_siv::KeyInit;
 use aes_siv::siv::Aes128Siv;
 use thetabox::model::OwnedTable;
-use thetabox_core::format::{self, BankFile, Entries, Seal, Secret, Stretch};
-use thetabox_core::{FileKind, Key, Table};
+use thetabox_core::format::{self, BankFile, Entries, Seal, Secret};
+use thetabox_core::{FileKind, Key, Stretch, Table};
 
 const KEY: [u8; 32] = [7; 32];
 pub const TAG_LEN: usize = 16;

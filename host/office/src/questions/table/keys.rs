@@ -1,6 +1,7 @@
 //! The key of a table's row: an option, a number or a short text.
 
-use thetabox_core::format::{MAX_OPTIONS, Marking};
+use thetabox_core::Marking;
+use thetabox_core::format::MAX_OPTIONS;
 use thetabox_files::Result;
 use thetabox_files::tables::{Table, TableRow};
 use thetabox_files::text::{self, fold, quoted};
