@@ -11,6 +11,8 @@ use crossterm::terminal;
 
 /// How long to wait for input before the clock is run.
 const TICK: Duration = Duration::from_millis(250);
+/// How long to wait for keys that are already on their way. With no wait at all, crossterm reads none.
+const MOMENT: Duration = Duration::from_millis(1);
 
 pub(super) enum Keyboard {
     Lines(Lines),
@@ -99,10 +101,7 @@ impl Keys {
 
     /// The keys that have been pressed since the last call.
     pub fn keys(&mut self) -> Result<Vec<Key>, RecvTimeoutError> {
-        Ok([self.key()?]
-            .into_iter()
-            .chain(std::iter::from_fn(|| self.key_within(Duration::ZERO).ok()))
-            .collect())
+        Ok([self.key()?].into_iter().chain(std::iter::from_fn(|| self.key_within(MOMENT).ok())).collect())
     }
 
     fn key_within(&mut self, patience: Duration) -> Result<Key, RecvTimeoutError> {
@@ -137,7 +136,7 @@ impl Keys {
 impl Drop for Keys {
     fn drop(&mut self) {
         // What is typed after the time has run out must not reach the shell.
-        while self.key_within(Duration::ZERO).is_ok() {}
+        while self.key_within(MOMENT).is_ok() {}
         terminal::disable_raw_mode().ok();
     }
 }

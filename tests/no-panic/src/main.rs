@@ -10,8 +10,10 @@
 use core::fmt::{self, Display, Write};
 use core::hint::black_box;
 
-use thetabox_core::format::{self, BankLayout, CostWeights, ItemRecord, Likelihood, Optimiser, Record, Rules, Selection, Surprise};
-use thetabox_core::UnlockCode;
+use thetabox_core::format::{
+    self, BankLayout, CostWeights, ItemRecord, Likelihood, Optimiser, Record, Rules, Selection, Surprise,
+};
+
 use thetabox_core::*;
 use thetabox_firmware::board::{self, entry};
 
