@@ -51,7 +51,7 @@ fn plain_bank() -> Result<Vec<u8>> {
     let model = synthetic::model(ModelKind::TwoPl, (0..500).map(item));
     let rows = model.items.iter().map(|known| SheetItem {
         name: known.item.name.clone(),
-        question: "x".repeat(100),
+        question: "x".repeat(100).into(),
         options: vec!["right".into(), "wrong".into()],
         key: Some(0),
         ..SheetItem::default()

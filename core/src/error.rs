@@ -58,6 +58,14 @@ pub enum Error {
     /// The option chosen is past the question's last.
     #[error("there is no such option: the question has {options}")]
     NoSuchOption { options: usize },
+    /// A reply has too few or too many parts, leaves all of them blank, or is no order.
+    #[cfg(feature = "parts")]
+    #[error("the answer needs {parts} parts")]
+    NotEveryPart { parts: usize },
+    /// More options are ticked than the question allows.
+    #[cfg(feature = "parts")]
+    #[error("choose at most {most}")]
+    TooManyTicked { most: u8 },
     /// The score is above the item's highest.
     #[error("the item is scored from 0 to {highest}, not {score}")]
     NoSuchScore { score: u8, highest: u8 },
@@ -88,6 +96,9 @@ pub enum Error {
     /// The bank has written questions, and the feature `written` is off.
     #[error("this device cannot ask written questions; use a tablet")]
     CannotWrite,
+    /// The bank needs the feature `parts`, or something that the front end does not offer.
+    #[error("this device cannot give the bank's {}; use a tablet", unpadded(.0.name()))]
+    CannotGive(crate::Capability),
     /// The bank needs a [`Capability`](crate::Capability) that only a later release knows.
     #[error("the bank needs capability {0}, which this release of thetabox lacks; update the device")]
     UnknownCapability(u8),

@@ -5,8 +5,10 @@
 pub use crate::bank::{
     Band, BankFile, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS,
     MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Scale, Secret, Section, Selection, Topic,
-    Unfinished,
+    USUAL_OPTIONS, Unfinished,
 };
+#[cfg(feature = "parts")]
+pub use crate::bank::{MAX_PARTS, OptionList, PartKey, Parts};
 pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};
 pub use crate::estimate::{CalibrationError, Likelihood};
 pub use crate::exam::{ENGINE_VERSION, TopicSummary};

@@ -30,8 +30,10 @@ mod model;
 mod provision;
 mod seal;
 
+#[cfg(feature = "parts")]
+pub use bank::{Arrangement, PartInput};
 pub use bank::{
-    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Question, Reply, ScaleScore,
+    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Question, Reply, ScaleScore,
     WrittenQuestion,
 };
 pub use encoding::{Code, Table};
@@ -42,6 +44,8 @@ pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
 pub use journal::{Need, SealedResult, Store, Summary, Transcript};
+#[cfg(feature = "parts")]
+pub use kiosk::ShownParts;
 pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
 pub use model::{Curve, ModelKind, Network, Prior};
 pub use provision::{Provision, UnlockCode};

@@ -134,7 +134,7 @@ impl Desk<'_, '_> {
         let prompt = match input {
             Input::Choice => "Answer: ",
             Input::Number => "Answer (a number): ",
-            Input::Text => "Answer (in words): ",
+            Input::Text | Input::Parts => "Answer (in words): ",
         };
         while let Some(line) = &self.ask_examinee(prompt)? {
             let command =

@@ -181,7 +181,8 @@ fn short_jobs_write_nothing_once_cancelled() {
         ..Default::default()
     };
     let items = jobs::items::Request { model, output: table.clone(), ..Default::default() };
-    let questions = jobs::questions::Request { items: path("items.csv"), output: table };
+    let questions =
+        jobs::questions::Request { items: path("items.csv"), output: table, ..Default::default() };
     let kiosk =
         jobs::kiosk::Request { bank: path("form.bank"), output: path("out.html"), ..Default::default() };
     let errors = [

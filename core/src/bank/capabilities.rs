@@ -1,6 +1,6 @@
 //! Whether a device can give a bank.
 
-use super::{Bank, Capability};
+use super::{Bank, Capability, HAS_PARTS, Section};
 use crate::Error;
 
 impl<'a> Bank<'a> {
@@ -15,25 +15,41 @@ impl<'a> Bank<'a> {
         let in_layout = match capability {
             Capability::Images => self.has_images(),
             Capability::Writing => !self.layout.written.is_empty(),
-            Capability::TypedKeys => false,
+            _ => false,
         };
         in_layout || self.sections.needs & Capability::mask(&[capability]) != 0
     }
 
     /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
     pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
-        let is_lacking =
-            |needed: &&Capability| **needed != Capability::TypedKeys && !offered.contains(needed);
-        match Capability::ALL.iter().filter(is_lacking).find(|&&needed| self.needs(needed)) {
-            None | Some(Capability::TypedKeys) => Ok(()),
-            Some(Capability::Images) => Err(Error::CannotShow { images: self.layout.images }),
-            Some(Capability::Writing) => Err(Error::CannotWrite),
+        let is_lacking = |needed: Capability| self.needs(needed) && !offered.contains(&needed);
+        if HAS_PARTS && let Some(&lacking) = Capability::OF_PARTS.iter().rfind(|&&needed| is_lacking(needed))
+        {
+            Err(Error::CannotGive(lacking))
+        } else if is_lacking(Capability::Images) {
+            Err(Error::CannotShow { images: self.layout.images })
+        } else if is_lacking(Capability::Writing) {
+            Err(Error::CannotWrite)
+        } else {
+            Ok(())
         }
     }
 
     /// Refuses a bank that a terminal or a serial port cannot show.
     pub fn check_text_only(&self) -> Result<(), Error> {
-        self.check_capabilities(&[Capability::Writing])
+        self.check_capabilities(&[
+            Capability::Writing,
+            Capability::Parts,
+            Capability::Marks,
+            Capability::ManyOptions,
+        ])
+    }
+
+    /// The most lines that a reply can have.
+    #[inline(always)]
+    pub(crate) fn most_parts(&self) -> usize {
+        let stated = || self.section(Section::MOST_PARTS)?.first().copied();
+        if HAS_PARTS { stated().map_or(1, usize::from) } else { 1 }
     }
 
     /// The contents of the first section with this tag.

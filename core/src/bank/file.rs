@@ -16,7 +16,7 @@ pub struct BankFile<'a> {
     /// A [`BankLayout`](super::layout::BankLayout) in postcard, and in version 2 its sections. The seal covers both.
     pub layout: &'a [u8],
     /// Each item's [`Question`](super::Question) in postcard, then the host's codebook, then each image, then each
-    /// [`WrittenQuestion`](crate::WrittenQuestion); every one a [`Secret`].
+    /// [`WrittenQuestion`](crate::WrittenQuestion), then any presentations; every one a [`Secret`].
     #[serde(borrow)]
     pub secrets: Entries<'a>,
 }

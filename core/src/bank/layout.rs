@@ -9,6 +9,12 @@ use crate::encoding::{Table, record};
 use crate::model::{Shape, Surprise};
 use crate::{Curve, Error, Method, ModelKind, Network, Prior};
 
+/// The most options that a question can have. Each takes stack, so there are fewer without the feature `parts`.
+pub const MAX_OPTIONS: usize = if HAS_PARTS { 26 } else { USUAL_OPTIONS };
+/// The most options that every device can show.
+pub const USUAL_OPTIONS: usize = 10;
+/// The longest typed answer or examinee's id, in bytes of UTF-8.
+pub const MAX_TYPED: usize = 64;
 /// The most topics that a blueprint can have.
 pub const MAX_TOPICS: usize = 64;
 /// The most written questions in one exam.
@@ -18,6 +24,8 @@ pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
 /// Whether the feature `written` is on. If not, the compiler drops that feature's code. The small functions that
 /// return this are `inline(always)`, so that the compiler sees the constant even when it optimises for size.
 pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
+/// The same for the feature `parts`.
+pub(crate) const HAS_PARTS: bool = cfg!(feature = "parts");
 
 /// The public part of a bank: all that selection and scoring need.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

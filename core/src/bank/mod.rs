@@ -3,6 +3,12 @@
 mod capabilities;
 mod file;
 mod layout;
+mod marking;
+mod marks;
+#[cfg(feature = "parts")]
+mod parts;
+#[cfg(feature = "parts")]
+mod presentation;
 mod question;
 mod rules;
 mod scale;
@@ -15,13 +21,17 @@ mod view;
 mod written;
 
 pub use file::{BankFile, Secret};
-pub(crate) use layout::CAN_WRITE;
 pub use layout::{
-    Band, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_TOPICS, MAX_WRITTEN_CHARACTERS,
-    MAX_WRITTEN_QUESTIONS,
+    Band, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED,
+    MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, USUAL_OPTIONS,
 };
-pub(crate) use question::checked_text;
-pub use question::{Image, Input, MAX_OPTIONS, MAX_TYPED, Marking, Question, Reply};
+pub(crate) use layout::{CAN_WRITE, HAS_PARTS};
+pub use marking::Marking;
+pub(crate) use marking::checked_text;
+pub use marks::Marks;
+#[cfg(feature = "parts")]
+pub use parts::{Arrangement, MAX_PARTS, OptionList, PartInput, PartKey, Parts};
+pub use question::{Image, Input, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, Scale, ScaleScore};
 pub use sections::{Capability, Section};

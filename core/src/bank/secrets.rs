@@ -132,7 +132,7 @@ impl<'a> Bank<'a> {
                 self.is_sealed() || secret.body.is_empty() || self.decode_question(item, secret.body).is_ok()
             })
         };
-        let sound = self.file.secrets.ends.len() == count && self.items().all(is_sound);
+        let sound = self.file.secrets.ends.len() >= count && self.items().all(is_sound);
         Error::unless(sound, "one of its questions is unsound")?;
         let sound = self.file.seal.len() <= 1 && self.seal().is_none_or(|seal| seal.stretch.is_sound());
         Error::unless(sound, "its seal is unsound")
@@ -140,7 +140,7 @@ impl<'a> Bank<'a> {
 
     fn decode_question<'b>(&self, item: ItemId, bytes: &'b [u8]) -> Result<Question<'b>, Error> {
         let question: Question<'b> = encoding::decode(FileKind::Bank, bytes)?;
-        let sound = self.curve(item).is_some_and(|curve| question.suits(&curve))
+        let sound = self.highest_score(item).is_some_and(|highest| question.suits(highest))
             && question.image.is_none_or(|image| image.index < self.layout.images)
             && (self.layout.typed > 0 || !question.options.is_empty());
         Error::unless(sound, "one of its questions is unsound").map(|()| question)

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::BankLayout;
+use super::{BankLayout, HAS_PARTS};
 use crate::encoding::{Record, Table};
 use crate::estimate::CalibrationError;
 use crate::{Error, FileKind};
@@ -20,11 +20,38 @@ pub enum Capability {
     Writing = 1,
     /// Marking by text in any script, or by a fraction. Every device of this release can.
     TypedKeys = 2,
+    /// Asking questions in several parts, or with partial credit.
+    Parts = 3,
+    /// Adding up marks other than one for each question.
+    Marks = 4,
+    /// Showing more than ten options.
+    ManyOptions = 5,
+    /// Playing sounds.
+    Sound = 6,
 }
 
 impl Capability {
     /// Every capability that this release knows.
-    pub const ALL: &[Self] = &[Self::Images, Self::Writing, Self::TypedKeys];
+    pub const ALL: &[Self] = &[
+        Self::Images,
+        Self::Writing,
+        Self::TypedKeys,
+        Self::Parts,
+        Self::Marks,
+        Self::ManyOptions,
+        Self::Sound,
+    ];
+    /// Those that the core has only with the feature `parts`.
+    pub(super) const OF_PARTS: &[Self] = &[Self::Parts, Self::Marks, Self::ManyOptions, Self::Sound];
+
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Parts => "questions in parts",
+            Self::Marks => "marks",
+            Self::ManyOptions => "long lists of options",
+            _ => "sounds",
+        }
+    }
 
     /// The mask of those that a bank needs.
     #[doc(hidden)]
@@ -45,6 +72,16 @@ pub struct Section<'a> {
 impl Section<'_> {
     /// The tag of a table with each scored item's [`CalibrationError`].
     pub const CALIBRATION_ERRORS: u16 = 16;
+    /// The tag of [`Entries`](super::Entries) with a table for each item: what its scores are worth, in hundredths of a mark.
+    pub const MARKS: u16 = 17;
+    /// The tag of one byte: the most parts that any question has.
+    pub const MOST_PARTS: u16 = 18;
+    /// The tag of an empty section, which says that a presentation has a formula.
+    pub const FORMULAS: u16 = 19;
+    /// The tag of a table of the questions that have no text form. The written ones are numbered after the items.
+    pub const WITH_MEDIA: u16 = 20;
+    /// The tag of an empty section, which says that presentations follow the written questions.
+    pub const PRESENTATIONS: u16 = 21;
 }
 
 /// The bytes after the layout, which a bank of version 1 does not have.
@@ -65,6 +102,10 @@ impl<'a> Sections<'a> {
         if unknown != 0 {
             return Err(Error::UnknownCapability(unknown.trailing_zeros() as u8));
         }
+        let is_needed = |&&capability: &&Capability| needs & Capability::mask(&[capability]) != 0;
+        if !HAS_PARTS && let Some(&lacking) = Capability::OF_PARTS.iter().find(is_needed) {
+            return Err(Error::CannotGive(lacking));
+        }
         let mut rest = list;
         while !rest.is_empty() {
             (_, rest) = postcard::take_from_bytes::<Section<'_>>(rest).map_err(garbled)?;
@@ -76,6 +117,12 @@ impl<'a> Sections<'a> {
         let bytes = self.get(Section::CALIBRATION_ERRORS).unwrap_or_default();
         let fits = bytes.is_empty() || bytes.len() == usize::from(layout.scored) * CalibrationError::WIDTH;
         Error::unless(fits, "its tables differ in their number of items").map(|()| Table::new(bytes))
+    }
+
+    #[cfg(feature = "parts")]
+    pub fn marks(&self) -> Result<super::Entries<'a>, Error> {
+        self.get(Section::MARKS)
+            .map_or(Ok(Default::default()), |bytes| crate::encoding::decode(FileKind::Bank, bytes))
     }
 
     pub fn get(&self, tag: u16) -> Option<&'a [u8]> {

@@ -46,7 +46,9 @@ impl ItemId {
 pub struct Bank<'a> {
     pub(crate) layout: BankLayout<'a>,
     pub(super) sections: Sections<'a>,
-    calibration_errors: Table<'a, CalibrationError>,
+    pub(super) calibration_errors: Table<'a, CalibrationError>,
+    #[cfg(feature = "parts")]
+    pub(super) marks: super::Entries<'a>,
     pub(super) file: BankFile<'a>,
     pub(super) fingerprint: u64,
 }
@@ -59,7 +61,15 @@ impl<'a> Bank<'a> {
         let (layout, rest) = postcard::take_from_bytes(file.layout).map_err(|_| FileKind::Bank.garbled())?;
         let sections = Sections::read(rest)?;
         let calibration_errors = sections.calibration_errors(&layout)?;
-        let bank = Self { layout, sections, calibration_errors, file, fingerprint };
+        let bank = Self {
+            layout,
+            sections,
+            calibration_errors,
+            #[cfg(feature = "parts")]
+            marks: sections.marks()?,
+            file,
+            fingerprint,
+        };
         if encoding::version_of(bytes) < Some(bank.version()) {
             return Err(FileKind::Bank.garbled());
         }

@@ -3,8 +3,8 @@
 //! A draw depends on what it is for, and not on the draws before it, so a resumed sitting repeats them all.
 
 use super::SittingId;
+use crate::ItemId;
 use crate::bank::MAX_OPTIONS;
-use crate::{ItemId, Question};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Purpose {
@@ -25,6 +25,12 @@ impl Chance {
         Self([0x9e37_79b9, 0x7f4a_7c15].map(|start| words.iter().fold(start, absorb)))
     }
 
+    /// Draws of the same sitting that are unrelated to these.
+    #[cfg(feature = "parts")]
+    pub fn salted(self, salt: u32) -> Self {
+        Self(self.0.map(|word| mix(word ^ mix(salt))))
+    }
+
     /// A uniform draw from 0 to 65,535. `index` is below 2²⁴.
     #[inline]
     pub fn draw(self, purpose: Purpose, index: u32) -> u32 {
@@ -39,11 +45,11 @@ impl Chance {
     }
 
     /// Fisher and Yates's shuffle. No option crosses a fixed one, so "all of the above" keeps its meaning.
-    pub fn option_order(self, item: ItemId, question: &Question<'_>) -> heapless::Vec<u8, MAX_OPTIONS> {
+    pub fn option_order(self, item: ItemId, count: usize, fixed: u32) -> heapless::Vec<u8, MAX_OPTIONS> {
         let mut order = heapless::Vec::new();
         let mut first_free = 0;
-        for option in 0..question.options.len() as u16 {
-            let place = if question.fixed >> option & 1 == 1 {
+        for option in 0..count as u16 {
+            let place = if fixed >> option & 1 == 1 {
                 first_free = option + 1;
                 option
             } else {

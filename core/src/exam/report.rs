@@ -1,9 +1,11 @@
 //! Scores a sitting from its facts alone, without replaying the selection.
 
 use super::{Answer, Outcome};
+use crate::bank::HAS_PARTS;
 use crate::estimate::CalibrationError;
 use crate::{
-    Bank, Error, Estimate, FileKind, Grade, ItemId, Method, Posterior, Receipt, Reply, Response, ScaleScore,
+    Bank, Curve, Error, Estimate, FileKind, Grade, ItemId, Marks, Method, Posterior, Receipt, Reply,
+    Response, ScaleScore,
 };
 
 /// Everything that is reported about one sitting.
@@ -32,9 +34,9 @@ pub struct TopicSummary<'r> {
     /// The number of scored questions answered.
     pub answered: usize,
     /// The points earned.
-    pub points: u32,
+    pub points: Marks,
     /// The points that those questions were worth.
-    pub possible: u32,
+    pub possible: Marks,
     /// The points that someone of the same overall ability earns on them, if the bank has a model.
     pub expected: Option<f32>,
 }
@@ -45,23 +47,22 @@ impl<'r> Report<'r> {
     pub fn topics(&self) -> impl Iterator<Item = TopicSummary<'r>> {
         let theta = self.outcome.estimate.theta;
         self.bank.topics().enumerate().map(move |(position, topic)| {
-            let answers =
-                self.answers.iter().filter(|answer| self.bank.topic_of(answer.item) == Some(position));
-            let (mut answered, mut points, mut possible, mut expected) = (0, 0, 0, 0.0);
-            for Response { curve, score } in responses(self.bank, answers.copied()) {
-                answered += 1;
-                points += u32::from(score);
-                possible += u32::from(curve.highest_score());
-                expected += (1..=curve.highest_score())
-                    .map(|k| f32::from(k) * curve.probability(theta, k))
-                    .sum::<f32>();
-            }
+            let bank = self.bank;
+            let is_counted = |answer: &&Answer| {
+                bank.topic_of(answer.item) == Some(position) && bank.is_scored(answer.item)
+            };
+            let answers = self.answers.iter().filter(is_counted);
+            let expected = |Response { curve, .. }| {
+                (1..=curve.highest_score()).map(|k| f32::from(k) * curve.probability(theta, k)).sum::<f32>()
+            };
             TopicSummary {
                 name: topic.name,
-                answered,
-                points,
-                possible,
-                expected: self.bank.model().map(|_| expected),
+                answered: answers.clone().count(),
+                points: answers.clone().map(|answer| bank.marks(answer.item, answer.score)).sum(),
+                possible: answers.clone().map(|answer| bank.full_marks(answer.item)).sum(),
+                expected: bank
+                    .model()
+                    .map(|_| responses(bank, answers.copied()).map(expected).fold(0.0, |sum, it| sum + it)),
             }
         })
     }
@@ -121,7 +122,7 @@ impl Answer {
     }
 
     fn check(self, bank: &Bank<'_>) -> Result<(), Error> {
-        let highest = bank.curve(self.item).ok_or(Error::NoSuchItem(self.item.0))?.highest_score();
+        let highest = bank.highest_score(self.item).ok_or(Error::NoSuchItem(self.item.0))?;
         match self.option {
             Some(option) if !bank.is_sealed() && Self::choosing(bank, self.item, option)? != self => {
                 Err(FileKind::Result.malformed("a score does not match its option"))
@@ -139,7 +140,13 @@ pub(super) fn responses<'b>(
 ) -> impl Iterator<Item = Response<'b>> + Clone {
     answers
         .filter(|answer| bank.is_scored(answer.item))
-        .filter_map(|answer| Some(Response { curve: bank.curve(answer.item)?, score: answer.score }))
+        .filter_map(|answer| Some(response(bank.curve(answer.item)?, answer.score)))
+}
+
+/// In a form with no model every curve is a right/wrong placeholder, whatever scores its item has.
+#[inline(always)]
+pub(super) fn response(curve: Curve<'_>, score: u8) -> Response<'_> {
+    Response { curve, score: if HAS_PARTS { score.min(curve.highest_score()) } else { score } }
 }
 
 /// The estimate by `method`, from the `posterior` after `answers`.
@@ -152,8 +159,9 @@ pub(super) fn estimate<const WIDTH: usize>(
     let counted = responses(bank, answers.clone());
     let given_items = match method {
         _ if bank.model().is_none() => {
-            let points: u32 = counted.map(|response| u32::from(response.score)).sum();
-            return Ok(Estimate { theta: points as f32, se: 0.0 });
+            let scored = answers.filter(|answer| bank.is_scored(answer.item));
+            let marks: Marks = scored.map(|answer| bank.marks(answer.item, answer.score)).sum();
+            return Ok(Estimate { theta: marks.into(), se: 0.0 });
         }
         Method::Eap => posterior.eap(counted),
         Method::Map => posterior.map(counted),

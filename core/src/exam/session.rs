@@ -3,11 +3,11 @@
 use super::chance::Chance;
 use super::item_set::ItemSet;
 use super::next::Standing;
-use super::report::{estimate, responses};
+use super::report::{estimate, response, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
 use crate::bank::{MAX_OPTIONS, Unfinished};
 use crate::estimate::RunningPosterior;
-use crate::{Bank, Error, Estimate, ItemId, Method, Question, Receipt, Response};
+use crate::{Bank, Error, Estimate, ItemId, Method, Question, Receipt};
 
 /// Changes whenever the same bank and answers could give other items or another score.
 pub const ENGINE_VERSION: u16 = 1;
@@ -165,7 +165,26 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     ///
     /// When the examinee picks the option shown at `place`, pass `order[place]` to [`choose`](Self::choose).
     pub fn option_order(&self, item: ItemId, question: &Question<'_>) -> heapless::Vec<u8, MAX_OPTIONS> {
-        self.chance.option_order(item, question)
+        self.chance.option_order(item, question.options.len(), question.fixed)
+    }
+
+    /// The same for each list of a question in parts. Things to put in order never start in the right one.
+    #[cfg(feature = "parts")]
+    pub(crate) fn list_orders(
+        &self,
+        item: ItemId,
+        parts: &crate::bank::Parts<'_>,
+    ) -> alloc::vec::Vec<heapless::Vec<u8, MAX_OPTIONS>> {
+        let order = |(list, salt): (&crate::bank::OptionList<'_>, u32)| {
+            let draw = |attempt: u32| {
+                self.chance.salted(salt << 8 | attempt).option_order(item, list.options.len(), list.fixed)
+            };
+            let gives_nothing_away = |order: &heapless::Vec<u8, MAX_OPTIONS>| {
+                parts.arrangement != crate::Arrangement::Order || !order.is_sorted()
+            };
+            (0..64).map(draw).find(gives_nothing_away).unwrap_or_else(|| draw(0))
+        };
+        parts.lists.iter().zip(1..).map(order).collect()
     }
 
     /// Answers the pending question with the option at position `option` in an unsealed bank, counted from 0.
@@ -196,8 +215,9 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     fn record(&mut self, answer: Answer) -> Result<(), Error> {
         let Answer { item, score, .. } = answer;
         let curve = self.bank.curve(item).ok_or(Error::NoSuchItem(item.0))?;
-        if score > curve.highest_score() {
-            return Err(Error::NoSuchScore { score, highest: curve.highest_score() });
+        let highest = self.bank.highest_score(item).unwrap_or(0);
+        if score > highest {
+            return Err(Error::NoSuchScore { score, highest });
         }
         let full = Error::ExamTooLong { needed: QUESTIONS + 1, capacity: QUESTIONS };
         self.answers.push(answer).map_err(|_| full)?;
@@ -207,7 +227,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         if self.bank.is_scored(item) {
             self.scored += 1;
             let all = responses(self.bank, self.answers.iter().copied());
-            self.estimate = self.posterior.observe(&Response { curve, score }, all);
+            self.estimate = self.posterior.observe(&response(curve, score), all);
         }
         Ok(())
     }

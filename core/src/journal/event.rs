@@ -5,7 +5,7 @@ use postcard::de_flavors::Slice;
 use serde::{Deserialize, Serialize};
 
 use super::Edit;
-use crate::bank::CAN_WRITE;
+use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::encoding::{Table, Writer};
 use crate::{ItemId, Outcome, Reply, SittingId, StopReason};
 
@@ -127,6 +127,8 @@ events! {
     20 Unexported if CAN_WRITE,
     /// The time granted beforehand became these seconds, as after the correction of an id that had extra time.
     21 Entitle(seconds: u32) if CAN_WRITE,
+    /// The examinee started the sound at this position among the bank's media. Only journals have it.
+    22 Play(sound: u16) if HAS_PARTS,
 }
 
 /// How a sitting began.

@@ -1,8 +1,9 @@
 //! The most memory and storage that a sitting can take, known before it starts.
 
-use crate::bank::CAN_WRITE;
+use super::live::LONGEST_ENTRY;
+use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::journal::{Drafts, Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
-use crate::{Bank, MAX_TYPED};
+use crate::{Bank, Capability, MAX_TYPED};
 
 // The most bytes that each kind of fact takes, including four for its time.
 const START: usize = 44 + MAX_TYPED;
@@ -40,7 +41,8 @@ impl Bank<'_> {
     pub(super) fn record_len(&self) -> usize {
         // One record can replace a whole answer, so that no power cut leaves half of a change.
         let edit = self.fold_limits(|most, limit| most.max(EDIT + Drafts::text_len(limit)));
-        (RECORD_OVERHEAD + START.max(edit).max(FINISH + 2 * self.longest_exam()) + 31) & !31
+        let reply = if HAS_PARTS { ANSWER + self.reply_len() } else { 0 };
+        (RECORD_OVERHEAD + START.max(edit).max(reply).max(FINISH + 2 * self.longest_exam()) + 31) & !31
     }
 
     /// The bytes of the longest result, and of the written answers while they are rebuilt from their edits.
@@ -79,8 +81,18 @@ impl Bank<'_> {
 
     /// The bytes for the answers to `questions`, the finish, the close of any written part, and a voiding.
     fn ending_len(&self, questions: usize) -> usize {
-        let answers = ANSWER * questions + MAX_TYPED * questions.min(self.layout.typed.into());
+        let answers = ANSWER * questions + self.reply_len() * questions.min(self.layout.typed.into());
         answers + FINISH + SHORT_FACT * (1 + self.closings())
+    }
+
+    /// The bytes of the longest reply. One in parts may be stored as it stands when the time runs out.
+    #[inline(always)]
+    pub(super) fn reply_len(&self) -> usize {
+        if HAS_PARTS && self.needs(Capability::Parts) {
+            (LONGEST_ENTRY + 1) * self.most_parts() + 1
+        } else {
+            MAX_TYPED
+        }
     }
 
     #[inline(always)]

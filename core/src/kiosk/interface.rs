@@ -18,7 +18,7 @@ pub enum Command<'c> {
     Start(Admission<'c>),
     /// Answers with the option at this place on the screen, from 0.
     Choose(u8),
-    /// Answers with this text.
+    /// Answers with this text. A question in parts takes a line for each.
     Type(&'c str),
     /// Saves what is ticked or typed but not confirmed. It comes back after a pause or a power cut, and is the answer
     /// if the time runs out or the proctor ends the exam. Like [`Write`](Self::Write), it is saved before the clock
@@ -38,6 +38,8 @@ pub enum Command<'c> {
         /// All of the answer. Only what changed is stored.
         text: &'c str,
     },
+    /// Counts one play of the sound at this position among the bank's media. It needs the feature `parts`.
+    Play(u16),
     /// Shows the written question at this place.
     Turn(u8),
     /// Ends the written part, and with it the exam. The front end first asks whether the examinee means to.
@@ -159,6 +161,9 @@ pub struct Asking<'s> {
     pub text: &'s str,
     /// The options, in the order to show them.
     pub options: heapless::Vec<&'s str, MAX_OPTIONS>,
+    /// The position in the bank of each of those, which the examinee must not see.
+    #[cfg(feature = "parts")]
+    pub positions: heapless::Vec<u8, MAX_OPTIONS>,
     /// How it is answered.
     pub input: Input,
     /// What was last [entered](Command::Enter) for it.

@@ -22,6 +22,9 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     /// The written question on the screen.
     pub place: u8,
     pub entered: Option<Entered>,
+    /// Each sound that was started, once for each time.
+    #[cfg(feature = "parts")]
+    pub played: alloc::vec::Vec<u16>,
     /// When the present pause began, in seconds since 1970.
     pub paused_at: Option<u32>,
     /// How long the present pause has lasted by the steady clock.
@@ -44,6 +47,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             scored: None,
             place: 0,
             entered: None,
+            #[cfg(feature = "parts")]
+            played: alloc::vec::Vec::new(),
             paused_at: None,
             held_ms: 0,
             entitled_seconds: 0,
@@ -87,6 +92,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             Event::Void => self.ended = true,
             Event::Finish { outcome, .. } if CAN_WRITE => self.begin_writing(outcome),
             Event::Turn(place) if CAN_WRITE => self.place = place,
+            #[cfg(feature = "parts")]
+            Event::Play(sound) => self.played.push(sound),
             _ => {}
         }
         Ok(())
@@ -113,14 +120,21 @@ pub(super) const LONGEST_ENTRY: usize = MAX_TYPED + MAX_TYPED / 2;
 pub(super) struct Entered {
     pub item: ItemId,
     pub option: Option<u8>,
-    pub text: heapless::String<{ if CAN_WRITE { LONGEST_ENTRY } else { 0 } }>,
+    pub text: EntryText,
 }
+
+#[cfg(feature = "parts")]
+type EntryText = alloc::string::String;
+#[cfg(not(feature = "parts"))]
+type EntryText = heapless::String<{ if CAN_WRITE { LONGEST_ENTRY } else { 0 } }>;
 
 impl Entered {
     pub fn new(item: ItemId, reply: Reply<'_>) -> Self {
         match reply {
             Reply::Option(option) => Self { item, option: Some(option), text: Default::default() },
-            Reply::Typed(text) => Self { item, option: None, text: text.try_into().unwrap_or_default() },
+            Reply::Typed(text) | Reply::Parts(text) => {
+                Self { item, option: None, text: text.parse().unwrap_or_default() }
+            }
         }
     }
 

@@ -2,10 +2,10 @@
 
 use super::live::{Hold, Live};
 use super::{Asking, Command, Screen};
-use crate::bank::CAN_WRITE;
+use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::encoding::Code;
 use crate::journal::{Drafts, Event, Journal, write_result};
-use crate::{Bank, Error, FileKind, Key, Outcome, Session, SittingId, Store, Summary};
+use crate::{Bank, Error, FileKind, Key, Marks, Outcome, Session, SittingId, Store, Summary};
 
 /// The type of a [`Kiosk`] on this store, with the capacities that [`session!`](crate::session!) describes.
 ///
@@ -115,6 +115,10 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
                 if stage(self) != before => {}
             Command::Choose(place) => self.answer(place, None)?,
             Command::Type(text) => self.answer(0, Some(text))?,
+            Command::Play(sound) if HAS_PARTS && self.is_asking() => {
+                self.record_if_room(Event::Play(sound), 0)?
+            }
+            Command::Play(_) => return Err(Error::NoQuestionPending),
             Command::Turn(place) => self.turn(place)?,
             Command::HandIn => self.hand_in()?,
             Command::Dismiss => self.done = None,
@@ -175,6 +179,8 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             options,
             input,
             entry: live.entered.as_ref().filter(|_| CAN_WRITE).and_then(|it| it.shown(item, &order)),
+            #[cfg(feature = "parts")]
+            positions: order,
             image,
             seconds_left,
         }))
@@ -195,10 +201,17 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         }
     }
 
-    /// What a score is out of, if the bank has no model: the number of scored questions in its form.
-    pub fn out_of(&self) -> Option<usize> {
+    /// What a score is out of, if the bank has no model: the marks of the scored questions in its form.
+    pub fn out_of(&self) -> Option<Marks> {
         let session = Session::<QUESTIONS, ITEM_WORDS, WIDTH>::start(self.bank, SittingId::default());
-        Some(session.ok().filter(|_| self.bank.model().is_none())?.play_out().count())
+        Some(
+            session
+                .ok()
+                .filter(|_| self.bank.model().is_none())?
+                .play_out()
+                .map(|item| self.bank.full_marks(item))
+                .sum(),
+        )
     }
 
     /// The number of sittings since the last erasure. They are numbered from 1.

@@ -112,8 +112,14 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 
     #[inline(never)]
     pub(super) fn answer(&mut self, place: u8, typed: Option<&str>) -> Result<(), Error> {
-        let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
-        let item = live.pending()?;
+        let item = self.live.as_mut().ok_or(Error::NoQuestionPending)?.pending()?;
+        #[cfg(feature = "parts")]
+        if let Some(text) = typed
+            && self.answer_parts(item, text, true)?
+        {
+            return Ok(());
+        }
+        let live = self.live.as_ref().ok_or(Error::NoQuestionPending)?;
         let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
         let option = live.session.option_order(item, &question).get(usize::from(place)).copied();
         let reply = typed.map_or(Reply::Option(option.unwrap_or(u8::MAX)), |text| Reply::Typed(text.trim()));

@@ -13,11 +13,10 @@ pub const QUESTIONS: usize = 1000;
 pub const WIDTH: usize = 1024;
 pub type TabletKiosk = kiosk!('static, Journal, questions: QUESTIONS, items: 1 << 16, width: WIDTH);
 
-/// What `thetabox kiosk` wrote into the page.
+/// What `thetabox kiosk` wrote into the page beside the bank.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Contents {
-    bank: Bytes,
     /// JSON, sealed under the bank's key.
     roster: Option<Bytes>,
     show_score: bool,
@@ -36,8 +35,8 @@ pub struct Unlocked {
 
 // A page loads one bank and unlocks it once, so what the kiosk borrows is leaked: it lasts until the page closes.
 impl Exam {
-    pub fn load(Contents { bank, roster, show_score }: Contents) -> Result<Self, Error> {
-        let bank = Box::leak(Box::new(Bank::open(bank.0.leak())?));
+    pub fn load(bank: Vec<u8>, Contents { roster, show_score }: Contents) -> Result<Self, Error> {
+        let bank = Box::leak(Box::new(Bank::open(bank.leak())?));
         TabletKiosk::check(bank, bank.workspace_len())?;
         Ok(Self { bank, show_score, roster })
     }

@@ -2,7 +2,8 @@
 //!
 //! The module imports nothing: the page hands it the time, random bytes and the stored journal. To call it, the
 //! page writes a JSON request at the address from [`kiosk_request`], calls [`kiosk_call`], and reads
-//! [`kiosk_length`] bytes of JSON reply. `host/kiosk/page/scripts/engine.js` is the other end.
+//! [`kiosk_length`] bytes of JSON reply. The bank and its files are too large for JSON, and travel bare.
+//! `host/kiosk/page/scripts/engine.js` is the other end.
 
 #![cfg_attr(target_family = "wasm", expect(unsafe_code, reason = "the attribute that names an export"))]
 
@@ -18,6 +19,8 @@ pub mod page;
 mod protocol;
 #[forbid(unsafe_code)]
 mod qr;
+#[forbid(unsafe_code)]
+mod question;
 #[forbid(unsafe_code)]
 mod refusal;
 #[forbid(unsafe_code)]

@@ -9,7 +9,18 @@ pub const STYLE: &str = concat!(
     include_str!("../page/controls.css"),
     include_str!("../page/screens.css"),
     include_str!("../page/question.css"),
+    include_str!("../page/parts.css"),
+    include_str!("../page/content.css"),
 );
+
+/// The part of that which lays out a question's content.
+pub const CONTENT_STYLE: &str = include_str!("../page/content.css");
+
+/// The rule that gives a page its font for formulas, since a tablet may have none.
+pub fn maths_font() -> String {
+    let font = data_encoding::BASE64.encode(include_bytes!("../page/font/maths.woff2"));
+    format!("@font-face {{ font-family: thetabox-maths; src: url(data:font/woff2;base64,{font}); }}")
+}
 
 /// The rest of this crate, as `host/kiosk/build` compiled it.
 pub const MODULE: &[u8] = include_bytes!("../page/kiosk.wasm");
@@ -43,7 +54,13 @@ const SCRIPTS: &[&str] = &scripts![
     "bar",
     "updates",
     "entrance",
+    "media",
     "picture",
+    "sound",
+    "content",
+    "options",
+    "order",
+    "parts",
     "question",
     "writing",
     "examinee",

@@ -1,5 +1,6 @@
 //! What the page may ask, and the shape of a reply.
 
+use data_encoding::BASE64;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use thetabox_core::{Admission, Command, Entry};
@@ -13,6 +14,7 @@ use crate::views;
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     Load(Contents),
+    Plays { sound: u16 },
     Unlock { passphrase: String, journal: Journal },
     Verify { passphrase: String },
     Apply { milliseconds: u64, unix_time: Option<u32>, action: Action },
@@ -35,6 +37,7 @@ enum Action {
     Enter { number: usize, entry: Entered },
     Write { place: u8, text: String },
     Turn(u8),
+    Play(u16),
     HandIn,
     Dismiss,
     Pause,
@@ -74,6 +77,7 @@ impl Action {
             }
             Self::Write { place, ref text } => Command::Write { place, text },
             Self::Turn(place) => Command::Turn(place),
+            Self::Play(sound) => Command::Play(sound),
             Self::HandIn => Command::HandIn,
             Self::Dismiss => Command::Dismiss,
             Self::Pause => Command::Pause,
@@ -94,13 +98,21 @@ impl Action {
 /// All that the module remembers between calls.
 #[derive(Default)]
 pub struct Tablet {
+    /// The bank's bytes, until they are loaded.
+    bank: Vec<u8>,
     exam: Option<Exam>,
     unlocked: Option<Unlocked>,
 }
 
 impl Tablet {
-    /// `{ value, changes }` or `{ refusal, changes }`.
+    /// `{ value, changes }` or `{ refusal, changes }`. Two requests are no JSON: `+` and a piece of the bank in base 64,
+    /// which has no reply, and `#` and a file's position, whose reply is the file, or empty.
     pub fn reply_to(&mut self, request: &[u8]) -> Vec<u8> {
+        match request {
+            [b'+', piece @ ..] => return self.add_to_bank(piece),
+            [b'#', position @ ..] => return self.file(position).unwrap_or_default(),
+            _ => {}
+        }
         let outcome = serde_json::from_slice(request).map_err(Refusal::saying).and_then(|it| self.serve(it));
         let changes = self.unlocked.as_mut().map(|it| std::mem::take(&mut it.kiosk.store().changes));
         let changes = changes.unwrap_or_default();
@@ -111,9 +123,24 @@ impl Tablet {
         serde_json::to_vec(&reply).unwrap_or_default()
     }
 
+    fn add_to_bank(&mut self, piece: &[u8]) -> Vec<u8> {
+        self.bank.extend(BASE64.decode(piece).unwrap_or_default());
+        Vec::new()
+    }
+
+    fn file(&self, position: &[u8]) -> Option<Vec<u8>> {
+        let (bank, position) = (self.exam.as_ref()?.bank, str::from_utf8(position).ok()?.parse().ok()?);
+        let mut file = vec![0; bank.image_len(position)];
+        let length = bank.reveal_image(position, self.unlocked.as_ref()?.kiosk.key(), &mut file).ok()?.len();
+        file.truncate(length);
+        Some(file)
+    }
+
     fn serve(&mut self, request: Request) -> Result<Value, Refusal> {
         Ok(match (request, &self.exam, &mut self.unlocked) {
-            (Request::Load(contents), None, _) => views::about(self.exam.insert(Exam::load(contents)?).bank),
+            (Request::Load(contents), None, _) => {
+                views::about(self.exam.insert(Exam::load(std::mem::take(&mut self.bank), contents)?).bank)
+            }
             (Request::Unlock { passphrase, journal }, Some(exam), None) => {
                 self.unlocked = Some(exam.unlock(&passphrase, journal)?);
                 Value::Null
@@ -126,6 +153,7 @@ impl Tablet {
             }
             (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
             (Request::Sittings, _, Some(Unlocked { kiosk, .. })) => views::sittings(kiosk)?,
+            (Request::Plays { sound }, _, Some(Unlocked { kiosk, .. })) => kiosk.plays(sound).into(),
             (Request::Roster, _, Some(Unlocked { roster, .. })) => roster.clone(),
             (Request::CheckId { examinee }, ..) => Admission::check_examinee(&examinee)?.into(),
             (Request::Export { sitting }, _, Some(Unlocked { kiosk, .. })) => {

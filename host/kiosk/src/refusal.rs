@@ -22,6 +22,7 @@ impl From<Error> for Refusal {
             Error::WrongSecret => Some("wrongSecret"),
             Error::NotANumber => Some("notANumber"),
             Error::BadText => Some("badText"),
+            Error::TooManyTicked { .. } => Some("tooManyTicked"),
             Error::JournalFull => Some("journalFull"),
             Error::NotExported(_) => Some("notExported"),
             Error::TooManyActions => Some("tooManyActions"),

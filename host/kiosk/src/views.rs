@@ -1,10 +1,10 @@
 //! What the page is told, as JSON. `engine.js` has the same shapes as types.
 
-use data_encoding::BASE64;
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Entry, Error, Image, Input, Screen, SealedResult, StopReason};
+use thetabox_core::{Bank, Entry, Error, Input, Screen, SealedResult, StopReason};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
+use crate::question::Presentation;
 
 /// What may be shown before the bank is unlocked.
 pub fn about(bank: &Bank<'_>) -> Value {
@@ -26,43 +26,38 @@ pub fn about(bank: &Bank<'_>) -> Value {
 
 pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
     let key = kiosk.key().clone();
-    let picture = |image: Image<'_>| {
-        let mut buffer = vec![0; exam.bank.image_len(image.index)];
-        let bytes = BASE64.encode(exam.bank.reveal_image(image.index, &key, &mut buffer)?);
-        Ok::<_, Error>(
-            json!({ "url": format!("data:{};base64,{bytes}", image.media_type), "alt": image.alt }),
-        )
-    };
     let screen = kiosk.screen()?;
     Ok(match screen {
         Screen::Idle => json!({ "kind": "idle" }),
-        Screen::Question(asking) => {
-            let input = match asking.input {
-                Input::Choice => "choice",
-                Input::Number => "number",
-                Input::Text => "text",
-            };
-            json!({
+        Screen::Question(ref asking) => {
+            let presentation = Presentation::of(exam.bank, &key, asking.item.index())?;
+            let mut view = json!({
                 "kind": "question",
                 "sitting": asking.sitting,
                 "number": asking.number,
-                "text": asking.text,
-                "options": asking.options.as_slice(),
-                "input": input,
+                "marks": exam.bank.stated_marks(asking.item),
+                "wording": presentation.wording(asking.text, asking.image),
+                "answer": presentation.plain_parts(asking),
+                "isChoice": asking.input == Input::Choice,
                 "entry": asking.entry.map(|entry| match entry {
                     Entry::Choice(place) => json!(place),
                     Entry::Text(text) => json!(text),
                 }),
-                "image": asking.image.map(picture).transpose()?,
                 "secondsLeft": asking.seconds_left,
-            })
+            });
+            let is_in_parts = asking.input == Input::Parts;
+            drop(screen);
+            if is_in_parts && let Some(parts) = kiosk.parts()? {
+                view["answer"] = presentation.parts(&parts);
+            }
+            view
         }
         Screen::Writing(writing) => json!({
             "kind": "writing",
             "sitting": writing.sitting,
             "place": writing.place,
-            "text": writing.question.text,
-            "image": writing.question.image.map(picture).transpose()?,
+            "wording": Presentation::of(exam.bank, &key, exam.bank.items().len() + usize::from(writing.place))?
+                .wording(writing.question.text, writing.question.image),
             "isEssay": writing.question.is_essay,
             "marks": writing.question.marks,
             "limit": writing.limit,
@@ -98,7 +93,7 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let report = receipt.report::<WIDTH>(bank)?;
     let grade = report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name);
     Ok(json!({
-        "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
+        "score": report.score.map(|score| if bank.model().is_some() { bank.shown_score(score.value).to_string() } else { score.value.to_string() }),
         "outOf": kiosk.out_of(),
         "grade": grade,
         "below": grade.and_then(|grade| bank.grade_missed(grade)),

@@ -5,6 +5,7 @@
 
 pub mod capacity;
 pub mod collect;
+pub mod content;
 pub mod error;
 pub mod exam;
 pub mod example;

@@ -5,7 +5,7 @@ mod responses;
 
 use std::any::Any;
 
-use thetabox_files::text::quoted;
+use thetabox_files::text::{counted, quoted};
 use thetabox_office::Error;
 use thetabox_office::error::{BankError, ParametersError, ResultsError};
 use thetabox_stats::Error as StatsError;
@@ -85,6 +85,9 @@ fn of_parameters(error: &ParametersError) -> String {
 fn of_bank(error: &BankError) -> String {
     use BankError::*;
     match error {
+        Unsupported { rest: rest @ 1.., .. } => {
+            format!("{error}\n--skip-unsupported takes the other {}", counted(*rest, "question"))
+        }
         NoTopics(_) => format!("{error}; topics come from the topic column of --items"),
         NoSharedNames { .. } => format!(
             "{error}. `thetabox questions` writes the questions as a table, where they can be renamed"

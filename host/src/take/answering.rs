@@ -9,16 +9,17 @@ use unicode_width::UnicodeWidthStr;
 use super::desk::Desk;
 use super::error::Result;
 use super::keyboard::{Key, Keys};
+use super::parts::Layout;
 use super::screen::{self, place_of};
 
 impl<W: Write> Desk<'_, W> {
     /// The line, which starts as what was last saved, unless the question leaves the screen first.
-    pub(super) fn edit_answer(&mut self, keys: &mut Keys) -> Result<Option<String>> {
+    pub(super) fn edit_answer(&mut self, keys: &mut Keys, parts: Option<&Layout>) -> Result<Option<String>> {
         let (number, input, options, mut line) = match self.kiosk.screen()? {
             Screen::Question(asking) => {
                 let saved = asking.entry.map_or_else(String::new, |entry| match entry {
                     Entry::Choice(place) => screen::letter(place.into()).into(),
-                    Entry::Text(text) => screen::plain(text),
+                    Entry::Text(text) => screen::plain(&parts.map_or(text.into(), |parts| parts.line(text))),
                 });
                 (asking.number, asking.input, asking.options.len(), saved)
             }
@@ -41,7 +42,8 @@ impl<W: Write> Desk<'_, W> {
             }
             let place = place_of(line.trim());
             let is_choice = input == Input::Choice && usize::from(place) < options;
-            let entry = if is_choice { Entry::Choice(place) } else { Entry::Text(&line) };
+            let reply = parts.map_or(line.clone(), |parts| parts.reply(&line));
+            let entry = if is_choice { Entry::Choice(place) } else { Entry::Text(&reply) };
             self.apply(Command::Enter { number, entry })?;
             match line.strip_prefix(&before) {
                 Some(added) => self.show(added)?,

@@ -15,6 +15,7 @@ use super::Error;
 use super::error::Result;
 use super::journal::FileStore;
 use super::keyboard::{Keyboard, Lines};
+use super::parts::{self, Layout};
 use super::screen::{self, place_of};
 
 pub(super) struct Desk<'a, W> {
@@ -54,21 +55,29 @@ impl<'a, W: Write> Desk<'a, W> {
     /// Asks the questions that the kiosk scores.
     fn ask(&mut self, keyboard: &mut Keyboard) -> Result<()> {
         let mut again = false;
-        while let Some((input, options)) = self.show_question(again)? {
-            if self.interactive {
+        while let Some((input, options, parts)) = self.show_question(again)? {
+            let wanted = parts.as_ref().map_or_else(|| screen::wanted(input, options), Layout::wanted);
+            if self.interactive && parts.is_some() {
+                self.show(&format!("{} {wanted}: ", if again { "Please type" } else { "Type" }))?;
+            } else if self.interactive {
                 self.show(&written(|out| screen::prompt(out, input, options, again))?)?;
             }
             let line = match keyboard {
-                Keyboard::Keys(keys) => self.edit_answer(keys),
+                Keyboard::Keys(keys) => self.edit_answer(keys, parts.as_ref()),
                 Keyboard::Lines(lines) => self.wait_for(lines),
             };
             let Some(line) = line? else { break };
             let line = line.trim_start();
+            let reply = parts.as_ref().map_or(line.into(), |parts| parts.reply(line));
             let command =
-                if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(line) };
+                if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(&reply) };
             again = match self.apply(command) {
                 Err(Error::Core(
-                    CoreError::NoSuchOption { .. } | CoreError::NotANumber | CoreError::BadText,
+                    CoreError::NoSuchOption { .. }
+                    | CoreError::NotANumber
+                    | CoreError::BadText
+                    | CoreError::NotEveryPart { .. }
+                    | CoreError::TooManyTicked { .. },
                 )) => true,
                 applied => applied.map(|()| false)?,
             };
@@ -77,10 +86,7 @@ impl<'a, W: Write> Desk<'a, W> {
                 self.apply(Command::Enter { number, entry: Entry::Text("") })?;
             } else if again {
                 let line: String = printable(line).chars().take(40).collect();
-                self.refuse_line(&format!(
-                    "is `{line}`, but that question needs {}",
-                    screen::wanted(input, options)
-                ))?;
+                self.refuse_line(&format!("is `{line}`, but that question needs {wanted}"))?;
             }
         }
         Ok(())
@@ -103,14 +109,16 @@ impl<'a, W: Write> Desk<'a, W> {
         Err(Error::Paused)
     }
 
-    /// Returns how the question is answered and its number of options, unless the exam is over.
-    fn show_question(&mut self, already_shown: bool) -> Result<Option<(Input, usize)>> {
+    /// Returns how the question is answered, its number of options and any parts, unless the exam is over.
+    fn show_question(&mut self, already_shown: bool) -> Result<Option<(Input, usize, Option<Layout>)>> {
         let Screen::Question(asking) = self.kiosk.screen()? else { return Ok(None) };
-        let (shape, text) =
-            ((asking.input, asking.options.len()), written(|out| screen::question(out, &asking))?);
+        let (input, options, text) =
+            (asking.input, asking.options.len(), written(|out| screen::question(out, self.bank, &asking))?);
         drop(asking);
-        self.show(if already_shown { "" } else { &text })?;
-        Ok(Some(shape))
+        let (layout, listing) =
+            self.kiosk.parts()?.map(|shown| (Layout::of(&shown), parts::listing(&shown))).unzip();
+        self.show(&if already_shown { String::new() } else { text + &listing.unwrap_or_default() })?;
+        Ok(Some((input, options, layout)))
     }
 
     /// The next line, unless this part of the exam ends first.

@@ -18,6 +18,8 @@ pub enum Error {
     Office(#[from] thetabox_office::Error),
     #[error("an examinee's id needs 1 to {MAX_TYPED} bytes of printable text")]
     BadId,
+    #[error("a terminal cannot show the pictures or play the recordings of {0}; use a tablet")]
+    NoTextForm(String),
     #[error("only {left} items are new to this examinee, and the exam needs {needed}")]
     TooFewNew { left: usize, needed: u16 },
     #[error("the exam is paused; the same command resumes it")]

@@ -7,11 +7,13 @@ mod editor;
 mod error;
 mod journal;
 mod keyboard;
+mod parts;
 mod screen;
 mod sitting;
 mod writing;
 
 use std::io::{self, BufRead, BufReader, Write};
+use thetabox_files::text::some_of;
 
 use desk::Desk;
 pub use error::Error;
@@ -103,6 +105,10 @@ fn chosen(summaries: &[Summary], Sitting { examinee, which, .. }: &Sitting<'_>) 
 /// Refuses what no passphrase would help with, so that nobody types one in vain.
 pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
     HostKiosk::<MemoryStore>::check(bank, usize::MAX)?;
+    let with_media = some_of(bank.questions_with_media());
+    if !with_media.is_empty() {
+        return Err(Error::NoTextForm(with_media));
+    }
     bank.check_text_only()?;
     if Admission::check_examinee(sitting.examinee).is_err() {
         return Err(Error::BadId);

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Report, StopReason, Summary, Writing};
+use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Marks, Report, StopReason, Summary, Writing};
 use thetabox_files::text::{counted, printable};
 use unicode_normalization::UnicodeNormalization;
 
@@ -66,7 +66,7 @@ impl Welcome<'_> {
         if self.interactive {
             writeln!(
                 out,
-                "Type the letter of your answer and press Enter. You cannot skip a question or go back."
+                "Type your answer, or its letter, and press Enter. You cannot skip a question or go back."
             )?;
             if bank.counts_unreached_as_wrong() {
                 writeln!(out, "Questions that you do not reach count as wrong.")?;
@@ -76,8 +76,18 @@ impl Welcome<'_> {
     }
 }
 
-pub(super) fn question(out: &mut impl Write, asking: &Asking<'_>) -> Result<()> {
-    writeln!(out, "\nQuestion {}{}\n{}", asking.number, time_left(asking.seconds_left), plain(asking.text))?;
+pub(super) fn question(out: &mut impl Write, bank: &Bank<'_>, asking: &Asking<'_>) -> Result<()> {
+    let marks = bank
+        .stated_marks(asking.item)
+        .map(|marks| format!(", {marks} mark{}", if marks == Marks::whole(1) { "" } else { "s" }));
+    writeln!(
+        out,
+        "\nQuestion {}{}{}\n{}",
+        asking.number,
+        marks.unwrap_or_default(),
+        time_left(asking.seconds_left),
+        plain(asking.text)
+    )?;
     for (place, option) in asking.options.iter().enumerate() {
         writeln!(out, "  {}) {}", letter(place), plain(option).replace('\n', "\n     "))?;
     }
@@ -103,7 +113,7 @@ pub(super) fn wanted(input: Input, options: usize) -> String {
     match input {
         Input::Choice => format!("one letter from A to {}", letter(options - 1)),
         Input::Number => "a number such as 1500 or -2.75, with no unit and no thousands separator".into(),
-        Input::Text => format!("a short answer, of up to {MAX_TYPED} bytes"),
+        Input::Text | Input::Parts => format!("a short answer, of up to {MAX_TYPED} bytes"),
     }
 }
 
@@ -112,7 +122,7 @@ pub(super) fn prompt(out: &mut impl Write, input: Input, options: usize, again: 
         _ if again => write!(out, "Please type {}: ", wanted(input, options)),
         Input::Choice => write!(out, "Your answer (A-{}): ", letter(options - 1)),
         Input::Number => write!(out, "Your answer (a number): "),
-        Input::Text => write!(out, "Your answer (in words): "),
+        Input::Text | Input::Parts => write!(out, "Your answer (in words): "),
     }?;
     out.flush()
 }
@@ -139,7 +149,7 @@ pub(super) fn report(
     bank: &Bank<'_>,
     summary: &Summary,
     report: &Report<'_>,
-    out_of: Option<usize>,
+    out_of: Option<Marks>,
     code: &str,
 ) -> Result<()> {
     let ending = match summary.stop_reason() {
@@ -157,7 +167,7 @@ pub(super) fn report(
     out.flush()
 }
 
-fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, out_of: Option<usize>) -> Result<()> {
+fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, out_of: Option<Marks>) -> Result<()> {
     let shown = |score| bank.shown_score(score);
     match report.score.map(|score| (score, out_of)) {
         Some((score, Some(out_of))) => writeln!(out, "Score: {} of {out_of}", score.value)?,

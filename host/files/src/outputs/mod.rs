@@ -25,6 +25,8 @@ const TOP_BYTES: u64 = 1 << 20;
 pub enum Output<'a> {
     /// A binary file with this magic number.
     Stored([u8; 4]),
+    /// A file that replaces none.
+    New,
     /// A page. It may also replace a [report](PageKind::Report).
     Page(PageKind),
     /// A table with exactly these headings.
@@ -82,6 +84,7 @@ impl Output<'_> {
         let would_lose = |contents: String| Error::WouldLose { path: path.into(), contents };
         let is_own = match self {
             _ if top.is_empty() => return Ok(()),
+            Self::New => false,
             Self::Stored(magic) => top.starts_with(&magic),
             Self::Page(own) => match PageKind::of(&top) {
                 Some(PageKind::Report) => return Ok(()),
@@ -127,6 +130,6 @@ impl Output<'_> {
     }
 
     fn is_table(self) -> bool {
-        !matches!(self, Self::Stored(_) | Self::Page(_))
+        !matches!(self, Self::New | Self::Stored(_) | Self::Page(_))
     }
 }

@@ -25,5 +25,5 @@ pub use stream::{Block, Stream};
 pub use strings::{Strings, span};
 pub use table::{Table, TableRow};
 pub use unused::UnusedColumns;
-pub use workbook::{Formatting, Loss};
+pub use workbook::{Formatting, Looks, Run, Shown};
 pub use writer::{Cell, TableWriter};

@@ -25,7 +25,7 @@ pub struct Source<'a> {
     /// The sheet that was read, if the file is a workbook.
     pub sheet: Option<String>,
     /// What that sheet shows and the text lacks, if people will read it.
-    pub losses: Vec<workbook::Loss>,
+    pub looks: workbook::Looks,
     /// The length of the text, where it is known beforehand.
     pub length: Option<u64>,
     bytes: Bytes<'a>,
@@ -64,7 +64,7 @@ impl<'a> Source<'a> {
         let mut source = Self {
             path,
             sheet: None,
-            losses: Vec::new(),
+            looks: workbook::Looks::default(),
             length,
             bytes,
             progress: sought.progress,
@@ -100,7 +100,7 @@ impl<'a> Source<'a> {
     fn unpack_workbook(&mut self, sought: Sought<'_>) -> Result<()> {
         let sheet = workbook::sheet_as_csv(&self.whole()?, &self.path, sought)
             .map_err(|cause| cause.downcast().unwrap_or_else(|cause| self.error(cause)))?;
-        (self.sheet, self.losses) = (Some(sheet.name), sheet.losses);
+        (self.sheet, self.looks) = (Some(sheet.name), sheet.looks);
         self.replace(sheet.csv);
         Ok(())
     }
@@ -116,6 +116,17 @@ impl<'a> Source<'a> {
     fn replace(&mut self, csv: Vec<u8>) {
         (self.length, self.allowance, self.has_encoding) = (Some(csv.len() as u64), usize::MAX, true);
         self.bytes = Box::new(Cursor::new(csv));
+    }
+
+    /// All of the text, if it has at most `most` bytes, with a line feed for each line end.
+    pub fn text(mut self, most: usize) -> Result<String> {
+        let mut text = String::new();
+        while self.read_into(&mut text)? && text.len() <= most {}
+        if text.len() > most {
+            return Err(self.error(limits::passed(most, "bytes")));
+        }
+        // Files that were joined have a byte-order mark at each seam.
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""))
     }
 
     /// The next piece of text, which is left to be read.

@@ -1,6 +1,8 @@
 //! Grades in a form with no model. They are worked in whole hundredths of a mark, since in binary 8.4 of 18 is less
 //! than 7 of 15.
 
+use thetabox_core::Marks;
+
 use super::marker::Marker;
 
 /// Cuts are stored as `f32`, which keeps about seven digits of what was typed.
@@ -9,17 +11,17 @@ const CUT_UNITS: u128 = 1_000_000;
 impl Marker<'_> {
     /// Each grade, lowest first, with the hundredths of a mark that it needs of `out_of` marks: the same share as its
     /// cut is of the whole form.
-    pub(super) fn cuts(&self, out_of: usize) -> impl Iterator<Item = (&str, Option<i64>)> {
-        let length = self.form_length.0;
+    pub(super) fn cuts(&self, out_of: Marks) -> impl Iterator<Item = (&str, Option<i64>)> {
+        let (length, out_of) = (self.packed_marks().hundredths as usize, out_of.hundredths as usize);
         self.plain
             .grades()
             .map(move |(name, cut)| (name, cut.map(|cut| least_hundredths(cut, length, out_of))))
     }
 
-    pub(super) fn grade_of_share(&self, marks: f64, out_of: usize) -> Option<String> {
+    pub(super) fn grade_of_share(&self, marks: f64, out_of: Marks) -> Option<String> {
         let hundredths = (100.0 * marks).round() as i64;
         let reached = self.cuts(out_of).take_while(|&(_, cut)| cut <= Some(hundredths));
-        reached.last().filter(|_| out_of > 0).map(|(name, _)| name.into())
+        reached.last().filter(|_| out_of.hundredths > 0).map(|(name, _)| name.into())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Keys that look wrong, and keys that were corrected after the exam.
+//! Keys that look wrong, and the questions that a sheet of corrections has for a bank.
 
 use foldhash::{HashMap, HashSet};
 use thetabox_core::format::MAX_OPTIONS;
@@ -7,10 +7,10 @@ use thetabox_files::Progress;
 use thetabox_files::text::{listed, quoted};
 use thetabox_stats::responses::option_letter;
 
-use super::marker::{Corrections, Marker};
-use super::{Collection, Sitting, typed};
+use super::corrections::{self, Corrections, is_reworded};
+use super::marker::Marker;
+use super::{Collection, Sitting};
 use crate::error::ResultsError;
-use crate::pack::shown_option;
 use crate::questions::{ItemSheet, SheetItem};
 use crate::{Note, Result};
 
@@ -39,28 +39,7 @@ pub(super) fn corrections<'a>(
         }
         .into());
     }
-    let mut corrected = HashMap::default();
-    for (item, row) in known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)) {
-        let Some(asked) = bank.question(item) else { continue };
-        let refuse = |fault: fn(String) -> ResultsError| Err(fault(row.name.clone()).into());
-        let Some(marking) = row.marking() else {
-            return refuse(ResultsError::EmptyKey);
-        };
-        let question = Question { marking, ..asked.clone() };
-        if typed::as_packed_now(asked.marking) == marking && !has_moved_key(row, &asked) {
-            corrected.extend((asked.marking != marking).then_some((item.index(), question)));
-            continue;
-        }
-        let accepts_more = typed::only_accepts_more(&asked, &question);
-        if is_reworded(row, &asked) || (question.input() != asked.input() && !accepts_more) {
-            return refuse(ResultsError::Reworded);
-        }
-        if bank.model().is_some() && bank.is_scored(item) && !accepts_more {
-            return refuse(ResultsError::KeyIsCalibrated);
-        }
-        corrected.insert(item.index(), question);
-    }
-    Ok(corrected)
+    corrections::among(bank, sheet, known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)))
 }
 
 /// Each of the bank's questions, with its row if the sheet has one.
@@ -87,20 +66,6 @@ fn described(questions: &[(&str, &str)]) -> String {
     } else {
         format!("{} ({})", listed(names), listed(wordings))
     }
-}
-
-/// A sheet of keys alone has no wording to differ.
-fn is_reworded(row: &SheetItem, asked: &Question<'_>) -> bool {
-    let options = row.options.iter().map(|option| shown_option(option));
-    (!row.question.is_empty() && row.question != asked.text)
-        || (!row.options.is_empty() && !options.eq(asked.options.iter().copied()))
-}
-
-/// Whether the key's letter now stands beside what was another option.
-fn has_moved_key(row: &SheetItem, asked: &Question<'_>) -> bool {
-    let Some(key) = row.key.map(usize::from) else { return false };
-    let right = row.options.get(key).map(|option| shown_option(option));
-    right.is_some_and(|right| asked.options.get(key) != Some(&right) && asked.options.contains(&right))
 }
 
 /// How the abler half answered one question.
@@ -171,10 +136,14 @@ impl Collection<'_> {
     }
 }
 
-impl<'a> Marker<'a> {
+impl Marker<'_> {
     /// A question with the key that counts.
-    pub(super) fn question(&self, item: ItemId) -> Option<Question<'a>> {
-        self.corrected.get(&item.index()).cloned().or_else(|| self.plain.question(item))
+    pub(super) fn question(&self, item: ItemId) -> Option<Question<'_>> {
+        let asked = self.plain.question(item)?;
+        Some(Question {
+            marking: self.corrected.get(&item.index()).map_or(asked.marking, |it| it.marking()),
+            ..asked
+        })
     }
 
     fn doubt(&self, item: ItemId, &Tally { answered, right, chosen }: &Tally) -> Option<Note> {

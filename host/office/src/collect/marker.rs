@@ -1,9 +1,10 @@
 //! All that scores the sittings of one bank.
 
-use foldhash::HashMap;
-use thetabox_core::{Bank, ItemId, Key, Question};
+use thetabox_core::{Bank, ItemId, Key, Marks};
 
+use super::corrections::Corrections;
 use crate::error::ResultsError;
+use crate::pack::{OwnedEntries, marks_table};
 use crate::{Result, seal};
 
 /// A bank whose results are to be collected.
@@ -27,11 +28,56 @@ pub(super) struct Marker<'a> {
     pub(super) open: &'a OpenBank<'a>,
     pub(super) plain: Bank<'a>,
     pub(super) dropped: Vec<ItemId>,
-    /// With no model: the number of questions in the form, and how many of them are not dropped.
-    pub(super) form_length: (usize, usize),
+    /// The scored questions of a form with no model.
+    pub(super) form: Vec<ItemId>,
+    /// What the scores of each item are worth, after any correction.
+    pub(super) marks: OwnedEntries,
     pub(super) corrected: Corrections<'a>,
     /// The same for all versions of one exam.
     pub(super) exam: usize,
+}
+
+impl<'a> Marker<'a> {
+    pub(super) fn new(
+        open: &'a OpenBank<'a>,
+        plain: Bank<'a>,
+        dropped: Vec<ItemId>,
+        form: Vec<ItemId>,
+        corrected: Corrections<'a>,
+    ) -> Self {
+        let of_item = |item: ItemId| match corrected.get(&item.index()) {
+            Some(correction) => correction.scores.marks.clone(),
+            None => (0..=plain.highest_score(item).unwrap_or(0))
+                .map(|score| plain.marks(item, score).hundredths)
+                .collect(),
+        };
+        let marks: Vec<Vec<u32>> = plain.items().map(of_item).collect();
+        Self {
+            open,
+            marks: marks_table(marks.iter().map(Vec::as_slice)),
+            plain,
+            dropped,
+            form,
+            corrected,
+            exam: 0,
+        }
+    }
+
+    /// The bank, with the marks that its corrected keys give.
+    pub(super) fn as_corrected(&self) -> Bank<'_> {
+        self.open.bank.clone().with_marks(self.marks.view())
+    }
+
+    /// The marks of a form with no model, as it was packed.
+    pub(super) fn packed_marks(&self) -> Marks {
+        self.form.iter().map(|&item| self.plain.full_marks(item)).sum()
+    }
+
+    /// The same, as it is now scored.
+    pub(super) fn full_marks(&self) -> Marks {
+        let bank = self.as_corrected();
+        self.form.iter().filter(|item| !self.dropped.contains(item)).map(|&item| bank.full_marks(item)).sum()
+    }
 }
 
 /// The position of the bank that a result or journal names.
@@ -41,6 +87,3 @@ pub(super) fn bank_with(fingerprint: u64, banks: &[Marker<'_>]) -> Result<usize>
         .position(|marker| marker.open.bank.fingerprint() == fingerprint)
         .ok_or(ResultsError::OtherBank(fingerprint).into())
 }
-
-/// Corrected questions, by the item's position in the bank.
-pub(super) type Corrections<'a> = HashMap<usize, Question<'a>>;

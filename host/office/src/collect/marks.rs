@@ -85,14 +85,19 @@ impl Sitting {
     }
 
     /// The highest score in a form with no model, if it is known.
-    pub(super) fn out_of(&self, marker: &Marker<'_>) -> Option<usize> {
+    pub(super) fn out_of(&self, marker: &Marker<'_>) -> Option<thetabox_core::Marks> {
         let written = self.marks.map_or(Some(0), |written| written.possible)?;
         let is_known = marker.plain.model().is_none() && self.unmarked.is_empty();
-        is_known.then(|| marker.form_length.1 + written)
+        is_known.then(|| marker.with_written(written))
     }
 }
 
 impl Marker<'_> {
+    /// The marks of the form with so many for its written questions.
+    fn with_written(&self, marks: usize) -> thetabox_core::Marks {
+        [self.full_marks(), thetabox_core::Marks::whole(marks as u32)].into_iter().sum()
+    }
+
     fn written_names(&self) -> impl Iterator<Item = String> {
         (0..self.plain.written_questions()).filter_map(|place| self.plain.written_name(place)).map(fold)
     }
@@ -116,7 +121,7 @@ impl Marker<'_> {
                     was packed without `marks`"
                 .into();
         };
-        let out_of = self.form_length.1 + written;
+        let out_of = self.with_written(written);
         let cut = |(name, cut): (&str, Option<i64>)| Some(format!("{name} from {}", cut? as f64 / 100.0));
         let cuts = self.cuts(out_of).filter_map(cut).collect::<Vec<_>>().join(", ");
         let grades = if cuts.is_empty() { "" } else { "; each grade needs the same share as before: " };

@@ -4,6 +4,7 @@
 
 mod audit;
 mod collection;
+mod corrections;
 mod counting;
 mod exams;
 mod gather;
@@ -96,11 +97,11 @@ fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Ma
         let dropped = open.bank.items().filter(is_dropped).collect();
         let plain = Bank::open(&open.plain)?;
         let form = if plain.model().is_none() { audit::fixed_form(&plain) } else { Vec::new() };
-        let form_length = (form.len(), form.iter().filter(|item| !is_dropped(item)).count());
+
         let corrected =
             options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped));
         let corrected = corrected.transpose()?.unwrap_or_default();
-        markers.push(Marker { open, plain, dropped, form_length, corrected, exam: 0 });
+        markers.push(Marker::new(open, plain, dropped, form, corrected));
     }
     exams::number(&mut markers)?;
     exams::check_names(&markers, true, |name| dropped.iter().any(|dropped| dropped == name))?;

@@ -2,6 +2,8 @@
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
+use thetabox_core::format::USUAL_OPTIONS;
+use thetabox_core::{Input, ItemId};
 use thetabox_files::tables::Table;
 use thetabox_files::text::fold;
 use thetabox_stats::responses::{Coding, Item, Responses, ResponsesBuilder};
@@ -31,6 +33,17 @@ impl Collection<'_> {
         let has_cells = |sitting: &&Sitting| !sitting.answers.is_empty() || !sitting.forfeited.is_empty();
         let sittings: Vec<&Sitting> = self.counted().filter(has_cells).collect();
         let (items, columns) = self.items_of(&sittings)?;
+        // Tables of responses have letters for ten options, of which one is right.
+        let mut has_letters = vec![true; items.len()];
+        for (marker, columns) in self.banks.iter().zip(&columns).filter(|_| with_choices) {
+            for (item, column) in
+                marker.plain.items().zip(columns).filter_map(|(item, column)| Some((item, (*column)?)))
+            {
+                has_letters[column] &= marker
+                    .question(item)
+                    .is_some_and(|it| it.input() == Input::Choice && it.options.len() <= USUAL_OPTIONS);
+            }
+        }
         let mut builder = ResponsesBuilder::new(items);
         for own in sittings.chunk_by(|one, other| one.examinee == other.examinee) {
             let (mut answers, mut forfeited) = (Vec::new(), Vec::new());
@@ -47,7 +60,9 @@ impl Collection<'_> {
             builder.push(&own[0].examinee, answers.iter().map(|&(column, answer)| (column, answer.score)));
             builder.forfeit(forfeited);
             if with_choices {
-                builder.choose(answers.iter().map(|(_, answer)| answer.option));
+                builder.choose(
+                    answers.iter().map(|&(column, answer)| answer.option.filter(|_| has_letters[column])),
+                );
             }
         }
         Ok(builder.finish())
@@ -63,10 +78,15 @@ impl Collection<'_> {
                 let asked = answers.iter().map(|answer| &answer.item).chain(forfeited);
                 asked.for_each(|item| column[item.index()] = Some(0));
             }
-            for (Item { name, coding }, column) in
-                Codebook::items(&marker.plain)?.into_iter().zip(&mut column)
+            for (at, (Item { name, coding }, column)) in
+                Codebook::items(&marker.plain)?.into_iter().zip(&mut column).enumerate()
             {
                 let Some(column) = column else { continue };
+                let is_calibrated =
+                    marker.plain.model().is_some() && marker.plain.is_scored(ItemId(at as u16));
+                let corrected = marker.corrected.get(&at).filter(|_| !is_calibrated);
+                let coding =
+                    corrected.map_or(coding, |it| it.scores.coding.clone().unwrap_or(Coding::Key(0)));
                 // Marks, and not options, need no keys to be read back.
                 let coding = if let Coding::Key(_) = coding { Coding::Scores(vec![0, 1]) } else { coding };
                 let entry = items.entry(name.clone());

@@ -49,7 +49,7 @@ pub struct Sitting {
     pub(super) dropped: Vec<ItemId>,
     /// The ids that it had before the proctor corrected them.
     pub(super) former_ids: Vec<String>,
-    pub(super) wrong_texts: Vec<(ItemId, String)>,
+    pub(super) wrong_texts: Vec<(ItemId, usize, String)>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,

@@ -1,7 +1,7 @@
 //! A slip for each examinee, all in one page to print and cut.
 
 use serde::Serialize;
-use thetabox_core::StopReason;
+use thetabox_core::{Marks, StopReason};
 use thetabox_files::page::render;
 
 use super::{Collection, Flag, Sitting, TopicResult};
@@ -20,7 +20,7 @@ struct Slip<'a> {
     /// The ends of the 95% interval, if there is a model.
     interval: Option<[String; 2]>,
     /// The highest score, if there is none.
-    out_of: Option<usize>,
+    out_of: Option<Marks>,
     grade: Option<&'a str>,
     /// The lowest grade that has a cut, if the score is under it. The bank words that in English.
     below: Option<&'a str>,

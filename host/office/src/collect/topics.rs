@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use thetabox_core::format::TopicSummary;
-use thetabox_core::{Answer, ItemId, Report};
+use thetabox_core::{Answer, ItemId, Marks, Report};
+use thetabox_stats::model::Drm;
 
 use super::marker::Marker;
 use crate::Result;
@@ -14,9 +15,9 @@ pub struct TopicResult {
     /// The topic's position in the bank.
     pub topic: usize,
     /// The points earned.
-    pub points: u32,
+    pub points: Marks,
     /// The points that its questions were worth, with those that were not reached and count as wrong.
-    pub possible: u32,
+    pub possible: Marks,
     /// The points that someone of the same overall ability earns on them.
     pub expected: Option<f32>,
     /// The number of its questions that were not reached and count as wrong.
@@ -52,6 +53,6 @@ impl Marker<'_> {
             option: None,
             score: 0,
         }));
-        Ok(results(&self.report(&whole)?))
+        Ok(results(&whole.report::<{ Drm::MAX_WIDTH }>(&self.as_corrected())?))
     }
 }

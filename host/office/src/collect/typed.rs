@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use thetabox_core::format::Event;
-use thetabox_core::{Answer, ItemId, Marking, Question, Reply, Transcript};
+use thetabox_core::format::{Event, PartKey, Parts};
+use thetabox_core::{Answer, Input, ItemId, Marking, Question, Reply, Transcript};
 use thetabox_files::text::quoted;
 
 use super::Collection;
@@ -16,14 +16,33 @@ const SHOWN_FOR_A_QUESTION: usize = 8;
 /// How many typed each spelling.
 type Spellings<'t> = BTreeMap<&'t str, usize>;
 
-/// What was typed for those of `answers` that earned nothing.
-pub(super) fn wrong_texts(transcript: &Transcript<'_>, answers: &[Answer]) -> Vec<(ItemId, String)> {
-    let is_wrong = |item| answers.iter().any(|answer| answer.item == item && answer.score == 0);
-    let wrong = transcript.facts().filter_map(|fact| match fact.event {
-        Event::Answer { item, reply: Reply::Typed(text), .. } if is_wrong(item) => Some((item, text.into())),
-        _ => None,
-    });
-    wrong.collect()
+/// Each typed answer that earned nothing, with its item and the number of its part.
+pub(super) fn wrong_texts(
+    transcript: &Transcript<'_>,
+    answers: &[Answer],
+    marker: &Marker<'_>,
+) -> Vec<(ItemId, usize, String)> {
+    let mut wrong = Vec::new();
+    for fact in transcript.facts() {
+        let Event::Answer { item, reply: reply @ (Reply::Typed(text) | Reply::Parts(text)), .. } = fact.event
+        else {
+            continue;
+        };
+        let Some(answer) = answers.iter().find(|answer| answer.item == item) else { continue };
+        if let Reply::Typed(_) = reply {
+            wrong.extend((answer.score == 0).then(|| (item, 0, text.into())));
+        } else if let Some(Marking::Parts(bytes)) = marker.question(item).map(|it| it.marking)
+            && let Ok(parts) = Parts::decode(bytes)
+        {
+            for (number, (line, credit)) in text.split('\n').zip(parts.credits(text)).enumerate() {
+                let is_wrong = matches!(parts.parts[number].1, PartKey::Typed(_))
+                    && !line.is_empty()
+                    && credit.unwrap_or(0) == 0;
+                wrong.extend(is_wrong.then(|| (item, number, line.into())));
+            }
+        }
+    }
+    wrong
 }
 
 /// The same key as `pack` now writes it.
@@ -35,11 +54,12 @@ pub(super) fn as_packed_now(marking: Marking<'_>) -> Marking<'_> {
 }
 
 /// Whether a typed key still accepts all that it did. The question is then the one that was calibrated.
-pub(super) fn only_accepts_more(asked: &Question<'_>, corrected: &Question<'_>) -> bool {
+pub(super) fn only_accepts_more(asked: Marking<'_>, marking: Marking<'_>) -> bool {
+    let corrected = Question { text: "", options: Default::default(), fixed: 0, marking, image: None };
     let accepts = |text: &str| corrected.score_stored(Reply::Typed(text)) == Ok(1);
-    match as_packed_now(asked.marking) {
+    match as_packed_now(asked) {
         Marking::Number { low, high } => {
-            accepts(low) && accepts(high) && (low == high || corrected.input() == asked.input())
+            accepts(low) && accepts(high) && (low == high || corrected.input() == Input::Number)
         }
         Marking::Text { accepted, match_case } => {
             matches!(corrected.marking, Marking::Text { match_case: now, .. } if match_case || !now)
@@ -52,18 +72,22 @@ pub(super) fn only_accepts_more(asked: &Question<'_>, corrected: &Question<'_>) 
 impl Collection<'_> {
     /// Lists the commonest wrong answers to each typed question, among the sittings that count.
     pub(super) fn wrong_typed_answers(&self) -> Option<Note> {
-        let mut questions = BTreeMap::<(usize, u16), Spellings<'_>>::new();
+        let mut questions = BTreeMap::<(usize, u16, usize), Spellings<'_>>::new();
         for sitting in self.counted() {
-            for (item, text) in &sitting.wrong_texts {
-                *questions.entry((sitting.bank, item.0)).or_default().entry(text).or_default() += 1;
+            for (item, part, text) in &sitting.wrong_texts {
+                *questions.entry((sitting.bank, item.0, *part)).or_default().entry(text).or_default() += 1;
             }
         }
         let (mut lines, mut is_literal) = (Vec::new(), false);
-        for ((bank, item), spellings) in questions {
+        for ((bank, item, part), spellings) in questions {
             let marker @ Marker { open, plain, .. } = &self.banks[bank];
             let (name, marking) = (plain.name(ItemId(item))?, marker.question(ItemId(item))?.marking);
             let place = if self.banks.len() > 1 { format!(" in {}", open.name) } else { String::new() };
-            lines.push(format!("\n  {}{place}: {}", quoted(name), commonest(marking, spellings)));
+            let is_gap = |bytes| Parts::decode(bytes).is_ok_and(|parts| parts.parts.len() > 1);
+            let gap = matches!(marking, Marking::Parts(bytes) if is_gap(bytes))
+                .then(|| format!(", gap {}", part + 1))
+                .unwrap_or_default();
+            lines.push(format!("\n  {}{gap}{place}: {}", quoted(name), commonest(marking, spellings)));
             is_literal |= matches!(marking, Marking::LiteralText { .. });
         }
         (!lines.is_empty()).then(|| Note::WrongTyped { lines: lines.concat(), is_literal })

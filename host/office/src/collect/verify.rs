@@ -1,8 +1,11 @@
 //! One result: verified, marked again and scored again.
 
 use thetabox_core::format::{ENGINE_VERSION, Event};
-use thetabox_core::{Answer, ItemId, Marking, Question, Report, SealedResult, StopReason, Transcript};
+use thetabox_core::{
+    Answer, Input, ItemId, Marking, Question, Reply, Report, SealedResult, StopReason, Transcript,
+};
 use thetabox_stats::model::Drm;
+use thetabox_stats::responses::option_letter;
 
 use super::marker::{Marker, bank_with};
 use super::{Flag, Sitting, audit, typed};
@@ -62,7 +65,7 @@ impl Sitting {
         ];
         let mut unreached = match marker.plain.model() {
             // A number right is out of the whole form, whatever the rule for unfinished exams.
-            None if report.answered + receipt.forfeited.len() < marker.form_length.0 => {
+            None if report.answered + receipt.forfeited.len() < marker.form.len() => {
                 audit::unreached(&marker.plain, &transcript)
             }
             _ => receipt.forfeited.to_vec(),
@@ -109,10 +112,15 @@ impl Sitting {
             // The core would hold each option against the bank's own key.
             let mut marked = receipt.clone();
             marked.answers.iter_mut().for_each(|answer| answer.option = None);
-            sitting.score(marker, &marked, &marker.report(&marked)?, is_graded)?;
+            sitting.score(
+                marker,
+                &marked,
+                &marked.report::<{ Drm::MAX_WIDTH }>(&marker.as_corrected())?,
+                is_graded,
+            )?;
         }
         (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
-        sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers);
+        sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers, marker);
         Ok(sitting)
     }
 
@@ -131,7 +139,7 @@ impl Sitting {
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
         let grade = match bank.model() {
             Some(_) => bank.grade(estimate).map(|grade| grade.name.into()),
-            None => marker.grade_of_share(estimate.theta.into(), marker.form_length.1),
+            None => marker.grade_of_share(estimate.theta.into(), marker.full_marks()),
         };
         self.grade = grade.filter(|_| is_graded);
         self.topics = marker.topics(receipt, report, &self.unreached)?;
@@ -156,8 +164,15 @@ impl Marker<'_> {
         });
         let mut change = Change::None;
         for (answer, reply) in answers.iter_mut().zip(replies) {
-            let marked =
-                question(answer.item).and_then(|it| Some((it.marking, it.score_stored(reply).ok()?)));
+            let marked = question(answer.item).and_then(|it| {
+                // A corrected key may give part marks where the bank's gave none.
+                let reply = match (reply, it.input()) {
+                    (Reply::Option(option), Input::Parts) => Reply::Parts(option_letter(option)),
+                    (Reply::Typed(text), Input::Parts) => Reply::Parts(text),
+                    _ => reply,
+                };
+                Some((it.marking, it.score_stored(reply).ok()?))
+            });
             change = change.max(match marked {
                 Some((_, score)) if score == answer.score => Change::None,
                 Some((Marking::Text { .. }, score)) if score > answer.score => Change::MissedText,

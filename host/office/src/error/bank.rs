@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BankError {
+    /// `rest` is the number of questions that can be asked.
+    #[error("{cause}")]
+    Unsupported { cause: thetabox_files::Error, rest: usize },
     /// A line of `exam.toml`, counted from 1, is not TOML or has a value of the wrong type.
     #[error("line {line} (`{text}`): {message}")]
     Syntax { line: usize, text: String, message: String },

@@ -15,8 +15,8 @@ pub(crate) struct Grades {
 }
 
 impl Grades {
-    /// A form with no model is scored by number right, out of `form_length`.
-    pub fn of(exam: &Exam, form_length: Option<u16>) -> Result<Self> {
+    /// A form with no model is scored by its marks, out of `full_marks`.
+    pub fn of(exam: &Exam, full_marks: Option<f32>) -> Result<Self> {
         let mut grades: Vec<(&String, f32)> = exam.grades.iter().map(|(name, &cut)| (name, cut)).collect();
         grades.sort_by(|one, other| one.1.total_cmp(&other.1));
         let (Some(&(lowest, _)), Some(&(highest, top))) = (grades.first(), grades.last()) else {
@@ -37,13 +37,13 @@ impl Grades {
             .into());
         }
         let ReportingScale { mean, sd } = exam.scale.unwrap_or_default();
-        if let Some(length) = form_length.filter(|&length| top > f32::from(length)) {
+        if let Some(length) = full_marks.filter(|&length| top > length) {
             return Err(BankError::rule("grades", format!(
                 "grade `{highest}` starts at {top}, but a form with no model is scored by number right, from 0 to {length}. \
                  Give grades in those terms; with written marks added, each needs the same share of the total"
             )).into());
         }
-        if form_length.is_none() && grades.iter().all(|(_, cut)| (cut - mean).abs() > REACH * sd) {
+        if full_marks.is_none() && grades.iter().all(|(_, cut)| (cut - mean).abs() > REACH * sd) {
             return Err(BankError::rule("grades", format!(
                 "grade `{highest}` starts at {top}, but the scale has mean {mean} and SD {sd}, so everyone would get \
                  one grade; give grades as scale scores, or set [scale]"

@@ -45,7 +45,7 @@ fn of_result(transcript: &Transcript<'_>, bank: &Bank<'_>) -> Result<Facts> {
         let Event::Answer { item, reply, score } = event else { return None };
         let (option, typed) = match reply {
             Reply::Option(option) => (Some(option), None),
-            Reply::Typed(text) => (None, Some(text)),
+            Reply::Typed(text) | Reply::Parts(text) => (None, Some(text)),
         };
         Some(
             json!({ "item": bank.name(item), "position": item.0, "option": option, "typed": typed, "score": score, "seconds": seconds }),

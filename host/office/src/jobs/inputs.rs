@@ -7,7 +7,8 @@ use thetabox_files::Progress;
 use thetabox_files::outputs::{Output, PageKind};
 use thetabox_stats::train::{Grouping, Options};
 
-use crate::questions::ItemSheet;
+use crate::error::BankError;
+use crate::questions::{ItemSheet, Survey};
 use crate::responses::ReadOptions;
 use crate::{Error, Result};
 
@@ -52,6 +53,17 @@ impl ResponseFiles {
 
 pub(super) fn questions(path: &Option<PathBuf>, progress: Progress<'_>) -> Result<Option<ItemSheet>> {
     Ok(path.as_deref().map(|path| ItemSheet::open(path, progress)).transpose()?)
+}
+
+/// The questions that can be asked. Any others stop the job, unless it may `skip` them.
+pub(super) fn questions_to_ask(path: &Path, skip: bool, progress: Progress<'_>) -> Result<Survey> {
+    let survey = ItemSheet::survey(path, progress)?;
+    if !survey.left_out.is_empty() && (!skip || survey.sheet.items.is_empty()) {
+        let (rest, cause) = (survey.sheet.items.len(), survey.whole().expect_err("some were left out"));
+        return Err(BankError::Unsupported { cause, rest }.into());
+    }
+    survey.left_out.iter().for_each(|question| progress.note(&format!("left out {question}")));
+    Ok(survey)
 }
 
 pub(super) fn open_bank<'b>(bytes: &'b [u8], path: &Path) -> Result<Bank<'b>> {

@@ -8,7 +8,7 @@ use thetabox_files::outputs::{Output, check_outputs};
 use thetabox_files::{Notebook, Progress};
 use thetabox_stats::model::Model;
 
-use super::inputs::questions;
+use super::inputs::questions_to_ask;
 use crate::Result;
 use crate::error::BankError;
 use crate::exam::Exam;
@@ -27,6 +27,8 @@ pub struct Request {
     pub model: Option<PathBuf>,
     /// The questions. With none, the bank can only be simulated.
     pub items: Option<PathBuf>,
+    /// Whether to leave out the questions that cannot be asked, in place of stopping.
+    pub skip_unsupported: bool,
     /// The rules.
     pub exam: Option<PathBuf>,
     /// Where the bank goes.
@@ -66,7 +68,11 @@ pub fn run(
     check_outputs(&[(Some(output), BANK)], [model, items, exam].into_iter().flatten())?;
     let exam = exam.as_deref().map(Exam::read).transpose()?.unwrap_or_default();
     let model = model.as_deref().map(load_model).transpose()?;
-    let packed = pack(model.as_ref(), questions(items, progress)?.as_ref(), &exam, progress)?;
+    let questions = items
+        .as_deref()
+        .map(|items| questions_to_ask(items, request.skip_unsupported, progress))
+        .transpose()?;
+    let packed = pack(model.as_ref(), questions.as_ref().map(|it| &it.sheet), &exam, progress)?;
     packed.notes.iter().for_each(|note| progress.note(note));
 
     let bank = Bank::open(&packed.bytes)?;

@@ -10,12 +10,15 @@ use minijinja::{Environment, context};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use thetabox_core::{Bank, Key};
-use thetabox_kiosk::page::{MODULE, STYLE, TEMPLATE, script};
+use thetabox_kiosk::page::{MODULE, STYLE, TEMPLATE, maths_font, script};
 
 use crate::Result;
 use crate::capacity::HostKiosk;
 use crate::results::MemoryStore;
 pub use crate::roster::{Person, Roster};
+
+/// The bank is in pieces, so that a browser never holds a second copy of all of it. A multiple of 3 needs no padding.
+const PIECE_BYTES: usize = 3 << 18;
 
 /// An exam as a page.
 #[derive(Debug, Clone)]
@@ -62,10 +65,12 @@ impl<'a> Page<'a> {
 
     /// A web app has an `edition`.
     fn render(&self, edition: Option<&str>) -> Result<String> {
-        let script = script();
+        let (script, style) = (
+            script(),
+            [STYLE.into(), self.bank.has_formulas().then(maths_font).unwrap_or_default()].concat(),
+        );
         // Base 64 and JSON's punctuation alone, so nothing in it can end its script element.
         let contents = json!({
-            "bank": BASE64.encode(self.bytes),
             "roster": self.sealed_roster.as_ref().map(|roster| BASE64.encode(roster)),
             "showScore": self.show_score,
         });
@@ -73,8 +78,9 @@ impl<'a> Page<'a> {
             title => self.title(),
             language => self.bank.language(),
             version => env!("CARGO_PKG_VERSION"),
-            policy => policy(&script, edition.is_some()),
-            style => STYLE,
+            policy => policy(&script, &style, edition.is_some()),
+            style,
+            bank => self.bytes.chunks(PIECE_BYTES).map(|piece| BASE64.encode(piece)).collect::<Vec<_>>(),
             module => BASE64.encode(MODULE),
             contents => contents.to_string(),
             script,
@@ -88,14 +94,14 @@ impl<'a> Page<'a> {
 }
 
 /// The Content Security Policy: the page's own script and style, and no request beyond a web app's own files.
-fn policy(script: &str, web_app: bool) -> String {
+fn policy(script: &str, style: &str, web_app: bool) -> String {
     // Browsers hash the text as parsed, which has no carriage returns whatever the checkout had.
     let hash = |text: &str| BASE64.encode(&Sha256::digest(text.replace('\r', "")));
     let own_files = if web_app { " 'self'; manifest-src 'self'; worker-src 'self'" } else { "" };
     format!(
         "default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'sha256-{}' 'wasm-unsafe-eval'; \
-         style-src 'sha256-{}'; img-src data:{own_files}",
+         style-src 'sha256-{}'; font-src data:; media-src blob:; img-src blob: data:{own_files}",
         hash(script),
-        hash(STYLE)
+        hash(style)
     )
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use thetabox_core::Bank;
+use thetabox_core::format::USUAL_OPTIONS;
 use thetabox_stats::model::Model;
 use thetabox_stats::responses::{Blank, Coding, Item, Known, Reader as _, Reading, Responses};
 
@@ -30,10 +31,16 @@ impl Codebook {
         let known = || model.iter().flat_map(|model| &model.items).map(|known| &known.item);
         let coding = |entry: &Entry<'_>| {
             let calibrated = entry.calibrated.map(|(_, known)| &known.item);
-            match calibrated.or_else(|| known().find(|item| item.name == entry.name)) {
-                Some(item) => item.coding.clone(),
-                None => entry.row.and_then(|row| row.key).map_or(Coding::Scores(vec![0, 1]), Coding::Key),
-            }
+            let is_plain = entry.wording.is_none_or(|row| row.composite.is_none());
+            let key = entry
+                .row
+                .filter(|row| row.options.len() <= USUAL_OPTIONS)
+                .and_then(|row| row.key)
+                .map(Coding::Key);
+            let known = calibrated
+                .or_else(|| known().find(|item| is_plain && item.name == entry.name))
+                .map(|item| item.coding.clone());
+            known.or(entry.scores.coding.clone()).or(key).unwrap_or(Coding::Scores(vec![0, 1]))
         };
         let packed: HashSet<&str> = entries.iter().map(|entry| entry.name).collect();
         let Reading { blank, missing, positions, .. } =
@@ -50,7 +57,7 @@ impl Codebook {
     fn of(bank: &Bank<'_>) -> Result<Self> {
         let fits = |codebook: &Self| {
             let has_scores = |(item, coding): (_, &Coding)| {
-                bank.curve(item).is_some_and(|curve| curve.highest_score() <= coding.highest_score())
+                bank.highest_score(item).is_some_and(|highest| highest <= coding.highest_score())
             };
             codebook.codings.len() == bank.items().len()
                 && bank.items().zip(&codebook.codings).all(has_scores)

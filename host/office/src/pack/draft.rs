@@ -2,14 +2,15 @@
 
 use foldhash::HashMap;
 use thetabox_core::format::{Band, BankFile, BankLayout, EnemyPair, ItemRecord, ItemShape, Rules, Surprise};
-use thetabox_core::{Input, Prior, Table};
+use thetabox_core::{Prior, Table};
 use thetabox_stats::model::{Drm, Model, OwnedTable};
 
 use super::blueprint::Blueprint;
 use super::entries::encoded;
 use super::entry::Entry;
+use super::presentation::presentations;
 use super::sections::Sections;
-use super::wording::{self, Wording};
+use super::wording::Wording;
 use super::written::WrittenPart;
 use super::{Codebook, OwnedEntries, framed};
 use crate::Result;
@@ -37,7 +38,7 @@ pub(super) struct Draft<'a> {
     surprises: OwnedTable<Surprise>,
     written: OwnedTable<u16>,
     written_seconds: u32,
-    sections: Sections,
+    sections: Vec<u8>,
 }
 
 /// The items of a bank, in their final order, and how they are grouped.
@@ -63,20 +64,23 @@ impl<'a> Draft<'a> {
         let has_shapes = shapes.iter().any(|shape| *shape != ItemShape::default());
         let surprise =
             |entry: &Entry<'_>| model?.drm.as_ref()?.item_surprises.view().get(entry.calibrated?.0);
-        let questions: Vec<_> =
-            entries.iter().map(|entry| entry.wording.map(|row| wording.question(row))).collect();
         let mut secrets = OwnedEntries::default();
-        for (entry, question) in entries.iter().zip(&questions) {
-            secrets.push_secret(entry.name, &question.as_ref().map(encoded).unwrap_or_default());
+        for entry in entries {
+            secrets.push_secret(
+                entry.name,
+                &entry.wording.map(|row| wording.question(row, &entry.scores.thresholds)).unwrap_or_default(),
+            );
         }
         secrets.push_secret("", &encoded(&Codebook::new(model, entries)));
-        wording.images().for_each(|image| secrets.push_secret("", image));
+        wording.media.iter().for_each(|file| secrets.push_secret("", &file.bytes));
         for &(row, terms) in &written.questions {
-            secrets.push_secret(&row.name, &encoded(&wording.written(row, terms)));
+            secrets.push_secret(&row.name, &wording.written(row, terms));
         }
-        let mut sections =
-            Sections { needs: wording::needs(questions.iter().flatten()), ..Sections::default() };
-        sections.add_calibration_errors(entries);
+        let rows: Vec<_> =
+            entries.iter().map(|entry| entry.wording).chain(written.rows().map(Some)).collect();
+        let presentations = presentations(rows.iter().copied(), &wording.media);
+        presentations.iter().for_each(|presentation| secrets.push_secret("", presentation));
+        let sections = Sections::new(entries, &rows).bytes(!presentations.is_empty());
         Self {
             rules,
             admissions: OwnedTable::default(),
@@ -96,9 +100,9 @@ impl<'a> Draft<'a> {
             enemies: enemies(entries),
             grade_names: OwnedEntries::of(&grades.names),
             cuts: grades.cuts.iter().copied().collect(),
-            typed: questions.iter().flatten().filter(|question| question.input() != Input::Choice).count()
+            typed: rows.iter().flatten().filter(|row| row.typed.is_some() || row.composite.is_some()).count()
                 as u16,
-            images: wording.images().len() as u16,
+            images: wording.media.len() as u16,
             secrets,
             surprises: entries.iter().filter_map(surprise).collect(),
             written: written.questions.iter().map(|(_, terms)| terms.limit).collect(),
@@ -145,9 +149,8 @@ impl<'a> Draft<'a> {
             written: self.written.view(),
             written_seconds: self.written_seconds,
         };
-        let sections = self.sections.bytes();
-        let version = if sections.is_empty() { 1 } else { 2 };
-        let layout = [encoded(&layout), sections].concat();
+        let version = if self.sections.is_empty() { 1 } else { 2 };
+        let layout = [encoded(&layout), self.sections.clone()].concat();
         let file = BankFile { seal: Table::default(), layout: &layout, secrets: self.secrets.view() };
         framed(&file, version)
     }

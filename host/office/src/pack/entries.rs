@@ -43,6 +43,6 @@ pub(crate) fn framed(file: &BankFile<'_>, version: u16) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn encoded(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn encoded(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).expect("plain data always encodes")
 }

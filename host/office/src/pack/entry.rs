@@ -7,7 +7,9 @@ use thetabox_core::format::{CalibrationError, MAX_OPTIONS};
 use thetabox_files::Progress;
 use thetabox_files::text::some_of;
 use thetabox_stats::model::{Model, ModelItem};
-use thetabox_stats::responses::Coding;
+use thetabox_stats::responses::{Coding, Mark};
+
+use super::Scores;
 
 use crate::error::BankError;
 use crate::exam::suggestion;
@@ -23,6 +25,7 @@ pub(super) struct Entry<'a> {
     pub row: Option<&'a SheetItem>,
     /// The row again, if the bank has questions to show.
     pub wording: Option<&'a SheetItem>,
+    pub scores: Scores,
 }
 
 impl<'a> Entry<'a> {
@@ -69,7 +72,9 @@ pub(super) fn gather<'a>(
     let worded = model.is_none()
         || rows.iter().any(|(_, row)| {
             row.is_some_and(|row| {
-                !row.options.is_empty() || (row.typed.is_some() && !row.question.is_empty())
+                !row.options.is_empty()
+                    || row.composite.is_some()
+                    || (row.typed.is_some() && !row.question.is_empty())
             })
         });
 
@@ -82,24 +87,30 @@ pub(super) fn gather<'a>(
     }
     let (mut entries, mut left_out) = (Vec::new(), IndexMap::<String, Vec<&str>>::new());
     for (name, row) in rows {
-        let mut entry =
-            Entry { name, calibrated: known.swap_remove(name), row, wording: row.filter(|_| worded) };
+        let (calibrated, wording) = (known.swap_remove(name), row.filter(|_| worded));
+        let mut entry = Entry { name, calibrated, row, wording, scores: Scores::default() };
         if row.is_some_and(|row| row.written.is_some()) {
             continue;
         } else if entry.is_pretest() {
             entry.calibrated = None;
-        } else if let Some(reason) = model.and_then(|_| reason_to_leave_out(entry.calibrated)) {
+        } else if let Some(reason) = model.and_then(|_| reason_to_leave_out(entry.calibrated, row)) {
             left_out.entry(reason).or_default().push(name);
             continue;
         }
         if let Some(row) = entry.wording {
-            check_question(row, entry.calibrated.map(|(_, item)| item))?;
+            let calibrated = entry.calibrated.map(|(_, item)| item);
+            check_question(row, calibrated)?;
+            // A model weighs each item by its slope, and a pretest item is worth nothing.
+            let counts_marks = model.is_none() && !row.pretest;
+            let full_marks =
+                if counts_marks || calibrated.is_some() { Scores::full_marks(row) } else { Mark::whole(1) };
+            let scores =
+                Scores::of(row.composite.as_ref(), full_marks, calibrated.map(|known| &known.item.coding));
+            entry.scores = scores.map_err(|fault| BankError::question(name, fault))?;
         }
         entries.push(entry);
     }
-    if model.is_none() {
-        check_weights(&entries)?;
-    }
+
     known.sort_by(|_, one, _, other| one.0.cmp(&other.0));
     for name in known.into_keys() {
         left_out.entry("it is not in the items table".into()).or_default().push(name);
@@ -112,26 +123,11 @@ pub(super) fn gather<'a>(
     Ok(entries)
 }
 
-/// Number right would quietly give one mark where the author meant more.
-fn check_weights(entries: &[Entry<'_>]) -> Result<()> {
-    let is_weighted =
-        |entry: &&Entry<'_>| !entry.is_pretest() && entry.row.is_some_and(|row| row.weight.is_some());
-    let weighted: Vec<&str> = entries.iter().filter(is_weighted).map(|entry| entry.name).collect();
-    if weighted.is_empty() {
-        return Ok(());
-    }
-    Err(BankError::questions(weighted.clone(), format!(
-        "a question that a kiosk marks is worth one mark, but `marks` says otherwise for {}; put 1 there, or give \
-         the question the type written and mark it yourself",
-        some_of(weighted)
-    )).into())
-}
-
-fn reason_to_leave_out(calibrated: Option<(usize, &ModelItem)>) -> Option<String> {
+fn reason_to_leave_out(calibrated: Option<(usize, &ModelItem)>, row: Option<&SheetItem>) -> Option<String> {
     let Some((_, item)) = calibrated else {
         return Some("it is not in the model (mark it as pretest to collect answers to it)".into());
     };
-    if matches!(item.item.coding, Coding::Marks(_)) {
+    if matches!(item.item.coding, Coding::Marks(_)) && row.is_none_or(|row| row.composite.is_none()) {
         return Some("it was calibrated on a marker's marks, and no kiosk can score it".into());
     }
     let flag = item.flags.iter().find(|flag| flag.excludes());
@@ -172,8 +168,10 @@ fn check_names(sheet: &ItemSheet, known: &IndexMap<&str, (usize, &ModelItem)>) -
 
 fn check_question(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<()> {
     let (name, count) = (&row.name, row.options.len());
-    if row.question.trim().is_empty() && row.image.is_none() {
+    if row.asked_text().trim().is_empty() && row.image.is_none() && row.question.fault().is_none() {
         return Err(BankError::question(name, "needs a question").into());
+    } else if row.composite.is_some() {
+        return Ok(());
     }
     if row.typed.is_some() {
         return match calibrated.map(|known| &known.item) {
@@ -245,4 +243,13 @@ pub(super) fn part_enemies(entries: &mut Vec<Entry<'_>>, notes: &mut Vec<String>
         }
         rival.is_none()
     });
+}
+
+/// The most marks that a form of `length` of these could have.
+pub(super) fn most_marks(entries: &[Entry<'_>], length: u16) -> f32 {
+    let mut marks: Vec<u32> =
+        entries.iter().map(|entry| entry.scores.marks.last().copied().unwrap_or(100)).collect();
+    marks.sort_unstable();
+    marks.iter().rev().take(length.into()).map(|&hundredths| u64::from(hundredths)).sum::<u64>() as f32
+        / 100.0
 }

@@ -6,13 +6,13 @@ mod codebook;
 mod draft;
 mod entries;
 mod entry;
-
 mod exposure;
 mod options;
+mod parts;
+mod presentation;
 mod rules;
-
+mod scores;
 mod sections;
-
 mod wording;
 mod written;
 
@@ -20,8 +20,9 @@ use blueprint::Blueprint;
 pub(crate) use codebook::Codebook;
 pub use codebook::read_responses;
 use draft::{Contents, Draft};
-pub(crate) use entries::{OwnedEntries, framed};
-pub(crate) use options::shown_option;
+pub(crate) use entries::{OwnedEntries, encoded, framed};
+pub(crate) use scores::Scores;
+pub(crate) use sections::marks_table;
 use thetabox_core::Bank;
 use thetabox_core::format::Selection;
 use thetabox_files::Progress;
@@ -87,7 +88,8 @@ pub fn pack(
         if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
     let mut rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
     written.keep_time(exam, &mut rules, &mut notes, progress)?;
-    let grades = Grades::of(exam, model.is_none().then_some(rules.max_items))?;
+    let grades =
+        Grades::of(exam, model.is_none().then(|| entry::most_marks(&entries[..scored], rules.max_items)))?;
     if grades.cuts.is_empty() && (rules.selection == Selection::CutScore || rules.confidence > 0.0) {
         let fault = "confidence and the rule \"cut-score\" need grades; add a [grades] section";
         return Err(BankError::rule("grades", fault).into());

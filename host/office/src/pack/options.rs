@@ -1,9 +1,9 @@
 //! Decides which options may change places.
 
+use crate::content::Content;
 use crate::exam::Exam;
+use crate::questions::PINNED;
 
-/// An option that ends with this stays in its place. The mark is not shown.
-const MARK: &str = "[fixed]";
 /// Words with which an option speaks of the others.
 const REFERRING_WORDS: [&str; 14] = [
     "above",
@@ -53,27 +53,18 @@ pub(super) fn shuffles(exam: &Exam, notes: &mut Vec<String>) -> bool {
         if !understood {
             notes.push(format!(
                 "options are not shuffled, as \"none of the above\" is recognised only in English and Japanese; \
-                 end such options with {MARK} and set shuffle_options = true under [selection]"
+                 end such options with {PINNED} and set shuffle_options = true under [selection]"
             ));
         }
         understood
     })
 }
 
-/// An option as examinees see it.
-pub(crate) fn shown_option(option: &str) -> &str {
-    let option = option.trim_end();
-    match option.split_at_checked(option.len().saturating_sub(MARK.len())) {
-        Some((text, end)) if end.eq_ignore_ascii_case(MARK) => text.trim_end(),
-        _ => option,
-    }
-}
-
 /// A bit for each option that must stay in its place. Pinning one too many does no harm.
-pub(super) fn fixed(question: &str, options: &[String]) -> u16 {
+pub(super) fn fixed(question: &str, options: &[Content]) -> u32 {
     let is_label = |word: &str| matches!(word.as_bytes(), &[letter @ b'a'..=b'z'] if usize::from(letter - b'a') < options.len());
-    let cites_labels = |option: &String| {
-        let words = words(shown_option(option));
+    let cites_labels = |option: &Content| {
+        let words = words(option);
         let connects = |word: &String| CONNECTIVES.contains(&word.as_str());
         let labels = words.iter().filter(|word| is_label(word)).count();
         let joined = words.windows(3).any(|run| is_label(&run[0]) && connects(&run[1]) && is_label(&run[2]));
@@ -88,11 +79,10 @@ pub(super) fn fixed(question: &str, options: &[String]) -> u16 {
         || names_an_option(question)
         || matches!(options, [yes, no] if VERDICTS.contains(&[&*yes.to_lowercase(), &*no.to_lowercase()]))
     {
-        return u16::MAX;
+        return (1 << options.len().max(16)) - 1;
     }
     let stays = |option: &str| {
-        shown_option(option) != option.trim_end()
-            || words(option).iter().any(|word| REFERRING_WORDS.contains(&word.as_str()))
+        words(option).iter().any(|word| REFERRING_WORDS.contains(&word.as_str()))
             || REFERRING_PHRASES.iter().any(|phrase| option.contains(phrase))
     };
     options.iter().enumerate().filter(|(_, option)| stays(option)).map(|(position, _)| 1 << position).sum()
@@ -109,8 +99,8 @@ fn words(text: &str) -> Vec<String> {
 mod tests {
     use super::*;
 
-    fn fixed_of(options: [&str; 4]) -> u16 {
-        fixed("Which?", &options.map(String::from))
+    fn fixed_of(options: [&str; 4]) -> u32 {
+        fixed("Which?", &options.map(Content::from))
     }
 
     #[test]
@@ -118,14 +108,12 @@ mod tests {
         assert_eq!(fixed_of(["A triangle", "2a", "12", "a square"]), 0);
         assert_eq!(fixed_of(["1", "2", "All of the above", "None of these."]), 0b1100);
         assert_eq!(fixed_of(["1", "2", "3", "上記のいずれでもない"]), 0b1000);
-        assert_eq!(fixed_of(["1", "I don't know [Fixed]", "3", "4"]), 0b10);
-        assert_eq!(shown_option("I don't know [Fixed] "), "I don't know");
     }
 
     #[test]
     fn options_that_cite_letters_freeze_the_question() {
         for citing in ["Both A and C", "(a) & (b)", "ＡとＢ", "B only", "A and B are prime"] {
-            assert_eq!(fixed_of(["1", "2", "3", citing]), u16::MAX, "{citing}");
+            assert_eq!(fixed_of(["1", "2", "3", citing]), 0xffff, "{citing}");
         }
     }
 }

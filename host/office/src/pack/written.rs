@@ -27,7 +27,10 @@ impl<'a> WrittenPart<'a> {
             )).into());
         }
         for (row, terms) in &questions {
-            let fault = if row.question.trim().is_empty() && row.image.is_none() {
+            let fault = if row.asked_text().trim().is_empty()
+                && row.image.is_none()
+                && row.question.fault().is_none()
+            {
                 "needs a question"
             } else if row.pretest {
                 "is written, so everyone is asked it and no kiosk scores it; it cannot be a pretest item"

@@ -1,43 +1,43 @@
 //! Moodle's Aiken format: a question, options lettered from A, and a line `ANSWER: B`.
 
 use thetabox_files::text::{fold, quoted};
-use thetabox_stats::responses::{option_letter, option_position};
+use thetabox_stats::responses::{option_among, option_letter, option_position};
 
-use super::SheetItem;
+use super::found::{Answer, Found};
 use super::listing::Listing;
+use super::{Options, SheetItem};
+use crate::content::{Markup, Reader};
 use crate::limits;
 
-pub(super) fn read(text: &str) -> Listing {
-    let (mut listing, mut block, mut bytes) = (Listing::default(), Vec::new(), 0);
+pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
+    let (mut block, mut bytes) = (Vec::new(), 0);
     for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
         let Some(key) = answer(line) else {
             block.push((line, number));
             bytes += line.len();
             if bytes > limits::CELL_BYTES {
-                listing.refuse(
-                    block[0].1,
-                    block[0].0,
-                    &limits::passed(limits::CELL_BYTES, "bytes before an `ANSWER:` line"),
-                );
-                return listing;
+                let reason = limits::passed(limits::CELL_BYTES, "bytes before an `ANSWER:` line");
+                return listing.refuse(format!("line {}", block[0].1), block[0].0, reason);
             }
             continue;
         };
         let (label, start) = block.first().copied().unwrap_or((line, number));
-        match question(&block, key) {
-            Ok(item) => listing.add(start, item),
-            Err(fault) => listing.refuse(start, label, &fault),
-        }
+        let item = question(&block, key, false, reader)
+            .or_else(|fault| question(&block, key, true, reader).or(Err(fault)));
+        listing.add(format!("line {start}"), label, item);
         block.clear();
         bytes = 0;
         if listing.is_full() {
-            break;
+            return;
         }
     }
     if let Some(&(label, start)) = block.first() {
-        listing.refuse(start, label, "no line such as `ANSWER: B` follows; add it, or remove this text");
+        listing.refuse(
+            format!("line {start}"),
+            label,
+            "no line such as `ANSWER: B` follows; add it, or remove this text".into(),
+        );
     }
-    listing
 }
 
 /// What follows the colon of an `ANSWER:` line.
@@ -49,19 +49,25 @@ pub(super) fn answer(line: &str) -> Option<&str> {
     is_answer.then(|| key.trim())
 }
 
-/// The text of a line that is lettered as the option at `position`.
-pub(super) fn option(line: &str, position: usize) -> Option<&str> {
+/// The text of a line that is lettered as the option at `position`. If it `may_be_tight`, no space need follow
+/// the letter.
+pub(super) fn option(line: &str, position: usize, may_be_tight: bool) -> Option<&str> {
     let (letter, text) = line.split_once(['.', ')', '．', '）'])?;
     // `A.D. 1066` is no option, but Japanese needs no space.
-    let is_set_off =
-        !(line[letter.len()..].starts_with('.') && text.starts_with(|it: char| it.is_ascii_graphic()));
+    let is_set_off = may_be_tight
+        || !(line[letter.len()..].starts_with('.') && text.starts_with(|it: char| it.is_ascii_graphic()));
     let expected = option_letter(position.try_into().ok()?);
     (is_set_off && fold(letter).eq_ignore_ascii_case(expected)).then(|| text.trim())
 }
 
 /// The question in the numbered `lines` above an answer.
-fn question(lines: &[(&str, usize)], key: &str) -> Result<SheetItem, String> {
-    let first_option = lines.iter().skip(1).position(|(line, _)| option(line, 0).is_some());
+fn question<'t>(
+    lines: &[(&'t str, usize)],
+    key: &str,
+    may_be_tight: bool,
+    reader: &Reader<'_>,
+) -> Result<SheetItem, String> {
+    let first_option = lines.iter().skip(1).position(|(line, _)| option(line, 0, may_be_tight).is_some());
     let first_option =
         first_option.ok_or("a question needs its text, then options that start `A. ` and `B. `")?;
     let (stem, lettered) = lines.split_at(first_option + 1);
@@ -70,9 +76,13 @@ fn question(lines: &[(&str, usize)], key: &str) -> Result<SheetItem, String> {
             "this text has no options; remove it, or the empty line that parts it from line {after}"
         ));
     }
-    let text_of = |(position, &(line, number)): (usize, &(&str, usize))| match option(line, position) {
+    let text_of = |(position, &(line, number)): (usize, &(&'t str, usize))| match option(
+        line,
+        position,
+        may_be_tight,
+    ) {
         Some("") => Err(format!("the option in line {number} is empty")),
-        Some(text) => Ok(text.to_owned()),
+        Some(text) => Ok(text),
         None => Err(format!(
             "line {number} should start `{}. ` or `ANSWER: `; each option takes one line",
             option_letter(position.min(26) as u8)
@@ -82,16 +92,31 @@ fn question(lines: &[(&str, usize)], key: &str) -> Result<SheetItem, String> {
     if options.len() < 2 {
         return Err("there is only one option".into());
     }
-    let is_letter = !key.contains(char::is_numeric);
-    let position =
-        option_position(key).filter(|&position| is_letter && usize::from(position) < options.len());
-    let position = position.ok_or_else(|| {
+    let position = |letter: &str| {
+        option_among(letter, options.len()).map(usize::from).filter(|_| !letter.contains(char::is_numeric))
+    };
+    // `ANSWER: A. Paris` repeats its option, and `ANSWER: A, C` has two.
+    let repeated = (0..options.len())
+        .find(|&at| option(key, at, true).is_some_and(|text| fold(text) == fold(options[at])));
+    let letters = key.split([',', ' ', '、', ';']).filter(|letter| !letter.is_empty()).map(position);
+    let right = repeated
+        .map(|at| vec![at])
+        .or_else(|| letters.collect())
+        .filter(|right: &Vec<usize>| !right.is_empty());
+    let right = right.ok_or_else(|| {
         format!(
-            "the answer {} must be one letter, from A to {}",
+            "the answer {} must be a letter from A to {}",
             quoted(key),
             option_letter(options.len() as u8 - 1)
         )
     })?;
-    let question = stem.iter().map(|(line, _)| *line).collect::<Vec<_>>().join("\n");
-    Ok(SheetItem { question, options, key: Some(position), ..SheetItem::default() })
+    let question =
+        reader.read(&stem.iter().map(|(line, _)| *line).collect::<Vec<_>>().join("\n"), Markup::Unmarked);
+    let options = options.iter().map(|option| reader.read_option(option, Markup::Unmarked)).collect();
+    let answer = Answer::single(if let [only] = right[..] {
+        Options::with_right(options, only)
+    } else {
+        Options::several_right(options, &right)
+    });
+    Found { question, answer, marks: None, tags: Vec::new() }.into_item(reader.remarks)
 }

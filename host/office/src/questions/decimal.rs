@@ -79,6 +79,14 @@ impl Decimal {
         Self::new(whole.units.abs() * self.units, whole.exponent + self.exponent - 2)
     }
 
+    pub fn half(self) -> Self {
+        Self::new(5 * self.units, self.exponent - 1)
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.to_string().parse().unwrap_or_default()
+    }
+
     pub fn negated(self) -> Self {
         Self { units: -self.units, ..self }
     }

@@ -1,115 +1,228 @@
-//! Questions found by line, the faults among them, and names for those that have none.
+//! The questions of a file so far, and all that is wrong with it, so that one run shows what to mend.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crc::{CRC_64_XZ, Crc};
-use foldhash::HashMap;
-use thetabox_core::format::MAX_OPTIONS;
-use thetabox_files::tables::Source;
-use thetabox_files::text::{fold, grouped, quoted};
-use thetabox_files::{Error, Result};
-use unicode_normalization::UnicodeNormalization;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexMap;
+use serde::Serialize;
+use thetabox_files::text::{counted, fold, grouped, quoted, some_of};
+use thetabox_files::{Error, Place, Progress, Result};
 
-use super::SheetItem;
+use super::found::PINNED;
+use super::{ItemSheet, PartKey, SheetItem, names};
+use crate::content::{Content, Media, Remarks};
 use crate::limits;
 
-const FAULTS_SHOWN: usize = 20;
+const FAULTS_SHOWN: usize = 1000;
 
-/// A whole file, with a line feed for each line end.
-pub(super) fn text(mut source: Source<'_>) -> Result<String> {
-    let mut text = String::new();
-    loop {
-        let more = source.read_into(&mut text)?;
-        if text.len() > limits::QUESTION_FILE_BYTES {
-            return Err(source.error(limits::passed(limits::QUESTION_FILE_BYTES, "bytes")));
-        }
-        if !more {
-            // Files that were joined have a byte-order mark at each seam.
-            return Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""));
-        }
+/// What a question file holds.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Survey {
+    /// The file.
+    pub path: PathBuf,
+    /// The questions that can be asked.
+    pub sheet: ItemSheet,
+    /// Those that cannot.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A question that cannot be asked as it stands.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    /// Its title, or else how it starts.
+    pub name: String,
+    /// What is wrong, and how to mend it.
+    pub reason: String,
+    /// Where it is, such as `line 12` or `row 3, column key`.
+    pub place: String,
+    #[serde(skip)]
+    cell: Option<(u64, String)>,
+}
+
+impl std::fmt::Display for LeftOut {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}, {}: {}", self.place, quoted(&self.name), self.reason)
     }
 }
 
-/// The questions of a file so far, and all that is wrong with it, so that one run shows what to mend.
+impl Survey {
+    /// The questions, unless any had to be left out. The error then names each.
+    pub fn whole(self) -> Result<ItemSheet> {
+        let message = match &self.left_out[..] {
+            [] => return Ok(self.sheet),
+            [LeftOut { cell: cell @ Some(_), reason, .. }] => {
+                return Err(Place { path: self.path, cell: cell.clone() }.error(reason));
+            }
+            [only] => only.to_string(),
+            all => {
+                let lines: String =
+                    all.iter().take(FAULTS_SHOWN).map(|fault| format!("\n  {fault}")).collect();
+                let rest = all
+                    .len()
+                    .checked_sub(FAULTS_SHOWN + 1)
+                    .map(|more| format!("\n  and {} more", grouped(more + 1)));
+                format!("these questions cannot be asked as they stand:{lines}{}", rest.unwrap_or_default())
+            }
+        };
+        Err(Error::file(&self.path, message))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Listing {
-    items: Vec<SheetItem>,
-    line_of_name: HashMap<String, usize>,
-    faults: Vec<String>,
-    further_faults: usize,
+    /// Whether a question that could give its key, but could not be shown, is left out.
+    pub must_show: bool,
+    /// Whether a program wrote the file, whose titles and names of pictures then say little.
+    pub is_export: bool,
+    /// What is said of the question that is being read.
+    pub remarks: std::rc::Rc<Remarks>,
+    /// Each item, with its name by its wording.
+    items: Vec<(SheetItem, String)>,
+    left_out: Vec<LeftOut>,
+    remarked: IndexMap<&'static str, Vec<usize>>,
+    /// A description, with its label, which goes with the questions that follow it.
+    description: Option<(String, Content, usize)>,
+    notes: Vec<String>,
 }
 
 impl Listing {
-    /// Adds the question that starts at `line`, and names it if it has no name.
-    pub fn add(&mut self, line: usize, mut item: SheetItem) {
-        let label = if item.name.is_empty() { item.question.clone() } else { item.name.clone() };
-        let is_untitled = item.name.is_empty();
-        if is_untitled {
-            item.name = name_from_wording(&item);
+    /// Adds the question at `place`, or notes why it cannot be asked. `label` helps to find it.
+    pub fn add(&mut self, place: impl ToString, label: &str, item: Result<SheetItem, String>) {
+        if let Err(reason) = item.and_then(|item| self.take(item, None)) {
+            self.refuse(place, label, reason);
         }
-        let fault = if item.question.is_empty() && item.image.is_none() {
-            "the question has no text".to_owned()
-        } else if item.options.len() > MAX_OPTIONS {
-            limits::passed(MAX_OPTIONS, "options")
-        } else if item.name.len() > limits::NAME_BYTES {
-            limits::passed(limits::NAME_BYTES, "bytes in the title")
-        } else {
-            match self.line_of_name.insert(fold(&item.name), line) {
-                None => return self.items.push(item),
-                Some(first) if is_untitled => format!("the same question is at line {first}; remove one"),
-                Some(first) => format!("the title is repeated from line {first}; give each its own"),
-            }
-        };
-        self.refuse(line, &label, &fault);
     }
 
-    /// Notes what is wrong with the question at `line`, which `label` helps to find.
-    pub fn refuse(&mut self, line: usize, label: &str, fault: &str) {
-        if self.faults.len() < FAULTS_SHOWN {
-            self.faults.push(format!("line {line}, {}: {fault}", quoted(label)));
-        } else {
-            self.further_faults += 1;
+    /// The same, for a question whose name by its wording is that of `namesake`.
+    pub fn take(&mut self, mut item: SheetItem, namesake: Option<SheetItem>) -> Result<(), String> {
+        if let Some((_, passage, uses)) = self.description.as_mut().filter(|_| item.passage.is_none()) {
+            (item.passage, *uses) = (Some(passage.clone()), *uses + 1);
         }
+        let file = if self.is_export { Media::file_name } else { |media: &Media| media.address.clone() };
+        let by_wording = names::from_wording(namesake.as_ref().unwrap_or(&item), file);
+        unpin(&mut item);
+        if let Some(fault) = self.must_show.then(|| item.fault()).flatten() {
+            return Err(fault);
+        } else if item.name.len() > limits::NAME_BYTES && !self.is_export {
+            return Err(limits::passed(limits::NAME_BYTES, "bytes in the title"));
+        } else if item.name.len() > limits::NAME_BYTES {
+            item.name.clear();
+        }
+        for remark in self.remarks.take() {
+            self.remarked.entry(remark).or_default().push(self.items.len());
+        }
+        self.items.push((item, by_wording));
+        Ok(())
+    }
+
+    pub fn refuse(&mut self, place: impl ToString, label: &str, reason: String) {
+        self.remarks.take();
+        self.description.iter_mut().for_each(|(.., uses)| *uses += 1);
+        let name =
+            label.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(limits::NAME_BYTES).collect();
+        self.left_out.push(LeftOut { name, reason, place: place.to_string(), cell: None });
+    }
+
+    /// Notes an error in a table's row.
+    pub fn refuse_cell(&mut self, label: &str, error: Error) -> Result<()> {
+        let Error::Invalid { place: Place { cell: Some((row, column)), .. }, message } = error else {
+            return Err(error);
+        };
+        self.refuse(format!("row {row}, column {column}"), label, message);
+        self.left_out.last_mut().into_iter().for_each(|last| last.cell = Some((row, column.clone())));
+        Ok(())
+    }
+
+    /// Makes `text` the passage of the questions that follow. One description straight after another adds to it.
+    pub fn describe(&mut self, label: &str, text: Content) {
+        match &mut self.description {
+            Some((_, earlier, 0)) => *earlier = earlier.followed_by(text.nodes().iter().cloned()),
+            _ => {
+                self.end_description();
+                self.description =
+                    Some((label.into(), text, 0)).filter(|(_, text, _)| !text.nodes().is_empty());
+            }
+        }
+    }
+
+    pub fn end_description(&mut self) {
+        self.notes.extend(self.description.take().map(|(label, _, uses)| match uses {
+            0 => format!("the description {} has no question after it, and is not used", quoted(&label)),
+            _ => format!(
+                "the description {} is the passage of the {} after it",
+                quoted(&label),
+                counted(uses, "question")
+            ),
+        }));
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     /// Whether the file is past a limit, so that reading can stop.
     pub fn is_full(&self) -> bool {
-        self.items.len() + self.further_faults > limits::ITEMS
+        self.items.len() + self.left_out.len() + self.notes.len() > limits::ITEMS
     }
 
-    pub fn finish(self, path: &Path) -> Result<Vec<SheetItem>> {
-        self.check(path)?;
-        match self.items.len() {
-            0 => Err(Error::file(path, "there are no questions")),
-            1..=limits::ITEMS => Ok(self.items),
-            _ => Err(Error::file(path, limits::passed(limits::ITEMS, "items"))),
+    pub fn finish(mut self, path: &Path, progress: Progress<'_>) -> Result<Survey> {
+        if self.is_full() {
+            return Err(Error::file(path, limits::passed(limits::ITEMS, "items")));
         }
+        self.end_description();
+        if self.items.is_empty() && self.left_out.is_empty() {
+            return Err(Error::file(path, "there are no questions"));
+        }
+        self.name();
+        for (remark, mut positions) in self.remarked {
+            positions.dedup();
+            progress
+                .note(&format!("{}: {remark}", some_of(positions.iter().map(|&at| &*self.items[at].0.name))));
+        }
+        self.notes.iter().for_each(|note| progress.note(note));
+        let mut items: Vec<SheetItem> = self.items.into_iter().map(|(item, _)| item).collect();
+        let gone: HashSet<&str> = self.left_out.iter().map(|it| &*it.name).collect();
+        items.iter_mut().for_each(|item| item.enemies.retain(|enemy| !gone.contains(&**enemy)));
+        Ok(Survey { path: path.into(), sheet: ItemSheet { items }, left_out: self.left_out })
     }
 
-    /// Fails with every fault that was noted.
-    pub fn check(&self, path: &Path) -> Result<()> {
-        let message = match (&self.faults[..], self.further_faults) {
-            ([], _) => return Ok(()),
-            ([fault], _) => fault.clone(),
-            (faults, further) => {
-                let rest =
-                    if further > 0 { format!("\n  and {} more", grouped(further)) } else { String::new() };
-                format!("these questions cannot be asked as they stand:\n  {}{rest}", faults.join("\n  "))
+    /// A title is a name only if no other question has it.
+    fn name(&mut self) {
+        let mut uses = HashMap::<String, usize>::default();
+        self.items.iter().for_each(|(item, _)| *uses.entry(fold(&item.name)).or_default() += 1);
+        let mut first_of = HashMap::<String, (usize, usize)>::default();
+        for (position, (item, by_wording)) in self.items.iter_mut().enumerate() {
+            let mut remark = |remark| self.remarked.entry(remark).or_default().push(position);
+            if !item.name.is_empty() && uses[&fold(&item.name)] == 1 {
+                continue;
+            } else if !item.name.is_empty() {
+                remark("several questions have one title, so they are named after their wording");
             }
-        };
-        Err(Error::file(path, message))
+            let earlier = usize::from(uses.get(by_wording) == Some(&1));
+            let (_, count) = first_of.entry(by_wording.clone()).or_insert((position, earlier));
+            *count += 1;
+            item.name = if *count == 1 { by_wording.clone() } else { format!("{by_wording}-{count}") };
+            if *count > 1 {
+                remark("an earlier question has the same wording; remove one, or give each a title");
+                item.enemies.extend((item.written.is_none() && earlier == 0).then(|| by_wording.clone()));
+            }
+        }
     }
 }
 
-/// Models match items by name, so this follows what is asked, and never the place in the file. A sealed bank shows
-/// its names, so it is a digest, and leaves the key out. Changing the recipe would orphan every model.
-fn name_from_wording(item: &SheetItem) -> String {
-    const CRC: Crc<u64> = Crc::<u64>::new(&CRC_64_XZ);
-    let image = item.image.as_ref().map(|image| image.path.to_string_lossy().into_owned());
-    let mut digest = CRC.digest();
-    for part in [&item.question].into_iter().chain(&item.options).chain(&image) {
-        let words: Vec<_> = part.split_whitespace().collect();
-        digest.update(words.join(" ").nfc().chain(['\n']).collect::<String>().as_bytes());
+/// Takes the mark off each option that is to stay in its place.
+fn unpin(item: &mut SheetItem) {
+    let unpin = |options: &mut Vec<Content>, pinned: &mut u32| {
+        for (position, option) in options.iter_mut().enumerate().take(32) {
+            if let Some(shown) = option.without_ending(PINNED) {
+                (*option, *pinned) = (shown, *pinned | 1 << position);
+            }
+        }
+    };
+    unpin(&mut item.options, &mut item.pinned);
+    for part in item.composite.iter_mut().flat_map(|key| &mut key.parts) {
+        if let PartKey::Options(options) = &mut part.key {
+            unpin(&mut options.options, &mut options.pinned);
+        }
     }
-    format!("q-{:010x}", digest.finalize() >> 24)
 }

@@ -1,20 +1,35 @@
-//! Questions, and the files that they come in: a table, or Moodle's GIFT or Aiken.
+//! Questions, and the files that they come in and go out as: tables, GIFT, Aiken, Moodle XML and QTI.
 
 mod aiken;
+mod cloze;
+mod composite;
 mod decimal;
+mod export;
+mod found;
 mod gift;
 mod image;
 mod listing;
-mod markup;
+mod moodle;
+mod names;
+mod qti;
 mod range;
 mod read;
+mod settle;
 mod sheet;
 mod table;
+mod topics;
+mod twins;
 mod typed;
-mod write;
 mod written;
 
-pub use image::{ImageFile, SheetImage};
+pub use composite::{Composite, FULL_CREDIT, Options, Part, PartKey};
+pub(crate) use export::Export;
+pub(crate) use found::PINNED;
+pub use image::SheetImage;
+pub use listing::{LeftOut, Survey};
 pub use sheet::{ItemSheet, SheetItem};
+pub(crate) use twins::equal_options;
 pub use typed::TypedKey;
 pub use written::Written;
+
+pub use crate::content::Content;

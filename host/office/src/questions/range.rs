@@ -74,6 +74,22 @@ impl Range {
         Ok((raised(self, other.denominator), raised(other, self.denominator)))
     }
 
+    /// Its middle, a colon, and how far its ends are from that.
+    pub fn with_tolerance(self) -> String {
+        let Self { low, high, denominator } = self;
+        let (middle, tolerance) = (low.plus(high).half(), high.plus(low.negated()).half());
+        match (denominator, low == high) {
+            (1, _) => format!("{middle}:{tolerance}"),
+            (_, true) => format!("{middle}/{denominator}:0"),
+            _ => format!("{middle}/{denominator}:{:.12}", tolerance.to_f64() / f64::from(denominator)),
+        }
+    }
+
+    /// Its ends, as near as binary comes.
+    pub fn ends(self) -> [f64; 2] {
+        [self.low, self.high].map(|end| end.to_f64() / f64::from(self.denominator))
+    }
+
     /// The range that the two make up, if they overlap.
     pub fn joined(self, other: Self) -> Result<Option<Self>, String> {
         let (one, other) = self.beside(other)?;

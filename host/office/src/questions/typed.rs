@@ -23,6 +23,13 @@ pub enum TypedKey {
         /// Whether capitals matter.
         match_case: bool,
     },
+    /// Texts that fit a pattern. Only a [part](super::Part) has such a key.
+    Pattern {
+        /// In it `*` stands for any text, and `\*` for a star.
+        pattern: String,
+        /// Whether capitals matter.
+        match_case: bool,
+    },
 }
 
 impl TypedKey {
@@ -31,6 +38,7 @@ impl TypedKey {
         match self {
             Self::Number { low, high } => Marking::Number { low, high },
             Self::Text { accepted, match_case } => Marking::Text { accepted, match_case: *match_case },
+            Self::Pattern { pattern, match_case } => Marking::Pattern { pattern, match_case: *match_case },
         }
     }
 
@@ -51,6 +59,66 @@ impl TypedKey {
     /// Reads `3.14`, `3.14 ± 0.01`, `200 ± 5%` or `1..5`.
     pub(super) fn number(key: &str) -> Result<Self, String> {
         Range::parse(key).map(Self::from)
+    }
+
+    /// Reads one of Moodle's accepted answers.
+    pub(super) fn with_wildcards(answer: &str, match_case: bool) -> Result<Self, String> {
+        let match_case = match_case && answer.to_lowercase() != answer.to_uppercase();
+        match answer.replace("\\*", "").contains('*') {
+            true => Ok(Self::Pattern { pattern: answer.trim().into(), match_case }),
+            false => Self::text(vec![answer.trim().replace("\\*", "*")], match_case),
+        }
+    }
+
+    /// The key of each answer with its credit. Wrong ones after the last that earns anything are only for feedback.
+    pub(super) fn ranked(
+        answers: Vec<(String, i32)>,
+        key: &dyn Fn(&str) -> Result<Self, String>,
+    ) -> Result<Vec<(Self, i32)>, String> {
+        let last = answers.iter().rposition(|(_, credit)| *credit > 0).ok_or("no answer is right")?;
+        answers[..=last].iter().map(|(answer, credit)| Ok((key(answer)?, *credit))).collect()
+    }
+
+    /// Each accepted answer as Moodle writes it. A range is its middle, a colon and its tolerance.
+    pub(super) fn as_moodle(&self) -> Vec<String> {
+        match self {
+            Self::Number { .. } => self.range().map(Range::with_tolerance).into_iter().collect(),
+            Self::Text { accepted, .. } => accepted.lines().map(|line| line.replace('*', "\\*")).collect(),
+            Self::Pattern { pattern, .. } => vec![pattern.clone()],
+        }
+    }
+
+    /// None for a number.
+    pub(super) fn match_case(&self) -> Option<bool> {
+        match self {
+            Self::Number { .. } => None,
+            Self::Text { match_case, .. } | Self::Pattern { match_case, .. } => Some(*match_case),
+        }
+    }
+
+    pub(super) fn range(&self) -> Option<Range> {
+        if let Self::Number { low, high } = self {
+            Range::parse(&format!("{low}..{high}")).ok()
+        } else {
+            None
+        }
+    }
+
+    /// One key that accepts what either does, if there is such a key.
+    pub(super) fn joined(&self, other: &Self) -> Option<Self> {
+        let is_caseless = |text: &str| text.to_lowercase() == text.to_uppercase();
+        match (self, other) {
+            (Self::Text { accepted, match_case }, Self::Text { accepted: more, match_case: also })
+                if match_case == also || is_caseless(accepted) || is_caseless(more) =>
+            {
+                let is_new = !accepted.lines().any(|known| known == more);
+                Some(Self::Text {
+                    accepted: if is_new { format!("{accepted}\n{more}") } else { accepted.clone() },
+                    match_case: *match_case || *also,
+                })
+            }
+            _ => self.range()?.joined(other.range()?).ok()?.map(Into::into),
+        }
     }
 
     pub(super) fn text(answers: Vec<String>, match_case: bool) -> Result<Self, String> {

@@ -92,7 +92,7 @@ struct ItemView<'a> {
     c: Option<f32>,
     flags: Option<String>,
     question: Option<&'a str>,
-    options: &'a [String],
+    options: Vec<&'a str>,
     curve: Figure,
 }
 
@@ -178,8 +178,8 @@ impl<'a> CalibrationReport<'a> {
                 b: steps.map(|steps| Vec::from_iter(steps).join(", ")),
                 c: parameters.map(|item| item.guessing).filter(|&guessing| guessing > 0.0),
                 flags: flags.get(statistics.item.as_str()).cloned(),
-                question: wording.map(|item| item.question.as_str()),
-                options: wording.map_or(&[], |item| &item.options),
+                question: wording.map(|item| &*item.question),
+                options: wording.iter().flat_map(|item| &item.options).map(|option| &**option).collect(),
                 curve: figures.item_curve(statistics)?,
             })
         };

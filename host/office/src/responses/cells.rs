@@ -103,6 +103,7 @@ fn typed(answer: &str, key: &TypedKey, is_as_saved: bool) -> Option<u8> {
 
 /// The position of the one option that reads `text`.
 pub fn option_with_text(question: Option<&SheetItem>, text: &str) -> Option<u8> {
+    let question = question.filter(|question| question.options.len() <= thetabox_core::format::USUAL_OPTIONS);
     let options = || question.into_iter().flat_map(|question| &question.options).zip(0..);
     let only = |is_match: &dyn Fn(&str) -> bool| {
         let mut matches = options().filter(|(option, _)| is_match(option)).map(|(_, position)| position);

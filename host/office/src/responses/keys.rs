@@ -1,6 +1,6 @@
 //! Finds the columns whose cells are chosen options, and marks those against their keys.
 
-use thetabox_core::format::MAX_OPTIONS;
+use thetabox_core::format::USUAL_OPTIONS;
 use thetabox_stats::responses::Coding;
 
 use super::cells::option_with_text;
@@ -52,7 +52,7 @@ pub fn find(part: &Part, tallies: &[Tally], request: &Request<'_>) -> Result<Vec
     // Without the questions, the options are those up to the first gap before a code such as 9.
     let code =
         (FIRST_MISSING_CODE..NUMBERS).find(|&number| count(&[number]) > 0 && count(&[number - 1]) == 0);
-    let usual = code.map_or(MAX_OPTIONS as u8, |code| (code - 1).min(MAX_OPTIONS as u8));
+    let usual = code.map_or(USUAL_OPTIONS as u8, |code| (code - 1).min(USUAL_OPTIONS as u8));
     let key =
         |(right, options): (u8, Option<u8>)| Key { right, options: options.unwrap_or(usual.max(right + 1)) };
     Ok(keys.into_iter().map(|found| found.map(key)).collect())
@@ -100,7 +100,7 @@ fn check_verdicts(part: &Part, tallies: &[Tally], request: &Request<'_>) -> Resu
 
 /// An item's key, and its number of options where the sheet has them.
 fn key_of(name: &str, request: &Request<'_>) -> Result<Option<(u8, Option<u8>)>> {
-    let sheet_item = request.sheet_item(name);
+    let sheet_item = request.sheet_item(name).filter(|item| item.options.len() <= USUAL_OPTIONS);
     let options = sheet_item.map(|item| item.options.len() as u8).filter(|&options| options > 0);
     let key = match (request.coding(name), sheet_item.and_then(|item| item.key)) {
         (Some(&Coding::Key(known)), Some(new)) if known != new => {

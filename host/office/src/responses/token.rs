@@ -10,7 +10,7 @@ use thetabox_stats::responses::{Mark, Reading, option_letter};
 pub const NUMBERS: u8 = 100;
 /// Option A; the others follow.
 pub const LETTERS: u8 = NUMBERS;
-pub const WRONG: u8 = LETTERS + thetabox_core::format::MAX_OPTIONS as u8;
+pub const WRONG: u8 = LETTERS + thetabox_core::format::USUAL_OPTIONS as u8;
 pub const RIGHT: u8 = WRONG + 1;
 /// Marks that are not whole are numbered from here as they are met. There is room for each hundredth of a mark.
 pub const FRACTIONS: u8 = RIGHT + 1;

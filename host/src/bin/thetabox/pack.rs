@@ -13,7 +13,7 @@ use crate::unlocking::new_passphrase;
 /// Pack a model, questions and rules into the bank that devices read
 ///
 /// Items that calibration flagged stay out, and rules that the bank cannot meet are refused. With no model
-/// the bank is a fixed form, scored by number right, whose answers feed a first `train`.
+/// the bank is a fixed form, scored by its marks, whose answers feed a first `train`.
 ///
 /// Questions and keys are sealed under a passphrase, from THETABOX_PASSPHRASE or a prompt. The office's recovery
 /// key opens the bank and its results if that is forgotten.
@@ -25,9 +25,12 @@ pub struct Args {
     /// A model from `train` or `import`
     #[arg(required_unless_present = "items")]
     model: Option<PathBuf>,
-    /// The questions: GIFT, Aiken, or a table item,question,option_a,option_b,…,key. Without them the bank can only be simulated
+    /// The questions: Moodle XML, QTI, GIFT, Aiken, or a table item,question,option_a,option_b,…,key. Without them the bank can only be simulated
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
+    /// Leave out the questions that cannot be asked, and name them
+    #[arg(long, requires = "items")]
+    skip_unsupported: bool,
     /// The rules: length, topics, exposure, scale and grades. Without them, defaults suit the bank
     #[arg(long, value_name = "exam.toml")]
     exam: Option<PathBuf>,
@@ -45,8 +48,11 @@ pub struct Args {
     recovery_key: Option<PathBuf>,
 }
 
-pub fn run(Args { model, items, exam, output, force, unsealed, recovery_key }: Args) -> Result<()> {
-    let request = job::Request { model, items, exam, output, force, unsealed, recovery_key };
+pub fn run(
+    Args { model, items, skip_unsupported, exam, output, force, unsealed, recovery_key }: Args,
+) -> Result<()> {
+    let request =
+        job::Request { model, items, skip_unsupported, exam, output, force, unsealed, recovery_key };
     let job::Report { items, written_questions, bytes, is_sealed, .. } =
         job::run(&request, new_passphrase, SHOWN)?;
     let state = if is_sealed { "sealed" } else { "not sealed" };

@@ -19,7 +19,7 @@ pub use attribute::Attribute;
 pub use builder::ResponsesBuilder;
 pub use item::{Coding, Item};
 pub use mark::Mark;
-pub use options::{option_letter, option_position};
+pub use options::{option_among, option_letter, option_position};
 pub use reader::{Known, Reader};
 pub use reading::{Blank, Form, Reading};
 pub use rows::Row;

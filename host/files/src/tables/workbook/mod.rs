@@ -1,16 +1,20 @@
 //! One sheet of an .xlsx or .ods workbook as CSV, with each row at its own number.
 
-mod formatting;
+mod excel;
 mod look;
+mod looks;
+mod open_document;
+mod parts;
 mod size;
 
+use quick_xml::events::Event;
 use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
-pub use formatting::{Formatting, Loss};
+use calamine::{Ods, Reader, SheetType, SheetVisible, Xlsx};
 use look::{Look, shown};
+pub use looks::{Formatting, Looks, Run, Shown};
 pub(super) use size::too_large;
 
 use super::Sought;
@@ -23,8 +27,8 @@ const GLANCE: usize = 2000;
 pub(super) struct Sheet {
     pub name: String,
     pub csv: Vec<u8>,
-    /// The formatting that `csv` lacks, in the order of its cells, if people will read them.
-    pub losses: Vec<Loss>,
+    /// What `csv` lacks, if people will read its cells.
+    pub looks: Looks,
 }
 
 enum Workbook<'a> {
@@ -45,9 +49,12 @@ pub(super) fn sheet_as_csv(bytes: &[u8], path: &Path, sought: Sought<'_>) -> Res
     let name = workbook.choose(path, sought)?;
     let mut csv = SparseCsv::default();
     workbook.visit(&name, usize::MAX, |row, column, text| csv.put(row, column, text))?;
-    let losses =
-        if sought.is_wording { workbook.losses(&name, &mut archive, sought.progress)? } else { Vec::new() };
-    Ok(Sheet { name, csv: csv.text, losses })
+    let looks = if sought.is_wording {
+        workbook.looks(&name, &mut archive, sought.progress)?
+    } else {
+        Looks::default()
+    };
+    Ok(Sheet { name, csv: csv.text, looks })
 }
 
 impl Workbook<'_> {
@@ -91,51 +98,30 @@ impl Workbook<'_> {
         }
     }
 
-    fn losses(
+    fn looks(
         &mut self,
         sheet: &str,
-        archive: &mut zip::ZipArchive<Cursor<&[u8]>>,
+        archive: &mut parts::Archive<'_>,
         progress: Progress<'_>,
-    ) -> Result<Vec<Loss>> {
-        let is_drawing =
-            |path: &str| ["drawings/drawing", "media/", "Pictures/"].iter().any(|it| path.contains(it));
-        if archive.file_names().flatten().any(|path| is_drawing(&path)) {
-            progress.note(
-&"the workbook's pictures and drawings are not used; save any that a question needs as a file, and \
-                 name it in a column `image`"
-            );
+    ) -> Result<Looks> {
+        let is_drawing = |path: &String| {
+            path.contains("drawings/drawing") && path.ends_with(".xml") || path == "content.xml"
+        };
+        let mut has_shapes = false;
+        for part in archive.file_names().flatten().map(String::from).filter(is_drawing).collect::<Vec<_>>() {
+            let is_shape =
+                |name: &str| matches!(name, "sp" | "graphicFrame" | "custom-shape" | "object" | "shapes");
+            parts::each_event(archive, &part, |event| {
+                has_shapes |= matches!(event, Event::Start(tag) if is_shape(tag.local_name().as_ref()))
+            })?;
         }
-        let mut losses = Vec::new();
+        if has_shapes {
+            progress.note(&"the workbook's shapes, charts, equations and other drawings are not used; put any that a question needs in its row as a picture");
+        }
         match self {
-            Self::Excel(book) => {
-                let mut runs = formatting::excel_runs(archive, sheet)?;
-                let mut cells = book.worksheet_cells_reader(sheet)?;
-                for position in 0.. {
-                    let Some((cell, style)) = cells.next_cell_with_style_id()? else { break };
-                    let ((row, column), value) = (cell.get_position(), Data::from(cell.get_value().clone()));
-                    let of_style =
-                        cells.styles().get(style).into_iter().flat_map(|it| look::lost(&value, it));
-                    let lost = runs.remove(&position).into_iter().flatten().chain(of_style);
-                    losses.extend(lost.map(|formatting| Loss {
-                        row: row as usize,
-                        column: column as usize,
-                        formatting,
-                    }));
-                }
-            }
-            Self::OpenDocument(book) => {
-                let range = book.worksheet_range(sheet)?;
-                formatting::each_shown_cell(archive, sheet, |row, column, cell| {
-                    let value = range.get_value((row as u32, column as u32)).unwrap_or(&Data::Empty);
-                    let is_text = matches!(value, Data::String(_) | Data::Empty);
-                    let of_number =
-                        look::difference(&shown(value, Look::default()), &cell.text).filter(|_| !is_text);
-                    let lost = cell.styles.iter().copied().chain(of_number);
-                    losses.extend(lost.map(|formatting| Loss { row, column, formatting }));
-                })?;
-            }
+            Self::Excel(book) => excel::looks(book, sheet, archive),
+            Self::OpenDocument(_) => open_document::looks(sheet, archive),
         }
-        Ok(losses)
     }
 
     /// Visits the first `most` cells that hold something, row by row.

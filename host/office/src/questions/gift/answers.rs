@@ -1,52 +1,97 @@
 //! What stands between the braces of a GIFT question.
 
+use thetabox_core::Arrangement;
 use thetabox_files::text::quoted;
 
-use super::escapes::{find, split_once, unescape, unescaped};
-use crate::questions::markup::Markup;
+use super::escapes::{find, split_markup, split_once, unescape, unescaped};
+use crate::content::{Content, Markup, Reader};
+use crate::questions::composite::split_weight;
+use crate::questions::found::Answer;
 use crate::questions::range::Range;
-use crate::questions::{SheetItem, TypedKey, Written};
+use crate::questions::{FULL_CREDIT, Options, Part, PartKey, TypedKey};
+
+const ARROW: &str = "->";
 
 /// One answer, still escaped, without its feedback.
-struct Answer<'t> {
+struct Marked<'t> {
     text: &'t str,
-    is_right: bool,
+    credit: i32,
+    starts_line: bool,
 }
 
-/// Fills in the options or the key of `item`.
-pub(super) fn read(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), String> {
-    let answers = split_once(answers, "####").map_or(answers, |(answers, _feedback)| answers).trim();
+/// The answers of a question that has one set of them.
+pub(super) fn read(
+    answers: &str,
+    question: &str,
+    markup: Markup,
+    reader: &Reader<'_>,
+) -> Result<Answer, String> {
+    let answers = without_general_feedback(answers);
     let verdict = without_feedback(answers).to_ascii_uppercase();
     if answers.is_empty() {
-        item.written = Some(Written::ESSAY);
-    } else if let Some(numbers) = answers.strip_prefix('#') {
-        item.typed = Some(number(&split(numbers)?)?);
-    } else if is_cloze(answers) {
-        return Err(cannot_ask("a cloze"));
-    } else if find(answers, "~").is_some() {
-        choice(answers, markup, item)?;
-    } else if find(answers, "=").is_some() && answers.contains("->") {
-        return Err(cannot_ask("a matching"));
-    } else if matches!(&*verdict, "T" | "TRUE" | "F" | "FALSE") {
-        let is_japanese = item.question.contains(|letter| matches!(letter, 'ぁ'..='ヺ'));
-        item.options =
-            if is_japanese { ["正しい", "誤り"] } else { ["True", "False"] }.map(String::from).into();
-        item.key = Some(verdict.starts_with('F').into());
+        Ok(Answer::Written)
+    } else if matches!(&*verdict, "T" | "TRUE" | "F" | "FALSE") && find(answers, "~").is_none() {
+        Ok(Answer::verdict(question, verdict.starts_with('T')))
+    } else if answers.starts_with('=') && answers.contains(ARROW) && find(answers, "~").is_none() {
+        let pair = |answer: &Marked<'_>| {
+            let (prompt, answer) =
+                answer.text.rsplit_once(ARROW).ok_or("each pair of a match needs -> between its halves")?;
+            Ok((content(prompt, markup, reader), content(answer, Markup::Unmarked, reader)))
+        };
+        let pairs = split(answers)?.iter().map(pair).collect::<Result<_, String>>()?;
+        Ok(Answer::of(Arrangement::Match, Part::rows(pairs)))
     } else {
-        item.typed = Some(short_answer(&split(answers)?)?);
+        part(answers, markup, reader).map(Answer::single)
     }
-    Ok(())
 }
 
-/// Moodle's embedded answers start as `1:SHORTANSWER:` does.
-fn is_cloze(answers: &str) -> bool {
-    let rest = answers.trim_start_matches(|it: char| it.is_ascii_digit()).strip_prefix(':');
-    rest.and_then(|rest| rest.split_once(':'))
-        .is_some_and(|(kind, _)| kind.starts_with(|it: char| it.is_ascii_uppercase()))
+/// Options, numbers or short answers.
+pub(in crate::questions) fn part(answers: &str, markup: Markup, reader: &Reader<'_>) -> Result<Part, String> {
+    let answers = without_general_feedback(answers);
+    let typed = |answers: &str, key: &dyn Fn(&str) -> Result<TypedKey, String>| {
+        let plain =
+            |answer: &Marked<'_>| (unescape(split_markup(answer.text, Markup::Plain).1), answer.credit);
+        Ok(PartKey::Typed(TypedKey::ranked(split(answers)?.iter().map(plain).collect(), key)?).into())
+    };
+    if let Some(numbers) = answers.strip_prefix('#') {
+        return typed(numbers, &|text| Range::parse(&text.replace(':', "±")).map(Into::into));
+    } else if find(answers, "~").is_none() {
+        return typed(answers, &|text| TypedKey::with_wildcards(text, false));
+    } else if !answers.starts_with(['=', '~']) {
+        return Err("each option must start with = or ~; write \\~ for a tilde in text".into());
+    }
+    let answers = split(answers)?;
+    let options: Vec<Content> = answers.iter().map(|answer| content(answer.text, markup, reader)).collect();
+    if options.iter().any(|option| option.nodes().is_empty()) {
+        return Err("an option is empty; write \\= and \\~ for those signs, or [plain] before HTML that is meant as text".into());
+    }
+    let credits = answers.iter().map(|answer| answer.credit).collect();
+    let full: Vec<_> = answers.iter().filter(|answer| answer.credit == FULL_CREDIT).collect();
+    match &full[..] {
+        [] if answers.iter().all(|answer| answer.credit <= 0) => {
+            return Err("no option is right; start the right one with =".into());
+        }
+        [] => return Ok(Options::any_of(options, credits).into()),
+        [_] => {}
+        _ if full.iter().all(|answer| answer.starts_line) => {
+            reader.remark("several options start with =, so one is chosen and any of those is right, as in Moodle; to have them all ticked, give each a weight such as ~%50%");
+        }
+        _ => {
+            return Err("more than one option starts with =; write \\= for an equals sign in text, or give options that \
+                        are all to be ticked weights such as ~%50%"
+                .into());
+        }
+    }
+    Ok(Options::one_of(options, credits).into())
 }
 
-fn cannot_ask(kind: &str) -> String {
-    format!("this is {kind} question, which cannot be asked; rewrite it, or start its lines with //")
+fn content(text: &str, markup: Markup, reader: &Reader<'_>) -> Content {
+    let (markup, text) = split_markup(text.trim(), markup);
+    reader.read_option(&unescape(text), markup)
+}
+
+fn without_general_feedback(answers: &str) -> &str {
+    split_once(answers, "####").map_or(answers, |(answers, _feedback)| answers).trim()
 }
 
 fn without_feedback(answer: &str) -> &str {
@@ -54,7 +99,7 @@ fn without_feedback(answer: &str) -> &str {
 }
 
 /// Each answer starts at a `=` or `~`, except that a lone one needs neither.
-fn split(answers: &str) -> Result<Vec<Answer<'_>>, String> {
+fn split(answers: &str) -> Result<Vec<Marked<'_>>, String> {
     let answers = answers.trim();
     let mut starts: Vec<_> = unescaped(answers).filter(|&at| answers[at..].starts_with(['=', '~'])).collect();
     if starts.first().is_some_and(|&first| first > 0 && answers[first..].starts_with('=')) {
@@ -63,10 +108,16 @@ fn split(answers: &str) -> Result<Vec<Answer<'_>>, String> {
     if starts.first() != Some(&0) {
         starts.insert(0, 0);
     }
+    // `~=` marks a right option in the banks of several other programs.
+    starts.retain(|&at| {
+        !(answers[..at].ends_with('~') && answers[at..].starts_with('=') && !answers[..at].ends_with("\\~"))
+    });
     starts.push(answers.len());
+
     let marked: Vec<&str> = starts.array_windows().map(|&[start, end]| &answers[start..end]).collect();
     refuse_stray_signs(&marked)?;
-    marked.into_iter().map(answer).collect()
+    let starts_line = |at: usize| at == 0 || marked[at - 1][marked[at - 1].trim_end().len()..].contains('\n');
+    marked.iter().enumerate().map(|(at, marked)| answer(marked, starts_line(at))).collect()
 }
 
 /// GIFT starts an answer at any `=` or `~`, so `{=F=ma}` accepts `F` and `ma`. Spacing tells what the author meant.
@@ -78,14 +129,11 @@ fn refuse_stray_signs(marked: &[&str]) -> Result<(), String> {
         (marked.iter().any(|it| ends_line(it)), marked.iter().any(|it| is_spaced(it)));
     for &[before, answer] in marked.array_windows() {
         let (sign, text) = answer.split_at(1);
-        if before == "~" && sign == "=" {
-            return Err("the right option starts with = alone; drop the ~ before it".into());
-        }
         let is_stray = match is_choice {
             _ if ends_line(before) => false,
             _ if has_lines && find(before, "#").is_some() => true,
             true => has_spaces && !is_spaced(before),
-            false => !is_spaced(before) || text.starts_with(' '),
+            false => !is_spaced(before) || (text.starts_with(' ') && !text.contains(ARROW)),
         };
         if is_stray {
             return Err(format!(
@@ -110,7 +158,8 @@ fn has_sharp(answer: &str) -> bool {
     })
 }
 
-fn answer(marked: &str) -> Result<Answer<'_>, String> {
+fn answer(marked: &str, starts_line: bool) -> Result<Marked<'_>, String> {
+    let marked = marked.strip_prefix('~').filter(|rest| rest.starts_with('=')).unwrap_or(marked);
     let unmarked = marked.strip_prefix(['=', '~']).unwrap_or(marked);
     if has_sharp(unmarked) {
         return Err(format!(
@@ -119,88 +168,7 @@ fn answer(marked: &str) -> Result<Answer<'_>, String> {
         ));
     }
     let text = without_feedback(unmarked);
-    let weighted = text.strip_prefix('%').and_then(|rest| rest.split_once('%'));
-    match weighted.and_then(|(weight, text)| Some((weight.parse::<f64>().ok()?, text.trim()))) {
-        None => Ok(Answer { text, is_right: !marked.starts_with('~') }),
-        Some((100.0, text)) => Ok(Answer { text, is_right: true }),
-        // A penalty is for guessing, which the model allows for in its own way.
-        Some((..=0.0, text)) => Ok(Answer { text, is_right: false }),
-        Some((weight, text)) => Err(format!(
-            "{} earns {weight}%, but an answer is either right or wrong; make it %100% or %0%",
-            quoted(text)
-        )),
-    }
-}
-
-fn choice(answers: &str, markup: Markup, item: &mut SheetItem) -> Result<(), String> {
-    if !answers.starts_with(['=', '~']) {
-        return Err("each option must start with = or ~; write \\~ for a tilde in text".into());
-    }
-    let is_by_weights = find(answers, "=").is_none() && answers.contains("~%");
-    let answers = split(answers)
-        .map_err(|fault| if is_by_weights { cannot_ask("a multiple-response") } else { fault })?;
-    let right: Vec<_> = (0..answers.len()).filter(|&at| answers[at].is_right).collect();
-    item.key = match right[..] {
-        [] => return Err("no option is right; start the right one with =".into()),
-        [key] => u8::try_from(key).ok(),
-        _ => {
-            return Err("more than one option is right, and a multiple-response question cannot be asked; keep one =, \
-                        and write \\= for an equals sign in text"
-                .into());
-        }
-    };
-    if answers.len() < 2 {
-        return Err("there is only one option".into());
-    }
-    for answer in answers {
-        let (markup, text) = Markup::split(answer.text, markup);
-        let wording = markup.render(&unescape(text))?;
-        if wording.image.is_some() {
-            return Err("an option cannot have an image; put all the pictures in one, in the question".into());
-        }
-        if wording.text.is_empty() {
-            return Err("an option is empty; write \\= and \\~ for those signs, or [plain] before \
-                        HTML that is meant as text"
-                .into());
-        }
-        item.options.push(wording.text);
-    }
-    Ok(())
-}
-
-/// Moodle takes the first answer that matches. Wrong ones after the last right one are there only for their feedback.
-fn deciding<'a, 't>(answers: &'a [Answer<'t>]) -> Result<&'a [Answer<'t>], String> {
-    let last =
-        answers.iter().rposition(|answer| answer.is_right).ok_or("no answer is right; start one with =")?;
-    Ok(&answers[..=last])
-}
-
-fn short_answer(answers: &[Answer<'_>]) -> Result<TypedKey, String> {
-    let mut accepted = Vec::new();
-    for answer in deciding(answers)? {
-        let text = unescape(Markup::split(answer.text, Markup::Plain).1);
-        if find(&text, "*").is_some() {
-            let remedy = "list each accepted answer, or write \\* for a star";
-            return Err(format!(
-                "{} has a wildcard, but answers are matched exactly; {remedy}",
-                quoted(&text)
-            ));
-        }
-        accepted.extend(answer.is_right.then(|| text.replace("\\*", "*")));
-    }
-    TypedKey::text(accepted, false)
-}
-
-fn number(answers: &[Answer<'_>]) -> Result<TypedKey, String> {
-    let range = |answer: &Answer<'_>| Range::parse(&unescape(answer.text).replace(':', "±"));
-    let Some((last, earlier)) = deciding(answers)?.split_last() else { unreachable!("one answer is right") };
-    let mut accepted = range(last)?;
-    for answer in earlier.iter().rev() {
-        match (answer.is_right, accepted.joined(range(answer)?)?) {
-            (true, Some(joined)) => accepted = joined,
-            (false, None) => {}
-            _ => return Err("the right numbers must form one range, with no gap".into()),
-        }
-    }
-    Ok(accepted.into())
+    let (credit, text) =
+        split_weight(text).unwrap_or((if marked.starts_with('~') { 0 } else { FULL_CREDIT }, text));
+    Ok(Marked { text, credit, starts_line })
 }

@@ -1,4 +1,6 @@
-//! GIFT's backslashes.
+//! GIFT's backslashes and markers.
+
+use crate::content::{Dollars, Markup, Piece, pieces};
 
 /// The positions in `text` of the characters that no backslash escapes.
 pub(super) fn unescaped(text: &str) -> impl Iterator<Item = usize> {
@@ -10,7 +12,7 @@ pub(super) fn unescaped(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(super) fn find(text: &str, mark: &str) -> Option<usize> {
+pub(in crate::questions) fn find(text: &str, mark: &str) -> Option<usize> {
     unescaped(text).find(|&at| text[at..].starts_with(mark))
 }
 
@@ -28,4 +30,41 @@ pub(super) fn unescape(text: &str) -> String {
         });
     }
     plain
+}
+
+/// Takes a marker such as `[html]` off the front of `text`.
+pub(super) fn split_markup(text: &str, default: Markup) -> (Markup, &str) {
+    [
+        ("[html]", Markup::Html),
+        ("[markdown]", Markup::Markdown),
+        ("[plain]", Markup::Plain),
+        ("[moodle]", Markup::Unmarked),
+    ]
+    .into_iter()
+    .find_map(|(marker, markup)| Some((markup, text.strip_prefix(marker)?)))
+    .unwrap_or((default, text))
+}
+
+/// People leave the signs of their TeX unescaped, where they would start answers, and `\neq` would start a line.
+pub(super) fn escape_formulas(text: &str) -> String {
+    let escaped = |piece| match piece {
+        Piece::Tex { typed, .. }
+            if !["{=", "{~", "{#", "\\{", "\\="].iter().any(|it| typed.contains(it))
+                && !has_doubled_command(typed) =>
+        {
+            typed
+                .chars()
+                .flat_map(|letter| "\\{}=~#".contains(letter).then_some('\\').into_iter().chain([letter]))
+                .collect()
+        }
+        Piece::Text(text) | Piece::Tex { typed: text, .. } => text.to_owned(),
+        Piece::Dollar => "\\$".into(),
+    };
+    pieces(text, Dollars::IfPlainlyTex).into_iter().map(escaped).collect()
+}
+
+/// Whether the backslashes are escaped already, as in `\\frac`.
+fn has_doubled_command(tex: &str) -> bool {
+    tex.contains("\\:")
+        || tex.split("\\\\").skip(1).any(|rest| rest.bytes().take_while(u8::is_ascii_alphabetic).count() > 1)
 }

@@ -3,35 +3,53 @@
 mod answers;
 mod escapes;
 
-use escapes::{find, split_once, unescape};
-use foldhash::HashMap;
+pub(super) use answers::part;
+pub(super) use escapes::find;
+use escapes::{escape_formulas, split_markup, split_once, unescape};
+use regex_lite::Regex;
+use thetabox_core::Arrangement;
 use thetabox_files::text::fold;
 
+use super::found::{Answer, Found};
 use super::listing::Listing;
-use super::markup::{Markup, Wording};
-use super::{SheetItem, Written};
+use super::settle::BLANK;
+use super::{SheetItem, cloze, names, topics};
+use crate::content::{Markup, Reader, gap_mark};
 use crate::limits;
 
 const CATEGORY: &str = "$CATEGORY:";
 const PATH_BYTES: usize = 1000;
-/// What stands for the answers of a missing-word question.
-const GAP: &str = "_____";
 
 /// Whether a line starts as only GIFT's do.
 pub(super) fn is_label(line: &str) -> bool {
     line.starts_with("::") || line.starts_with(CATEGORY)
 }
 
-pub(super) fn read(text: &str) -> Listing {
-    let mut listing = Listing::default();
-    let topics = topics(text, &mut listing);
+pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
+    let category = |line: &str| line.trim().strip_prefix(CATEGORY).map(unescape);
+    let topics = topics::of_categories(
+        text.lines().filter(|line| line.len() <= PATH_BYTES).filter_map(category).take(limits::ITEMS),
+    );
     let (mut topic, mut block) = (None, Block::default());
-    for (line, number) in text.lines().chain([""]).zip(1..) {
+    let mut lines = text.lines().chain([""]).zip(1..).peekable();
+    while let Some((line, number)) = lines.next().filter(|_| !listing.is_full()) {
         let trimmed = line.trim();
-        let category = trimmed.strip_prefix(CATEGORY);
-        if trimmed.is_empty() || category.is_some() {
-            std::mem::take(&mut block).add_to(&mut listing, topic);
-            topic = category.map_or(topic, |category| topics.get(category));
+        if let Some(category) = category(line) {
+            std::mem::take(&mut block).add_to(listing, topic, reader);
+            listing.end_description();
+            topic = topics.get(&category);
+            if line.len() > PATH_BYTES {
+                listing.refuse(
+                    format!("line {number}"),
+                    line,
+                    limits::passed(PATH_BYTES, "bytes in a category"),
+                );
+            }
+        } else if trimmed.is_empty() {
+            while lines.next_if(|(next, _)| next.trim().is_empty()).is_some() {}
+            if !lines.peek().is_some_and(|(next, _)| block.goes_on_with(next.trim())) {
+                std::mem::take(&mut block).add_to(listing, topic, reader);
+            }
         } else if let Some(comment) = trimmed.strip_prefix("//") {
             let comment = fold(comment);
             block.tags.extend(
@@ -41,47 +59,7 @@ pub(super) fn read(text: &str) -> Listing {
             block.start.get_or_insert(number);
             block.text.extend([line.trim_end(), "\n"]);
         }
-        if listing.is_full() {
-            break;
-        }
     }
-    listing
-}
-
-/// The topic of each category: the last part of its path, or the whole path where two end alike.
-fn topics<'t>(text: &'t str, listing: &mut Listing) -> HashMap<&'t str, String> {
-    let path = |category: &str| -> Vec<String> {
-        // Moodle doubles a slash within a name.
-        let category = category.replace("//", "\0");
-        let parts = category.split('/').map(|part| unescape(part.trim()).replace('\0', "/"));
-        let is_root = |part: &String| part == "top" || (part.starts_with('$') && part.ends_with('$'));
-        parts.filter(|part| !part.is_empty()).skip_while(is_root).collect()
-    };
-    let mut paths = Vec::new();
-    for (line, number) in text.lines().zip(1..) {
-        let Some(category) = line.trim().strip_prefix(CATEGORY) else { continue };
-        if category.len() > PATH_BYTES || paths.len() == limits::ITEMS {
-            listing.refuse(
-                number,
-                line,
-                &format!("a file can have 65,535 categories, each of {PATH_BYTES} bytes"),
-            );
-            break;
-        }
-        paths.extend(Some((category, path(category))).filter(|(_, path)| !path.is_empty()));
-    }
-    let (mut only_path, mut spellings) = (HashMap::default(), HashMap::default());
-    for (_, path) in &paths {
-        let whole = Some(fold(&path.join("/")));
-        let only = only_path.entry(fold(&path[path.len() - 1])).or_insert_with(|| whole.clone());
-        only.take_if(|only| Some(&*only) != whole.as_ref());
-    }
-    let mut topic = |path: &[String]| {
-        let last = &path[path.len() - 1];
-        let topic = if only_path[&fold(last)].is_some() { last.clone() } else { path.join("/") };
-        spellings.entry(fold(&topic)).or_insert(topic).clone()
-    };
-    paths.iter().map(|(category, path)| (*category, topic(path))).collect()
 }
 
 /// The lines of one question, without its comments.
@@ -94,66 +72,98 @@ struct Block {
 }
 
 impl Block {
-    fn add_to(self, listing: &mut Listing, topic: Option<&String>) {
-        let Some(start) = self.start else { return };
+    /// People leave an empty line before a question's answers, or among them.
+    fn goes_on_with(&self, line: &str) -> bool {
+        let text = Some(&*self.text).filter(|text| !text.is_empty() && text.len() <= limits::CELL_BYTES);
+        text.is_some_and(|text| match (find(text, "{"), find(text, "}")) {
+            (None, _) => line.starts_with('{'),
+            (Some(_), None) => line.starts_with(['=', '~', '}']),
+            (Some(_), Some(_)) => false,
+        })
+    }
+
+    fn add_to(self, listing: &mut Listing, topic: Option<&String>, reader: &Reader<'_>) {
+        let Some(place) = self.start.map(|start| format!("line {start}")) else { return };
         let text = self.text.trim();
         if text.len() > limits::CELL_BYTES {
-            return listing.refuse(
-                start,
-                text,
-                &limits::passed(limits::CELL_BYTES, "bytes in this question"),
-            );
+            return listing.refuse(place, text, limits::passed(limits::CELL_BYTES, "bytes in this question"));
         }
         let (title, body) = match text.strip_prefix("::").map(|rest| split_once(rest, "::")) {
             Some(Some((title, body))) => (unescape(title.trim()), body.trim()),
-            Some(None) => return listing.refuse(start, text, "the title has no `::` at its end"),
+            Some(None) => return listing.refuse(place, text, "the title has no `::` at its end".into()),
             None => (String::new(), text),
         };
-        match question(body, &self.tags) {
-            Ok(item) => {
-                let name = if is_wording(&title, body, &item.question) { String::new() } else { title };
-                listing.add(start, SheetItem { name, topic: topic.cloned(), ..item });
-            }
-            Err(fault) => listing.refuse(start, if title.is_empty() { body } else { &title }, &fault),
+        let (label, body) = (if title.is_empty() { body } else { &title }, &escape_formulas(body));
+        if find(body, "{").or(find(body, "}")).is_none() {
+            let (markup, text) = split_markup(body, Markup::Unmarked);
+            return listing.describe(label, reader.read(&unescape(text), markup));
         }
+        let added = question(body, &self.tags, reader).and_then(|item| {
+            let name = if names::is_wording(&title, &unescape(body), &item.question) {
+                String::new()
+            } else {
+                title.clone()
+            };
+            let namesake =
+                body.contains("[markdown]").then(|| question(&as_typed(body), &self.tags, reader).ok());
+            listing.take(SheetItem { name, topic: topic.cloned(), ..item }, namesake.flatten())
+        });
+        added.unwrap_or_else(|reason| listing.refuse(place, label, reason));
     }
 }
 
-/// Moodle titles an untitled question with its first words, which a sealed bank's names must not give away.
-fn is_wording(title: &str, body: &str, question: &str) -> bool {
-    const LONGEST_LABEL: usize = 20;
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    let (title, question) = (squeezed(title), squeezed(question));
-    let start = title.trim_end_matches(['.', '…']);
-    title == question
-        || (start.len() > LONGEST_LABEL
-            && (question.starts_with(start) || squeezed(&unescape(body)).contains(start)))
+/// A name is a digest of Markdown as it was typed, but for its images.
+fn as_typed(body: &str) -> String {
+    let image = Regex::new(r#"!\[[^\]]*\]\(([^)]*?)( "[^)]*)?\)"#).expect("the pattern is sound");
+    image.replace_all(&body.replace("[markdown]", "[moodle]"), r#"<img src\="$1">"#).into()
 }
 
-fn question(body: &str, tags: &[String]) -> Result<SheetItem, String> {
-    let Some((before, rest)) = split_once(body, "{") else {
-        return Err("this text has no answers in { }. A description cannot be asked: put it in its question, with no \
-                    empty line between, or start its lines with //"
-            .into());
-    };
-    let (answers, after) = split_once(rest, "}")
-        .ok_or("the { has no } before the next empty line; a question must have no empty line")?;
-    if [(before, "}"), (answers, "{"), (after, "{"), (after, "}")]
-        .iter()
-        .any(|(text, it)| find(text, it).is_some())
+fn question(body: &str, tags: &[String], reader: &Reader<'_>) -> Result<SheetItem, String> {
+    let (markup, mut rest) = split_markup(body, Markup::Unmarked);
+    let (mut texts, mut groups) = (Vec::new(), Vec::new());
+    while let Some((before, after)) = split_once(rest, "{") {
+        let (answers, after) = split_once(after, "}").ok_or("the { has no } before the next question")?;
+        (rest, _, _) = (after, texts.push(before), groups.push(answers));
+    }
+    texts.push(rest);
+    if texts.iter().any(|text| find(text, "}").is_some())
+        || groups.iter().any(|group| find(group, "{").is_some())
     {
-        return Err(
-            "there is more than one { or }. A question has one set of answers, and an empty line before the \
-                    next; write \\{ and \\} for braces in text"
-                .into(),
-        );
+        return Err("a { or } has no partner; write \\{ and \\} for braces in text".into());
     }
-    let (markup, before) = Markup::split(before, Markup::Unmarked);
-    let stem = if after.is_empty() { before.to_owned() } else { format!("{before}{GAP}{after}") };
-    let Wording { text, image } = markup.render(&unescape(&stem))?;
-    let pretest = tags.iter().any(|tag| tag == "pretest");
-    let mut item = SheetItem { question: text, image, pretest, ..SheetItem::default() };
-    answers::read(answers, markup, &mut item)?;
-    item.written = item.written.map(|_| Written::tagged(tags)).transpose()?;
-    Ok(item)
+    let is_cloze = |group: &str| cloze::length_at(&format!("{{{group}}}")).is_some();
+    let (question, answer) = match (&texts[..], &groups[..]) {
+        (&[before, after], &[only]) if !is_cloze(only) => {
+            let stem = if after.is_empty() { before.to_owned() } else { format!("{before}{BLANK}{after}") };
+            let question = reader.read(&unescape(&stem), markup);
+            let answer = answers::read(only, &question, markup, reader)?;
+            (question, answer)
+        }
+        _ => {
+            let is_gap = |group: &&str| is_cloze(group) || group.trim_start().starts_with(['=', '~', '#']);
+            let is_question = |text: &&str| {
+                text.lines().any(|line| is_label(line.trim())) || text.trim_end().ends_with(['?', '？'])
+            };
+            if !groups.iter().all(is_gap)
+                || (!is_cloze(groups[0]) && texts[1..groups.len()].iter().any(is_question))
+            {
+                return Err("there is more than one { }, and not each is a gap that starts with =, ~ or #. Put an empty \
+                            line between questions, and write \\{ and \\} for braces in text"
+                    .into());
+            }
+            let gap = |&group: &&str| {
+                if is_cloze(group) { cloze::part(group, markup, reader) } else { part(group, markup, reader) }
+            };
+            let parts = groups.iter().map(gap).collect::<Result<_, _>>()?;
+            let marked = texts
+                .iter()
+                .enumerate()
+                .map(|(at, text)| String::from_iter(at.checked_sub(1).map(gap_mark)) + &unescape(text));
+            (reader.read(&marked.collect::<String>(), markup), Answer::of(Arrangement::Gaps, parts))
+        }
+    };
+    if question.nodes().is_empty() {
+        return Err("the question has no text".into());
+    }
+    Found { question, answer, marks: None, tags: tags.into() }.into_item(reader.remarks)
 }

@@ -7,7 +7,6 @@ use thetabox_files::text::{self, fold, quoted};
 use thetabox_stats::responses::option_letter;
 
 use super::kind::Kind;
-use crate::questions::SheetImage;
 
 pub const NAME: &[&str] =
     &["item", "item id", "item name", "id", "問題番号", "question number", "question no", "no"];
@@ -31,6 +30,12 @@ pub(super) struct Columns {
     pub marks: Option<usize>,
     pub image: Option<usize>,
     pub image_alt: Option<usize>,
+    pub audio: Option<usize>,
+    pub plays: Option<usize>,
+    pub passage: Option<usize>,
+    pub format: Option<usize>,
+    pub partial: Option<usize>,
+    pub weights: Option<usize>,
     pub topic: Option<usize>,
     pub enemies: Option<usize>,
     pub pretest: Option<usize>,
@@ -43,11 +48,12 @@ impl Columns {
         let any = |names: &[&str]| unused.take(names);
         let question = any(QUESTION);
         let option = |position: u8| {
-            let labels = [option_letter(position).to_owned(), (position + 1).to_string()];
+            let letter = (position < 26).then(|| option_letter(position).to_owned());
+            let labels = Vec::from_iter(letter.into_iter().chain([(position + 1).to_string()]));
             let mut prefixes = ["option", "choice", "選択肢"].into_iter();
             prefixes.find_map(|prefix| labels.iter().find_map(|label| any(&[&format!("{prefix}{label}")])))
         };
-        let mut options: Vec<_> = (0..MAX_OPTIONS as u8).map_while(option).collect();
+        let mut options: Vec<_> = (0..2 * MAX_OPTIONS as u8).map_while(option).collect();
         if options.is_empty() && question.is_some() {
             options = (0..MAX_OPTIONS as u8).map_while(|position| any(&[option_letter(position)])).collect();
         }
@@ -55,9 +61,12 @@ impl Columns {
         let names_kinds = |&column: &usize| {
             table.rows().any(|row| {
                 Kind::named(row.text(column)).is_some_and(|kind| {
-                    kind == Kind::Choice || options.first().is_none_or(|&first| row.text(first).is_empty())
+                    !kind.is_typed() || options.first().is_none_or(|&first| row.text(first).is_empty())
                 })
             })
+        };
+        let names_markup = |&column: &usize| {
+            table.rows().any(|row| matches!(&*fold(row.text(column)), "plain" | "markdown" | "html"))
         };
         let mut kinds =
             ["answer type", "question type", "type", "形式"].into_iter().filter_map(|it| table.column(it));
@@ -73,6 +82,12 @@ impl Columns {
             marks: any(&["marks", "max marks", "points", "max points", "max score", "weight", "配点"]),
             image: any(&["image", "image file", "picture", "figure", "画像"]),
             image_alt: any(&["image alt", "alt", "alt text", "image description", "代替テキスト"]),
+            audio: any(&["audio", "audio file", "sound", "音声"]),
+            plays: any(&["plays", "max plays", "再生回数"]),
+            passage: any(&["passage", "本文"]),
+            format: table.column("format").filter(names_markup).map(|column| unused.take_at(column)),
+            partial: any(&["partial", "partial credit", "部分点"]),
+            weights: any(&["weights"]),
             topic: any(&["topic", "分野"]),
             enemies: any(&["enemies", "enemy"]),
             pretest: any(&["pretest"]),
@@ -89,6 +104,7 @@ impl Columns {
             ("limit", self.limit),
             ("image", self.image),
             ("image_alt", self.image_alt),
+            ("passage", self.passage),
             ("topic", self.topic),
             ("enemies", self.enemies),
             ("pretest", self.pretest),
@@ -96,21 +112,8 @@ impl Columns {
         known.into_iter().filter(|(_, column)| column.is_none()).map(|(name, _)| name)
     }
 
-    pub fn options(&self, row: TableRow<'_>) -> Result<Vec<String>> {
-        let count =
-            self.options.iter().rposition(|&column| !row.text(column).is_empty()).map_or(0, |last| last + 1);
-        let option = |&column: &usize| match row.text(column) {
-            "" => Err(row.error(column, "this option is empty, but a later one is not; close the gap")),
-            option => Ok(option.to_owned()),
-        };
-        self.options[..count].iter().map(option).collect()
-    }
-
-    pub fn image(&self, row: TableRow<'_>) -> Result<Option<SheetImage>> {
-        let file = cell(row, self.image).filter(|(_, file)| !text::is_absent(&fold(file)));
-        let alt = cell(row, self.image_alt).map_or("", |(_, alt)| alt);
-        file.map(|(column, file)| SheetImage::new(file, alt).map_err(|fault| row.error(column, fault)))
-            .transpose()
+    pub fn kind_named(&self, row: TableRow<'_>) -> Option<Kind> {
+        Kind::named(cell(row, self.kind)?.1)
     }
 
     pub fn enemies<'t>(

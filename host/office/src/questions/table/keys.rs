@@ -1,21 +1,23 @@
 //! The key of a table's row: an option, a number or a short text.
 
 use thetabox_core::Marking;
-use thetabox_core::format::MAX_OPTIONS;
+use thetabox_core::format::USUAL_OPTIONS;
 use thetabox_files::Result;
 use thetabox_files::tables::{Table, TableRow};
 use thetabox_files::text::{self, fold, quoted};
-use thetabox_stats::responses::{Mark, option_letter, option_position};
+use thetabox_stats::responses::{Mark, option_among, option_letter, option_position};
 
+use super::cells::Cells;
 use super::columns::{Columns, cell, yes_or_no};
-use super::kind::Kind;
-use crate::questions::{SheetItem, TypedKey, Written};
-
-/// What parts the alternatives of a key.
-const BARS: [char; 3] = ['|', '｜', '\n'];
+use super::kind::{BARS, Kind, alternatives};
+use super::parts::Row;
+use crate::content::{Content, Markup};
+use crate::questions::found::{Answer, Found};
+use crate::questions::{SheetItem, TypedKey, Written, cloze};
 
 /// Reads keys in the light of the whole table.
 pub(super) struct Keys<'c> {
+    cells: &'c Cells<'c>,
     columns: &'c Columns,
     /// Whether a question with no options and no type takes a typed answer. A table may also just leave options out.
     has_typed_rows: bool,
@@ -23,12 +25,10 @@ pub(super) struct Keys<'c> {
 }
 
 impl<'c> Keys<'c> {
-    pub fn new(table: &Table, columns: &'c Columns) -> Self {
+    pub fn new(table: &Table, cells: &'c Cells<'c>) -> Self {
+        let columns = cells.columns;
         let is_keyed = |row: &TableRow<'_>| {
-            !matches!(
-                cell(*row, columns.kind).and_then(|(_, name)| Kind::named(name)),
-                Some(Kind::Written(_))
-            )
+            matches!(columns.kind_named(*row), None | Some(Kind::Choice | Kind::Number | Kind::Text))
         };
         let keys = || table.rows().filter(is_keyed).filter_map(|row| Some((row, key_cell(row, columns)?.1)));
         let has_options =
@@ -36,77 +36,107 @@ impl<'c> Keys<'c> {
         let others = keys().filter(|(_, key)| option_position(key).is_none()).count();
         let letters = keys().filter(|(_, key)| is_letter(key)).count();
         Self {
+            cells,
             columns,
             has_typed_rows: table.rows().any(has_options) || others > letters,
-            has_numbered_options: keys().any(|(row, key)| has_options(row) && !is_letter(key)),
+            has_numbered_options: keys()
+                .any(|(row, key)| has_options(row) && key.contains(char::is_numeric) && !key.contains('%')),
         }
     }
 
-    /// Fills in the key of an item that has its question and options.
-    pub fn read(&self, row: TableRow<'_>, item: &mut SheetItem) -> Result<()> {
-        let columns = self.columns;
-        let (kind, tolerance) = (self.kind(row, item)?, cell(row, columns.tolerance));
-        let tolerance = tolerance.filter(|(_, tolerance)| !text::is_absent(&fold(tolerance)));
+    /// A row's question, options, key and marks.
+    pub fn read(&self, row: TableRow<'_>) -> Result<SheetItem> {
+        let (columns, reader) = (self.columns, self.cells.reader);
+        let filled = |column| cell(row, column).filter(|(_, it)| !text::is_absent(&fold(it)));
+        let (options, key_column) = (self.cells.options(row)?, columns.key.unwrap_or(columns.name));
+        let (source, markup) = columns
+            .question
+            .map_or(Ok((String::new(), Markup::Plain)), |column| self.cells.source(row, column))?;
+        let key = match (cell(row, columns.key), columns.kind_named(row)) {
+            (None, _) | (_, Some(Kind::Written(_))) => String::new(),
+            (Some((column, _)), kind) => self.cells.key(row, column, kind == Some(Kind::Text))?,
+        };
+        let (kind, tolerance) =
+            (self.kind(row, &key, !source.is_empty(), options.is_empty())?, filled(columns.tolerance));
         if let Some((column, _)) =
             tolerance.filter(|(_, it)| kind != Kind::Number && text::number(it) != Some(0.0))
         {
             return Err(row.error(column, "only a key that is one number can have a tolerance"));
         }
+        let question = if kind == Kind::Gaps { Content::default() } else { reader.read(&source, markup) };
+        let mut item = SheetItem { question, ..SheetItem::default() };
         // A written question's key, if it has one, is a model answer for the marker.
         if let Kind::Written(usual) = kind {
-            item.written = Some(written_terms(usual, row, columns)?);
-            return Ok(());
+            return Ok(SheetItem { written: Some(written_terms(usual, row, columns)?), ..item });
         }
-        if let Some((column, marks)) = cell(row, columns.marks).filter(|(_, it)| !text::is_absent(&fold(it)))
-        {
-            let marks = marks
+        let marks = |(column, marks): (usize, &str)| {
+            marks
                 .parse()
-                .map_err(|()| row.error(column, format!("{} is not a number of marks", quoted(marks))))?;
-            item.weight = Some(marks).filter(|&marks| marks != Mark::whole(1));
-        }
-        if kind == Kind::Choice {
-            item.key = self.position(row, item.options.len())?;
-            return Ok(());
-        }
-        let no_key = || {
-            let fault = "a typed answer needs a key; if a person marks it, give it the type written";
-            row.error(columns.key.unwrap_or(columns.name), fault)
+                .map_err(|()| row.error(column, format!("{} is not a number of marks", quoted(marks))))
         };
-        let (column, key) = cell(row, columns.key).ok_or_else(no_key)?;
-        let typed = match (kind, tolerance) {
-            (Kind::Number, Some((_, tolerance))) => {
-                TypedKey::number(&format!("{key} ± {}", tolerance.trim_start_matches('±')))
+        item.weight = filled(columns.marks).map(marks).transpose()?.filter(|&marks| marks != Mark::whole(1));
+        let match_case = kind != Kind::Choice && yes_or_no(row, columns.match_case)?;
+        let parts = Row { key: &key, options: &options, match_case, reader };
+        let answer = match kind {
+            Kind::Choice if options.is_empty() || !key.contains(['|', '%']) => {
+                item.options =
+                    options.iter().map(|(text, markup)| reader.read_option(text, *markup)).collect();
+                return Ok(SheetItem { key: self.position(row, options.len())?, ..item });
             }
-            (Kind::Number, None) if !key.contains(BARS) => TypedKey::number(key),
+            Kind::Choice | Kind::Multiple => parts.choice(kind == Kind::Multiple),
+            Kind::Order => parts.order(),
+            Kind::Match => parts.pairs(),
+            Kind::Gaps => {
+                parts.gaps(&source, markup).map(|(question, answer)| (answer, item.question = question).0)
+            }
+            _ if let Some((_, part)) =
+                cloze::gap_at(&key, Markup::Plain, reader).filter(|it| it.0 == key.len()) =>
+            {
+                part.map(Answer::single)
+            }
             _ => {
-                let key = key.replace("\\|", "\0");
-                let answers = key.split(BARS).map(|answer| answer.trim().replace('\0', "|"));
-                TypedKey::text(answers.collect(), yes_or_no(row, columns.match_case)?)
+                let typed = typed(&key, kind, tolerance.map(|it| it.1), match_case)
+                    .map_err(|fault| row.error(key_column, fault))?;
+                return Ok(SheetItem { typed: Some(typed), ..item });
             }
         };
-        item.typed = Some(typed.map_err(|fault| row.error(column, fault))?);
-        Ok(())
+        let is_whole = filled(columns.partial).is_some() && !yes_or_no(row, columns.partial)?;
+        let tags = [("most", columns.limit), ("weights", columns.weights)]
+            .map(|(name, column)| Some(format!("{name}={}", filled(column)?.1.replace([',', ';'], " "))));
+        let found = |answer: Answer| {
+            let tags = tags
+                .into_iter()
+                .flatten()
+                .filter(|tag| kind == Kind::Multiple || !tag.starts_with("most"))
+                .collect();
+            Found {
+                question: item.question,
+                answer: answer.all_or_nothing_if(is_whole),
+                marks: item.weight,
+                tags,
+            }
+            .into_item(reader.remarks)
+        };
+        answer.and_then(found).map_err(|fault| row.error(key_column, fault))
     }
 
-    fn kind(&self, row: TableRow<'_>, item: &SheetItem) -> Result<Kind> {
+    fn kind(&self, row: TableRow<'_>, key: &str, has_question: bool, lacks_options: bool) -> Result<Kind> {
         if let Some((column, name)) =
             cell(row, self.columns.kind).filter(|(_, it)| !text::is_absent(&fold(it)))
         {
             return match Kind::named(name) {
                 None => Err(row.error(
                     column,
-                    format!("{} cannot be asked; use choice, number, text, written or essay", quoted(name)),
+                    format!("{} cannot be asked; use choice, multiple, match, order, gaps, number, text, written, essay or passage", quoted(name)),
                 )),
-                Some(kind) if kind == Kind::Choice || item.options.is_empty() => Ok(kind),
+                Some(kind) if !kind.is_typed() || lacks_options => Ok(kind),
                 Some(_) => Err(row.error(column, "a typed answer has no options; clear them, or this cell")),
             };
         }
         let has_tolerance =
             cell(row, self.columns.tolerance).is_some_and(|(_, it)| !text::is_absent(&fold(it)));
-        let may_be_typed = has_tolerance || (self.has_typed_rows && !item.question.is_empty());
-        let Some((column, key)) =
-            key_cell(row, self.columns).filter(|_| may_be_typed && item.options.is_empty())
-        else {
+        let may_be_typed = has_tolerance || (self.has_typed_rows && has_question);
+        let Some((column, _)) = key_cell(row, self.columns).filter(|_| may_be_typed && lacks_options) else {
             return Ok(Kind::Choice);
         };
         if is_letter(key) || (self.has_numbered_options && !has_tolerance && option_position(key).is_some()) {
@@ -144,11 +174,15 @@ impl<'c> Keys<'c> {
 
     fn position(&self, row: TableRow<'_>, options: usize) -> Result<Option<u8>> {
         let Some((column, key)) = key_cell(row, self.columns) else { return Ok(None) };
-        let typed =
-            if options == 0 { "; for a typed answer, put number or text in a column `type`" } else { "" };
-        let options = if options == 0 { MAX_OPTIONS } else { options };
-        option_position(key).filter(|&position| usize::from(position) < options).map(Some).ok_or_else(|| {
-            let last = option_letter(options as u8 - 1);
+        let typed = match options {
+            0 => "; for a typed answer, put number or text in a column `type`",
+            _ => {
+                ". If several are to be ticked, put multiple in a column `type`; if any of them is right, write A | C"
+            }
+        };
+        let options = if options == 0 { USUAL_OPTIONS } else { options };
+        option_among(key, options).map(Some).ok_or_else(|| {
+            let last = option_letter(options.min(26) as u8 - 1);
             let rule = format!("give one letter from A to {last}, or a number from 1 to {options}");
             row.error(column, format!("{} is not one of the options; {rule}{typed}", quoted(key)))
         })
@@ -156,23 +190,47 @@ impl<'c> Keys<'c> {
 
     /// Among the options 2, 3, 4 and 5, the key 3 may be the third option or the second. It is taken for a
     /// position only if the sheet has no letters for keys, and some key that cannot be an option's text.
-    pub fn check_positions(&self, table: &Table, items: &[SheetItem]) -> Result<()> {
-        let chosen = table.rows().zip(items).filter(|(_, item)| item.key.is_some());
-        let keyed = chosen.filter_map(|(row, item)| Some((row, item, key_cell(row, self.columns)?)));
-        let spelled_at = |item: &SheetItem, key: &str| item.options.iter().position(|option| option == key);
-        let is_number = |key: &str| text::number(key).is_some();
-        let are_positions = keyed.clone().all(|(_, _, (_, key))| is_number(key))
-            && keyed.clone().any(|(_, item, (_, key))| spelled_at(item, key).is_none());
-        for (row, item, (column, key)) in keyed.filter(|_| !are_positions) {
-            if is_number(key)
-                && spelled_at(item, key).is_some_and(|position| Some(position as u8) != item.key)
-            {
-                let doubt =
-                    format!("{key} could be an option's position or its text; give the key as a letter");
-                return Err(row.error(column, doubt));
-            }
+    pub fn are_positions<'i>(
+        &self,
+        items: impl Iterator<Item = (TableRow<'i>, &'i SheetItem)> + Clone,
+    ) -> bool {
+        let mut keyed = items
+            .filter(|(_, item)| item.key.is_some())
+            .filter_map(|(row, item)| Some((item, key_cell(row, self.columns)?.1)));
+        keyed.clone().all(|(_, key)| text::number(key).is_some())
+            && keyed.any(|(item, key)| spelled_at(item, key).is_none())
+    }
+
+    /// Refuses a key that may be an option's text, unless the sheet's keys [are positions](Self::are_positions).
+    pub fn check_position(&self, row: TableRow<'_>, item: &SheetItem, are_positions: bool) -> Result<()> {
+        let number =
+            key_cell(row, self.columns).filter(|(_, key)| item.key.is_some() && text::number(key).is_some());
+        match number
+            .filter(|(_, key)| spelled_at(item, key).is_some_and(|position| Some(position as u8) != item.key))
+        {
+            Some((column, key)) if !are_positions => Err(row.error(
+                column,
+                format!("{key} could be an option's position or its text; give the key as a letter"),
+            )),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+}
+
+fn spelled_at(item: &SheetItem, key: &str) -> Option<usize> {
+    item.options.iter().position(|option| option == key)
+}
+
+fn typed(key: &str, kind: Kind, tolerance: Option<&str>, match_case: bool) -> Result<TypedKey, String> {
+    match (kind, tolerance) {
+        _ if key.is_empty() => {
+            Err("a typed answer needs a key; if a person marks it, give it the type written".into())
+        }
+        (Kind::Number, Some(tolerance)) => {
+            TypedKey::number(&format!("{key} ± {}", tolerance.trim_start_matches('±')))
+        }
+        (Kind::Number, None) if !key.contains(BARS) => TypedKey::number(key),
+        _ => TypedKey::text(alternatives(key), match_case),
     }
 }
 

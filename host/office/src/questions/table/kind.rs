@@ -5,12 +5,24 @@ use thetabox_files::text::{self, heading_key};
 use crate::questions::range::PLUS_OR_MINUS;
 use crate::questions::{TypedKey, Written};
 
+/// What parts the alternatives of a key.
+pub(super) const BARS: [char; 3] = ['|', '｜', '\n'];
+
+pub(super) fn alternatives(key: &str) -> Vec<String> {
+    key.replace("\\|", "\0").split(BARS).map(|answer| answer.trim().replace('\0', "|")).collect()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Choice,
     Number,
     Text,
     Written(Written),
+    Multiple,
+    Match,
+    Order,
+    Gaps,
+    Passage,
 }
 
 impl Kind {
@@ -22,8 +34,18 @@ impl Kind {
             "text" | "short" | "shortanswer" | "短答" => Some(Self::Text),
             "written" | "open" | "openended" | "freetext" | "記述" => Some(Self::Written(Written::SHORT)),
             "essay" | "作文" | "小論文" | "論述" => Some(Self::Written(Written::ESSAY)),
+            "multiple" | "multipleresponse" | "multipleanswer" | "multipleanswers" | "multiselect"
+            | "複数選択" => Some(Self::Multiple),
+            "match" | "matching" | "組み合わせ" => Some(Self::Match),
+            "order" | "ordering" | "並べ替え" => Some(Self::Order),
+            "gaps" | "cloze" | "穴埋め" => Some(Self::Gaps),
+            "passage" | "本文" => Some(Self::Passage),
             _ => None,
         }
+    }
+
+    pub fn is_typed(self) -> bool {
+        matches!(self, Self::Number | Self::Text | Self::Written(_))
     }
 
     /// Codes such as 007 are text. So is a fraction with no tolerance, since its lowest terms may be what is asked.

@@ -1,0 +1,74 @@
+//! Questions in parts, and the count of a sound's plays.
+
+use alloc::vec::Vec;
+
+use super::Kiosk;
+use crate::bank::Parts;
+use crate::journal::Event;
+use crate::{Arrangement, Error, ItemId, Marking, PartInput, Reply, Store};
+
+/// The parts of a question as the examinee sees them. They hold no key.
+///
+/// Answer with [`Command::Type`](crate::Command::Type) and a line for each part. The line is what was typed, or the
+/// capital letter of each ticked option's place on the screen, or empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ShownParts<'s> {
+    /// How they are laid out.
+    pub arrangement: Arrangement,
+    /// The lists of options, each in the order to show it. An option comes with its position in the bank, which the
+    /// examinee must not see.
+    pub lists: Vec<Vec<(u8, &'s str)>>,
+    /// Each part's prompt, and how it is answered.
+    pub parts: Vec<(&'s str, PartInput)>,
+}
+
+impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
+    Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
+{
+    /// The parts of the question on the screen, if its input is [`Parts`](crate::Input::Parts).
+    pub fn parts(&mut self) -> Result<Option<ShownParts<'_>>, Error> {
+        let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
+        let item = live.pending()?;
+        let Marking::Parts(bytes) = self.bank.reveal(item, &self.journal.key, self.buffer)?.marking else {
+            return Ok(None);
+        };
+        let parts = Parts::decode(bytes)?;
+        let lists = parts.lists.iter().zip(live.session.list_orders(item, &parts)).map(|(list, order)| {
+            order
+                .iter()
+                .filter_map(|&position| Some((position, *list.options.get(usize::from(position))?)))
+                .collect()
+        });
+        Ok(Some(ShownParts {
+            arrangement: parts.arrangement,
+            lists: lists.collect(),
+            parts: parts.parts.iter().map(|(prompt, key)| (*prompt, key.input())).collect(),
+        }))
+    }
+
+    /// How often the open sitting has [played](crate::Command::Play) a sound.
+    pub fn plays(&self, sound: u16) -> usize {
+        self.live.iter().flat_map(|live| &live.played).filter(|&&played| played == sound).count()
+    }
+
+    /// Takes what the screen holds as the answer, and says whether `item` is in parts. Only an answer that
+    /// `is_confirmed` can be refused.
+    pub(super) fn answer_parts(
+        &mut self,
+        item: ItemId,
+        shown: &str,
+        is_confirmed: bool,
+    ) -> Result<bool, Error> {
+        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+        let (Marking::Parts(bytes), Some(live)) = (question.marking, &self.live) else { return Ok(false) };
+        let parts = Parts::decode(bytes)?;
+        let text = parts.unshuffled(shown, &live.session.list_orders(item, &parts));
+        let reply = Reply::Parts(&text);
+        let score = if is_confirmed { question.score(reply)? } else { question.score_stored(reply)? };
+        drop(question);
+        if !text.trim().is_empty() {
+            self.record(Event::Answer { item, reply, score })?;
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,199 @@
+//! Keys and marks that were corrected after the exam.
+
+use foldhash::HashMap;
+use thetabox_core::format::{OptionList, PartKey, Parts};
+use thetabox_core::{Arrangement, Bank, Input, ItemId, Marking, Question};
+use thetabox_stats::responses::{Coding, Mark};
+
+use super::typed;
+use crate::Result;
+use crate::content::Content;
+use crate::error::ResultsError;
+use crate::pack::{Codebook, Scores, encoded};
+use crate::questions::{ItemSheet, SheetItem};
+
+/// Corrections, by the item's position in the bank.
+pub(super) type Corrections<'a> = HashMap<usize, Correction<'a>>;
+
+pub(super) struct Correction<'a> {
+    key: Key<'a>,
+    pub scores: Scores,
+}
+
+enum Key<'a> {
+    Plain(Marking<'a>),
+    /// In postcard.
+    Parts(Vec<u8>),
+}
+
+impl Correction<'_> {
+    pub fn marking(&self) -> Marking<'_> {
+        match &self.key {
+            Key::Plain(marking) => *marking,
+            Key::Parts(bytes) => Marking::Parts(bytes),
+        }
+    }
+}
+
+/// The corrections among `rows`, each of which has its item.
+pub(super) fn among<'a>(
+    bank: &Bank<'a>,
+    sheet: &ItemSheet,
+    rows: impl Iterator<Item = (ItemId, &'a SheetItem)>,
+) -> Result<Corrections<'a>> {
+    // A sheet of keys alone says nothing of marks.
+    let states_marks = sheet.items.iter().any(|row| row.weight.is_some());
+    let (codings, mut corrections) = (Codebook::items(bank)?, Corrections::default());
+    for (item, row) in rows {
+        let Some(asked) = bank.question(item) else { continue };
+        let refuse = |fault: fn(String) -> ResultsError| fault(row.name.clone());
+        let packed_marks = Mark::nearest(f32::from(bank.full_marks(item)).into()).unwrap_or(Mark::whole(1));
+        let full_marks =
+            if states_marks && bank.model().is_none() { Scores::full_marks(row) } else { packed_marks };
+        let calibrated =
+            (bank.model().is_some() && bank.is_scored(item)).then(|| &codings[item.index()].coding);
+        let corrected = match (asked.marking, &row.composite) {
+            (Marking::Parts(_), _) | (_, Some(_)) => in_parts(&asked, row, full_marks, calibrated),
+            _ => plain(&asked, row, full_marks, calibrated),
+        };
+        let (correction, is_changed) = corrected.map_err(refuse)?;
+        if is_changed || (calibrated.is_none() && full_marks != packed_marks) {
+            corrections.insert(item.index(), correction);
+        }
+    }
+    Ok(corrections)
+}
+
+/// A correction, and whether its key differs from the bank's.
+type Corrected<'a> = Result<(Correction<'a>, bool), fn(String) -> ResultsError>;
+
+fn plain<'a>(
+    asked: &Question<'_>,
+    row: &'a SheetItem,
+    full_marks: Mark,
+    calibrated: Option<&Coding>,
+) -> Corrected<'a> {
+    let Some(marking) = row.marking() else { return Err(ResultsError::EmptyKey) };
+    let Ok(scores) = Scores::of(None, full_marks, calibrated) else {
+        return Err(ResultsError::KeyIsCalibrated);
+    };
+    let question = Question { marking, ..asked.clone() };
+    let accepts_more = typed::only_accepts_more(asked.marking, marking);
+    if typed::as_packed_now(asked.marking) != marking || has_moved_key(row, asked) {
+        if is_reworded(row, asked) || (question.input() != asked.input() && !accepts_more) {
+            return Err(ResultsError::Reworded);
+        } else if calibrated.is_some() && !accepts_more {
+            return Err(ResultsError::KeyIsCalibrated);
+        }
+    }
+    Ok((Correction { key: Key::Plain(marking), scores }, asked.marking != marking))
+}
+
+fn in_parts<'a>(
+    asked: &Question<'_>,
+    row: &SheetItem,
+    full_marks: Mark,
+    calibrated: Option<&Coding>,
+) -> Corrected<'a> {
+    let Some(key) = row.as_composite() else { return Err(ResultsError::EmptyKey) };
+    let Ok(scores) = Scores::of(Some(&key), full_marks, calibrated) else {
+        return Err(ResultsError::KeyIsCalibrated);
+    };
+    let (before, now) = (parts_of(asked), key.packed("", scores.thresholds.clone(), false));
+    let Some((before, now)) = before.and_then(|before| with_lists_of(&before, &now).map(|now| (before, now)))
+    else {
+        return Err(ResultsError::Reworded);
+    };
+    let is_changed = before != now;
+    let accepts_more = |(before, now): (&(_, PartKey<'_>), &(_, PartKey<'_>))| match (&before.1, &now.1) {
+        (PartKey::Typed(before), PartKey::Typed(now)) => before.iter().all(|&(earlier, credit)| {
+            now.iter().any(|&(key, earned)| {
+                earned == credit && (key == earlier || typed::only_accepts_more(earlier, key))
+            })
+        }),
+        (before, now) => before == now,
+    };
+    if is_changed && !is_same_text(row, asked) {
+        return Err(ResultsError::Reworded);
+    } else if is_changed
+        && calibrated.is_some()
+        && !(before.thresholds == now.thresholds && before.parts.iter().zip(&now.parts).all(accepts_more))
+    {
+        return Err(ResultsError::KeyIsCalibrated);
+    }
+    Ok((Correction { key: Key::Parts(encoded(&now)), scores }, is_changed))
+}
+
+/// A plain question is one part whose credits are not known, and so differ from any.
+fn parts_of<'q>(asked: &Question<'q>) -> Option<Parts<'q>> {
+    let key = match (asked.marking, asked.input()) {
+        (Marking::Parts(bytes), _) => return Parts::decode(bytes).ok(),
+        (_, Input::Choice) => PartKey::Options { list: 0, most: 1, credits: Vec::new() },
+        (marking, _) => PartKey::Typed(vec![(marking, 0)]),
+    };
+    let lists = Vec::from_iter(
+        (!asked.options.is_empty()).then(|| OptionList { options: asked.options.to_vec(), fixed: 0 }),
+    );
+    Some(Parts { arrangement: Arrangement::Single, lists, parts: vec![("", key)], thresholds: Vec::new() })
+}
+
+/// The credits of `now` for the options as the bank has them, which is how replies name them. To correct a match or
+/// an order is to list its options otherwise. None if they are not the same parts.
+fn with_lists_of<'p>(before: &Parts<'p>, now: &Parts<'p>) -> Option<Parts<'p>> {
+    let part = |((prompt, before_key), (now_prompt, now_key)): (
+        &(&'p str, PartKey<'p>),
+        &(&'p str, PartKey<'p>),
+    )| {
+        let key = match (before_key, now_key) {
+            (PartKey::Typed(_), PartKey::Typed(_)) => now_key.clone(),
+            (
+                &PartKey::Options { list, most, .. },
+                PartKey::Options { list: own, most: now_most, credits },
+            ) if (most > 1) == (*now_most > 1) => {
+                let (asked, listed) =
+                    (&before.lists[usize::from(list)].options, &now.lists[usize::from(*own)].options);
+                let only = |text: &&str| {
+                    listed
+                        .iter()
+                        .position(|it| it == text)
+                        .filter(|_| listed.iter().filter(|&it| it == text).count() == 1)
+                };
+                let positions: Option<Vec<usize>> = if asked == listed {
+                    Some((0..asked.len()).collect())
+                } else {
+                    asked.iter().map(only).collect()
+                };
+                let credits = positions
+                    .filter(|_| asked.len() == listed.len())?
+                    .into_iter()
+                    .map(|position| credits[position]);
+                PartKey::Options { list, most, credits: credits.collect() }
+            }
+            _ => return None,
+        };
+        (prompt == now_prompt).then_some((*prompt, key))
+    };
+    let parts = before.parts.iter().zip(&now.parts).map(part).collect::<Option<_>>()?;
+    let is_alike = before.arrangement == now.arrangement && before.parts.len() == now.parts.len();
+    is_alike.then(|| Parts { parts, thresholds: now.thresholds.clone(), ..before.clone() })
+}
+
+/// A sheet of keys alone has no wording to differ. Version 0.1 packed TeX as it was typed.
+fn is_same_text(row: &SheetItem, asked: &Question<'_>) -> bool {
+    row.question.is_empty() || row.asked_text() == asked.text || row.question.as_typed() == asked.text
+}
+
+pub(super) fn is_reworded(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let is_same = |(option, asked): (&Content, &&str)| option == asked || option.as_typed() == *asked;
+    let has_same_options =
+        row.options.len() == asked.options.len() && row.options.iter().zip(&asked.options).all(is_same);
+    !is_same_text(row, asked)
+        || !(row.options.is_empty() || has_same_options || asked.input() == Input::Parts)
+}
+
+/// Whether the key's letter now stands beside what was another option.
+fn has_moved_key(row: &SheetItem, asked: &Question<'_>) -> bool {
+    let Some(key) = row.key.map(usize::from) else { return false };
+    let right = row.options.get(key).map(|option| &**option);
+    right.is_some_and(|right| asked.options.get(key) != Some(&right) && asked.options.contains(&right))
+}

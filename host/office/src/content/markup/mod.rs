@@ -1,0 +1,11 @@
+//! From plain text, Markdown and HTML to content.
+
+mod elements;
+mod reader;
+mod styles;
+mod text;
+
+pub(crate) use reader::{Reader, Remarks};
+pub(crate) use text::{Markup, gap_mark};
+
+pub(crate) use super::maths::Dollars;

@@ -1,0 +1,103 @@
+//! Keeps of any MathML only what draws a formula, and restates what browsers no longer know.
+
+use thetabox_files::text::quoted;
+
+use crate::content::element::{Child, Element};
+
+const TOKENS: [&str; 5] = ["mi", "mn", "mo", "ms", "mtext"];
+/// Each other element, with the number of children that it must have, if that is fixed.
+const LAYOUTS: [(&str, Option<usize>); 22] = [
+    ("math", None),
+    ("mrow", None),
+    ("mstyle", None),
+    ("mspace", None),
+    ("mpadded", None),
+    ("mphantom", None),
+    ("menclose", None),
+    ("msqrt", None),
+    ("mroot", Some(2)),
+    ("mfrac", Some(2)),
+    ("msub", Some(2)),
+    ("msup", Some(2)),
+    ("msubsup", Some(3)),
+    ("munder", Some(2)),
+    ("mover", Some(2)),
+    ("munderover", Some(3)),
+    ("mmultiscripts", None),
+    ("mprescripts", None),
+    ("none", None),
+    ("mtable", None),
+    ("mtr", None),
+    ("mtd", None),
+];
+#[rustfmt::skip]
+const ATTRIBUTES: [&str; 24] = [
+    "accent", "accentunder", "columnalign", "columnspan", "depth", "display", "displaystyle", "fence", "form", "height",
+    "largeop", "linethickness", "lspace", "mathcolor", "mathvariant", "maxsize", "minsize", "movablelimits", "notation",
+    "rowspan", "rspace", "scriptlevel", "stretchy", "width",
+];
+/// How the properties start that align and rule a matrix.
+const PROPERTIES: [&str; 6] = ["text-align", "justify-items", "padding", "border", "color", "margin"];
+
+/// The letters of a `mathvariant`, if Unicode has them.
+type Variants<'v> = &'v dyn Fn(&str, &str) -> Option<String>;
+
+pub(super) fn checked(element: &Element, variants: Variants<'_>) -> Result<Element, String> {
+    let name = &*element.name;
+    let mut kept = Element::new(name);
+    let is_inert = |value: &str| value.chars().all(|it| it.is_ascii_alphanumeric() || " .-+%#".contains(it));
+    let is_drawn = |(name, value): &&(String, String)| ATTRIBUTES.contains(&&**name) && is_inert(value);
+    kept.attributes.extend(element.attributes.iter().filter(is_drawn).cloned());
+    let is_safe = |declaration: &&str| {
+        declaration.split_once(':').is_some_and(|(property, value)| {
+            PROPERTIES.iter().any(|known| property.starts_with(known))
+                && is_inert(property)
+                && is_inert(value)
+        })
+    };
+    let style: Vec<_> = element.attribute("style").split(';').map(str::trim).filter(is_safe).collect();
+    kept = kept.with_some("style", (!style.is_empty()).then(|| style.join(";")));
+    if TOKENS.contains(&name) {
+        let text = element.text().trim_matches(|it: char| it.is_ascii_whitespace()).to_owned();
+        let variant = variants(&text, element.attribute("mathvariant"));
+        kept.attributes.retain(|(name, _)| variant.is_none() || name != "mathvariant");
+        return Ok(kept.holding(variant.or(Some(text)).filter(|text| !text.is_empty()).map(Child::Text)));
+    }
+    let shown = element.elements().filter(|child| !child.name.starts_with("annotation"));
+    let children: Vec<Element> = shown.map(|child| checked(child, variants)).collect::<Result<_, _>>()?;
+    match (name, LAYOUTS.iter().find(|(known, _)| *known == name)) {
+        ("semantics" | "maction", _) => Ok(children.into_iter().next().unwrap_or(Element::new("mrow"))),
+        ("mfenced", _) => Ok(fenced(element, children)),
+        (_, None) => Err(format!("browsers cannot draw the MathML {}", quoted(name))),
+        (_, Some(&(_, Some(count)))) if count != children.len() => {
+            Err(format!("{} needs {count} parts", quoted(name)))
+        }
+        _ if element
+            .children
+            .iter()
+            .any(|child| matches!(child, Child::Text(text) if !text.trim().is_empty())) =>
+        {
+            Err(format!("{} holds loose text", quoted(name)))
+        }
+        _ => Ok(kept.holding(children)),
+    }
+}
+
+fn fenced(element: &Element, children: Vec<Element>) -> Element {
+    let stated = |name: &str, usual: &str| {
+        element
+            .attributes
+            .iter()
+            .find(|(known, _)| known == name)
+            .map_or(usual, |(_, value)| value.trim())
+            .to_owned()
+    };
+    let sign = |text: String| (!text.is_empty()).then(|| Element::new("mo").saying(text));
+    let separators: Vec<char> = stated("separators", ",").chars().filter(|it| !it.is_whitespace()).collect();
+    let mut row = Element::new("mrow").holding(sign(stated("open", "(")));
+    for (place, child) in children.into_iter().enumerate() {
+        let separator = place.checked_sub(1).and_then(|before| separators.get(before).or(separators.last()));
+        row = row.holding(separator.and_then(|separator| sign(separator.to_string()))).holding([child]);
+    }
+    row.holding(sign(stated("close", ")")))
+}

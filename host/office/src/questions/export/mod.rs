@@ -1,0 +1,10 @@
+//! Questions on their way out. Each format but the proof sheet reads back as the same questions.
+
+mod formats;
+mod moodle;
+mod proof;
+mod qti;
+mod scoring;
+mod table;
+
+pub(crate) use formats::Export;

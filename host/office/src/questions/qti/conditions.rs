@@ -1,0 +1,95 @@
+//! Runs the response processing of QTI 1.2.
+
+use thetabox_files::text::quoted;
+
+use super::fit::Responses;
+use crate::content::Element;
+
+/// The conditions that change the score, as opposed to choosing feedback.
+pub(super) fn scoring(item: &Element) -> impl Iterator<Item = &Element> {
+    item.find("respcondition").filter(|condition| condition.child("setvar").is_some())
+}
+
+/// What a condition sets the score to, or adds to it.
+pub(super) fn amount(condition: &Element) -> f64 {
+    let stated = condition.text_of("setvar");
+    // Blackboard names the highest score.
+    stated.parse().unwrap_or(if stated.ends_with(".max") { 1.0 } else { 0.0 })
+}
+
+/// `is_ordered` says whether the values of a variable are compared in turn.
+pub(super) fn score(item: &Element, responses: &Responses<'_>, is_ordered: bool) -> Result<f64, String> {
+    let mut score = 0.0;
+    for condition in scoring(item) {
+        let tests: Vec<&Element> = condition.all("conditionvar").flat_map(Element::elements).collect();
+        let variable = tests.first().map_or("", |test| test.attribute("respident"));
+        let are_values = tests.len() > 1
+            && tests.iter().all(|it| it.name == "varequal" && it.attribute("respident") == variable);
+        let given = responses.get(variable).map_or(&[][..], Vec::as_slice);
+        let holds = match are_values {
+            true if is_ordered => {
+                tests.iter().map(|test| test.text().trim().to_owned()).eq(given.iter().copied())
+            }
+            // Canvas lists a question's accepted answers so, though the standard would want them all at once.
+            true if item.find("response_lid").all(|it| it.attribute("rcardinality") != "Multiple") => {
+                verdicts(tests.into_iter(), responses)?.contains(&true)
+            }
+            _ => !verdicts(tests.into_iter(), responses)?.contains(&false),
+        };
+        if holds {
+            let action = condition.child("setvar").map_or("", |it| it.attribute("action")).to_lowercase();
+            score = match &*action {
+                "add" => score + amount(condition),
+                "subtract" => score - amount(condition),
+                _ => amount(condition),
+            };
+            // Canvas leaves `continue` out of the conditions that add up.
+            if !matches!(&*action, "add" | "subtract")
+                && !condition.attribute("continue").eq_ignore_ascii_case("yes")
+            {
+                break;
+            }
+        }
+    }
+    Ok(score)
+}
+
+fn verdicts<'e>(
+    tests: impl Iterator<Item = &'e Element>,
+    responses: &Responses<'_>,
+) -> Result<Vec<bool>, String> {
+    tests.map(|test| holds(test, responses)).collect()
+}
+
+fn holds(test: &Element, responses: &Responses<'_>) -> Result<bool, String> {
+    let mut given = responses.get(test.attribute("respident")).map_or(&[][..], Vec::as_slice);
+    if let Ok(index) = test.attribute("index").parse::<usize>() {
+        given = given.get(index.saturating_sub(1)..index).unwrap_or_default();
+    }
+    let stated = test.text();
+    let (stated, inner) = (stated.trim(), verdicts(test.elements(), responses)?);
+    let compared = |value: &&str| value.parse::<f64>().ok()?.partial_cmp(&stated.parse::<f64>().ok()?);
+    let order = given.first().and_then(compared);
+    let is_equal = |value: &&str| match test.attribute("case").eq_ignore_ascii_case("yes") {
+        true => *value == stated,
+        false => {
+            value.to_lowercase() == stated.to_lowercase()
+                || (stated.contains('.') && compared(value).is_some_and(|it| it.is_eq()))
+        }
+    };
+    Ok(match &*test.name {
+        "other" => true,
+        "and" => !inner.contains(&false),
+        "or" => inner.contains(&true),
+        "not" => !inner.contains(&true),
+        "unanswered" => given.is_empty(),
+        "varequal" => given.iter().any(is_equal),
+        "varlt" => order.is_some_and(|it| it.is_lt()),
+        "varlte" => order.is_some_and(|it| it.is_le()),
+        "vargt" => order.is_some_and(|it| it.is_gt()),
+        "vargte" => order.is_some_and(|it| it.is_ge()),
+        name => {
+            return Err(format!("its marks depend on QTI's {}, which an exam cannot follow", quoted(name)));
+        }
+    })
+}
