@@ -16,7 +16,7 @@ static BANKS: std::sync::LazyLock<Vec<Vec<u8>>> = std::sync::LazyLock::new(|| {
     items[1].difficulties = OwnedTable::from_iter([-1.0, 0.0, 1.0]);
     let mut questions = sheet(10, 2);
     questions.items.iter_mut().for_each(|row| {
-        (row.question, row.options) = ("?".into(), ["w", "x", "y", "z"].map(String::from).into())
+        (row.question, row.options) = ("?".into(), ["w", "x", "y", "z"].map(Into::into).into())
     });
     (questions.items[1].key, questions.items[9].pretest, questions.items[2].enemies) =
         (None, true, vec!["q4".into()]);

@@ -30,8 +30,8 @@ pub fn typical(items: usize) -> Model {
 pub fn sheet(items: usize, topics: usize) -> ItemSheet {
     let row = |item: usize| SheetItem {
         name: format!("q{}", item + 1),
-        question: format!("What is q{}?", item + 1),
-        options: ["right", "wrong", "worse", "none of the above"].map(String::from).into(),
+        question: format!("What is q{}?", item + 1).into(),
+        options: ["right", "wrong", "worse", "none of the above"].map(Into::into).into(),
         key: Some(0),
         topic: Some(format!("t{}", item % topics)),
         ..SheetItem::default()

@@ -72,7 +72,8 @@ fn the_default_cap_suits_the_size_of_the_bank() {
 fn a_thousand_items_with_120_bytes_of_text_leave_room_for_firmware() {
     let mut questions = sheet(1000, 5);
     for row in &mut questions.items {
-        (row.question, row.options) = ("q".repeat(80), ["a", "b", "c", "d"].map(|it| it.repeat(10)).into());
+        (row.question, row.options) =
+            ("q".repeat(80).into(), ["a", "b", "c", "d"].map(|it| it.repeat(10).into()).into());
     }
     let model = thetabox::synthetic::as_if_trained(typical(1000));
     assert!(try_pack(Some(&model), Some(&questions), UNCAPPED).unwrap().bytes.len() < 170 << 10);

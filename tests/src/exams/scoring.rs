@@ -1,7 +1,7 @@
 //! From a sitting's facts to its report.
 
 use thetabox::model::Population;
-use thetabox_core::{Error, Estimate};
+use thetabox_core::{Error, Estimate, Marks};
 
 use super::fixtures::*;
 
@@ -86,5 +86,6 @@ fn a_form_with_no_model_is_scored_by_number_right() {
     let grade = report.grade.unwrap();
     assert_eq!((report.score.unwrap().value, grade.name, grade.probability), (6.0, "pass", 1.0));
     let topics: Vec<_> = report.topics().map(|topic| (topic.name, topic.points, topic.possible)).collect();
-    assert_eq!(topics, [("t0", 6, 6), ("t1", 0, 6)]);
+    let (none, six) = (Marks::whole(0), Marks::whole(6));
+    assert_eq!(topics, [("t0", six, six), ("t1", none, six)]);
 }

@@ -10,7 +10,12 @@ pub const QUIZ: &str = "A. Lincoln led which country,\nin {1861}?\nA) France\nB)
 #[test]
 fn questions_are_read_however_they_were_saved() {
     let items = parse("quiz.txt", QUIZ).unwrap();
-    let seen: Vec<_> = items.iter().map(|item| (&*item.question, item.options.join("|"), item.key)).collect();
+    let seen: Vec<_> = items
+        .iter()
+        .map(|item| {
+            (&*item.question, item.options.iter().map(|it| &**it).collect::<Vec<_>>().join("|"), item.key)
+        })
+        .collect();
     assert_eq!(
         seen,
         [

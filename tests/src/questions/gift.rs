@@ -54,7 +54,7 @@ fn an_export_is_read_however_it_was_saved() {
     };
     let expected = [
         SheetItem {
-            options: ["Salt", "Water & ice", "a <b> tag"].map(String::from).into(),
+            options: ["Salt", "Water & ice", "a <b> tag"].map(Into::into).into(),
             key: Some(1),
             ..item("water", "Which is H₂O?", "Matter")
         },

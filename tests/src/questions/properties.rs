@@ -31,7 +31,8 @@ proptest! {
             ("q.aiken", format!("{question}\n{lettered}ANSWER: {}", letter(key))),
         ] {
             let item = parse(name, text).unwrap().remove(0);
-            prop_assert_eq!((&item.question, &item.options, item.key), (&question, &options, Some(key as u8)));
+            let read = Vec::from_iter(item.options.iter().map(ToString::to_string));
+            prop_assert_eq!((&*item.question, &read, item.key), (&*question, &options, Some(key as u8)));
         }
     }
 

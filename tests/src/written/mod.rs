@@ -17,7 +17,7 @@ fn questions(limits: &[u16]) -> ItemSheet {
     let mut questions = sheet(10, 1);
     questions.items.extend(limits.iter().zip(1..).map(|(&limit, number)| SheetItem {
         name: format!("w{number}"),
-        question: format!("Explain {number}."),
+        question: format!("Explain {number}.").into(),
         written: Some(Written { limit, marks: Some(4), ..Written::ESSAY }),
         ..SheetItem::default()
     }));

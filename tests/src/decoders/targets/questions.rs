@@ -39,11 +39,14 @@ fn run(name: &str, input: &[u8]) -> bool {
     for item in &mut sheet.items {
         // No file that the input names is opened.
         (item.image, item.pretest) = (None, false);
-        item.question.push('?');
+        if item.question.is_empty() {
+            item.question = "?".into();
+        }
         let Some(key) = &item.typed else { continue };
         let answers = match key {
             TypedKey::Number { low, high } => vec![&low[..], high],
             TypedKey::Text { accepted, .. } => accepted.lines().collect(),
+            TypedKey::Pattern { .. } => unreachable!("only a part has a pattern"),
         };
         for answer in answers {
             assert!(answer.len() <= MAX_TYPED && key.accepts(answer) == Ok(true), "{key:?}");
