@@ -13,6 +13,7 @@ mod linking;
 mod markdown;
 mod paper;
 mod peers;
+mod questions;
 mod speed;
 mod tables;
 mod typos;
@@ -32,6 +33,7 @@ enum Study {
     Essay(essay::Args),
     Linking,
     Paper,
+    Questions,
     Speed(speed::Args),
     Tables(tables::Args),
     Typos(typos::Args),
@@ -50,6 +52,7 @@ fn main() -> anyhow::Result<()> {
         Study::Essay(args) => essay::run(args),
         Study::Linking => linking::run(),
         Study::Paper => paper::run(),
+        Study::Questions => questions::run(),
         Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
         Study::Typos(args) => typos::run(args),

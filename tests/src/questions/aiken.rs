@@ -37,7 +37,7 @@ fn questions_are_read_however_they_were_saved() {
 fn mistakes_are_refused_by_line() {
     let mistakes: [(&str, &str, &[&str]); 7] = [
         ("ANSWER: B\n", "", &["line 1, `A. Lincoln", "line 7 should start `D. ` or `ANSWER: `"]),
-        ("ANSWER: B", "ANSWER: A, B", &["line 1", "one letter"]),
+        ("ANSWER: B", "ANSWER: A, D", &["line 1", "from A to C"]),
         ("ANSWER: B", "ANSWER: D", &["line 1", "from A to C"]),
         ("B) The", "C) The", &["line 4 should start `B. `"]),
         ("日本", "Part two\n\n日本", &["line 8, `Part two`", "no options"]),

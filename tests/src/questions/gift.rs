@@ -2,7 +2,7 @@
 
 use thetabox::tables::{ItemSheet, SheetItem};
 
-use super::{fixed_form, number, parse, resaved, text};
+use super::{fixed_form, key, number, parse, resaved, shown, text};
 use crate::reading::assert_refused;
 
 /// Laid out as Moodle exports.
@@ -39,6 +39,12 @@ $CATEGORY: $course$/top/Science/地理
 ::富士::富士山は日本で二番目に高い山です。{FALSE#いいえ#はい}
 "#;
 
+pub fn escaped(text: &str) -> String {
+    text.chars()
+        .flat_map(|letter| ":#={}~\\".contains(letter).then_some('\\').into_iter().chain([letter]))
+        .collect()
+}
+
 fn one(gift: &str) -> SheetItem {
     let [item] = parse("quiz.txt", gift).unwrap().try_into().unwrap();
     item
@@ -56,7 +62,8 @@ fn an_export_is_read_however_it_was_saved() {
         SheetItem {
             options: ["Salt", "Water & ice", "a <b> tag"].map(Into::into).into(),
             key: Some(1),
-            ..item("water", "Which is H₂O?", "Matter")
+            question: one("[html]Which is H<sub>2</sub>O?{T}").question,
+            ..item("water", "", "Matter")
         },
         SheetItem {
             typed: number("99.5", "100.5"),
@@ -104,6 +111,46 @@ fn each_kind_of_answer_is_read() {
 }
 
 #[test]
+fn weights_pairs_and_gaps_are_read() {
+    for (gift, expected) in [
+        ("Milk?{~=any~many}", "any"),
+        ("Pick.{=a ~%50%b ~%-25%c}", "Single: [a 100, b 50]"),
+        ("Tick.{~%50%a ~%50%b ~%-100%c}", "Single: [a 50, b 50, c -100] up to 3"),
+        // Ticking all four would earn everything, so each wrong one is made to cost a half.
+        ("Tick.{~%50%a ~%50%b ~c ~d}", "Single: [a 50, b 50, c -50, d -50] up to 4"),
+        ("Match.{=a -> 1 =b -> 2 = -> 3}", "Match: a[1 100]; b[2 100]"),
+        ("Fill {=a =b} and {=c ~d} and {#2:1}.", "Gaps: [\"a|b\" 100]; [c 100]; [1..3 100]"),
+        ("Fill {2:SHORTANSWER_C:=In} {1:MC:=x~y}.", "Gaps: 2×[\"In\"! 100]; [x 100]"),
+        ("Name.{=ox* =%50%cow}", "Single: [\"ox*\" 100, \"cow\" 50]"),
+        ("Root.{#=2 =%50%-2}", "Single: [2..2 100, -2..-2 50]"),
+    ] {
+        assert_eq!(key(&one(gift)), expected);
+    }
+}
+
+#[test]
+fn a_description_is_the_passage_of_the_questions_up_to_the_next_category() {
+    let items = parse("q.gift", "A{T}\n\nTides rise.\n\nB{T}\n\nC{F}\n\n$CATEGORY: x\n\nD{T}").unwrap();
+    let passages: Vec<_> = items.iter().map(|item| item.passage.as_deref()).collect();
+    assert_eq!(passages, [None, Some("Tides rise."), Some("Tides rise."), None]);
+}
+
+#[test]
+fn tags_keep_the_capitals_of_names() {
+    let item = one("// [TAG:Pretest] [tag:Enemy=Big One] [tag:topic=Tides]\n::a::A{T}");
+    assert_eq!(
+        (item.pretest, item.enemies, item.topic),
+        (true, vec!["Big One".into()], Some("Tides".into()))
+    );
+}
+
+#[test]
+fn no_two_copies_of_a_question_may_meet() {
+    let items = parse("q.gift", "A{T}\n\n".repeat(3)).unwrap();
+    assert_eq!(items[2].enemies, [&*items[0].name, &*items[1].name]);
+}
+
+#[test]
 fn text_comes_through_as_it_was_meant() {
     for (written, shown) in [
         (r"Is \{1\} \= \#2\: \~3\nor \\n, or \pi?", "Is {1} = #2: ~3\nor \\n, or \\pi?"),
@@ -111,7 +158,7 @@ fn text_comes_through_as_it_was_meant() {
         ("Is a<b and b>c, or x<y?", "Is a<b and b>c, or x<y?"),
         ("What does <script>alert(1)</script> do?", "What does <script>alert(1)</script> do?"),
         ("Is x<sup>-2</sup> &lt; <i>e</i><sup>x+y</sup>?", "Is x⁻² < e^(x+y)?"),
-        ("[markdown]Is 2*3*4 **even**?", "Is 2*3*4 **even**?"),
+        ("[markdown]Is 2 * 3 **even**?", "Is 2 * 3 even?"),
         ("[html]<p>One\n  two</p><ol type\\=a><li>x</li><li>y</li></ol>", "One two\na. x\nb. y"),
         (
             "[html]The <u>lead</u> pipe: say the word in <b>bold</b>",
@@ -127,43 +174,29 @@ fn text_comes_through_as_it_was_meant() {
 #[test]
 fn what_cannot_be_asked_is_refused_by_line_and_name() {
     for (question, cause) in [
-        ("Match.{=a -> 1 =b -> 2}", "matching"),
-        ("Tick two.{~%50%a ~%50%b ~%-100%c}", "multiple-response"),
-        ("Solve.{~x = 1 =x = 2}", "more than one option is right"),
+        ("Solve.{~x = 1 =x = 2}", "more than one option starts with ="),
         ("Law.{=F=ma}", "the = in `=F=ma`"),
         ("Law.{=F = ma}", "write \\="),
         ("City.{=Lima #capital = seat of government}", "write \\="),
         ("Sum.{#=5 #as 2+3=5}", "write \\="),
         ("Span.{=10~20 ~30~40}", "the ~ in `=10~20`"),
         ("Time.{\n=long #it takes ~5 min\n~short\n}", "write \\~"),
-        ("Milk.{~=any~many}", "drop the ~"),
         ("Runs on .NET?{=C# ~Java}", "the # in `C#`"),
         ("Runs on .NET?{=C##Right}", "write \\#"),
         ("Key.{=F# minor ~D major}", "write \\#"),
-        ("Fill {1:SHORTANSWER:=in}.", "cloze"),
-        ("Fill {=a} and {=b}.", "more than one {"),
-        ("Read this passage.", "description"),
         ("Open {=a ~b", "no }"),
-        ("Pick.{=a ~%50%b}", "earns 50%"),
         ("Pick.{~a ~b}", "no option is right"),
         ("Pick.{a =b ~c}", "must start with"),
-        ("Pick.{=1 ~2 ~3 ~4 ~5 ~6 ~7 ~8 ~9 ~10 ~11}", "more than 10 options"),
-        ("Name.{=ox*}", "wildcard"),
-        ("Root.{#=2 =-2}", "one range"),
-        ("Near.{#=%0%5 =5:2}", "one range"),
         ("Count.{#five}", "not a number"),
-        ("[html]<table><tr><td>1</td></tr></table>{T}", "<table>"),
         ("[html]Is x<y{T}", "&lt;"),
-        ("[html]<img src\\=\"https://example.org/a.png\">{T}", "not a file"),
-        ("Pick.{=[html]<img src\\=a.png> ~b}", "option cannot have an image"),
+        ("[html]<img src\\=\"https://example.org/a.png\">{T}", "on the web"),
     ] {
         let gift = format!("::first:: Fine.{{T}}\n\n// a remark\n::second:: {question}\n");
-        assert_refused(parse("quiz.txt", gift), &["quiz.txt: line 4, `second`", cause]);
+        assert_refused(shown("quiz.txt", gift), &["quiz.txt: line 4, `second`", cause]);
     }
     assert_refused(parse("q.gift", "A{~a}\n\nB{T}\n\nC{~c}"), &["line 1, `A{~a}`", "line 5, `C{~c}`"]);
-    assert_refused(parse("q.gift", "::a::A{T}\n\n::A::B{T}"), &["line 3", "repeated from line 1"]);
     assert_refused(parse("q.gift", "// nothing\n"), &["no questions"]);
-    assert_refused(parse("q.gift", "x{T}\n\n".repeat(1_000_000)), &["line 3", "same question is at line 1"]);
+    assert_refused(parse("q.gift", "x{T}\n\n".repeat(1_000_000)), &["65,535"]);
 }
 
 #[test]

@@ -3,15 +3,9 @@
 use thetabox::tables::ItemSheet;
 use thetabox_core::Bank;
 
-use super::fixed_form;
+use super::{fixed_form, png};
 use crate::reading::assert_refused;
 use crate::support::Scratch;
-
-/// The start of a PNG file, which is all that is checked.
-fn png(side: u32) -> Vec<u8> {
-    [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], &side.to_be_bytes(), &side.to_be_bytes(), &[8, 0, 0, 0, 0]]
-        .concat()
-}
 
 fn svg(inside: &str) -> Vec<u8> {
     format!("<?xml version=\"1.0\"?><svg xmlns=\"http://www.w3.org/2000/svg\">{inside}</svg>").into()
@@ -31,13 +25,9 @@ fn images_are_found_beside_the_file_and_stored_once() {
             fixed_form(&ItemSheet::read(&scratch.write(name, contents).path(name)).unwrap()).unwrap();
         assert!(packed.notes.iter().any(|note| note.starts_with("b: a screen reader")), "{:?}", packed.notes);
         let bank = Bank::open(&packed.bytes).unwrap();
-        let images = bank.items().map(|item| bank.question(item).unwrap().image.unwrap());
-        let images: Vec<_> = images.map(|image| (image.index, image.media_type, image.alt)).collect();
-        assert_eq!(
-            images,
-            [(0, "image/png", "A square"), (1, "image/svg+xml", ""), (0, "image/png", "Again")]
-        );
-        assert_eq!(bank.reveal_image(1, &bank.open_key().unwrap(), &mut [0; 1000]).unwrap(), drawing);
+        let file =
+            |index| Some(bank.reveal_image(index, &bank.open_key().unwrap(), &mut [0; 1000]).ok()?.to_vec());
+        assert_eq!([0, 1, 2].map(file), [Some(png(8)), Some(drawing.clone()), None]);
     }
 }
 

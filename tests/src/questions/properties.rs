@@ -3,16 +3,11 @@
 use proptest::prelude::*;
 use thetabox::tables::ItemSheet;
 
-use super::{aiken, fixed_form, gift, parse};
+use super::gift::escaped;
+use super::{aiken, fixed_form, gift, parse, shown};
 use crate::support::seeded;
 
 const WORDS: &str = r"[a-c表é:#={}~\\/<&.]([a-c表é:#={}~\\/<&.% ]{0,10}[a-c=\\])?";
-
-fn escaped(text: &str) -> String {
-    text.chars()
-        .flat_map(|letter| ":#={}~\\".contains(letter).then_some('\\').into_iter().chain([letter]))
-        .collect()
-}
 
 proptest! {
     #![proptest_config(seeded(400))]
@@ -54,9 +49,9 @@ proptest! {
             for (at, replacement) in &edits {
                 at.get_mut(&mut letters).clone_from(replacement);
             }
-            match parse(name, letters.concat()) {
+            match shown(name, letters.concat()) {
                 Ok(items) => prop_assert_eq!(fixed_form(&ItemSheet { items }).err(), None),
-                Err(message) => prop_assert!(message.starts_with(name) && message.contains("line ")),
+                Err(message) => prop_assert!(message.contains(name) && message.contains("line ")),
             }
         }
     }

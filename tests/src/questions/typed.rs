@@ -48,7 +48,7 @@ fn the_kind_of_key_is_inferred_only_where_it_is_plain() {
     assert_eq!(keys("item,question,key,type\na,?,2,recall"), [(Some(1), None)]);
     let mistakes: [(&str, &str, &[&str]); 7] = [
         (",text,", ",,", &["row 6, column key", "could be an option"]),
-        ("-1,,", "-1,,matching", &["row 3, column type", "cannot be asked"]),
+        ("-1,,", "-1,,hotspot", &["row 3, column type", "cannot be asked"]),
         ("B,,", "B,,text", &["row 2, column type", "no options"]),
         ("-1", "\"1,000\"", &["row 3, column key", "thousands"]),
         ("-1", "12 500", &["row 3, column key", "thousands"]),

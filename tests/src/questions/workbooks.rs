@@ -1,9 +1,9 @@
 //! A workbook's question is asked as its author sees it, or is refused by name.
 
-use rust_xlsxwriter::{Format, FormatScript, FormatUnderline, Workbook, Worksheet};
+use rust_xlsxwriter::{Format, FormatScript, FormatUnderline, Image, Workbook, Worksheet};
 use thetabox::tables::SheetItem;
 
-use super::{number, parse};
+use super::{number, parse, png};
 use crate::reading::{assert_refused, ods};
 
 const QUESTION: u16 = 1;
@@ -41,7 +41,7 @@ fn with_run(column: u16, before: &str, format: &Format) -> Result<Vec<SheetItem>
 }
 
 #[test]
-fn a_number_that_reads_as_it_shows_is_asked() {
+fn a_number_reads_as_it_shows() {
     for (value, code, shown) in [
         (2.5, "0.0", "2.5"),
         (2.5, "0.0##", "2.5"),
@@ -53,68 +53,71 @@ fn a_number_that_reads_as_it_shows_is_asked() {
         (0.375, "?/8", "3/8"),
         (1.25, "# ?/?", "1 1/4"),
         (16565.0, "yyyy-mm-dd", "1945-05-08"),
+        (2.5, "0.00", "2.50"),
+        (1.0 / 3.0, "0.00", "0.33"),
+        (2.5, "0", "3"),
+        (1000.0, "#,##0", "1,000"),
+        (-5.0, "0;(0)", "(5)"),
+        (0.125, "0%", "13%"),
+        (6.02e23, "0.00E+00", "6.02E+23"),
+        (5.0, "0\" m\"", "5 m"),
+        (5.0, "[$€-407]0", "€5"),
+        (0.5, "?/8", "4/8"),
+        (0.4375, "h:mm", "10:30"),
+        (16565.0, "d-mmm", "8-May"),
     ] {
         assert_eq!(with_number(1, OPTION, value, code).unwrap()[0].options[0], shown);
     }
 }
 
 #[test]
-fn a_number_that_shows_otherwise_is_refused() {
-    for (value, code) in [
-        (2.5, "0.00"),
-        (1.0 / 3.0, "0.00"),
-        (2.5, "0"),
-        (1000.0, "#,##0"),
-        (-5.0, "0;(0)"),
-        (0.125, "0%"),
-        (6.02e23, "0.00E+00"),
-        (5.0, "0\" m\""),
-        (5.0, "0_ \"kg\""),
-        (5.0, "[$€-407]0"),
-        (0.5, "?/8"),
-        (0.3125, "# ?/?"),
-        (0.4375, "h:mm"),
-        (16565.0, "d-mmm"),
+fn a_key_is_the_number_that_it_shows() {
+    for (value, code, key) in [
+        (2.5, "0.00", "2.5"),
+        (1500.0, "#,##0", "1500"),
+        (6e23, "0.00E+00", "6e23"),
+        (1.23456, "0.00", "1.23"),
     ] {
-        assert_refused(
-            with_number(1, OPTION, value, code),
-            &["`pick`", "cell C2", "format the cell as text"],
-        );
-        assert!(with_number(1, NOTE, value, code).is_ok());
-    }
-}
-
-#[test]
-fn a_key_may_show_in_other_digits_but_not_as_another_number() {
-    for (value, code, key) in [(2.5, "0.00", "2.5"), (1500.0, "#,##0", "1500"), (6e23, "0.00E+00", "6e23")] {
         assert_eq!(with_number(2, KEY, value, code).unwrap()[1].typed, number(key, key));
     }
-    for (value, code) in [(1.23456, "0.00"), (46024.0, "d-mmm")] {
-        assert_refused(with_number(2, KEY, value, code), &["`type`", "cell E3"]);
-    }
 }
 
 #[test]
-fn formatted_text_is_refused_where_examinees_would_miss_it() {
+fn formatted_text_keeps_its_meaning() {
     let underline = Format::new().set_underline(FormatUnderline::Single);
-    for (format, phrase) in [
-        (&Format::new().set_font_script(FormatScript::Superscript), "superscript"),
-        (&Format::new().set_font_script(FormatScript::Subscript), "subscript"),
-        (&underline, "underlining"),
-        (&Format::new().set_font_strikethrough(), "struck out"),
+    for (format, text) in [
+        (&Format::new().set_font_script(FormatScript::Superscript), "10³"),
+        (&Format::new().set_font_script(FormatScript::Subscript), "10₃"),
+        (&underline, "10_3_"),
+        (&Format::new().set_font_strikethrough(), "10~~3~~"),
     ] {
-        assert_refused(with_run(QUESTION, "What is 10", format), &["`pick`", "cell B2", phrase]);
+        assert_eq!(with_run(QUESTION, "10", format).unwrap()[0].question, text);
         assert!(with_run(NOTE, "10", format).is_ok());
     }
     let underlined =
-        |column| edited(|sheet| _ = sheet.write_with_format(1, column, "A", &underline).unwrap());
-    assert_refused(underlined(OPTION), &["cell C2", "underlining"]);
-    assert!(underlined(KEY).is_ok() && with_run(QUESTION, "Double ", &Format::new().set_bold()).is_ok());
-    assert_refused(with_run(QUESTION, "Double the bold one: 2, ", &Format::new().set_bold()), &["bold"]);
+        |column| edited(|sheet| _ = sheet.write_with_format(1, column, "A", &underline).unwrap()).unwrap();
+    assert_eq!((&*underlined(OPTION)[0].options[0], underlined(KEY)[0].key), ("_A_", Some(0)));
+    let bold = with_run(QUESTION, "Double the bold one: 2, ", &Format::new().set_bold()).unwrap();
+    assert_eq!(bold[0].question, "Double the bold one: 2, _3_");
+    assert_refused(with_run(KEY, "A", &Format::new().set_font_strikethrough()), &["struck"]);
 }
 
 #[test]
-fn an_ods_sheet_is_held_to_the_text_that_it_shows() {
+fn a_picture_belongs_to_its_cell_or_else_its_row() {
+    let items = edited(|sheet| {
+        for (row, column, side) in [(1, OPTION + 1, 8), (2, NOTE, 9)] {
+            let file = [png(side), vec![0; 4], b"\0\0\0\0IEND\0\0\0\0".into()].concat();
+            sheet.insert_image(row, column, &Image::new_from_buffer(&file).unwrap()).unwrap();
+        }
+    })
+    .unwrap();
+    let counts =
+        |item: &SheetItem| item.contents().map(|content| content.media().count()).collect::<Vec<_>>();
+    assert_eq!((counts(&items[0]), counts(&items[1])), (vec![0, 0, 1], vec![1]));
+}
+
+#[test]
+fn an_ods_sheet_reads_as_it_shows() {
     let cell = |kind: &str, text: &str| {
         format!("<table:table-cell office:value-type={kind}><text:p>{text}</text:p></table:table-cell>")
     };
@@ -128,14 +131,14 @@ fn an_ods_sheet_is_held_to_the_text_that_it_shows() {
         let rows = rows.map(|cells| format!("<table:table-row>{cells}</table:table-row>")).concat();
         parse("items.ods", ods(&format!("{style}{rows}")))
     };
-    assert_eq!(sheet("'float' office:value='0.5'", "0,5").unwrap()[0].options, ["0.5", "5%"]);
-    for (kind, text) in [
-        ("'percentage' office:value='0.5'", "50%"),
-        ("'float' office:value='0.5'", "0.50"),
-        ("'float' office:value='0.5'", "1/2"),
-        ("'string'", "2<text:span text:style-name='T1'>-1</text:span>"),
+    assert_eq!(sheet("'float' office:value='0.5'", "0,5").unwrap()[0].options, ["0,5", "5%"]);
+    for (kind, text, shown) in [
+        ("'percentage' office:value='0.5'", "50%", "50%"),
+        ("'float' office:value='0.5'", "0.50", "0.50"),
+        ("'float' office:value='0.5'", "1/2", "1/2"),
+        ("'string'", "2<text:span text:style-name='T1'>-1</text:span>", "2⁻¹"),
     ] {
-        assert_refused(sheet(kind, text), &["`q1`", "cell C2"]);
+        assert_eq!(sheet(kind, text).unwrap()[0].options[0], shown);
     }
 }
 

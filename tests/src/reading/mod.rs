@@ -115,7 +115,7 @@ pub fn ods(rows: &str) -> Vec<u8> {
     ])
 }
 
-fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, contents) in parts {
         archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();

@@ -61,6 +61,7 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         Some(PageKind::Slips) => "slips",
         Some(PageKind::Feedback) => "feedback on written answers",
         Some(PageKind::Report) => "a page that thetabox wrote",
+        _ if text.starts_with("<?xml") => "an XML document",
         _ if text.trim_start().starts_with('<') => "a page that thetabox did not write",
         _ if text.contains(RECOVERY_KEY_START) => "a recovery key",
         _ if let Some(marks @ 1..) = marks_in(path) => {

@@ -131,7 +131,10 @@ impl fmt::Display for Element {
 impl fmt::Display for Child {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text(text) => out.write_str(&partial_escape(text).replace(is_forbidden, "")),
+            // A bare no-break space would be trimmed off the start of a cell.
+            Self::Text(text) => {
+                out.write_str(&partial_escape(text).replace(is_forbidden, "").replace('\u{a0}', "&#160;"))
+            }
             Self::Element(element) => element.fmt(out),
         }
     }

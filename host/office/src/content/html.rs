@@ -64,9 +64,7 @@ impl Writer<'_> {
                         (.., Dialect::Page) => {
                             formula.mathml.clone().with("alttext", formula.text_form()).into()
                         }
-                        _ => {
-                            formula.mathml.clone().with("xmlns", "http://www.w3.org/1998/Math/MathML").into()
-                        }
+                        _ => formula.annotated().into(),
                     })
                 }
                 Node::Image(image) => {

@@ -7,7 +7,7 @@ use thetabox_files::{Notebook, Progress};
 
 use super::inputs::questions_to_ask;
 use crate::Result;
-use crate::questions::{Export, ItemSheet, LeftOut, Survey};
+use crate::questions::{Export, ItemSheet, LeftOut, SheetItem, Survey};
 
 /// What to do.
 #[derive(Debug, Clone, Default)]
@@ -40,6 +40,12 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let Survey { sheet, left_out, .. } =
         questions_to_ask(&request.items, request.skip_unsupported, progress)?;
     progress.check()?;
+    if output.is_some_and(|output| output == "-")
+        && sheet.items.iter().flat_map(SheetItem::contents).any(|content| content.media().next().is_some())
+    {
+        progress
+            .note(&"the pictures and recordings that this table names are saved only with a table in a file");
+    }
     request.output.iter().try_for_each(|output| sheet.write(Some(output)))?;
     Ok(Report { sheet, left_out, notes: notebook.notes() })
 }

@@ -1,7 +1,7 @@
 //! A question as an importer finds it, and the tags that carry what other formats have no place for.
 
 use thetabox_core::Arrangement;
-use thetabox_files::text::quoted;
+use thetabox_files::text::{fold, quoted};
 use thetabox_stats::responses::{Mark, option_among, option_letter};
 
 use super::composite::{Composite, Options, Part, PartKey};
@@ -48,7 +48,13 @@ impl Answer {
 }
 
 impl Found {
-    pub fn into_item(self, remarks: &Remarks) -> Result<SheetItem, String> {
+    pub fn into_item(mut self, remarks: &Remarks) -> Result<SheetItem, String> {
+        for tag in &mut self.tags {
+            *tag = match tag.split_once('=').map(|(name, value)| (fold(name), value)) {
+                Some((name, value)) if ["enemy", "topic"].contains(&name.trim()) => format!("{name}={value}"),
+                _ => fold(tag),
+            };
+        }
         let values = |name: &'static str| {
             let pairs = self.tags.iter().filter_map(|tag| tag.split_once('='));
             pairs.filter(move |(known, _)| known.trim() == name).map(|(_, value)| value.trim())
@@ -74,7 +80,7 @@ impl Found {
         };
         let marks =
             values("marks").map(|marks| marks.parse().map_err(|()| unreadable(marks, "a number of marks")));
-        item.weight = marks.last().transpose()?.or(self.marks).filter(|&marks| marks != Mark::whole(1));
+        item.set_marks(marks.last().transpose()?.or(self.marks));
         for (part, weight) in key.parts.iter_mut().zip(values("weights").flat_map(str::split_whitespace)) {
             part.weight = weight.parse::<u16>().map_err(|_| unreadable(weight, "a whole weight"))?.into();
         }
@@ -92,6 +98,11 @@ impl Found {
 }
 
 impl SheetItem {
+    /// One mark goes without saying, except beside a key alone, where it may be a correction.
+    pub(super) fn set_marks(&mut self, marks: Option<Mark>) {
+        self.weight = marks.filter(|&marks| marks != Mark::whole(1) || self.question.is_empty());
+    }
+
     /// Its key as parts, unless a person marks it or it has none.
     pub(crate) fn as_composite(&self) -> Option<Composite> {
         let typed = self.typed.clone().map(|key| PartKey::Typed(vec![(key, super::FULL_CREDIT)]).into());

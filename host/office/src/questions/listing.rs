@@ -13,6 +13,9 @@ use super::{ItemSheet, PartKey, SheetItem, names};
 use crate::content::{Content, Media, Remarks};
 use crate::limits;
 
+/// A copy of a question is an enemy of this many earlier ones, so that their pairs stay few.
+const MOST_COPIES: usize = 20;
+
 const FAULTS_SHOWN: usize = 1000;
 
 /// What a question file holds.
@@ -204,7 +207,10 @@ impl Listing {
             item.name = if *count == 1 { by_wording.clone() } else { format!("{by_wording}-{count}") };
             if *count > 1 {
                 remark("an earlier question has the same wording; remove one, or give each a title");
-                item.enemies.extend((item.written.is_none() && earlier == 0).then(|| by_wording.clone()));
+                let copy =
+                    |count| if count == 1 { by_wording.clone() } else { format!("{by_wording}-{count}") };
+                let copies = (1 + earlier..*count).take(MOST_COPIES).map(copy);
+                item.enemies.extend(copies.filter(|_| item.written.is_none()));
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Checks the parts that an importer found, and gives equal keys one form.
 
+use indexmap::IndexSet;
 use thetabox_core::Arrangement;
 use thetabox_core::format::{MAX_OPTIONS, MAX_PARTS};
 
@@ -87,6 +88,9 @@ impl SheetItem {
             }
             key.arrangement = Arrangement::Gaps;
         }
+        if key.arrangement == Arrangement::Match {
+            in_order_of_rows(&mut key.parts);
+        }
         if let (Arrangement::Gaps, [Part { key: PartKey::Typed(_), .. }]) = (key.arrangement, &key.parts[..])
         {
             self.question = self.question.changed(&|node| {
@@ -151,7 +155,22 @@ impl Options {
                 .filter(|credit| **credit <= 0)
                 .for_each(|credit| *credit = (*credit - more).max(-FULL_CREDIT));
         }
+        // A penalty that takes all that the shares make takes that trace too.
+        let is_total = |credit: &&mut i32| **credit <= MAX_OPTIONS as i32 - FULL_CREDIT;
+        self.credits.iter_mut().filter(is_total).for_each(|credit| *credit = -FULL_CREDIT);
         Ok(())
+    }
+}
+
+/// Lists the answers of a match as its rows first use them, which is the only order that a list of pairs can keep.
+fn in_order_of_rows(rows: &mut [Part]) {
+    let count = rows[0].options().map_or(0, |it| it.options.len());
+    let order: IndexSet<usize> =
+        rows.iter().filter_map(Part::options).flat_map(Options::right).chain(0..count).collect();
+    for row in rows {
+        if let PartKey::Options(Options { options, credits, .. }) = &mut row.key {
+            (*options, *credits) = order.iter().map(|&at| (options[at].clone(), credits[at])).unzip();
+        }
     }
 }
 

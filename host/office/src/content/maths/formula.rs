@@ -6,25 +6,15 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 use thetabox_files::text::quoted;
 
 use super::delimiters::has_command_or_power;
+use super::macros::{MACROS, restated};
 use super::{linear, mathml};
 use crate::content::element::Element;
 use crate::limits;
 
-/// Commands of MathJax and of common packages that the converter lacks.
-const MACROS: [(&str, &str); 9] = [
-    ("mbox", r"\text{#1}"),
-    ("hbox", r"\text{#1}"),
-    ("degree", r"^\circ"),
-    ("textdegree", r"^\circ"),
-    ("bold", r"\mathbf{#1}"),
-    ("emph", r"\textit{#1}"),
-    ("euro", r"\text{€}"),
-    ("textdollar", r"\$"),
-    ("overarc", r"\overset{\frown}{#1}"),
-];
+const TEX: &str = "application/x-tex";
 
 static CONVERTER: LazyLock<LatexToMathML> = LazyLock::new(|| {
-    let macros = MACROS.map(|(name, meaning)| (name.into(), meaning.into())).into();
+    let macros = MACROS.iter().map(|&(name, meaning)| (name.into(), meaning.into())).collect();
     let config = MathCoreConfig { macros, allow_unreliable_rendering: true, ..MathCoreConfig::default() };
     LatexToMathML::new(config).expect("the macros are sound")
 });
@@ -64,7 +54,20 @@ impl Formula {
     pub(crate) fn from_mathml(math: &Element) -> Result<Self, String> {
         let mathml = mathml::checked(math, &in_variant)
             .map_err(|cause| format!("a formula cannot be shown: {cause}"))?;
-        Ok(Self { typed: linear::linear(&mathml), mathml, tex: None })
+        let formula = Self { typed: linear::linear(&mathml), mathml, tex: None };
+        let notes = math.elements().flat_map(Element::elements);
+        let tex = notes.filter(|note| note.name == "annotation" && note.attribute("encoding") == TEX);
+        let mut sources = tex.filter_map(|tex| Self::from_tex(&tex.text(), formula.is_display()).ok());
+        Ok(sources.find(|source| *source == formula).unwrap_or(formula))
+    }
+
+    /// The MathML for another program, with any TeX as a note on it.
+    pub(crate) fn annotated(&self) -> Element {
+        let mut math = self.mathml.clone().with("xmlns", "http://www.w3.org/1998/Math/MathML");
+        let Some(tex) = &self.tex else { return math };
+        let shown = Element::new("mrow").holding(std::mem::take(&mut math.children));
+        let note = Element::new("annotation").with("encoding", TEX).saying(tex);
+        math.holding([Element::new("semantics").holding([shown, note])])
     }
 
     /// Whether it takes a line of its own.
@@ -95,8 +98,7 @@ fn converted(tex: &str, is_display: bool) -> Result<Element, String> {
     if depths.max() > Some(limits::NESTING as i32 / 4) {
         return Err("its braces are nested too deeply".into());
     }
-    // TeX would take the rest of `50% of x` for a comment, and show none of it.
-    let tex = tex.replace("\\%", "%").replace('%', "\\%");
+    let tex = restated(tex);
     let display = if is_display { MathDisplay::Block } else { MathDisplay::Inline };
     let converted =
         CONVERTER.convert_with_local_state(&tex, display).map_err(|error| error.error_message())?;

@@ -79,6 +79,7 @@ pub(super) fn checked(element: &Element, variants: Variants<'_>) -> Result<Eleme
         {
             Err(format!("{} holds loose text", quoted(name)))
         }
+        ("math", _) => Ok(kept.holding(unwrapped(children))),
         _ => Ok(kept.holding(children)),
     }
 }
@@ -100,4 +101,14 @@ fn fenced(element: &Element, children: Vec<Element>) -> Element {
         row = row.holding(separator.and_then(|separator| sign(separator.to_string()))).holding([child]);
     }
     row.holding(sign(stated("close", ")")))
+}
+
+/// A formula is a row already, so one row round all of it adds nothing.
+fn unwrapped(children: Vec<Element>) -> Vec<Element> {
+    match &children[..] {
+        [row] if row.name == "mrow" && row.attributes.is_empty() => {
+            unwrapped(row.elements().cloned().collect())
+        }
+        _ => children,
+    }
 }

@@ -3,6 +3,7 @@
 mod delimiters;
 mod formula;
 mod linear;
+mod macros;
 mod mathml;
 
 pub use delimiters::Dollars;

@@ -51,10 +51,8 @@ pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
                 std::mem::take(&mut block).add_to(listing, topic, reader);
             }
         } else if let Some(comment) = trimmed.strip_prefix("//") {
-            let comment = fold(comment);
-            block.tags.extend(
-                comment.split("[tag:").skip(1).filter_map(|rest| Some(rest.split_once(']')?.0.into())),
-            );
+            let labels = comment.split('[').filter_map(|rest| rest.split_once(']')?.0.split_once(':'));
+            block.tags.extend(labels.filter(|(kind, _)| fold(kind) == "tag").map(|(_, tag)| tag.into()));
         } else {
             block.start.get_or_insert(number);
             block.text.extend([line.trim_end(), "\n"]);
@@ -106,7 +104,7 @@ impl Block {
             };
             let namesake =
                 body.contains("[markdown]").then(|| question(&as_typed(body), &self.tags, reader).ok());
-            listing.take(SheetItem { name, topic: topic.cloned(), ..item }, namesake.flatten())
+            listing.take(SheetItem { name, topic: item.topic.or(topic.cloned()), ..item }, namesake.flatten())
         });
         added.unwrap_or_else(|reason| listing.refuse(place, label, reason));
     }

@@ -37,7 +37,7 @@ pub(super) fn read(quiz: &Element, reader: &Reader<'_>, listing: &mut Listing) {
             let name = Some(question.text_of("idnumber"))
                 .filter(|id| !id.is_empty())
                 .or((!is_private).then(|| title.clone()));
-            SheetItem { name: name.unwrap_or_default(), topic: topic.cloned(), ..item }
+            SheetItem { name: name.unwrap_or_default(), topic: item.topic.or(topic.cloned()), ..item }
         });
         listing.add(format!("line {}", question.line), label, item);
     }

@@ -113,17 +113,20 @@ pub(super) fn fit(
     if span.is_nan() || span <= 0.0 {
         return Err("no answer is right".into());
     }
+    let marks = Mark::nearest(span);
+    let span = marks.map_or(span, |marks| rounded(span, marks.into()));
     let share = |given: &Given| Ok::<_, String>(((fit.score(given)? - nothing) / span).max(0.0));
     let with =
         |slot: usize, chosen: Vec<usize>| share(&[&best[..slot], &[chosen], &best[slot + 1..]].concat());
+    let top = share(&best)?;
     // What each value adds to the share, with the rest of the answer right.
     let mut gains: Vec<Vec<f64>> = Vec::new();
     for (at, (slot, own)) in slots.iter().zip(&best).enumerate() {
         let blank = with(at, Vec::new())?;
         let gain = |position| match with(at, slot.toggled(own, position))? {
             share if slot.most() == 1 => Ok(share - blank),
-            share if own.contains(&position) => Ok(1.0 - share),
-            share => Ok(share - 1.0),
+            share if own.contains(&position) => Ok(top - share),
+            share => Ok(share - top),
         };
         gains.push((0..slot.values.len()).map(gain).collect::<Result<_, String>>()?);
     }
@@ -143,9 +146,13 @@ pub(super) fn fit(
         }
     }
     let mut parts = Vec::new();
-    for (((slot, gains), worth), weight) in slots.iter().zip(&gains).zip(&worths).zip(whole_numbers(&worths))
-    {
-        let scale = if is_all_or_nothing && slot.most() > 1 { 1.0 } else { *worth };
+    let weights = whole_numbers(&worths);
+    for (((slot, gains), &worth), &weight) in slots.iter().zip(&gains).zip(&worths).zip(&weights) {
+        let scale = match slot.most() {
+            1 => worth,
+            _ if is_all_or_nothing => 1.0,
+            _ => rounded(worth, f64::from(weight) / f64::from(weights.iter().sum::<u32>())),
+        };
         let credits: Vec<i32> =
             gains.iter().map(|gain| if scale > 0.0 { credit(100.0 * gain / scale) } else { 0 }).collect();
         let key = match &slot.kind {
@@ -154,7 +161,7 @@ pub(super) fn fit(
         };
         parts.push(Part { prompt: slot.prompt.clone(), weight, key });
     }
-    Ok((Answer::of(arrangement, parts).all_or_nothing_if(is_all_or_nothing), Mark::nearest(span)))
+    Ok((Answer::of(arrangement, parts).all_or_nothing_if(is_all_or_nothing), marks))
 }
 
 impl Fit<'_> {
@@ -245,15 +252,20 @@ impl Fit<'_> {
             if let TypedKey::Text { match_case, .. } | TypedKey::Pattern { match_case, .. } = &mut key {
                 *match_case = minds_case;
             }
-            let is_point = matches!(&key, TypedKey::Text { .. })
-                || matches!(&key, TypedKey::Number { low, high } if low == high);
+            let is_point = matches!(&key, TypedKey::Number { low, high } if low == high);
             let earlier = kept.iter().find(|(earlier, _)| earlier.accepts(value) == Ok(true));
-            if !(is_point && earlier.is_some_and(|(_, earned)| *earned == credit)) {
+            let is_covered = is_point && earlier.is_some_and(|(_, earned)| *earned == credit);
+            if !is_covered && kept.iter().all(|(earlier, _)| *earlier != key) {
                 kept.push((key, credit.min(FULL_CREDIT)));
             }
         }
         Ok(kept)
     }
+}
+
+/// What was `meant`, if `sum` is only a trace off it, as three shares of 0.3333333 are off 1.
+fn rounded(sum: f64, meant: f64) -> f64 {
+    if (sum / meant - 1.0).abs() < 1e-5 { meant } else { sum }
 }
 
 /// The least whole numbers in about these proportions.

@@ -186,8 +186,9 @@ impl<'p> Processing<'p> {
                 truth(cased(one) == cased(other))
             }
             ("patternmatch", [text], _) => {
-                let pattern = Regex::new(&format!("^(?:{})$", expression.attribute("pattern")))
-                    .map_err(|_| unknown(name))?;
+                // XML Schema's expressions have no anchors, so `$` is only a sign.
+                let pattern = expression.attribute("pattern").replace("\\$", "$").replace('$', "\\$");
+                let pattern = Regex::new(&format!("^(?:{pattern})$")).map_err(|_| unknown(name))?;
                 truth(pattern.is_match(&text.concat()))
             }
             ("sum", _, Some(all)) => number(all.iter().sum()),

@@ -5,7 +5,7 @@ use thetabox_core::format::USUAL_OPTIONS;
 use thetabox_files::Result;
 use thetabox_files::tables::{Table, TableRow};
 use thetabox_files::text::{self, fold, quoted};
-use thetabox_stats::responses::{Mark, option_among, option_letter, option_position};
+use thetabox_stats::responses::{option_among, option_letter, option_position};
 
 use super::cells::Cells;
 use super::columns::{Columns, cell, yes_or_no};
@@ -74,7 +74,7 @@ impl<'c> Keys<'c> {
                 .parse()
                 .map_err(|()| row.error(column, format!("{} is not a number of marks", quoted(marks))))
         };
-        item.weight = filled(columns.marks).map(marks).transpose()?.filter(|&marks| marks != Mark::whole(1));
+        item.set_marks(filled(columns.marks).map(marks).transpose()?);
         let match_case = kind != Kind::Choice && yes_or_no(row, columns.match_case)?;
         let parts = Row { key: &key, options: &options, match_case, reader };
         let answer = match kind {

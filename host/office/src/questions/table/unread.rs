@@ -73,9 +73,12 @@ pub(super) fn refuse_needed(unused: &UnusedColumns<'_>, columns: &Columns) -> Re
         return Err(table.heading_error(column, fault));
     }
     let has_lettered_options = columns.options.first().is_some_and(|&first| table.header()[first].len() == 1);
+    // A letter far past the options is more likely a statistic, such as `p`.
+    let last_option = columns.options.len().max(8) + 1;
     let matters = |&(column, heading): &(usize, &str)| {
         let key = heading_key(heading);
-        let is_option = has_lettered_options && matches!(key.as_bytes(), [b'a'..=b'j']);
+        let is_option = has_lettered_options
+            && matches!(key.as_bytes(), [letter @ b'a'..=b'z'] if usize::from(letter - b'a') <= last_option);
         let is_request = (key.ends_with("type") || key == "format" || key == "形式")
             && table.rows().any(|row| REQUESTS.contains(&&*heading_key(row.text(column))));
         let is_wording = is_option || is_request || key == "text" || ends_in(heading, OF_THE_WORDING);

@@ -1,0 +1,100 @@
+//! Formulas and markup, seen through their text form and their nodes.
+
+use proptest::prelude::*;
+use thetabox::content::{Content, Node};
+
+use super::shown;
+use crate::reading::assert_refused;
+use crate::support::seeded;
+
+fn content(format: &str, text: &str) -> Result<Content, String> {
+    let table = format!("item,format,question,key\nq7,{format},\"{}\",1.5", text.replace('"', "\"\""));
+    shown("items.csv", table).map(|mut items| items.remove(0).question)
+}
+
+fn formulas(content: &Content) -> usize {
+    content.descendants().filter(|node| matches!(node, Node::Formula(_))).count()
+}
+
+#[test]
+fn a_formula_reads_on_one_line_as_the_same_mathematics() {
+    for (tex, line) in [
+        (r"\frac{x-1}{3}=k", "(x − 1)/3 = k"),
+        (r"x^{2}+y_1", "x² + y₁"),
+        (r"2^{n+m}", "2^(n+m)"),
+        (r"\sqrt{x+1}", "√(x + 1)"),
+        (r"\frac{1}{2x}", "1/(2x)"),
+        (r"\frac{a}{b}^2", "(a/b)²"),
+        (r"3\frac{1}{2}", "3 1/2"),
+        (r"50% \mbox{ of } x", "50% of x"),
+        (r"\Large 90\degree", "90°"),
+    ] {
+        assert_eq!(&*content("", &format!("${tex}$")).unwrap(), line);
+    }
+}
+
+#[test]
+fn the_commands_of_common_packages_are_known() {
+    for tex in [
+        r"\boxed{1}",
+        r"\textcolor{red}{x}",
+        r"\sum_{\substack{a\\b}}",
+        r"1+\dotsb+n",
+        r"\textnormal{a}",
+        r"\begin{eqnarray*}a&=&b\\c&=&d\end{eqnarray*}",
+        r"\begin{matrix}a\cr b\\large\end{matrix}",
+    ] {
+        assert_eq!(formulas(&content("", &format!(r"\[{tex}\]")).unwrap()), 1, "{tex}");
+    }
+}
+
+#[test]
+fn money_and_code_are_no_formulas() {
+    for (format, text) in [
+        ("", "Pay $5 and then $10."),
+        ("", r"Pay \$x or \$y."),
+        ("", "<code>echo $a$b</code>"),
+        ("markdown", "`$x$`"),
+        ("plain", r"$\frac{1}{2}$"),
+    ] {
+        assert_eq!(formulas(&content(format, text).unwrap()), 0, "{text}");
+    }
+}
+
+#[test]
+fn html_and_markdown_give_the_same_tree() {
+    for (html, markdown) in [
+        ("<b>a</b> <i>b</i> <del>c</del>", "**a** *b* ~~c~~"),
+        ("<span style='font-weight: bold'>a</span>", "**a**"),
+        ("<p>a</p><ol><li>b<li>c</ol>", "a\n\n1. b\n2. c"),
+        (
+            "<table><tr><th>a<th>b<tr><td>1<td>\\(x_1 * y_1\\)</table>",
+            "| a | b |\n|-|-|\n| 1 | $x_1 * y_1$ |",
+        ),
+        ("<math><msup><mi>x</mi><mn>2</mn></msup></math>", "$x^2$"),
+    ] {
+        assert_eq!(content("html", html).unwrap(), content("markdown", markdown).unwrap());
+    }
+}
+
+#[test]
+fn what_cannot_be_shown_names_its_question() {
+    for (text, cause) in [
+        (r"\(\frac{1}\)", "TeX"),
+        (r"\(\nosuch\)", r"\nosuch"),
+        ("<video src=a.mp4></video>", "cannot"),
+        ("<img src=lost.png>", "lost.png"),
+        ("<math><mfrac><mn>1</mn></mfrac></math>", "2 parts"),
+    ] {
+        assert_refused(content("html", text), &["q7", cause]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn plain_text_is_shown_as_it_is(text in r"[a-c][a-c<>&;$\\*_/(){} ]{0,20}[a-c]") {
+        prop_assert_eq!(&*content("plain", &text).unwrap(), &*text);
+    }
+}
