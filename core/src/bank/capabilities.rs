@@ -11,6 +11,7 @@ impl<'a> Bank<'a> {
     }
 
     /// Whether a device must have `capability` to give this exam.
+    #[inline(always)]
     pub fn needs(&self, capability: Capability) -> bool {
         let in_layout = match capability {
             Capability::Images => self.has_images(),
@@ -21,8 +22,9 @@ impl<'a> Bank<'a> {
     }
 
     /// Refuses, by name, the first thing that the bank needs and a device has not `offered`.
+    #[inline(always)]
     pub fn check_capabilities(&self, offered: &[Capability]) -> Result<(), Error> {
-        let is_lacking = |needed: Capability| self.needs(needed) && !offered.contains(&needed);
+        let is_lacking = |needed: Capability| !offered.contains(&needed) && self.needs(needed);
         if HAS_PARTS && let Some(&lacking) = Capability::OF_PARTS.iter().rfind(|&&needed| is_lacking(needed))
         {
             Err(Error::CannotGive(lacking))

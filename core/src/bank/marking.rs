@@ -39,6 +39,7 @@ pub enum Marking<'a> {
         match_case: bool,
     },
     /// Typed text is right if it fits `pattern`, in which `*` stands for any text. Only a part has such a key.
+    #[cfg_attr(not(feature = "parts"), serde(skip))]
     Pattern {
         /// The right answers.
         pattern: &'a str,
@@ -46,6 +47,7 @@ pub enum Marking<'a> {
         match_case: bool,
     },
     /// The answer has several parts, or can be partly right. This holds them, in postcard.
+    #[cfg_attr(not(feature = "parts"), serde(skip))]
     Parts(&'a [u8]),
 }
 

@@ -59,6 +59,7 @@ pub enum Reply<'a> {
     /// This text.
     Typed(&'a str),
     /// A line for each part of the question: what was typed, or the letters of options' positions in the bank.
+    #[cfg_attr(not(feature = "parts"), serde(skip))]
     Parts(&'a str),
 }
 

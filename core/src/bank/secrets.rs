@@ -83,7 +83,9 @@ impl<'a> Bank<'a> {
 
     /// The contents of an image's file.
     pub fn reveal_image<'b>(&self, index: u16, key: &Key, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-        self.reveal_secret(self.image_position(index), key, buffer)
+        // Other secrets follow the images.
+        let position = if index < self.layout.images { self.image_position(index) } else { usize::MAX };
+        self.reveal_secret(position, key, buffer)
     }
 
     /// The bytes with which the host reads tables of responses to these items. They hold keys, so a sealed bank has
