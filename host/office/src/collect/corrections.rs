@@ -10,7 +10,7 @@ use crate::Result;
 use crate::content::Content;
 use crate::error::ResultsError;
 use crate::pack::{Codebook, Scores, encoded};
-use crate::questions::{ItemSheet, SheetItem};
+use crate::questions::SheetItem;
 
 /// Corrections, by the item's position in the bank.
 pub(super) type Corrections<'a> = HashMap<usize, Correction<'a>>;
@@ -38,16 +38,15 @@ impl Correction<'_> {
 /// The corrections among `rows`, each of which has its item.
 pub(super) fn among<'a>(
     bank: &Bank<'a>,
-    sheet: &ItemSheet,
     rows: impl Iterator<Item = (ItemId, &'a SheetItem)>,
 ) -> Result<Corrections<'a>> {
-    // A sheet of keys alone says nothing of marks.
-    let states_marks = sheet.items.iter().any(|row| row.weight.is_some());
     let (codings, mut corrections) = (Codebook::items(bank)?, Corrections::default());
     for (item, row) in rows {
         let Some(asked) = bank.question(item) else { continue };
         let refuse = |fault: fn(String) -> ResultsError| fault(row.name.clone());
         let packed_marks = Mark::nearest(f32::from(bank.full_marks(item)).into()).unwrap_or(Mark::whole(1));
+        // A key with no question beside it says nothing of marks, unless it gives them.
+        let states_marks = row.weight.is_some() || !row.question.is_empty();
         let full_marks =
             if states_marks && bank.model().is_none() { Scores::full_marks(row) } else { packed_marks };
         let calibrated =

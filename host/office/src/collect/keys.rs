@@ -39,7 +39,7 @@ pub(super) fn corrections<'a>(
         }
         .into());
     }
-    corrections::among(bank, sheet, known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)))
+    corrections::among(bank, known.into_iter().filter(|(_, row)| !dropped.contains(&row.name)))
 }
 
 /// Each of the bank's questions, with its row if the sheet has one.

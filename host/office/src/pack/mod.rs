@@ -47,7 +47,7 @@ pub struct Packed {
 /// Packs an exam, or refuses rules that its items cannot meet. The same input always gives the same bytes.
 ///
 /// Without a `sheet` the bank has no wording, and serves only simulation. Without a `model` it is a fixed form,
-/// scored by number right. The bank is not yet [sealed](crate::seal).
+/// scored by its marks. The bank is not yet [sealed](crate::seal).
 ///
 /// ```
 /// use thetabox_stats::model::Parameters;

@@ -184,7 +184,7 @@ fn pretest_items(exam: &Exam, model: Option<&Model>, available: usize, max_items
 
 /// One `exam.toml` can serve the first form and the adaptive exams after it, so what needs a model is set aside.
 fn score_by_number_right(exam: &Exam, rules: &mut Rules, notes: &mut Vec<String>) {
-    let mut note = String::from("with no model this is a fixed form, scored by number right");
+    let mut note = String::from("with no model this is a fixed form, scored by its marks");
     if rules.may_stop_early() || exam.scale.is_some() || rules.method != Method::Eap {
         note += "; early stopping, the method and [scale] do not apply";
     }
