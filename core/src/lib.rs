@@ -16,6 +16,7 @@
 extern crate alloc;
 
 mod bank;
+mod capability;
 mod encoding;
 mod error;
 mod estimate;
@@ -33,9 +34,10 @@ mod seal;
 #[cfg(feature = "parts")]
 pub use bank::{Arrangement, PartInput};
 pub use bank::{
-    Bank, Capability, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Question, Reply, ScaleScore,
+    Bank, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Question, Reply, ScaleScore,
     WrittenQuestion,
 };
+pub use capability::Capability;
 pub use encoding::{Code, Table};
 pub use error::Error;
 pub use estimate::{Estimate, Method, Posterior, Response};

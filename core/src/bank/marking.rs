@@ -68,7 +68,7 @@ impl Marking<'_> {
             Self::Text { accepted, match_case } => typed::is_accepted(accepted, text, match_case, comma),
             Self::LiteralText { accepted, match_case } => Ok(typed::is_listed(accepted, text, match_case)),
             #[cfg(feature = "parts")]
-            Self::Pattern { pattern, match_case } => Ok(super::parts::fits(pattern, text, match_case)),
+            Self::Pattern { pattern, match_case } => Ok(typed::fits(pattern, text, match_case)),
             _ => Ok(false),
         }
     }

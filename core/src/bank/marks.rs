@@ -70,7 +70,7 @@ impl<'a> Bank<'a> {
     /// The marks to tell an examinee of: those of each question, in a form with no model where some are not one.
     pub fn stated_marks(&self, item: ItemId) -> Option<Marks> {
         let is_weighted = || self.scored_items().any(|item| self.full_marks(item) != Marks::whole(1));
-        (self.model().is_none() && self.needs(super::Capability::Marks) && is_weighted())
+        (self.model().is_none() && self.needs(crate::Capability::Marks) && is_weighted())
             .then(|| self.full_marks(item))
     }
 

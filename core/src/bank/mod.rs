@@ -1,10 +1,10 @@
 //! A packed exam, read in place.
 
-mod capabilities;
 mod file;
 mod layout;
 mod marking;
 mod marks;
+mod needs;
 #[cfg(feature = "parts")]
 mod parts;
 #[cfg(feature = "parts")]
@@ -34,6 +34,6 @@ pub use parts::{Arrangement, MAX_PARTS, OptionList, PartInput, PartKey, Parts};
 pub use question::{Image, Input, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, Scale, ScaleScore};
-pub use sections::{Capability, Section};
+pub use sections::Section;
 pub use view::{Bank, ItemId, Topic};
 pub use written::WrittenQuestion;

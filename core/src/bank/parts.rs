@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::marking::{Marking, checked_text};
-use super::typed::{self, Comma};
+use super::typed::Comma;
 use super::{MAX_OPTIONS, MAX_TYPED};
 use crate::Error;
 
@@ -202,20 +202,6 @@ impl PartKey<'_> {
 /// The place, from 0, that each letter of a line stands for.
 fn places(line: &str) -> impl Iterator<Item = Option<usize>> {
     line.trim().chars().map(|letter| letter.is_ascii_uppercase().then(|| usize::from(letter as u8 - b'A')))
-}
-
-/// Whether `typed` fits a `pattern`, in which `*` stands for any text and `\*` for a star.
-pub(super) fn fits(pattern: &str, typed: &str, match_case: bool) -> bool {
-    let form = |text: &str| typed::compared_form(&typed::plain_form(text), match_case).replace(' ', "");
-    let (pattern, typed) = (form(&pattern.replace("\\*", "\0")), form(typed));
-    let mut pieces = pattern.split('*').map(|piece| piece.replace('\0', "*"));
-    let Some(mut rest) = typed.strip_prefix(&pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    for piece in pieces {
-        let Some((_, after)) = rest.split_once(&piece) else { return false };
-        rest = after;
-    }
-    rest.ends_with(&last)
 }
 
 const _: () =

@@ -121,6 +121,7 @@ impl Admission<'_> {
 
 /// What to draw.
 #[derive(Debug, Clone, PartialEq)]
+#[cfg_attr(feature = "parts", allow(clippy::large_enum_variant, reason = "one screen exists at a time"))]
 pub enum Screen<'s> {
     /// Nobody is sitting.
     Idle,

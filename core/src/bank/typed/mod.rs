@@ -3,6 +3,8 @@
 mod characters;
 mod literal;
 mod number;
+#[cfg(feature = "parts")]
+mod pattern;
 #[cfg(feature = "unicode")]
 mod text;
 #[cfg(feature = "unicode")]
@@ -11,6 +13,8 @@ mod unicode;
 pub(super) use literal::is_listed;
 pub(super) use number::Comma;
 use number::Decimal;
+#[cfg(feature = "parts")]
+pub(super) use pattern::fits;
 #[cfg(feature = "unicode")]
 pub(super) use {text::compared_form, unicode::plain_form};
 

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 use thetabox_core::format::{OptionList, PartKey, Parts};
-use thetabox_core::{Arrangement, Bank, Input, ItemId, Marking, Question};
+use thetabox_core::{Arrangement, Bank, Input, ItemId, Marking, Question, Reply};
 use thetabox_stats::responses::{Coding, Mark};
 
-use super::typed;
 use crate::Result;
 use crate::content::Content;
 use crate::error::ResultsError;
@@ -77,8 +76,8 @@ fn plain<'a>(
         return Err(ResultsError::KeyIsCalibrated);
     };
     let question = Question { marking, ..asked.clone() };
-    let accepts_more = typed::only_accepts_more(asked.marking, marking);
-    if typed::as_packed_now(asked.marking) != marking || has_moved_key(row, asked) {
+    let accepts_more = only_accepts_more(asked.marking, marking);
+    if as_packed_now(asked.marking) != marking || has_moved_key(row, asked) {
         if is_reworded(row, asked) || (question.input() != asked.input() && !accepts_more) {
             return Err(ResultsError::Reworded);
         } else if calibrated.is_some() && !accepts_more {
@@ -106,9 +105,8 @@ fn in_parts<'a>(
     let is_changed = before != now;
     let accepts_more = |(before, now): (&(_, PartKey<'_>), &(_, PartKey<'_>))| match (&before.1, &now.1) {
         (PartKey::Typed(before), PartKey::Typed(now)) => before.iter().all(|&(earlier, credit)| {
-            now.iter().any(|&(key, earned)| {
-                earned == credit && (key == earlier || typed::only_accepts_more(earlier, key))
-            })
+            now.iter()
+                .any(|&(key, earned)| earned == credit && (key == earlier || only_accepts_more(earlier, key)))
         }),
         (before, now) => before == now,
     };
@@ -195,4 +193,28 @@ fn has_moved_key(row: &SheetItem, asked: &Question<'_>) -> bool {
     let Some(key) = row.key.map(usize::from) else { return false };
     let right = row.options.get(key).map(|option| &**option);
     right.is_some_and(|right| asked.options.get(key) != Some(&right) && asked.options.contains(&right))
+}
+
+/// The same key as `pack` now writes it.
+fn as_packed_now(marking: Marking<'_>) -> Marking<'_> {
+    match marking {
+        Marking::LiteralText { accepted, match_case } => Marking::Text { accepted, match_case },
+        other => other,
+    }
+}
+
+/// Whether a typed key still accepts all that it did. The question is then the one that was calibrated.
+fn only_accepts_more(asked: Marking<'_>, marking: Marking<'_>) -> bool {
+    let corrected = Question { text: "", options: Default::default(), fixed: 0, marking, image: None };
+    let accepts = |text: &str| corrected.score_stored(Reply::Typed(text)) == Ok(1);
+    match as_packed_now(asked) {
+        Marking::Number { low, high } => {
+            accepts(low) && accepts(high) && (low == high || corrected.input() == Input::Number)
+        }
+        Marking::Text { accepted, match_case } => {
+            matches!(corrected.marking, Marking::Text { match_case: now, .. } if match_case || !now)
+                && accepted.lines().all(accepts)
+        }
+        _ => false,
+    }
 }

@@ -1,10 +1,10 @@
-//! Typed answers that were marked wrong, and keys that accept more of them.
+//! Typed answers that were marked wrong.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use thetabox_core::format::{Event, PartKey, Parts};
-use thetabox_core::{Answer, Input, ItemId, Marking, Question, Reply, Transcript};
+use thetabox_core::{Answer, ItemId, Marking, Reply, Transcript};
 use thetabox_files::text::quoted;
 
 use super::Collection;
@@ -43,30 +43,6 @@ pub(super) fn wrong_texts(
         }
     }
     wrong
-}
-
-/// The same key as `pack` now writes it.
-pub(super) fn as_packed_now(marking: Marking<'_>) -> Marking<'_> {
-    match marking {
-        Marking::LiteralText { accepted, match_case } => Marking::Text { accepted, match_case },
-        other => other,
-    }
-}
-
-/// Whether a typed key still accepts all that it did. The question is then the one that was calibrated.
-pub(super) fn only_accepts_more(asked: Marking<'_>, marking: Marking<'_>) -> bool {
-    let corrected = Question { text: "", options: Default::default(), fixed: 0, marking, image: None };
-    let accepts = |text: &str| corrected.score_stored(Reply::Typed(text)) == Ok(1);
-    match as_packed_now(asked) {
-        Marking::Number { low, high } => {
-            accepts(low) && accepts(high) && (low == high || corrected.input() == Input::Number)
-        }
-        Marking::Text { accepted, match_case } => {
-            matches!(corrected.marking, Marking::Text { match_case: now, .. } if match_case || !now)
-                && accepted.lines().all(accepts)
-        }
-        _ => false,
-    }
 }
 
 impl Collection<'_> {

@@ -78,9 +78,9 @@ impl Found {
                 Some(Written { marks: terms.marks.or(marks.map(|marks| marks.ceil() as u8)), ..terms });
             return Ok(item);
         };
-        let marks =
+        let mut marks =
             values("marks").map(|marks| marks.parse().map_err(|()| unreadable(marks, "a number of marks")));
-        item.set_marks(marks.last().transpose()?.or(self.marks));
+        item.set_marks(marks.next_back().transpose()?.or(self.marks));
         for (part, weight) in key.parts.iter_mut().zip(values("weights").flat_map(str::split_whitespace)) {
             part.weight = weight.parse::<u16>().map_err(|_| unreadable(weight, "a whole weight"))?.into();
         }

@@ -206,7 +206,7 @@ impl Scoring<'_> {
 fn expression(pattern: &str, match_case: bool) -> String {
     let piece = |letter: char| match (
         letter,
-        letter.to_lowercase().chain(letter.to_uppercase()).filter(|&it| it != letter).next(),
+        letter.to_lowercase().chain(letter.to_uppercase()).find(|&it| it != letter),
     ) {
         ('\0', _) => "\\*".into(),
         ('*', _) => ".*".into(),

@@ -1,6 +1,7 @@
 //! The cells that examinees read, as their authors see them.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use data_encoding::BASE64;
 use thetabox_files::Result;
@@ -11,12 +12,14 @@ use super::columns::{Columns, cell};
 use crate::content::{Content, Markup, Node, Reader, speaks_of_emphasis};
 use crate::questions::SheetImage;
 
+type Files = Vec<Vec<u8>>;
+
 pub(super) struct Cells<'c> {
     pub columns: &'c Columns,
     pub reader: &'c Reader<'c>,
     looks: Looks,
     /// The pictures that no question has taken yet, by row and then by column.
-    pictures: RefCell<std::collections::BTreeMap<(u64, usize), Vec<Vec<u8>>>>,
+    pictures: RefCell<BTreeMap<(u64, usize), Files>>,
 }
 
 impl<'c> Cells<'c> {

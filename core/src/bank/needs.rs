@@ -1,7 +1,7 @@
 //! Whether a device can give a bank.
 
-use super::{Bank, Capability, HAS_PARTS, Section};
-use crate::Error;
+use super::{Bank, HAS_PARTS, Section};
+use crate::{Capability, Error};
 
 impl<'a> Bank<'a> {
     /// The earliest format version that can hold this bank.
