@@ -112,10 +112,10 @@ fn a_wrong_key_is_pointed_out_and_corrected_without_another_sitting() {
 }
 
 #[test]
-fn marks_that_a_kiosk_would_not_give_are_refused() {
-    let scratch = Scratch::new();
-    scratch.write("quiz.csv", QUIZ.replace(",,,,written", ",,,because,short answer"));
-    scratch.refuses("pack --items quiz.csv -o bank --unsealed", &["worth one mark", "for why"]);
+fn a_kiosk_gives_a_short_answer_its_marks() {
+    let scratch = packed(&QUIZ.replace(",,,,written", ",,,because,short answer"));
+    sits(&scratch, 1, "A,B,1,because");
+    assert_eq!(column(&collect(&scratch, "bank.journals").1, "score"), ["4"]);
 }
 
 #[test]

@@ -24,7 +24,9 @@ fn edit(bytes: &mut Vec<u8>, (at, kind, value): (Index, u8, u8)) {
 
 fn survives(target: &Target, cases: u32) {
     let samples = (target.samples)();
-    assert!(samples.iter().all(|sample| (target.run)(sample)), "a sound sample was refused");
+    let refused = samples.iter().filter(|sample| !(target.run)(sample));
+    let refused = Vec::from_iter(refused.map(|sample| String::from_utf8_lossy(sample)));
+    assert!(refused.is_empty(), "sound samples were refused: {refused:#?}");
     let used = std::cell::Cell::new(0);
     let edits = prop::collection::vec((any::<Index>(), 0..8_u8, any::<u8>()), 1..4);
     proptest!(seeded(cases), |(sample: Index, edits in edits)| {
@@ -63,4 +65,19 @@ fn a_changed_gift_file_is_refused_or_packs() {
 #[test]
 fn a_changed_aiken_file_is_refused_or_packs() {
     survives(&targets::AIKEN, 1000);
+}
+
+#[test]
+fn a_changed_table_is_refused_or_packs() {
+    survives(&targets::TABLE, 1000);
+}
+
+#[test]
+fn a_changed_moodle_file_is_refused_or_packs() {
+    survives(&targets::MOODLE, 1000);
+}
+
+#[test]
+fn a_changed_qti_file_or_package_is_refused_or_packs() {
+    survives(&targets::QTI, 1000);
 }

@@ -51,8 +51,10 @@ fn the_page_is_in_order_and_the_tables_are_whole() {
 #[test]
 fn markup_stays_text() {
     let scratch = exam(|name| format!("<u>{name}</u>'&"));
-    scratch
-        .write("items.csv", "item,question,option_a,option_b,key\n<u>q2</u>'&,Is <u>1</u> odd?,yes,no,A\n");
+    scratch.write(
+        "items.csv",
+        "item,question,option_a,option_b,key,format\n<u>q2</u>'&,Is <u>1</u> odd?,yes,no,A,plain\n",
+    );
     scratch.succeeds("report m r.csv -o r.html --dif school --items items.csv");
     let page = String::from_utf8(scratch.read("r.html")).unwrap();
     assert!(!page.contains("<u>"));

@@ -7,6 +7,7 @@ mod exam_file;
 mod exposure;
 pub mod fixtures;
 mod packing;
+pub mod parts;
 mod scoring;
 mod sections;
 mod selection;

@@ -69,11 +69,10 @@ fn a_table_reads_numbers_and_names_what_is_none() {
 #[test]
 fn a_column_that_is_not_used_is_named_or_stops_the_command() {
     for heading in [
-        "passage",
         "Reading Passage",
-        "audio_file",
+        "video_file",
         "AudioURL",
-        "音声",
+        "動画",
         "option_a_image",
         "distractor_a",
         "answer",
@@ -84,7 +83,7 @@ fn a_column_that_is_not_used_is_named_or_stops_the_command() {
         assert_eq!(parse(&SHEET.replace("level", &format!("note {heading}"))), parse(SHEET));
         assert_eq!(parse(&sheet.replace(",4\n", ",\n").replace(",5\n", ",\n")), parse(SHEET));
     }
-    assert_refused(parse("item,question,key,type\nq1,Sort,abc,ordering\n"), &["column type"]);
+    assert_refused(parse("item,question,key,type\nq1,Sort,abc,ordering\n"), &["row 2, column key"]);
     assert_refused(parse("item,question,a,b,d,key\nq1,?,1,2,3,A\n"), &["column d"]);
     assert_refused(parse("item,question,key,points\nq1,?,abc,two\n"), &["column points", "`two`"]);
     assert!(parse("item,key,passage\nq1,A,P1\n").is_ok());

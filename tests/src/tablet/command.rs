@@ -18,8 +18,9 @@ fn readable(scratch: &Scratch) -> String {
     let mut page = String::from_utf8(scratch.read("exam.html")).unwrap();
     let contents = page.split("id=\"contents\">").nth(1).unwrap().split('<').next().unwrap();
     let contents: Value = serde_json::from_str(contents).unwrap();
-    let [bank, roster] =
-        ["bank", "roster"].map(|part| BASE64.decode(contents[part].as_str().unwrap().as_bytes()).unwrap());
+    let pieces = page.split("class=\"bank\">").skip(1).map(|rest| rest.split('<').next().unwrap());
+    let [bank, roster] = [&*String::from_iter(pieces), contents["roster"].as_str().unwrap()]
+        .map(|text| BASE64.decode(text.as_bytes()).unwrap());
     assert_eq!(bank, scratch.read("exam.bank"));
     page.push_str(&String::from_utf8_lossy(&[bank, roster].concat()));
     page

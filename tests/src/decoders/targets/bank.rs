@@ -33,6 +33,10 @@ pub fn run(input: &[u8]) -> bool {
     for place in 0..bank.written_questions() {
         bank.reveal_written(place, &key, &mut buffer).ok();
     }
+    for index in (0..2 * bank.items().len() + usize::from(bank.written_questions())).chain([usize::MAX]) {
+        bank.presentation(index, &key).ok();
+    }
+    bank.questions_with_media().for_each(drop);
     if bank.network().is_none_or(exams::is_quick) {
         if let Ok(codes) = exams::sit(&bank, &key, MemoryStore::default()) {
             exams::collect(&bank, &key, codes.join("\n").as_bytes());

@@ -9,7 +9,10 @@ use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
 use thetabox::{Progress, inspect, synthetic};
 use thetabox_core::format::Surprise;
-use thetabox_core::{Admission, Bank, Command, Error, Key, Kiosk, ModelKind, Network, Screen, Store};
+use thetabox_core::{
+    Admission, Bank, Command, Entry, Error, Input, Key, Kiosk, ModelKind, Network, PartInput, Screen,
+    ShownParts, Store,
+};
 
 use super::wrapping;
 
@@ -18,6 +21,10 @@ const ITEMS: &str = "item,question,option_a,option_b,option_c,key,topic,enemies,
                      q5,?,x,y,,A,s,,\nq6,?,x,y,none,C,t,,\nq7,?,x,y,,B,t,,yes\n";
 const WRITTEN: &str = "item,question,option_a,option_b,key,type,limit,marks,pretest\n\
                        q1,?,x,y,A,,,,\nq2,?,,,2,number,,,\nq3,?,x,y,B,,,,yes\nw1,?,,,,written,9,2,\nw2,?,,,,essay,30,,\n";
+const PARTS: &str = "item,type,question,option_a,option_b,option_c,key,marks,passage\n\
+                     q1,multiple,$x^2$?,x,y,z,A B,2.5,A text.\nq2,order,?,x,y,z,,,\nq3,match,?,1 -> x,2 -> y,,,,\n\
+                     q4,gaps,{=x ~y} {#2} {=2* =%50%z},,,,,,\n\
+                     q5,,\"<audio src='data:;base64,SUQz' data-plays=2></audio>\",x,y,,A,3,\n";
 /// What is typed, one after another.
 const DRAFTS: [&str; 4] = ["a", "a語\n𠮷", "=ab語\n𠮷", "=ab𠮷"];
 const STOP: &str = "minutes = 9\nstop = { min_items = 2, max_items = 4, se = 0.3 }\n";
@@ -45,8 +52,10 @@ pub fn models() -> [Model; 3] {
     [plain, synthetic::model(ModelKind::Gpcm, mixed), deep]
 }
 
+pub const BANK_COUNT: usize = 5;
+
 /// Unsealed.
-pub static BANKS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
+pub static BANKS: LazyLock<[Vec<u8>; BANK_COUNT]> = LazyLock::new(|| {
     let bank = |model: Option<&Model>, items: &str, rules: &str| {
         let (sheet, exam) = (ItemSheet::parse("items.csv", items.as_bytes()), Exam::parse(rules));
         pack(model, Some(&sheet.unwrap()), &exam.unwrap(), Progress::Hidden).unwrap().bytes
@@ -63,11 +72,12 @@ pub static BANKS: LazyLock<[Vec<u8>; 4]> = LazyLock::new(|| {
         bank(Some(&mixed), &scale, &format!("{STOP}{careful}")),
         bank(Some(&deep), ITEMS, &format!("{STOP}exposure.max_rate = 1\nscoring.method = 'fold-in'")),
         bank(None, WRITTEN, "minutes = 5\nwritten.minutes = 1\ngrades.pass = 2"),
+        bank(None, PARTS, "minutes = 2"),
     ]
 });
 
 /// [`BANKS`] under the known key.
-pub static SEALED: LazyLock<[Bank<'static>; 4]> = LazyLock::new(|| {
+pub static SEALED: LazyLock<[Bank<'static>; BANK_COUNT]> = LazyLock::new(|| {
     BANKS.each_ref().map(|plain| Bank::open(wrapping::sealed_bank(plain).unwrap().leak()).unwrap())
 });
 
@@ -83,7 +93,13 @@ pub fn sit(bank: &Bank<'_>, key: &Key, store: impl Store) -> Result<Vec<String>,
     let (mut now_ms, mut has_started) = (0, false);
     for turn in 0.. {
         assert!(turn < 200, "the exam does not end");
+        let in_parts = kiosk.parts().ok().flatten().map(|shown| reply_to(&shown)).unwrap_or_default();
         let commands = match kiosk.screen()? {
+            Screen::Question(asking) if asking.input == Input::Parts => match turn % 3 {
+                0 => vec![Command::Enter { number: asking.number, entry: Entry::Text(&in_parts) }],
+                1 => vec![Command::Play(0)],
+                _ => vec![Command::Type(&in_parts)],
+            },
             Screen::Held { .. } => vec![Command::Resume, Command::End],
             Screen::Question(asking) if asking.options.is_empty() => vec![Command::Type("2")],
             Screen::Question(_) => vec![Command::Choose(turn % 2)],
@@ -113,6 +129,17 @@ pub fn sit(bank: &Bank<'_>, key: &Key, store: impl Store) -> Result<Vec<String>,
             kiosk.summary(sitting).and(kiosk.result_code(sitting)).ok().map(|code| code.to_string())
         })
         .collect())
+}
+
+/// The first option for the first part, the second for the second, and so on.
+fn reply_to(shown: &ShownParts<'_>) -> String {
+    let line = |(place, (_, input)): (usize, &(_, PartInput))| match *input {
+        PartInput::Options { list, .. } => {
+            char::from(b'A' + (place % shown.lists[usize::from(list)].len()) as u8).into()
+        }
+        _ => "2".into(),
+    };
+    shown.parts.iter().enumerate().map(line).collect::<Vec<String>>().join("\n")
 }
 
 /// The journal of a sitting in which the proctor did all there is to do, and of one that is under way.

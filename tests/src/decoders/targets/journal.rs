@@ -3,7 +3,7 @@
 use thetabox::take::MemoryStore;
 use thetabox_core::{Bank, FlashStore, Provision, Store, UnlockCode};
 
-use super::exams::{self, SEALED};
+use super::exams::{self, BANK_COUNT, SEALED};
 use super::flash::Flash;
 use super::input;
 use super::wrapping::{self, decrypted, encrypted, framed};
@@ -14,7 +14,7 @@ pub fn samples() -> Vec<Vec<u8>> {
         let records = exams::eventful_journal(bank).records;
         let plain =
             |record: &Vec<u8>| [&record[..2], &decrypted([b"record", &record[..2]], &record[2..])].concat();
-        samples.push(input(12 + which, &listed(records.iter().map(plain))));
+        samples.push(input(3 * BANK_COUNT + which, &listed(records.iter().map(plain))));
         if which == 0 {
             let mut flash = Flash::holding(&[]);
             let mut store = FlashStore::new(&mut flash, Flash::RANGE).unwrap();
@@ -25,8 +25,8 @@ pub fn samples() -> Vec<Vec<u8>> {
             store.save_clock(&records[records.len() - 1]).unwrap();
             samples.extend([
                 input(0, &file(bank, &records)),
-                input(4, flash.used()),
-                input(8, &listed(records)),
+                input(BANK_COUNT, flash.used()),
+                input(2 * BANK_COUNT, &listed(records)),
             ]);
         }
     }
@@ -35,22 +35,23 @@ pub fn samples() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) -> bool {
     let Some((&first, rest)) = input.split_first() else { return false };
-    let (bank, key) = (&SEALED[usize::from(first % 4)], wrapping::key());
+    let (form, which) = (usize::from(first) / BANK_COUNT, usize::from(first) % BANK_COUNT);
+    let (bank, key) = (&SEALED[which], wrapping::key());
     let sealed = |plain: &[u8]| {
         let (sitting, fact) = plain.split_at(plain.len().min(2));
         [sitting, &encrypted([b"record", sitting], fact)].concat()
     };
-    let codes = if first / 4 == 1 {
+    let codes = if form == 1 {
         FlashStore::new(&mut Flash::holding(rest), Flash::RANGE)
             .and_then(|store| exams::sit(bank, &key, store))
     } else {
-        let contents = match first / 4 {
+        let contents = match form {
             0 => rest.to_vec(),
             2 => file(bank, &records(rest).map(<[u8]>::to_vec).collect::<Vec<_>>()),
             _ => file(bank, &records(rest).map(sealed).collect::<Vec<_>>()),
         };
         // Collecting names each lost sitting, and an authentic record may claim to be of the 65,535th.
-        if first / 4 < 3 || records(rest).all(|record| !matches!(record, [16..=255, ..] | [_, 1..=255, ..])) {
+        if form < 3 || records(rest).all(|record| !matches!(record, [16..=255, ..] | [_, 1..=255, ..])) {
             exams::collect(bank, &key, &contents);
         }
         let Ok((store, _)) = MemoryStore::parse(&contents) else { return false };

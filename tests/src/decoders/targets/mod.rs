@@ -5,6 +5,7 @@
 
 mod bank;
 mod exams;
+mod exports;
 mod flash;
 mod journal;
 mod model;
@@ -25,6 +26,9 @@ pub const JOURNAL: Target = Target { run: journal::run, samples: journal::sample
 pub const RESULT: Target = Target { run: result::run, samples: result::samples };
 pub const GIFT: Target = Target { run: questions::run_gift, samples: questions::gift_samples };
 pub const AIKEN: Target = Target { run: questions::run_aiken, samples: questions::aiken_samples };
+pub const TABLE: Target = Target { run: questions::run_table, samples: questions::table_samples };
+pub const MOODLE: Target = Target { run: exports::run_moodle, samples: exports::moodle_samples };
+pub const QTI: Target = Target { run: exports::run_qti, samples: exports::qti_samples };
 
 fn input(first: usize, rest: &[u8]) -> Vec<u8> {
     [&[first as u8], rest].concat()

@@ -2,7 +2,7 @@
 
 use thetabox_core::{Code, FileKind};
 
-use super::exams::{self, SEALED};
+use super::exams::{self, BANK_COUNT, SEALED};
 use super::input;
 use super::wrapping::{self, body, decrypted, encrypted, framed};
 
@@ -12,9 +12,12 @@ pub fn samples() -> Vec<Vec<u8>> {
         for code in exams::sit(bank, &wrapping::key(), exams::eventful_journal(bank)).unwrap() {
             let mut buffer = vec![0; code.len()];
             let body = body(Code::decode(FileKind::Result, &code, &mut buffer).unwrap());
-            samples.push(input(8 + which, &decrypted([b"result", &body[..8]], &body[8..])));
+            samples.push(input(2 * BANK_COUNT + which, &decrypted([b"result", &body[..8]], &body[8..])));
             samples.extend(
-                (which == 0).then(|| [input(0, code.as_bytes()), input(4, body)]).into_iter().flatten(),
+                (which == 0)
+                    .then(|| [input(0, code.as_bytes()), input(BANK_COUNT, body)])
+                    .into_iter()
+                    .flatten(),
             );
         }
     }
@@ -23,10 +26,10 @@ pub fn samples() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) -> bool {
     let Some((&first, rest)) = input.split_first() else { return false };
-    let bank = &SEALED[usize::from(first % 4)];
+    let bank = &SEALED[usize::from(first) % BANK_COUNT];
     let fingerprint = bank.fingerprint().to_le_bytes();
     let code = |body: &[u8]| Code(framed(b"TBXR", body)).to_string().into_bytes();
-    let text = match first / 4 {
+    let text = match usize::from(first) / BANK_COUNT {
         0 => rest.to_vec(),
         1 => code(rest),
         _ => code(&[&fingerprint[..], &encrypted([b"result", &fingerprint], rest)].concat()),

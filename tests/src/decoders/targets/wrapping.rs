@@ -51,7 +51,7 @@ pub fn sealed_bank(plain: &[u8]) -> Option<Vec<u8>> {
         let (name, body) = entry.split_at_checked(1 + usize::from(*entry.first()?))?;
         let (secret, mut copy) = (Secret { name: str::from_utf8(&name[1..]).ok()?, body }, body.to_vec());
         let tag = secret.encrypt(index, &key, &mut copy);
-        bytes.extend([name, if body.is_empty() { &[] } else { &tag[..] }, &copy].concat());
+        bytes.extend([name, &tag[..], &copy].concat());
         ends.push(bytes.len() as u32);
         start = end as usize;
     }
