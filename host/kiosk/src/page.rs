@@ -44,6 +44,7 @@ const SCRIPTS: &[&str] = &scripts![
     "browser",
     "guard",
     "keys",
+    "formula",
     "fit",
     "engine",
     "storage",

@@ -166,6 +166,27 @@ export class App {
   }
 
   /**
+   * Stores that a recording is about to be played, and says whether it may be.
+   * @param {number} sound
+   * @param {number} limit
+   */
+  countPlay(sound, limit) {
+    const question = this.screen;
+    return this.#inTurn(async () => {
+      if (this.screen !== question || this.engine.plays(sound) >= limit) return false;
+      const steady = performance.now();
+      try {
+        this.#saveEntry(steady);
+        if (this.#hasMoved(this.engine.apply(steady, "tick"))) return false;
+        this.engine.apply(steady, { play: sound });
+        return true;
+      } finally {
+        await this.#save();
+      }
+    });
+  }
+
+  /**
    * @param {Person} person
    * @param {number} extraMinutes
    */

@@ -43,16 +43,19 @@ const ICONS = {
   back: "M19 12H5M11 6l-6 6l6 6",
   check: "M5 12.5l4.5 4.5L19 7",
   clock: `${RING}M12 7v5l3 2`,
+  down: "M12 5v14M6 13l6 6l6-6",
   info: `${RING}M12 11v5M12 8v.01`,
   lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4M12 15v2",
   minus: `${RING}M8 12h8`,
   next: "M5 12h14M13 6l6 6l-6 6",
   pause: "M9 5v14M15 5v14",
   person: "M12 4a4 4 0 1 0 0 8a4 4 0 0 0 0-8M4 21c0-8 16-8 16 0",
+  play: "M7 4l13 8l-13 8z",
   plus: `${RING}M8 12h8M12 8v8`,
   save: "M12 4v11M7 10l5 5l5-5M5 20h14",
   tablet: "M5 3h14v18H5zM11 18h2",
   text: "M2 19L8 5l6 14M4 14.5h8M22 12v7M19 12a3 3.5 0 1 0 0 7a3 3.5 0 0 0 0-7",
+  up: "M12 19V5M6 11l6-6l6 6",
   warning: "M12 3L2 20h20zM12 10v4M12 17v.01",
 };
 
@@ -129,7 +132,7 @@ export function field(name, label, { hint, ...attributes } = {}) {
 }
 
 /**
- * A radio button that is a whole card.
+ * A radio button or checkbox that is a whole card.
  * @param {Attributes} attributes
  * @param {Child[]} children
  */

@@ -8,13 +8,18 @@
  * @typedef {{ kind: "append" | "clock", bytes: string } | { kind: "erase" }} Change
  * @typedef {{ id: string, name: string, extraMinutes: number }} Person
  * @typedef {"finished" | "timeUp" | "unfinished"} Ending
- * @typedef {{ text: string, options: string[], input: "choice" | "number" | "text",
- *   image: { url: string, alt: string } | null }} Wording
- * @typedef {Wording & { kind: "question", sitting: number, number: number, entry: Entry | null,
+ * @typedef {[tag: string, attributes: Record<string, string>, ...children: (string | TreeElement)[]]} TreeElement
+ * @typedef {(string | TreeElement)[]} Tree Content, as JsonML.
+ * @typedef {{ passage: Tree | null, text: Tree, image: { file: number, alt: string } | null }} Wording
+ * @typedef {{ content: Tree, text: string }} Option
+ * @typedef {{ prompt: Tree, input: "options" | "number" | "text", list: number, most: number }} Part
+ * @typedef {{ arrangement: "single" | "match" | "order" | "gaps", lists: Option[][], parts: Part[] }} Parts
+ * @typedef {{ wording: Wording, answer: Parts, isChoice: boolean, entry: Entry | null }} Question
+ * @typedef {Question & { kind: "question", sitting: number, number: number, marks: number | null,
  *   secondsLeft: number | null }} Asking
- * @typedef {Pick<Wording, "text" | "image"> & { kind: "writing", sitting: number, place: number, isEssay: boolean,
+ * @typedef {{ kind: "writing", sitting: number, place: number, wording: Wording, isEssay: boolean,
  *   marks: number | null, limit: number, entry: string, blank: number[], secondsLeft: number | null }} Writing
- * @typedef {number | string} Entry An option's place on the screen, or typed text.
+ * @typedef {number | string} Entry An option's place on the screen, or a line for each part: typed text, or letters.
  * @typedef {{ asking: boolean, writing: boolean, secondsLeft: number | null }} Clock
  * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
  * @typedef {{ kind: "done", sitting: number, ending: Ending,
@@ -29,9 +34,9 @@
  *   | { addTime: number } | { correctId: { sitting: number, examinee: string } } | { void: { sitting: number } }
  *   | { confirmExport: { sitting: number, revision: number } } | { retractExport: { sitting: number } }
  *   | { enter: { number: number, entry: Entry } } | { write: { place: number, text: string } } | { turn: number }
- *   | "handIn" | "linger" | { entitle: number }} Action
+ *   | "handIn" | "linger" | { entitle: number } | { play: number }} Action
  * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"
- *   | "alreadyOver"} Cause
+ *   | "alreadyOver" | "tooManyTicked"} Cause
  * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
  *   kiosk_length(): number }} Exports
  */
@@ -61,15 +66,22 @@ export class Engine {
     return new Engine((await WebAssembly.instantiate(bytes)).instance);
   }
 
-  /** @param {unknown} request */
-  #call(request) {
+  /**
+   * The reply is a view of the module's memory, which the next request overwrites.
+   * @param {Uint8Array} bytes
+   */
+  #send(bytes) {
     const { memory, kiosk_request, kiosk_call, kiosk_length } = this.#exports;
-    const bytes = new TextEncoder().encode(JSON.stringify(request));
     // Either call may grow the memory, which replaces its buffer.
     const input = kiosk_request(bytes.length) >>> 0;
     new Uint8Array(memory.buffer).set(bytes, input);
     const output = kiosk_call() >>> 0;
-    const reply = JSON.parse(new TextDecoder().decode(new Uint8Array(memory.buffer, output, kiosk_length())));
+    return new Uint8Array(memory.buffer, output, kiosk_length());
+  }
+
+  /** @param {unknown} request */
+  #call(request) {
+    const reply = JSON.parse(new TextDecoder().decode(this.#send(new TextEncoder().encode(JSON.stringify(request)))));
     this.#changes.push(...reply.changes);
     if (reply.refusal) throw new Refusal(reply.refusal);
     return reply.value;
@@ -79,6 +91,23 @@ export class Engine {
   takeChanges() {
     return this.#changes.splice(0);
   }
+
+  /**
+   * Takes the next piece of the bank, before `load`.
+   * @param {string} base64
+   */
+  addToBank(base64) {
+    // Joining the two as strings would take longer than decoding the piece does.
+    const request = new Uint8Array(1 + base64.length).fill("+".charCodeAt(0), 0, 1);
+    new TextEncoder().encodeInto(base64, request.subarray(1));
+    this.#send(request);
+  }
+
+  /** @type {(position: number) => Uint8Array<ArrayBuffer>} A picture or recording, valid until the next call. */
+  file = (position) => this.#send(new TextEncoder().encode(`#${position}`));
+
+  /** @type {(sound: number) => number} How often the open sitting has played it. */
+  plays = (sound) => this.#call({ plays: { sound } });
 
   /** @type {(contents: unknown) => About} */
   load = (contents) => this.#call({ load: contents });

@@ -1,5 +1,6 @@
 // The screens that an examinee sees, from signing in to the end.
 
+import { Painter } from "./content.js";
 import { minutesAndSeconds, say } from "./display.js";
 import { button, facts, field, h, notice, panel } from "./dom.js";
 import { form, refusal, submitButton } from "./forms.js";
@@ -120,8 +121,15 @@ function welcomeScreen(app, admission, person) {
  * @param {Admission} admission
  */
 function practiceScreen(app, admission) {
+  const options = ["5", "6", "7", "10"].map((text) => ({ content: [text], text }));
   return questionCard(
-    { text: say("practiceText"), options: ["5", "6", "7", "10"], input: "choice", image: null },
+    new Painter(app),
+    {
+      wording: { passage: null, text: [say("practiceText")], image: null },
+      answer: { arrangement: "single", lists: [options], parts: [{ prompt: [], input: "options", list: 0, most: 1 }] },
+      isChoice: true,
+      entry: null,
+    },
     { heading: say("practice"), aside: "", note: notice("plain", say("practiceNote")) },
     () => {
       admission.practising = false;
@@ -136,17 +144,17 @@ function practiceScreen(app, admission) {
  */
 function askingScreen(app, asking) {
   const { longest, mayStopEarly, language } = app.about;
+  const worth = asking.marks !== null && say("marks", { count: asking.marks });
   const frame = {
     heading: say("question", { number: asking.number }),
-    aside: say(mayStopEarly ? "ofUpTo" : "of", { count: longest }),
+    aside: [say(mayStopEarly ? "ofUpTo" : "of", { count: longest }), worth].filter(Boolean).join(" · "),
     progress: (asking.number - 1) / longest,
-    language,
   };
   const confirm = async (/** @type {Answer} */ answer) => {
     await app.answer(asking, answer);
     app.draw();
   };
-  return questionCard(asking, frame, confirm, (entry) => app.enter(asking, entry));
+  return questionCard(new Painter(app, language), asking, frame, confirm, (entry) => app.enter(asking, entry));
 }
 
 /**

@@ -1,4 +1,7 @@
 // Large text on a narrow screen would break a number or a word in two. Its paragraph is made smaller instead.
+// What cannot be wrapped at all, such as a table, scrolls sideways.
+
+import { allowBreaks } from "./formula.js";
 
 /** A word or number in a script that breaks its lines only at spaces, with its punctuation. */
 const UNBREAKABLE = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]{2,}([.,]\d+)*[.,:;?!%)]?/gu;
@@ -19,7 +22,9 @@ export function keepWordsWhole() {
   for (const block of document.querySelectorAll("body [data-fitted]")) {
     /** @type {HTMLElement} */ (block).style.fontSize = "";
   }
-  for (const element of document.querySelectorAll(":is(main, dialog) :not(.code)")) {
+  for (const element of document.querySelectorAll(
+    ":is(main, dialog) :not(.code, math *, option, table *, pre, pre *)",
+  )) {
     // Options shrink together, so that none stands out.
     const block = /** @type {HTMLElement} */ (element.closest(".options") ?? element);
     for (const node of element.childNodes) {
@@ -30,5 +35,21 @@ export function keepWordsWhole() {
         block.dataset.fitted = "";
       }
     }
+  }
+  fitWideContent();
+}
+
+function fitWideContent() {
+  const isTooWide = (/** @type {Element} */ formula) => {
+    const room = formula.closest("p, li, td, th, .content")?.clientWidth ?? Infinity;
+    return [...formula.children].some((math) => math.getBoundingClientRect().width > room + 1);
+  };
+  const [formulas, blocks] = [".formula", ".content :is(.table, pre)"].map((it) => [...document.querySelectorAll(it)]);
+  formulas.filter(isTooWide).forEach(allowBreaks);
+  const wide = [...formulas.filter(isTooWide), ...blocks.filter((block) => block.scrollWidth > block.clientWidth)];
+  for (const element of [...formulas, ...blocks]) {
+    element.classList.toggle("scrolls", wide.includes(element));
+    if (wide.includes(element)) element.setAttribute("tabindex", "0");
+    else element.removeAttribute("tabindex");
   }
 }

@@ -30,7 +30,8 @@ export function form(submit, ...children) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       complaint.append(refusalNotice(error));
-      element.querySelector("input")?.select();
+      // Typing must not replace the first gap, which may be right.
+      /** @type {HTMLInputElement | null} */ (element.querySelector("input:not(.part)"))?.select();
       keepWordsWhole();
       complaint.scrollIntoView({ block: "nearest" });
     } finally {

@@ -1,6 +1,6 @@
 // Lets a screen be answered from the keyboard at once, wherever the focus is.
 
-export const LETTERS = "ABCDEFGHIJ";
+export const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 /** @type {Record<string, number | undefined>} */
 const ARROWS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
@@ -21,25 +21,27 @@ export function answerByKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.altKey || event.metaKey || !(target instanceof Element)) return;
   const front = /** @type {Element} */ (document.querySelector("dialog") ?? document.querySelector("main"));
-  const options = [...front.querySelectorAll(".options input")];
+  const options = [...front.querySelectorAll(".options:not([data-part]) input")];
   const step = ARROWS[key];
   // An input method's first key is called Process.
   const isTyping = /^(\S|Process|Dead)$/u.test(key);
   if (options.length === 0) {
     // A box beneath a notice does not ask for the focus, so what was meant for the last question stays out of it.
-    const box = front.querySelector(":is(#reply, #passphrase, .panel #examinee)[data-focus]");
-    if (isTyping && box instanceof HTMLElement && !target.matches("input")) box.focus();
+    const box = front.querySelector(":is(#reply, #passphrase, .panel #examinee)[data-focus], .part:placeholder-shown");
+    if (isTyping && box instanceof HTMLElement && !target.matches("input, select")) box.focus();
     return;
   }
-  // An enlarged picture scrolls by the arrow keys.
-  if (step ? target.matches(".frame") : !isTyping) return;
-  const checked = options.findIndex((option) => option.matches(":checked"));
+  // An enlarged picture, or anything else that is too wide, scrolls by the arrow keys.
+  if (step ? target.matches(".frame, .scrolls") : !isTyping) return;
+  // Among checkboxes an arrow only moves, and Space ticks.
+  const isSeveral = options[0].matches("[type=checkbox]");
+  const current = options.findIndex((option) => option.matches(isSeveral ? ":focus" : ":checked"));
   const stepped = (/** @type {number} */ by) =>
-    options.at((checked < 0 && by < 0 ? -1 : checked + by) % options.length);
+    options.at((current < 0 && by < 0 ? -1 : current + by) % options.length);
   const option = step ? stepped(step) : options[LETTERS.indexOf(key.normalize("NFKC").toUpperCase())];
   if (option instanceof HTMLInputElement) {
     event.preventDefault();
     option.focus();
-    option.click();
+    if (!isSeveral || !(step || event.repeat)) option.click();
   }
 }

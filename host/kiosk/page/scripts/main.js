@@ -14,6 +14,7 @@ import { keepWordsWhole } from "./fit.js";
 import { closeDialogs, showRefusal } from "./forms.js";
 import { guardEnter, lowerGuard, raiseGuard } from "./guard.js";
 import { answerByKey, focusFirst } from "./keys.js";
+import { followScreen, pauseSounds } from "./sound.js";
 import { claim, Shelf } from "./storage.js";
 import { followUpdates } from "./updates.js";
 
@@ -46,6 +47,7 @@ function put(header, screen) {
 function stop(reason, detail) {
   if (stopped) return;
   stopped = true;
+  pauseSounds();
   closeDialogs();
   const screen = panel(
     { symbol: "warning", tone: "serious", title: say(`${reason}Title`), text: say(`${reason}Text`) },
@@ -61,6 +63,7 @@ function draw(app) {
   closeDialogs(".lapses");
   setDisplay(app.display);
   put(bar(app), SCREENS[app.view](app));
+  followScreen(app);
   drawTimer(app);
 }
 
@@ -110,6 +113,12 @@ async function start() {
   if (lacking().length > 0) return stop("tooOld", lacking().join(", "));
   const engine = await Engine.compile(embedded("module")).catch((error) => stop("tooOld", error));
   if (!engine) return;
+  for (const piece of document.querySelectorAll("template")) {
+    engine.addToBank(piece.content.textContent ?? "");
+    piece.remove();
+  }
+  // A formula is measured as soon as it is drawn, so its font must be ready by then.
+  for (const font of document.fonts) font.load().catch(() => undefined);
   const about = engine.load(JSON.parse(embedded("contents")));
   /** @type {App} */
   let app;

@@ -1,0 +1,62 @@
+// A list to put in order. Buttons move its rows, so nothing has to be dragged.
+
+import { say } from "./display.js";
+import { h, icon } from "./dom.js";
+import { LETTERS } from "./keys.js";
+
+/** @import { Painter } from "./content.js" */
+/** @import { Option } from "./engine.js" */
+
+/**
+ * @param {Painter} painter
+ * @param {Option[]} options
+ * @param {string[]} lines The letter of the option in each place, if they have been moved.
+ */
+export function orderList(painter, options, lines) {
+  const told = h("p", { class: "unseen", role: "status" });
+  const list = h("ol", { class: "order", "aria-labelledby": "wording" });
+  const number = () => {
+    for (const [place, row] of [...list.children].entries()) {
+      const [up, down] = row.querySelectorAll(".moves button");
+      row.firstElementChild?.replaceChildren(String(place + 1));
+      // A disabled button would drop the keyboard's focus.
+      up.setAttribute("aria-disabled", String(place === 0));
+      down.setAttribute("aria-disabled", String(place === options.length - 1));
+    }
+  };
+  const rows = options.map(({ content, text }, place) => {
+    /** @param {boolean} isUp */
+    const move = (isUp) => {
+      // The neighbour moves, because an element that leaves the page loses the focus.
+      const neighbour = isUp ? row.previousElementSibling : row.nextElementSibling;
+      if (!neighbour) return;
+      row[isUp ? "after" : "before"](neighbour);
+      number();
+      row.scrollIntoView({ block: "nearest" });
+      told.textContent = say("movedTo", { text, number: [...list.children].indexOf(row) + 1, count: options.length });
+      list.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+    const mover = (/** @type {boolean} */ isUp) => {
+      const label = say(isUp ? "moveUp" : "moveDown", { text });
+      return h("button", { type: "button", "aria-label": label, click: () => move(isUp) }, icon(isUp ? "up" : "down"));
+    };
+    const keydown = (/** @type {Event} */ event) => {
+      if (!(event instanceof KeyboardEvent) || !["ArrowUp", "ArrowDown"].includes(event.key)) return;
+      event.preventDefault();
+      move(event.key === "ArrowUp");
+    };
+    const row = h(
+      "li",
+      { "data-letter": LETTERS[place] },
+      h("span", { class: "letter" }),
+      painter.block(content),
+      h("div", { class: "moves", keydown }, mover(true), mover(false)),
+    );
+    return row;
+  });
+  const placeOf = (/** @type {HTMLElement} */ row) => lines.indexOf(row.dataset.letter ?? "");
+  list.append(...rows.sort((one, other) => placeOf(one) - placeOf(other)));
+  number();
+  const read = () => [...list.children].map((row) => row.getAttribute("data-letter") ?? "");
+  return { elements: [list, told], read };
+}

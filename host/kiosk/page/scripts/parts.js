@@ -1,0 +1,131 @@
+// Gaps in a question's text and rows to match: a small control for each part of the answer.
+
+import { say } from "./display.js";
+import { FORGETFUL, h } from "./dom.js";
+import { LETTERS } from "./keys.js";
+import { optionList, tickingHint } from "./options.js";
+
+/** @import { Painter } from "./content.js" */
+/** @import { Attributes } from "./dom.js" */
+/** @import { Option, Parts } from "./engine.js" */
+/** @typedef {{ element: HTMLElement, read: () => string }} Control */
+
+/** A closed menu may cut off an option that is longer than this. */
+const MENU_CHARACTERS = 32;
+
+/**
+ * Whether a menu, which holds only a line of text, cannot show them all.
+ * @param {Option[]} options
+ */
+function needsLegend(options) {
+  /** @type {(node: Option["content"][number]) => boolean} */
+  const isText = (node) =>
+    typeof node === "string" || (node[0] === "p" && node.slice(2).every((it) => typeof it === "string"));
+  return options.some(({ content, text }) => text.length > MENU_CHARACTERS || !content.every(isText));
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Parts} answer
+ * @param {number} place
+ * @param {string} line
+ * @param {Attributes} name What a screen reader calls it.
+ * @returns {Control}
+ */
+function partControl(painter, { arrangement, lists, parts }, place, line, name) {
+  const { input, list, most } = parts[place];
+  const blank = arrangement === "gaps" ? `(${place + 1})` : "";
+  if (input !== "options") {
+    const typed = { type: "text", placeholder: blank || " ", enterkeyhint: "next", ...FORGETFUL };
+    const element = h("input", { class: "part", ...typed, ...painter.written, ...name });
+    element.value = line;
+    return { element, read: () => element.value };
+  }
+  const options = lists[list];
+  if (most > 1) {
+    const control = optionList(painter, { options, most, line, name: `part-${place}` }, { ...name, "data-part": true });
+    control.element.prepend(h("p", { class: "muted small" }, `${blank} ${tickingHint(options, most)}`.trim()));
+    return control;
+  }
+  const isLettered = needsLegend(options);
+  const element = h(
+    "select",
+    { class: "part", ...painter.written, ...name },
+    h("option", { value: "" }, blank || say("choose")),
+    ...options.map(({ text }, at) =>
+      h("option", { value: LETTERS[at] }, isLettered ? `${LETTERS[at]}: ${text}` : text),
+    ),
+  );
+  element.value = line;
+  return { element, read: () => element.value };
+}
+
+/**
+ * The options in full, for each list that its menus cannot show.
+ * @param {Painter} painter
+ * @param {Parts} answer
+ */
+function legends(painter, { arrangement, lists, parts }) {
+  return lists.flatMap((options, list) => {
+    const numbers = parts.flatMap((it, place) =>
+      it.input === "options" && it.list === list && it.most === 1 ? [place + 1] : [],
+    );
+    if (numbers.length === 0 || !needsLegend(options)) return [];
+    const isForAll = arrangement !== "gaps" || numbers.length === parts.length;
+    const title = isForAll ? say("options") : say("optionsFor", { count: numbers.length, list: numbers.join(", ") });
+    const rows = options.map(({ content }, place) =>
+      h("li", {}, h("span", { class: "letter" }, LETTERS[place]), painter.block(content)),
+    );
+    return [h("div", { class: "legend stack tight" }, h("h2", {}, title), h("ul", {}, ...rows))];
+  });
+}
+
+/**
+ * Makes Enter go on to the next part that is blank, so that it confirms only a whole answer.
+ * @param {Control[]} controls
+ */
+function enterMovesOn(controls) {
+  for (const [place, { element }] of controls.entries()) {
+    element.addEventListener("keydown", (event) => {
+      // Safari ends a composition before the Enter that confirms it, which only its key code then gives away.
+      if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+      if (event.target instanceof HTMLButtonElement) return;
+      const onward = [...controls.slice(place + 1), ...controls.slice(0, place + 1)];
+      const blank = onward.find(({ read }) => read().trim() === "")?.element;
+      if (!blank) return;
+      event.preventDefault();
+      (blank.querySelector("input") ?? blank).focus();
+    });
+  }
+}
+
+/**
+ * @param {Painter} painter
+ * @param {Parts} answer
+ * @param {string[]} lines What has been entered for each part.
+ */
+export function partControls(painter, answer, lines) {
+  const { arrangement, parts } = answer;
+  const isGaps = arrangement === "gaps";
+  const controls = parts.map(({ input }, place) => {
+    const gap = say(input === "number" ? "numberGap" : "gap", { number: place + 1, count: parts.length });
+    const name = isGaps ? { "aria-label": gap } : { "aria-labelledby": `prompt-${place}` };
+    return partControl(painter, answer, place, lines[place] ?? "", name);
+  });
+  enterMovesOn(controls);
+  const row = (/** @type {Control} */ { element }, /** @type {number} */ place) => {
+    const prompt = arrangement === "match" ? parts[place].prompt : [String(place + 1)];
+    return h("li", {}, painter.block(prompt, { id: `prompt-${place}` }), element);
+  };
+  const numbers = parts.flatMap(({ input }, place) => (isGaps && input === "number" ? [place + 1] : []));
+  const hints = [
+    say(isGaps ? "fillGaps" : "matchEach", { count: parts.length }),
+    numbers.length > 0 && say("numberGaps", { count: numbers.length, list: numbers.join(", ") }),
+  ];
+  return {
+    gap: isGaps ? (/** @type {number} */ place) => controls[place]?.element : undefined,
+    elements: [...legends(painter, answer), !isGaps && h("ul", { class: "pairs" }, ...controls.map(row))],
+    hint: hints.filter(Boolean).join(say("betweenSentences")),
+    read: () => controls.map(({ read }) => read()),
+  };
+}

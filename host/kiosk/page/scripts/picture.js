@@ -1,13 +1,13 @@
 // A question's picture. It grows in place, so that the question and the clock stay in sight.
 
-import { say } from "./display.js";
+import { display, say } from "./display.js";
 import { button, h } from "./dom.js";
 
 /** Widths, as multiples of the frame's. Beyond 1 the frame scrolls. */
 const ENLARGEMENTS = [1, 2, 4];
 
-/** @param {{ url: string, alt: string }} picture */
-export function picture({ url, alt }) {
+/** @param {HTMLImageElement} image */
+export function picture(image) {
   let step = -1;
   const resize = (/** @type {number} */ by) => () => {
     const fillsFrame = step < 0 && image.offsetWidth > 0.8 * frame.clientWidth;
@@ -17,12 +17,7 @@ export function picture({ url, alt }) {
     frame.tabIndex = step > 0 ? 0 : -1;
     [smaller.disabled, larger.disabled] = [step < 0, step === ENLARGEMENTS.length - 1];
   };
-  const image = h("img", {
-    src: url,
-    alt: alt || say("picture"),
-    draggable: "false",
-    click: () => step < 0 && larger.click(),
-  });
+  image.addEventListener("click", () => step < 0 && larger.click());
   const frame = h("div", { class: "frame", role: "group", "aria-label": say("picture") }, image);
   const [larger, smaller] = [
     button(say("enlarge"), resize(1), "plain", "plus"),
@@ -30,5 +25,5 @@ export function picture({ url, alt }) {
   ];
   smaller.disabled = true;
   // The buttons come first, so that they stay under the finger.
-  return h("figure", {}, h("div", { class: "row" }, larger, smaller), frame);
+  return h("figure", {}, h("div", { class: "row", lang: display.language }, larger, smaller), frame);
 }

@@ -1,46 +1,62 @@
 // One question, real or for practice.
 
 import { say } from "./display.js";
-import { choice, field, h, icon } from "./dom.js";
+import { field, h, icon } from "./dom.js";
 import { form, submitButton } from "./forms.js";
 import { LETTERS } from "./keys.js";
+import { optionList, tickingHint } from "./options.js";
+import { orderList } from "./order.js";
+import { partControls } from "./parts.js";
 import { picture } from "./picture.js";
 
-/** @import { Answer, Entry, Wording } from "./engine.js" */
+/** @import { GapFiller, Painter } from "./content.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Answer, Entry, Parts, Question, Wording } from "./engine.js" */
+/**
+ * The controls that take an answer. `read` gives a line for each part.
+ * @typedef {{ elements: Child[], read: () => string[], hint?: string, gap?: GapFiller }} Reply
+ */
+
+/** A passage with more characters than this stands beside its question, where there is room. */
+const LONG_PASSAGE = 400;
 
 /**
- * @param {Wording & { entry?: Entry | null }} wording
- * @param {{ heading: string, aside: string, progress?: number, language?: string, note?: HTMLElement }} frame
+ * @param {Painter} painter
+ * @param {Question} question
+ * @param {{ heading: string, aside: string, progress?: number, note?: HTMLElement }} frame
  * @param {(answer: Answer) => unknown} answer
  * @param {(entry: Entry) => void} [enter] Hears of each change before that.
  */
-export function questionCard(wording, { language, note, ...frame }, answer, enter) {
-  const written = { lang: language || undefined, dir: "auto" };
-  const reply = wording.input === "choice" ? optionList(wording, written) : typedReply(wording, written);
-  const confirm = submitButton(say("next"));
+export function questionCard(painter, question, { note, ...frame }, answer, enter) {
+  const { entry, isChoice, wording } = question;
+  const lines = typeof entry === "number" ? [LETTERS[entry]] : (entry?.split("\n") ?? []);
+  const reply = replyTo(painter, question.answer, lines);
+  const read = () => (isChoice ? LETTERS.indexOf(reply.read()[0]) : reply.read().join("\n"));
+  const isBlank = () => reply.read().every((line) => line.trim() === "");
+  const [confirm, tally] = [submitButton(say("next")), h("span", { class: "tally" })];
   confirm.append(icon("next"));
-  const isBlank = () => String(reply.read()).trim() === "";
   const body = form(
     () => {
-      const entry = reply.read();
+      const entry = read();
       return isBlank() || answer(typeof entry === "number" ? { choose: entry } : { type: entry });
     },
-    ...questionWording(wording, written),
-    reply.element,
-    h(
-      "div",
-      { class: "row" },
-      wording.input === "choice" && h("p", { class: "muted small" }, say("chooseOne")),
-      confirm,
-    ),
+    ...questionWording(painter, wording, reply.gap),
+    ...reply.elements,
+    h("div", { class: "row" }, reply.hint && h("p", { id: "hint", class: "muted small" }, reply.hint, tally), confirm),
   );
-  confirm.disabled = isBlank();
+  const refresh = () => {
+    const now = reply.read();
+    const filled = now.filter((line) => line.trim()).length;
+    confirm.disabled = filled === 0;
+    tally.textContent = filled > 0 && filled < now.length ? say("partsBlank", { count: now.length - filled }) : "";
+  };
+  refresh();
   body.addEventListener("input", () => {
-    confirm.disabled = isBlank();
-    enter?.(reply.read());
+    refresh();
+    enter?.(read());
   });
 
-  return h("div", { class: "card question" }, questionHeading(frame), note, body);
+  return h("div", { class: "card question" }, questionHeading(frame), note, withPassage(painter, wording, body));
 }
 
 /** @param {{ heading: string, aside: string, progress?: number }} frame */
@@ -54,46 +70,55 @@ export function questionHeading({ heading, aside, progress }) {
 }
 
 /**
- * @param {Pick<Wording, "text" | "image">} wording
- * @param {import("./dom.js").Attributes} written
+ * @param {Painter} painter
+ * @param {Wording} wording
+ * @param {GapFiller} [gap]
  */
-export function questionWording({ text, image }, written) {
-  return [h("p", { id: "wording", class: "wording", ...written }, text), image && picture(image)];
+export function questionWording(painter, { text, image }, gap) {
+  return [
+    painter.block(text, { id: "wording", class: "wording" }, gap),
+    image && picture(painter.image(image.file, image.alt)),
+  ];
 }
 
 /**
- * @param {Wording & { entry?: Entry | null }} wording
- * @param {import("./dom.js").Attributes} written
+ * @param {Painter} painter
+ * @param {Wording} wording
+ * @param {HTMLElement} body The question and its answer.
  */
-function optionList({ options, entry }, written) {
-  const cards = options.map((text, place) =>
-    choice(
-      { name: "option", value: place, checked: place === entry, "data-focus": place === entry },
-      h("span", { class: "letter" }, LETTERS[place]),
-      h("span", { class: "text", ...written }, text),
-      icon("check"),
-    ),
-  );
-  const element = h("div", { class: "options", role: "radiogroup", "aria-labelledby": "wording" }, ...cards);
-  const read = () => {
-    const chosen = element.querySelector(":checked");
-    return chosen instanceof HTMLInputElement ? Number(chosen.value) : "";
-  };
-  return { element, read };
+export function withPassage(painter, { passage }, body) {
+  if (!passage) return body;
+  const text = painter.block(passage);
+  const isLong = (text.textContent ?? "").length > LONG_PASSAGE;
+  const section = h("section", { class: "passage", "aria-label": say("passage") }, text);
+  return h("div", { class: isLong ? "beside" : "stack" }, section, body);
 }
 
 /**
- * @param {Wording & { entry?: Entry | null }} wording
- * @param {import("./dom.js").Attributes} written
+ * @param {Painter} painter
+ * @param {Parts} answer
+ * @param {string[]} lines
+ * @returns {Reply}
  */
-function typedReply(wording, written) {
+function replyTo(painter, answer, lines) {
+  const [{ input, list, most }] = answer.parts;
+  const [options, line] = [answer.lists[list], lines[0] ?? ""];
+  // Where some options are to be left out, each place takes a menu.
+  if (answer.arrangement === "order" && options.length === answer.parts.length) {
+    return { ...orderList(painter, options, lines), hint: say("putInOrder") };
+  }
+  if (answer.arrangement !== "single") return partControls(painter, answer, lines);
+  if (input === "options") {
+    const names = { "aria-labelledby": "wording", "aria-describedby": "hint" };
+    const { element, read } = optionList(painter, { options, most, line, name: "option" }, names);
+    return { elements: [element], read: () => [read()], hint: tickingHint(options, most) };
+  }
   // Not a numeric keypad: some have no minus sign.
-  const label = say(wording.input === "number" ? "numberAnswer" : "textAnswer");
-  const { input, box } = field("reply", label, {
-    ...written,
+  const typed = field("reply", say(input === "number" ? "numberAnswer" : "textAnswer"), {
+    ...painter.written,
     "aria-describedby": "heading wording",
     "data-focus": true,
   });
-  input.value = String(wording.entry ?? "");
-  return { element: box, read: () => input.value };
+  typed.input.value = line;
+  return { elements: [typed.box], read: () => [typed.input.value] };
 }

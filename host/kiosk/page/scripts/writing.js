@@ -1,9 +1,10 @@
 // A written question. The box is never redrawn or rewritten while an input method composes in it.
 
+import { Painter } from "./content.js";
 import { say } from "./display.js";
 import { button, FORGETFUL, h, icon, notice } from "./dom.js";
 import { ask } from "./forms.js";
-import { questionHeading, questionWording } from "./question.js";
+import { questionHeading, questionWording, withPassage } from "./question.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Writing } from "./engine.js" */
@@ -14,9 +15,9 @@ import { questionHeading, questionWording } from "./question.js";
  * @param {HTMLElement | false} note What to read before writing.
  */
 export function writingScreen(app, writing, note) {
-  const { place, marks } = writing;
+  const { place, marks, wording } = writing;
   const { written: count, language } = app.about;
-  const written = { lang: language || undefined, dir: "auto" };
+  const painter = new Painter(app, language);
   const turn = (/** @type {number} */ to) => async () => {
     await app.answer(writing, { turn: to });
     app.draw();
@@ -34,20 +35,20 @@ export function writingScreen(app, writing, note) {
     );
     if (isHandedIn) app.draw();
   };
-  const box = answerBox(app, writing, { ...written, "data-focus": !note });
+  const box = answerBox(app, writing, { ...painter.written, "data-focus": !note });
   const isLast = place + 1 === count;
   const onward = button(say(isLast ? "handIn" : "nextQuestion"), isLast ? handIn : turn(place + 1), "primary");
   onward.append(icon(isLast ? "check" : "next"));
   const aside = [say("of", { count }), marks !== null && say("marks", { count: marks })].filter(Boolean).join(" · ");
-  return h(
+  const body = h(
     "div",
-    { class: "card question" },
-    questionHeading({ heading: say("writtenQuestion", { number: place + 1 }), aside }),
-    note,
-    ...questionWording(writing, written),
+    { class: "stack" },
+    ...questionWording(painter, wording),
     box,
     h("div", { class: "row" }, place > 0 && button(say("previousQuestion"), turn(place - 1), "", "back"), onward),
   );
+  const heading = questionHeading({ heading: say("writtenQuestion", { number: place + 1 }), aside });
+  return h("div", { class: "card question" }, heading, note, withPassage(painter, wording, body));
 }
 
 /**
