@@ -6,13 +6,17 @@ import { isAbsolute, join } from "node:path";
 import { test } from "node:test";
 import { By, Key } from "selenium-webdriver";
 import { ENGINES, launch } from "./engines.js";
+import { triangle } from "./media.js";
 import { Office, PASSPHRASE } from "./office.js";
 import { afterWrites } from "./tablet.js";
 
 const office = new Office();
+office.write("triangle.svg", triangle("b"));
+const GAPS = String.raw`\[\frac{\cancel{2}\sqrt{b^2}}{2}\] is the {=base ~height} of a {=triangle}.`;
 const questions = [
   { question: "What is twice 4?", option_a: 8, option_b: 9, option_c: 10, key: "A" },
   { question: "What is six sevens?", key: 42 },
+  { question: GAPS, type: "gaps", image: "triangle.svg", marks: 1 },
   { question: "Why does ice float?", type: "essay", limit: 200 },
 ];
 const url = office.form("exam", questions, 'title = "Engines"\nminutes = 10', { sealed: true });
@@ -53,7 +57,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await find('//input[@id="examinee"]').sendKeys("007", Key.ENTER);
     await press("Go on unchecked");
     await press("Begin the exam");
-    await tap('//label[span = "8"]/input');
+    await tap('//label[div = "8"]/input');
     const ticks = await browser.findElements(By.css(".options .icon"));
     const looks = await Promise.all(ticks.map((tick) => tick.getCssValue("visibility")));
     assert.deepEqual(looks.toSorted(), ["hidden", "hidden", "visible"]);
@@ -74,18 +78,27 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await press("Resume the exam");
     assert.equal(await find('//input[@id="reply"]').getAttribute("value"), "42");
     await press("Confirm answer");
+    await tap('//option[. = "base"]');
+    await find('//input[@class="part"]').sendKeys("triangle");
+    await browser.wait(() => browser.executeScript("return document.images[0].naturalWidth === 240"), 30_000);
+    const [above, below] = await Promise.all(
+      [1, 2].map((at) => find(`//*[local-name() = "mfrac"]/*[${at}]`).getRect()),
+    );
+    assert.ok(above.y < below.y);
+    if (folder) writeFileSync(join(folder, `${name} gaps.png`), await browser.takeScreenshot(), "base64");
+    await press("Confirm answer");
     await shows("Why does ice float?");
     await type("It is less dense.");
     await press("Hand in");
     await tap('//button[@type="submit" and . = "Hand in"]');
-    await shows("2 of 2");
+    await shows("3 of 3");
 
     // Nobody has saved anything: the result leaves by itself.
     const isResult = (/** @type {string} */ file) =>
       /^results-Engines-.*\.txt$/.test(file) && statSync(join(folders.downloads, file)).size > 0;
     const file = await browser.wait(() => readdirSync(folders.downloads).find(isResult), 30_000);
     const [row] = office.table(`collect exam.bank ${join(folders.downloads, String(file))}`);
-    assert.deepEqual([row.id, Number(row.score)], ["007", 2]);
+    assert.deepEqual([row.id, Number(row.score)], ["007", 3]);
     assert.match(row.flags, /interrupted/);
     if (engine === ENGINES.WebKit) return;
     await browser.get(office.url("exam (1).html"));

@@ -17,5 +17,8 @@ export default [
     },
   },
   { files: ["host/kiosk/page/web-app/*.js"], languageOptions: { globals: globals.serviceworker } },
-  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ["tests/browser/*.js", "benches/*.js"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
 ];

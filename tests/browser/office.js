@@ -15,6 +15,14 @@ export function csv(rows) {
   return rows.map((row) => row.map((cell) => `"${String(cell).replaceAll('"', '""')}"`).join(",") + "\n").join("");
 }
 
+/**
+ * The cells of a question's options.
+ * @param {(string | number)[]} options
+ */
+export function lettered(options) {
+  return Object.fromEntries(options.map((option, place) => [`option_${String.fromCharCode(97 + place)}`, option]));
+}
+
 export class Office {
   folder = mkdtempSync(join(tmpdir(), "thetabox-"));
 

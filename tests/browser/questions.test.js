@@ -26,10 +26,10 @@ test("markup shows as text, pictures show, and typed answers are marked", async 
   office.write(
     "items.csv",
     csv([
-      ["item", "question", "option_a", "option_b", "key", "image", "image_alt"],
-      ["markup", MARKUP, "<u>right</u>", "<!--", "A", "", ""],
-      ["area", "What is the area, in cm²?", "", "", "7.5", "triangle.svg", "A right triangle, 5 cm by 3 cm"],
-      ["capital", "日本の首都はどこですか。\n漢字で答えなさい。", "", "", "東京", "", ""],
+      ["item", "question", "option_a", "option_b", "key", "image", "image_alt", "format"],
+      ["markup", MARKUP, "<u>right</u>", "<!--", "A", "", "", "plain"],
+      ["area", "What is the area, in cm²?", "", "", "7.5", "triangle.svg", "A right triangle, 5 cm by 3 cm", ""],
+      ["capital", "日本の首都はどこですか。\n漢字で答えなさい。", "", "", "東京", "", "", ""],
     ]),
   );
   office.run("pack --items items.csv --exam exam.toml -o exam.bank --unsealed");

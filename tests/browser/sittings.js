@@ -8,6 +8,7 @@ import { Engine } from "../../host/kiosk/page/scripts/engine.js";
 const [page, count] = [readFileSync(process.argv[2], "utf8"), Number(process.argv[3])];
 const embedded = (/** @type {string} */ id) => page.split(`id="${id}">`)[1].split("</script>")[0];
 const engine = await Engine.compile(embedded("module"));
+for (const [, piece] of page.matchAll(/class="bank">([^<]*)/g)) engine.addToBank(piece);
 engine.load(JSON.parse(embedded("contents")));
 engine.unlock("", { records: [] });
 
@@ -17,11 +18,12 @@ for (let seed = 0; seed < count; seed += 1) {
   engine.apply(0, { start });
   const shown = [];
   for (let screen = engine.screen(); screen.kind === "question"; screen = engine.screen()) {
-    shown.push(screen.text);
+    const options = screen.answer.lists[0].map(({ text }) => text);
+    shown.push(screen.wording.text.join(""));
     // From never right to always right. The tests' wording puts the key last in the alphabet.
     const luck = random[screen.number % 64];
-    const key = screen.options.indexOf(screen.options.toSorted().at(-1) ?? "");
-    engine.apply(0, { choose: luck < (seed % 9) * 32 ? key : (key + 1 + (luck % 2)) % screen.options.length });
+    const key = options.indexOf(options.toSorted().at(-1) ?? "");
+    engine.apply(0, { choose: luck < (seed % 9) * 32 ? key : (key + 1 + (luck % 2)) % options.length });
   }
   console.log(JSON.stringify({ code: engine.resultCode(1), shown }));
   const [{ sitting, revision }] = engine.sittings().sittings;

@@ -63,7 +63,7 @@ export async function faults() {
   const { violations } = await /** @type {typeof import("axe-core")} */ (Reflect.get(window, "axe")).run({
     preload: false,
   });
-  const small = [...document.querySelectorAll("button, input, summary")].filter((control) => {
+  const small = [...document.querySelectorAll("button, input, select, summary")].filter((control) => {
     const { width, height } = control.getBoundingClientRect();
     return width > 0 && Math.min(width, height) < 44;
   });
@@ -121,7 +121,10 @@ export class Tablet {
     const tablet = new Tablet(await device.newPage());
     const { page, oddities } = tablet;
     page.setDefaultTimeout(20_000);
-    page.on("request", (request) => request.url() === url || oddities.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url() === url || request.url().startsWith("blob:") || oddities.push(request.url()),
+    );
     page.on("console", (message) => oddities.push(message.text()));
     page.on("pageerror", (error) => oddities.push(String(error)));
     page.on("dialog", (dialog) => dialog.accept());
