@@ -45,7 +45,8 @@ fn of_result(transcript: &Transcript<'_>, bank: &Bank<'_>) -> Result<Facts> {
         let Event::Answer { item, reply, score } = event else { return None };
         let (option, typed) = match reply {
             Reply::Option(option) => (Some(option), None),
-            Reply::Typed(text) | Reply::Parts(text) => (None, Some(text)),
+            Reply::Typed(text) => (None, Some(text.to_owned())),
+            Reply::Parts(text) => (None, Some(text.replace(';', "\\;").replace('\n', "; "))),
         };
         Some(
             json!({ "item": bank.name(item), "position": item.0, "option": option, "typed": typed, "score": score, "seconds": seconds }),

@@ -100,10 +100,9 @@ pub(super) fn gather<'a>(
         if let Some(row) = entry.wording {
             let calibrated = entry.calibrated.map(|(_, item)| item);
             check_question(row, calibrated)?;
-            // A model weighs each item by its slope, and a pretest item is worth nothing.
-            let counts_marks = model.is_none() && !row.pretest;
-            let full_marks =
-                if counts_marks || calibrated.is_some() { Scores::full_marks(row) } else { Mark::whole(1) };
+            // A form states each question's marks, so a pretest item keeps its own, or it would stand out.
+            let has_marks = model.is_none() || calibrated.is_some();
+            let full_marks = if has_marks { Scores::full_marks(row) } else { Mark::whole(1) };
             let scores =
                 Scores::of(row.composite.as_ref(), full_marks, calibrated.map(|known| &known.item.coding));
             entry.scores = scores.map_err(|fault| BankError::question(name, fault))?;

@@ -1,7 +1,7 @@
 //! Partial credit, against Moodle's rules as its documentation gives them.
 
 use proptest::prelude::*;
-use thetabox_core::{Command, Error};
+use thetabox_core::{Command, Error, Marks};
 
 use super::fixtures::*;
 use crate::journal::fixtures::Exam;
@@ -94,6 +94,19 @@ fn a_table_can_withhold_partial_credit_weigh_parts_and_limit_ticks() {
     assert_earns(&weighted, &[("x;y;z", 6.0), ("x;;", 1.0), ("y;x;z", 3.0)]);
     let limited = row("multiple,Which two?,x,y,z,A B,,,,2");
     assert_eq!(begun(&limited, "007", &[]).send(Command::Type("ABC")), Err(Error::TooManyTicked { most: 2 }));
+}
+
+#[test]
+fn a_pretest_question_states_its_marks_and_earns_none() {
+    let table = "item,question,a,b,key,marks,pretest\nq1,One?,x,y,A,2,\nq2,Two?,x,y,A,2,yes\n";
+    let exam = form("quiz.csv", table, "selection.pretest_items = 1");
+    let two = Some(Marks::whole(2));
+    assert!(exam.bank.items().all(|item| exam.bank.stated_marks(item) == two));
+    assert_eq!(exam.desk().kiosk.out_of(), two);
+    let scratch = exam.scratch();
+    scratch.write("result", sit(&exam, "007", &["x", "x"])).write("quiz.csv", table);
+    let row = &scratch.table("collect bank result --items quiz.csv")[0];
+    assert_eq!((row.text("score"), row.text("flags")), ("2", ""));
 }
 
 /// Percentages of which the positive ones add up to 100, and at least one is not positive.

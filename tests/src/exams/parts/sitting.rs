@@ -46,12 +46,15 @@ fn a_form_that_is_not_shuffled_still_hides_its_matches_and_orders() {
 #[test]
 fn a_result_names_options_by_their_positions_in_the_bank() {
     let exam = quiz("");
-    let transcript = exam.transcript(&sit(&exam, "007", &PARTLY_RIGHT));
+    let code = sit(&exam, "007", &PARTLY_RIGHT);
+    let transcript = exam.transcript(&code);
     let replies = transcript.facts().filter_map(|fact| match fact.event {
         Event::Answer { reply: Reply::Parts(text), .. } => Some(text),
         _ => None,
     });
     assert_eq!(replies.collect::<Vec<_>>(), ["B", "A\nD\nC", "A\nC\nB\nD", "B\n99\nSnow"]);
+    let facts = exam.scratch().write("result", code).succeeds("inspect result --bank bank");
+    assert!(facts.contains("typed B; 99; Snow\n"), "{facts}");
 }
 
 #[test]
