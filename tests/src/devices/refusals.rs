@@ -5,6 +5,7 @@ use std::process::Stdio;
 
 use super::banks::{fixed_length, packed, two_pl, wording_for};
 use super::device::{BOARDS, run_command};
+use crate::exams::parts::fixtures::{QUIZ, form};
 use crate::support::Scratch;
 
 #[track_caller]
@@ -96,4 +97,14 @@ fn a_bank_that_a_board_cannot_show_is_refused() {
     for board in BOARDS {
         assert_refused(board, &scratch.path("written"), &["cannot ask written questions", "use a tablet"]);
     }
+}
+
+#[test]
+fn a_bank_with_parts_is_refused_by_a_board_that_lacks_them() {
+    let scratch = form("quiz.csv", QUIZ, "").scratch();
+    assert_refused(
+        "microbit",
+        &scratch.path("bank"),
+        &["cannot give the bank's questions in parts", "tablet"],
+    );
 }
