@@ -34,7 +34,7 @@ pub struct BankLayout<'a> {
     pub title: &'a str,
     /// The language of the questions.
     pub language: &'a str,
-    /// The model behind the items; a form scored by number right has none.
+    /// The model behind the items; a form scored by its marks has none.
     pub model: Option<ModelKind>,
     /// How the exam runs.
     pub rules: Rules,

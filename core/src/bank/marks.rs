@@ -3,8 +3,11 @@
 use core::fmt;
 use core::iter::Sum;
 
-use super::{Bank, ItemId};
+use super::{Bank, HAS_PARTS, ItemId};
 use crate::encoding::Table;
+
+/// A bank holds marks in these parts of one. Hundredths, thirds, sevenths and ninths are all whole in them.
+pub const MARK_UNITS: u32 = 63_000;
 
 /// A number of marks, exact to a hundredth.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +62,25 @@ impl<'a> Bank<'a> {
     /// What `score` is worth. Unless the author gave the question other marks, each point is one.
     #[inline]
     pub fn marks(&self, item: ItemId, score: u8) -> Marks {
-        Marks { hundredths: self.marks_of(item).get(score.into()).unwrap_or(100 * u32::from(score)) }
+        self.total_marks([(item, score)])
+    }
+
+    /// What these scores are worth together. Only the sum is rounded, so that three thirds make one.
+    #[inline(always)]
+    pub(crate) fn total_marks(&self, scores: impl IntoIterator<Item = (ItemId, u8)>) -> Marks {
+        let scores = scores.into_iter();
+        if !HAS_PARTS {
+            return Marks::whole(scores.map(|(_, score)| u32::from(score)).sum());
+        }
+        let units: u64 = scores.map(|(item, score)| u64::from(self.mark_units(item, score))).sum();
+        let hundredth = u64::from(MARK_UNITS / 100);
+        Marks { hundredths: ((units + hundredth / 2) / hundredth).try_into().unwrap_or(u32::MAX) }
+    }
+
+    /// What `score` is worth, as the bank holds it.
+    #[doc(hidden)]
+    pub fn mark_units(&self, item: ItemId, score: u8) -> u32 {
+        self.marks_of(item).get(score.into()).unwrap_or(MARK_UNITS * u32::from(score))
     }
 
     /// What the best answer to `item` is worth.

@@ -28,7 +28,7 @@ pub use layout::{
 pub(crate) use layout::{CAN_WRITE, HAS_PARTS};
 pub use marking::Marking;
 pub(crate) use marking::checked_text;
-pub use marks::Marks;
+pub use marks::{MARK_UNITS, Marks};
 #[cfg(feature = "parts")]
 pub use parts::{Arrangement, MAX_PARTS, OptionList, PartInput, PartKey, Parts};
 pub use question::{Image, Input, Question, Reply};

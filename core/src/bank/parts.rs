@@ -188,12 +188,15 @@ impl PartKey<'_> {
             }
             Self::Typed(keys) => {
                 let text = checked_text(line)?;
+                // A fraction is asked for again only if no key takes one, or the refusal would tell a wrong answer.
+                let mut reading = Err(Error::NotANumber);
                 for &(key, credit) in keys {
-                    if key.accepts(text, comma)? {
-                        return Ok(credit);
+                    match key.accepts(text, comma) {
+                        Ok(true) => return Ok(credit),
+                        verdict => reading = reading.or(verdict),
                     }
                 }
-                Ok(0)
+                reading.map(|_| 0)
             }
         }
     }

@@ -63,19 +63,23 @@ impl Scale {
 }
 
 impl<'a> Bank<'a> {
-    /// `mean + sd × (θ − prior mean) / prior SD`; in a form with no model, the number right itself.
+    /// `mean + sd × (θ − prior mean) / prior SD`; in a form with no model, the marks themselves.
     pub fn scale_score(&self, estimate: Estimate) -> ScaleScore {
         self.scale().score(estimate)
     }
 
     /// A scale score as an examinee reads it: to about a hundredth of an SD, and rounded down, so that a score just
-    /// short of a grade never looks as if it had reached it.
+    /// short of a grade never looks as if it had reached it. Marks are shown as they are.
     pub fn shown_score(&self, score: f32) -> impl fmt::Display + use<> {
         let (mut decimals, mut unit) = (0, 1.0);
         while self.model().is_some() && decimals < 4 && self.rules().scale_sd * unit < 100.0 {
             (decimals, unit) = (decimals + 1, 10.0 * unit);
         }
-        fmt::from_fn(move |out| write!(out, "{:.decimals$}", libm::floorf(score * unit) / unit))
+        let is_marks = super::HAS_PARTS && self.model().is_none();
+        fmt::from_fn(move |out| match is_marks {
+            true => write!(out, "{score}"),
+            false => write!(out, "{:.decimals$}", libm::floorf(score * unit) / unit),
+        })
     }
 
     /// Each grade's name and lowest scale score, lowest first. The first has no lower end.

@@ -22,7 +22,8 @@ pub struct Section<'a> {
 impl Section<'_> {
     /// The tag of a table with each scored item's [`CalibrationError`].
     pub const CALIBRATION_ERRORS: u16 = 16;
-    /// The tag of [`Entries`](super::Entries) with a table for each item: what its scores are worth, in hundredths of a mark.
+    /// The tag of [`Entries`](super::Entries) with a table for each item: what its scores are worth, in
+    /// [`MARK_UNITS`](super::MARK_UNITS).
     pub const MARKS: u16 = 17;
     /// The tag of one byte: the most parts that any question has.
     pub const MOST_PARTS: u16 = 18;

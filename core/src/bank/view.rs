@@ -93,7 +93,7 @@ impl<'a> Bank<'a> {
         self.layout.language
     }
 
-    /// The model behind the items. A fixed form that is scored by number right has none.
+    /// The model behind the items. A fixed form that is scored by its marks has none.
     pub fn model(&self) -> Option<ModelKind> {
         self.layout.model
     }
@@ -174,7 +174,7 @@ impl<'a> Bank<'a> {
         self.layout.curve(item.index())
     }
 
-    /// Whether a question that is not reached lowers the score. A number right is always out of the whole form.
+    /// Whether a question that is not reached lowers the score. Marks are always out of the whole form.
     pub fn counts_unreached_as_wrong(&self) -> bool {
         self.rules().unfinished == Unfinished::Wrong || self.model().is_none()
     }

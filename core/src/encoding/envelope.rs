@@ -10,7 +10,8 @@ const CHECKSUM_LEN: usize = 8;
 /// The bytes that the frame adds to a body.
 pub(crate) const FRAME_LEN: usize = HEADER_LEN + CHECKSUM_LEN;
 /// Sixteen tables check a large model several times as fast as one, but take 32 KiB that a board cannot spare.
-type Checksum = crc::Crc<u64, crc::Table<{ if usize::BITS == 64 { 16 } else { 1 } }>>;
+type Checksum =
+    crc::Crc<u64, crc::Table<{ if usize::BITS == 64 || cfg!(target_family = "wasm") { 16 } else { 1 } }>>;
 static CHECKSUM: Checksum = Checksum::new(&crc::CRC_64_XZ);
 
 #[inline(never)] // Inside a larger function, a Cortex-M0 runs short of registers for the loop.

@@ -58,7 +58,7 @@ impl<'r> Report<'r> {
             TopicSummary {
                 name: topic.name,
                 answered: answers.clone().count(),
-                points: answers.clone().map(|answer| bank.marks(answer.item, answer.score)).sum(),
+                points: bank.total_marks(answers.clone().map(|answer| (answer.item, answer.score))),
                 possible: answers.clone().map(|answer| bank.full_marks(answer.item)).sum(),
                 expected: bank
                     .model()
@@ -160,7 +160,7 @@ pub(super) fn estimate<const WIDTH: usize>(
     let given_items = match method {
         _ if bank.model().is_none() => {
             let scored = answers.filter(|answer| bank.is_scored(answer.item));
-            let marks: Marks = scored.map(|answer| bank.marks(answer.item, answer.score)).sum();
+            let marks = bank.total_marks(scored.map(|answer| (answer.item, answer.score)));
             return Ok(Estimate { theta: marks.into(), se: 0.0 });
         }
         Method::Eap => posterior.eap(counted),

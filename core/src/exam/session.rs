@@ -168,7 +168,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.chance.option_order(item, question.options.len(), question.fixed)
     }
 
-    /// The same for each list of a question in parts. Things to put in order never start in the right one.
+    /// The same for each list of a question in parts. Three or more things to put in order never start in the
+    /// right one. Two may, or to swap them would always be right.
     #[cfg(feature = "parts")]
     pub(crate) fn list_orders(
         &self,
@@ -180,7 +181,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
                 self.chance.salted(salt << 8 | attempt).option_order(item, list.options.len(), list.fixed)
             };
             let gives_nothing_away = |order: &heapless::Vec<u8, MAX_OPTIONS>| {
-                parts.arrangement != crate::Arrangement::Order || !order.is_sorted()
+                parts.arrangement != crate::Arrangement::Order || order.len() < 3 || !order.is_sorted()
             };
             (0..64).map(draw).find(gives_nothing_away).unwrap_or_else(|| draw(0))
         };

@@ -93,7 +93,7 @@ impl StopReason {
 /// How an exam came out.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The ability, by the bank's method. In a form with no model it is the number right, with no error.
+    /// The ability, by the bank's method. In a form with no model it is the marks earned, with no error.
     pub estimate: Estimate,
     /// Why the exam ended.
     pub stop_reason: StopReason,

@@ -93,7 +93,7 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     let report = receipt.report::<WIDTH>(bank)?;
     let grade = report.grade.filter(|_| !bank.grade_awaits_marks()).map(|grade| grade.name);
     Ok(json!({
-        "score": report.score.map(|score| if bank.model().is_some() { bank.shown_score(score.value).to_string() } else { score.value.to_string() }),
+        "score": report.score.map(|score| bank.shown_score(score.value).to_string()),
         "outOf": kiosk.out_of(),
         "grade": grade,
         "below": grade.and_then(|grade| bank.grade_missed(grade)),

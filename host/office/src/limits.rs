@@ -26,3 +26,9 @@ pub const ELEMENTS: usize = 4_000_000;
 pub const NESTING: usize = 100;
 /// Bytes of TeX in one formula.
 pub const TEX_BYTES: usize = 4000;
+/// Pictures in one question, option or passage.
+pub const PICTURES: usize = 200;
+/// Paragraphs in a passage that is joined from descriptions.
+pub const PARAGRAPHS: usize = 1000;
+/// Bytes in the passages of a file, if each is counted once for each of its questions.
+pub const PASSAGE_BYTES: usize = 64 << 20;

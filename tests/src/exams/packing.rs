@@ -45,7 +45,7 @@ fn rules_that_cannot_be_met_are_refused_with_the_numbers() {
     ] {
         assert_refused(try_pack(Some(&typical(36)), Some(&sheet(36, 3)), rules), phrases);
     }
-    assert_refused(try_pack(None, Some(&sheet(5, 1)), "grades.pass = 450"), &["number right", "0 to 5"]);
+    assert_refused(try_pack(None, Some(&sheet(5, 1)), "grades.pass = 450"), &["by its marks", "0 to 5"]);
 }
 
 #[test]

@@ -48,3 +48,12 @@ fn mistakes_are_refused_by_line() {
         assert_refused(parse("quiz.txt", QUIZ.replace(right, wrong)), phrases);
     }
 }
+
+#[test]
+fn a_name_is_a_digest_of_markup_as_it_was_typed() {
+    let name = |file: &str, text: &str| parse(file, text).unwrap().remove(0).name;
+    assert_eq!(
+        name("q.aiken", "Is <u>x</u> big?\nA. <b>y</b>\nB. n\nANSWER: A"),
+        name("q.gift", "[plain]Is <u>x</u> big?{=<b>y</b> ~n}")
+    );
+}

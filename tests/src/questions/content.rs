@@ -53,6 +53,9 @@ fn money_and_code_are_no_formulas() {
     for (format, text) in [
         ("", "Pay $5 and then $10."),
         ("", r"Pay \$x or \$y."),
+        ("", "US$5 or CA$ 6"),
+        ("", "echo $HOME/$USER"),
+        ("", "5$+10$=20$"),
         ("", "<code>echo $a$b</code>"),
         ("markdown", "`$x$`"),
         ("plain", r"$\frac{1}{2}$"),
@@ -66,6 +69,7 @@ fn html_and_markdown_give_the_same_tree() {
     for (html, markdown) in [
         ("<b>a</b> <i>b</i> <del>c</del>", "**a** *b* ~~c~~"),
         ("<span style='font-weight: bold'>a</span>", "**a**"),
+        ("<i class=no-underline>a</i><b style='display: none !important'>b</b>", "*a*"),
         ("<p>a</p><ol><li>b<li>c</ol>", "a\n\n1. b\n2. c"),
         (
             "<table><tr><th>a<th>b<tr><td>1<td>\\(x_1 * y_1\\)</table>",
@@ -84,6 +88,10 @@ fn what_cannot_be_shown_names_its_question() {
         (r"\(\nosuch\)", r"\nosuch"),
         ("<video src=a.mp4></video>", "cannot"),
         ("<img src=lost.png>", "lost.png"),
+        ("<span style='font-family: Symbol'>a</span>", "Greek"),
+        ("{mlang en}a{mlang}", "languages"),
+        ("0.<span style='text-decoration: overline'>3</span>", "line over it"),
+        ("<ol><li>a<li value=5>b</ol>", "count up"),
         ("<math><mfrac><mn>1</mn></mfrac></math>", "2 parts"),
     ] {
         assert_refused(content("html", text), &["q7", cause]);

@@ -28,6 +28,8 @@ fn every_type_comes_back_from_every_format() {
     assert_round_trips(&sheet("items.csv", tables::SHEET));
     assert_round_trips(&sheet("quiz.xml", &moodle::export()));
     assert_round_trips(&sheet("quiz.gift", gift::EXPORT));
+    assert_round_trips(&sheet("items.csv", "item,question,key,type\nq,A third?,1/3,number"));
+    assert_round_trips(&sheet("quiz.gift", "::q::It is {1:NM:=5..6~%50%5..9} or {1:SA:=b}."));
 }
 
 #[test]

@@ -228,3 +228,13 @@ fn equal_options_are_refused_if_they_score_differently() {
     assert!(packed("=a ~b ~b").unwrap().notes.contains(&"twins: two wrong options read the same".into()));
     assert!(!packed("=Co ~CO").unwrap().notes.concat().contains("read the same"));
 }
+
+#[test]
+fn a_match_keeps_its_name_when_its_key_is_corrected() {
+    assert_eq!(one("Match.{=a -> x =b -> y}").name, one("Match.{=a -> y =b -> x}").name);
+}
+
+#[test]
+fn a_command_that_starts_with_n_is_no_line_break() {
+    assert_eq!(one(r"Is \(\frac\{a\}\{b\} \neq c\)?{T}").question, "Is a/b ≠ c?");
+}

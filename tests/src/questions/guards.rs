@@ -79,3 +79,21 @@ fn a_zip_is_refused_by_the_size_that_it_states() {
     zip[size..size + 4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     assert_refused(shown("package.zip", zip), &["134,217,728"]);
 }
+
+#[test]
+fn nesting_within_the_limits_takes_no_time_that_doubles_with_each_level() {
+    let roots = format!(r"\({}x{}\)", r"a\sqrt{".repeat(24), "}b".repeat(24));
+    for html in ["<sup>a".repeat(60), roots] {
+        assert_eq!(shown("quiz.xml", essay(&html)).unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_chain_of_sections_is_refused() {
+    let section = |at: usize| {
+        format!("<assessmentSection><assessmentSectionRef href='{:02}.xml'/></assessmentSection>", at + 1)
+    };
+    let files: Vec<_> = (0..30).map(|at| (format!("{at:02}.xml"), section(at))).collect();
+    let zip = zipped(&files.iter().map(|(name, xml)| (&**name, &**xml)).collect::<Vec<_>>());
+    assert_refused(shown("package.zip", zip), &["each lead to the next"]);
+}

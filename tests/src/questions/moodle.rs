@@ -121,3 +121,10 @@ fn what_cannot_be_asked_is_named_but_does_not_hide_the_other_keys() {
     assert_refused(shown("quiz.xml", &xml), &["line 3, `sum`", "drawn afresh", "line 5, `map`"]);
     assert_eq!(parse("quiz.xml", xml).unwrap().len(), 1);
 }
+
+#[test]
+fn a_verdict_in_another_language_keeps_its_words() {
+    let xml =
+        quiz(&[question("truefalse", "tf", "¿Flota?", &answers(&[("100", "Falso"), ("0", "Verdadero")]))]);
+    assert_eq!(key(&shown("quiz.xml", xml).unwrap()[0]), "Falso");
+}

@@ -203,6 +203,14 @@ fn canvas_s_version_1_is_read() {
             typed,
             &rule("<and><vargte respident='r'>4</vargte><varlte respident='r'>6</varlte></and>", "Set", 100),
         ),
+        item(
+            "fill_in_multiple_blanks",
+            "Now [p] then [q].",
+            &(list("response_p", &material("p"), "Single")
+                .replace("<response_label", "<response_label answer_type='dropdown'")
+                + &list("response_q", &material("q"), "Single")),
+            &halves("response_p", "response_q"),
+        ),
         item("matching", "Match.", &rows("r1", "r2"), &halves("r1", "r2")),
         item(
             "multiple_dropdowns",
@@ -223,6 +231,7 @@ fn canvas_s_version_1_is_read() {
             "Single whole: [x 50, y -100, z 50] up to 3",
             "\"ox|cow\"",
             "4..6",
+            "Gaps: [y 100]; [\"x|y|z\" 100]",
             "Match: p[y 100]; q[z 100]",
             "Gaps: [y 100]; [z 100]",
         ]
@@ -246,4 +255,66 @@ fn an_item_that_cannot_be_asked_says_why() {
     ] {
         assert_refused(shown("item.xml", xml), &["`One`", cause]);
     }
+}
+
+#[test]
+fn a_numeric_key_is_held_to_its_program_at_every_end() {
+    let test = |name: &str, attributes: &str, value: u8| {
+        format!(
+            "<{name} {attributes}><variable identifier='RESPONSE'/><baseValue baseType='float'>{value}</baseValue></{name}>"
+        )
+    };
+    let both = |one: String, other: String| format!("<and>{one}{other}</and>");
+    let range = |low, high| both(test("gte", "", low), test("lte", "", high));
+    let read = |branches: &[(String, f64)]| {
+        let branch = |((test, marks), name): (&(String, f64), &str)| {
+            format!(
+                "<{name}>{test}<setOutcomeValue identifier='SCORE'><baseValue baseType='float'>{marks}</baseValue></setOutcomeValue></{name}>"
+            )
+        };
+        let rules: String = branches.iter().zip(["responseIf", "responseElseIf"]).map(branch).collect();
+        let xml = format!(
+            "<assessmentItem identifier='q'><responseDeclaration identifier='RESPONSE' cardinality='single' baseType='float'/>\
+             <itemBody><p>Count {}</p></itemBody>\
+             <responseProcessing><responseCondition>{rules}</responseCondition></responseProcessing></assessmentItem>",
+            interaction("textEntry", "", "")
+        );
+        shown("item.xml", xml).map(|items| key(&items[0]))
+    };
+    assert_eq!(
+        read(&[(range(10, 11), 1.0), (range(10, 20), 0.5)]).unwrap(),
+        "Single: [10..11 100, 10..20 50]"
+    );
+    assert_eq!(
+        read(&[(both(test("gt", "", 3), test("lt", "", 4)), 1.0)]).unwrap(),
+        "3.000000001..3.999999999"
+    );
+    let lopsided = test("equal", "toleranceMode='absolute' tolerance='1 5'", 10);
+    assert_eq!(read(&[(lopsided, 1.0)]).unwrap(), "9..15");
+    let turned = "<equal toleranceMode='relative' tolerance='5'><baseValue baseType='float'>200</baseValue><variable identifier='RESPONSE'/></equal>";
+    assert_eq!(read(&[(turned.into(), 1.0)]).unwrap(), "190..210");
+    let holed = both(range(1, 9), format!("<not>{}</not>", test("gte", "", 5)));
+    assert!(read(&[(holed, 1.0)]).is_err());
+}
+
+#[test]
+fn version_1_keeps_a_stem_and_a_passage_wherever_they_stand_and_counts_only_the_score() {
+    let said = |text: &str| format!("<material><mattext>{text}</mattext></material>");
+    let label = |id: &str| format!("<response_label ident='{id}'>{}</response_label>", said(id));
+    let rule = |id: &str, variable: &str| {
+        format!(
+            "<respcondition><conditionvar><varequal respident='r'>{id}</varequal></conditionvar><setvar varname='{variable}' action='Add'>1</setvar></respcondition>"
+        )
+    };
+    let xml = format!(
+        "<questestinterop><section><presentation_material><flow_mat>{}</flow_mat></presentation_material>\
+         <item ident='i'><presentation><response_lid ident='r'>{}<render_choice>{}</render_choice></response_lid>\
+         </presentation><resprocessing>{}</resprocessing></item></section></questestinterop>",
+        said("Read."),
+        said("Which not?"),
+        label("a") + &label("b"),
+        rule("a", "SCORE") + &rule("b", "WRONG"),
+    );
+    let item = shown("old.xml", xml).unwrap().remove(0);
+    assert_eq!((item.passage.as_deref(), &*item.question, &*key(&item)), (Some("Read."), "Which not?", "a"));
 }

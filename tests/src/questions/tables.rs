@@ -64,3 +64,29 @@ fn a_row_may_have_several_pictures_and_a_recording() {
     assert!(table.matches("<img").count() == 2 && table.contains("data-plays=\"\"2"), "{table}");
     assert!(String::from_utf8(output.stderr).unwrap().contains("saved only with a table in a file"));
 }
+
+fn row(columns: &str, cells: &str) -> Result<String, String> {
+    shown("items.csv", format!("item,{columns}\nq,{cells}")).map(|items| key(&items[0]))
+}
+
+#[test]
+fn a_gap_may_hold_formulas_and_mind_capitals() {
+    assert_eq!(row("question,type", r"It is {=\(\frac{1}{2}\) ~\(x=1\)}.,gaps").unwrap(), "Gaps: [1/2 100]");
+    let symbols = row("question,type,match_case", "{=Co} or {=CO},gaps,yes");
+    assert_eq!(symbols.unwrap(), "Gaps: [\"Co\"! 100]; [\"CO\"! 100]");
+}
+
+#[test]
+fn what_could_mean_two_things_is_refused() {
+    assert_refused(
+        row("question,a,b,c,key,type", "Prime?,2,3,4,\"2, 3\",multiple"),
+        &["position or its text"],
+    );
+    assert_refused(row("question,type,weights", "{=a} {=b},gaps,1 2 3"), &["3 weights for 2 parts"]);
+    assert_refused(row("question,a,b,key", "Which?,<img src=lost.png>,b,A"), &["lost.png"]);
+    assert_refused(row("question,a,b,key", "Which \u{f0000}?,a,b,A"), &["private use"]);
+    assert_refused(
+        row("type,passage,question,key", "passage,,Read.,\nr,,Text 2,How many?,5"),
+        &["no row", "Text 2"],
+    );
+}

@@ -143,6 +143,7 @@ fn a_converted_file_reads_the_same() {
             gift::EXPORT
         ),
     );
+    scratch.write("a.png", super::png(8));
     let weighted = "item,question,key,type,marks\nq,Half?,1/2,number,2.5\n";
     assert_eq!(scratch.write("weighted.csv", weighted).succeeds("questions weighted.csv"), weighted);
     for table in ["items.csv", "items.xlsx"] {

@@ -154,3 +154,8 @@ fn a_drawing_is_named_as_unused() {
         output.status.success() && String::from_utf8_lossy(&output.stderr).contains("drawings are not used")
     );
 }
+
+#[test]
+fn a_key_keeps_a_sign_that_its_format_hides() {
+    assert_eq!(with_number(2, KEY, -0.2, "0.00;(0.00)").unwrap()[1].typed, number("-0.2", "-0.2"));
+}

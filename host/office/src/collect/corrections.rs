@@ -8,7 +8,7 @@ use thetabox_stats::responses::{Coding, Mark};
 use crate::Result;
 use crate::content::Content;
 use crate::error::ResultsError;
-use crate::pack::{Codebook, Scores, encoded};
+use crate::pack::{Codebook, Scores, Shuffling, encoded};
 use crate::questions::SheetItem;
 
 /// Corrections, by the item's position in the bank.
@@ -46,10 +46,10 @@ pub(super) fn among<'a>(
         let packed_marks = Mark::nearest(f32::from(bank.full_marks(item)).into()).unwrap_or(Mark::whole(1));
         // A key with no question beside it says nothing of marks, unless it gives them.
         let states_marks = row.weight.is_some() || !row.question.is_empty();
-        let full_marks =
-            if states_marks && bank.model().is_none() { Scores::full_marks(row) } else { packed_marks };
         let calibrated =
             (bank.model().is_some() && bank.is_scored(item)).then(|| &codings[item.index()].coding);
+        let is_the_row_s = calibrated.is_some() || (states_marks && bank.model().is_none());
+        let full_marks = if is_the_row_s { Scores::full_marks(row) } else { packed_marks };
         let corrected = match (asked.marking, &row.composite) {
             (Marking::Parts(_), _) | (_, Some(_)) => in_parts(&asked, row, full_marks, calibrated),
             _ => plain(&asked, row, full_marks, calibrated),
@@ -93,11 +93,16 @@ fn in_parts<'a>(
     full_marks: Mark,
     calibrated: Option<&Coding>,
 ) -> Corrected<'a> {
+    let mut row = row.clone();
+    if let (Some(_), [], Some(Parts { lists, .. })) = (row.key, &row.options[..], parts_of(asked)) {
+        row.options = lists.iter().take(1).flat_map(|list| &list.options).map(|&text| text.into()).collect();
+    }
+    let row = &row;
     let Some(key) = row.as_composite() else { return Err(ResultsError::EmptyKey) };
     let Ok(scores) = Scores::of(Some(&key), full_marks, calibrated) else {
         return Err(ResultsError::KeyIsCalibrated);
     };
-    let (before, now) = (parts_of(asked), key.packed("", scores.thresholds.clone(), false));
+    let (before, now) = (parts_of(asked), key.packed("", scores.thresholds.clone(), Shuffling::Never));
     let Some((before, now)) = before.and_then(|before| with_lists_of(&before, &now).map(|now| (before, now)))
     else {
         return Err(ResultsError::Reworded);
@@ -175,13 +180,13 @@ fn with_lists_of<'p>(before: &Parts<'p>, now: &Parts<'p>) -> Option<Parts<'p>> {
     is_alike.then(|| Parts { parts, thresholds: now.thresholds.clone(), ..before.clone() })
 }
 
-/// A sheet of keys alone has no wording to differ. Version 0.1 packed TeX as it was typed.
+/// A sheet of keys alone has no wording to differ.
 fn is_same_text(row: &SheetItem, asked: &Question<'_>) -> bool {
-    row.question.is_empty() || row.asked_text() == asked.text || row.question.as_typed() == asked.text
+    row.question.is_empty() || row.asked_text() == asked.text || row.question.was_packed_as(asked.text)
 }
 
 pub(super) fn is_reworded(row: &SheetItem, asked: &Question<'_>) -> bool {
-    let is_same = |(option, asked): (&Content, &&str)| option == asked || option.as_typed() == *asked;
+    let is_same = |(option, asked): (&Content, &&str)| option.was_packed_as(asked);
     let has_same_options =
         row.options.len() == asked.options.len() && row.options.iter().zip(&asked.options).all(is_same);
     !is_same_text(row, asked)

@@ -48,7 +48,7 @@ impl<'a> Marker<'a> {
         let of_item = |item: ItemId| match corrected.get(&item.index()) {
             Some(correction) => correction.scores.marks.clone(),
             None => (0..=plain.highest_score(item).unwrap_or(0))
-                .map(|score| plain.marks(item, score).hundredths)
+                .map(|score| plain.mark_units(item, score))
                 .collect(),
         };
         let marks: Vec<Vec<u32>> = plain.items().map(of_item).collect();

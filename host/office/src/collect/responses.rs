@@ -1,12 +1,12 @@
 //! The collection as responses, for calibration, reports and later scores.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use thetabox_core::format::USUAL_OPTIONS;
-use thetabox_core::{Input, ItemId};
+use thetabox_core::{Answer, Input, ItemId};
 use thetabox_files::tables::Table;
 use thetabox_files::text::fold;
-use thetabox_stats::responses::{Coding, Item, Responses, ResponsesBuilder};
+use thetabox_stats::responses::{Coding, Item, Mark, Responses, ResponsesBuilder};
 
 use super::keys::item_names;
 use super::{Collection, Sitting};
@@ -16,6 +16,9 @@ use crate::pack::Codebook;
 
 /// For each bank, the position among all items of each of its own that was asked or forfeited.
 type Columns = Vec<Vec<Option<usize>>>;
+
+/// For an item, by its bank and its position there, what each of its scores is among those of all banks.
+type Steps = HashMap<(usize, usize), Vec<u8>>;
 
 impl Collection<'_> {
     /// The marks in the sittings that count, pretest questions included, as `train` reads them. Questions that an
@@ -32,7 +35,7 @@ impl Collection<'_> {
     fn gather_responses(&self, with_choices: bool) -> Result<Responses> {
         let has_cells = |sitting: &&Sitting| !sitting.answers.is_empty() || !sitting.forfeited.is_empty();
         let sittings: Vec<&Sitting> = self.counted().filter(has_cells).collect();
-        let (items, columns) = self.items_of(&sittings)?;
+        let (items, columns, steps) = self.items_of(&sittings)?;
         // Tables of responses have letters for ten options, of which one is right.
         let mut has_letters = vec![true; items.len()];
         for (marker, columns) in self.banks.iter().zip(&columns).filter(|_| with_choices) {
@@ -49,7 +52,11 @@ impl Collection<'_> {
             let (mut answers, mut forfeited) = (Vec::new(), Vec::new());
             for sitting in own {
                 let columns = &columns[sitting.bank];
-                answers.extend(sitting.answers.iter().filter_map(|it| Some((columns[it.item.index()]?, it))));
+                answers.extend(sitting.answers.iter().filter_map(|it| {
+                    let steps = steps.get(&(sitting.bank, it.item.index()));
+                    let score = steps.and_then(|steps| steps.get(usize::from(it.score))).unwrap_or(&it.score);
+                    Some((columns[it.item.index()]?, Answer { score: *score, ..*it }))
+                }));
                 forfeited.extend(sitting.forfeited.iter().filter_map(|item| columns[item.index()]));
             }
             answers.sort_by_key(|&(column, _)| column);
@@ -68,8 +75,8 @@ impl Collection<'_> {
         Ok(builder.finish())
     }
 
-    fn items_of(&self, sittings: &[&Sitting]) -> Result<(Vec<Item>, Columns)> {
-        let (mut items, mut columns) = (IndexMap::new(), Vec::new());
+    fn items_of(&self, sittings: &[&Sitting]) -> Result<(Vec<Item>, Columns, Steps)> {
+        let (mut items, mut columns, mut own) = (IndexMap::new(), Columns::new(), HashMap::default());
         for (position, marker) in self.banks.iter().enumerate() {
             let mut column = vec![None; marker.plain.items().len()];
             for Sitting { answers, forfeited, .. } in
@@ -91,16 +98,21 @@ impl Collection<'_> {
                 let coding = if let Coding::Key(_) = coding { Coding::Scores(vec![0, 1]) } else { coding };
                 let entry = items.entry(name.clone());
                 *column = entry.index();
-                if *entry.or_insert_with(|| coding.clone()) != coding {
-                    return Err(ResultsError::ScoredDifferently(name).into());
-                }
+                let known = entry.or_insert_with(|| coding.clone());
+                *known = joined(known, &coding).ok_or(ResultsError::ScoredDifferently(name))?;
+                own.insert((position, at), coding);
             }
             columns.push(column);
         }
         if items.len() > usize::from(u16::MAX) {
             return Err(ResultsError::TooManyItems.into());
         }
-        Ok((items.into_iter().map(|(name, coding)| Item { name, coding }).collect(), columns))
+        let steps = |((bank, at), coding): ((usize, usize), Coding)| {
+            let (own, all) = (shares(&coding)?, shares(&items[columns[bank][at]?])?);
+            Some(((bank, at), own.iter().map(|share| all.partition_point(|it| it < share) as u8).collect()))
+        };
+        let steps = own.into_iter().filter_map(steps).collect();
+        Ok((items.into_iter().map(|(name, coding)| Item { name, coding }).collect(), columns, steps))
     }
 
     /// Whether an earlier run could have written `table` as its responses, before an item was dropped or a sitting
@@ -117,4 +129,22 @@ impl Collection<'_> {
         };
         has_items && table.rows().all(|row| ids.contains(&fold(row.text(0))))
     }
+}
+
+/// The share of the marks that each score stands for, if none is more than the whole.
+fn shares(coding: &Coding) -> Option<Vec<Mark>> {
+    match coding {
+        Coding::Marks(marks) if marks.last() <= Some(&Mark::whole(1)) => Some(marks.clone()),
+        Coding::Scores(scores) if *scores == [0, 1] => Some(vec![Mark::whole(0), Mark::whole(1)]),
+        _ => None,
+    }
+}
+
+/// A model knows only the shares that its examinees earned, so one question may have others in each bank.
+fn joined(one: &Coding, other: &Coding) -> Option<Coding> {
+    if one == other {
+        return Some(one.clone());
+    }
+    let all = std::collections::BTreeSet::from_iter([shares(one)?, shares(other)?].concat());
+    Some(Coding::Marks(all.into_iter().collect()))
 }

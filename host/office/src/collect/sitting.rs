@@ -13,7 +13,7 @@ pub struct Sitting {
     pub id: SittingId,
     /// The ability, unless nothing was answered, the sitting is void, or the bank has no model.
     pub estimate: Option<Estimate>,
-    /// The scale score or number right, unless nothing was answered or the sitting is void.
+    /// The scale score or the marks, unless nothing was answered or the sitting is void.
     pub score: Option<ScaleScore>,
     /// The grade, if the exam has grades and enough was answered.
     pub grade: Option<String>,
@@ -41,7 +41,7 @@ pub struct Sitting {
     pub topics: Vec<TopicResult>,
     /// The places of the written answers that the tables of marks lack.
     pub(super) unmarked: Vec<u8>,
-    /// The forfeited questions, or with no model all that were not reached: a number right is out of the whole form.
+    /// The forfeited questions, or with no model all that were not reached: marks are out of the whole form.
     pub(super) unreached: Vec<ItemId>,
     /// Why its written part ended.
     pub(super) closing: Option<StopReason>,

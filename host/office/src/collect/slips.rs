@@ -64,10 +64,7 @@ impl Collection<'_> {
             language: bank.language(),
             id: &sitting.examinee,
             name: self.name(&sitting.examinee),
-            score: sitting.score.map(|score| match has_model {
-                true => bank.shown_score(score.value).to_string(),
-                false => score.value.to_string(),
-            }),
+            score: sitting.score.map(|score| bank.shown_score(score.value).to_string()),
             interval: (sitting.score.filter(|_| has_model))
                 .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
             out_of: sitting.out_of(marker),

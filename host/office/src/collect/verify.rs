@@ -64,7 +64,7 @@ impl Sitting {
             (Flag::NotAudited, is_whole && !same_engine),
         ];
         let mut unreached = match marker.plain.model() {
-            // A number right is out of the whole form, whatever the rule for unfinished exams.
+            // Marks are out of the whole form, whatever the rule for unfinished exams.
             None if report.answered + receipt.forfeited.len() < marker.form.len() => {
                 audit::unreached(&marker.plain, &transcript)
             }

@@ -14,7 +14,7 @@ mod tree;
 
 pub(crate) use element::{Child, Element};
 pub(crate) use html::{Dialect, to_html};
-pub(crate) use markup::{Dollars, Markup, Reader, Remarks, gap_mark};
+pub(crate) use markup::{Dollars, Markup, Reader, Remarks, gap_mark, is_html};
 pub use maths::Formula;
 pub(crate) use maths::{Piece, pieces};
 pub use media::Media;

@@ -72,7 +72,10 @@ impl Writer {
                 list(&|place| label(numerals, u32::from(start) + place))
             }
             Role::Table => self.table(children),
-            Role::Superscript => Some(text()).filter(|it| is_ordinal(it)).unwrap_or_else(|| raised(&text())),
+            Role::Superscript => match text() {
+                ending if is_ordinal(&ending) => ending,
+                power => raised(&power),
+            },
             Role::Subscript => lowered(&text()),
             Role::Reading => format!("（{}）", text()),
             Role::Strike => format!("~~{}~~", text()),
@@ -97,6 +100,7 @@ impl Writer {
                 while covered.get(row.len()).is_some_and(|&rows| rows > 0) {
                     row.push(String::new());
                 }
+                let (columns, rows) = if row.len() < MOST_SPANNED_COLUMNS { (columns, rows) } else { (1, 1) };
                 let span = row.len()..row.len() + usize::from(columns.max(1));
                 covered.resize(covered.len().max(span.end), 0);
                 covered[span.clone()].fill(rows);
@@ -121,6 +125,8 @@ impl Writer {
     }
 }
 
+/// Past this many columns, each cell takes one place whatever it spans.
+const MOST_SPANNED_COLUMNS: usize = 50;
 /// One long cell does not pad all the others past this.
 const WIDEST_COLUMN: usize = 40;
 

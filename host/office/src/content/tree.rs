@@ -38,6 +38,11 @@ impl Content {
         &self.nodes
     }
 
+    /// Whether there is nothing to show, and nothing that could not be shown.
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.fault().is_none()
+    }
+
     /// Every node, each before those within it.
     pub fn descendants(&self) -> impl Iterator<Item = &Node> {
         descendants(&self.nodes)

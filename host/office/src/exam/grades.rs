@@ -39,7 +39,7 @@ impl Grades {
         let ReportingScale { mean, sd } = exam.scale.unwrap_or_default();
         if let Some(length) = full_marks.filter(|&length| top > length) {
             return Err(BankError::rule("grades", format!(
-                "grade `{highest}` starts at {top}, but a form with no model is scored by number right, from 0 to {length}. \
+                "grade `{highest}` starts at {top}, but a form with no model is scored by its marks, from 0 to {length}. \
                  Give grades in those terms; with written marks added, each needs the same share of the total"
             )).into());
         }

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use thetabox_core::Curve;
+use thetabox_core::format::MARK_UNITS;
 use thetabox_core::format::{CalibrationError, MAX_OPTIONS};
 use thetabox_files::Progress;
 use thetabox_files::text::some_of;
@@ -247,8 +248,8 @@ pub(super) fn part_enemies(entries: &mut Vec<Entry<'_>>, notes: &mut Vec<String>
 /// The most marks that a form of `length` of these could have.
 pub(super) fn most_marks(entries: &[Entry<'_>], length: u16) -> f32 {
     let mut marks: Vec<u32> =
-        entries.iter().map(|entry| entry.scores.marks.last().copied().unwrap_or(100)).collect();
+        entries.iter().map(|entry| entry.scores.marks.last().copied().unwrap_or(MARK_UNITS)).collect();
     marks.sort_unstable();
-    marks.iter().rev().take(length.into()).map(|&hundredths| u64::from(hundredths)).sum::<u64>() as f32
-        / 100.0
+    let units: f64 = marks.iter().rev().take(length.into()).map(|&units| f64::from(units)).sum();
+    (units / f64::from(MARK_UNITS)) as f32
 }

@@ -21,6 +21,7 @@ pub(crate) use codebook::Codebook;
 pub use codebook::read_responses;
 use draft::{Contents, Draft};
 pub(crate) use entries::{OwnedEntries, encoded, framed};
+pub(crate) use options::Shuffling;
 pub(crate) use scores::Scores;
 pub(crate) use sections::marks_table;
 use thetabox_core::Bank;
@@ -95,7 +96,7 @@ pub fn pack(
         return Err(BankError::rule("grades", fault).into());
     };
     let rows = entries.iter().filter_map(|entry| entry.wording).chain(written.rows());
-    let wording = Wording::gather(rows, options::shuffles(exam, &mut notes), &mut notes)?;
+    let wording = Wording::gather(rows, options::shuffling(exam, &mut notes), &mut notes)?;
     let contents =
         Contents { entries: &entries, bands, blueprint: &blueprint, wording: &wording, written: &written };
     let mut draft = Draft::new(exam, model, rules, &grades, contents);

@@ -45,19 +45,28 @@ const CONNECTIVES: [&str; 14] = [
 const VERDICTS: [[&str; 2]; 5] =
     [["true", "false"], ["yes", "no"], ["正しい", "誤り"], ["はい", "いいえ"], ["○", "×"]];
 
-/// Whether options are shuffled at all.
-pub(super) fn shuffles(exam: &Exam, notes: &mut Vec<String>) -> bool {
-    exam.selection.shuffle_options.unwrap_or_else(|| {
-        let language = exam.language.as_deref().unwrap_or("en").to_lowercase();
-        let understood = matches!(language.split(['-', '_']).next(), Some("en" | "ja"));
-        if !understood {
+/// Which options are shuffled at all.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shuffling {
+    Never,
+    /// Authors write a gap's right option first, and its others do not speak of each other.
+    OnlyGaps,
+    Always,
+}
+
+pub(super) fn shuffling(exam: &Exam, notes: &mut Vec<String>) -> Shuffling {
+    let language = exam.language.as_deref().unwrap_or("en").to_lowercase();
+    match (exam.selection.shuffle_options, language.split(['-', '_']).next()) {
+        (Some(false), _) => Shuffling::Never,
+        (Some(true), _) | (_, Some("en" | "ja")) => Shuffling::Always,
+        _ => {
             notes.push(format!(
                 "options are not shuffled, as \"none of the above\" is recognised only in English and Japanese; \
                  end such options with {PINNED} and set shuffle_options = true under [selection]"
             ));
+            Shuffling::OnlyGaps
         }
-        understood
-    })
+    }
 }
 
 /// A bit for each option that must stay in its place. Pinning one too many does no harm.

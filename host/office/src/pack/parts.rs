@@ -1,5 +1,6 @@
 //! A question in parts, as a bank holds it.
 
+use super::options::Shuffling;
 use thetabox_core::Arrangement;
 use thetabox_core::format::{self, OptionList, Parts};
 
@@ -22,12 +23,13 @@ impl Composite {
     }
 
     /// `thresholds` are those of its [`Scores`](super::Scores).
-    pub(crate) fn packed(&self, question: &str, thresholds: Vec<i64>, is_shuffled: bool) -> Parts<'_> {
+    pub(crate) fn packed(&self, question: &str, thresholds: Vec<i64>, shuffling: Shuffling) -> Parts<'_> {
         let (lists, positions) = self.lists();
         let list = |own: &&'_ Options| match self.arrangement {
             // In the author's order these would give their answers away.
             Arrangement::Match | Arrangement::Order => 0,
-            _ if is_shuffled => own.pinned | options::fixed(question, &own.options),
+            Arrangement::Gaps if shuffling != Shuffling::Never => own.pinned,
+            _ if shuffling == Shuffling::Always => own.pinned | options::fixed(question, &own.options),
             _ => u32::MAX,
         };
         let fixed: Vec<u32> = lists.iter().map(list).collect();

@@ -91,7 +91,7 @@ pub(super) fn settle(
         .into());
     }
     match model {
-        None => score_by_number_right(exam, &mut rules, notes),
+        None => score_by_marks(exam, &mut rules, notes),
         Some(model) if rules.method == Method::FoldIn && model.drm.is_none() => {
             return Err(BankError::rule(
                 "method",
@@ -183,7 +183,7 @@ fn pretest_items(exam: &Exam, model: Option<&Model>, available: usize, max_items
 }
 
 /// One `exam.toml` can serve the first form and the adaptive exams after it, so what needs a model is set aside.
-fn score_by_number_right(exam: &Exam, rules: &mut Rules, notes: &mut Vec<String>) {
+fn score_by_marks(exam: &Exam, rules: &mut Rules, notes: &mut Vec<String>) {
     let mut note = String::from("with no model this is a fixed form, scored by its marks");
     if rules.may_stop_early() || exam.scale.is_some() || rules.method != Method::Eap {
         note += "; early stopping, the method and [scale] do not apply";

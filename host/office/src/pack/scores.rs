@@ -1,5 +1,6 @@
 //! From the credit that an answer earns to the score that a kiosk gives it.
 
+use thetabox_core::format::MARK_UNITS;
 use thetabox_stats::responses::{Coding, Mark};
 
 use crate::questions::{Composite, SheetItem};
@@ -12,7 +13,7 @@ const ROUNDING: f64 = 0.0051;
 pub(crate) struct Scores {
     /// For a question in parts, the least total credit for each score from 1.
     pub thresholds: Vec<i64>,
-    /// What each score from 0 is worth, in hundredths of a mark. Empty if each point is one mark.
+    /// What each score from 0 is worth, in [`MARK_UNITS`]. Empty if each point is one mark.
     pub marks: Vec<u32>,
     /// What a table of responses holds for each score, if that is not 0 and 1.
     pub coding: Option<Coding>,
@@ -25,23 +26,21 @@ impl Scores {
         full_marks: Mark,
         calibrated: Option<&Coding>,
     ) -> Result<Self, String> {
-        let hundredths = |share: f64| (100.0 * f64::from(full_marks) * share).round() as u32;
+        let in_units =
+            |units: u32, share: f64| (f64::from(units) * f64::from(full_marks) * share).round() as u32;
         let totals = key.map(Composite::totals).transpose()?.unwrap_or_default();
         let best = totals.last().map_or(1.0, |&best| best as f64);
         let (thresholds, mut marks, coding) = match (key, calibrated) {
             (None, Some(_)) => (Vec::new(), Vec::new(), None),
-            (None, None) => (Vec::new(), vec![0, hundredths(1.0)], None),
+            (None, None) => (Vec::new(), vec![0, in_units(MARK_UNITS, 1.0)], None),
             (Some(_), Some(coding)) => {
                 let least = |share: f64| (((share - ROUNDING) * best).ceil() as i64).max(1);
                 (shares(coding, full_marks)?.into_iter().map(least).collect(), Vec::new(), None)
             }
             (Some(_), None) => {
-                let level = |total: i64| {
-                    (
-                        hundredths(total as f64 / best),
-                        Mark::nearest(total as f64 / best).unwrap_or(Mark::whole(0)),
-                    )
-                };
+                let share = |total: i64| Mark::nearest(total as f64 / best).unwrap_or(Mark::whole(0));
+                // Totals that look alike both as marks and as shares are one score.
+                let level = |total: i64| (in_units(100, total as f64 / best), share(total));
                 let mut thresholds: Vec<i64> =
                     totals.into_iter().filter(|&total| level(total) != level(0)).collect();
                 thresholds.dedup_by_key(|&mut total| level(total));
@@ -51,12 +50,22 @@ impl Scores {
                         thresholds.len()
                     ));
                 }
+                let worth = |total| {
+                    in_units(
+                        MARK_UNITS,
+                        if total == thresholds.last().copied().unwrap_or(0) {
+                            1.0
+                        } else {
+                            total as f64 / best
+                        },
+                    )
+                };
                 let (marks, shares): (Vec<_>, Vec<_>) =
-                    [0].iter().chain(&thresholds).map(|&total| level(total)).unzip();
+                    [0].iter().chain(&thresholds).map(|&total| (worth(total), share(total))).unzip();
                 (thresholds, marks, (shares.len() > 2).then_some(Coding::Marks(shares)))
             }
         };
-        if marks == [0, 100] {
+        if marks == [0, MARK_UNITS] {
             marks.clear();
         }
         Ok(Self { thresholds, marks, coding })

@@ -1,5 +1,6 @@
 //! From an items file's rows to the questions, pictures and recordings of a bank.
 
+use super::options::Shuffling;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -19,14 +20,14 @@ pub(super) struct Wording<'a> {
     pub media: MediaList,
     /// The position among those of each file that a column `image` names.
     images: HashMap<&'a Path, usize>,
-    shuffled: bool,
+    shuffling: Shuffling,
 }
 
 impl<'a> Wording<'a> {
     /// Checks the options, reads the images, and names each question that cannot be shown.
     pub fn gather(
         rows: impl Iterator<Item = &'a SheetItem> + Clone,
-        shuffled: bool,
+        shuffling: Shuffling,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let rows = || rows.clone();
@@ -78,7 +79,7 @@ impl<'a> Wording<'a> {
             "a screen reader has nothing to say for a picture; give it an alternative text",
         );
         note(|row| equal_options(&row.options).next().is_some(), "two wrong options read the same");
-        Ok(Self { media, images, shuffled })
+        Ok(Self { media, images, shuffling })
     }
 
     /// A question as a bank holds it. `thresholds` are those of its [`Scores`](super::Scores).
@@ -86,9 +87,9 @@ impl<'a> Wording<'a> {
         let parts = row
             .composite
             .as_ref()
-            .map(|key| encoded(&key.packed(&row.question, thresholds.into(), self.shuffled)));
+            .map(|key| encoded(&key.packed(&row.question, thresholds.into(), self.shuffling)));
         // The options of a partial-credit item are a scale, and keep their order.
-        let is_movable = self.shuffled && row.key.is_some();
+        let is_movable = self.shuffling == Shuffling::Always && row.key.is_some();
         encoded(&Question {
             text: &row.asked_text(),
             options: row.options.iter().map(|option| &**option).collect(),

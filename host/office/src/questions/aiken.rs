@@ -22,9 +22,13 @@ pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
             continue;
         };
         let (label, start) = block.first().copied().unwrap_or((line, number));
-        let item = question(&block, key, false, reader)
-            .or_else(|fault| question(&block, key, true, reader).or(Err(fault)));
-        listing.add(format!("line {start}"), label, item);
+        let read = |markup| {
+            question(&block, key, false, markup, reader)
+                .or_else(|fault| question(&block, key, true, markup, reader).or(Err(fault)))
+        };
+        // A name is a digest of the question as it was typed.
+        let added = read(Markup::Unmarked).and_then(|item| listing.take(item, read(Markup::Plain).ok()));
+        added.unwrap_or_else(|reason| listing.refuse(format!("line {start}"), label, reason));
         block.clear();
         bytes = 0;
         if listing.is_full() {
@@ -65,6 +69,7 @@ fn question<'t>(
     lines: &[(&'t str, usize)],
     key: &str,
     may_be_tight: bool,
+    markup: Markup,
     reader: &Reader<'_>,
 ) -> Result<SheetItem, String> {
     let first_option = lines.iter().skip(1).position(|(line, _)| option(line, 0, may_be_tight).is_some());
@@ -110,9 +115,8 @@ fn question<'t>(
             option_letter(options.len() as u8 - 1)
         )
     })?;
-    let question =
-        reader.read(&stem.iter().map(|(line, _)| *line).collect::<Vec<_>>().join("\n"), Markup::Unmarked);
-    let options = options.iter().map(|option| reader.read_option(option, Markup::Unmarked)).collect();
+    let question = reader.read(&stem.iter().map(|(line, _)| *line).collect::<Vec<_>>().join("\n"), markup);
+    let options = options.iter().map(|option| reader.read_option(option, markup)).collect();
     let answer = Answer::single(if let [only] = right[..] {
         Options::with_right(options, only)
     } else {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use thetabox_core::Arrangement;
+use thetabox_core::format::{MAX_OPTIONS, MAX_PARTS};
 
 use super::TypedKey;
 use crate::content::Content;
@@ -108,10 +109,12 @@ impl From<Options> for Part {
 
 impl Part {
     /// The rows of a match, from each prompt with its answer. An answer with no prompt only adds an option.
+    ///
+    /// Here and in an order, one more than a limit allows is enough to have the question refused.
     pub(super) fn rows(pairs: Vec<(Content, Content)>) -> Vec<Self> {
         let mut options: Vec<Content> = Vec::new();
         for (_, answer) in pairs.iter().filter(|(prompt, answer)| !(prompt.is_empty() && answer.is_empty())) {
-            if !options.contains(answer) {
+            if options.len() <= MAX_OPTIONS && !options.contains(answer) {
                 options.push(answer.clone());
             }
         }
@@ -119,11 +122,12 @@ impl Part {
             let right = options.iter().position(|option| *option == answer).unwrap_or_default();
             Self { prompt, ..Options::with_right(options.clone(), right).into() }
         };
-        pairs.into_iter().filter(|(prompt, _)| !prompt.is_empty()).map(row).collect()
+        pairs.into_iter().filter(|(prompt, _)| !prompt.is_empty()).take(MAX_PARTS + 1).map(row).collect()
     }
 
     /// The places of things that are given in their right order.
     pub(super) fn places(things: &[Content]) -> Vec<Self> {
+        let things = &things[..things.len().min(MAX_OPTIONS + 1)];
         (0..things.len()).map(|place| Options::with_right(things.into(), place).into()).collect()
     }
 

@@ -1,11 +1,12 @@
 //! A question as an importer finds it, and the tags that carry what other formats have no place for.
 
 use thetabox_core::Arrangement;
-use thetabox_files::text::{fold, quoted};
+use thetabox_files::text::{counted, fold, quoted};
 use thetabox_stats::responses::{Mark, option_among, option_letter};
 
 use super::composite::{Composite, Options, Part, PartKey};
-use super::{SheetItem, Written};
+use super::range::Range;
+use super::{SheetItem, TypedKey, Written};
 use crate::content::{Content, Remarks};
 
 /// An option that ends with this stays in its place. The mark is not shown.
@@ -81,7 +82,11 @@ impl Found {
         let mut marks =
             values("marks").map(|marks| marks.parse().map_err(|()| unreadable(marks, "a number of marks")));
         item.set_marks(marks.next_back().transpose()?.or(self.marks));
-        for (part, weight) in key.parts.iter_mut().zip(values("weights").flat_map(str::split_whitespace)) {
+        let weights: Vec<_> = values("weights").flat_map(str::split_whitespace).collect();
+        if !weights.is_empty() && weights.len() != key.parts.len() {
+            return Err(format!("it has {} weights for {}", weights.len(), counted(key.parts.len(), "part")));
+        }
+        for (part, weight) in key.parts.iter_mut().zip(weights) {
             part.weight = weight.parse::<u16>().map_err(|_| unreadable(weight, "a whole weight"))?.into();
         }
         if let Some(Part { key: PartKey::Options(options), .. }) = key.parts.first_mut() {
@@ -93,7 +98,12 @@ impl Found {
                 .find_map(|most| most.parse().ok().filter(|&most| most > 0))
                 .unwrap_or(options.most);
         }
-        item.settle(key, remarks).map(|()| item)
+        item.settle(key, remarks)?;
+        // QTI has only decimals.
+        let ends = |key: &TypedKey| key.range().map(Range::ends);
+        let fraction = values("fraction").find_map(|fraction| TypedKey::number(fraction).ok());
+        item.typed = item.typed.map(|key| fraction.filter(|it| ends(it) == ends(&key)).unwrap_or(key));
+        Ok(item)
     }
 }
 

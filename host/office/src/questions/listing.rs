@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::Serialize;
+use thetabox_core::Arrangement;
 use thetabox_files::text::{counted, fold, grouped, quoted, some_of};
 use thetabox_files::{Error, Place, Progress, Result};
 
 use super::found::PINNED;
 use super::{ItemSheet, PartKey, SheetItem, names};
-use crate::content::{Content, Media, Remarks};
+use crate::content::{Content, Media, Node, Remarks};
 use crate::limits;
 
 /// A copy of a question is an enemy of this many earlier ones, so that their pairs stay few.
@@ -86,6 +87,8 @@ pub(super) struct Listing {
     /// A description, with its label, which goes with the questions that follow it.
     description: Option<(String, Content, usize)>,
     notes: Vec<String>,
+    /// The length of all the passages, each of which a bank holds once for each of its questions.
+    passage_bytes: usize,
 }
 
 impl Listing {
@@ -100,6 +103,17 @@ impl Listing {
     pub fn take(&mut self, mut item: SheetItem, namesake: Option<SheetItem>) -> Result<(), String> {
         if let Some((_, passage, uses)) = self.description.as_mut().filter(|_| item.passage.is_none()) {
             (item.passage, *uses) = (Some(passage.clone()), *uses + 1);
+        }
+        self.passage_bytes += item.passage.as_ref().map_or(0, |passage| passage.len());
+        let gaps = item
+            .composite
+            .as_ref()
+            .filter(|key| key.arrangement == Arrangement::Gaps)
+            .map_or(0, |key| key.parts.len());
+        if item.contents().flat_map(Content::descendants).filter(|node| matches!(node, Node::Gap(_))).count()
+            > gaps
+        {
+            return Err("it has a character for private use, from U+F0000 on; remove it".into());
         }
         let file = if self.is_export { Media::file_name } else { |media: &Media| media.address.clone() };
         let by_wording = names::from_wording(namesake.as_ref().unwrap_or(&item), file);
@@ -139,6 +153,13 @@ impl Listing {
     /// Makes `text` the passage of the questions that follow. One description straight after another adds to it.
     pub fn describe(&mut self, label: &str, text: Content) {
         match &mut self.description {
+            Some((_, earlier, 0)) if earlier.fault().is_some() => {}
+            Some((_, earlier, 0)) if earlier.nodes().len() > limits::PARAGRAPHS => {
+                *earlier = Content::new(vec![Node::fault(limits::passed(
+                    limits::PARAGRAPHS,
+                    "paragraphs in its passage",
+                ))]);
+            }
             Some((_, earlier, 0)) => *earlier = earlier.followed_by(text.nodes().iter().cloned()),
             _ => {
                 self.end_description();
@@ -166,10 +187,16 @@ impl Listing {
     /// Whether the file is past a limit, so that reading can stop.
     pub fn is_full(&self) -> bool {
         self.items.len() + self.left_out.len() + self.notes.len() > limits::ITEMS
+            || self.passage_bytes > limits::PASSAGE_BYTES
     }
 
     pub fn finish(mut self, path: &Path, progress: Progress<'_>) -> Result<Survey> {
-        if self.is_full() {
+        if self.passage_bytes > limits::PASSAGE_BYTES {
+            return Err(Error::file(
+                path,
+                limits::passed(limits::PASSAGE_BYTES, "bytes in its questions' passages"),
+            ));
+        } else if self.is_full() {
             return Err(Error::file(path, limits::passed(limits::ITEMS, "items")));
         }
         self.end_description();

@@ -1,6 +1,7 @@
 //! Names for questions. Models match items by name, and a sealed bank shows its names to anyone.
 
 use crc::{CRC_64_XZ, Crc};
+use thetabox_core::Arrangement;
 use thetabox_files::text::fold;
 use unicode_normalization::UnicodeNormalization;
 
@@ -11,9 +12,19 @@ use crate::content::{Content, Media};
 /// picture or recording. Changing the recipe would orphan every model.
 pub(super) fn from_wording(item: &SheetItem, file: fn(&Media) -> String) -> String {
     const CRC: Crc<u64> = Crc::<u64>::new(&CRC_64_XZ);
-    let texts = item.contents().map(Content::as_typed);
+    let mut contents: Vec<&Content> = item.contents().collect();
+    // The order of a match's answers, or of things to put in order, is the key.
+    if let Some(key) = item
+        .composite
+        .as_ref()
+        .filter(|key| matches!(key.arrangement, Arrangement::Match | Arrangement::Order))
+    {
+        let first = contents.len() - key.parts[0].options().map_or(0, |list| list.options.len());
+        contents[first..].sort_by_cached_key(|it| (it.as_typed(), it.media().map(file).collect::<Vec<_>>()));
+    }
+    let texts = contents.iter().map(|content| content.as_typed());
     let mut digest = CRC.digest();
-    for part in texts.chain(item.contents().flat_map(Content::media).map(file)) {
+    for part in texts.chain(contents.iter().flat_map(|content| content.media()).map(file)) {
         let words: Vec<_> = part.split_whitespace().collect();
         digest.update(words.join(" ").nfc().chain(['\n']).collect::<String>().as_bytes());
     }

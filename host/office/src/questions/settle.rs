@@ -38,7 +38,10 @@ impl SheetItem {
         }
         let unit = key.parts.iter().map(|part| part.weight).fold(0, greatest_divisor);
         for part in &mut key.parts {
-            part.weight = part.weight.checked_div(unit).filter(|_| !key.is_all_or_nothing).unwrap_or(1);
+            part.weight = part
+                .weight
+                .checked_div(unit)
+                .map_or(1, |it| if key.is_all_or_nothing { it.min(1) } else { it });
         }
         let has_several = |part: &Part| part.options().is_some_and(|options| options.most > 1);
         key.is_all_or_nothing =
@@ -114,7 +117,7 @@ impl Options {
             2..=MAX_OPTIONS => self.most = self.most.min(self.options.len() as u8),
             _ => return Err(limits::passed(MAX_OPTIONS, "options")),
         }
-        if self.options.iter().any(|option| option.is_empty() && option.fault().is_none()) {
+        if self.options.iter().any(|option| option.is_empty()) {
             return Err("an option is empty".into());
         }
         let right = self.credits.iter().filter(|&&credit| credit > 0).count();

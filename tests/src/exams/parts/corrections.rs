@@ -56,3 +56,35 @@ fn wrong_typed_answers_are_listed_by_gap() {
     assert!(notes.contains("`water`, gap 2: `98.9`") && notes.contains("`water`, gap 3: `steam`"), "{notes}");
     assert!(!notes.contains("Snow"), "{notes}");
 }
+
+#[test]
+fn a_key_alone_changes_only_what_it_states() {
+    let scratch = class(&form("quiz.csv", &QUIZ.replace("A,0.5", "A %50%B,0.5"), ""));
+    for (keys, scores) in
+        [("item,key\nodd,B", [12.0, 7.0, 0.5]), ("item,key,marks\nodd,B,1", [12.0, 7.5, 1.0])]
+    {
+        assert_eq!(collected(scratch.write("keys.csv", keys), "--items keys.csv"), scores);
+    }
+}
+
+#[test]
+fn a_bank_that_shows_markup_as_typed_can_be_corrected_from_the_same_file() {
+    let table = "item,question,a,b,key,format\nq,Is <u>x</u> big?,<b>y</b>,n,A,plain";
+    let exam = form("quiz.csv", table, "");
+    let scratch = exam.scratch();
+    scratch.write("results", sit(&exam, "s", &["n"])).write("new.csv", table.replace("A,plain", "B,"));
+    assert_eq!(scratch.table("collect bank results --items new.csv")[0].number("score"), 1.0);
+}
+
+#[test]
+fn responses_join_banks_that_know_other_shares_of_one_question() {
+    let (halves, whole) =
+        (form("q.gift", "::q::{=a} {=b}", ""), form("q.gift", "// [tag:all-or-nothing]\n::q::{=a} {=b}", ""));
+    let scratch = halves.scratch();
+    scratch
+        .write("other", whole.bytes)
+        .write("results", sit(&halves, "s1", &["a;"]) + "\n" + &sit(&whole, "s2", &["a;b"]));
+    scratch.succeeds("collect bank other results --responses r.csv");
+    let rows = crate::support::records(str::from_utf8(&scratch.read("r.csv")).unwrap());
+    assert_eq!([rows[0].number("q"), rows[1].number("q")], [0.5, 1.0]);
+}

@@ -159,3 +159,27 @@ proptest! {
         prop_assert!((earned(&exam, &names.join(";")) - expected).abs() < 0.0051);
     }
 }
+
+#[test]
+fn three_thirds_make_a_whole_mark() {
+    let gift: String = (1..=3).map(|at| format!("::q{at}:: {at}: {{=a}} {{=b}} {{=c}}\n\n")).collect();
+    let exam = form("quiz.gift", &gift, "grades.pass = 1");
+    let scratch = exam.scratch();
+    let row = &scratch.write("results", sit(&exam, "s", &["a;;"; 3])).table("collect bank results")[0];
+    assert_eq!((row.number("score"), row.text("grade")), (1.0, "pass"));
+}
+
+#[test]
+fn a_fraction_is_taken_right_or_wrong_if_any_key_is_one() {
+    let exam = form("quiz.gift", "Half? {#=0.5 =%50%1/4}", "");
+    assert_earns(&exam, &[("1/4", 0.5), ("2/7", 0.0), ("0.5", 1.0)]);
+}
+
+#[test]
+fn no_place_on_the_screen_gives_a_gap_or_a_pair_away() {
+    for table in ["q,gaps,It is {=a ~an ~the} or {=x}.,,", "q,order,Sort.,one,two"] {
+        let exam = form("quiz.csv", &format!("item,type,question,a,b\n{table}"), "language = 'fr'");
+        let first = |examinee: u8| lists(&mut begun(&exam, &examinee.to_string(), &[]))[0][0].clone();
+        assert!((1..30).any(|examinee| first(examinee) != first(0)), "{table}");
+    }
+}

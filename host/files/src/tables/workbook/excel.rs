@@ -57,7 +57,14 @@ fn displayed(value: &Data, style: &Style, options: &FormatOptions) -> Option<Res
     let is_local = style.number_format.as_ref().is_some_and(|format| format.format_id == Some(LOCAL_DATE));
     let code = Some(format_code(style))
         .filter(|code| !is_local && !matches!(&*code.to_lowercase(), "" | "general" | "@"))?;
-    let text = ssfmt::format(number, code, options).map_err(drop);
+    // The formatter knows no Japanese eras, and would print their `g` as it stands.
+    let has_era = code
+        .split('"')
+        .step_by(2)
+        .any(|part| part.to_lowercase().contains("ge") && !part.contains("General"));
+    let text = ssfmt::format(number, code, options)
+        .map_err(drop)
+        .and_then(|it| if has_era { Err(()) } else { Ok(it) });
     // Formats pad with spaces, to line up a column.
     Some(text.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")))
 }
@@ -90,6 +97,7 @@ impl RichText {
         let number = |tag, name| attribute(tag, name).and_then(|it| it.parse().ok()).unwrap_or(0);
         match event {
             Event::Start(tag) => match (tag.local_name().as_ref(), self.runs.last_mut()) {
+                ("r", Some(run)) if run.0.is_empty() => run.1 = None,
                 ("r", _) => self.runs.push((String::new(), None)),
                 ("rPr", Some(run)) => run.1 = Some(Vec::new()),
                 ("rPh", _) => {

@@ -1,5 +1,6 @@
 //! How the cells of an .ods sheet look. It stores the text that each shows.
 
+use crate::limits;
 use std::io::Read;
 
 use anyhow::Result;
@@ -63,6 +64,7 @@ pub(super) fn looks(sheet: &str, archive: &mut Archive<'_>) -> Result<Looks> {
             }
         }
     })?;
+    let mut total = 0;
     for (place, file) in pictures {
         let mut bytes = Vec::new();
         // A picture that is only linked stays empty, and is refused as no image.
@@ -71,6 +73,11 @@ pub(super) fn looks(sheet: &str, archive: &mut Archive<'_>) -> Result<Looks> {
             .ok()
             .map(|file| file.take(MOST_PICTURE_BYTES).read_to_end(&mut bytes))
             .transpose()?;
+        total += bytes.len();
+        anyhow::ensure!(
+            total <= limits::UNPACKED_BYTES,
+            limits::passed(limits::UNPACKED_BYTES, "bytes of pictures")
+        );
         looks.entry(place).or_default().pictures.push(bytes);
     }
     Ok(looks)

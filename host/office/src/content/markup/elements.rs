@@ -1,5 +1,6 @@
 //! From HTML's elements to nodes. What is not known is a fault, and never passed on.
 
+use crate::limits;
 use thetabox_files::text::{fold, quoted};
 
 use super::reader::Reader;
@@ -30,6 +31,10 @@ const OTHERS: [&str; 25] = [
 /// Stand-ins for `$` and `\` in text that must not be taken for TeX.
 pub(super) const LITERAL_SIGNS: [(char, char); 2] = [('$', '\u{f0100}'), ('\\', '\u{f0101}')];
 
+fn is_bare(tex: &str) -> bool {
+    !tex.trim().is_empty() && !["$", "\\(", "\\["].iter().any(|open| tex.trim_start().starts_with(open))
+}
+
 pub(super) fn is_known(name: &str) -> bool {
     [&BLOCKS[..], &INLINES, &OTHERS].iter().any(|names| names.contains(&name))
         || matches!(name, "rp" | "source")
@@ -45,6 +50,9 @@ pub(super) struct Walk<'w> {
 
 impl<'w> Walk<'w> {
     pub fn nodes(reader: &'w Reader<'w>, root: &Element, keeps_spaces: bool) -> Vec<Node> {
+        if root.find("img").nth(limits::PICTURES).is_some() {
+            return vec![Node::fault(limits::passed(limits::PICTURES, "pictures in one text"))];
+        }
         let speaks_of_colour = root.descendants().any(styles::is_coloured) && {
             let text = fold(&root.text());
             let has = |word: &&str| {
@@ -95,6 +103,8 @@ impl<'w> Walk<'w> {
         let name = &*element.name;
         if UNSEEN.contains(&name) || styles::is_hidden(element) {
             return Vec::new();
+        } else if let Some(cause) = styles::unshown_meaning(element) {
+            return vec![Node::fault(cause)];
         }
         let mut roles: Vec<Role> =
             styles::roles(element).filter(|&role| name != "pre" || role != Role::Code).collect();
@@ -117,6 +127,19 @@ impl<'w> Walk<'w> {
                 [vec![Node::Text("“".into())], self.children(element), vec![Node::Text("”".into())]].concat()
             }
             "math" => vec![Formula::from_mathml(element).map_or_else(Node::fault, Node::Formula)],
+            // OpenOLAT keeps TeX so, with no delimiters.
+            "span"
+                if element.has_class("math")
+                    && element.elements().next().is_none()
+                    && is_bare(&element.text()) =>
+            {
+                vec![Formula::from_tex(element.text().trim(), false).map_or_else(Node::fault, Node::Formula)]
+            }
+            // Canvas adds a school's own scripts to every text that it exports.
+            "script" if !element.attribute("src").is_empty() && element.text().trim().is_empty() => {
+                self.reader.remark("a script that it loads is left out");
+                Vec::new()
+            }
             "ruby" => block(Role::Ruby, inline(self.children(element))),
             "rt" => block(Role::Reading, inline(self.children(element))),
             "pre" => block(Role::Preformatted, trimmed(inline(self.children(element)))),

@@ -6,6 +6,6 @@ mod styles;
 mod text;
 
 pub(crate) use reader::{Reader, Remarks};
-pub(crate) use text::{Markup, gap_mark};
+pub(crate) use text::{Markup, gap_mark, is_html};
 
 pub(crate) use super::maths::Dollars;

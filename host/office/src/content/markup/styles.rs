@@ -20,16 +20,25 @@ const SOURCES: [Source; 8] = [
         "text-decoration",
         &["line-through"],
     ),
-    (Role::Highlight, &["mark"], &["highlighted"], "", &[]),
+    (Role::Highlight, &["mark"], &["highlighted", "highlight"], "", &[]),
 ];
 
 pub(super) fn roles(element: &Element) -> impl Iterator<Item = Role> {
-    let applies = |(_, names, classes, property, values): &Source| {
+    let applies = |(role, names, classes, property, values): &Source| {
         let stated = declared(element, property);
         // Google Docs wraps what is copied from it in a `b` whose weight is normal.
         let is_named = names.contains(&&*element.name) && !matches!(&*stated, "normal" | "400");
-        let is_class = |class: &str| classes.iter().any(|ending| class.ends_with(ending));
+        let is_class = |class: &str| {
+            classes
+                .iter()
+                .filter_map(|ending| class.strip_suffix(ending))
+                .any(|start| !["no-", "not-"].contains(&start))
+        };
+        // Word raises and lowers text by a property of its own.
+        let raise = declared(element, "mso-text-raise");
+        let shift = if raise.starts_with('-') { Role::Subscript } else { Role::Superscript };
         is_named
+            || (!raise.is_empty() && *role == shift)
             || values.iter().any(|value| stated.contains(value))
             || element.attribute("class").split(' ').any(is_class)
     };
@@ -45,7 +54,34 @@ pub(super) fn declared(element: &Element, property: &str) -> String {
 }
 
 pub(super) fn is_hidden(element: &Element) -> bool {
-    declared(element, "display") == "none" || element.attributes.iter().any(|(name, _)| name == "hidden")
+    declared(element, "display").starts_with("none")
+        || declared(element, "visibility").starts_with("hidden")
+        || element.attributes.iter().any(|(name, _)| name == "hidden")
+}
+
+/// What it says by a look that the tree has no place for.
+pub(super) fn unshown_meaning(element: &Element) -> Option<&'static str> {
+    let start = element.attribute("start").parse().unwrap_or(1_u32);
+    let is_renumbered =
+        |(item, place): (&Element, u64)| item.attribute("value").parse().is_ok_and(|it: u64| it != place);
+    let is_reversed = element.attributes.iter().any(|(name, _)| name == "reversed");
+    match &*element.name {
+        "ol" if is_reversed || element.all("li").zip(start.into()..).any(is_renumbered) => {
+            Some("a list's numbers do not count up by one; type them as text")
+        }
+        "v:imagedata" => Some("a picture was pasted from Word; insert it as an image"),
+        _ if [&*declared(element, "font-family"), &element.attribute("face").to_lowercase()]
+            .iter()
+            .any(|font| font.trim_start_matches(['"', '\'']).starts_with("symbol"))
+            && element.text().contains(|letter: char| letter.is_ascii_alphabetic()) =>
+        {
+            Some("letters are in the font Symbol, which shows them as Greek; type the Greek letters")
+        }
+        _ if declared(element, "text-decoration").contains("overline") => {
+            Some("text has a line over it; write it as TeX, with \\overline")
+        }
+        _ => None,
+    }
 }
 
 /// Whether its text or its background has a colour, as opposed to a shade of grey.
@@ -79,9 +115,9 @@ pub(super) fn is_coloured(element: &Element) -> bool {
 
 /// CSS's own names come first.
 #[rustfmt::skip]
-pub(super) const COLOUR_WORDS: [&str; 26] = [
+pub(super) const COLOUR_WORDS: [&str; 29] = [
     "red", "blue", "green", "yellow", "orange", "purple", "pink", "colour", "coloured", "color", "colored", "highlighted",
-    "rouge", "bleu", "vert", "couleur", "rojo", "azul", "verde", "amarillo", "rot", "blau", "grün", "赤", "青", "色",
+    "rouge", "bleu", "vert", "couleur", "rojo", "azul", "verde", "amarillo", "rot", "blau", "grün", "rote", "blaue", "grüne", "赤", "青", "色",
 ];
 
 pub(super) fn numbering(list: &Element) -> Role {

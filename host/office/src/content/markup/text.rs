@@ -1,5 +1,7 @@
 //! The kinds of marked-up text, and the formulas and gaps within them.
 
+use super::reader::Remarks;
+use crate::content::maths::Dollars;
 use html5gum::{Token, Tokenizer};
 use pulldown_cmark::{Options, Parser};
 use quick_xml::escape::partial_escape;
@@ -26,9 +28,30 @@ pub(crate) enum Markup {
     Plain,
 }
 
+/// How markup starts that only a filter of Moodle's would draw.
+const UNRENDERED: [(&str, &str); 3] = [
+    ("«math", "a formula is in MathType's own form; write it as TeX or MathML"),
+    ("{mlang ", "the text is in several languages, marked {mlang}; keep one"),
+    ("\\begin{", "TeX with \\begin stands outside a formula; put \\[ and \\] round it"),
+];
+
 /// What an importer puts in a text in place of the gap with this number, from 0.
 pub(crate) fn gap_mark(number: usize) -> char {
     char::from_u32(FIRST_GAP + number.min(MAX_PARTS) as u32).expect("the private plane has room")
+}
+
+impl Content {
+    /// Whether a bank that holds `text` asked this. Version 0.1 packed TeX, and a table's HTML, as they were typed.
+    pub(crate) fn was_packed_as(&self, text: &str) -> bool {
+        let (files, remarks) = (|_: &str| Err(String::new()), Remarks::default());
+        let reads_so = |dollars| {
+            let reader = Reader { dollars, files: &files, remarks: &remarks };
+            [reader.read(text, Markup::Unmarked), reader.read_option(text, Markup::Unmarked)].contains(self)
+        };
+        self == text
+            || self.as_typed() == text
+            || [Dollars::Always, Dollars::IfPlainlyTex].into_iter().any(reads_so)
+    }
 }
 
 impl Reader<'_> {
@@ -52,6 +75,13 @@ impl Reader<'_> {
 
     /// The same for an option, which may be a formula with no delimiters.
     pub fn read_option(&self, text: &str, markup: Markup) -> Content {
+        // An option such as `> 3` or `- 5` is no quotation or list.
+        if markup == Markup::Markdown
+            && !text.contains('\n')
+            && ["> ", "- ", "+ ", "* ", "# "].iter().any(|sign| text.starts_with(sign))
+        {
+            return self.read(&format!("\\{text}"), markup);
+        }
         let is_bare =
             markup == Markup::Unmarked && text.contains(['\\', '^']) && pieces(text, self.dollars).len() == 1;
         let formula = is_bare.then(|| Formula::from_bare_tex(text.trim())).flatten();
@@ -118,6 +148,12 @@ impl Reader<'_> {
         for piece in if may_have_tex { pieces(text, self.dollars) } else { vec![Piece::Text(text)] } {
             match piece {
                 Piece::Dollar => nodes.push(Node::Text("$".into())),
+                Piece::Text(text)
+                    if may_have_tex
+                        && let Some((_, cause)) = UNRENDERED.iter().find(|it| text.contains(it.0)) =>
+                {
+                    nodes.push(Node::Fault { typed: text.into(), cause: (*cause).into() });
+                }
                 Piece::Text(text) => {
                     for run in text.split_inclusive(|letter| gap(letter).is_some()) {
                         let restored =
@@ -162,7 +198,7 @@ fn collapsed(text: &str, starts_line: bool) -> String {
 
 /// Whether unmarked text is meant as HTML: it has a tag or an entity, and each tag is known and closed. In
 /// `a<b and b>c`, one is not.
-fn is_html(text: &str) -> bool {
+pub(crate) fn is_html(text: &str) -> bool {
     if !text.contains('<') && !text.split('&').skip(1).any(|rest| rest.contains(';')) {
         return false;
     }

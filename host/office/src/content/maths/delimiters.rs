@@ -55,7 +55,13 @@ fn split(text: &str, takes_dollars: bool) -> Vec<Piece<'_>> {
                 let (typed, after) = rest.split_at(open.len() + length + close.len());
                 let tex = &typed[open.len()..][..length];
                 let is_money = tex.trim() != tex || after.starts_with(|next: char| next.is_ascii_digit());
-                if tex.trim().is_empty() || (open == "$" && is_money) {
+                // As in `US$5 or CA$6`, and in `$HOME/$USER`.
+                let is_word = |letter: char| letter.is_ascii_alphanumeric();
+                let is_code = !has_command_or_power(tex)
+                    && ((text[..sign].ends_with(is_word) && !tex.starts_with('_'))
+                        || (after.starts_with(is_word)
+                            && !tex.ends_with(|it| is_word(it) || ")}".contains(it))));
+                if tex.trim().is_empty() || (open == "$" && (is_money || is_code)) {
                     continue;
                 }
                 let is_alone = |around: Option<&str>| around.is_none_or(|line| line.trim().is_empty());

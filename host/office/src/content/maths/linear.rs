@@ -38,7 +38,7 @@ fn shifted(text: &str, (plain, small): (&str, &str)) -> Option<String> {
 
 fn row(parent: &Element) -> String {
     let children: Vec<&Element> = parent.elements().map(unwrapped).collect();
-    let mut text = String::new();
+    let (mut text, texts) = (String::new(), children.iter().map(|child| of(child)).collect::<Vec<_>>());
     for (place, &child) in children.iter().enumerate() {
         let (before, after) = (place.checked_sub(1).map(|it| children[it]), children.get(place + 1).copied());
         let follows_term =
@@ -46,7 +46,7 @@ fn row(parent: &Element) -> String {
         let precedes_term = after.is_some_and(|it| !is_sign(it) || OPENING.contains(&it.text()));
         let follows_division = before.is_some_and(|it| matches!(&*it.text(), "/" | "÷"));
         let precedes_division = after.is_some_and(|it| matches!(&*it.text(), "/" | "÷"));
-        let own = of(child);
+        let own = texts[place].clone();
         text += &match &*child.name {
             "mo" if matches!(&*own, "," | ";") => format!("{own} "),
             "mo" if [OPENING, CLOSING, TIGHT].iter().any(|signs| signs.contains(&own)) => own,
@@ -61,14 +61,14 @@ fn row(parent: &Element) -> String {
             {
                 format!("({own})")
             }
-            "msqrt" if precedes_term && !own.ends_with(')') => format!("√({})", row(child).trim()),
+            "msqrt" if precedes_term && !own.ends_with(')') => format!("√({})", own.replacen('√', "", 1)),
             "mtext" => own.replace('\u{a0}', " "),
             _ => own,
         };
         let is_name = |element: &Element| element.name == "mi" && element.text().chars().count() > 1;
         let is_function =
             is_name(child) || (child.name.starts_with("msu") && child.elements().next().is_some_and(is_name));
-        let argument = children[place + 1..].iter().map(|it| of(it)).find(|it| !it.trim().is_empty());
+        let argument = texts[place + 1..].iter().find(|it| !it.trim().is_empty());
         let is_limit = child.name.starts_with("munder") || text.ends_with(['_', '^']);
         if is_limit || (is_function && argument.is_some_and(|it| !it.starts_with('('))) {
             text.push(' ');

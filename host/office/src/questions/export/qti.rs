@@ -9,7 +9,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::scoring::{Scoring, option_id, row_id, variable};
 use crate::content::{Child, Content, Dialect, Element, Media, Node, to_html};
-use crate::questions::{Composite, Options, SheetItem};
+use crate::questions::{Composite, Options, SheetItem, TypedKey};
 
 const QTI: &str = "http://www.imsglobal.org/xsd/imsqti_v2p1";
 
@@ -29,6 +29,9 @@ pub(super) fn package(items: &[SheetItem]) -> zip::result::ZipResult<Vec<u8>> {
         let file = format!("{id}.xml");
         add(&file, &document(assessment_item(item, &id)), CompressionMethod::Deflated)?;
         let mut tags = [vec![format!("name={}", item.name)], item.tags()].concat();
+        if let Some(TypedKey::Number { low, high }) = &item.typed {
+            tags.extend((low == high && low.contains('/')).then(|| format!("fraction={low}")));
+        }
         tags.extend(item.topic.iter().map(|topic| format!("topic={topic}")));
         tags.extend(item.weight.filter(|&marks| f64::from(marks) == 0.0).map(|_| "marks=0".into()));
         let keyword = |tag: &String| Element::new("keyword").holding([Element::new("string").saying(tag)]);

@@ -99,7 +99,11 @@ impl Scoring<'_> {
                 };
             rules.push(of(
                 "responseCondition",
-                [branch("responseIf", of("and", parts.map(is_right)), self.marks)],
+                [branch(
+                    "responseIf",
+                    of("and", parts.filter(|&part| self.key.parts[part].weight > 0).map(is_right)),
+                    self.marks,
+                )],
             ));
         } else {
             rules.extend(parts.map(|part| {

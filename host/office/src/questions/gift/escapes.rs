@@ -12,7 +12,7 @@ pub(super) fn unescaped(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-pub(in crate::questions) fn find(text: &str, mark: &str) -> Option<usize> {
+pub(super) fn find(text: &str, mark: &str) -> Option<usize> {
     unescaped(text).find(|&at| text[at..].starts_with(mark))
 }
 
@@ -46,10 +46,11 @@ pub(super) fn split_markup(text: &str, default: Markup) -> (Markup, &str) {
 }
 
 /// People leave the signs of their TeX unescaped, where they would start answers, and `\neq` would start a line.
-pub(super) fn escape_formulas(text: &str) -> String {
+pub(in crate::questions) fn escape_formulas(text: &str) -> String {
     let escaped = |piece| match piece {
         Piece::Tex { typed, .. }
             if !["{=", "{~", "{#", "\\{", "\\="].iter().any(|it| typed.contains(it))
+                && !typed.contains("\\:")
                 && !has_doubled_command(typed) =>
         {
             typed
@@ -57,6 +58,7 @@ pub(super) fn escape_formulas(text: &str) -> String {
                 .flat_map(|letter| "\\{}=~#".contains(letter).then_some('\\').into_iter().chain([letter]))
                 .collect()
         }
+        Piece::Tex { typed, .. } if !has_doubled_command(typed) => typed.replace(r"\n", r"\\n"),
         Piece::Text(text) | Piece::Tex { typed: text, .. } => text.to_owned(),
         Piece::Dollar => "\\$".into(),
     };
@@ -65,6 +67,5 @@ pub(super) fn escape_formulas(text: &str) -> String {
 
 /// Whether the backslashes are escaped already, as in `\\frac`.
 fn has_doubled_command(tex: &str) -> bool {
-    tex.contains("\\:")
-        || tex.split("\\\\").skip(1).any(|rest| rest.bytes().take_while(u8::is_ascii_alphabetic).count() > 1)
+    tex.split("\\\\").skip(1).any(|rest| rest.bytes().take_while(u8::is_ascii_alphabetic).count() > 1)
 }

@@ -4,8 +4,8 @@ mod answers;
 mod escapes;
 
 pub(super) use answers::part;
-pub(super) use escapes::find;
-use escapes::{escape_formulas, split_markup, split_once, unescape};
+pub(super) use escapes::escape_formulas;
+use escapes::{find, split_markup, split_once, unescape};
 use regex_lite::Regex;
 use thetabox_core::Arrangement;
 use thetabox_files::text::fold;
@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
     let topics = topics::of_categories(
         text.lines().filter(|line| line.len() <= PATH_BYTES).filter_map(category).take(limits::ITEMS),
     );
-    let (mut topic, mut block) = (None, Block::default());
+    let (mut topic, mut block, mut categories) = (None, Block::default(), 0);
     let mut lines = text.lines().chain([""]).zip(1..).peekable();
     while let Some((line, number)) = lines.next().filter(|_| !listing.is_full()) {
         let trimmed = line.trim();
@@ -38,12 +38,10 @@ pub(super) fn read(text: &str, reader: &Reader<'_>, listing: &mut Listing) {
             std::mem::take(&mut block).add_to(listing, topic, reader);
             listing.end_description();
             topic = topics.get(&category);
-            if line.len() > PATH_BYTES {
-                listing.refuse(
-                    format!("line {number}"),
-                    line,
-                    limits::passed(PATH_BYTES, "bytes in a category"),
-                );
+            categories += 1;
+            if line.len() > PATH_BYTES || categories > limits::ITEMS {
+                let limit = format!("a file can have 65,535 categories, each of {PATH_BYTES} bytes");
+                return listing.refuse(format!("line {number}"), line, limit);
             }
         } else if trimmed.is_empty() {
             while lines.next_if(|(next, _)| next.trim().is_empty()).is_some() {}

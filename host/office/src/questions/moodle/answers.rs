@@ -82,7 +82,16 @@ fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
             let right =
                 answers().position(|answer| credit_of(answer) == FULL_CREDIT).ok_or("no answer is right")?;
             let word = answers().nth(right).map(|answer| fold(&source(answer))).unwrap_or_default();
-            Answer::verdict(wording, word == "true" || (word != "false" && right == 0))
+            match &*word {
+                "true" | "false" | "" => {
+                    Answer::verdict(wording, word == "true" || (word.is_empty() && right == 0))
+                }
+                // Another language's words may come in either order, so they are the options.
+                _ => {
+                    let options = answers().map(|answer| texts.content(answer)).collect();
+                    Answer::single(Options::with_right(options, right).shuffled_if(false))
+                }
+            }
         }
         "shortanswer" => {
             let answers =
@@ -197,6 +206,12 @@ fn bracketed_gaps(texts: &Texts<'_>, text: &str) -> Result<(String, Vec<Part>), 
         wrong.split(',').map(|answer| texts.reader.read(answer, Markup::Html)).filter(|it| !it.is_empty());
     let offered: Vec<Content> = gaps.iter().flatten().cloned().chain(wrong).collect();
     let part = |right: &Vec<Content>| match &*texts.question.text_of("answerdisplay") {
+        "gapfill"
+            if !texts.is_set("disableregex", false)
+                && right.iter().any(|it| it.contains(['?', '*', '+', '\\', '(', '^'])) =>
+        {
+            Err("a gap is a regular expression; list its answers with | between them".into())
+        }
         "gapfill" => {
             let key = TypedKey::text(
                 right.iter().map(Content::as_typed).collect(),

@@ -81,7 +81,7 @@ impl<'b> Body<'b> {
             });
             match name {
                 "math" => children.push(child.clone()),
-                _ if UNSHOWN.contains(&name) || element.has_class("qti-shared-stimulus") => {}
+                _ if UNSHOWN.contains(&name) || !element.attribute("datastimulusidref").is_empty() => {}
                 "rubricblock" if !element.attribute("view").contains("candidate") => {}
                 "simplechoice"
                 | "inlinechoice"

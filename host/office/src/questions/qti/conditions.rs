@@ -5,14 +5,22 @@ use thetabox_files::text::quoted;
 use super::fit::Responses;
 use crate::content::Element;
 
-/// The conditions that change the score, as opposed to choosing feedback.
-pub(super) fn scoring(item: &Element) -> impl Iterator<Item = &Element> {
-    item.find("respcondition").filter(|condition| condition.child("setvar").is_some())
+/// The conditions that change the score, as opposed to choosing feedback or counting errors, each with its change.
+pub(super) fn scoring(item: &Element) -> impl Iterator<Item = (&Element, &Element)> {
+    let is_named = |change: &Element| {
+        let name = change.attribute("varname").to_lowercase();
+        name.is_empty() || name.contains("score")
+    };
+    let has_score = item.find("setvar").any(is_named);
+    item.find("respcondition").filter_map(move |condition| {
+        Some((condition, condition.all("setvar").find(|change| !has_score || is_named(change))?))
+    })
 }
 
-/// What a condition sets the score to, or adds to it.
-pub(super) fn amount(condition: &Element) -> f64 {
-    let stated = condition.text_of("setvar");
+/// What a change sets the score to, or adds to it.
+pub(super) fn amount(change: &Element) -> f64 {
+    let stated = change.text();
+    let stated = stated.trim();
     // Blackboard names the highest score.
     stated.parse().unwrap_or(if stated.ends_with(".max") { 1.0 } else { 0.0 })
 }
@@ -20,7 +28,7 @@ pub(super) fn amount(condition: &Element) -> f64 {
 /// `is_ordered` says whether the values of a variable are compared in turn.
 pub(super) fn score(item: &Element, responses: &Responses<'_>, is_ordered: bool) -> Result<f64, String> {
     let mut score = 0.0;
-    for condition in scoring(item) {
+    for (condition, change) in scoring(item) {
         let tests: Vec<&Element> = condition.all("conditionvar").flat_map(Element::elements).collect();
         let variable = tests.first().map_or("", |test| test.attribute("respident"));
         let are_values = tests.len() > 1
@@ -37,11 +45,11 @@ pub(super) fn score(item: &Element, responses: &Responses<'_>, is_ordered: bool)
             _ => !verdicts(tests.into_iter(), responses)?.contains(&false),
         };
         if holds {
-            let action = condition.child("setvar").map_or("", |it| it.attribute("action")).to_lowercase();
+            let action = change.attribute("action").to_lowercase();
             score = match &*action {
-                "add" => score + amount(condition),
-                "subtract" => score - amount(condition),
-                _ => amount(condition),
+                "add" => score + amount(change),
+                "subtract" => score - amount(change),
+                _ => amount(change),
             };
             // Canvas leaves `continue` out of the conditions that add up.
             if !matches!(&*action, "add" | "subtract")

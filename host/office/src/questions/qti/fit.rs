@@ -7,6 +7,7 @@ use thetabox_core::Arrangement;
 use thetabox_core::format::{MAX_OPTIONS, MAX_PARTS};
 use thetabox_stats::responses::Mark;
 
+use super::ranges;
 use crate::content::Content;
 use crate::limits;
 use crate::questions::composite::credit;
@@ -16,7 +17,7 @@ use crate::questions::{FULL_CREDIT, Options, Part, PartKey, TypedKey};
 const TRIALS: usize = 200;
 /// Files round each share, so that seven of 14.29% make a whole.
 const TOLERANCE: f64 = 0.004;
-const MOST_CANDIDATES: usize = 200;
+pub(super) const MOST_CANDIDATES: usize = 200;
 
 /// The values of each response variable.
 pub(super) type Responses<'r> = HashMap<&'r str, Vec<&'r str>>;
@@ -236,7 +237,7 @@ impl Fit<'_> {
         keys: &[TypedKey],
         credits: &[i32],
     ) -> Result<Vec<(TypedKey, i32)>, String> {
-        let mut kept: Vec<(TypedKey, i32)> = Vec::new();
+        let (mut kept, mut values) = (Vec::<(TypedKey, i32)>::new(), Vec::new());
         let score = |text: &str| self.score_with(best, Some((at, text)));
         for ((key, value), &credit) in keys.iter().zip(&self.slots[at].values).zip(credits) {
             let flipped = |letter: char| {
@@ -248,7 +249,7 @@ impl Fit<'_> {
             };
             let minds_case =
                 (score(&value.chars().map(flipped).collect::<String>())? - score(value)?).abs() > 1e-9;
-            let mut key = key.clone();
+            let mut key = ranges::tightened(key, value, &score)?;
             if let TypedKey::Text { match_case, .. } | TypedKey::Pattern { match_case, .. } = &mut key {
                 *match_case = minds_case;
             }
@@ -257,8 +258,11 @@ impl Fit<'_> {
             let is_covered = is_point && earlier.is_some_and(|(_, earned)| *earned == credit);
             if !is_covered && kept.iter().all(|(earlier, _)| *earlier != key) {
                 kept.push((key, credit.min(FULL_CREDIT)));
+                values.push(&**value);
             }
         }
+        let nothing = self.score(&[&best[..at], &[Vec::new()], &best[at + 1..]].concat())?;
+        ranges::check(&kept.iter().map(|(key, _)| key).zip(values).collect::<Vec<_>>(), nothing, &score)?;
         Ok(kept)
     }
 }

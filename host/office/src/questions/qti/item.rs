@@ -214,17 +214,16 @@ impl Interaction<'_> {
             let bound =
                 |names: [&str; 2]| test.elements().filter(|it| names.contains(&&*it.name)).find_map(operand);
             let (low, high) = (bound(["gte", "gt"]), bound(["lte", "lt"]));
-            let tolerance = test.attribute("tolerance").split(' ').next().unwrap_or_default();
+
             keys.extend(match (&*test.name, operand(test), test.attribute("tolerancemode")) {
                 _ if low.is_some() || high.is_some() => {
                     Some(typed::between(low.as_deref(), high.as_deref())?)
                 }
-                ("equal", Some(value), "absolute") => {
-                    Some(TypedKey::number(&format!("{value}±{tolerance}"))?)
-                }
-                ("equal", Some(value), "relative") => {
-                    Some(TypedKey::number(&format!("{value}±{tolerance}%"))?)
-                }
+                ("equal", Some(value), mode @ ("absolute" | "relative")) => Some(typed::near(
+                    &value,
+                    test.attribute("tolerance"),
+                    if mode == "relative" { "%" } else { "" },
+                )?),
                 ("equal" | "match" | "stringmatch", Some(value), _) => {
                     Some(typed::exactly(&value, is_number)?)
                 }

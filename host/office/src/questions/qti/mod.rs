@@ -6,6 +6,7 @@ mod fit;
 mod item;
 mod package;
 mod processing;
+mod ranges;
 mod typed;
 mod version1;
 

@@ -11,6 +11,8 @@ use crate::limits;
 use crate::questions::listing::Listing;
 use crate::questions::{SheetItem, moodle, names};
 
+const DEEPEST_CHAIN: usize = 10;
+
 /// Reads the one file that is `given` with its root, or else the whole package.
 pub(in crate::questions) fn read(
     package: &Package,
@@ -18,7 +20,8 @@ pub(in crate::questions) fn read(
     listing: &mut Listing,
     progress: Progress<'_>,
 ) -> Result<(), String> {
-    let mut walk = Walk { package, listing, progress, seen: HashSet::default(), tags: HashMap::default() };
+    let mut walk =
+        Walk { package, listing, progress, seen: HashSet::default(), tags: HashMap::default(), depth: 0 };
     if let Some((path, root)) = given {
         let is_known = walk.file(path, &root, &Section::default())?;
         return is_known.then_some(()).ok_or(format!(
@@ -50,6 +53,8 @@ struct Walk<'w> {
     seen: HashSet<String>,
     /// The keywords that a manifest gives each file.
     tags: HashMap<String, Vec<String>>,
+    /// The files that led to the one being read.
+    depth: usize,
 }
 
 /// What a test's section gives its items.
@@ -89,7 +94,14 @@ impl Walk<'_> {
         match path.and_then(|path| {
             Ok((!self.seen.contains(&path)).then(|| self.parse(&path)).transpose()?.map(|root| (root, path)))
         }) {
-            Ok(Some((root, path))) => _ = self.file(&path, &root, section)?,
+            Ok(Some(_)) if self.depth >= DEEPEST_CHAIN => {
+                return Err(limits::passed(DEEPEST_CHAIN, "files that each lead to the next"));
+            }
+            Ok(Some((root, path))) => {
+                self.depth += 1;
+                self.file(&path, &root, section)?;
+                self.depth -= 1;
+            }
             Ok(None) => {}
             Err(cause) => self.listing.refuse(from, address, cause),
         }

@@ -203,17 +203,18 @@ impl<'p> Processing<'p> {
             ("gt", _, Some(&[one, other])) => truth(one > other),
             ("gte", _, Some(&[one, other])) => truth(one >= other),
             ("equal", _, Some(&[one, other])) => {
-                let tolerance =
-                    expression.attribute("tolerance").split(' ').next().and_then(|it| it.parse().ok());
-                truth(
-                    (one - other).abs()
-                        <= 1e-12
-                            + match expression.attribute("tolerancemode") {
-                                "absolute" => tolerance.unwrap_or(0.0),
-                                "relative" => tolerance.unwrap_or(0.0) * other.abs() / 100.0,
-                                _ => 0.0,
-                            },
-                )
+                let is_turned = expression.elements().next().is_some_and(|first| first.name != "variable");
+                let (one, other) = if is_turned { (other, one) } else { (one, other) };
+                // The first tolerance is for below, and the last for above.
+                let mut tolerances = expression.attribute("tolerance").split_whitespace();
+                let tolerance = if one < other { tolerances.next() } else { tolerances.next_back() };
+                let unit = match expression.attribute("tolerancemode") {
+                    "absolute" => 1.0,
+                    "relative" => other.abs() / 100.0,
+                    _ => 0.0,
+                };
+                let tolerance = unit * tolerance.and_then(|it| it.parse().ok()).unwrap_or(0.0);
+                truth((one - other).abs() <= tolerance + 1e-13 * other.abs())
             }
             _ => return Err(unknown(name)),
         })

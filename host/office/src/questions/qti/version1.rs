@@ -10,7 +10,7 @@ use super::{conditions, typed};
 use crate::content::{Child, Content, Element, Markup, Reader, gap_mark};
 use crate::questions::found::{Answer, Found};
 use crate::questions::listing::Listing;
-use crate::questions::{FULL_CREDIT, Part, PartKey, SheetItem, TypedKey};
+use crate::questions::{FULL_CREDIT, Options, Part, PartKey, SheetItem, TypedKey};
 
 pub(super) fn read(root: &Element, path: &str, reader: &Reader<'_>, listing: &mut Listing) {
     let is_text = |item: &&Element| responses(item).is_empty();
@@ -44,6 +44,10 @@ impl Walk<'_> {
             self.listing.note(format!("the group {} draws some of its questions; {fate}", quoted(title)));
         }
         let topic = Some(title).filter(|title| draws && !title.is_empty()).or(topic);
+        let shared: String = section.all("presentation_material").map(material).collect();
+        if !shared.is_empty() {
+            self.listing.describe(title, self.reader.read(&shared, Markup::Html));
+        }
         for child in section.elements().take_while(|_| !self.listing.is_full()).collect::<Vec<_>>() {
             match &*child.name {
                 "assessment" | "section" | "objectbank" => self.section(child, topic, stimulus),
@@ -51,7 +55,7 @@ impl Walk<'_> {
                 _ => {}
             }
         }
-        if section.name != "section" {
+        if section.name != "section" || !shared.is_empty() {
             self.listing.end_description();
         }
     }
@@ -126,6 +130,12 @@ fn wording(item: &Element) -> String {
 
 fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, String> {
     let (mut text, responses) = (wording(item), responses(item));
+    if let [only] = responses[..]
+        && !["matching", "blanks", "dropdowns"].iter().any(|it| kind.contains(it))
+    {
+        let own = [only].into_iter().chain(only.all("render_fib")).map(material).filter(|it| !it.is_empty());
+        text.extend(own.map(|own| format!("<div>{own}</div>")));
+    }
     let content = |element: &Element| reader.read(&material(element), Markup::Html);
     let options = |response: &Element| -> Vec<(String, Content)> {
         response
@@ -155,7 +165,7 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
         if has_gaps { gaps.into_iter().map(|(_, response)| response).collect() } else { responses };
     let is_typed = |response: &&Element| matches!(&*response.name, "response_str" | "response_num");
     let has_key =
-        conditions::scoring(item).any(|it| it.descendants().any(|test| test.name.starts_with("var")));
+        conditions::scoring(item).any(|(it, _)| it.descendants().any(|test| test.name.starts_with("var")));
     let answer = match kind {
         "calculated_question" => return Err(
             "its numbers are drawn afresh for each attempt, which an exam cannot do; write out one version"
@@ -168,15 +178,9 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
         _ if kind == "essay_question" || (!has_key && matches!(responses[..], [only] if is_typed(&only))) => {
             Answer::Written
         }
-        // Every answer that a blank lists is right, though only the first is in its conditions.
+
         "fill_in_multiple_blanks_question" => {
-            let blank = |response: &&Element| {
-                let key = TypedKey::text(
-                    options(response).iter().map(|(_, answer)| answer.as_typed()).collect(),
-                    false,
-                )?;
-                Ok(Part::from(PartKey::Typed(vec![(key, FULL_CREDIT)])))
-            };
+            let blank = |response: &&Element| blank(item, response, options(response));
             Answer::of(Arrangement::Gaps, responses.iter().map(blank).collect::<Result<_, String>>()?)
         }
         _ => {
@@ -206,7 +210,14 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
                         (is_ordered, ()) =
                             (true, slots.extend(Slot::places(variable, &options(response), &right)?))
                     }
-                    "multiple" => slots.push(chosen(u8::MAX)),
+                    "multiple" => {
+                        if kind == "multiple_answers_question" {
+                            reader.remark(
+                                "it is marked as the file says, though Canvas itself may give part marks",
+                            );
+                        }
+                        slots.push(chosen(u8::MAX));
+                    }
                     _ if responses.len() == 1 || has_gaps => slots.push(chosen(1)),
                     _ => slots.extend(
                         Some(Slot { prompt: content(response), ..chosen(1) })
@@ -247,12 +258,40 @@ fn right_values(item: &Element, variable: &str) -> Vec<String> {
         }
     }
     let wishes = conditions::scoring(item)
-        .map(|condition| (conditions::amount(condition), wanted(condition, variable)));
+        .map(|(condition, change)| (conditions::amount(change), wanted(condition, variable)));
     let wishes = wishes.filter(|(amount, values)| *amount > 0.0 && !values.is_empty());
     wishes
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
         .map(|(_, values)| values)
         .unwrap_or_default()
+}
+
+/// One of Canvas's blanks. Every answer that a typed one lists is right, though only the first is in its conditions.
+fn blank(item: &Element, response: &Element, listed: Vec<(String, Content)>) -> Result<Part, String> {
+    let stated = |name| response.find("response_label").next().map_or("", |label| label.attribute(name));
+    let texts = listed.iter().map(|(_, answer)| answer.as_typed());
+    let keys = match (stated("answer_type"), stated("scoring_algorithm")) {
+        ("dropdown" | "wordbank", _) => {
+            let right = right_values(item, response.attribute("ident"));
+            let credits =
+                listed.iter().map(|(id, _)| if right.contains(id) { FULL_CREDIT } else { 0 }).collect();
+            return Ok(
+                Options::one_of(listed.into_iter().map(|(_, option)| option).collect(), credits).into()
+            );
+        }
+        (_, "TextRegex" | "TextCloseEnough") => {
+            return Err(
+                "a blank is marked by a pattern, or by near spelling; list its answers instead".into()
+            );
+        }
+        (_, "TextContainsAnswer") => {
+            let within =
+                |text: String| TypedKey::with_wildcards(&format!("*{}*", text.replace('*', "\\*")), false);
+            texts.map(within).collect::<Result<_, _>>()?
+        }
+        _ => vec![TypedKey::text(texts.collect(), false)?],
+    };
+    Ok(PartKey::Typed(keys.into_iter().map(|key| (key, FULL_CREDIT)).collect()).into())
 }
 
 fn typed_keys(item: &Element, response: &Element) -> Result<Vec<TypedKey>, String> {
@@ -261,7 +300,7 @@ fn typed_keys(item: &Element, response: &Element) -> Result<Vec<TypedKey>, Strin
         .any(|it| matches!(it.attribute("fibtype"), "Decimal" | "Integer" | "Scientific"));
     let is_ours = |test: &&Element| test.attribute("respident") == response.attribute("ident");
     let mut keys = Vec::new();
-    for test in conditions::scoring(item).flat_map(Element::descendants) {
+    for test in conditions::scoring(item).flat_map(|(condition, _)| condition.descendants()) {
         let bound = |name| {
             test.elements()
                 .filter(is_ours)

@@ -9,7 +9,7 @@ use thetabox_files::tables::{Formatting, Looks, Run, Shown, TableRow};
 use thetabox_files::text::{self, fold, heading_key, quoted};
 
 use super::columns::{Columns, cell};
-use crate::content::{Content, Markup, Node, Reader, speaks_of_emphasis};
+use crate::content::{Content, Markup, Node, Reader, is_html, speaks_of_emphasis};
 use crate::questions::SheetImage;
 
 type Files = Vec<Vec<u8>>;
@@ -70,8 +70,13 @@ impl<'c> Cells<'c> {
             return Ok((runs.iter().map(|run| &*run.text).collect::<String>().trim().into(), markup));
         }
         let is_markup = matches!(markup, Markup::Html | Markup::Markdown);
-        let escaped = |text: &str| {
-            if is_markup { text.into() } else { text.replace('&', "&amp;").replace('<', "&lt;") }
+        let has_tags = is_markup || (markup == Markup::Unmarked && is_html(row.text(column)));
+        let escaped = |text: &str| match text.replace('&', "&amp;").replace('<', "&lt;") {
+            _ if has_tags => text.into(),
+            text if markup == Markup::Plain && text.contains(['$', '\\']) => {
+                format!("<span class=tex2jax_ignore>{text}</span>")
+            }
+            text => text,
         };
         let run = |run: &Run| {
             let text = escaped(&run.text);
@@ -136,7 +141,8 @@ impl<'c> Cells<'c> {
             // One that shows rounded is the key as its author sees it.
             Some(stored)
                 if !is_stored(digits.replace(',', ""))
-                    && text::number(digits).is_some_and(|it| (it - stored).abs() <= 0.5) =>
+                    && text::number(digits)
+                        .is_some_and(|it| (it - stored).abs() <= 0.5 && it * stored >= 0.0) =>
             {
                 digits.into()
             }

@@ -27,6 +27,9 @@ impl Row<'_> {
     /// Each option that the key names, as in `A, C`, `AC` or `A %50%B`, with its weight if it has one.
     fn named(&self) -> Result<Vec<(usize, Option<i32>)>, String> {
         let count = self.options.len();
+        if count == 0 {
+            return Err("this type of question needs options".into());
+        }
         let mut named = Vec::new();
         for word in
             self.key.split([',', ';', '|', '、', '，', '・', '>', '→']).flat_map(str::split_whitespace)
@@ -42,9 +45,16 @@ impl Row<'_> {
                 format!(
                     "{} is not one of the options; give letters from A to {}",
                     quoted(word),
-                    option_letter(count.max(1) as u8 - 1)
+                    option_letter(count as u8 - 1)
                 )
             })?;
+            let same_text = self.options.iter().position(|(text, _)| text == names);
+            if names.parse::<u8>().is_ok() && same_text.is_some_and(|other| [other as u8] != positions[..]) {
+                return Err(format!(
+                    "{} could be an option's position or its text; give letters",
+                    quoted(names)
+                ));
+            }
             named.extend(positions.into_iter().map(|position| (position.into(), weight)));
         }
         Ok(named)
@@ -94,9 +104,13 @@ impl Row<'_> {
     /// The question with its gaps, which are in braces, or else are lines of underscores whose answers are in the key.
     pub fn gaps(&self, text: &str, markup: Markup) -> Result<(Content, Answer), String> {
         let in_braces = |rest: &str| {
-            let length = gift::find(rest, "}").filter(|_| rest[1..].starts_with(['=', '~', '#']));
-            let as_gift = || length.map(|end| (end + 1, gift::part(&rest[1..end], markup, self.reader)));
-            cloze::gap_at(rest, markup, self.reader).or_else(as_gift)
+            let as_gift = || {
+                let part =
+                    |end: usize| gift::part(&gift::escape_formulas(&rest[1..end]), markup, self.reader);
+                closing_brace(rest).map_or((1, Err("a gap has no }".into())), |end| (end + 1, part(end)))
+            };
+            cloze::gap_at(rest, markup, self.reader)
+                .or_else(|| rest[1..].starts_with(['=', '~', '#']).then(as_gift))
         };
         let (mut text, mut parts) = cloze::take_gaps(text, in_braces)?;
         if parts.is_empty() {
@@ -116,6 +130,14 @@ impl Row<'_> {
             }
         } else if !self.key.is_empty() || !self.options.is_empty() {
             return Err("gaps in braces hold their own answers; clear the row's key and options".into());
+        }
+        for part in &mut parts {
+            let PartKey::Typed(keys) = &mut part.key else { continue };
+            for (key, _) in keys {
+                if let TypedKey::Text { match_case, .. } | TypedKey::Pattern { match_case, .. } = key {
+                    *match_case |= self.match_case;
+                }
+            }
         }
         Ok((self.reader.read(&text, markup), Answer::of(Arrangement::Gaps, parts)))
     }
@@ -140,4 +162,14 @@ impl Row<'_> {
         };
         self.key.split([';', '；']).map(str::trim).filter(|answer| !answer.is_empty()).map(typed).collect()
     }
+}
+
+/// Where the brace that `text` starts with is closed. A formula has braces of its own.
+fn closing_brace(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    let mut braces = text.match_indices(['{', '}']).filter(|&(at, _)| !text[..at].ends_with('\\'));
+    braces.find_map(|(at, brace)| {
+        depth += if brace == "{" { 1 } else { -1 };
+        (depth == 0).then_some(at)
+    })
 }

@@ -130,14 +130,16 @@ impl<'r> Rows<'r> {
     }
 
     fn passage(&self, row: TableRow<'_>) -> Result<Option<Content>> {
-        let column = self.cells.columns.passage;
+        let column = self.cells.columns.question.and(self.cells.columns.passage);
         let named = cell(row, column).map(|(column, name)| (column, name, fold(name)));
         match named {
             Some((.., name)) if self.passages.contains_key(&name) => Ok(self.passages.get(&name).cloned()),
             Some((.., name)) if text::is_absent(&name) || text::is_dash(&name) => Ok(None),
             // Shown as a passage, a slip in a name would leave the question without its text.
             Some((column, name, _))
-                if name.is_ascii() && name.len() < 30 && !name.contains([' ', '$', '\\', '<']) =>
+                if name.len() < 30
+                    && !name.contains(['$', '\\', '<'])
+                    && (!self.passages.is_empty() || (name.is_ascii() && !name.contains(' '))) =>
             {
                 Err(row.error(
                     column,
