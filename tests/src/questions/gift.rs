@@ -238,3 +238,16 @@ fn a_match_keeps_its_name_when_its_key_is_corrected() {
 fn a_command_that_starts_with_n_is_no_line_break() {
     assert_eq!(one(r"Is \(\frac\{a\}\{b\} \neq c\)?{T}").question, "Is a/b ≠ c?");
 }
+
+#[test]
+fn a_line_break_in_a_formula_is_no_command() {
+    for (typed, read) in [
+        (r"x \= 1 \n + y", "x = 1 + y"),
+        (r"x = 1 \n + y", "x = 1 + y"),
+        (r"x \= 1 +\ny", "x = 1 + y"),
+        (r"x \= \nu \ne y", "x = ν ≠ y"),
+    ] {
+        assert_eq!(one(&format!("Is $${typed}$$?{{T}}")).question, &*format!("Is {read}?"));
+    }
+    assert_refused(shown("quiz.gift", r"Is $$x = \nosuch$$?{T}"), &[r"\nosuch"]);
+}

@@ -39,6 +39,7 @@ fn nearly_all_questions_are_read_as_their_kind_and_pack_and_export() {
             assert_round_trips(&sheet);
         }
     }
+    println!("{found} of {wanted} questions are read");
     assert!(100 * found >= 98 * wanted, "{found} of {wanted}");
 }
 

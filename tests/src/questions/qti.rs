@@ -318,3 +318,22 @@ fn version_1_keeps_a_stem_and_a_passage_wherever_they_stand_and_counts_only_the_
     let item = shown("old.xml", xml).unwrap().remove(0);
     assert_eq!((item.passage.as_deref(), &*item.question, &*key(&item)), (Some("Read."), "Which not?", "a"));
 }
+
+#[test]
+fn version_1_gives_an_item_the_material_of_every_section_round_it() {
+    let said = |text: &str| format!("<material><mattext>{text}</mattext></material>");
+    let section = |text, inside: String| {
+        format!("<section><presentation_material>{}</presentation_material>{inside}</section>", said(text))
+    };
+    let ask = |id| {
+        format!(
+            "<item ident='{id}'><presentation>{}<response_str ident='r'/></presentation></item>",
+            said(id)
+        )
+    };
+    let inside = [section("B", ask("p")), ask("q"), section("C", ask("r")), section("D", ask("s"))];
+    let xml = format!("<questestinterop>{}{}</questestinterop>", section("A", inside.concat()), ask("t"));
+    let items = shown("old.xml", xml).unwrap();
+    let passages = items.iter().map(|item| item.passage.as_deref().unwrap_or("").replace('\n', ""));
+    assert_eq!(Vec::from_iter(passages), ["AB", "A", "AC", "AD", ""]);
+}

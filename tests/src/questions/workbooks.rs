@@ -159,3 +159,11 @@ fn a_drawing_is_named_as_unused() {
 fn a_key_keeps_a_sign_that_its_format_hides() {
     assert_eq!(with_number(2, KEY, -0.2, "0.00;(0.00)").unwrap()[1].typed, number("-0.2", "-0.2"));
 }
+
+#[test]
+fn only_a_japanese_era_is_refused_for_its_letters() {
+    for (code, shown) in [("[Magenta]0.0", "5.0"), ("[$GEL]0", "GEL5"), ("GENERAL\" m\"", "5 m")] {
+        assert_eq!(with_number(1, OPTION, 5.0, code).unwrap()[0].options[0], shown);
+    }
+    assert!(with_number(1, OPTION, 45000.0, "[$-411]GGGE/m/d").is_err());
+}

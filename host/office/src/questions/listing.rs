@@ -169,6 +169,11 @@ impl Listing {
         }
     }
 
+    /// How many questions have the present description, if there is one.
+    pub fn description_uses(&self) -> Option<usize> {
+        self.description.as_ref().map(|&(.., uses)| uses)
+    }
+
     pub fn end_description(&mut self) {
         self.notes.extend(self.description.take().map(|(label, _, uses)| match uses {
             0 => format!("the description {} has no question after it, and is not used", quoted(&label)),

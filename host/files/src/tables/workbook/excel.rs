@@ -58,15 +58,18 @@ fn displayed(value: &Data, style: &Style, options: &FormatOptions) -> Option<Res
     let code = Some(format_code(style))
         .filter(|code| !is_local && !matches!(&*code.to_lowercase(), "" | "general" | "@"))?;
     // The formatter knows no Japanese eras, and would print their `g` as it stands.
-    let has_era = code
-        .split('"')
-        .step_by(2)
-        .any(|part| part.to_lowercase().contains("ge") && !part.contains("General"));
     let text = ssfmt::format(number, code, options)
         .map_err(drop)
-        .and_then(|it| if has_era { Err(()) } else { Ok(it) });
+        .and_then(|it| if has_era(code) { Err(()) } else { Ok(it) });
     // Formats pad with spaces, to line up a column.
     Some(text.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" ")))
+}
+
+/// Quoted text, colours, currencies and `General` may have the letters of an era too.
+fn has_era(code: &str) -> bool {
+    let code = code.to_lowercase().replace("general", " ");
+    let unquoted = code.split('"').step_by(2);
+    unquoted.flat_map(|part| part.split(['[', ']']).step_by(2)).any(|part| part.contains("ge"))
 }
 
 fn of_font(style: &Style) -> Vec<Formatting> {

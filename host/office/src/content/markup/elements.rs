@@ -127,9 +127,11 @@ impl<'w> Walk<'w> {
                 [vec![Node::Text("“".into())], self.children(element), vec![Node::Text("”".into())]].concat()
             }
             "math" => vec![Formula::from_mathml(element).map_or_else(Node::fault, Node::Formula)],
-            // OpenOLAT keeps TeX so, with no delimiters.
+            // OpenOLAT keeps TeX so, with no delimiters. Pandoc adds a class, and has delimiters or plain text.
             "span"
                 if element.has_class("math")
+                    && !element.has_class("inline")
+                    && !element.has_class("display")
                     && element.elements().next().is_none()
                     && is_bare(&element.text()) =>
             {

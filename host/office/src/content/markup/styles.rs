@@ -20,29 +20,45 @@ const SOURCES: [Source; 8] = [
         "text-decoration",
         &["line-through"],
     ),
-    (Role::Highlight, &["mark"], &["highlighted", "highlight"], "", &[]),
+    (Role::Highlight, &["mark"], &["highlighted", "txt-highlight"], "", &[]),
 ];
+/// The most characters of a power or an index. Longer text is shifted only to line it up.
+const LONGEST_SCRIPT: usize = 12;
 
 pub(super) fn roles(element: &Element) -> impl Iterator<Item = Role> {
-    let applies = |(role, names, classes, property, values): &Source| {
+    let shift = shift(element);
+    let applies = move |(role, names, classes, property, values): &Source| {
         let stated = declared(element, property);
         // Google Docs wraps what is copied from it in a `b` whose weight is normal.
         let is_named = names.contains(&&*element.name) && !matches!(&*stated, "normal" | "400");
-        let is_class = |class: &str| {
-            classes
-                .iter()
-                .filter_map(|ending| class.strip_suffix(ending))
-                .any(|start| !["no-", "not-"].contains(&start))
-        };
-        // Word raises and lowers text by a property of its own.
-        let raise = declared(element, "mso-text-raise");
-        let shift = if raise.starts_with('-') { Role::Subscript } else { Role::Superscript };
         is_named
-            || (!raise.is_empty() && *role == shift)
+            || shift == Some(*role)
             || values.iter().any(|value| stated.contains(value))
-            || element.attribute("class").split(' ').any(is_class)
+            || classes.iter().any(|ending| has_class_ending(element, ending))
+            // Around code, this class asks for its syntax to be coloured.
+            || (*role == Role::Highlight && has_class_ending(element, "highlight") && !is_or_holds(element, &["pre", "code"]))
     };
     SOURCES.into_iter().filter(applies).map(|source| source.0)
+}
+
+fn has_class_ending(element: &Element, ending: &str) -> bool {
+    let mut starts = element.attribute("class").split(' ').filter_map(|class| class.strip_suffix(ending));
+    starts.any(|start| !["no", "no-", "not-"].contains(&start))
+}
+
+fn is_or_holds(element: &Element, names: &[&str]) -> bool {
+    [element].into_iter().chain(element.descendants()).any(|it| names.contains(&&*it.name))
+}
+
+/// Word raises and lowers text by a property of its own, with which it also lines up pictures and formulas.
+fn shift(element: &Element) -> Option<Role> {
+    let raise = declared(element, "mso-text-raise");
+    let height: f64 =
+        raise.split(|it: char| it.is_alphabetic() || "% !".contains(it)).next()?.parse().ok()?;
+    let is_script = height != 0.0
+        && element.text().trim().chars().count() <= LONGEST_SCRIPT
+        && !is_or_holds(element, &["img", "math"]);
+    is_script.then_some(if height < 0.0 { Role::Subscript } else { Role::Superscript })
 }
 
 /// The values of the properties that start with `property`, in lower case.

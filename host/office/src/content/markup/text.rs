@@ -18,6 +18,8 @@ use crate::content::{Content, Formula, Node, Role};
 const FIRST_GAP: u32 = 0xf_0000;
 const FIRST_FORMULA: u32 = 0x10_0000;
 
+const END: &str = "\\end{";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Markup {
     /// Text with its line breaks, which may have TeX and HTML in it.
@@ -29,11 +31,24 @@ pub(crate) enum Markup {
 }
 
 /// How markup starts that only a filter of Moodle's would draw.
-const UNRENDERED: [(&str, &str); 3] = [
+const UNRENDERED: [(&str, &str); 2] = [
     ("«math", "a formula is in MathType's own form; write it as TeX or MathML"),
     ("{mlang ", "the text is in several languages, marked {mlang}; keep one"),
-    ("\\begin{", "TeX with \\begin stands outside a formula; put \\[ and \\] round it"),
 ];
+
+/// Why `text` cannot be shown. A `\begin` that nothing ends is only spoken of.
+fn unrendered(text: &str, has_end: bool) -> Option<&'static str> {
+    let environment = ("\\begin{", "TeX with \\begin stands outside a formula; put \\[ and \\] round it");
+    UNRENDERED.into_iter().chain(has_end.then_some(environment)).find(|it| text.contains(it.0)).map(|it| it.1)
+}
+
+fn ends_environment(node: &Node) -> bool {
+    match node {
+        Node::Text(text) => text.contains(END),
+        Node::Group(_, children) => children.iter().any(ends_environment),
+        _ => false,
+    }
+}
 
 /// What an importer puts in a text in place of the gap with this number, from 0.
 pub(crate) fn gap_mark(number: usize) -> char {
@@ -61,7 +76,7 @@ impl Reader<'_> {
             Err(cause) => Content::new(vec![Node::Fault { typed: text.into(), cause }]),
         };
         let text = &text.replace("\r\n", "\n");
-        let as_typed = || Content::new(self.within(text.trim(), markup != Markup::Plain));
+        let as_typed = || Content::new(self.within(text.trim(), markup != Markup::Plain, text.contains(END)));
         match markup {
             Markup::Html => parsed(text, false),
             Markup::Markdown => parsed(&self.markdown_as_html(text), false),
@@ -114,26 +129,27 @@ impl Reader<'_> {
     }
 
     fn finish(&self, nodes: Vec<Node>) -> Content {
-        Content::new(self.settled(nodes, true))
+        let has_end = nodes.iter().any(ends_environment);
+        Content::new(self.settled(nodes, true, has_end))
     }
 
     /// Collapses spaces as a browser does, and then finds the formulas and gaps.
-    fn settled(&self, nodes: Vec<Node>, starts_line: bool) -> Vec<Node> {
+    fn settled(&self, nodes: Vec<Node>, starts_line: bool, has_end: bool) -> Vec<Node> {
         let mut settled = Vec::new();
         for (place, node) in nodes.into_iter().enumerate() {
             match node {
                 Node::Text(text) => {
-                    settled.extend(self.within(&collapsed(&text, starts_line && place == 0), true))
+                    settled.extend(self.within(&collapsed(&text, starts_line && place == 0), true, has_end))
                 }
                 // Code within a block of code adds nothing.
                 Node::Group(Role::Preformatted, children) => {
                     let plain =
                         |node| if let Node::Group(Role::Code, inner) = node { inner } else { vec![node] };
                     let children = merged(children.into_iter().flat_map(plain).collect());
-                    settled.push(Node::Group(Role::Preformatted, self.settled(children, true)));
+                    settled.push(Node::Group(Role::Preformatted, self.settled(children, true, has_end)));
                 }
                 Node::Group(role, children) => {
-                    settled.push(Node::Group(role, self.settled(children, role.is_block())))
+                    settled.push(Node::Group(role, self.settled(children, role.is_block(), has_end)))
                 }
                 other => settled.push(other),
             }
@@ -141,18 +157,15 @@ impl Reader<'_> {
         settled
     }
 
-    fn within(&self, text: &str, may_have_tex: bool) -> Vec<Node> {
+    fn within(&self, text: &str, may_have_tex: bool, has_end: bool) -> Vec<Node> {
         let gap =
             |letter: char| u32::from(letter).checked_sub(FIRST_GAP).filter(|&it| it <= MAX_PARTS as u32);
         let mut nodes = Vec::new();
         for piece in if may_have_tex { pieces(text, self.dollars) } else { vec![Piece::Text(text)] } {
             match piece {
                 Piece::Dollar => nodes.push(Node::Text("$".into())),
-                Piece::Text(text)
-                    if may_have_tex
-                        && let Some((_, cause)) = UNRENDERED.iter().find(|it| text.contains(it.0)) =>
-                {
-                    nodes.push(Node::Fault { typed: text.into(), cause: (*cause).into() });
+                Piece::Text(text) if may_have_tex && let Some(cause) = unrendered(text, has_end) => {
+                    nodes.push(Node::Fault { typed: text.into(), cause: cause.into() });
                 }
                 Piece::Text(text) => {
                     for run in text.split_inclusive(|letter| gap(letter).is_some()) {

@@ -54,14 +54,7 @@ fn split(text: &str, takes_dollars: bool) -> Vec<Piece<'_>> {
                 };
                 let (typed, after) = rest.split_at(open.len() + length + close.len());
                 let tex = &typed[open.len()..][..length];
-                let is_money = tex.trim() != tex || after.starts_with(|next: char| next.is_ascii_digit());
-                // As in `US$5 or CA$6`, and in `$HOME/$USER`.
-                let is_word = |letter: char| letter.is_ascii_alphanumeric();
-                let is_code = !has_command_or_power(tex)
-                    && ((text[..sign].ends_with(is_word) && !tex.starts_with('_'))
-                        || (after.starts_with(is_word)
-                            && !tex.ends_with(|it| is_word(it) || ")}".contains(it))));
-                if tex.trim().is_empty() || (open == "$" && (is_money || is_code)) {
+                if tex.trim().is_empty() || (open == "$" && is_money_or_code(&text[..sign], tex, after)) {
                     continue;
                 }
                 let is_alone = |around: Option<&str>| around.is_none_or(|line| line.trim().is_empty());
@@ -76,6 +69,24 @@ fn split(text: &str, takes_dollars: bool) -> Vec<Piece<'_>> {
     }
     pieces.push(Piece::Text(&text[start..]));
     pieces
+}
+
+/// Whether what stands between two single dollar signs is no formula.
+fn is_money_or_code(before: &str, inside: &str, after: &str) -> bool {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let breaks_pandoc_s_rule = inside.trim() != inside || after.starts_with(is_digit);
+    // As in `US$5 or CA$`.
+    let has_currency = before.ends_with(|it: char| it.is_ascii_alphabetic()) && inside.starts_with(is_digit);
+    // As in `5$+10$`.
+    let is_amount =
+        |text: &str| text.starts_with(is_digit) && text.chars().all(|it| is_digit(it) || ".,".contains(it));
+    let joins_amounts =
+        before.ends_with(is_digit) && inside.strip_prefix(['+', '-', '=', '/']).is_some_and(is_amount);
+    // As in `$HOME/$USER`.
+    let joins_variables =
+        inside.ends_with(['/', ':', '.']) && after.starts_with(|it: char| it.is_ascii_alphabetic());
+    breaks_pandoc_s_rule
+        || (!has_command_or_power(inside) && (has_currency || joins_amounts || joins_variables))
 }
 
 /// Where `close` is, unless a backslash escapes it.

@@ -1,6 +1,6 @@
 //! GIFT's backslashes and markers.
 
-use crate::content::{Dollars, Markup, Piece, pieces};
+use crate::content::{Dollars, Formula, Markup, Piece, pieces};
 
 /// The positions in `text` of the characters that no backslash escapes.
 pub(super) fn unescaped(text: &str) -> impl Iterator<Item = usize> {
@@ -48,21 +48,37 @@ pub(super) fn split_markup(text: &str, default: Markup) -> (Markup, &str) {
 /// People leave the signs of their TeX unescaped, where they would start answers, and `\neq` would start a line.
 pub(in crate::questions) fn escape_formulas(text: &str) -> String {
     let escaped = |piece| match piece {
-        Piece::Tex { typed, .. }
-            if !["{=", "{~", "{#", "\\{", "\\="].iter().any(|it| typed.contains(it))
-                && !typed.contains("\\:")
-                && !has_doubled_command(typed) =>
-        {
-            typed
-                .chars()
-                .flat_map(|letter| "\\{}=~#".contains(letter).then_some('\\').into_iter().chain([letter]))
-                .collect()
-        }
-        Piece::Tex { typed, .. } if !has_doubled_command(typed) => typed.replace(r"\n", r"\\n"),
+        Piece::Tex { typed, .. } if !has_doubled_command(typed) => escape_formula(typed),
         Piece::Text(text) | Piece::Tex { typed: text, .. } => text.to_owned(),
         Piece::Dollar => "\\$".into(),
     };
     pieces(text, Dollars::IfPlainlyTex).into_iter().map(escaped).collect()
+}
+
+fn escape_formula(typed: &str) -> String {
+    let is_raw = !["{=", "{~", "{#", "\\{", "\\=", "\\:"].iter().any(|it| typed.contains(it));
+    let (mut escaped, mut follows_backslash) = (String::new(), false);
+    for (at, letter) in typed.char_indices() {
+        let starts_escape = letter == '\\' && !follows_backslash;
+        let needs_backslash = if starts_escape && typed[at + 1..].starts_with('n') {
+            let word = typed[at + 1..].split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+            // In raw TeX a long word is a slip or a rare command, and must be refused by name.
+            (is_raw && word.len() > 2) || is_command(word)
+        } else {
+            is_raw && "\\{}=~#".contains(letter)
+        };
+        escaped.extend(needs_backslash.then_some('\\').into_iter().chain([letter]));
+        follows_backslash = starts_escape;
+    }
+    escaped
+}
+
+/// A known command may fail alone too, for want of its arguments.
+fn is_command(word: &str) -> bool {
+    const UNSUPPORTED: [&str; 6] = ["newcommand", "newenvironment", "newline", "noindent", "nobreak", "num"];
+    UNSUPPORTED.contains(&word)
+        || !Formula::from_tex(&format!("\\{word}"), false)
+            .is_err_and(|cause| cause.contains("Unknown command"))
 }
 
 /// Whether the backslashes are escaped already, as in `\\frac`.

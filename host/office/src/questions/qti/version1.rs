@@ -15,7 +15,7 @@ use crate::questions::{FULL_CREDIT, Options, Part, PartKey, SheetItem, TypedKey}
 pub(super) fn read(root: &Element, path: &str, reader: &Reader<'_>, listing: &mut Listing) {
     let is_text = |item: &&Element| responses(item).is_empty();
     let texts = root.find("item").filter(is_text).map(|item| (item.attribute("ident"), item)).collect();
-    Walk { path, reader, listing, texts }.section(root, None, "");
+    Walk { path, reader, listing, texts }.section(root, None, "", None);
 }
 
 struct Walk<'w> {
@@ -26,8 +26,19 @@ struct Walk<'w> {
     texts: HashMap<&'w str, &'w Element>,
 }
 
+/// The material of the sections round an item, with the title of the innermost that has any.
+type Shared<'s> = Option<(&'s str, &'s Content)>;
+
 impl Walk<'_> {
-    fn section(&mut self, section: &Element, topic: Option<&str>, stimulus: &str) {
+    /// Starts a passage with what is shared, unless one that has it is still waiting for its first question.
+    fn describe(&mut self, label: &str, text: Content, shared: Shared<'_>) {
+        if let Some((_, outer)) = shared.filter(|_| self.listing.description_uses() != Some(0)) {
+            self.listing.describe(label, outer.clone());
+        }
+        self.listing.describe(label, text);
+    }
+
+    fn section(&mut self, section: &Element, topic: Option<&str>, stimulus: &str, outer: Shared<'_>) {
         let stimulus = Some(section.attribute("parent_stimulus_item_ident"))
             .filter(|it| !it.is_empty())
             .unwrap_or(stimulus);
@@ -44,23 +55,26 @@ impl Walk<'_> {
             self.listing.note(format!("the group {} draws some of its questions; {fate}", quoted(title)));
         }
         let topic = Some(title).filter(|title| draws && !title.is_empty()).or(topic);
-        let shared: String = section.all("presentation_material").map(material).collect();
-        if !shared.is_empty() {
-            self.listing.describe(title, self.reader.read(&shared, Markup::Html));
-        }
+        let own: String = section.all("presentation_material").map(material).collect();
+        let whole = (!own.is_empty()).then(|| {
+            let own = self.reader.read(&own, Markup::Html);
+            self.describe(title, own.clone(), outer);
+            outer.map(|(_, outer)| outer.followed_by(own.nodes().iter().cloned())).unwrap_or(own)
+        });
+        let shared = whole.as_ref().map(|whole| (title, whole)).or(outer);
         for child in section.elements().take_while(|_| !self.listing.is_full()).collect::<Vec<_>>() {
             match &*child.name {
-                "assessment" | "section" | "objectbank" => self.section(child, topic, stimulus),
-                "item" => self.item(child, topic, stimulus),
+                "assessment" | "section" | "objectbank" => self.section(child, topic, stimulus, shared),
+                "item" => self.item(child, topic, stimulus, shared),
                 _ => {}
             }
         }
-        if section.name != "section" || !shared.is_empty() {
+        if section.name != "section" || whole.is_some() {
             self.listing.end_description();
         }
     }
 
-    fn item(&mut self, item: &Element, topic: Option<&str>, stimulus: &str) {
+    fn item(&mut self, item: &Element, topic: Option<&str>, stimulus: &str, shared: Shared<'_>) {
         let (id, reader) = (item.attribute("ident"), self.reader);
         let label = Some(item.attribute("title")).filter(|title| !title.is_empty()).unwrap_or(id);
         let text = |item: &Element| {
@@ -75,8 +89,12 @@ impl Walk<'_> {
             return if is_stimulus {
                 self.listing.end_description()
             } else {
-                self.listing.describe(label, text(item))
+                self.describe(label, text(item), shared)
             };
+        }
+        // An inner section's passage has ended, and the outer one holds again.
+        if let Some((title, shared)) = shared.filter(|_| self.listing.description_uses().is_none()) {
+            self.listing.describe(title, shared.clone());
         }
         let own = field(item, "parent_stimulus_item_ident");
         let passage =
