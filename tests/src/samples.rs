@@ -5,7 +5,7 @@
 
 use thetabox::inspect::{describe, outline};
 use thetabox::model::{Flag, Model};
-use thetabox::seal::{RecoveryKey, unlock, unseal};
+use thetabox::seal::{RecoveryKey, unseal};
 use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
 use thetabox_core::format::Description;
@@ -16,7 +16,7 @@ use thetabox_core::{
 use crate::exams::fixtures::{fixed_length, play, start, try_pack};
 use crate::journal::fixtures::{Exam, admit};
 use crate::journal::mock_flash::{MockFlash, provision};
-use crate::support::{PASSPHRASE, repository};
+use crate::support::repository;
 
 const ANSWER: &str = "氷 floats.";
 
@@ -39,9 +39,7 @@ fn model(name: &str) -> Model {
 }
 
 fn exam() -> Exam {
-    let bytes = sample("sealed.bank");
-    let bank = Box::leak(Box::new(Bank::open(bytes).unwrap()));
-    Exam { bytes, key: unlock(bank, PASSPHRASE).unwrap(), bank }
+    Exam::unlocking(sample("sealed.bank"))
 }
 
 #[test]

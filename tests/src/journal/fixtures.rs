@@ -20,6 +20,11 @@ impl Exam {
         Self::sealing(&try_pack(Some(&typical(items)), Some(&sheet(items, 3)), rules).unwrap().bytes)
     }
 
+    pub fn unlocking(bytes: &'static [u8]) -> Self {
+        let bank = Box::leak(Box::new(Bank::open(bytes).unwrap()));
+        Self { bytes, key: thetabox::seal::unlock(bank, PASSPHRASE).unwrap(), bank }
+    }
+
     pub fn sealing(plain: &[u8]) -> Self {
         // A fixed key makes every sitting id, and so every test, repeatable.
         let body = thetabox_core::FileKind::RecoveryKey;

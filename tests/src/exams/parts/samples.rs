@@ -3,22 +3,19 @@
 //! The release that brought parts wrote them. The bank has the questions of [`QUIZ`], and then one with a passage, a
 //! formula, a picture and a recording that may be played twice.
 
-use thetabox::seal::unlock;
 use thetabox::take::MemoryStore;
-use thetabox_core::{Bank, Capability, Command, Entry, ItemId, Marks, Screen};
+use thetabox_core::{Capability, Command, Entry, ItemId, Marks, Screen};
 
 use super::fixtures::*;
 use crate::journal::fixtures::Exam;
-use crate::support::{PASSPHRASE, repository};
+use crate::support::repository;
 
 fn sample(name: &str) -> &'static [u8] {
     std::fs::read(repository().join("tests/samples/v2").join(name)).unwrap().leak()
 }
 
 fn exam() -> Exam {
-    let bytes = sample("parts.bank");
-    let bank = Box::leak(Box::new(Bank::open(bytes).unwrap()));
-    Exam { bytes, key: unlock(bank, PASSPHRASE).unwrap(), bank }
+    Exam::unlocking(sample("parts.bank"))
 }
 
 #[test]
