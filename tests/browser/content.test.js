@@ -124,3 +124,70 @@ test("an author's handlers, addresses and styles do not reach the page", async (
   assert.equal(await page.locator("mi").getAttribute("style"), "color: red;");
   assert.deepEqual([await page.title(), ...tablet.oddities], ["thetabox"]);
 });
+
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+const WIDE = {
+  question: `Wettest?<table>${row("th", MONTHS)}${row("td", Array(12).fill("100.5"))}</table>`,
+  ...lettered(["May", "June"]),
+  key: "A",
+  format: "html",
+  audio: "a.wav",
+  plays: 2,
+};
+/** @type {(page: import("playwright-core").Page, name: string) => Promise<unknown>} */
+const screenshot = async (page, name) => {
+  const folder = process.env.THETABOX_SCREENSHOTS;
+  return folder && page.screenshot({ path: join(folder, `content-${name}.png`), fullPage: true });
+};
+
+test("an accent is a sign with a width, and keeps its name in the text form", async (t) => {
+  const question = tex`$\vec{v}$ $\hat{x}$ $\bar{x}$ $\tilde{x}$ $\dot{x}$ $\overrightarrow{AB}$ $\vec{F}=m\vec{a}$
+    $\dddot{x}$ $\widehat{x}$ $\widehat{ABC}$ $\widetilde{x}$ $\overline{x}$ $\overline{i}$`;
+  const { page } = await Tablet.atDesk(t, office.form("accents", [{ ...FORMULAS, question }]), { id: "s1" });
+  await screenshot(page, "accents");
+  for (const name of ["vec(v)", "hat(x)", "bar(x)", "tilde(x)", "dot(x)", "vec(AB)", "bar(i)"]) {
+    const accent = page.locator(`math[aria-label="${name}"] mo`).first();
+    assert.match((await accent.textContent()) ?? "", /^\P{M}$/u, name);
+  }
+});
+
+test("on a phone, a formula keeps its short brackets whole and its punctuation beside it", async (t) => {
+  const sentences = ["I", "So", "Now", "Then", "Hence", "And so"].map((word) => `${word} we get $x+y=12$,`);
+  const question = tex`Let $k=\sqrt{a^2+b^2}+\sum_{i=1}^n i^2+(x+1)(x+2)(x+3)(x+4)$. ${sentences.join(" ")}`;
+  const form = office.form("breaks", [{ ...FORMULAS, question }]);
+  const { page } = await Tablet.atDesk(t, form, { id: "s1", viewport: PHONE });
+  await screenshot(page, "breaks");
+  const pieces = await page.locator("#wording math").allTextContents();
+  assert.ok(pieces.length > sentences.length + 1);
+  for (const piece of pieces) assert.equal(piece.split("(").length, piece.split(")").length, piece);
+  const distances = await page.locator(".punctuated").evaluateAll((all) =>
+    all.map(({ children: [formula, marks] }) => {
+      return marks.getBoundingClientRect().left - (formula.lastElementChild?.getBoundingClientRect().right ?? NaN);
+    }),
+  );
+  assert.deepEqual(
+    distances.map((it) => Math.abs(it) < 2),
+    Array(sentences.length + 1).fill(true),
+  );
+});
+
+test("a wide table is shaded on the side that hides more", async (t) => {
+  const { page } = await Tablet.atDesk(t, office.form("wide", [WIDE]), { id: "s1", viewport: PHONE });
+  const table = page.locator(".table");
+  await screenshot(page, "wide");
+  assert.match(await table.evaluate((it) => getComputedStyle(it).boxShadow), /-18px/);
+  await table.evaluate((it) => it.scrollTo(it.scrollWidth, 0));
+  await page.locator(".more-left:not(.more-right)").waitFor();
+});
+
+test("a proof sheet prints all of a wide table, and the limit on plays", async (t) => {
+  office.form("proof", [WIDE]);
+  office.run("questions items.csv -o sheet.html");
+  const page = await (await newDevice(t, { viewport: { width: 688, height: 400 } })).newPage();
+  await page.goto(office.url("sheet.html"));
+  await page.emulateMedia({ media: "print" });
+  await screenshot(page, "proof");
+  assert.match(await page.locator("body").innerText(), /1 question, with its key\.[^]*Recording: up to 2 plays/);
+  const last = await page.locator("td").last().boundingBox();
+  assert.ok(last && last.x + last.width <= 688);
+});

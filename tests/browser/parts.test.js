@@ -46,7 +46,7 @@ async function sortPlanets(tablet, moveUp) {
 
 /**
  * @param {Tablet} tablet
- * @param {string} next
+ * @param {string | RegExp} next
  */
 async function confirm(tablet, next) {
   await tablet.press("Confirm answer");
@@ -164,4 +164,26 @@ test("no more than the most can be ticked, and letters reach past ten options", 
   assert.deepEqual(await tablet.ticked(), [10, 13]);
   await tablet.page.keyboard.type("ka");
   assert.deepEqual(await tablet.ticked(), [0, 13]);
+});
+
+test("a double tap on an arrow moves its row once", async (t) => {
+  const tablet = await Tablet.atDesk(t, office.form("order", [ORDER]), { id: "s1" });
+  const [first, second, ...rest] = await planets(tablet);
+  await tablet.page.getByRole("button", { name: `Move up: ${second}` }).dblclick();
+  assert.deepEqual(await planets(tablet), [second, first, ...rest]);
+  await tablet.page.waitForTimeout(600);
+  await tablet.press(`Move up: ${first}`);
+  assert.deepEqual(await planets(tablet), [first, second, ...rest]);
+});
+
+test("a gap that holds no number is named, marked and given the focus", async (t) => {
+  const questions = [{ type: "gaps", question: "{#1} and {#2} are {=numbers}." }];
+  const tablet = await Tablet.atDesk(t, office.form("numbers", questions), { id: "s1" });
+  const marked = tablet.page.locator("[aria-invalid=true]");
+  for (const [place, text] of ["１", "two", "words"].entries()) await tablet.type(`Gap ${place + 1} of 3`, text);
+  await confirm(tablet, /^Check gap 2\. Type one number.*fraction/);
+  assert.equal(await marked.inputValue(), "two");
+  assert.equal(await tablet.page.locator(":focus").inputValue(), "two");
+  await tablet.type("Gap 2 of 3", "2");
+  assert.equal(await marked.count(), 0);
 });

@@ -2,7 +2,7 @@
 
 import { say } from "./display.js";
 import { h } from "./dom.js";
-import { formula } from "./formula.js";
+import { formula, withPunctuation } from "./formula.js";
 import { loadAfterPaint } from "./media.js";
 import { picture } from "./picture.js";
 import { soundControls } from "./sound.js";
@@ -40,7 +40,11 @@ export class Painter {
    */
   block(tree, attributes = {}, gap) {
     const classes = `content ${attributes.class ?? ""}`.trim();
-    return h("div", { ...this.written, ...attributes, class: classes }, ...tree.map((node) => this.#node(node, gap)));
+    return h(
+      "div",
+      { ...this.written, ...attributes, class: classes },
+      ...withPunctuation(tree.map((node) => this.#node(node, gap))),
+    );
   }
 
   /**
@@ -73,7 +77,7 @@ export class Painter {
     const kept = Object.entries(attributes).filter(([name]) => CONTENT_ATTRIBUTES.has(name));
     // A screen reader would announce an empty corner as the heading of its row and column.
     const name = tag === "th" && children.length === 0 ? "td" : CONTENT_TAGS.has(tag) ? tag : "span";
-    const inner = children.map((child) => this.#node(child, gap));
+    const inner = withPunctuation(children.map((child) => this.#node(child, gap)));
     const element = h(/** @type {"span"} */ (name), Object.fromEntries(kept), ...inner);
     return tag === "table" ? h("div", { class: "frame table" }, element) : element;
   }

@@ -39,17 +39,44 @@ export function keepWordsWhole() {
   fitWideContent();
 }
 
+/**
+ * The width of a formula's line, less the punctuation that is bound to it.
+ * @param {Element} formula
+ */
+function roomFor(formula) {
+  const marks = formula.matches(".punctuated > *") ? formula.nextElementSibling : null;
+  const line = formula.closest("p, li, td, th, .content")?.clientWidth ?? Infinity;
+  return line - (marks?.getBoundingClientRect().width ?? 0);
+}
+
+/**
+ * Tells the style sheet on which sides there is more to scroll to.
+ * @param {Element} element
+ */
+function markHiddenSides(element) {
+  const hidden = element.matches(".scrolls") ? element.scrollWidth - element.clientWidth : 0;
+  const left = element.scrollLeft + (getComputedStyle(element).direction === "rtl" ? hidden : 0);
+  element.classList.toggle("more-left", left > 1);
+  element.classList.toggle("more-right", hidden - left > 1);
+}
+
+/** @param {Event} event */
+function onScroll({ target }) {
+  if (target instanceof Element) markHiddenSides(target);
+}
+
 function fitWideContent() {
-  const isTooWide = (/** @type {Element} */ formula) => {
-    const room = formula.closest("p, li, td, th, .content")?.clientWidth ?? Infinity;
-    return [...formula.children].some((math) => math.getBoundingClientRect().width > room + 1);
-  };
+  const isTooWide = (/** @type {Element} */ formula) =>
+    [...formula.children].some((math) => math.getBoundingClientRect().width > roomFor(formula) + 1);
   const [formulas, blocks] = [".formula", ".content :is(.table, pre)"].map((it) => [...document.querySelectorAll(it)]);
-  formulas.filter(isTooWide).forEach(allowBreaks);
+  for (const formula of formulas.filter(isTooWide)) allowBreaks(formula, roomFor(formula));
   const wide = [...formulas.filter(isTooWide), ...blocks.filter((block) => block.scrollWidth > block.clientWidth)];
   for (const element of [...formulas, ...blocks]) {
     element.classList.toggle("scrolls", wide.includes(element));
     if (wide.includes(element)) element.setAttribute("tabindex", "0");
     else element.removeAttribute("tabindex");
+    element.closest(".punctuated")?.classList.toggle("loose", wide.includes(element));
+    element.addEventListener("scroll", onScroll);
   }
+  [...formulas, ...blocks].forEach(markHiddenSides);
 }

@@ -34,6 +34,7 @@ export function form(submit, ...children) {
       /** @type {HTMLInputElement | null} */ (element.querySelector("input:not(.part)"))?.select();
       keepWordsWhole();
       complaint.scrollIntoView({ block: "nearest" });
+      element.querySelector("[aria-invalid]:focus")?.scrollIntoView({ block: "nearest" });
     } finally {
       element.removeAttribute("aria-busy");
     }

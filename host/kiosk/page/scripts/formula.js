@@ -17,6 +17,9 @@ const MATHS_ATTRIBUTES = new Set(
 const MATHS_STYLE = /^\s*((?:text-align|justify-items|padding|border|color|margin)[a-z-]*)\s*:([\w .+%#-]+)$/;
 /** The signs after which a line may break. */
 const BREAKS = /^[=≠<>≤≥≈≡→⇒⇔+−±×,]$/;
+const [OPENING, CLOSING] = [/^[([{⟨]$/, /^[)\]}⟩]$/];
+/** What must not start a line. */
+const PUNCTUATION = /^[.,:;?!)\]”’、。，．：；？！）」』]+/;
 
 /**
  * @param {Tree[number]} node
@@ -55,25 +58,61 @@ export function formula(node) {
 }
 
 /**
+ * Binds each formula in a line to the punctuation after it.
+ * @param {(Node | string | undefined)[]} nodes
+ */
+export function withPunctuation(nodes) {
+  const bound = [...nodes];
+  for (const [place, node] of nodes.entries()) {
+    const next = nodes[place + 1];
+    if (!(node instanceof Element && node.matches(".formula:not(.displayed)")) || typeof next !== "string") continue;
+    const [marks] = PUNCTUATION.exec(next) ?? [];
+    if (marks)
+      bound.splice(place, 2, h("span", { class: "punctuated" }, node, h("span", {}, marks)), next.slice(marks.length));
+  }
+  return bound;
+}
+
+/**
+ * How bad a break after each term would be: 0 at a sign, 1 between brackets, and 2 inside them.
+ * @param {Element[]} terms
+ */
+function breakCosts(terms) {
+  const signs = terms.map((term) => (term.matches("mo") ? (term.textContent ?? "") : ""));
+  let depth = 0;
+  return signs.map((sign, place) => {
+    depth = Math.max(0, depth + Number(OPENING.test(sign)) - Number(CLOSING.test(sign)));
+    const followsTerm = place > 0 && !BREAKS.test(signs[place - 1]) && !OPENING.test(signs[place - 1]);
+    if (followsTerm && BREAKS.test(sign)) return depth === 0 ? 0 : 2;
+    return depth === 0 && CLOSING.test(sign) && OPENING.test(signs[place + 1] ?? "") ? 1 : Infinity;
+  });
+}
+
+/**
  * Cuts a formula into pieces between which a line can break, since browsers never break MathML.
  * @param {Element} frame
+ * @param {number} room The width of a line. Only a piece that is wider is cut at its brackets or inside them.
  */
-export function allowBreaks(frame) {
+export function allowBreaks(frame, room) {
   const whole = frame.querySelector("math[aria-label]");
   if (!whole) return;
   let row = whole;
   while (row.children.length === 1 && row.children[0].matches("mrow:not([style])")) row = row.children[0];
-  /** @type {Element[][]} */
-  const pieces = [[]];
-  for (const child of row.children) {
-    const piece = pieces[pieces.length - 1];
-    const followsTerm = piece.length > 0 && !/^[=+−±×,([{]$/.test(piece[piece.length - 1].textContent ?? "");
-    const isBreak = followsTerm && child.matches("mo") && BREAKS.test(child.textContent ?? "");
-    piece.push(child);
-    if (!isBreak) continue;
-    // A sign at the end of a row would be spaced as a postfix.
-    child.setAttribute("form", "infix");
-    pieces.push([]);
+  const terms = [...row.children];
+  const costs = breakCosts(terms);
+  // The space round a sign is outside its box.
+  const spacing = parseFloat(getComputedStyle(whole).fontSize) / 2;
+  /** @type {(start: number, end: number, cost: number) => Element[][]} */
+  const cut = (start, end, cost) => {
+    const width = terms[end - 1].getBoundingClientRect().right - terms[start].getBoundingClientRect().left;
+    if (cost > 2 || (cost > 0 && width + spacing <= room)) return [terms.slice(start, end)];
+    const ends = [...costs.keys()].filter((at) => at > start && at < end && costs[at - 1] === cost);
+    return [...ends, end].flatMap((to, place) => cut(ends[place - 1] ?? start, to, cost + 1));
+  };
+  const pieces = terms.length > 0 ? cut(0, terms.length, 0) : [terms];
+  // A sign at the end of a row would be spaced as a postfix.
+  for (const sign of pieces.slice(0, -1).map((piece) => piece[piece.length - 1])) {
+    if (BREAKS.test(sign.textContent ?? "")) sign.setAttribute("form", "infix");
   }
   if (pieces.length === 1) return;
   frame.setAttribute("role", "math");
@@ -84,5 +123,5 @@ export function allowBreaks(frame) {
     math.append(...piece);
     return [math, h("wbr")];
   };
-  frame.replaceChildren(...pieces.flatMap(line));
+  frame.replaceChildren(...pieces.flatMap(line).slice(0, -1));
 }

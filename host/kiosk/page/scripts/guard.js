@@ -1,7 +1,7 @@
 // Keeps the second half of a double tap, or of a double Enter, off whatever the first half brought up.
 
 /** What operating systems allow between the halves of a double click. */
-const GUARD_MILLISECONDS = 500;
+export const GUARD_MILLISECONDS = 500;
 
 let guardTimer = 0;
 

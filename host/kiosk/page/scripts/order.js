@@ -2,6 +2,7 @@
 
 import { say } from "./display.js";
 import { h, icon } from "./dom.js";
+import { GUARD_MILLISECONDS } from "./guard.js";
 import { LETTERS } from "./keys.js";
 
 /** @import { Painter } from "./content.js" */
@@ -24,6 +25,8 @@ export function orderList(painter, options, lines) {
       down.setAttribute("aria-disabled", String(place === options.length - 1));
     }
   };
+  /** @type {{ passed: Element | null, isUp: boolean, at: number } | undefined} */
+  let lastTap;
   const rows = options.map(({ content, text }, place) => {
     /** @param {boolean} isUp */
     const move = (isUp) => {
@@ -36,9 +39,19 @@ export function orderList(painter, options, lines) {
       told.textContent = say("movedTo", { text, number: [...list.children].indexOf(row) + 1, count: options.length });
       list.dispatchEvent(new Event("input", { bubbles: true }));
     };
+    /** @type {(isUp: boolean, event: Event) => void} */
+    const tap = (isUp, event) => {
+      // The row that was passed is now under the finger, so the second half of a double tap would move it back.
+      const isEcho =
+        lastTap?.passed === row && lastTap.isUp === isUp && event.timeStamp - lastTap.at < GUARD_MILLISECONDS;
+      if (isEcho) return;
+      lastTap = { passed: isUp ? row.previousElementSibling : row.nextElementSibling, isUp, at: event.timeStamp };
+      move(isUp);
+    };
     const mover = (/** @type {boolean} */ isUp) => {
       const label = say(isUp ? "moveUp" : "moveDown", { text });
-      return h("button", { type: "button", "aria-label": label, click: () => move(isUp) }, icon(isUp ? "up" : "down"));
+      const click = (/** @type {Event} */ event) => tap(isUp, event);
+      return h("button", { type: "button", "aria-label": label, click }, icon(isUp ? "up" : "down"));
     };
     const keydown = (/** @type {Event} */ event) => {
       if (!(event instanceof KeyboardEvent) || !["ArrowUp", "ArrowDown"].includes(event.key)) return;

@@ -100,6 +100,31 @@ function enterMovesOn(controls) {
 }
 
 /**
+ * Marks the gaps that may be why a reply was refused as no number, goes to the first, and says which they are.
+ * The module refuses a reply as a whole, so these are the gaps that hold anything but a plain decimal.
+ * @param {Parts["parts"]} parts
+ * @param {Control[]} controls
+ */
+function markDoubtful(parts, controls) {
+  const typed = (/** @type {number} */ place) => controls[place].read().normalize("NFKC").trim();
+  // A gap for text is refused only for a number whose comma could be read in two ways.
+  const numeric = [...parts.keys()].filter((place) =>
+    parts[place].input === "number" ? typed(place) !== "" : /^[-−+]?[\d.]+,[\d.,]+$/.test(typed(place)),
+  );
+  const odd = numeric.filter((place) => !/^[-−+]?\d+(\.\d+)?$/.test(typed(place)));
+  const places = odd.length > 0 ? odd : numeric;
+  if (places.length === 0) return "";
+  for (const { element } of controls) element.removeAttribute("aria-invalid");
+  for (const place of places) {
+    const { element } = controls[place];
+    element.setAttribute("aria-invalid", "true");
+    element.addEventListener("input", () => element.removeAttribute("aria-invalid"), { once: true });
+  }
+  controls[places[0]].element.focus();
+  return say("checkGaps", { count: places.length, list: places.map((place) => place + 1).join(", ") });
+}
+
+/**
  * @param {Painter} painter
  * @param {Parts} answer
  * @param {string[]} lines What has been entered for each part.
@@ -124,6 +149,7 @@ export function partControls(painter, answer, lines) {
   ];
   return {
     gap: isGaps ? (/** @type {number} */ place) => controls[place]?.element : undefined,
+    markDoubtful: isGaps ? () => markDoubtful(parts, controls) : undefined,
     elements: [...legends(painter, answer), !isGaps && h("ul", { class: "pairs" }, ...controls.map(row))],
     hint: hints.filter(Boolean).join(say("betweenSentences")),
     read: () => controls.map(({ read }) => read()),

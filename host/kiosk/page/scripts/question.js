@@ -2,6 +2,7 @@
 
 import { say } from "./display.js";
 import { field, h, icon } from "./dom.js";
+import { Refusal } from "./engine.js";
 import { form, submitButton } from "./forms.js";
 import { LETTERS } from "./keys.js";
 import { optionList, tickingHint } from "./options.js";
@@ -14,7 +15,8 @@ import { picture } from "./picture.js";
 /** @import { Answer, Entry, Parts, Question, Wording } from "./engine.js" */
 /**
  * The controls that take an answer. `read` gives a line for each part.
- * @typedef {{ elements: Child[], read: () => string[], hint?: string, gap?: GapFiller }} Reply
+ * @typedef {{ elements: Child[], read: () => string[], hint?: string, gap?: GapFiller,
+ *   markDoubtful?: () => string }} Reply
  */
 
 /** A passage with more characters than this stands beside its question, where there is room. */
@@ -36,9 +38,15 @@ export function questionCard(painter, question, { note, ...frame }, answer, ente
   const [confirm, tally] = [submitButton(say("next")), h("span", { class: "tally" })];
   confirm.append(icon("next"));
   const body = form(
-    () => {
+    async () => {
       const entry = read();
-      return isBlank() || answer(typeof entry === "number" ? { choose: entry } : { type: entry });
+      try {
+        if (!isBlank()) await answer(typeof entry === "number" ? { choose: entry } : { type: entry });
+      } catch (error) {
+        const where = error instanceof Refusal && error.cause === "notANumber" && reply.markDoubtful?.();
+        if (!where) throw error;
+        throw new Refusal({ cause: null, message: where + say("betweenSentences") + say("notANumber") });
+      }
     },
     ...questionWording(painter, wording, reply.gap),
     ...reply.elements,

@@ -94,6 +94,7 @@ export const ENGLISH = {
   fillGaps: "Fill in the gap.|Fill in every gap.",
   gap: "Gap {number} of {count}",
   numberGap: "Gap {number} of {count}, a number",
+  checkGaps: "Check gap {list}.|Check gaps {list}.",
   numberGaps: "Gap {list} takes a number.|Gaps {list} take numbers.",
   partsBlank: "{count} is still blank.|{count} are still blank.",
   putInOrder: "Use the arrows to put these in order.",
@@ -237,7 +238,8 @@ export const ENGLISH = {
 
   notDone: "That could not be done",
   wrongSecret: "That is not the passphrase. Try again.",
-  notANumber: "Type one number, such as 1250, -3 or 0.75, without units or thousands separators.",
+  notANumber:
+    "Type one number, such as 1250, -3 or 0.75, without units or thousands separators. Some questions also take a fraction, such as 3/4.",
   tooManyTicked: "Too many answers are ticked. Untick some.",
   badText: "That is empty or too long. Type something short.",
   journalFull: "This device has no room for another sitting. Free some space, or use another device.",

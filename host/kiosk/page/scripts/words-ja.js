@@ -93,6 +93,7 @@ export const JAPANESE = {
   fillGaps: "空欄を埋めてください。",
   gap: "空欄{number}（全{count}か所）",
   numberGap: "空欄{number}（全{count}か所、数値）",
+  checkGaps: "空欄{list}を確認してください。",
   numberGaps: "空欄{list}には数値を入力します。",
   partsBlank: "未解答が{count}か所あります。",
   putInOrder: "矢印で正しい順に並べ替えてください。",
@@ -233,7 +234,8 @@ export const JAPANESE = {
 
   notDone: "操作できませんでした",
   wrongSecret: "パスフレーズが違います。もう一度入力してください。",
-  notANumber: "1250、-3、0.75 のように、数値を1つだけ入力してください。単位やけた区切りは付けません。",
+  notANumber:
+    "1250、-3、0.75 のように、数値を1つだけ入力してください。単位やけた区切りは付けません。問題によっては、3/4 のような分数も使えます。",
   tooManyTicked: "選んだ答えが多すぎます。選択を減らしてください。",
   badText: "空欄か、長すぎます。短く入力してください。",
   journalFull: "この端末には次の試験を保存する空きがありません。空きを作るか、別の端末を使ってください。",

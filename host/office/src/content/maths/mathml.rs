@@ -38,6 +38,13 @@ const ATTRIBUTES: [&str; 24] = [
 ];
 /// How the properties start that align and rule a matrix.
 const PROPERTIES: [&str; 6] = ["text-align", "justify-items", "padding", "border", "color", "margin"];
+/// Combining marks, and the signs with a width that stand for them. Chromium draws a lone mark left of its place.
+#[rustfmt::skip]
+const SPACING_ACCENTS: [(&str, &str); 17] = [
+    ("\u{300}", "`"), ("\u{301}", "´"), ("\u{302}", "ˆ"), ("\u{303}", "˜"), ("\u{304}", "¯"), ("\u{305}", "¯"),
+    ("\u{306}", "˘"), ("\u{307}", "˙"), ("\u{308}", "¨"), ("\u{30c}", "ˇ"), ("\u{20d0}", "↼"), ("\u{20d1}", "⇀"),
+    ("\u{20d6}", "←"), ("\u{20d7}", "→"), ("\u{20db}", "˙˙˙"), ("\u{20dc}", "˙˙˙˙"), ("\u{20e1}", "↔"),
+];
 
 /// The letters of a `mathvariant`, if Unicode has them.
 type Variants<'v> = &'v dyn Fn(&str, &str) -> Option<String>;
@@ -59,6 +66,13 @@ pub(super) fn checked(element: &Element, variants: Variants<'_>) -> Result<Eleme
     kept = kept.with_some("style", (!style.is_empty()).then(|| style.join(";")));
     if TOKENS.contains(&name) {
         let text = element.text().trim_matches(|it: char| it.is_ascii_whitespace()).to_owned();
+        // Only the combining marks have wide forms in the font.
+        let is_fixed = name == "mo" && element.attribute("stretchy") != "true";
+        if let Some((_, sign)) = SPACING_ACCENTS.iter().find(|(mark, _)| is_fixed && *mark == text) {
+            // An arrow at its full size is twice as wide as a letter.
+            let shrinks = "↼⇀←→↔".contains(sign) && element.attribute("scriptlevel").is_empty();
+            return Ok(kept.with_some("scriptlevel", shrinks.then_some("+1")).saying(sign));
+        }
         let variant = variants(&text, element.attribute("mathvariant"));
         kept.attributes.retain(|(name, _)| variant.is_none() || name != "mathvariant");
         return Ok(kept.holding(variant.or(Some(text)).filter(|text| !text.is_empty()).map(Child::Text)));
@@ -79,9 +93,26 @@ pub(super) fn checked(element: &Element, variants: Variants<'_>) -> Result<Eleme
         {
             Err(format!("{} holds loose text", quoted(name)))
         }
+        ("mover" | "munder", _) => Ok(kept.holding(over_narrow_letter(children, name == "mover"))),
         ("math", _) => Ok(kept.holding(unwrapped(children))),
         _ => Ok(kept.holding(children)),
     }
+}
+
+/// A letter that is narrower than a mark does not stretch it, so the mark would be misplaced as a fixed one is.
+fn over_narrow_letter(mut children: Vec<Element>, is_above: bool) -> Vec<Element> {
+    if let [base, mark] = &mut children[..]
+        && matches!(&*base.text(), "i" | "j" | "l" | "t")
+    {
+        let sign = match &*mark.text() {
+            "\u{332}" | "\u{305}" if is_above => "¯",
+            "\u{332}" => "_",
+            "\u{302}" => "ˆ",
+            _ => return children,
+        };
+        *mark = Element::new("mo").with("stretchy", "false").saying(sign);
+    }
+    children
 }
 
 fn fenced(element: &Element, children: Vec<Element>) -> Element {

@@ -48,7 +48,24 @@ fn html(content: &Content) -> String {
         format!("data:{};base64,{}", media.media_type, BASE64.encode(&media.bytes))
     };
     let mut gap = |number: u8| Element::new("span").with("class", "gap").saying(number + 1).into();
-    to_html(content, Dialect::Page, &mut address, &mut gap).iter().map(Child::to_string).collect()
+    with_plays(to_html(content, Dialect::Page, &mut address, &mut gap)).iter().map(Child::to_string).collect()
+}
+
+/// Says after each recording how often it may be played.
+fn with_plays(children: Vec<Child>) -> Vec<Child> {
+    let noted = |child| {
+        let Child::Element(mut element) = child else { return vec![child] };
+        element.children = with_plays(element.children);
+        let limit = match element.attribute("data-plays") {
+            _ if element.name != "audio" => return vec![element.into()],
+            "" => "no limit on plays".into(),
+            "1" => "1 play".into(),
+            plays => format!("up to {plays} plays"),
+        };
+        let note = Element::new("span").with("class", "plays muted").saying(format!("Recording: {limit}"));
+        vec![element.into(), note.into()]
+    };
+    children.into_iter().flat_map(noted).collect()
 }
 
 fn proof<'p>(item: &'p SheetItem, passage_before: Option<&Content>) -> Proof<'p> {
