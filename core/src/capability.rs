@@ -18,6 +18,12 @@ pub enum Capability {
     ManyOptions = 5,
     /// Playing sounds.
     Sound = 6,
+    /// Choosing passages as a unit.
+    Passages = 7,
+    /// Shuffling or drawing a fixed form's questions for each sitting.
+    Draws = 8,
+    /// Showing the key and the author's feedback after an answer.
+    Practice = 9,
 }
 
 impl Capability {
@@ -30,15 +36,30 @@ impl Capability {
         Self::Marks,
         Self::ManyOptions,
         Self::Sound,
+        Self::Passages,
+        Self::Draws,
+        Self::Practice,
     ];
     /// Those that the core has only with the feature `parts`.
-    pub(crate) const OF_PARTS: &[Self] = &[Self::Parts, Self::Marks, Self::ManyOptions, Self::Sound];
+    pub(crate) const OF_PARTS: &[Self] =
+        &[Self::Parts, Self::Marks, Self::ManyOptions, Self::Sound, Self::Practice];
+    /// Those that this build of the core lacks.
+    pub(crate) const UNBUILT: &[Self] = if cfg!(feature = "parts") {
+        &[]
+    } else if cfg!(feature = "assembly") {
+        Self::OF_PARTS
+    } else {
+        Self::ALL.split_at(Self::Parts as usize).1
+    };
 
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Parts => "questions in parts",
             Self::Marks => "marks",
             Self::ManyOptions => "long lists of options",
+            Self::Passages => "passages",
+            Self::Draws => "random forms",
+            Self::Practice => "feedback",
             _ => "sounds",
         }
     }

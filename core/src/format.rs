@@ -3,9 +3,9 @@
 //! The files are a promise, and docs/reference/formats.md has their bytes. These names may change in any release.
 
 pub use crate::bank::{
-    Band, BankFile, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MARK_UNITS, MAX_OPTIONS,
-    MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Scale, Secret, Section, Selection,
-    Topic, USUAL_OPTIONS, Unfinished,
+    Band, BankFile, BankLayout, EnemyPair, Entries, FormRules, ItemRecord, ItemShape, MARK_UNITS,
+    MAX_OPTIONS, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Scale, Secret, Section,
+    Selection, Topic, USUAL_OPTIONS, Unfinished,
 };
 #[cfg(feature = "parts")]
 pub use crate::bank::{MAX_PARTS, OptionList, PartKey, Parts};

@@ -26,6 +26,8 @@ pub const MAX_WRITTEN_CHARACTERS: usize = 16_000;
 pub(crate) const CAN_WRITE: bool = cfg!(feature = "written");
 /// The same for the feature `parts`.
 pub(crate) const HAS_PARTS: bool = cfg!(feature = "parts");
+/// The same for the feature `assembly`.
+pub(crate) const CAN_ASSEMBLE: bool = cfg!(feature = "assembly");
 
 /// The public part of a bank: all that selection and scoring need.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,12 +1,16 @@
 //! A packed exam, read in place.
 
+#[cfg(feature = "parts")]
+mod feedback;
 mod file;
+mod form;
 mod layout;
 mod marking;
 mod marks;
 mod needs;
 #[cfg(feature = "parts")]
 mod parts;
+mod passages;
 #[cfg(feature = "parts")]
 mod presentation;
 mod question;
@@ -21,11 +25,12 @@ mod view;
 mod written;
 
 pub use file::{BankFile, Secret};
+pub use form::FormRules;
 pub use layout::{
     Band, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED,
     MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, USUAL_OPTIONS,
 };
-pub(crate) use layout::{CAN_WRITE, HAS_PARTS};
+pub(crate) use layout::{CAN_ASSEMBLE, CAN_WRITE, HAS_PARTS};
 pub use marking::Marking;
 pub(crate) use marking::checked_text;
 pub use marks::{MARK_UNITS, Marks};

@@ -44,6 +44,7 @@ impl<'a> Bank<'a> {
             Capability::Parts,
             Capability::Marks,
             Capability::ManyOptions,
+            Capability::Practice,
         ])
     }
 

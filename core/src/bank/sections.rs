@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BankLayout, HAS_PARTS};
+use super::BankLayout;
 use crate::encoding::{Record, Table};
 use crate::estimate::CalibrationError;
 use crate::{Capability, Error, FileKind};
@@ -33,6 +33,12 @@ impl Section<'_> {
     pub const WITH_MEDIA: u16 = 20;
     /// The tag of an empty section, which says that presentations follow the written questions.
     pub const PRESENTATIONS: u16 = 21;
+    /// The tag of a fixed form's [`FormRules`](super::FormRules).
+    pub const FORM: u16 = 22;
+    /// The tag of a table with the number of each item's passage, or `u16::MAX` for none.
+    pub const PASSAGES: u16 = 23;
+    /// The tag of a `u32`: the position among the secrets of the first item's feedback.
+    pub const FEEDBACK: u16 = 24;
 }
 
 /// The bytes after the layout, which a bank of version 1 does not have.
@@ -54,7 +60,7 @@ impl<'a> Sections<'a> {
             return Err(Error::UnknownCapability(unknown.trailing_zeros() as u8));
         }
         let is_needed = |&&capability: &&Capability| needs & Capability::mask(&[capability]) != 0;
-        if !HAS_PARTS && let Some(&lacking) = Capability::OF_PARTS.iter().find(is_needed) {
+        if let Some(&lacking) = Capability::UNBUILT.iter().find(is_needed) {
             return Err(Error::CannotGive(lacking));
         }
         let mut rest = list;

@@ -74,6 +74,7 @@ impl<'a> Bank<'a> {
             return Err(FileKind::Bank.garbled());
         }
         bank.layout.check()?;
+        bank.check_form()?;
         bank.check_secrets()?;
         Ok(bank)
     }

@@ -13,6 +13,8 @@ pub(super) enum Purpose {
     PretestPlace,
     PretestItem,
     OptionOrder,
+    FormPlace,
+    FormDraw,
 }
 
 #[derive(Debug, Clone, Copy)]

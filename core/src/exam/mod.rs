@@ -3,6 +3,7 @@
 mod blueprint;
 mod chance;
 mod criteria;
+mod form;
 mod item_set;
 mod next;
 mod receipt;

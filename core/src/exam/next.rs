@@ -7,7 +7,7 @@ use super::item_set::ItemBits;
 use super::report::widened;
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
-use crate::bank::{Rules, Selection};
+use crate::bank::{CAN_ASSEMBLE, Rules, Selection};
 use crate::{Bank, Estimate, ItemId, Method, Posterior};
 
 /// The points that stand for the posterior in selection: enough for a normal one to be sampled every half SD.
@@ -115,6 +115,7 @@ impl Standing<'_> {
     fn best_of(&self, topics: Topics) -> Option<ItemId> {
         let (rules, theta) = (self.bank.rules(), self.estimate.theta);
         let criterion = match rules.selection {
+            Selection::Fixed if CAN_ASSEMBLE && self.bank.form().varies() => return self.drawn_item(topics),
             Selection::Fixed => return self.bank.scored_items().find(|&item| self.is_open(item, topics)),
             Selection::Information | Selection::CutScore => None,
             Selection::PosteriorInformation => Some(mean_information as fn(&_, &_) -> f32),
@@ -151,7 +152,7 @@ impl Standing<'_> {
         self.is_in(item, topics) && self.admission_draw(item).is_none_or(|(drawn, limit)| drawn <= limit)
     }
 
-    fn is_open(&self, item: ItemId, topics: Topics) -> bool {
+    pub(super) fn is_open(&self, item: ItemId, topics: Topics) -> bool {
         !self.closed.contains(item) && self.is_in(item, topics)
     }
 

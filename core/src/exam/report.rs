@@ -1,6 +1,6 @@
 //! Scores a sitting from its facts alone, without replaying the selection.
 
-use super::{Answer, Outcome};
+use super::{Answer, Outcome, StopReason};
 use crate::bank::HAS_PARTS;
 use crate::estimate::CalibrationError;
 use crate::{
@@ -15,7 +15,7 @@ pub struct Report<'r> {
     pub outcome: Outcome,
     /// The number of scored questions answered.
     pub answered: usize,
-    /// Whether that reached `min_items`.
+    /// Whether that reached `min_items`. In a free form that was handed in or ran out of time, blanks count too.
     pub complete: bool,
     /// The scale score, unless nothing was answered.
     pub score: Option<ScaleScore>,
@@ -85,12 +85,17 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
         let posterior = Posterior::after(bank.prior(), responses(bank, counted.clone()));
         let estimate = estimate::<WIDTH>(bank, &posterior, counted, bank.rules().method)?;
         let answered = self.answers.iter().filter(|answer| bank.is_scored(answer.item)).count();
-        let complete = answered >= bank.rules().min_items.into();
+        // In a free form a blank is the examinee's choice, so it is no sign of an exam that was cut short.
+        let is_whole_form = bank.is_free()
+            && matches!(self.outcome.stop_reason, StopReason::HandedIn | StopReason::Time)
+            && answered >= bank.form().least_answers.into();
+        let reached = answered + if is_whole_form { self.forfeited.len() } else { 0 };
+        let complete = reached >= bank.rules().min_items.into();
         Ok(Report {
             outcome: Outcome { estimate, ..self.outcome },
             answered,
             complete,
-            score: (answered > 0).then(|| bank.scale_score(estimate)),
+            score: (reached > 0).then(|| bank.scale_score(estimate)),
             grade: bank.grade(estimate).filter(|_| complete),
             bank,
             answers: &self.answers,
@@ -98,10 +103,11 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
     }
 
     /// The items to [`exclude`](crate::Session::exclude) from the same examinee's next sitting: those answered,
-    /// and the first one forfeited, which was on the screen.
+    /// and the first one forfeited, which was on the screen. All of a free form could be seen.
     pub fn seen(&self, bank: &Bank<'_>) -> Result<impl Iterator<Item = ItemId>, Error> {
         self.check_bank(bank)?;
-        Ok(self.answers.iter().map(|answer| answer.item).chain(self.forfeited.first().copied()))
+        let shown = self.forfeited.iter().take(if bank.is_free() { QUESTIONS } else { 1 });
+        Ok(self.answers.iter().map(|answer| answer.item).chain(shown.copied()))
     }
 
     fn check_bank(&self, bank: &Bank<'_>) -> Result<(), Error> {

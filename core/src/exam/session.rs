@@ -288,6 +288,21 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         core::iter::from_fn(next).filter(|&item| bank.is_scored(item))
     }
 
+    /// Every question that wrong answers would still bring, pretest ones too, and then the reason to stop.
+    #[doc(hidden)]
+    pub fn steps_to_come(&self) -> impl Iterator<Item = Step> + use<'a, QUESTIONS, ITEM_WORDS, WIDTH> {
+        let mut rest = Some(self.clone());
+        core::iter::from_fn(move || {
+            let session = rest.as_mut()?;
+            let step = session.untimed_step();
+            match step {
+                Step::Ask(item) => session.record(Answer { item, option: None, score: 0 }).ok()?,
+                Step::Stop(_) => rest = None,
+            }
+            Some(step)
+        })
+    }
+
     /// The items that [`conclude`](Self::conclude) added to the answers `given`.
     pub(crate) fn forfeited_after(&self, given: usize) -> impl Iterator<Item = ItemId> {
         self.answers.iter().skip(given).map(|answer| answer.item).filter(|&item| self.bank.is_scored(item))

@@ -70,7 +70,7 @@ pub enum StopReason {
     Grade,
     /// The time ran out.
     Time,
-    /// The examinee handed in the written answers.
+    /// The examinee handed in the written answers, or a free form with blanks in it.
     HandedIn,
 }
 

@@ -13,7 +13,7 @@ pub enum BankError {
     /// The rule under this key or section of `exam.toml` is unknown, is out of range or cannot be met.
     #[error("{message}")]
     Rule { key: String, message: String },
-    #[error("[topics] has `{0}`, but no usable item has that topic")]
+    #[error("the rules name `{0}`, but no usable item has that topic")]
     NoTopics(String),
     /// One question cannot be asked as it stands.
     #[error("item {item} {fault}")]

@@ -30,6 +30,10 @@ pub struct Exam {
     pub language: Option<String>,
     /// The time allowed for the whole exam.
     pub minutes: Option<f32>,
+    /// Whether the examinee may go back.
+    pub navigation: Option<Navigation>,
+    /// Whether each answer can be checked, which shows the key and the author's feedback.
+    pub practice: bool,
     /// When the exam ends.
     pub stop: Stop,
     /// How questions are chosen.
@@ -38,6 +42,8 @@ pub struct Exam {
     pub exposure: Exposure,
     /// Each topic's share of the exam: fractions, percentages, or numbers of questions.
     pub topics: BTreeMap<String, Share>,
+    /// How many questions a fixed form draws from each of these topics, afresh for each sitting.
+    pub draw: BTreeMap<String, u16>,
     /// How the final score is computed.
     pub scoring: Scoring,
     /// The written questions.
@@ -46,6 +52,16 @@ pub struct Exam {
     pub scale: Option<ReportingScale>,
     /// The lowest scale score of each grade.
     pub grades: BTreeMap<String, f32>,
+}
+
+/// How an examinee moves through the questions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Navigation {
+    /// From any question to any other, changing answers until they hand in.
+    Free,
+    /// One question after another, and each answer is final.
+    Forward,
 }
 
 /// The `[stop]` section.
@@ -78,6 +94,8 @@ pub struct Choosing {
     pub pretest_items: Option<u8>,
     /// Whether options come in another order at each sitting.
     pub shuffle_options: Option<bool>,
+    /// Whether a fixed form's questions do.
+    pub shuffle_questions: bool,
 }
 
 /// The `[exposure]` section.

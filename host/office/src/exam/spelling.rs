@@ -4,17 +4,18 @@ use crate::error::BankError;
 use crate::{Error, Result};
 
 /// Each section with its keys. The sections without any hold names of the user's own.
-const SECTIONS: [(&str, &[&str]); 8] = [
+const SECTIONS: [(&str, &[&str]); 9] = [
     ("stop", &["min_items", "max_items", "se", "confidence", "min_information"]),
-    ("selection", &["rule", "pretest_items", "shuffle_options"]),
+    ("selection", &["rule", "pretest_items", "shuffle_options", "shuffle_questions"]),
     ("exposure", &["max_rate", "band_rate", "randomesque"]),
     ("scoring", &["method", "unfinished"]),
     ("written", &["minutes"]),
     ("scale", &["mean", "sd"]),
     ("topics", &[]),
+    ("draw", &[]),
     ("grades", &[]),
 ];
-const TOP_KEYS: [&str; 3] = ["title", "language", "minutes"];
+const TOP_KEYS: [&str; 5] = ["title", "language", "minutes", "navigation", "practice"];
 
 /// The candidate that `typed` is probably a slip for.
 fn likeliest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -34,14 +35,19 @@ pub(super) fn check_keys(file: &toml::Table) -> Result<()> {
         return Err(unknown(key, "", &top));
     }
     for (section, known) in SECTIONS {
-        let is_stray = |key: &str| match known {
+        let is_stray = |key: &str, value: &toml::Value| match known {
             // A line added at the end of the file would otherwise become a grade.
-            [] => home_of(key).is_some() && (key.contains('_') || key == "minutes"),
+            [] => {
+                home_of(key).is_some()
+                    && (key.contains('_')
+                        || key == "minutes"
+                        || value.is_bool()
+                        || key == "navigation" && value.is_str())
+            }
             _ => !known.contains(&key),
         };
-        let mut keys =
-            file.get(section).and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::keys);
-        if let Some(key) = keys.find(|key| is_stray(key)) {
+        let mut lines = file.get(section).and_then(toml::Value::as_table).into_iter().flatten();
+        if let Some((key, _)) = lines.find(|(key, value)| is_stray(key, value)) {
             return Err(unknown(key, &format!(" under [{section}]"), known));
         }
     }

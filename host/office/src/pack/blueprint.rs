@@ -40,23 +40,11 @@ impl<'a> Blueprint<'a> {
             }
             return Ok(Self { names: found, weights: Vec::new() });
         }
+        let found = Self { names: found, weights: Vec::new() };
         let total = check_shares(exam)?;
         let mut blueprint = Self { names: IndexMap::new(), weights: Vec::new() };
         for (topic, share) in exam.topics.iter().filter(|(_, share)| share.0 > 0.0) {
-            if !found.contains_key(&matched(topic)) {
-                let advice = match suggestion(topic, found.values().copied()) {
-                    _ if found.is_empty() => return Err(BankError::NoTopics(topic.clone()).into()),
-                    none if none.is_empty() => {
-                        format!("; the topics are {}", some_of(found.values().copied()))
-                    }
-                    likely => likely,
-                };
-                return Err(BankError::rule(
-                    "topics",
-                    format!("[topics] has `{topic}`, but no usable item has that topic{advice}"),
-                )
-                .into());
-            }
+            found.find("topics", topic)?;
             if blueprint.names.insert(matched(topic), topic).is_some() {
                 return Err(BankError::rule("topics", format!("[topics] has `{topic}` twice")).into());
             }
@@ -68,6 +56,19 @@ impl<'a> Blueprint<'a> {
             notes.push(format!("left out {}: its topic has no share under [topics]", some_of(dropped)));
         }
         Ok(blueprint)
+    }
+
+    /// The position of a topic that this `section` of the rules names.
+    pub fn find(&self, section: &str, topic: &str) -> Result<usize> {
+        self.names.get_index_of(&matched(topic)).ok_or_else(|| {
+            let advice = match suggestion(topic, self.names()) {
+                _ if self.names.is_empty() => return BankError::NoTopics(topic.into()).into(),
+                none if none.is_empty() => format!("; the topics are {}", some_of(self.names())),
+                likely => likely,
+            };
+            let fault = format!("[{section}] has `{topic}`, but no usable item has that topic{advice}");
+            BankError::rule(section, fault).into()
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {

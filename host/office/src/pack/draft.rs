@@ -8,6 +8,7 @@ use thetabox_stats::model::{Drm, Model, OwnedTable};
 use super::blueprint::Blueprint;
 use super::entries::encoded;
 use super::entry::Entry;
+use super::form::Form;
 use super::presentation::presentations;
 use super::sections::Sections;
 use super::wording::Wording;
@@ -45,6 +46,7 @@ pub(super) struct Draft<'a> {
 pub(super) struct Contents<'c> {
     pub entries: &'c [Entry<'c>],
     pub bands: Vec<Band>,
+    pub form: &'c Form,
     pub blueprint: &'c Blueprint<'c>,
     pub wording: &'c Wording<'c>,
     pub written: &'c WrittenPart<'c>,
@@ -58,7 +60,7 @@ impl<'a> Draft<'a> {
         grades: &Grades,
         contents: Contents<'_>,
     ) -> Self {
-        let Contents { entries, bands, blueprint, wording, written } = contents;
+        let Contents { entries, bands, form, blueprint, wording, written } = contents;
         let mut steps = OwnedTable::default();
         let shapes: Vec<_> = entries.iter().map(|entry| shape(entry, &mut steps)).collect();
         let has_shapes = shapes.iter().any(|shape| *shape != ItemShape::default());
@@ -80,7 +82,7 @@ impl<'a> Draft<'a> {
             entries.iter().map(|entry| entry.wording).chain(written.rows().map(Some)).collect();
         let presentations = presentations(rows.iter().copied(), &wording.media);
         presentations.iter().for_each(|presentation| secrets.push_secret("", presentation));
-        let sections = Sections::new(entries, &rows).bytes(!presentations.is_empty());
+        let sections = Sections::new(entries, &rows, form).bytes(!presentations.is_empty());
         Self {
             rules,
             admissions: OwnedTable::default(),

@@ -7,8 +7,11 @@ mod draft;
 mod entries;
 mod entry;
 mod exposure;
+mod feedback;
+mod form;
 mod options;
 mod parts;
+mod passages;
 mod presentation;
 mod rules;
 mod scores;
@@ -21,6 +24,7 @@ pub(crate) use codebook::Codebook;
 pub use codebook::read_responses;
 use draft::{Contents, Draft};
 pub(crate) use entries::{OwnedEntries, encoded, framed};
+use form::Form;
 pub(crate) use options::Shuffling;
 pub(crate) use scores::Scores;
 pub(crate) use sections::marks_table;
@@ -87,8 +91,13 @@ pub fn pack(
     }
     let bands =
         if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
-    let mut rules = rules::settle(exam, model, &entries, &blueprint, &mut notes)?;
-    written.keep_time(exam, &mut rules, &mut notes, progress)?;
+    let mut form = Form::draw(exam, selection, &entries[..scored], &blueprint, &mut notes)?;
+    let mut rules = rules::settle(exam, model, &entries, &blueprint, form.length, &mut notes)?;
+    if model.is_none() {
+        form.check_marks(&entries[..scored], &blueprint, &rules)?;
+    }
+    form.settle_navigation(exam, &rules, sheet, &entries[..scored], &mut notes)?;
+    written.keep_time(exam, &mut rules, form.is_free, &mut notes, progress)?;
     let grades =
         Grades::of(exam, model.is_none().then(|| entry::most_marks(&entries[..scored], rules.max_items)))?;
     if grades.cuts.is_empty() && (rules.selection == Selection::CutScore || rules.confidence > 0.0) {
@@ -97,8 +106,14 @@ pub fn pack(
     };
     let rows = entries.iter().filter_map(|entry| entry.wording).chain(written.rows());
     let wording = Wording::gather(rows, options::shuffling(exam, &mut notes), &mut notes)?;
-    let contents =
-        Contents { entries: &entries, bands, blueprint: &blueprint, wording: &wording, written: &written };
+    let contents = Contents {
+        entries: &entries,
+        bands,
+        form: &form,
+        blueprint: &blueprint,
+        wording: &wording,
+        written: &written,
+    };
     let mut draft = Draft::new(exam, model, rules, &grades, contents);
     if model.is_some() {
         exposure::control(&mut draft, exam, progress, &mut notes)?;

@@ -37,20 +37,24 @@ pub(super) fn selection(exam: &Exam, model: Option<&Model>) -> Result<Selection>
     }
 }
 
-/// `entries` has the scored items first.
+/// `entries` has the scored items first, of which a sitting may have only some `drawn`.
 pub(super) fn settle(
     exam: &Exam,
     model: Option<&Model>,
     entries: &[Entry<'_>],
     blueprint: &Blueprint<'_>,
+    drawn: Option<u16>,
     notes: &mut Vec<String>,
 ) -> Result<Rules> {
     let (scored, pretest) = entries.split_at(entries.partition_point(|entry| !entry.is_pretest()));
     let (selection, supplies) = (selection(exam, model)?, blueprint.supplies(scored));
     let fixed = selection == Selection::Fixed;
     // An exam of written questions alone has no items.
-    let (min_items, max_items) =
-        if scored.is_empty() { (0, 0) } else { lengths(exam, fixed, scored.len(), &supplies, notes)? };
+    let (min_items, max_items) = if scored.is_empty() {
+        (0, 0)
+    } else {
+        lengths(exam, fixed, drawn.map_or(scored.len(), usize::from), &supplies, notes)?
+    };
     let sd = model.map_or(1.0, |model| model.population.sd);
     let confidence =
         exam.stop.confidence.map(|share| proportion("confidence", share, 0.5..=0.9999)).transpose()?;

@@ -5,6 +5,8 @@ use thetabox_core::{Capability, Marking};
 
 use super::entries::{OwnedEntries, encoded};
 use super::entry::Entry;
+use super::form::Form;
+use super::passages;
 use crate::content::{Content, Node};
 use crate::questions::SheetItem;
 
@@ -18,7 +20,7 @@ pub(super) struct Sections {
 
 impl Sections {
     /// `rows` has the wording of each entry, and then of each written question.
-    pub fn new(entries: &[Entry<'_>], rows: &[Option<&SheetItem>]) -> Self {
+    pub fn new(entries: &[Entry<'_>], rows: &[Option<&SheetItem>], form: &Form) -> Self {
         let (mut sections, worded) = (Self::default(), || rows.iter().flatten());
         let nodes = || worded().flat_map(|row| row.contents()).flat_map(Content::descendants);
         let has_new_key = |row: &&SheetItem| match row.marking() {
@@ -33,6 +35,7 @@ impl Sections {
             (Capability::Marks, has_marks),
             (Capability::ManyOptions, worded().any(|row| row.options.len() > USUAL_OPTIONS)),
             (Capability::Sound, nodes().any(|node| matches!(node, Node::Sound(_)))),
+            (Capability::Draws, form.varies()),
         ];
         sections
             .needs
@@ -55,6 +58,11 @@ impl Sections {
             (0..).zip(rows).filter(|(_, row)| row.is_some_and(|row| has_media(row) || row.image.is_some()));
         sections.add(Section::WITH_MEDIA, worded().any(|row| has_media(row)), || {
             table(with_media.map(|(number, _): (u32, _)| number))
+        });
+        sections.list.extend(form.bytes().map(|bytes| (Section::FORM, bytes)));
+        let passages = passages::numbers(entries);
+        sections.add(Section::PASSAGES, passages.iter().any(Option::is_some), || {
+            table(passages.iter().map(|passage| passage.unwrap_or(u16::MAX)))
         });
         sections
     }

@@ -55,6 +55,7 @@ impl<'a> WrittenPart<'a> {
         &mut self,
         exam: &Exam,
         rules: &mut Rules,
+        is_free: bool,
         notes: &mut Vec<String>,
         progress: Progress<'_>,
     ) -> Result<()> {
@@ -77,7 +78,7 @@ impl<'a> WrittenPart<'a> {
                      it needs a greater `minutes` at the top"
                 )).into());
             }
-            (None, Some(all)) if rules.max_items > 0 => notes.push(format!(
+            (None, Some(all)) if rules.max_items > 0 && !is_free => notes.push(format!(
                 "whoever spends all {all} minutes on the other questions never sees the written ones; keep time for \
                  them with minutes under [written]"
             )),

@@ -1,0 +1,1 @@
+//! What a practice shows of each item once its answer is checked.
