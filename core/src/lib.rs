@@ -41,14 +41,16 @@ pub use capability::Capability;
 pub use encoding::{Code, Table};
 pub use error::Error;
 pub use estimate::{Estimate, Method, Posterior, Response};
-pub use exam::{Answer, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, words_for_items};
+pub use exam::{
+    Answer, Outcome, Place, Receipt, Report, Session, SittingId, Step, StopReason, words_for_items,
+};
 pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;
 pub use journal::{Need, SealedResult, Store, Summary, Transcript};
-#[cfg(feature = "parts")]
-pub use kiosk::ShownParts;
 pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
+#[cfg(feature = "parts")]
+pub use kiosk::{Completion, Listed, ShownParts};
 pub use model::{Curve, ModelKind, Network, Prior};
 pub use provision::{Provision, UnlockCode};
 #[cfg(feature = "passphrase")]

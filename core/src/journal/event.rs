@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Edit;
 use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::encoding::{Table, Writer};
-use crate::{ItemId, Outcome, Reply, SittingId, StopReason};
+use crate::{ItemId, Outcome, Place, Reply, SittingId, StopReason};
 
 /// An event, and when it happened.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -129,6 +129,19 @@ events! {
     21 Entitle(seconds: u32) if CAN_WRITE,
     /// The examinee started the sound at this position among the bank's media. Only journals have it.
     22 Play(sound: u16) if HAS_PARTS,
+    /// The examinee went to this question of a free form. Only journals have it.
+    23 Visit(place: Place) if HAS_PARTS,
+    /// The examinee flagged a question, or took the flag off. Only journals have it.
+    24 Flag {
+        /// The question.
+        place: Place,
+        /// Whether it is flagged now.
+        is_on: bool,
+    } if HAS_PARTS,
+    /// In a practice, the examinee was shown this item's key, so its entry is final. Only journals have it.
+    25 Check(item: ItemId) if HAS_PARTS,
+    /// A free form ended, and its entries become its answers. Only journals have it.
+    26 HandIn(reason: StopReason) if HAS_PARTS,
 }
 
 /// How a sitting began.

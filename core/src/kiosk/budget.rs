@@ -1,6 +1,6 @@
 //! The most memory and storage that a sitting can take, known before it starts.
 
-use super::live::LONGEST_ENTRY;
+use super::entered::LONGEST_ENTRY;
 use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::journal::{Drafts, Need, RECORD_OVERHEAD, RESULT_OVERHEAD};
 use crate::{Bank, Capability, MAX_TYPED};
@@ -79,7 +79,7 @@ impl Bank<'_> {
         Need { records, bytes: bytes + records * RECORD_OVERHEAD, largest: self.record_len() }
     }
 
-    /// The bytes for the answers to `questions`, the finish, the close of any written part, and a voiding.
+    /// The bytes for the answers to `questions`, the finish, the end of a free form or written part, and a voiding.
     fn ending_len(&self, questions: usize) -> usize {
         let answers = ANSWER * questions + self.reply_len() * questions.min(self.layout.typed.into());
         answers + FINISH + SHORT_FACT * (1 + self.closings())
@@ -102,6 +102,6 @@ impl Bank<'_> {
 
     #[inline(always)]
     fn closings(&self) -> usize {
-        (self.written_questions() > 0).into()
+        usize::from(self.written_questions() > 0) + usize::from(self.is_free())
     }
 }

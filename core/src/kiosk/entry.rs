@@ -1,8 +1,8 @@
 //! An answer that is ticked or typed, and not yet confirmed. It is stored, and counts if the exam is cut short.
 
-use super::live::{Entered, LONGEST_ENTRY};
+use super::entered::{Entered, LONGEST_ENTRY};
 use super::{Entry, Kiosk};
-use crate::journal::Event;
+use crate::journal::{Event, Fact};
 use crate::{Error, Reply, Store};
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
@@ -10,11 +10,14 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 {
     pub(super) fn enter(&mut self, number: usize, entry: Entry<'_>) -> Result<(), Error> {
         let is_shown = self.is_asking() && !self.is_writing();
-        let Some(live) = self.live.as_mut().filter(|it| is_shown && it.session.answers().len() + 1 == number)
-        else {
+        let Some(live) = self.live.as_mut().filter(|it| is_shown && it.number() == number) else {
             return Ok(());
         };
         let item = live.pending()?;
+        #[cfg(feature = "parts")]
+        if live.is_final(item) {
+            return Ok(());
+        }
         let reply = match entry {
             Entry::Choice(place) => {
                 let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
@@ -36,20 +39,32 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         self.record_if_room(Event::Enter { item, reply }, LONGEST_ENTRY)
     }
 
-    /// Makes the entry the answer, unless confirming it would have been refused. The parts that can be read always count.
+    /// Makes an entry the answer, as of `seconds`, unless it cannot be marked.
     #[inline(never)]
-    pub(super) fn count_entry(&mut self) -> Result<(), Error> {
-        let Some(Entered { item, option, text }) = self.live.as_ref().and_then(|live| live.entered.clone())
-        else {
+    pub(super) fn count_entry(&mut self, entry: Entered, seconds: u32) -> Result<(), Error> {
+        let Some(Ok((answer, score))) = (!entry.is_blank()).then(|| self.marked(entry, false)) else {
             return Ok(());
         };
+        self.record_fact(Fact {
+            seconds,
+            event: Event::Answer { item: answer.item, reply: answer.reply(), score },
+        })
+    }
+
+    /// An entry as its answer is stored, and its score. The parts that can be read count, unless it `is_confirmed`:
+    /// then the examinee can still put the others right.
+    #[cfg_attr(not(feature = "parts"), expect(unused_variables))]
+    pub(super) fn marked(&mut self, entry: Entered, is_confirmed: bool) -> Result<(Entered, u8), Error> {
+        let question = self.bank.reveal(entry.item, &self.journal.key, self.buffer)?;
         #[cfg(feature = "parts")]
-        if self.answer_parts(item, &text, false)? {
-            return Ok(());
+        if let (crate::Marking::Parts(bytes), Some(live)) = (question.marking, &self.live) {
+            let parts = crate::bank::Parts::decode(bytes)?;
+            let text = parts.unshuffled(&entry.text, &live.session.list_orders(entry.item, &parts));
+            let reply = Reply::Parts(&text);
+            let score = if is_confirmed { question.score(reply) } else { question.score_stored(reply) };
+            return Ok((Entered::new(entry.item, reply), score?));
         }
-        let reply = option.map_or(Reply::Typed(text.trim()), Reply::Option);
-        let score = self.bank.reveal(item, &self.journal.key, self.buffer)?.score(reply);
-        score.map_or(Ok(()), |score| self.record(Event::Answer { item, reply, score }))
+        question.score(entry.reply()).map(|score| (entry, score))
     }
 }
 

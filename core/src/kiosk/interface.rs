@@ -1,12 +1,13 @@
 //! What goes into a kiosk, and what comes out to be drawn.
 
 use crate::bank::{MAX_OPTIONS, MAX_WRITTEN_QUESTIONS, checked_text};
-use crate::{Error, Image, Input, ItemId, Outcome, WrittenQuestion};
+use crate::{Error, Image, Input, ItemId, Outcome, Place, WrittenQuestion};
 
 /// Something that the clock, the examinee or the proctor does.
 ///
 /// [`Enter`](Self::Enter), [`Linger`](Self::Linger), [`Entitle`](Self::Entitle),
 /// [`RetractExport`](Self::RetractExport) and those for written questions need the feature `written`.
+/// [`Visit`](Self::Visit), [`Flag`](Self::Flag) and [`Check`](Self::Check) need the feature `parts`.
 ///
 /// From [`Pause`](Self::Pause) on they are the proctor's, and the front end first asks for the passphrase or unlock
 /// code; see [`Kiosk::is_key`](crate::Kiosk::is_key).
@@ -16,12 +17,13 @@ pub enum Command<'c> {
     Tick,
     /// Begins a sitting, if there is room to store all of it.
     Start(Admission<'c>),
-    /// Answers with the option at this place on the screen, from 0.
+    /// Answers with the option at this place on the screen, from 0, and goes on. The answer is final in any form, so a
+    /// front end that knows only this and [`Type`](Self::Type) gives a free form forward only.
     Choose(u8),
     /// Answers with this text. A question in parts takes a line for each.
     Type(&'c str),
     /// Saves what is ticked or typed but not confirmed. It comes back after a pause or a power cut, and is the answer
-    /// if the time runs out or the proctor ends the exam. Like [`Write`](Self::Write), it is saved before the clock
+    /// if the time runs out, the proctor ends the exam or a free form is handed in. Like [`Write`](Self::Write), it is saved before the clock
     /// runs.
     Enter {
         /// The question's [`number`](Asking::number). An entry for one that has left the screen is dropped.
@@ -42,7 +44,18 @@ pub enum Command<'c> {
     Play(u16),
     /// Shows the written question at this place.
     Turn(u8),
-    /// Ends the written part, and with it the exam. The front end first asks whether the examinee means to.
+    /// Shows this question of a [free](crate::Bank::is_free) form.
+    Visit(Place),
+    /// Flags a question of a free form to come back to, or takes the flag off.
+    Flag {
+        /// The question.
+        place: Place,
+        /// Whether it is flagged from now on.
+        is_on: bool,
+    },
+    /// In a practice, makes the entry on the screen final, so that its feedback can be shown.
+    Check,
+    /// Ends a free form or the written part, and with it the exam. The front end first asks whether the examinee means to.
     HandIn,
     /// Leaves [`Screen::Done`].
     Dismiss,

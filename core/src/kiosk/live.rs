@@ -1,9 +1,11 @@
 //! The state of the sitting that is under way, which its stored facts can always rebuild.
 
-use super::Entry;
+#[cfg(feature = "parts")]
+use super::answer_sheet::AnswerSheet;
+use super::entered::Entered;
 use crate::bank::CAN_WRITE;
 use crate::journal::{Cursor, Event, Fact};
-use crate::{Answer, Error, ItemId, MAX_TYPED, Outcome, Reply, Session, Step, StopReason};
+use crate::{Answer, Error, ItemId, Outcome, Session, Step, StopReason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hold {
@@ -21,7 +23,14 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     pub scored: Option<Outcome>,
     /// The written question on the screen.
     pub place: u8,
+    /// The entry for the question on the screen, unless there is a `sheet`.
     pub entered: Option<Entered>,
+    /// The questions and entries of a free form.
+    #[cfg(feature = "parts")]
+    pub sheet: Option<AnswerSheet>,
+    /// The items whose key has been shown.
+    #[cfg(feature = "parts")]
+    pub checked: alloc::vec::Vec<ItemId>,
     /// Each sound that was started, once for each time.
     #[cfg(feature = "parts")]
     pub played: alloc::vec::Vec<u16>,
@@ -48,6 +57,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             place: 0,
             entered: None,
             #[cfg(feature = "parts")]
+            sheet: None,
+            #[cfg(feature = "parts")]
+            checked: alloc::vec::Vec::new(),
+            #[cfg(feature = "parts")]
             played: alloc::vec::Vec::new(),
             paused_at: None,
             held_ms: 0,
@@ -60,15 +73,68 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.elapsed_ms / 1000
     }
 
+    /// Whether the question that is due is a written one.
     #[inline(always)]
     pub fn is_writing(&self) -> bool {
+        #[cfg(feature = "parts")]
+        if let Some(sheet) = &self.sheet {
+            return sheet.shown.is_none();
+        }
         CAN_WRITE && self.scored.is_some()
     }
 
+    /// The number of the item that is due, from 1.
+    #[inline(always)]
+    pub fn number(&self) -> usize {
+        #[cfg(feature = "parts")]
+        if let Some(shown) = self.sheet.as_ref().and_then(|sheet| sheet.shown) {
+            return shown + 1;
+        }
+        self.session.answers().len() + 1
+    }
+
+    /// The number of answers, which in a free form are its entries.
+    #[inline(always)]
+    pub fn answered(&self) -> usize {
+        #[cfg(feature = "parts")]
+        if let Some(sheet) = &self.sheet {
+            return sheet.lines.iter().filter(|line| line.is_answered || line.has_entry()).count();
+        }
+        self.session.answers().len()
+    }
+
     pub fn pending(&mut self) -> Result<ItemId, Error> {
+        #[cfg(feature = "parts")]
+        if let Some(sheet) = &self.sheet {
+            let shown = sheet.shown.and_then(|shown| sheet.lines.get(shown)).filter(|_| self.hold.is_none());
+            return shown.map(|line| line.item).ok_or(Error::NoQuestionPending);
+        }
         match self.session.step() {
             Step::Ask(item) if self.hold.is_none() && !self.is_writing() => Ok(item),
             _ => Err(Error::NoQuestionPending),
+        }
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, item: ItemId) -> Option<&Entered> {
+        #[cfg(feature = "parts")]
+        if let Some(sheet) = &self.sheet {
+            return sheet.line(item)?.entry.as_ref();
+        }
+        self.entered.as_ref().filter(|entered| CAN_WRITE && entered.item == item)
+    }
+
+    /// Whether an item's answer can no longer be changed.
+    #[cfg(feature = "parts")]
+    pub fn is_final(&self, item: ItemId) -> bool {
+        self.checked.contains(&item) || self.session.answers().iter().any(|answer| answer.item == item)
+    }
+
+    /// Lays out a free form. The items that the examinee has seen before must be excluded by now.
+    #[cfg(feature = "parts")]
+    pub fn lay_out(&mut self, bank: &crate::Bank<'_>) {
+        if self.sheet.is_none() && bank.is_free() {
+            self.sheet = Some(AnswerSheet::new(self.session.steps_to_come()));
         }
     }
 
@@ -77,6 +143,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     pub fn absorb(&mut self, Fact { seconds, event }: Fact<'_>) -> Result<(), Error> {
         self.elapsed_ms = self.elapsed_ms.max(seconds.saturating_mul(1000));
         self.session.tick(seconds);
+        #[cfg(feature = "parts")]
+        if let Some(sheet) = &mut self.sheet {
+            sheet.absorb(seconds, event);
+        }
         match event {
             Event::Start(opening) => self.entitle(opening.extra_seconds),
             Event::Entitle(seconds) if CAN_WRITE => self.entitle(seconds),
@@ -94,6 +164,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             Event::Turn(place) if CAN_WRITE => self.place = place,
             #[cfg(feature = "parts")]
             Event::Play(sound) => self.played.push(sound),
+            #[cfg(feature = "parts")]
+            Event::Visit(crate::Place::Written(place)) => self.place = place,
+            #[cfg(feature = "parts")]
+            Event::Check(item) => self.checked.push(item),
             _ => {}
         }
         Ok(())
@@ -109,41 +183,5 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     pub fn begin_writing(&mut self, scored: Outcome) {
         self.scored = Some(scored);
         self.ended |= scored.stop_reason == StopReason::Unfinished;
-    }
-}
-
-/// The bytes kept of typed text. It exceeds `MAX_TYPED`, so text that is cut to fit is still refused as too long.
-pub(super) const LONGEST_ENTRY: usize = MAX_TYPED + MAX_TYPED / 2;
-
-/// A copy of the latest [`Event::Enter`].
-#[derive(Clone)]
-pub(super) struct Entered {
-    pub item: ItemId,
-    pub option: Option<u8>,
-    pub text: EntryText,
-}
-
-#[cfg(feature = "parts")]
-type EntryText = alloc::string::String;
-#[cfg(not(feature = "parts"))]
-type EntryText = heapless::String<{ if CAN_WRITE { LONGEST_ENTRY } else { 0 } }>;
-
-impl Entered {
-    pub fn new(item: ItemId, reply: Reply<'_>) -> Self {
-        match reply {
-            Reply::Option(option) => Self { item, option: Some(option), text: Default::default() },
-            Reply::Typed(text) | Reply::Parts(text) => {
-                Self { item, option: None, text: text.parse().unwrap_or_default() }
-            }
-        }
-    }
-
-    /// The entry as the screen shows it, if it belongs to `item`, whose options are in this `order`.
-    pub fn shown(&self, item: ItemId, order: &[u8]) -> Option<Entry<'_>> {
-        let entry = match self.option {
-            Some(option) => Entry::Choice(order.iter().position(|&shown| shown == option)? as u8),
-            None => Entry::Text(&self.text),
-        };
-        (item == self.item).then_some(entry)
     }
 }

@@ -111,12 +111,28 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
             }
             Command::Write { .. } | Command::Enter { .. } => written?,
             Command::Start(admission) => self.start(admission)?,
-            Command::Choose(_) | Command::Type(_) | Command::Turn(_) | Command::HandIn
+            Command::Choose(_)
+            | Command::Type(_)
+            | Command::Turn(_)
+            | Command::HandIn
+            | Command::Visit(_)
+            | Command::Flag { .. }
+            | Command::Check
                 if stage(self) != before => {}
             Command::Choose(place) => self.answer(place, None)?,
             Command::Type(text) => self.answer(0, Some(text))?,
             Command::Play(sound) if HAS_PARTS && self.is_asking() => {
                 self.record_if_room(Event::Play(sound), 0)?
+            }
+            #[cfg(feature = "parts")]
+            Command::Visit(place) => self.record_at_place(place, Event::Visit(place))?,
+            #[cfg(feature = "parts")]
+            Command::Flag { place, is_on } => self.record_at_place(place, Event::Flag { place, is_on })?,
+            #[cfg(feature = "parts")]
+            Command::Check => self.check_answer()?,
+            #[cfg(not(feature = "parts"))]
+            Command::Visit(_) | Command::Flag { .. } | Command::Check => {
+                return Err(Error::NoQuestionPending);
             }
             Command::Play(_) => return Err(Error::NoQuestionPending),
             Command::Turn(place) => self.turn(place)?,
@@ -149,7 +165,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let Some(live) = &mut self.live else {
             return Ok(self.done.map_or(Screen::Idle, |outcome| Screen::Done { sitting, outcome }));
         };
-        let answered = live.session.answers().len();
+        let answered = live.answered();
         if let Some(hold) = live.hold {
             return Ok(Screen::Held {
                 sitting,
@@ -173,12 +189,12 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let (text, input, image) = (question.text, question.input(), question.image);
         Ok(Screen::Question(Asking {
             sitting,
-            number: answered + 1,
+            number: live.number(),
             item,
             text,
             options,
             input,
-            entry: live.entered.as_ref().filter(|_| CAN_WRITE).and_then(|it| it.shown(item, &order)),
+            entry: live.entry(item).and_then(|entry| entry.shown(&order)),
             #[cfg(feature = "parts")]
             positions: order,
             image,
@@ -234,6 +250,9 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     pub fn summary(&mut self, sitting: u16) -> Result<Summary, Error> {
         let mut summary = Summary { exported: true, open: self.is_open(sitting), ..Summary::default() };
         self.journal.read(sitting, &mut |fact| summary.include(fact))?;
+        if let Some(live) = self.live.as_ref().filter(|_| summary.open && self.bank.is_free()) {
+            summary.answered = live.answered() as u16;
+        }
         Ok(summary)
     }
 

@@ -4,8 +4,7 @@ use alloc::vec::Vec;
 
 use super::Kiosk;
 use crate::bank::Parts;
-use crate::journal::Event;
-use crate::{Arrangement, Error, ItemId, Marking, PartInput, Reply, Store};
+use crate::{Arrangement, Error, Marking, PartInput, Store};
 
 /// The parts of a question as the examinee sees them. They hold no key.
 ///
@@ -49,26 +48,5 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     /// How often the open sitting has [played](crate::Command::Play) a sound.
     pub fn plays(&self, sound: u16) -> usize {
         self.live.iter().flat_map(|live| &live.played).filter(|&&played| played == sound).count()
-    }
-
-    /// Takes what the screen holds as the answer, and says whether `item` is in parts. Only an answer that
-    /// `is_confirmed` can be refused.
-    pub(super) fn answer_parts(
-        &mut self,
-        item: ItemId,
-        shown: &str,
-        is_confirmed: bool,
-    ) -> Result<bool, Error> {
-        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
-        let (Marking::Parts(bytes), Some(live)) = (question.marking, &self.live) else { return Ok(false) };
-        let parts = Parts::decode(bytes)?;
-        let text = parts.unshuffled(shown, &live.session.list_orders(item, &parts));
-        let reply = Reply::Parts(&text);
-        let score = if is_confirmed { question.score(reply)? } else { question.score_stored(reply)? };
-        drop(question);
-        if !text.trim().is_empty() {
-            self.record(Event::Answer { item, reply, score })?;
-        }
-        Ok(true)
     }
 }

@@ -113,7 +113,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// The most that the open sitting can still ask, written questions aside.
     pub(super) fn questions_left(&self) -> Option<usize> {
         let live = self.live.as_ref()?;
-        Some(if live.is_writing() {
+        Some(if CAN_WRITE && live.scored.is_some() {
             0
         } else {
             self.bank.longest_exam().saturating_sub(live.session.answers().len())

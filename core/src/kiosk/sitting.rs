@@ -26,11 +26,17 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         self.seat(last.id, Cursor::default())?;
         let (live, mut absorbed) = (self.live.as_mut().ok_or(Error::NoQuestionPending)?, Ok(()));
         live.cursor = self.journal.read(sitting, &mut |fact| {
+            #[cfg(feature = "parts")]
+            if !matches!(fact.event, Event::Start(_) | Event::Exclude(_) | Event::Lost(_)) {
+                live.lay_out(self.bank);
+            }
             absorbed = absorbed.and_then(|()| live.absorb(fact));
             if CAN_WRITE && let Event::Edit(edit) = fact.event {
                 self.drafts.apply(edit);
             }
         })?;
+        #[cfg(feature = "parts")]
+        live.lay_out(self.bank);
         live.hold = Some(Hold::Interrupted);
         absorbed
     }
@@ -72,7 +78,10 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             extra_seconds,
             examinee,
         }))?;
-        excluded.iter().try_for_each(|&item| self.record(Event::Exclude(item)))
+        excluded.iter().try_for_each(|&item| self.record(Event::Exclude(item)))?;
+        #[cfg(feature = "parts")]
+        self.live.iter_mut().for_each(|live| live.lay_out(self.bank));
+        Ok(())
     }
 
     pub(super) fn has_room_to_start(&mut self, excluded: usize) -> Result<bool, Error> {
@@ -114,10 +123,12 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub(super) fn answer(&mut self, place: u8, typed: Option<&str>) -> Result<(), Error> {
         let item = self.live.as_mut().ok_or(Error::NoQuestionPending)?.pending()?;
         #[cfg(feature = "parts")]
-        if let Some(text) = typed
-            && self.answer_parts(item, text, true)?
-        {
-            return Ok(());
+        if self.is_final() {
+            return self.confirm_checked(item);
+        } else if let Some(text) = typed {
+            let (answer, score) =
+                self.marked(super::entered::Entered::new(item, Reply::Typed(text)), true)?;
+            return self.record(Event::Answer { item, reply: answer.reply(), score });
         }
         let live = self.live.as_ref().ok_or(Error::NoQuestionPending)?;
         let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
@@ -130,19 +141,29 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 
     /// Stores an event of the open sitting, and only then lets it take effect.
     pub(super) fn record(&mut self, event: Event<'_>) -> Result<(), Error> {
+        let seconds = self.live()?.seconds();
+        self.record_fact(Fact { seconds, event })
+    }
+
+    #[inline(always)]
+    pub(super) fn record_fact(&mut self, fact: Fact<'_>) -> Result<(), Error> {
         let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
-        let fact = Fact { seconds: live.seconds(), event };
         self.journal.write(&mut live.cursor, fact)?;
         live.absorb(fact)
     }
 
     pub(super) fn finish_if_over(&mut self) -> Result<(), Error> {
+        #[cfg(feature = "parts")]
+        if self.sheet().is_some() {
+            return self.finish_form_if_over();
+        }
         let is_over = |live: &mut Live<'_, _, _, _>| {
             !live.is_writing() && (live.ended || matches!(live.session.step(), Step::Stop(_)))
         };
         if self.live.as_mut().is_some_and(is_over) {
-            if CAN_WRITE {
-                self.count_entry()?;
+            if CAN_WRITE && let Some(entry) = self.live()?.entered.clone() {
+                let seconds = self.live()?.seconds();
+                self.count_entry(entry, seconds)?;
             }
             self.finish()?;
         }
@@ -150,9 +171,15 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     #[inline(never)]
-    fn finish(&mut self) -> Result<(), Error> {
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
         let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
         let (seconds, given) = (live.seconds(), live.session.answers().len());
+        #[cfg(feature = "parts")]
+        let outcome = match &live.sheet {
+            Some(sheet) => sheet.conclude(self.bank, &mut live.session)?,
+            None => live.session.conclude()?,
+        };
+        #[cfg(not(feature = "parts"))]
         let outcome = live.session.conclude()?;
         let mut forfeited = Writer::new(self.buffer);
         live.session.forfeited_after(given).for_each(|item| item.0.put(&mut forfeited));

@@ -1,4 +1,4 @@
-//! The written part, which begins once the other questions are over and their score is stored.
+//! The written questions. Unless the form is free, they begin once the others are over and their score is stored.
 
 use super::{Kiosk, Writing};
 use crate::bank::CAN_WRITE;
@@ -8,7 +8,7 @@ use crate::{Error, Outcome, StopReason, Store};
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
 {
-    /// Whether the open sitting has reached its written questions.
+    /// Whether the open sitting is at a written question.
     #[inline(always)]
     pub fn is_writing(&self) -> bool {
         CAN_WRITE && self.live.as_ref().is_some_and(|live| live.is_writing())
@@ -48,6 +48,10 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     pub(super) fn hand_in(&mut self) -> Result<(), Error> {
+        #[cfg(feature = "parts")]
+        if self.sheet().is_some() && self.is_asking() {
+            return self.record(Event::HandIn(StopReason::HandedIn));
+        }
         self.limit(0)?;
         self.close(StopReason::HandedIn)
     }
@@ -61,7 +65,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         }
     }
 
-    fn close(&mut self, stop_reason: StopReason) -> Result<(), Error> {
+    pub(super) fn close(&mut self, stop_reason: StopReason) -> Result<(), Error> {
         self.record(Event::Close(stop_reason))?;
         self.done = self.live.take().and_then(|live| live.scored).map(|it| Outcome { stop_reason, ..it });
         self.drafts.clear();

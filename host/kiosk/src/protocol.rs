@@ -3,7 +3,7 @@
 use data_encoding::BASE64;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use thetabox_core::{Admission, Command, Entry};
+use thetabox_core::{Admission, Command, Entry, Place};
 
 use crate::exam::{Contents, Exam, Unlocked};
 use crate::journal::Journal;
@@ -19,6 +19,7 @@ enum Request {
     Verify { passphrase: String },
     Apply { milliseconds: u64, unix_time: Option<u32>, action: Action },
     Screen,
+    CheckEntry,
     Sittings,
     Roster,
     CheckId { examinee: String },
@@ -37,6 +38,9 @@ enum Action {
     Enter { number: usize, entry: Entered },
     Write { place: u8, text: String },
     Turn(u8),
+    Visit(Place),
+    Flag { place: Place, is_on: bool },
+    Check,
     Play(u16),
     HandIn,
     Dismiss,
@@ -77,6 +81,9 @@ impl Action {
             }
             Self::Write { place, ref text } => Command::Write { place, text },
             Self::Turn(place) => Command::Turn(place),
+            Self::Visit(place) => Command::Visit(place),
+            Self::Flag { place, is_on } => Command::Flag { place, is_on },
+            Self::Check => Command::Check,
             Self::Play(sound) => Command::Play(sound),
             Self::HandIn => Command::HandIn,
             Self::Dismiss => Command::Dismiss,
@@ -152,6 +159,7 @@ impl Tablet {
                 json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
             }
             (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
+            (Request::CheckEntry, _, Some(Unlocked { kiosk, .. })) => kiosk.check_entry().map(|()| Value::Null)?,
             (Request::Sittings, _, Some(Unlocked { kiosk, .. })) => views::sittings(kiosk)?,
             (Request::Plays { sound }, _, Some(Unlocked { kiosk, .. })) => kiosk.plays(sound).into(),
             (Request::Roster, _, Some(Unlocked { roster, .. })) => roster.clone(),

@@ -23,7 +23,7 @@ impl Presentation {
     /// The fields that questions of every kind have.
     pub fn wording(&self, text: &str, image: Option<Image<'_>>) -> Value {
         let image = image.map(|image| json!({ "file": image.index, "alt": image.alt }));
-        json!({ "passage": self.passage, "text": tree(&self.own["text"], text), "image": image })
+        json!({ "passage": self.passage, "passageId": self.own["passage"], "text": tree(&self.own["text"], text), "image": image })
     }
 
     /// The options in the order of the screen. Their positions in the bank stay here.

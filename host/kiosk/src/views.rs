@@ -1,7 +1,7 @@
 //! What the page is told, as JSON. `engine.js` has the same shapes as types.
 
 use serde_json::{Value, json};
-use thetabox_core::{Bank, Entry, Error, Input, Screen, SealedResult, StopReason};
+use thetabox_core::{Bank, Entry, Error, Input, Listed, Screen, SealedResult, StopReason};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
 use crate::question::Presentation;
@@ -20,12 +20,18 @@ pub fn about(bank: &Bank<'_>) -> Value {
         "journalBytes": bank.journal_len(),
         "longest": bank.longest_exam(),
         "mayStopEarly": rules.may_stop_early(),
+        "isFree": bank.is_free(),
+        "isPractice": bank.needs(thetabox_core::Capability::Practice),
         "unreachedAreWrong": bank.counts_unreached_as_wrong(),
     })
 }
 
 pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
     let key = kiosk.key().clone();
+    let listed = |it: Listed| {
+        json!({ "place": it.place, "completion": it.completion, "isFlagged": it.is_flagged, "isShown": it.is_shown })
+    };
+    let (list, is_final): (Value, _) = (kiosk.list().into_iter().map(listed).collect(), kiosk.is_final());
     let screen = kiosk.screen()?;
     Ok(match screen {
         Screen::Idle => json!({ "kind": "idle" }),
@@ -35,6 +41,8 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
                 "kind": "question",
                 "sitting": asking.sitting,
                 "number": asking.number,
+                "list": list,
+                "isFinal": is_final,
                 "marks": exam.bank.stated_marks(asking.item),
                 "wording": presentation.wording(asking.text, asking.image),
                 "answer": presentation.plain_parts(asking),
@@ -56,6 +64,7 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
             "kind": "writing",
             "sitting": writing.sitting,
             "place": writing.place,
+            "list": list,
             "wording": Presentation::of(exam.bank, &key, exam.bank.items().len() + usize::from(writing.place))?
                 .wording(writing.question.text, writing.question.image),
             "isEssay": writing.question.is_essay,

@@ -5,6 +5,7 @@ mod correction;
 mod desk;
 mod editor;
 mod error;
+mod free_form;
 mod journal;
 mod keyboard;
 mod parts;

@@ -1,12 +1,16 @@
 //! Replays a sitting's selection.
 
-use thetabox_core::format::{Event, Unfinished};
+use foldhash::HashSet;
+use thetabox_core::format::{Event, Fact, Unfinished};
 use thetabox_core::{Bank, ItemId, SittingId, Step, StopReason, Transcript};
 
 use crate::capacity::HostSession;
 
 /// Whether this engine, given the same id and answers, asks the same questions and stops in the same place.
 pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
+    if bank.is_free() {
+        return fits_form(bank, transcript);
+    }
     let Ok(session) = &mut HostSession::start(bank, transcript.opening().id) else { return false };
     transcript.facts().all(|fact| match fact.event {
         Event::Exclude(item) => {
@@ -27,25 +31,48 @@ pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
     })
 }
 
-/// The scored questions of a fixed form, which `max_items` and the blueprint may pick from more.
+/// A free form's answers come in any order, and its blanks may be anywhere.
+fn fits_form(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
+    let form = form_of(bank, transcript);
+    transcript.facts().all(|fact| match fact.event {
+        Event::Answer { item, .. } => form.contains(&item),
+        Event::Finish { forfeited, .. } => {
+            let blanks = unreached(bank, transcript);
+            let counted =
+                if bank.rules().unfinished == Unfinished::Wrong { blanks.len() } else { forfeited.len() };
+            forfeited.iter().map(ItemId).eq(blanks.into_iter().take(counted))
+        }
+        _ => true,
+    })
+}
+
+/// The scored questions of a fixed form, which `max_items` and the blueprint may pick from more. If they are drawn for
+/// each sitting, these are one draw, and worth as much as any other.
 pub(super) fn fixed_form(bank: &Bank<'_>) -> Vec<ItemId> {
     let Ok(session) = &mut HostSession::start(bank, SittingId::default()) else { return Vec::new() };
     session.play_out().collect()
 }
 
-/// The scored questions that a sitting would still have been asked.
-pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
+/// Every question of a sitting's fixed form, pretest ones too.
+pub(super) fn form_of(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
     let Ok(session) = &mut HostSession::start(bank, transcript.opening().id) else { return Vec::new() };
     for fact in transcript.facts() {
-        match fact.event {
-            Event::Exclude(item) => session.exclude(item),
-            Event::Answer { item, score, .. }
-                if session.step() != Step::Ask(item) || session.mark(score).is_err() =>
-            {
-                return Vec::new();
-            }
-            _ => {}
+        if let Event::Exclude(item) = fact.event {
+            session.exclude(item);
         }
     }
-    session.play_out().collect()
+    session
+        .steps_to_come()
+        .map_while(|step| if let Step::Ask(item) = step { Some(item) } else { None })
+        .collect()
+}
+
+/// The scored questions of a sitting's fixed form that have no answer.
+pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
+    let answer = |fact: Fact<'_>| if let Event::Answer { item, .. } = fact.event { Some(item) } else { None };
+    let answered: HashSet<ItemId> = transcript.facts().filter_map(answer).collect();
+    form_of(bank, transcript)
+        .into_iter()
+        .filter(|item| bank.is_scored(*item) && !answered.contains(item))
+        .collect()
 }

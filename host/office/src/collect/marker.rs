@@ -1,6 +1,6 @@
 //! All that scores the sittings of one bank.
 
-use thetabox_core::{Bank, ItemId, Key, Marks};
+use thetabox_core::{Answer, Bank, ItemId, Key, Marks};
 
 use super::corrections::Corrections;
 use crate::error::ResultsError;
@@ -75,8 +75,21 @@ impl<'a> Marker<'a> {
 
     /// The same, as it is now scored.
     pub(super) fn full_marks(&self) -> Marks {
+        self.full_marks_of(self.form.iter().copied())
+    }
+
+    /// The same for one sitting, whose draw may or may not have had a question that is now dropped.
+    pub(super) fn full_marks_for(&self, answers: &[Answer], unreached: &[ItemId]) -> Marks {
+        if !self.plain.form().varies() {
+            return self.full_marks();
+        }
+        self.full_marks_of(answers.iter().map(|answer| answer.item).chain(unreached.iter().copied()))
+    }
+
+    fn full_marks_of(&self, items: impl Iterator<Item = ItemId>) -> Marks {
         let bank = self.as_corrected();
-        self.form.iter().filter(|item| !self.dropped.contains(item)).map(|&item| bank.full_marks(item)).sum()
+        let counted = items.filter(|item| bank.is_scored(*item) && !self.dropped.contains(item));
+        counted.map(|item| bank.full_marks(item)).sum()
     }
 }
 

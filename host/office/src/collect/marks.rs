@@ -88,16 +88,16 @@ impl Sitting {
     pub(super) fn out_of(&self, marker: &Marker<'_>) -> Option<thetabox_core::Marks> {
         let written = self.marks.map_or(Some(0), |written| written.possible)?;
         let is_known = marker.plain.model().is_none() && self.unmarked.is_empty();
-        is_known.then(|| marker.with_written(written))
+        is_known.then(|| with_written(marker.full_marks_for(&self.answers, &self.unreached), written))
     }
 }
 
-impl Marker<'_> {
-    /// The marks of the form with so many for its written questions.
-    fn with_written(&self, marks: usize) -> thetabox_core::Marks {
-        [self.full_marks(), thetabox_core::Marks::whole(marks as u32)].into_iter().sum()
-    }
+/// The marks of a form with so many more for its written questions.
+fn with_written(form: thetabox_core::Marks, written: usize) -> thetabox_core::Marks {
+    [form, thetabox_core::Marks::whole(written as u32)].into_iter().sum()
+}
 
+impl Marker<'_> {
     fn written_names(&self) -> impl Iterator<Item = String> {
         (0..self.plain.written_questions()).filter_map(|place| self.plain.written_name(place)).map(fold)
     }
@@ -121,7 +121,7 @@ impl Marker<'_> {
                     was packed without `marks`"
                 .into();
         };
-        let out_of = self.with_written(written);
+        let out_of = with_written(self.full_marks(), written);
         let cut = |(name, cut): (&str, Option<i64>)| Some(format!("{name} from {}", cut? as f64 / 100.0));
         let cuts = self.cuts(out_of).filter_map(cut).collect::<Vec<_>>().join(", ");
         let grades = if cuts.is_empty() { "" } else { "; each grade needs the same share as before: " };

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use thetabox_core::format::USUAL_OPTIONS;
-use thetabox_core::{Answer, Input, ItemId};
+use thetabox_core::{Answer, Input, ItemId, StopReason};
 use thetabox_files::tables::Table;
 use thetabox_files::text::fold;
 use thetabox_stats::responses::{Coding, Item, Mark, Responses, ResponsesBuilder};
@@ -22,7 +22,7 @@ type Steps = HashMap<(usize, usize), Vec<u8>>;
 
 impl Collection<'_> {
     /// The marks in the sittings that count, pretest questions included, as `train` reads them. Questions that an
-    /// examinee [forfeited](Responses::forfeited) stay so.
+    /// examinee [forfeited](Responses::forfeited) stay so, and blanks that were handed in are wrong.
     pub fn responses(&self) -> Result<Responses> {
         self.gather_responses(false)
     }
@@ -52,10 +52,13 @@ impl Collection<'_> {
             let (mut answers, mut forfeited) = (Vec::new(), Vec::new());
             for sitting in own {
                 let columns = &columns[sitting.bank];
-                answers.extend(sitting.answers.iter().filter_map(|it| {
+                // A blank that was handed in was omitted, which tells of ability as a wrong answer does.
+                let omitted = sitting.forfeited.iter().filter(|_| sitting.stop_reason == StopReason::HandedIn);
+                let omitted = omitted.map(|&item| Answer { item, option: None, score: 0 });
+                answers.extend(sitting.answers.iter().copied().chain(omitted).filter_map(|it| {
                     let steps = steps.get(&(sitting.bank, it.item.index()));
                     let score = steps.and_then(|steps| steps.get(usize::from(it.score))).unwrap_or(&it.score);
-                    Some((columns[it.item.index()]?, Answer { score: *score, ..*it }))
+                    Some((columns[it.item.index()]?, Answer { score: *score, ..it }))
                 }));
                 forfeited.extend(sitting.forfeited.iter().filter_map(|item| columns[item.index()]));
             }

@@ -132,14 +132,17 @@ impl Sitting {
         is_graded: bool,
     ) -> Result<()> {
         self.answered = report.answered;
-        if self.flags.contains(&Flag::Void) || report.answered == 0 {
+        if self.flags.contains(&Flag::Void) || report.score.is_none() {
             return Ok(());
         }
         let (bank, estimate) = (&marker.plain, report.outcome.estimate);
         (self.estimate, self.score) = (bank.model().map(|_| estimate), report.score);
         let grade = match bank.model() {
             Some(_) => bank.grade(estimate).map(|grade| grade.name.into()),
-            None => marker.grade_of_share(estimate.theta.into(), marker.full_marks()),
+            None => marker.grade_of_share(
+                estimate.theta.into(),
+                marker.full_marks_for(&receipt.answers, &self.unreached),
+            ),
         };
         self.grade = grade.filter(|_| is_graded);
         self.topics = marker.topics(receipt, report, &self.unreached)?;
