@@ -8,7 +8,7 @@ pub use crate::bank::{
     Selection, Topic, USUAL_OPTIONS, Unfinished,
 };
 #[cfg(feature = "parts")]
-pub use crate::bank::{MAX_PARTS, OptionList, PartKey, Parts};
+pub use crate::bank::{FeedbackSection, ItemFeedback, MAX_PARTS, Occasion, OptionList, PartKey, Parts};
 pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};
 pub use crate::estimate::{CalibrationError, Likelihood};
 pub use crate::exam::{ENGINE_VERSION, TopicSummary};

@@ -32,7 +32,7 @@ mod provision;
 mod seal;
 
 #[cfg(feature = "parts")]
-pub use bank::{Arrangement, PartInput};
+pub use bank::{Arrangement, Feedback, PartInput, Remark, Verdict};
 pub use bank::{
     Bank, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Question, Reply, ScaleScore,
     WrittenQuestion,

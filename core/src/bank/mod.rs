@@ -24,6 +24,8 @@ mod unlock;
 mod view;
 mod written;
 
+#[cfg(feature = "parts")]
+pub use feedback::{Feedback, FeedbackSection, ItemFeedback, Occasion, Remark, Verdict};
 pub use file::{BankFile, Secret};
 pub use form::FormRules;
 pub use layout::{

@@ -16,7 +16,8 @@ impl<'a> Bank<'a> {
     pub fn presentation(&self, index: usize, key: &Key) -> Result<Vec<u8>, Error> {
         let position = self.image_position(self.layout.images) + self.layout.written.len();
         let position = position.saturating_add(index);
-        let Some(secret) = self.secret(position) else { return Ok(Vec::new()) };
+        let end = self.feedback_section().map_or(usize::MAX, |feedback| feedback.first as usize);
+        let Some(secret) = self.secret(position).filter(|_| position < end) else { return Ok(Vec::new()) };
         Ok(self.reveal_secret(position, key, &mut vec![0; secret.body.len()])?.into())
     }
 

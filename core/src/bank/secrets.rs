@@ -73,6 +73,10 @@ impl<'a> Bank<'a> {
 
     /// Whether any question has a picture.
     pub fn has_images(&self) -> bool {
+        #[cfg(feature = "parts")]
+        if let Some(feedback) = self.feedback_section() {
+            return self.layout.images > feedback.media;
+        }
         self.layout.images > 0
     }
 

@@ -37,7 +37,7 @@ impl Section<'_> {
     pub const FORM: u16 = 22;
     /// The tag of a table with the number of each item's passage, or `u16::MAX` for none.
     pub const PASSAGES: u16 = 23;
-    /// The tag of a `u32`: the position among the secrets of the first item's feedback.
+    /// The tag of where a practice's feedback is among the secrets, and how many files only it shows.
     pub const FEEDBACK: u16 = 24;
 }
 

@@ -4,18 +4,21 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use thetabox::Progress;
-use thetabox::tables::ItemSheet;
+use thetabox::tables::{ItemSheet, Occasion};
 
 use super::{gift, moodle, tables};
 use crate::support::{Scratch, seeded};
 
 pub fn assert_round_trips(sheet: &ItemSheet) {
-    let scratch = Scratch::new();
+    let (scratch, mut kept) = (Scratch::new(), sheet.clone());
+    kept.items
+        .iter_mut()
+        .for_each(|item| item.feedback.retain(|it| !matches!(it.occasion, Occasion::Never(_))));
     for name in ["out.csv", "out.xlsx", "out.xml", "out.zip"] {
         sheet.write(Some(&scratch.path(name))).unwrap();
         let again = ItemSheet::survey(&scratch.path(name), Progress::Hidden).unwrap().whole().unwrap();
         assert_eq!(again.items.len(), sheet.items.len(), "{name}");
-        again.items.iter().zip(&sheet.items).for_each(|(again, item)| assert_eq!(again, item, "{name}"));
+        again.items.iter().zip(&kept.items).for_each(|(again, item)| assert_eq!(again, item, "{name}"));
     }
 }
 

@@ -82,7 +82,10 @@ fn an_export_is_read_however_it_was_saved() {
     ];
     // In Shift_JIS, 表 ends in the byte of a backslash.
     for bytes in resaved(EXPORT).into_iter().chain([EXPORT.into()]) {
-        assert_eq!(parse("export.txt", bytes).unwrap(), expected);
+        let items = parse("export.txt", bytes).unwrap();
+        assert_eq!(Vec::from_iter(items.iter().map(|item| item.feedback.len())), [2, 3, 0, 2]);
+        let bare = items.into_iter().map(|item| SheetItem { feedback: Vec::new(), ..item });
+        assert_eq!(Vec::from_iter(bare), expected);
     }
 }
 

@@ -5,6 +5,8 @@ mod aiken;
 mod comparison;
 mod content;
 mod exports;
+mod feedback;
+mod feedback_qti;
 mod gift;
 mod guards;
 mod images;

@@ -7,6 +7,7 @@ use thetabox::tables::{ItemSheet, SheetItem};
 use thetabox_core::Arrangement;
 
 use super::exports::assert_round_trips;
+use super::feedback::practice;
 use super::{fixed_form, key};
 use crate::support::{records, reference_data};
 
@@ -58,4 +59,31 @@ fn the_standard_s_examples_have_their_keys() {
     ] {
         assert_eq!(key(&read(&folder, file)[0]), expected);
     }
+}
+
+/// `feedback_census.py` made the counts.
+#[test]
+fn the_questions_that_have_feedback_are_those_of_an_independent_count() {
+    let Some(folder) = reference_data("questions") else { return };
+    let (counts, mut differences) = (records(include_str!("feedback_census.csv")), Vec::new());
+    for row in records(&std::fs::read_to_string(Path::new(&folder).join("census.csv")).unwrap()) {
+        let (file, items) = (row.text("file"), read(&folder, row.text("file")));
+        let counted = counts
+            .iter()
+            .find(|it| it.text("file") == file)
+            .map_or(0, |it| it.number("with_feedback") as usize);
+        let found = items.iter().filter(|item| item.comments().next().is_some()).count();
+        let unread = (row.number("questions") as usize).saturating_sub(items.len());
+        differences.extend(
+            (!(found..=found + unread).contains(&counted)).then(|| format!("{file}: {found} of {counted}")),
+        );
+        if found > 0 {
+            let notes = practice(&ItemSheet { items }).notes;
+            println!(
+                "{file}: {found} of {counted} {:?}",
+                Vec::from_iter(notes.iter().filter(|it| it.contains("feedback")))
+            );
+        }
+    }
+    assert_eq!(differences, [""; 0]);
 }

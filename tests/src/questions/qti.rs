@@ -3,7 +3,7 @@
 use super::{key, shown};
 use crate::reading::{assert_refused, zipped};
 
-fn declaration(cardinality: &str, base: &str, right: &[&str], mapping: &[(&str, f64)]) -> String {
+pub fn declaration(cardinality: &str, base: &str, right: &[&str], mapping: &[(&str, f64)]) -> String {
     let values: String = right.iter().map(|value| format!("<value>{value}</value>")).collect();
     let entries: String = mapping
         .iter()
@@ -29,13 +29,13 @@ fn item(declaration: &str, body: &str) -> String {
     )
 }
 
-fn choices(name: &str, ids: &str) -> String {
+pub fn choices(name: &str, ids: &str) -> String {
     ids.chars()
         .map(|id| format!("<{name} identifier='{id}' matchMax='1'>{}</{name}>", id.to_lowercase()))
         .collect()
 }
 
-fn interaction(name: &str, attributes: &str, inside: &str) -> String {
+pub fn interaction(name: &str, attributes: &str, inside: &str) -> String {
     format!("<{name}Interaction responseIdentifier='RESPONSE' {attributes}>{inside}</{name}Interaction>")
 }
 

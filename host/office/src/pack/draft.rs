@@ -82,7 +82,9 @@ impl<'a> Draft<'a> {
             entries.iter().map(|entry| entry.wording).chain(written.rows().map(Some)).collect();
         let presentations = presentations(rows.iter().copied(), &wording.media);
         presentations.iter().for_each(|presentation| secrets.push_secret("", presentation));
-        let sections = Sections::new(entries, &rows, form).bytes(!presentations.is_empty());
+        let mut sections = Sections::new(entries, &rows, form);
+        wording.practice.iter().for_each(|practice| practice.store(&mut secrets, &mut sections));
+        let sections = sections.bytes(!presentations.is_empty());
         Self {
             rules,
             admissions: OwnedTable::default(),

@@ -24,6 +24,7 @@ pub(crate) use codebook::Codebook;
 pub use codebook::read_responses;
 use draft::{Contents, Draft};
 pub(crate) use entries::{OwnedEntries, encoded, framed};
+use feedback::Practice;
 use form::Form;
 pub(crate) use options::Shuffling;
 pub(crate) use scores::Scores;
@@ -105,7 +106,10 @@ pub fn pack(
         return Err(BankError::rule("grades", fault).into());
     };
     let rows = entries.iter().filter_map(|entry| entry.wording).chain(written.rows());
-    let wording = Wording::gather(rows, options::shuffling(exam, &mut notes), &mut notes)?;
+    let mut wording = Wording::gather(rows, options::shuffling(exam, &mut notes), &mut notes)?;
+    if exam.practice {
+        wording.practice = Some(Practice::gather(&entries, &written, &mut wording.media, &mut notes)?);
+    }
     let contents = Contents {
         entries: &entries,
         bands,

@@ -6,21 +6,36 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use crate::content::{Child, Content, Dialect, Element, Media, to_html};
+use crate::error::BankError;
 use crate::questions::SheetItem;
+use crate::{Result, limits};
 
 /// Each file once, however many questions show it.
 pub(super) type MediaList = IndexSet<Media, RandomState>;
+
+/// Refuses a bank whose files, which have so many `bytes`, pass a limit at this item.
+pub(super) fn check_media(name: &str, bytes: usize, media: &MediaList) -> Result<()> {
+    if bytes > limits::BANK_MEDIA_BYTES || media.len() > u16::MAX.into() {
+        let fault = limits::passed(limits::BANK_MEDIA_BYTES, "bytes of images and recordings")
+            + ", or over 65,535 of them; save them smaller";
+        return Err(BankError::questions([name], fault).into());
+    }
+    Ok(())
+}
+
+/// Content as a tablet draws it, with each file named by its position in `media`.
+pub(super) fn tree(content: &Content, media: &MediaList) -> Value {
+    let mut address = |file: &Media| media.get_index_of(file).unwrap_or_default().to_string();
+    let mut gap = |number: u8| Child::from(Element::new("gap").with("part", number));
+    json!(to_html(content, Dialect::Page, &mut address, &mut gap))
+}
 
 /// The presentation of each question in turn, and then of each passage. There are none if every question is plain.
 pub(super) fn presentations<'r>(
     rows: impl ExactSizeIterator<Item = Option<&'r SheetItem>>,
     media: &MediaList,
 ) -> Vec<Vec<u8>> {
-    let tree = |content: &Content| {
-        let mut address = |file: &Media| media.get_index_of(file).unwrap_or_default().to_string();
-        let mut gap = |number: u8| Child::from(Element::new("gap").with("part", number));
-        json!(to_html(content, Dialect::Page, &mut address, &mut gap))
-    };
+    let tree = |content: &Content| tree(content, media);
     let trees = |contents: &mut dyn Iterator<Item = &Content>| Value::from_iter(contents.map(tree));
     let (count, mut passages, mut alike) =
         (rows.len(), Vec::new(), HashMap::<&str, Vec<(&Content, usize)>>::default());

@@ -13,9 +13,9 @@ use crate::questions::SheetItem;
 #[derive(Default)]
 pub(super) struct Sections {
     /// The capabilities that the layout does not already show.
-    needs: Vec<Capability>,
+    pub needs: Vec<Capability>,
     /// Each section's tag and contents.
-    list: Vec<(u16, Vec<u8>)>,
+    pub list: Vec<(u16, Vec<u8>)>,
 }
 
 impl Sections {

@@ -8,16 +8,18 @@ use thetabox_core::{Image, Marking, Question, WrittenQuestion};
 use thetabox_files::text::some_of;
 
 use super::entries::encoded;
+use super::feedback::Practice;
 use super::options;
-use super::presentation::MediaList;
+use super::presentation::{MediaList, check_media};
+use crate::Result;
 use crate::content::{Content, Media, Node};
 use crate::error::BankError;
 use crate::questions::{SheetItem, Written, equal_options};
-use crate::{Result, limits};
 
 /// What the questions of a bank need besides their rows.
 pub(super) struct Wording<'a> {
     pub media: MediaList,
+    pub practice: Option<Practice>,
     /// The position among those of each file that a column `image` names.
     images: HashMap<&'a Path, usize>,
     shuffling: Shuffling,
@@ -53,11 +55,7 @@ impl<'a> Wording<'a> {
             row.contents().flat_map(Content::media).for_each(|file| _ = add(file.clone()));
             unfit.extend(fault.as_ref().map(|_| &*row.name));
             faults.extend(fault);
-            if bytes > limits::BANK_MEDIA_BYTES || media.len() > u16::MAX.into() {
-                let fault = limits::passed(limits::BANK_MEDIA_BYTES, "bytes of images and recordings")
-                    + ", or over 65,535 of them; save them smaller";
-                return Err(BankError::questions([&*row.name], fault).into());
-            }
+            check_media(&row.name, bytes, &media)?;
         }
         if !faults.is_empty() {
             return Err(BankError::questions(unfit, faults.join("\n  ")).into());
@@ -79,7 +77,7 @@ impl<'a> Wording<'a> {
             "a screen reader has nothing to say for a picture; give it an alternative text",
         );
         note(|row| equal_options(&row.options).next().is_some(), "two wrong options read the same");
-        Ok(Self { media, images, shuffling })
+        Ok(Self { media, practice: None, images, shuffling })
     }
 
     /// A question as a bank holds it. `thresholds` are those of its [`Scores`](super::Scores).

@@ -122,5 +122,5 @@ fn question<'t>(
     } else {
         Options::several_right(options, &right)
     });
-    Found { question, answer, marks: None, tags: Vec::new() }.into_item(reader.remarks)
+    Found { question, answer, marks: None, tags: Vec::new(), feedback: Vec::new() }.into_item(reader.remarks)
 }

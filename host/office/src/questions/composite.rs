@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use thetabox_core::Arrangement;
 use thetabox_core::format::{MAX_OPTIONS, MAX_PARTS};
 
-use super::TypedKey;
+use super::{Comment, TypedKey};
 use crate::content::Content;
 
 /// The credit of a wholly right part. Moodle keeps seven decimals of a share too.
@@ -35,6 +35,8 @@ pub struct Part {
     pub weight: u32,
     /// What its answers earn.
     pub key: PartKey,
+    /// Its author's feedback on its answers.
+    pub feedback: Vec<Comment>,
 }
 
 /// What the answers to a part earn, out of [`FULL_CREDIT`].
@@ -97,7 +99,7 @@ impl Options {
 
 impl From<PartKey> for Part {
     fn from(key: PartKey) -> Self {
-        Self { prompt: Content::default(), weight: 1, key }
+        Self { prompt: Content::default(), weight: 1, key, feedback: Vec::new() }
     }
 }
 
@@ -129,6 +131,10 @@ impl Part {
     pub(super) fn places(things: &[Content]) -> Vec<Self> {
         let things = &things[..things.len().min(MAX_OPTIONS + 1)];
         (0..things.len()).map(|place| Options::with_right(things.into(), place).into()).collect()
+    }
+
+    pub(super) fn with_feedback(self, feedback: Vec<Comment>) -> Self {
+        Self { feedback, ..self }
     }
 
     /// Its options, if it has any.

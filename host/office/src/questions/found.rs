@@ -6,7 +6,7 @@ use thetabox_stats::responses::{Mark, option_among, option_letter};
 
 use super::composite::{Composite, Options, Part, PartKey};
 use super::range::Range;
-use super::{SheetItem, TypedKey, Written};
+use super::{Comment, SheetItem, TypedKey, Written};
 use crate::content::{Content, Remarks};
 
 /// An option that ends with this stays in its place. The mark is not shown.
@@ -17,6 +17,7 @@ pub(super) struct Found {
     pub answer: Answer,
     pub marks: Option<Mark>,
     pub tags: Vec<String>,
+    pub feedback: Vec<Comment>,
 }
 
 pub(super) enum Answer {
@@ -38,6 +39,14 @@ impl Answer {
         let is_japanese = question.contains(|letter| matches!(letter, 'ぁ'..='ヺ'));
         let options = if is_japanese { ["正しい", "誤り"] } else { ["True", "False"] };
         Self::single(Options::with_right(options.map(Content::from).into(), (!is_true).into()))
+    }
+
+    /// Gives its first part this feedback.
+    pub fn with_feedback(mut self, feedback: Vec<Comment>) -> Self {
+        if let Self::Marked(key) = &mut self {
+            key.parts.iter_mut().take(1).for_each(|part| part.feedback.clone_from(&feedback));
+        }
+        self
     }
 
     pub fn all_or_nothing_if(mut self, is_so: bool) -> Self {
@@ -64,6 +73,7 @@ impl Found {
         let unreadable = |value: &str, what: &str| format!("{} in a tag is not {what}", quoted(value));
         let mut item = SheetItem {
             question: self.question,
+            feedback: self.feedback,
             pretest: has("pretest"),
             enemies: values("enemy").map(Into::into).collect(),
             topic: values("topic").next().map(Into::into),
@@ -119,9 +129,10 @@ impl SheetItem {
         let chosen = self.key.filter(|_| !self.options.is_empty()).map(|key| {
             Options { pinned: self.pinned, ..Options::with_right(self.options.clone(), key.into()) }.into()
         });
-        let single = |part| Composite {
+        let feedback = || self.feedback.iter().filter(|it| it.occasion.is_of_part()).cloned().collect();
+        let single = |part: Part| Composite {
             arrangement: Arrangement::Single,
-            parts: vec![part],
+            parts: vec![part.with_feedback(feedback())],
             is_all_or_nothing: false,
         };
         self.composite.clone().or(typed.or(chosen).map(single))

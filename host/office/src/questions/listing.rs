@@ -118,6 +118,7 @@ impl Listing {
         let file = if self.is_export { Media::file_name } else { |media: &Media| media.address.clone() };
         let by_wording = names::from_wording(namesake.as_ref().unwrap_or(&item), file);
         unpin(&mut item);
+        item.settle_feedback();
         if let Some(fault) = self.must_show.then(|| item.fault()).flatten() {
             return Err(fault);
         } else if item.name.len() > limits::NAME_BYTES && !self.is_export {

@@ -2,12 +2,15 @@
 
 mod aiken;
 mod cloze;
+mod comment;
 mod composite;
 mod decimal;
 mod export;
+mod feedback;
 mod found;
 mod gift;
 mod image;
+mod key_words;
 mod listing;
 mod moodle;
 mod names;
@@ -22,6 +25,7 @@ mod twins;
 mod typed;
 mod written;
 
+pub use comment::{Comment, Occasion};
 pub use composite::{Composite, FULL_CREDIT, Options, Part, PartKey};
 pub(crate) use export::Export;
 pub(crate) use found::PINNED;

@@ -59,8 +59,12 @@ impl SheetItem {
             {
                 self.typed = Some(only.clone());
             }
-            _ => self.composite = Some(key),
+            _ => {
+                self.composite = Some(key);
+                return Ok(());
+            }
         }
+        self.feedback.append(&mut key.parts[0].feedback);
         Ok(())
     }
 

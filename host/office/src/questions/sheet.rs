@@ -3,7 +3,7 @@
 use thetabox_core::Marking;
 use thetabox_stats::responses::Mark;
 
-use super::{Composite, SheetImage, TypedKey, Written};
+use super::{Comment, Composite, SheetImage, TypedKey, Written};
 use crate::content::Content;
 
 /// The questions of an exam, as their authors wrote them.
@@ -46,6 +46,8 @@ pub struct SheetItem {
     pub weight: Option<Mark>,
     /// A picture that a table names, which is shown below the question.
     pub image: Option<SheetImage>,
+    /// Its author's feedback, but for that on the parts of a `composite`, which they hold.
+    pub feedback: Vec<Comment>,
     /// The topic that the blueprint counts it under.
     pub topic: Option<String>,
     /// Items that must not appear in the same exam.
@@ -60,7 +62,7 @@ impl SheetItem {
         self.typed.as_ref().map(TypedKey::marking).or(self.key.map(Marking::Key))
     }
 
-    /// All that is shown of it, but for its `image`.
+    /// All that is shown of it, but for its `image` and its feedback.
     pub fn contents(&self) -> impl Iterator<Item = &Content> {
         let parts = self.composite.iter().flat_map(Composite::contents);
         self.passage.iter().chain([&self.question]).chain(&self.options).chain(parts)

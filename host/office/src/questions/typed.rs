@@ -104,6 +104,48 @@ impl TypedKey {
         }
     }
 
+    /// The key that accepts every answer.
+    pub(super) fn anything() -> Self {
+        Self::Pattern { pattern: "*".into(), match_case: false }
+    }
+
+    /// A key for each of its accepted texts.
+    pub(super) fn singly(&self) -> Vec<Self> {
+        let &Self::Text { ref accepted, match_case } = self else { return vec![self.clone()] };
+        accepted.lines().map(|line| Self::Text { accepted: line.into(), match_case }).collect()
+    }
+
+    /// The same key, whose capitals matter if it has any and they are meant to.
+    pub(super) fn minding_case(mut self, is_meant: bool) -> Self {
+        if let Self::Text { accepted: text, match_case } | Self::Pattern { pattern: text, match_case } =
+            &mut self
+        {
+            *match_case = is_meant && text.to_lowercase() != text.to_uppercase();
+        }
+        self
+    }
+
+    /// Whether it accepts the texts of `other`, or both ends of its range.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let accepts = |text: &str| self.accepts(text) == Ok(true);
+        match (other, self.range().zip(other.range())) {
+            _ if *self == Self::anything() => true,
+            (_, Some((own, other))) => own.ends()[0] <= other.ends()[0] && other.ends()[1] <= own.ends()[1],
+            (Self::Number { low, high }, _) => low == high && accepts(low),
+            (Self::Text { accepted, .. }, _) => accepted.lines().all(accepts),
+            (Self::Pattern { pattern, .. }, _) => matches!(self, Self::Pattern { .. }) && accepts(pattern),
+        }
+    }
+
+    /// False only if no answer fits both.
+    pub(super) fn may_meet(&self, other: &Self) -> bool {
+        match (self, other, self.range().zip(other.range())) {
+            (.., Some((own, other))) => !matches!(own.joined(other), Ok(None)),
+            (Self::Pattern { .. }, Self::Pattern { .. }, _) => true,
+            _ => self.covers(other) || other.covers(self),
+        }
+    }
+
     /// One key that accepts what either does, if there is such a key.
     pub(super) fn joined(&self, other: &Self) -> Option<Self> {
         let is_caseless = |text: &str| text.to_lowercase() == text.to_uppercase();

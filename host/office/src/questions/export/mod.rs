@@ -1,5 +1,6 @@
 //! Questions on their way out. Each format but the proof sheet reads back as the same questions.
 
+mod feedback;
 mod formats;
 mod moodle;
 mod proof;

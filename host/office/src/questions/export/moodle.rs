@@ -5,8 +5,11 @@ use indexmap::IndexSet;
 use thetabox_core::Arrangement;
 
 use crate::content::{Child, Content, Dialect, Element, Media, gap_mark, to_html};
+use crate::questions::comment::said;
 use crate::questions::composite::percent;
-use crate::questions::{Composite, FULL_CREDIT, Options, PartKey, SheetItem, cloze};
+use crate::questions::feedback::listed;
+use crate::questions::moodle::OF_THE_WHOLE;
+use crate::questions::{Composite, FULL_CREDIT, Occasion, Options, PartKey, SheetItem, cloze};
 
 pub(super) fn quiz(items: &[SheetItem]) -> String {
     let (mut quiz, mut before) = (Element::new("quiz"), (&None, &None));
@@ -51,6 +54,9 @@ fn question(item: &SheetItem) -> Element {
             rich("questiontext", &item.question, gaps),
         ])
         .holding(marks.map(|marks| setting("defaultgrade", marks)))
+        .holding(
+            OF_THE_WHOLE.iter().filter_map(|(occasion, name)| comment(name, &said(&item.feedback, occasion))),
+        )
         .holding(settings)
         .holding(
             (!tags.is_empty()).then(|| Element::new("tags").holding(tags.iter().map(|tag| text("tag", tag)))),
@@ -60,6 +66,8 @@ fn question(item: &SheetItem) -> Element {
 /// The question's type, and the elements that are its own.
 fn answers(key: &Composite) -> (&'static str, Vec<Element>) {
     let graded = |answer: Element, credit: i32| answer.with("fraction", percent(credit));
+    let feedback =
+        |part: usize, occasion| comment("feedback", &said(&key.parts.get(part)?.feedback, &occasion));
     match (key.arrangement, &key.parts[0].key) {
         (Arrangement::Gaps, _) => ("cloze", Vec::new()),
         (_, PartKey::Typed(keys)) => {
@@ -73,10 +81,9 @@ fn answers(key: &Composite) -> (&'static str, Vec<Element>) {
                 }
                 None => graded(text("answer", answer), credit),
             };
-            let answers = keys
-                .iter()
-                .flat_map(|(key, credit)| key.as_moodle().into_iter().map(|text| (text, *credit)))
-                .map(answer);
+            let answers = listed(keys, &key.parts[0].feedback).into_iter().map(|(key, credit, text)| {
+                answer((key.as_moodle().concat(), credit)).holding(comment("feedback", &text))
+            });
             let case = match_case.map(|match_case| setting("usecase", u8::from(match_case)));
             (
                 if match_case.is_some() { "shortanswer" } else { "numerical" },
@@ -85,10 +92,9 @@ fn answers(key: &Composite) -> (&'static str, Vec<Element>) {
         }
         (Arrangement::Single, PartKey::Options(Options { options, credits, most, pinned })) => {
             let is_shuffled = pinned.count_ones() < options.len() as u32;
-            let answers = options
-                .iter()
-                .zip(credits)
-                .map(|(option, &credit)| graded(rich("answer", option, &[]), credit));
+            let answers = options.iter().zip(credits).enumerate().map(|(at, (option, &credit))| {
+                graded(rich("answer", option, &[]), credit).holding(feedback(0, Occasion::Chosen(at)))
+            });
             (
                 "multichoice",
                 [setting("single", *most == 1), setting("shuffleanswers", is_shuffled)]
@@ -119,10 +125,11 @@ fn answers(key: &Composite) -> (&'static str, Vec<Element>) {
             let answer = |option: &Content| {
                 if is_plain { text("answer", option) } else { rich("answer", option, &[]) }
             };
-            let rows = key
-                .pairs()
-                .into_iter()
-                .map(|(prompt, option)| rich("subquestion", &prompt, &[]).holding([answer(option)]));
+            let rows = key.pairs().into_iter().enumerate().map(|(row, (prompt, option))| {
+                rich("subquestion", &prompt, &[])
+                    .holding([answer(option)])
+                    .holding(feedback(row, Occasion::Missed))
+            });
             (
                 if is_plain { "matching" } else { "ddmatch" },
                 [setting("shuffleanswers", true)].into_iter().chain(rows).collect(),
@@ -151,6 +158,10 @@ fn setting(name: &str, value: impl ToString) -> Element {
 
 fn text(name: &str, text: impl ToString) -> Element {
     Element::new(name).holding([setting("text", text)])
+}
+
+fn comment(name: &str, text: &Content) -> Option<Element> {
+    (!text.is_empty()).then(|| rich(name, text, &[]))
 }
 
 /// HTML with its files.

@@ -7,8 +7,10 @@ use thetabox_core::Arrangement;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::feedback::Rules;
 use super::scoring::{Scoring, option_id, row_id, variable};
 use crate::content::{Child, Content, Dialect, Element, Media, Node, to_html};
+use crate::questions::qti::FEEDBACK;
 use crate::questions::{Composite, Options, SheetItem, TypedKey};
 
 const QTI: &str = "http://www.imsglobal.org/xsd/imsqti_v2p1";
@@ -24,8 +26,8 @@ pub(super) fn package(items: &[SheetItem]) -> zip::result::ZipResult<Vec<u8>> {
     let (mut resources, mut files) = (Element::new("resources"), IndexSet::new());
     for (item, number) in items.iter().zip(1..) {
         // An identifier may not start with a digit or hold a space, so the name travels as a keyword.
-        let (id, own) =
-            (format!("item{number}"), item.contents().flat_map(Content::media).collect::<IndexSet<_>>());
+        let contents = item.contents().chain(item.shown_feedback());
+        let (id, own) = (format!("item{number}"), contents.flat_map(Content::media).collect::<IndexSet<_>>());
         let file = format!("{id}.xml");
         add(&file, &document(assessment_item(item, &id)), CompressionMethod::Deflated)?;
         let mut tags = [vec![format!("name={}", item.name)], item.tags()].concat();
@@ -102,6 +104,16 @@ fn assessment_item(item: &SheetItem, id: &str) -> Element {
         Some(key) => Some(interaction(key, 0)),
     };
     let passage = item.passage.iter().map(|passage| holding("div", passage).with("class", "passage"));
+    let feedback = Rules::of(item, scoring.as_ref());
+    let outcomes = [score].into_iter().chain(feedback.declaration());
+    let rules =
+        [feedback.before, scoring.as_ref().map(Scoring::rules).unwrap_or_default(), feedback.after].concat();
+    let modal = |(name, text): (String, &Content)| {
+        holding("modalFeedback", text)
+            .with("outcomeIdentifier", FEEDBACK)
+            .with("showHide", "show")
+            .with("identifier", name)
+    };
     Element::new("assessmentItem")
         .with("xmlns", QTI)
         .with("identifier", id)
@@ -109,8 +121,10 @@ fn assessment_item(item: &SheetItem, id: &str) -> Element {
         .with("adaptive", false)
         .with("timeDependent", false)
         .holding(scoring.as_ref().map_or(vec![written], Scoring::declarations))
-        .holding([score, Element::new("itemBody").holding(passage).holding([question]).holding(below)])
-        .holding(scoring.as_ref().map(Scoring::processing))
+        .holding(outcomes)
+        .holding([Element::new("itemBody").holding(passage).holding([question]).holding(below)])
+        .holding((!rules.is_empty()).then(|| Element::new("responseProcessing").holding(rules)))
+        .holding(feedback.texts.into_iter().map(modal))
 }
 
 fn interaction(key: &Composite, part: usize) -> Element {

@@ -77,7 +77,7 @@ impl Scoring<'_> {
             .holding(mapping)
     }
 
-    pub fn processing(&self) -> Element {
+    pub fn rules(&self) -> Vec<Element> {
         let parts = 0..self.key.parts.len();
         let branch = |name: &str, test: Element, marks: f64| {
             Element::new(name).holding([test, add(constant("float", marks))])
@@ -134,7 +134,7 @@ impl Scoring<'_> {
                 .any(|it| it.most == 1 && it.credits.iter().any(|&credit| credit < 0));
             rules.extend(has_penalty.then(|| of("responseCondition", [floor])));
         }
-        of("responseProcessing", rules)
+        rules
     }
 
     fn earned(&self, part: usize, credit: i32) -> f64 {
@@ -150,57 +150,59 @@ impl Scoring<'_> {
 
     /// Each test of a part that takes one answer, with what it earns. The first that holds decides.
     fn tests(&self, part: usize) -> Vec<(Element, i32)> {
-        let given = || named("variable", &variable(self.key, part));
         match &self.key.parts[part].key {
             PartKey::Options(Options { credits, .. }) => {
-                let test = |position| match self.key.arrangement {
-                    Arrangement::Match => {
-                        of("member", [constant("directedPair", self.value(part, position)), given()])
-                    }
-                    Arrangement::Order => of(
-                        "match",
-                        [
-                            of("index", [given()]).with("n", part + 1),
-                            constant("identifier", option_id(position)),
-                        ],
-                    ),
-                    _ => of("match", [given(), constant("identifier", option_id(position))]),
-                };
-                credits
-                    .iter()
-                    .enumerate()
-                    .filter(|it| *it.1 != 0)
-                    .map(|(position, &credit)| (test(position), credit))
-                    .collect()
+                let earning = credits.iter().enumerate().filter(|it| *it.1 != 0);
+                earning.map(|(position, &credit)| (self.is_chosen(part, position), credit)).collect()
             }
             PartKey::Typed(keys) => {
-                let test = |key: &TypedKey| match key {
-                    TypedKey::Text { accepted, match_case } => of(
-                        "or",
-                        accepted.lines().map(|line| {
-                            of("stringMatch", [given(), constant("string", line)])
-                                .with("caseSensitive", match_case)
-                        }),
-                    ),
-                    TypedKey::Pattern { pattern, match_case } => {
-                        of("patternMatch", [given()]).with("pattern", expression(pattern, *match_case))
-                    }
-                    TypedKey::Number { low, high } => {
-                        let ends = key
-                            .range()
-                            .filter(|_| low.contains('/'))
-                            .map(|range| range.ends().map(|end| end.to_string()));
-                        let [low, high] = ends.unwrap_or([low.clone(), high.clone()]);
-                        of(
-                            "and",
-                            [
-                                of("gte", [given(), constant("float", low)]),
-                                of("lte", [given(), constant("float", high)]),
-                            ],
-                        )
-                    }
-                };
-                keys.iter().map(|(key, credit)| (test(key), *credit)).collect()
+                keys.iter().map(|(key, credit)| (self.accepts(part, key), *credit)).collect()
+            }
+        }
+    }
+
+    pub fn is_chosen(&self, part: usize, position: usize) -> Element {
+        let given = || named("variable", &variable(self.key, part));
+        match self.key.arrangement {
+            Arrangement::Match => {
+                of("member", [constant("directedPair", self.value(part, position)), given()])
+            }
+            Arrangement::Order => of(
+                "match",
+                [of("index", [given()]).with("n", part + 1), constant("identifier", option_id(position))],
+            ),
+            _ if self.key.parts[part].options().is_some_and(|list| list.most > 1) => {
+                of("member", [constant("identifier", option_id(position)), given()])
+            }
+            _ => of("match", [given(), constant("identifier", option_id(position))]),
+        }
+    }
+
+    pub fn accepts(&self, part: usize, key: &TypedKey) -> Element {
+        let given = || named("variable", &variable(self.key, part));
+        match key {
+            TypedKey::Text { accepted, match_case } => of(
+                "or",
+                accepted.lines().map(|line| {
+                    of("stringMatch", [given(), constant("string", line)]).with("caseSensitive", match_case)
+                }),
+            ),
+            TypedKey::Pattern { pattern, match_case } => {
+                of("patternMatch", [given()]).with("pattern", expression(pattern, *match_case))
+            }
+            TypedKey::Number { low, high } => {
+                let ends = key
+                    .range()
+                    .filter(|_| low.contains('/'))
+                    .map(|range| range.ends().map(|end| end.to_string()));
+                let [low, high] = ends.unwrap_or([low.clone(), high.clone()]);
+                of(
+                    "and",
+                    [
+                        of("gte", [given(), constant("float", low)]),
+                        of("lte", [given(), constant("float", high)]),
+                    ],
+                )
             }
         }
     }
@@ -221,15 +223,15 @@ fn expression(pattern: &str, match_case: bool) -> String {
     pattern.replace("\\*", "\0").chars().map(piece).collect()
 }
 
-fn of(name: &str, children: impl IntoIterator<Item = Element>) -> Element {
+pub(super) fn of(name: &str, children: impl IntoIterator<Item = Element>) -> Element {
     Element::new(name).holding(children)
 }
 
-fn named(name: &str, identifier: &str) -> Element {
+pub(super) fn named(name: &str, identifier: &str) -> Element {
     Element::new(name).with("identifier", identifier)
 }
 
-fn constant(base_type: &str, value: impl ToString) -> Element {
+pub(super) fn constant(base_type: &str, value: impl ToString) -> Element {
     Element::new("baseValue").with("baseType", base_type).saying(value)
 }
 

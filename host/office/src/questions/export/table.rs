@@ -13,9 +13,13 @@ use thetabox_stats::responses::{Mark, option_letter};
 
 use super::moodle::with_cloze;
 use crate::content::{Content, Media, Node};
+use crate::questions::comment::said;
 use crate::questions::composite::percent;
 use crate::questions::found::PINNED;
-use crate::questions::{FULL_CREDIT, ItemSheet, Options, Part, PartKey, SheetItem, TypedKey, cloze};
+use crate::questions::table::{MOST_ANSWERS, OF_THE_WHOLE};
+use crate::questions::{
+    FULL_CREDIT, ItemSheet, Occasion, Options, Part, PartKey, SheetItem, TypedKey, cloze,
+};
 
 #[rustfmt::skip]
 const AFTER_OPTIONS: [&str; 14] = [
@@ -68,12 +72,14 @@ pub(super) fn write(sheet: &ItemSheet, file: Option<&Path>) -> Result<()> {
         fs::create_dir_all(folder.join(&stem)).map_err(|cause| Error::io(&folder.join(&stem), cause))?;
         create_file(&folder.join(&stem).join(media.file_name()), &media.bytes)?;
     }
-    let options = (0..2 * 26).map(option_heading);
+    let options = (0..2 * 26).map(|position| heading("option", position));
     let headings = ["item", "question"]
         .map(String::from)
         .into_iter()
         .chain(options)
-        .chain(AFTER_OPTIONS.map(String::from));
+        .chain(AFTER_OPTIONS.map(String::from))
+        .chain(OF_THE_WHOLE.map(|(_, names)| names[0].into()))
+        .chain((0..MOST_ANSWERS).map(|position| heading("feedback", position)));
     let header: Vec<String> = headings
         .filter(|heading| rows.iter().any(|row| row.get(heading).is_some_and(|cell| !cell.is_empty())))
         .collect();
@@ -85,9 +91,9 @@ pub(super) fn write(sheet: &ItemSheet, file: Option<&Path>) -> Result<()> {
 }
 
 /// A match may have more pairs than there are letters.
-fn option_heading(position: usize) -> String {
+fn heading(of: &str, position: usize) -> String {
     format!(
-        "option_{}",
+        "{of}_{}",
         if position < 26 { option_letter(position as u8).to_lowercase() } else { (position + 1).to_string() }
     )
 }
@@ -108,7 +114,12 @@ enum Format {
 
 impl Format {
     fn of(item: &SheetItem) -> Self {
-        let nodes = || item.contents().skip(item.passage.is_some().into()).flat_map(Content::nodes);
+        let nodes = || {
+            item.contents()
+                .skip(item.passage.is_some().into())
+                .chain(item.shown_feedback())
+                .flat_map(Content::nodes)
+        };
         let is_match = item.composite.as_ref().is_some_and(|key| key.arrangement == Arrangement::Match);
         let of_node = |node: &Node| match node {
             Node::Text(text) if is_match && (text.contains("->") || text.contains('→')) => Self::Html,
@@ -155,6 +166,29 @@ impl Writer<'_> {
         content.nodes().iter().map(&mut node).collect()
     }
 
+    /// The cells of feedback. Gaps hold their own.
+    fn feedback(&mut self, item: &SheetItem, format: Format) -> Row {
+        let mut row = Row::new();
+        for (occasion, names) in OF_THE_WHOLE {
+            row.insert(names[0].into(), self.text(&said(&item.feedback, &occasion), &[], format));
+        }
+        let has_gaps = item.composite.as_ref().is_some_and(|key| key.arrangement == Arrangement::Gaps);
+        for (number, (part, comment)) in item.comments().enumerate().filter(|_| !has_gaps) {
+            let (position, answer) = match &comment.occasion {
+                &Occasion::Chosen(option) => (option, String::new()),
+                Occasion::Missed => (part, String::new()),
+                Occasion::Typed(TypedKey::Number { low, high }) if low == high => {
+                    (number, format!("{low} -> "))
+                }
+                Occasion::Typed(TypedKey::Number { low, high }) => (number, format!("{low}..{high} -> ")),
+                Occasion::Typed(key) => (number, key.as_moodle().concat() + " -> "),
+                _ => continue,
+            };
+            row.insert(heading("feedback", position), answer + &self.text(&comment.text, &[], format));
+        }
+        row
+    }
+
     fn row(&mut self, item: &SheetItem) -> Row {
         let (format, key) = (Format::of(item), item.composite.as_ref());
         let gaps = key.filter(|key| key.arrangement == Arrangement::Gaps).map_or(&[][..], |key| &key.parts);
@@ -181,7 +215,8 @@ impl Writer<'_> {
                     .map(|(position, option)| self.text(option, &[], format) + &mark(position)),
             );
         }
-        row.extend(texts.into_iter().enumerate().map(|(position, text)| (option_heading(position), text)));
+        row.extend(texts.into_iter().enumerate().map(|(position, text)| (heading("option", position), text)));
+        row.extend(self.feedback(item, format));
 
         let image = item.image.as_ref().map(|image| match image.path.strip_prefix(self.folder) {
             Ok(relative) => relative.to_owned(),
@@ -240,7 +275,7 @@ fn kind_and_key(item: &SheetItem) -> (&'static str, String, bool) {
         (Arrangement::Order, _) => ("order", String::new()),
         (_, PartKey::Typed(keys)) => (
             if keys[0].0.range().is_some() { "number" } else { "text" },
-            cloze::written(&key.parts[0], &mut Content::to_string),
+            cloze::written(&key.parts[0].clone().with_feedback(Vec::new()), &mut Content::to_string),
         ),
         (_, PartKey::Options(own @ Options { options, credits, most, .. })) => {
             let is_usual = *most > 1

@@ -5,16 +5,18 @@ use thetabox_files::text::quoted;
 
 use super::escapes::{find, split_markup, split_once, unescape, unescaped};
 use crate::content::{Content, Markup, Reader};
+use crate::questions::comment::on_options;
 use crate::questions::composite::split_weight;
 use crate::questions::found::Answer;
 use crate::questions::range::Range;
-use crate::questions::{FULL_CREDIT, Options, Part, PartKey, TypedKey};
+use crate::questions::{Comment, FULL_CREDIT, Occasion, Options, Part, PartKey, TypedKey};
 
 const ARROW: &str = "->";
 
-/// One answer, still escaped, without its feedback.
+/// One answer, still escaped.
 struct Marked<'t> {
     text: &'t str,
+    feedback: &'t str,
     credit: i32,
     starts_line: bool,
 }
@@ -31,27 +33,49 @@ pub(super) fn read(
     if answers.is_empty() {
         Ok(Answer::Written)
     } else if matches!(&*verdict, "T" | "TRUE" | "F" | "FALSE") && find(answers, "~").is_none() {
-        Ok(Answer::verdict(question, verdict.starts_with('T')))
+        // The first feedback is for the wrong answer, and the second for the right one.
+        let (is_true, both) = (verdict.starts_with('T'), feedback_in(answers));
+        let (on_wrong, on_right) = split_once(both, "#").unwrap_or((both, ""));
+        let texts = if is_true { [on_right, on_wrong] } else { [on_wrong, on_right] };
+        let feedback = on_options(texts.map(|text| comment(text, markup, reader)));
+        Ok(Answer::verdict(question, is_true).with_feedback(feedback))
     } else if answers.starts_with('=') && answers.contains(ARROW) && find(answers, "~").is_none() {
         let pair = |answer: &Marked<'_>| {
             let (prompt, answer) =
                 answer.text.rsplit_once(ARROW).ok_or("each pair of a match needs -> between its halves")?;
             Ok((content(prompt, markup, reader), content(answer, Markup::Unmarked, reader)))
         };
-        let pairs = split(answers)?.iter().map(pair).collect::<Result<_, String>>()?;
-        Ok(Answer::of(Arrangement::Match, Part::rows(pairs)))
+        let answers = split(answers)?;
+        let pairs = answers.iter().map(pair).collect::<Result<_, String>>()?;
+        let strays = answers.iter().map(|it| Occasion::untold().saying(comment(it.feedback, markup, reader)));
+        Ok(Answer::of(Arrangement::Match, Part::rows(pairs)).with_feedback(strays.collect()))
     } else {
-        part(answers, markup, reader).map(Answer::single)
+        answers_of_part(answers, markup, reader).map(Answer::single)
     }
 }
 
-/// Options, numbers or short answers.
+/// What follows `####` among the answers.
+pub(super) fn general_feedback(answers: &str, markup: Markup, reader: &Reader<'_>) -> Option<Comment> {
+    split_once(answers, "####").map(|(_, text)| Occasion::Always.saying(comment(text, markup, reader)))
+}
+
+/// A gap, with any general feedback that it holds.
 pub(in crate::questions) fn part(answers: &str, markup: Markup, reader: &Reader<'_>) -> Result<Part, String> {
-    let answers = without_general_feedback(answers);
+    let mut part = answers_of_part(without_general_feedback(answers), markup, reader)?;
+    part.feedback.extend(general_feedback(answers, markup, reader));
+    Ok(part)
+}
+
+/// Options, numbers or short answers.
+fn answers_of_part(answers: &str, markup: Markup, reader: &Reader<'_>) -> Result<Part, String> {
+    let remark = |answer: &Marked<'_>| comment(answer.feedback, markup, reader);
     let typed = |answers: &str, key: &dyn Fn(&str) -> Result<TypedKey, String>| {
         let plain =
             |answer: &Marked<'_>| (unescape(split_markup(answer.text, Markup::Plain).1), answer.credit);
-        Ok(PartKey::Typed(TypedKey::ranked(split(answers)?.iter().map(plain).collect(), key)?).into())
+        let answers = split(answers)?;
+        let keys = TypedKey::ranked(answers.iter().map(plain).collect(), key)?;
+        let feedback = answers.iter().map(|it| Occasion::of_typed(&plain(it).0, key).saying(remark(it)));
+        Ok(Part::from(PartKey::Typed(keys)).with_feedback(feedback.collect()))
     };
     if let Some(numbers) = answers.strip_prefix('#') {
         return typed(numbers, &|text| Range::parse(&text.replace(':', "±")).map(Into::into));
@@ -66,12 +90,13 @@ pub(in crate::questions) fn part(answers: &str, markup: Markup, reader: &Reader<
         return Err("an option is empty; write \\= and \\~ for those signs, or [plain] before HTML that is meant as text".into());
     }
     let credits = answers.iter().map(|answer| answer.credit).collect();
+    let chosen = |options: Options| Part::from(options).with_feedback(on_options(answers.iter().map(remark)));
     let full: Vec<_> = answers.iter().filter(|answer| answer.credit == FULL_CREDIT).collect();
     match &full[..] {
         [] if answers.iter().all(|answer| answer.credit <= 0) => {
             return Err("no option is right; start the right one with =".into());
         }
-        [] => return Ok(Options::any_of(options, credits).into()),
+        [] => return Ok(chosen(Options::any_of(options, credits))),
         [_] => {}
         _ if full.iter().all(|answer| answer.starts_line) => {
             reader.remark("several options start with =, so one is chosen and any of those is right, as in Moodle; to have them all ticked, give each a weight such as ~%50%");
@@ -82,12 +107,21 @@ pub(in crate::questions) fn part(answers: &str, markup: Markup, reader: &Reader<
                 .into());
         }
     }
-    Ok(Options::one_of(options, credits).into())
+    Ok(chosen(Options::one_of(options, credits)))
 }
 
 fn content(text: &str, markup: Markup, reader: &Reader<'_>) -> Content {
     let (markup, text) = split_markup(text.trim(), markup);
     reader.read_option(&unescape(text), markup)
+}
+
+fn comment(text: &str, markup: Markup, reader: &Reader<'_>) -> Content {
+    let (markup, text) = split_markup(text.trim(), markup);
+    reader.quietly(|reader| reader.read(&unescape(text), markup))
+}
+
+fn feedback_in(answer: &str) -> &str {
+    split_once(answer, "#").map_or("", |(_, feedback)| feedback)
 }
 
 fn without_general_feedback(answers: &str) -> &str {
@@ -170,5 +204,5 @@ fn answer(marked: &str, starts_line: bool) -> Result<Marked<'_>, String> {
     let text = without_feedback(unmarked);
     let (credit, text) =
         split_weight(text).unwrap_or((if marked.starts_with('~') { 0 } else { FULL_CREDIT }, text));
-    Ok(Marked { text, credit, starts_line })
+    Ok(Marked { text, feedback: feedback_in(unmarked), credit, starts_line })
 }

@@ -128,11 +128,13 @@ fn question(body: &str, tags: &[String], reader: &Reader<'_>) -> Result<SheetIte
         return Err("a { or } has no partner; write \\{ and \\} for braces in text".into());
     }
     let is_cloze = |group: &str| cloze::length_at(&format!("{{{group}}}")).is_some();
+    let mut feedback = Vec::new();
     let (question, answer) = match (&texts[..], &groups[..]) {
         (&[before, after], &[only]) if !is_cloze(only) => {
             let stem = if after.is_empty() { before.to_owned() } else { format!("{before}{BLANK}{after}") };
             let question = reader.read(&unescape(&stem), markup);
             let answer = answers::read(only, &question, markup, reader)?;
+            feedback.extend(answers::general_feedback(only, markup, reader));
             (question, answer)
         }
         _ => {
@@ -161,5 +163,5 @@ fn question(body: &str, tags: &[String], reader: &Reader<'_>) -> Result<SheetIte
     if question.nodes().is_empty() {
         return Err("the question has no text".into());
     }
-    Found { question, answer, marks: None, tags: tags.into() }.into_item(reader.remarks)
+    Found { question, answer, marks: None, tags: tags.into(), feedback }.into_item(reader.remarks)
 }

@@ -6,10 +6,11 @@ use thetabox_stats::responses::Mark;
 
 use super::texts::{Texts, source};
 use crate::content::{Content, Element, Markup, gap_mark};
+use crate::questions::comment::on_options;
 use crate::questions::composite::credit;
 use crate::questions::found::Answer;
 use crate::questions::range::Range;
-use crate::questions::{FULL_CREDIT, Options, Part, PartKey, TypedKey, cloze};
+use crate::questions::{FULL_CREDIT, Occasion, Options, Part, PartKey, TypedKey, cloze};
 
 /// The question, its answer, and its marks if its type works those out by itself.
 pub(super) fn read(texts: &Texts<'_>, text: &str) -> Result<(Content, Answer, Option<Mark>), String> {
@@ -59,14 +60,19 @@ fn credit_of(answer: &Element) -> i32 {
 fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
     let (question, kind) = (texts.question, texts.question.attribute("type"));
     let answers = || question.all("answer");
-    let typed = |answers: Vec<_>, key: &dyn Fn(&str) -> _| {
-        TypedKey::ranked(answers, key).map(PartKey::Typed).map(Answer::single)
+    let typed = |answers: Vec<(String, &Element)>, key: &dyn Fn(&str) -> _| {
+        let feedback =
+            answers.iter().map(|(text, it)| Occasion::of_typed(text, key).saying(texts.feedback_on(it)));
+        let keys =
+            TypedKey::ranked(answers.iter().map(|(text, it)| (text.clone(), credit_of(it))).collect(), key)?;
+        Ok::<_, String>(Answer::single(PartKey::Typed(keys)).with_feedback(feedback.collect()))
     };
     Ok(match kind {
         "multichoice" | "multichoiceset" | "oumultiresponse" => {
-            let given = answers().map(|answer| (texts.content(answer), credit_of(answer)));
-            let (options, credits): (Vec<_>, Vec<_>) =
-                given.filter(|(option, credit)| !option.nodes().is_empty() || *credit > 0).unzip();
+            let given =
+                answers().map(|answer| (texts.content(answer), credit_of(answer), texts.feedback_on(answer)));
+            let (options, credits, feedback): (Vec<_>, Vec<_>, Vec<_>) =
+                given.filter(|(option, credit, _)| !option.nodes().is_empty() || *credit > 0).collect();
             let right: Vec<usize> = (0..credits.len()).filter(|&at| credits[at] > 0).collect();
             let options = match kind {
                 "multichoice" if texts.is_set("single", credits.contains(&FULL_CREDIT)) => {
@@ -76,6 +82,7 @@ fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
                 _ => Options::several_right(options, &right),
             };
             Answer::single(options.shuffled_if(texts.is_set("shuffleanswers", true)))
+                .with_feedback(on_options(feedback))
                 .all_or_nothing_if(kind == "multichoiceset")
         }
         "truefalse" => {
@@ -84,18 +91,24 @@ fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
             let word = answers().nth(right).map(|answer| fold(&source(answer))).unwrap_or_default();
             match &*word {
                 "true" | "false" | "" => {
-                    Answer::verdict(wording, word == "true" || (word.is_empty() && right == 0))
+                    let is_true = word == "true" || (word.is_empty() && right == 0);
+                    let comment = |(at, answer)| {
+                        Occasion::Chosen(usize::from((at == right) != is_true))
+                            .saying(texts.feedback_on(answer))
+                    };
+                    Answer::verdict(wording, is_true)
+                        .with_feedback(answers().enumerate().map(comment).collect())
                 }
                 // Another language's words may come in either order, so they are the options.
                 _ => {
                     let options = answers().map(|answer| texts.content(answer)).collect();
                     Answer::single(Options::with_right(options, right).shuffled_if(false))
+                        .with_feedback(on_options(answers().map(|answer| texts.feedback_on(answer))))
                 }
             }
         }
         "shortanswer" => {
-            let answers =
-                answers().map(|answer| (source(answer), credit_of(answer))).filter(|it| !it.0.is_empty());
+            let answers = answers().map(|answer| (source(answer), answer)).filter(|it| !it.0.is_empty());
             typed(answers.collect(), &|text| TypedKey::with_wildcards(text, texts.is_set("usecase", false)))?
         }
         "numerical"
@@ -113,9 +126,11 @@ fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
                     .map(|it| it.text_of("tolerance"))
                     .into_iter()
                     .find(|it| !it.is_empty());
-                (format!("{}±{}", source(answer), tolerance.unwrap_or("0".into())), credit_of(answer))
+                format!("{}±{}", source(answer), tolerance.unwrap_or("0".into()))
             };
-            typed(answers().map(with_tolerance).collect(), &|text| Range::parse(text).map(Into::into))?
+            typed(answers().map(|it| (with_tolerance(it), it)).collect(), &|text| {
+                Range::parse(text).map(Into::into)
+            })?
         }
         "matching" | "match" | "ddmatch" => {
             // Moodle shows the answers of its own matching type as text, whatever the question's format.
@@ -126,7 +141,13 @@ fn answer(texts: &Texts<'_>, wording: &str) -> Result<Answer, String> {
             };
             let pair =
                 |row: &Element| (texts.content(row), row.child("answer").map(answer).unwrap_or_default());
-            Answer::of(Arrangement::Match, Part::rows(question.all("subquestion").map(pair).collect()))
+            let pairs: Vec<_> = question.all("subquestion").map(pair).collect();
+            let feedback = question.all("subquestion").zip(&pairs).filter(|(_, pair)| !pair.0.is_empty());
+            let feedback: Vec<_> =
+                feedback.map(|(row, _)| Occasion::Missed.saying(texts.feedback_on(row))).collect();
+            let rows =
+                Part::rows(pairs).into_iter().zip(feedback).map(|(row, it)| row.with_feedback(vec![it]));
+            Answer::of(Arrangement::Match, rows.collect())
         }
         "ordering" => {
             let grading = question.text_of("gradingtype");

@@ -1,8 +1,10 @@
 //! Moodle XML, with the files that are embedded in it.
 
 mod answers;
+mod feedback;
 mod texts;
 
+pub(super) use feedback::OF_THE_WHOLE;
 use texts::Texts;
 use thetabox_stats::responses::Mark;
 
@@ -51,6 +53,12 @@ fn item(texts: &Texts<'_>, source: &str) -> Result<SheetItem, String> {
     let tags =
         texts.question.all("tags").flat_map(|tags| tags.all("tag")).map(|tag| tag.text().trim().to_owned());
     let stated = texts.question.text_of("defaultgrade").parse::<f64>().ok().and_then(Mark::nearest);
-    Found { question, answer, marks: usual_marks.or(stated), tags: tags.collect() }
-        .into_item(texts.reader.remarks)
+    Found {
+        question,
+        answer,
+        marks: usual_marks.or(stated),
+        tags: tags.collect(),
+        feedback: texts.feedback(),
+    }
+    .into_item(texts.reader.remarks)
 }

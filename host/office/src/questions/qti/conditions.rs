@@ -29,22 +29,7 @@ pub(super) fn amount(change: &Element) -> f64 {
 pub(super) fn score(item: &Element, responses: &Responses<'_>, is_ordered: bool) -> Result<f64, String> {
     let mut score = 0.0;
     for (condition, change) in scoring(item) {
-        let tests: Vec<&Element> = condition.all("conditionvar").flat_map(Element::elements).collect();
-        let variable = tests.first().map_or("", |test| test.attribute("respident"));
-        let are_values = tests.len() > 1
-            && tests.iter().all(|it| it.name == "varequal" && it.attribute("respident") == variable);
-        let given = responses.get(variable).map_or(&[][..], Vec::as_slice);
-        let holds = match are_values {
-            true if is_ordered => {
-                tests.iter().map(|test| test.text().trim().to_owned()).eq(given.iter().copied())
-            }
-            // Canvas lists a question's accepted answers so, though the standard would want them all at once.
-            true if item.find("response_lid").all(|it| it.attribute("rcardinality") != "Multiple") => {
-                verdicts(tests.into_iter(), responses)?.contains(&true)
-            }
-            _ => !verdicts(tests.into_iter(), responses)?.contains(&false),
-        };
-        if holds {
+        if is_met(item, condition, responses, is_ordered)? {
             let action = change.attribute("action").to_lowercase();
             score = match &*action {
                 "add" => score + amount(change),
@@ -60,6 +45,52 @@ pub(super) fn score(item: &Element, responses: &Responses<'_>, is_ordered: bool)
         }
     }
     Ok(score)
+}
+
+/// The names of the feedback that these responses show.
+pub(super) fn displayed<'i>(
+    item: &'i Element,
+    responses: &Responses<'_>,
+    is_ordered: bool,
+) -> Result<Vec<&'i str>, String> {
+    // Canvas goes on after a condition unless it says not to, and the standard only if it says to.
+    let is_canvas = item.find("fieldlabel").any(|label| label.text().trim() == "question_type");
+    let mut names = Vec::new();
+    for condition in item.find("respcondition") {
+        if is_met(item, condition, responses, is_ordered)? {
+            names.extend(condition.all("displayfeedback").map(|link| link.attribute("linkrefid")));
+            let sets = condition.all("setvar").any(|it| it.attribute("action").eq_ignore_ascii_case("set"));
+            match &*condition.attribute("continue").to_lowercase() {
+                "yes" => {}
+                "" if is_canvas && !sets => {}
+                _ => break,
+            }
+        }
+    }
+    Ok(names)
+}
+
+fn is_met(
+    item: &Element,
+    condition: &Element,
+    responses: &Responses<'_>,
+    is_ordered: bool,
+) -> Result<bool, String> {
+    let tests: Vec<&Element> = condition.all("conditionvar").flat_map(Element::elements).collect();
+    let variable = tests.first().map_or("", |test| test.attribute("respident"));
+    let are_values = tests.len() > 1
+        && tests.iter().all(|it| it.name == "varequal" && it.attribute("respident") == variable);
+    let given = responses.get(variable).map_or(&[][..], Vec::as_slice);
+    Ok(match are_values {
+        true if is_ordered => {
+            tests.iter().map(|test| test.text().trim().to_owned()).eq(given.iter().copied())
+        }
+        // Canvas lists a question's accepted answers so, though the standard would want them all at once.
+        true if item.find("response_lid").all(|it| it.attribute("rcardinality") != "Multiple") => {
+            verdicts(tests.into_iter(), responses)?.contains(&true)
+        }
+        _ => !verdicts(tests.into_iter(), responses)?.contains(&false),
+    })
 }
 
 fn verdicts<'e>(

@@ -77,12 +77,12 @@ impl Slot {
         self
     }
 
-    fn most(&self) -> usize {
+    pub fn most(&self) -> usize {
         if let Kind::Options(options) = &self.kind { options.most.into() } else { 1 }
     }
 
     /// What is chosen once `position` is ticked, or no longer ticked.
-    fn toggled(&self, chosen: &[usize], position: usize) -> Vec<usize> {
+    pub fn toggled(&self, chosen: &[usize], position: usize) -> Vec<usize> {
         match chosen.contains(&position) {
             _ if self.most() == 1 => vec![position],
             true => chosen.iter().copied().filter(|&other| other != position).collect(),
@@ -160,7 +160,7 @@ pub(super) fn fit(
             Kind::Options(options) => PartKey::Options(Options { credits, ..options.clone() }),
             Kind::Typed(keys) => PartKey::Typed(fit.typed(parts.len(), &best, keys, &credits)?),
         };
-        parts.push(Part { prompt: slot.prompt.clone(), weight, key });
+        parts.push(Part { prompt: slot.prompt.clone(), weight, ..key.into() });
     }
     Ok((Answer::of(arrangement, parts).all_or_nothing_if(is_all_or_nothing), marks))
 }

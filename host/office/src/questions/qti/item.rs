@@ -5,12 +5,15 @@ use thetabox_files::text::quoted;
 use thetabox_stats::responses::Mark;
 
 use super::body::{self, Body, Shared};
-use super::fit::{Slot, fit};
+use super::fit::{Kind, Slot, fit};
 use super::processing::{Processing, declaration, spaced, values};
-use super::typed;
+use super::{feedback, typed};
 use crate::content::{Content, Element, Node, Reader, Role};
 use crate::questions::found::{Answer, Found};
 use crate::questions::{SheetItem, TypedKey};
+
+/// The outcome by which an export shows feedback. The answers that its rules name are no part of the key.
+pub(in crate::questions) const FEEDBACK: &str = "AUTHOR_FEEDBACK";
 
 /// None if it asks nothing.
 pub(super) fn read(
@@ -29,7 +32,8 @@ pub(super) fn read(
     }
     let body = Body::of(item, reader, shared)?;
     let mut question = reader.read_element(&body.wording);
-    let (answer, marks) = match body.interactions[..] {
+    let mut tried = Vec::new();
+    let (mut answer, marks) = match body.interactions[..] {
         [] => return Ok(None),
         [(only, _)]
             if only.name == "extendedtextinteraction"
@@ -48,6 +52,9 @@ pub(super) fn read(
                     );
                 }
                 arrangement = if body.has_gaps { Arrangement::Gaps } else { own };
+                tried.extend(
+                    more.iter().map(|slot| Interaction { item, interaction, reader }.for_feedback(slot)),
+                );
                 slots.extend(more);
             }
             if let [(only, _)] = interactions
@@ -67,7 +74,8 @@ pub(super) fn read(
     if question.nodes().is_empty() && passage.is_none() {
         return Err("the question has no text".into());
     }
-    let item = Found { question, answer, marks, tags }.into_item(reader.remarks)?;
+    let feedback = feedback::read(item, &mut answer, &tried, reader);
+    let item = Found { question, answer, marks, tags, feedback }.into_item(reader.remarks)?;
     Ok(Some(SheetItem { passage, ..item }))
 }
 
@@ -88,7 +96,8 @@ fn without_gap(question: &Content, must: bool) -> Content {
 
 fn has_key(item: &Element, interaction: &Element) -> bool {
     let declared = declaration(item, interaction.attribute("responseidentifier"));
-    declared.is_some_and(|it| it.elements().next().is_some()) || item.find("setoutcomevalue").next().is_some()
+    declared.is_some_and(|it| it.elements().next().is_some())
+        || item.find("setoutcomevalue").any(|it| it.attribute("identifier") != FEEDBACK)
 }
 
 fn full_marks(item: &Element) -> Option<Mark> {
@@ -146,7 +155,9 @@ impl Interaction<'_> {
                 let options = paired(&choices(interaction, &names), &|id| format!("{id} {gap}"));
                 single(Slot::of_options(variable, options, 1, &right).pinning(self.pinned(&names)))
             }
-            "textentryinteraction" => single(typed::slot(variable, self.typed_keys(variable)?, &right)),
+            "textentryinteraction" => {
+                single(typed::slot(variable, self.typed_keys(variable, false)?, &right))
+            }
             "orderinteraction" => Ok((
                 Arrangement::Order,
                 Slot::places(variable, &choices(interaction, &["simplechoice"]), &right)?,
@@ -191,6 +202,12 @@ impl Interaction<'_> {
         }
     }
 
+    /// The slot with every answer that feedback may depend on.
+    fn for_feedback(&self, slot: &Slot) -> Slot {
+        let keys = matches!(slot.kind, Kind::Typed(_)).then(|| self.typed_keys(&slot.variable, true).ok());
+        keys.flatten().map_or_else(|| slot.clone(), |keys| typed::slot(&slot.variable, keys, &[]))
+    }
+
     fn pinned(&self, names: &[&str]) -> u32 {
         let choices = self.interaction.descendants().filter(|it| names.contains(&&*it.name)).zip(0..32);
         let pinned =
@@ -199,7 +216,7 @@ impl Interaction<'_> {
     }
 
     /// All that the item compares `variable` with, in the order in which it does.
-    fn typed_keys(&self, variable: &str) -> Result<Vec<TypedKey>, String> {
+    fn typed_keys(&self, variable: &str, with_feedback: bool) -> Result<Vec<TypedKey>, String> {
         let declared = declaration(self.item, variable);
         let is_number = declared.is_some_and(|it| matches!(it.attribute("basetype"), "float" | "integer"));
         let right = values(declared, "correctresponse");
@@ -210,7 +227,11 @@ impl Interaction<'_> {
             if other.name == "correct" { right.first().cloned() } else { Some(spaced(&other.text())) }
         };
         let mut keys = Vec::new();
-        for test in self.item.all("responseprocessing").flat_map(Element::descendants) {
+        let is_read = |rule: &&Element| {
+            with_feedback || !rule.find("setoutcomevalue").any(|it| it.attribute("identifier") == FEEDBACK)
+        };
+        let rules = self.item.all("responseprocessing").flat_map(Element::elements).filter(is_read);
+        for test in rules.flat_map(|rule| [rule].into_iter().chain(rule.descendants())) {
             let bound =
                 |names: [&str; 2]| test.elements().filter(|it| names.contains(&&*it.name)).find_map(operand);
             let (low, high) = (bound(["gte", "gt"]), bound(["lte", "lt"]));

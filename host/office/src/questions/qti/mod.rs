@@ -2,12 +2,16 @@
 
 mod body;
 mod conditions;
+mod feedback;
 mod fit;
 mod item;
+mod occasions;
 mod package;
 mod processing;
 mod ranges;
+mod responses;
 mod typed;
 mod version1;
 
+pub(super) use item::FEEDBACK;
 pub(super) use package::read;

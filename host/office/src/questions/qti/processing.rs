@@ -14,6 +14,8 @@ pub(super) struct Processing<'p> {
     item: &'p Element,
     responses: &'p Responses<'p>,
     outcomes: HashMap<&'p str, Value>,
+    /// Whether the rules that only choose feedback are run too.
+    runs_all: bool,
 }
 
 /// A response's declaration.
@@ -32,8 +34,7 @@ pub(super) fn spaced(text: &str) -> String {
 }
 
 impl<'p> Processing<'p> {
-    /// The item's score for these responses.
-    pub fn score(item: &'p Element, responses: &'p Responses<'p>) -> Result<f64, String> {
+    fn new(item: &'p Element, responses: &'p Responses<'p>) -> Self {
         let declared = item
             .all("outcomedeclaration")
             .filter(|it| matches!(it.attribute("basetype"), "float" | "integer"));
@@ -43,8 +44,32 @@ impl<'p> Processing<'p> {
                 Some(values(Some(it), "defaultvalue")).filter(|it| !it.is_empty()).unwrap_or(number(0.0)),
             )
         };
-        let mut processing = Self { item, responses, outcomes: declared.map(start).collect() };
+        let mut processing =
+            Self { item, responses, outcomes: declared.map(start).collect(), runs_all: false };
         processing.outcomes.entry("SCORE").or_insert(number(0.0));
+        processing
+    }
+
+    /// Every outcome after these responses.
+    pub fn outcomes(
+        item: &'p Element,
+        responses: &'p Responses<'p>,
+    ) -> Result<HashMap<&'p str, Value>, String> {
+        let mut processing = Self { runs_all: true, ..Self::new(item, responses) };
+        for declared in item.all("outcomedeclaration") {
+            processing
+                .outcomes
+                .entry(declared.attribute("identifier"))
+                .or_insert(values(Some(declared), "defaultvalue"));
+        }
+        let rules = item.child("responseprocessing").filter(|rules| rules.elements().next().is_some());
+        processing.run(rules.ok_or("a template sets no feedback")?)?;
+        Ok(processing.outcomes)
+    }
+
+    /// The item's score for these responses.
+    pub fn score(item: &'p Element, responses: &'p Responses<'p>) -> Result<f64, String> {
+        let mut processing = Self::new(item, responses);
         let rules = item.child("responseprocessing");
         if let Some(rules) = rules.filter(|rules| rules.elements().any(|rule| processing.is_scoring(rule))) {
             processing.run(rules)?;
@@ -76,7 +101,7 @@ impl<'p> Processing<'p> {
     fn run(&mut self, rules: &'p Element) -> Result<bool, String> {
         for rule in rules.elements() {
             match &*rule.name {
-                _ if !self.is_scoring(rule) => {}
+                _ if !self.runs_all && !self.is_scoring(rule) => {}
                 "exitresponse" => return Ok(false),
                 "setoutcomevalue" => {
                     let value = self.operands(rule)?.into_iter().next().unwrap_or_default();

@@ -6,11 +6,12 @@ use thetabox_files::text::quoted;
 use thetabox_stats::responses::Mark;
 
 use super::fit::{Slot, fit};
-use super::{conditions, typed};
+use super::responses::{blank, blank_slot, for_feedback, right_values, typed_keys};
+use super::{conditions, feedback, typed};
 use crate::content::{Child, Content, Element, Markup, Reader, gap_mark};
+use crate::questions::SheetItem;
 use crate::questions::found::{Answer, Found};
 use crate::questions::listing::Listing;
-use crate::questions::{FULL_CREDIT, Options, Part, PartKey, SheetItem, TypedKey};
 
 pub(super) fn read(root: &Element, path: &str, reader: &Reader<'_>, listing: &mut Listing) {
     let is_text = |item: &&Element| responses(item).is_empty();
@@ -184,7 +185,8 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
     let is_typed = |response: &&Element| matches!(&*response.name, "response_str" | "response_num");
     let has_key =
         conditions::scoring(item).any(|(it, _)| it.descendants().any(|test| test.name.starts_with("var")));
-    let answer = match kind {
+    let mut tried = Vec::new();
+    let mut answer = match kind {
         "calculated_question" => return Err(
             "its numbers are drawn afresh for each attempt, which an exam cannot do; write out one version"
                 .into(),
@@ -199,7 +201,9 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
 
         "fill_in_multiple_blanks_question" => {
             let blank = |response: &&Element| blank(item, response, options(response));
-            Answer::of(Arrangement::Gaps, responses.iter().map(blank).collect::<Result<_, String>>()?)
+            let parts: Vec<_> = responses.iter().map(blank).collect::<Result<_, String>>()?;
+            tried.extend(responses.iter().zip(&parts).map(|(it, part)| blank_slot(it, options(it), part)));
+            Answer::of(Arrangement::Gaps, parts)
         }
         _ => {
             let (mut slots, mut is_ordered) = (Vec::new(), false);
@@ -217,7 +221,8 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
                 };
                 match &*response.attribute("rcardinality").to_lowercase() {
                     _ if is_typed(response) => {
-                        slots.push(typed::slot(variable, typed_keys(item, response)?, &right))
+                        let keys = typed_keys(response, conditions::scoring(item).map(|it| it.0))?;
+                        slots.push(typed::slot(variable, keys, &right))
                     }
                     _ if response.name != "response_lid"
                         || response.find("render_hotspot").next().is_some() =>
@@ -253,6 +258,7 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
                 }
                 _ => Arrangement::Match,
             };
+            tried.extend(slots.iter().map(|slot| for_feedback(item, slot, &responses)));
             fit(arrangement, &slots, &|given| conditions::score(item, given, is_ordered))?.0
         }
     };
@@ -263,75 +269,7 @@ fn question(item: &Element, kind: &str, reader: &Reader<'_>) -> Result<Found, St
     let marks = ["points_possible", "cc_weighting", "qmd_weighting"]
         .iter()
         .find_map(|label| Mark::nearest(field(item, label).parse().ok()?));
-    Ok(Found { question, answer, marks, tags: Vec::new() })
-}
-
-/// What the condition that gives the most wants of a variable.
-fn right_values(item: &Element, variable: &str) -> Vec<String> {
-    fn wanted(test: &Element, variable: &str) -> Vec<String> {
-        match &*test.name {
-            "varequal" if test.attribute("respident") == variable => vec![test.text().trim().into()],
-            "not" => Vec::new(),
-            _ => test.elements().flat_map(|inner| wanted(inner, variable)).collect(),
-        }
-    }
-    let wishes = conditions::scoring(item)
-        .map(|(condition, change)| (conditions::amount(change), wanted(condition, variable)));
-    let wishes = wishes.filter(|(amount, values)| *amount > 0.0 && !values.is_empty());
-    wishes
-        .reduce(|best, next| if next.0 > best.0 { next } else { best })
-        .map(|(_, values)| values)
-        .unwrap_or_default()
-}
-
-/// One of Canvas's blanks. Every answer that a typed one lists is right, though only the first is in its conditions.
-fn blank(item: &Element, response: &Element, listed: Vec<(String, Content)>) -> Result<Part, String> {
-    let stated = |name| response.find("response_label").next().map_or("", |label| label.attribute(name));
-    let texts = listed.iter().map(|(_, answer)| answer.as_typed());
-    let keys = match (stated("answer_type"), stated("scoring_algorithm")) {
-        ("dropdown" | "wordbank", _) => {
-            let right = right_values(item, response.attribute("ident"));
-            let credits =
-                listed.iter().map(|(id, _)| if right.contains(id) { FULL_CREDIT } else { 0 }).collect();
-            return Ok(
-                Options::one_of(listed.into_iter().map(|(_, option)| option).collect(), credits).into()
-            );
-        }
-        (_, "TextRegex" | "TextCloseEnough") => {
-            return Err(
-                "a blank is marked by a pattern, or by near spelling; list its answers instead".into()
-            );
-        }
-        (_, "TextContainsAnswer") => {
-            let within =
-                |text: String| TypedKey::with_wildcards(&format!("*{}*", text.replace('*', "\\*")), false);
-            texts.map(within).collect::<Result<_, _>>()?
-        }
-        _ => vec![TypedKey::text(texts.collect(), false)?],
-    };
-    Ok(PartKey::Typed(keys.into_iter().map(|key| (key, FULL_CREDIT)).collect()).into())
-}
-
-fn typed_keys(item: &Element, response: &Element) -> Result<Vec<TypedKey>, String> {
-    let is_decimal = response
-        .find("render_fib")
-        .any(|it| matches!(it.attribute("fibtype"), "Decimal" | "Integer" | "Scientific"));
-    let is_ours = |test: &&Element| test.attribute("respident") == response.attribute("ident");
-    let mut keys = Vec::new();
-    for test in conditions::scoring(item).flat_map(|(condition, _)| condition.descendants()) {
-        let bound = |name| {
-            test.elements()
-                .filter(is_ours)
-                .find(|it| it.name.starts_with(name))
-                .map(|it| it.text().trim().to_owned())
-        };
-        match (bound("vargt"), bound("varlt")) {
-            (None, None) if test.name == "varequal" && is_ours(&test) && !test.text().trim().is_empty() => {
-                keys.push(typed::exactly(&test.text(), is_decimal || response.name == "response_num")?);
-            }
-            (None, None) => {}
-            (low, high) => keys.push(typed::between(low.as_deref(), high.as_deref())?),
-        }
-    }
-    Ok(keys)
+    let comment = |element: &Element| reader.quietly(|reader| reader.read(&material(element), Markup::Html));
+    let feedback = feedback::read_version1(item, &mut answer, &tried, &comment);
+    Ok(Found { question, answer, marks, tags: Vec::new(), feedback })
 }

@@ -1,7 +1,7 @@
 //! The cells that examinees read, as their authors see them.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use data_encoding::BASE64;
 use thetabox_files::Result;
@@ -20,13 +20,20 @@ pub(super) struct Cells<'c> {
     looks: Looks,
     /// The pictures that no question has taken yet, by row and then by column.
     pictures: RefCell<BTreeMap<(u64, usize), Files>>,
+    /// The cells that had any.
+    with_pictures: BTreeSet<(u64, usize)>,
 }
 
 impl<'c> Cells<'c> {
     pub fn new(columns: &'c Columns, reader: &'c Reader<'c>, mut looks: Looks) -> Self {
         let pictures = looks.iter_mut().map(|(&place, shown)| (place, std::mem::take(&mut shown.pictures)));
-        let pictures = RefCell::new(pictures.filter(|(_, files)| !files.is_empty()).collect());
-        Self { columns, reader, looks, pictures }
+        let pictures: BTreeMap<_, _> = pictures.filter(|(_, files)| !files.is_empty()).collect();
+        let with_pictures = pictures.keys().copied().collect();
+        Self { columns, reader, looks, pictures: pictures.into(), with_pictures }
+    }
+
+    pub fn had_pictures(&self, row: TableRow<'_>, column: usize) -> bool {
+        self.with_pictures.contains(&(row.line(), column))
     }
 
     pub fn markup(&self, row: TableRow<'_>) -> Result<Markup> {

@@ -7,11 +7,36 @@ use thetabox_files::text::{self, fold, quoted};
 use thetabox_stats::responses::option_letter;
 
 use super::kind::Kind;
+use crate::questions::Occasion;
 
 pub const NAME: &[&str] =
     &["item", "item id", "item name", "id", "問題番号", "question number", "question no", "no"];
 pub const QUESTION: &[&str] = &["question", "question text", "stem", "問題文"];
 pub const KEY: &[&str] = &["key", "answer key", "correct answer", "answer", "correct", "正解", "正答"];
+
+/// The headings of the feedback on a whole answer. An export writes the first of each.
+pub const OF_THE_WHOLE: [(Occasion, &[&str]); 4] = [
+    (Occasion::Always, &["feedback", "general feedback", "explanation", "解説"]),
+    (Occasion::Right, &["feedback_right", "feedback correct", "correct feedback"]),
+    (Occasion::PartlyRight, &["feedback_partly", "feedback partial", "partially correct feedback"]),
+    (Occasion::Wrong, &["feedback_wrong", "feedback incorrect", "incorrect feedback"]),
+];
+/// The most columns of feedback on single answers.
+pub const MOST_ANSWERS: usize = 200;
+
+/// Each column of feedback, with its occasion in a row of options.
+fn feedback_columns(unused: &UnusedColumns<'_>) -> Vec<(Occasion, usize)> {
+    let of_option = |position: usize| {
+        let letter = (position < 26).then(|| option_letter(position as u8).to_owned());
+        let mut labels = letter.into_iter().chain([(position + 1).to_string()]);
+        let column =
+            labels.find_map(|it| unused.take(&[&format!("feedback{it}"), &format!("option{it}feedback")]));
+        Some((Occasion::Chosen(position), column?))
+    };
+    let of_whole =
+        OF_THE_WHOLE.into_iter().filter_map(|(occasion, names)| Some((occasion, unused.take(names)?)));
+    (0..MOST_ANSWERS).filter_map(of_option).chain(of_whole).collect()
+}
 
 /// A cell that holds something, with its column.
 pub(super) fn cell<'t>(row: TableRow<'t>, column: Option<usize>) -> Option<(usize, &'t str)> {
@@ -39,6 +64,7 @@ pub(super) struct Columns {
     pub topic: Option<usize>,
     pub enemies: Option<usize>,
     pub pretest: Option<usize>,
+    pub feedback: Vec<(Occasion, usize)>,
 }
 
 impl Columns {
@@ -91,6 +117,7 @@ impl Columns {
             topic: any(&["topic", "分野"]),
             enemies: any(&["enemies", "enemy"]),
             pretest: any(&["pretest"]),
+            feedback: feedback_columns(unused),
         })
     }
 

@@ -114,6 +114,7 @@ impl<'c> Keys<'c> {
                 answer: answer.all_or_nothing_if(is_whole),
                 marks: item.weight,
                 tags,
+                feedback: Vec::new(),
             }
             .into_item(reader.remarks)
         };

@@ -2,11 +2,12 @@
 
 mod cells;
 mod columns;
+mod feedback;
 mod keys;
 mod kind;
 mod parts;
 mod rows;
 mod unread;
 
-pub(super) use columns::{KEY, NAME, QUESTION};
+pub(super) use columns::{KEY, MOST_ANSWERS, NAME, OF_THE_WHOLE, QUESTION};
 pub(super) use rows::read;

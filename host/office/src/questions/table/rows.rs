@@ -9,7 +9,7 @@ use super::cells::Cells;
 use super::columns::{Columns, cell, yes_or_no};
 use super::keys::Keys;
 use super::kind::Kind;
-use super::unread;
+use super::{feedback, unread};
 use crate::content::{Content, Node, Reader};
 use crate::limits;
 use crate::questions::SheetItem;
@@ -161,6 +161,7 @@ impl<'r> Rows<'r> {
             image.path = self.table.path().parent().unwrap_or("".as_ref()).join(&image.path)
         });
         item.question = item.question.followed_by(media);
+        feedback::read(self.cells, row, &mut item);
         let topic = cell(row, columns.topic)
             .map(|(_, topic)| self.topics.entry(fold(topic)).or_insert_with(|| topic.into()).clone());
         let enemies = columns.enemies(row, |name| Some(self.by_name.get(&fold(name))?.text(columns.name)))?;
