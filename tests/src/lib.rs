@@ -39,4 +39,6 @@ mod sealing;
 #[cfg(test)]
 mod tablet;
 #[cfg(test)]
+mod terminal;
+#[cfg(test)]
 mod written;

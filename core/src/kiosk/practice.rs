@@ -3,7 +3,7 @@
 use super::Kiosk;
 use super::entered::Entered;
 use crate::journal::Event;
-use crate::{Capability, Error, ItemId, Store};
+use crate::{Error, Feedback, ItemId, Store};
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
@@ -18,8 +18,16 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         self.live.as_mut().is_some_and(|live| live.pending().is_ok_and(|item| live.is_final(item)))
     }
 
+    /// The key and the author's feedback for the item on the screen, once it has been [checked](crate::Command::Check).
+    pub fn feedback(&mut self) -> Result<Option<Feedback>, Error> {
+        let is_due = self.bank.is_practice() && self.is_final();
+        let Some(entry) = is_due.then(|| self.shown_entry()).transpose()?.flatten() else { return Ok(None) };
+        let (answer, _) = self.marked(entry, false)?;
+        self.bank.feedback(answer.item, answer.reply(), &self.journal.key).map(Some)
+    }
+
     pub(super) fn check_answer(&mut self) -> Result<(), Error> {
-        let entry = self.shown_entry()?.filter(|_| self.bank.needs(Capability::Practice));
+        let entry = self.shown_entry()?.filter(|_| self.bank.is_practice());
         let (Entered { item, .. }, _) = self.marked(entry.ok_or(Error::NoQuestionPending)?, true)?;
         if self.is_final() { Ok(()) } else { self.record_if_room(Event::Check(item), 0) }
     }

@@ -159,7 +159,9 @@ impl Tablet {
                 json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
             }
             (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
-            (Request::CheckEntry, _, Some(Unlocked { kiosk, .. })) => kiosk.check_entry().map(|()| Value::Null)?,
+            (Request::CheckEntry, _, Some(Unlocked { kiosk, .. })) => {
+                kiosk.check_entry().map(|()| Value::Null)?
+            }
             (Request::Sittings, _, Some(Unlocked { kiosk, .. })) => views::sittings(kiosk)?,
             (Request::Plays { sound }, _, Some(Unlocked { kiosk, .. })) => kiosk.plays(sound).into(),
             (Request::Roster, _, Some(Unlocked { roster, .. })) => roster.clone(),

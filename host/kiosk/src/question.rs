@@ -1,7 +1,9 @@
 //! A question as the page draws it: trees of elements, and the parts to answer.
 
 use serde_json::{Value, json};
-use thetabox_core::{Arrangement, Asking, Bank, Error, Image, Input, Key, PartInput, ShownParts};
+use thetabox_core::{
+    Arrangement, Asking, Bank, Error, Feedback, Image, Input, Key, PartInput, Remark, ShownParts, Verdict,
+};
 
 /// What the host made of one question's wording, if that is more than its text form.
 pub struct Presentation {
@@ -66,6 +68,17 @@ impl Presentation {
         });
         json!({ "arrangement": arrangement, "lists": Value::from_iter(lists), "parts": Value::from_iter(parts) })
     }
+}
+
+/// What a practice shows of a checked answer.
+pub fn feedback(Feedback { verdict, key, remarks, .. }: &Feedback) -> Value {
+    let shown = |remark: &Remark| tree(&serde_json::from_str(&remark.tree).unwrap_or_default(), &remark.text);
+    let verdict = match verdict {
+        Verdict::Right => "right",
+        Verdict::PartlyRight => "partlyRight",
+        Verdict::Wrong => "wrong",
+    };
+    json!({ "verdict": verdict, "key": key.as_ref().map(shown), "remarks": Value::from_iter(remarks.iter().map(shown)) })
 }
 
 fn tree(presented: &Value, text: &str) -> Value {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use thetabox_core::{Bank, Entry, Error, Input, Listed, Screen, SealedResult, StopReason};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
-use crate::question::Presentation;
+use crate::question::{Presentation, feedback};
 
 /// What may be shown before the bank is unlocked.
 pub fn about(bank: &Bank<'_>) -> Value {
@@ -21,17 +21,16 @@ pub fn about(bank: &Bank<'_>) -> Value {
         "longest": bank.longest_exam(),
         "mayStopEarly": rules.may_stop_early(),
         "isFree": bank.is_free(),
-        "isPractice": bank.needs(thetabox_core::Capability::Practice),
+        "isPractice": bank.is_practice(),
         "unreachedAreWrong": bank.counts_unreached_as_wrong(),
     })
 }
 
 pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
     let key = kiosk.key().clone();
-    let listed = |it: Listed| {
-        json!({ "place": it.place, "completion": it.completion, "isFlagged": it.is_flagged, "isShown": it.is_shown })
-    };
+    let listed = |it: Listed| json!({ "place": it.place, "completion": it.completion, "isFlagged": it.is_flagged, "isShown": it.is_shown });
     let (list, is_final): (Value, _) = (kiosk.list().into_iter().map(listed).collect(), kiosk.is_final());
+    let feedback = kiosk.feedback()?.map(|it| feedback(&it));
     let screen = kiosk.screen()?;
     Ok(match screen {
         Screen::Idle => json!({ "kind": "idle" }),
@@ -43,6 +42,7 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
                 "number": asking.number,
                 "list": list,
                 "isFinal": is_final,
+                "feedback": feedback,
                 "marks": exam.bank.stated_marks(asking.item),
                 "wording": presentation.wording(asking.text, asking.image),
                 "answer": presentation.plain_parts(asking),

@@ -5,8 +5,7 @@ use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Instant, SystemTime};
 
-use thetabox_core::{Bank, Command, Entry, Error as CoreError, Input, Screen, Summary};
-use thetabox_files::text::printable;
+use thetabox_core::{Bank, Command, Summary};
 use thetabox_office::capacity::{HostKiosk, HostReceipt};
 use thetabox_office::results::read_result;
 use thetabox_stats::model::Drm;
@@ -15,8 +14,7 @@ use super::Error;
 use super::error::Result;
 use super::journal::FileStore;
 use super::keyboard::{Keyboard, Lines};
-use super::parts::{self, Layout};
-use super::screen::{self, place_of};
+use super::screen;
 
 pub(super) struct Desk<'a, W> {
     pub bank: &'a Bank<'a>,
@@ -26,12 +24,23 @@ pub(super) struct Desk<'a, W> {
     opened: Instant,
     lines_read: usize,
     /// Whether the terminal is handing over single keys, and so needs `\r\n` to end a line.
-    is_raw: bool,
+    pub is_raw: bool,
+    /// Whether keys move among the questions. With only lines to read, a free form is given forward.
+    pub is_free: bool,
 }
 
 impl<'a, W: Write> Desk<'a, W> {
     pub fn new(bank: &'a Bank<'a>, kiosk: HostKiosk<'a, FileStore>, screen: W, interactive: bool) -> Self {
-        Self { bank, kiosk, screen, interactive, opened: Instant::now(), lines_read: 0, is_raw: false }
+        Self {
+            bank,
+            kiosk,
+            screen,
+            interactive,
+            opened: Instant::now(),
+            lines_read: 0,
+            is_raw: false,
+            is_free: false,
+        }
     }
 
     pub fn apply(&mut self, command: Command<'_>) -> Result<()> {
@@ -44,50 +53,17 @@ impl<'a, W: Write> Desk<'a, W> {
     pub fn sit(&mut self, sitting: &Summary, mut keyboard: Keyboard) -> Result<()> {
         let resumed = !self.kiosk.is_asking();
         self.is_raw = matches!(keyboard, Keyboard::Keys(_));
-        let (interactive, is_writing) = (self.interactive, self.kiosk.is_writing());
-        let welcome = screen::Welcome { sitting, resumed, interactive, is_writing };
+        self.is_free = self.is_raw && self.bank.is_free();
+        let (interactive, is_writing, is_free) = (self.interactive, self.kiosk.is_writing(), self.is_free);
+        let welcome = screen::Welcome { sitting, resumed, interactive, is_writing, is_free };
         self.show(&written(|out| welcome.write(out, self.bank, self.kiosk.seconds_left()))?)?;
         self.apply(Command::Resume)?;
-        self.ask(&mut keyboard)?;
-        self.write(&mut keyboard)
-    }
-
-    /// Asks the questions that the kiosk scores.
-    fn ask(&mut self, keyboard: &mut Keyboard) -> Result<()> {
-        let mut again = false;
-        while let Some((input, options, parts)) = self.show_question(again)? {
-            let wanted = parts.as_ref().map_or_else(|| screen::wanted(input, options), Layout::wanted);
-            if self.interactive && parts.is_some() {
-                self.show(&format!("{} {wanted}: ", if again { "Please type" } else { "Type" }))?;
-            } else if self.interactive {
-                self.show(&written(|out| screen::prompt(out, input, options, again))?)?;
-            }
-            let line = match keyboard {
-                Keyboard::Keys(keys) => self.edit_answer(keys, parts.as_ref()),
-                Keyboard::Lines(lines) => self.wait_for(lines),
-            };
-            let Some(line) = line? else { break };
-            let line = line.trim_start();
-            let reply = parts.as_ref().map_or(line.into(), |parts| parts.reply(line));
-            let command =
-                if input == Input::Choice { Command::Choose(place_of(line)) } else { Command::Type(&reply) };
-            again = match self.apply(command) {
-                Err(Error::Core(
-                    CoreError::NoSuchOption { .. }
-                    | CoreError::NotANumber
-                    | CoreError::BadText
-                    | CoreError::NotEveryPart { .. }
-                    | CoreError::TooManyTicked { .. },
-                )) => true,
-                applied => applied.map(|()| false)?,
-            };
-            if again && self.is_raw {
-                let number = usize::from(self.kiosk.summary(self.kiosk.sittings())?.answered) + 1;
-                self.apply(Command::Enter { number, entry: Entry::Text("") })?;
-            } else if again {
-                let line: String = printable(line).chars().take(40).collect();
-                self.refuse_line(&format!("is `{line}`, but that question needs {wanted}"))?;
-            }
+        if let Some(first) = self.kiosk.list().first().filter(|_| is_free && !resumed) {
+            self.apply_while_asking(Command::Visit(first.place))?;
+        }
+        while self.kiosk.is_asking() {
+            self.ask(&mut keyboard)?;
+            self.write(&mut keyboard)?;
         }
         Ok(())
     }
@@ -109,16 +85,9 @@ impl<'a, W: Write> Desk<'a, W> {
         Err(Error::Paused)
     }
 
-    /// Returns how the question is answered, its number of options and any parts, unless the exam is over.
-    fn show_question(&mut self, already_shown: bool) -> Result<Option<(Input, usize, Option<Layout>)>> {
-        let Screen::Question(asking) = self.kiosk.screen()? else { return Ok(None) };
-        let (input, options, text) =
-            (asking.input, asking.options.len(), written(|out| screen::question(out, self.bank, &asking))?);
-        drop(asking);
-        let (layout, listing) =
-            self.kiosk.parts()?.map(|shown| (Layout::of(&shown), parts::listing(&shown))).unzip();
-        self.show(&if already_shown { String::new() } else { text + &listing.unwrap_or_default() })?;
-        Ok(Some((input, options, layout)))
+    /// The time may have run out at the command before.
+    pub fn apply_while_asking(&mut self, command: Command<'_>) -> Result<()> {
+        if self.kiosk.is_asking() { self.apply(command) } else { Ok(()) }
     }
 
     /// The next line, unless this part of the exam ends first.
@@ -161,7 +130,7 @@ pub(super) fn unix_time() -> u32 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs().try_into().unwrap_or(0))
 }
 
-fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<String> {
+pub(super) fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<String> {
     let mut text = Vec::new();
     write(&mut text).map_err(unwritable)?;
     Ok(String::from_utf8_lossy(&text).into())

@@ -10,8 +10,6 @@ use super::desk::Desk;
 use super::error::Result;
 use super::keyboard::{Key, Keys};
 
-pub(super) const MOVING_KEYS: &str = "Ctrl-N next question   Ctrl-P previous   Ctrl-F flag   Ctrl-D review and hand in";
-
 /// What the examinee does on leaving a question.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Move {
@@ -23,7 +21,7 @@ pub(super) enum Move {
 
 impl<W: Write> Desk<'_, W> {
     /// What `key` does, if the examinee is moving freely.
-    pub(super) fn move_of(&self, key: &Key) -> Option<Move> {
+    pub(super) fn move_of(&self, key: Key) -> Option<Move> {
         match key {
             _ if !self.is_free => None,
             Key::Control('N') => Some(Move::Next),
@@ -88,7 +86,8 @@ impl<W: Write> Desk<'_, W> {
 /// A line for each kind of question that may want another look.
 fn standing(list: &[Listed]) -> String {
     let line = |label: &str, applies: fn(&Listed) -> bool| {
-        let numbers: Vec<_> = (1_usize..).zip(list).filter(|(_, it)| applies(it)).map(|(it, _)| it.to_string()).collect();
+        let numbers: Vec<_> =
+            (1_usize..).zip(list).filter(|(_, it)| applies(it)).map(|(it, _)| it.to_string()).collect();
         if numbers.is_empty() { String::new() } else { format!("{label}: {}.\n", numbers.join(", ")) }
     };
     line("No answer yet", |it| it.completion == Completion::Blank)

@@ -2,9 +2,14 @@
 
 use std::io::{Result, Write};
 
-use thetabox_core::{Asking, Bank, Input, MAX_TYPED, Marks, Report, StopReason, Summary, Writing};
+use thetabox_core::{
+    Asking, Bank, Feedback, Input, MAX_TYPED, Marks, Report, StopReason, Summary, Verdict, Writing,
+};
 use thetabox_files::text::{counted, printable};
 use unicode_normalization::UnicodeNormalization;
+
+pub(super) const MOVING_KEYS: &str =
+    "Ctrl-N next question   Ctrl-P previous   Ctrl-F flag   Ctrl-D review and hand in";
 
 pub(super) fn letter(place: usize) -> char {
     char::from(b'A' + place as u8)
@@ -30,6 +35,7 @@ pub(super) struct Welcome<'a> {
     pub resumed: bool,
     pub interactive: bool,
     pub is_writing: bool,
+    pub is_free: bool,
 }
 
 impl Welcome<'_> {
@@ -38,7 +44,9 @@ impl Welcome<'_> {
             writeln!(out, "{}", printable(bank.title()))?;
         }
         writeln!(out, "Examinee: {}", self.sitting.examinee)?;
-        if self.resumed && self.is_writing {
+        if self.resumed && self.is_free {
+            return writeln!(out, "The exam goes on where it was interrupted.\n{MOVING_KEYS}");
+        } else if self.resumed && self.is_writing {
             return writeln!(out, "The exam goes on where it was interrupted, in the written questions.");
         } else if self.resumed {
             return writeln!(
@@ -51,7 +59,14 @@ impl Welcome<'_> {
         let time =
             seconds_left.map(|seconds| format!(" in {} minutes", minutes(seconds))).unwrap_or_default();
         let written = counted(bank.written_questions().into(), "written question");
-        if self.is_writing {
+        if self.is_free {
+            let questions = counted(bank.longest_exam() + usize::from(bank.written_questions()), "question");
+            return writeln!(
+                out,
+                "{questions}{time}. Type your answer, or its letter, and press Enter.\n\
+                 You can skip a question, go back and change an answer. Blanks count as wrong.\n{MOVING_KEYS}"
+            );
+        } else if self.is_writing {
             return writeln!(out, "{written}{time}.");
         }
         writeln!(out, "{up_to}{} questions{time}.", bank.longest_exam())?;
@@ -76,14 +91,18 @@ impl Welcome<'_> {
     }
 }
 
-pub(super) fn question(out: &mut impl Write, bank: &Bank<'_>, asking: &Asking<'_>) -> Result<()> {
+pub(super) fn question(
+    out: &mut impl Write,
+    bank: &Bank<'_>,
+    heading: &str,
+    asking: &Asking<'_>,
+) -> Result<()> {
     let marks = bank
         .stated_marks(asking.item)
         .map(|marks| format!(", {marks} mark{}", if marks == Marks::whole(1) { "" } else { "s" }));
     writeln!(
         out,
-        "\nQuestion {}{}{}\n{}",
-        asking.number,
+        "\n{heading}{}{}\n{}",
         marks.unwrap_or_default(),
         time_left(asking.seconds_left),
         plain(asking.text)
@@ -94,10 +113,25 @@ pub(super) fn question(out: &mut impl Write, bank: &Bank<'_>, asking: &Asking<'_
     out.flush()
 }
 
-pub(super) fn written_heading(writing: &Writing<'_>, count: u8) -> String {
+/// What stands in place of the prompt once an answer cannot be changed.
+pub(super) fn final_answer(answer: &str, feedback: Option<&Feedback>, interactive: bool) -> String {
+    let mut lines = vec![match feedback.map(|feedback| feedback.verdict) {
+        None => "You have answered this, and it cannot be changed.".into(),
+        Some(Verdict::Right) => format!("{answer} is right."),
+        Some(Verdict::PartlyRight) => format!("{answer} is partly right."),
+        Some(Verdict::Wrong) => format!("{answer} is wrong."),
+    }];
+    if let Some(Feedback { verdict, key, remarks, .. }) = feedback {
+        let key = key.iter().filter(|_| *verdict != Verdict::Right);
+        lines.extend(key.map(|key| format!("The right answer: {}", plain(&key.text))));
+        lines.extend(remarks.iter().map(|remark| plain(&remark.text)));
+    }
+    lines.join("\n") + if interactive { "\nPress Enter to go on. " } else { "\n" }
+}
+
+pub(super) fn written_heading(heading: &str, writing: &Writing<'_>) -> String {
     let marks = writing.question.marks.map(|marks| format!(", {}", counted(marks.into(), "mark")));
-    let (number, limit) = (writing.place + 1, counted(writing.limit.into(), "character"));
-    format!("Written question {number} of {count}{}, up to {limit}", marks.unwrap_or_default())
+    format!("{heading}{}, up to {}", marks.unwrap_or_default(), counted(writing.limit.into(), "character"))
 }
 
 /// What an examinee should know before they hand in.
@@ -130,13 +164,14 @@ pub(super) fn prompt(out: &mut impl Write, input: Input, options: usize, again: 
 /// Says that the scored questions were cut short, if they were, and what that costs.
 pub(super) fn shortfall(bank: &Bank<'_>, summary: &Summary) -> Option<String> {
     let when = match (summary.outcome?.stop_reason, bank.written_questions(), bank.written_seconds()) {
+        (StopReason::Time | StopReason::HandedIn, ..) if bank.is_free() => "",
         (StopReason::Time, 1.., 0) => "The time ran out before the written questions. ",
         (StopReason::Time, 1.., _) => "The time for the first part ran out. ",
         (StopReason::Time | StopReason::Unfinished, ..) => "",
         _ => return None,
     };
     let entry = if summary.has_entry { " What you typed last was not a valid answer." } else { "" };
-    let is_wrong = bank.counts_unreached_as_wrong();
+    let is_wrong = bank.counts_unreached_as_wrong() || summary.outcome?.stop_reason == StopReason::HandedIn;
     let cost = if is_wrong { "count as wrong" } else { "are left out of your score" };
     Some(format!(
         "{when}You answered {}.{entry} The rest {cost}.",

@@ -9,6 +9,7 @@ use thetabox_core::{Command, Error as CoreError, Screen};
 use super::desk::Desk;
 use super::editor::Editor;
 use super::error::Result;
+use super::free_form::Move;
 use super::keyboard::{Key, Keyboard, Keys, Lines};
 use super::{Error, screen};
 
@@ -21,11 +22,14 @@ const MARGINS: usize = 5;
 const ENTER_PAGE: &str = "\x1b[?1049h";
 const LEAVE_PAGE: &str = "\x1b[2J\x1b[?1049l\n";
 
+const WRITING_KEYS: &str = "Ctrl-N next question   Ctrl-P previous   Ctrl-D hand in";
+
 /// The written question on the screen.
 struct Page {
     place: u8,
     heading: String,
     editor: Editor,
+    keys: &'static str,
     /// What handing in now would leave unanswered, if the examinee is being asked whether they mean to.
     doubt: Option<String>,
 }
@@ -41,13 +45,15 @@ impl<W: Write> Desk<'_, W> {
             Keyboard::Lines(lines) => return self.write_by_line(lines),
         };
         self.show(ENTER_PAGE)?;
-        let written = self.write_by_key(keys);
-        written.and(self.show(LEAVE_PAGE))
+        let step = self.write_by_key(keys);
+        let left = self.show(LEAVE_PAGE);
+        step?.map_or(left, |step| self.make_move(step, keys))
     }
 
-    fn write_by_key(&mut self, keys: &mut Keys) -> Result<()> {
+    /// Returns the move that left the question, in a free form.
+    fn write_by_key(&mut self, keys: &mut Keys) -> Result<Option<Move>> {
         let (mut saved, mut drawn) = (Instant::now(), String::new());
-        let Some(mut page) = self.page()? else { return Ok(()) };
+        let Some(mut page) = self.page()? else { return Ok(None) };
         while self.kiosk.is_asking() {
             let (columns, rows) =
                 crossterm::terminal::size().ok().filter(|size| size.0 > 0).unwrap_or(USUAL_SIZE);
@@ -62,6 +68,9 @@ impl<W: Write> Desk<'_, W> {
                 keys => keys.unwrap_or_default(),
             };
             for key in pressed {
+                if let Some(step) = self.move_of(key) {
+                    return self.save(&page).map(|()| Some(step));
+                }
                 self.press(&mut page, key, columns)?;
             }
             // Save at every tick of the last seconds, since any of them may end the exam.
@@ -70,7 +79,7 @@ impl<W: Write> Desk<'_, W> {
                 saved = Instant::now();
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn press(&mut self, page: &mut Page, key: Key, columns: usize) -> Result<()> {
@@ -144,12 +153,15 @@ impl<W: Write> Desk<'_, W> {
 
     fn page(&mut self) -> Result<Option<Page>> {
         let shortfall = screen::shortfall(self.bank, &self.kiosk.summary(self.kiosk.sittings())?);
+        let (heading, count) = (self.listed_heading(), self.bank.written_questions());
         let Screen::Writing(writing) = self.kiosk.screen()? else { return Ok(None) };
+        let heading = heading.unwrap_or_else(|| format!("Written question {} of {count}", writing.place + 1));
         let (question, answer) = (screen::plain(writing.question.text), screen::plain(writing.answer));
         let note = shortfall.filter(|_| writing.place == 0).map(|note| note + "\n\n").unwrap_or_default();
         Ok(Some(Page {
             place: writing.place,
-            heading: screen::written_heading(&writing, self.bank.written_questions()),
+            heading: screen::written_heading(&heading, &writing),
+            keys: if self.is_free { screen::MOVING_KEYS } else { WRITING_KEYS },
             editor: Editor::new(note + &question.replace('\t', " "), answer, writing.limit.into()),
             doubt: None,
         }))
@@ -157,11 +169,6 @@ impl<W: Write> Desk<'_, W> {
 
     fn save(&mut self, page: &Page) -> Result<()> {
         self.apply_while_asking(Command::Write { place: page.place, text: &page.editor.text })
-    }
-
-    /// The time may have run out at the command before.
-    fn apply_while_asking(&mut self, command: Command<'_>) -> Result<()> {
-        if self.kiosk.is_asking() { self.apply(command) } else { Ok(()) }
     }
 }
 
@@ -172,10 +179,9 @@ impl Page {
             (rows.saturating_sub(MARGINS).max(1), (self.editor.length(), self.editor.limit));
         let foot = match &self.doubt {
             Some(doubt) => [doubt.clone(), "Press Y to hand in, or any other key to go on writing.".into()],
-            None => [
-                format!("{} of {} characters. It is saved as you type.", count.0, count.1),
-                "Ctrl-N next question   Ctrl-P previous   Ctrl-D hand in".into(),
-            ],
+            None => {
+                [format!("{} of {} characters. It is saved as you type.", count.0, count.1), self.keys.into()]
+            }
         };
         let heading = format!("\x1b[1m{}{}\x1b[m", self.heading, screen::time_left(seconds_left));
         let (mut body, (row, column)) = self.editor.view(columns, height);

@@ -6,6 +6,7 @@ mod damage;
 mod exam_file;
 mod exposure;
 pub mod fixtures;
+mod forms;
 mod packing;
 pub mod parts;
 mod scoring;

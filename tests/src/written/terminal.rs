@@ -1,63 +1,14 @@
 //! Written questions in `take`: from a script, and typed on a terminal.
 
-use std::fs::File;
-use std::io::{Read, Write};
-use std::process::Child;
 use std::time::Duration;
 
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};
 use thetabox_core::StopReason;
 
 use super::{answers, exam};
 use crate::support::Scratch;
+use crate::terminal::Terminal;
 
-/// A `take` on a pseudo-terminal of its own.
-struct Terminal {
-    child: Child,
-    keys: File,
-    line: File,
-}
-
-impl Terminal {
-    fn open(scratch: &Scratch) -> Self {
-        let keys = File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
-        grantpt(&keys).and_then(|()| unlockpt(&keys)).unwrap();
-        let name = ptsname(&keys, Vec::new()).unwrap().into_string().unwrap();
-        let line = File::options().read(true).write(true).open(name).unwrap();
-        let end = || line.try_clone().unwrap();
-        let mut command = scratch.command("take bank --id 7");
-        let child = command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
-        Self { child, keys, line }
-    }
-
-    /// Reads the screen up to `text`.
-    fn shows(&mut self, text: &str) -> &mut Self {
-        let (mut seen, mut byte) = (Vec::new(), [0]);
-        while !seen.ends_with(text.as_bytes()) {
-            self.keys.read_exact(&mut byte).unwrap();
-            seen.extend(byte);
-            assert!(
-                !seen.ends_with(b"error: t") && !seen.ends_with(b"KRBF"),
-                "{}",
-                String::from_utf8_lossy(&seen)
-            );
-        }
-        self
-    }
-
-    fn types(&mut self, keys: &str) -> &mut Self {
-        self.keys.write_all(keys.as_bytes()).unwrap();
-        self
-    }
-}
-
-impl Drop for Terminal {
-    /// SIGKILL.
-    fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
-    }
-}
 
 #[test]
 fn a_line_that_was_never_ended_survives_kill_9_and_is_edited_and_handed_in() {

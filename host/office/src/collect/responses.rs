@@ -53,7 +53,8 @@ impl Collection<'_> {
             for sitting in own {
                 let columns = &columns[sitting.bank];
                 // A blank that was handed in was omitted, which tells of ability as a wrong answer does.
-                let omitted = sitting.forfeited.iter().filter(|_| sitting.stop_reason == StopReason::HandedIn);
+                let omitted =
+                    sitting.forfeited.iter().filter(|_| sitting.stop_reason == StopReason::HandedIn);
                 let omitted = omitted.map(|&item| Answer { item, option: None, score: 0 });
                 answers.extend(sitting.answers.iter().copied().chain(omitted).filter_map(|it| {
                     let steps = steps.get(&(sitting.bank, it.item.index()));
