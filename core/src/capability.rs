@@ -18,7 +18,7 @@ pub enum Capability {
     ManyOptions = 5,
     /// Playing sounds.
     Sound = 6,
-    /// Choosing passages as a unit.
+    /// Choosing passages as a unit, or allowing for the dependence of their answers.
     Passages = 7,
     /// Shuffling or drawing a fixed form's questions for each sitting.
     Draws = 8,

@@ -4,13 +4,13 @@
 
 pub use crate::bank::{
     Band, BankFile, BankLayout, EnemyPair, Entries, FormRules, ItemRecord, ItemShape, MARK_UNITS,
-    MAX_OPTIONS, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, Rules, Scale, Secret, Section,
+    MAX_OPTIONS, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, PassageRules, Rules, Scale, Secret, Section,
     Selection, Topic, USUAL_OPTIONS, Unfinished,
 };
 #[cfg(feature = "parts")]
 pub use crate::bank::{FeedbackSection, ItemFeedback, MAX_PARTS, Occasion, OptionList, PartKey, Parts};
 pub use crate::encoding::{Record, open, unframe, version_of, write, write_as, written_len};
-pub use crate::estimate::{CalibrationError, Likelihood};
+pub use crate::estimate::{CalibrationError, Dependence, Likelihood};
 pub use crate::exam::{ENGINE_VERSION, TopicSummary};
 pub use crate::file_kind::Description;
 pub use crate::journal::{Edit, Event, Fact, Opening};

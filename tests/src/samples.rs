@@ -4,7 +4,7 @@
 //! out, with the `cryptography` package's AES-SIV and Argon2id. So they also check what this release writes.
 
 use thetabox::inspect::{describe, outline};
-use thetabox::model::{Flag, Model};
+use thetabox::model::{Flag, Model, Testlets};
 use thetabox::seal::{RecoveryKey, unseal};
 use thetabox::tables::{Coding, ItemSheet};
 use thetabox::take::MemoryStore;
@@ -86,6 +86,8 @@ fn model_of_version_2() {
     assert_eq!(model.items[0].calibration_error.parts(), [0.5, -0.125, 0.125, 0.03125]);
     assert_eq!(model.items[1].flags, [Flag::Uninformative]);
     assert_eq!((&*model.reading.wrong[0], model.reading.forms[0].name.as_deref()), ("*", Some("A")));
+    let Testlets { passages, variance, examinees } = &model.testlets;
+    assert_eq!((passages.concat().join(" "), *variance, *examinees), ("q1 q2".into(), Some(0.5), 300));
     assert_eq!(model.to_bytes().unwrap(), sample_of_version_2("2pl.model"));
 }
 

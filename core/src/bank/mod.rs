@@ -38,6 +38,7 @@ pub(crate) use marking::checked_text;
 pub use marks::{MARK_UNITS, Marks};
 #[cfg(feature = "parts")]
 pub use parts::{Arrangement, MAX_PARTS, OptionList, PartInput, PartKey, Parts};
+pub use passages::PassageRules;
 pub use question::{Image, Input, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, Scale, ScaleScore};

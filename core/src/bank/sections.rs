@@ -39,6 +39,12 @@ impl Section<'_> {
     pub const PASSAGES: u16 = 23;
     /// The tag of where a practice's feedback is among the secrets, and how many files only it shows.
     pub const FEEDBACK: u16 = 24;
+    /// The tag of an adaptive exam's [`PassageRules`](super::PassageRules).
+    pub const PASSAGE_RULES: u16 = 25;
+    /// The tag of an `f32`: the testlet variance, on the scale of θ.
+    pub const TESTLET_VARIANCE: u16 = 26;
+    /// The tag of a table of `u32`: the words in each passage, for simulation.
+    pub const PASSAGE_WORDS: u16 = 27;
 }
 
 /// The bytes after the layout, which a bank of version 1 does not have.

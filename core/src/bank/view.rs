@@ -49,6 +49,8 @@ pub struct Bank<'a> {
     pub(super) calibration_errors: Table<'a, CalibrationError>,
     #[cfg(feature = "parts")]
     pub(super) marks: super::Entries<'a>,
+    #[cfg(feature = "assembly")]
+    pub(super) passages: super::passages::Passages<'a>,
     pub(super) file: BankFile<'a>,
     pub(super) fingerprint: u64,
 }
@@ -67,6 +69,8 @@ impl<'a> Bank<'a> {
             calibration_errors,
             #[cfg(feature = "parts")]
             marks: sections.marks()?,
+            #[cfg(feature = "assembly")]
+            passages: super::passages::Passages::read(&sections)?,
             file,
             fingerprint,
         };
@@ -75,6 +79,7 @@ impl<'a> Bank<'a> {
         }
         bank.layout.check()?;
         bank.check_form()?;
+        bank.check_passages()?;
         bank.check_secrets()?;
         Ok(bank)
     }

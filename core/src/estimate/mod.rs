@@ -2,6 +2,7 @@
 
 mod bits;
 mod calibration_error;
+mod dependence;
 mod fold_in;
 mod likelihood;
 mod modal;
@@ -11,6 +12,7 @@ mod terms;
 mod window;
 
 pub use calibration_error::CalibrationError;
+pub use dependence::Dependence;
 pub use likelihood::Likelihood;
 pub use posterior::Posterior;
 pub(crate) use running::RunningPosterior;

@@ -10,18 +10,24 @@ use crate::bank::MAX_TOPICS;
 /// A bit for each topic.
 pub(super) type Topics = u64;
 
-/// The topics that the next scored question may come from, leaving out the `spent` ones, which have no item left.
-/// There are none if another question would take any topic more than one item from its share.
-pub(super) fn due(bank: &Bank<'_>, answers: &[Answer], spent: Topics) -> Topics {
-    let mut counts = [0_u16; MAX_TOPICS];
-    let mut length = 1;
+/// The number of scored answers in each topic, and in all.
+#[inline(always)]
+pub(super) fn counts(bank: &Bank<'_>, answers: &[Answer]) -> ([u16; MAX_TOPICS], u32) {
+    let (mut counts, mut scored) = ([0; MAX_TOPICS], 0);
     for answer in answers.iter().filter(|answer| bank.is_scored(answer.item)) {
-        length += 1;
+        scored += 1;
         if let Some(count) = bank.topic_of(answer.item).and_then(|topic| counts.get_mut(topic)) {
             *count += 1;
         }
     }
-    let weights = bank.layout.topic_weights;
+    (counts, scored)
+}
+
+/// The topics that the next scored question may come from, leaving out the `spent` ones, which have no item left.
+/// There are none if another question would take any topic more than one item from its share.
+pub(super) fn due(bank: &Bank<'_>, answers: &[Answer], spent: Topics) -> Topics {
+    let (counts, scored) = counts(bank, answers);
+    let (length, weights) = (scored + 1, bank.layout.topic_weights);
     let total: u32 = weights.iter().map(u32::from).sum();
     let (mut due, mut earliest) = (0, u32::MAX);
     for (topic, (weight, &count)) in weights.iter().map(u32::from).zip(&counts).enumerate() {

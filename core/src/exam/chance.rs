@@ -15,6 +15,7 @@ pub(super) enum Purpose {
     OptionOrder,
     FormPlace,
     FormDraw,
+    PretestOnPassage,
 }
 
 #[derive(Debug, Clone, Copy)]

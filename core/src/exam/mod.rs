@@ -6,6 +6,7 @@ mod criteria;
 mod form;
 mod item_set;
 mod next;
+mod passages;
 mod receipt;
 mod report;
 mod select;

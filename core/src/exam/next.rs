@@ -4,7 +4,7 @@ use super::blueprint::{self, Topics};
 use super::chance::{Chance, Purpose};
 use super::criteria::{mean_information, variance_removed};
 use super::item_set::ItemBits;
-use super::report::widened;
+use super::report::{widened, with_dependence};
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
 use crate::bank::{CAN_ASSEMBLE, Rules, Selection};
@@ -26,6 +26,9 @@ pub(super) struct Standing<'s> {
 
 impl Standing<'_> {
     pub fn next(&self) -> Step {
+        if let Some(limits) = self.bank.passage_rules() {
+            return self.next_by_passage(limits);
+        }
         if let Some(reason) = self.reason_to_stop() {
             return Step::Stop(reason);
         }
@@ -36,16 +39,16 @@ impl Standing<'_> {
         }
     }
 
-    fn reason_to_stop(&self) -> Option<StopReason> {
+    pub(super) fn reason_to_stop(&self) -> Option<StopReason> {
         let rules = self.bank.rules();
         if self.scored < rules.min_items {
             return None;
         }
-        let Estimate { theta, se } = self.estimate;
         let items = &mut self.answers.iter().map(|answer| answer.item);
         // The reported standard error is never below the posterior SD, so it is worked out only once that meets a goal.
         let early = self.goal_met_by(self.estimate).and_then(|_| {
-            self.goal_met_by(widened(self.bank, self.estimate, items, Method::Eap)).or_else(|| {
+            let estimate @ Estimate { theta, se } = with_dependence(self.bank, self.estimate, items.clone());
+            self.goal_met_by(widened(self.bank, estimate, items, Method::Eap)).or_else(|| {
                 self.goal_met_by(Estimate { theta, se: Rules::OVERSHOOT * se })
                     .map(|_| StopReason::NoUsefulItem)
             })
@@ -64,7 +67,7 @@ impl Standing<'_> {
     }
 
     /// Looks past the blueprint and exposure control, so that one weak topic or unlucky draw cannot end the exam.
-    fn nothing_is_useful(&self, chosen: ItemId) -> bool {
+    pub(super) fn nothing_is_useful(&self, chosen: ItemId) -> bool {
         let (rules, layout, theta) = (self.bank.rules(), &self.bank.layout, self.estimate.theta);
         let useful = |item| {
             self.bank.curve(item).is_some_and(|curve| curve.information(theta) >= rules.min_information)
@@ -77,20 +80,37 @@ impl Standing<'_> {
         !best.item(0).is_some_and(useful)
     }
 
-    /// The shortest exam is cut into a stretch for each pretest question, which comes at a random place in it.
     fn pretest_item(&self) -> Option<ItemId> {
-        let (rules, layout) = (self.bank.rules(), &self.bank.layout);
-        let asked = self.answers.len() as u32 - u32::from(self.scored);
-        if asked >= rules.pretest_items.into() {
-            return None;
-        }
-        let span = rules.shortest().min(layout.scored);
+        let is_due = self.pretested() < self.bank.rules().pretest_items.into() && self.is_pretest_due();
+        is_due.then(|| self.first_pretest_of(self.open_pretest_items()))?
+    }
+
+    /// The number of pretest questions so far.
+    #[inline(always)]
+    pub(super) fn pretested(&self) -> u32 {
+        self.answers.len() as u32 - u32::from(self.scored)
+    }
+
+    /// The shortest exam is cut into a stretch for each pretest question, which comes at a random place in it.
+    #[inline(always)]
+    pub(super) fn is_pretest_due(&self) -> bool {
+        let (rules, asked) = (self.bank.rules(), self.pretested());
+        let span = rules.shortest().min(self.bank.layout.scored);
         let offset = self.chance.below(Purpose::PretestPlace, asked, span);
         let place = (asked * u32::from(span) + u32::from(offset)) / u32::from(rules.pretest_items).max(1);
-        let pool = (layout.scored..layout.items.len() as u16).map(ItemId);
-        let open =
-            (u32::from(self.scored) >= place).then_some(pool)?.filter(|&item| !self.closed.contains(item));
-        open.min_by_key(|item| self.chance.draw(Purpose::PretestItem, item.0.into()))
+        u32::from(self.scored) >= place
+    }
+
+    #[inline(always)]
+    pub(super) fn open_pretest_items(&self) -> impl Iterator<Item = ItemId> + Clone {
+        let layout = &self.bank.layout;
+        (layout.scored..layout.items.len() as u16).map(ItemId).filter(|&item| !self.closed.contains(item))
+    }
+
+    /// The first in this sitting's order of the pretest items.
+    #[inline(always)]
+    pub(super) fn first_pretest_of(&self, items: impl Iterator<Item = ItemId>) -> Option<ItemId> {
+        items.min_by_key(|item| self.chance.draw(Purpose::PretestItem, item.0.into()))
     }
 
     fn scored_item(&self) -> Option<ItemId> {
@@ -113,20 +133,28 @@ impl Standing<'_> {
     }
 
     fn best_of(&self, topics: Topics) -> Option<ItemId> {
-        let (rules, theta) = (self.bank.rules(), self.estimate.theta);
-        let criterion = match rules.selection {
-            Selection::Fixed if CAN_ASSEMBLE && self.bank.form().varies() => return self.drawn_item(topics),
-            Selection::Fixed => return self.bank.scored_items().find(|&item| self.is_open(item, topics)),
-            Selection::Information | Selection::CutScore => None,
-            Selection::PosteriorInformation => Some(mean_information as fn(&_, &_) -> f32),
-            Selection::PosteriorVariance => Some(variance_removed as fn(&_, &_) -> f32),
-        };
-        let target =
-            if rules.selection == Selection::CutScore { self.bank.nearest_cut(theta) } else { theta };
+        let rules = self.bank.rules();
+        if rules.selection == Selection::Fixed {
+            return match CAN_ASSEMBLE && self.bank.form().varies() {
+                true => self.drawn_item(topics),
+                false => self.bank.scored_items().find(|&item| self.is_open(item, topics)),
+            };
+        }
         let controls_exposure = !self.bank.layout.admissions.is_empty();
         let allows = |item| self.allows(item, topics);
         let allows = (controls_exposure || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
-        let mut best = Shortlist::new(rules.randomesque.into());
+        self.best_allowed(allows, rules.randomesque).or_else(|| self.nearest_to_admission(topics))
+    }
+
+    /// One of the best `drawn_from` items that are not closed, and that `allows` lets through.
+    #[inline]
+    pub(super) fn best_allowed(&self, allows: Option<&dyn Fn(ItemId) -> bool>, drawn_from: u8) -> Option<ItemId> {
+        let criterion = match self.bank.rules().selection {
+            Selection::Fixed | Selection::Information | Selection::CutScore => None,
+            Selection::PosteriorInformation => Some(mean_information as fn(&_, &_) -> f32),
+            Selection::PosteriorVariance => Some(variance_removed as fn(&_, &_) -> f32),
+        };
+        let (target, mut best) = (self.target(), Shortlist::new(drawn_from.into()));
         if let Some(criterion) = criterion {
             let mut candidates = Shortlist::new(Rules::SHORTLIST);
             Search::new(&self.bank.layout, target, self.closed, allows, &mut candidates).run();
@@ -137,9 +165,20 @@ impl Standing<'_> {
         } else {
             Search::new(&self.bank.layout, target, self.closed, allows, &mut best).run();
         }
+        self.one_of(&best)
+    }
+
+    /// The ability at which information counts.
+    #[inline(always)]
+    pub(super) fn target(&self) -> f32 {
+        let theta = self.estimate.theta;
+        if self.bank.rules().selection == Selection::CutScore { self.bank.nearest_cut(theta) } else { theta }
+    }
+
+    #[inline(always)]
+    pub(super) fn one_of(&self, best: &Shortlist) -> Option<ItemId> {
         match best.len() {
-            0 => self.nearest_to_admission(topics),
-            1 => best.item(0),
+            0 | 1 => best.item(0),
             count => {
                 best.item(self.chance.below(Purpose::Randomesque, self.scored.into(), count as u16).into())
             }
@@ -164,7 +203,7 @@ impl Standing<'_> {
 
     /// This sitting's draw for an item, and the highest draw that admits it.
     #[inline]
-    fn admission_draw(&self, item: ItemId) -> Option<(u32, u32)> {
+    pub(super) fn admission_draw(&self, item: ItemId) -> Option<(u32, u32)> {
         let limit = self.bank.layout.admissions.get(item.index())?;
         Some((self.chance.draw(Purpose::Admission, item.0.into()), limit.into()))
     }

@@ -2,7 +2,7 @@
 
 use super::{Answer, Outcome, StopReason};
 use crate::bank::HAS_PARTS;
-use crate::estimate::CalibrationError;
+use crate::estimate::{CalibrationError, Dependence};
 use crate::{
     Bank, Curve, Error, Estimate, FileKind, Grade, ItemId, Marks, Method, Posterior, Receipt, Reply,
     Response, ScaleScore,
@@ -182,7 +182,28 @@ pub(super) fn estimate<const WIDTH: usize>(
             bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))?
         }
     };
-    Ok(widened(bank, given_items, &mut answers.map(|answer| answer.item), method))
+    let items = &mut answers.map(|answer| answer.item);
+    Ok(widened(bank, with_dependence(bank, given_items, items.clone()), items, method))
+}
+
+/// `estimate` with what the dependence of `items` on one passage adds to its error.
+#[inline(always)]
+pub(super) fn with_dependence(
+    bank: &Bank<'_>,
+    estimate: Estimate,
+    items: impl Iterator<Item = ItemId> + Clone,
+) -> Estimate {
+    let Some(variance) = bank.testlet_variance() else { return estimate };
+    let (mut dependence, scored) = (Dependence::of(estimate), items.filter(|&item| bank.is_scored(item)));
+    // A fixed form may leave a passage and come back to it.
+    for item in scored.clone() {
+        let passage = bank.passage_of(item);
+        let beside = scored.clone().filter(|&it| it == item || passage.is_some() && bank.passage_of(it) == passage);
+        if beside.clone().next() == Some(item) {
+            dependence.add_passage(beside.filter_map(|item| bank.curve(item)));
+        }
+    }
+    dependence.widened(variance)
 }
 
 /// `estimate` with the error in the calibration of `items` added to its own.

@@ -32,6 +32,11 @@ impl Shortlist {
         self.entries.get(rank).map(|&(_, item)| item)
     }
 
+    /// The sum of the merits.
+    pub fn total(&self) -> f32 {
+        self.entries.iter().map(|&(merit, _)| f32::from_bits(merit)).sum()
+    }
+
     /// Keeps `item` if it is among the best. Returns the merit that later offers must reach, if that has changed.
     #[inline]
     pub fn offer(&mut self, merit: f32, item: ItemId) -> Option<f32> {

@@ -107,7 +107,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         })
     }
 
-    /// Keeps `item` from being chosen, as for one seen in an earlier sitting.
+    /// Keeps `item` from being chosen, as for one seen in an earlier sitting. An adaptive exam then takes the rest of
+    /// its passage only if nothing else is left.
     pub fn exclude(&mut self, item: ItemId) {
         self.closed.insert(item);
     }
@@ -221,7 +222,14 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             return Err(Error::NoSuchScore { score, highest });
         }
         let full = Error::ExamTooLong { needed: QUESTIONS + 1, capacity: QUESTIONS };
+        let left = self.answers.last().and_then(|last| self.bank.passage_of(last.item));
         self.answers.push(answer).map_err(|_| full)?;
+        // A passage is never returned to.
+        if let Some(limits) = self.bank.passage_rules()
+            && let Some(left) = left.filter(|&left| self.bank.passage_of(item) != Some(left))
+        {
+            limits.items_on(left).for_each(|item| self.closed.insert(item));
+        }
         self.pending = None;
         self.closed.insert(item);
         self.bank.enemies(item).for_each(|enemy| self.closed.insert(enemy));
@@ -238,12 +246,12 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         &self.answers
     }
 
-    /// The posterior mean and SD so far, which take the items as known.
+    /// The posterior mean and SD so far, which take the items as known and the answers as independent.
     pub fn estimate(&self) -> Estimate {
         self.estimate
     }
 
-    /// Scores the answers so far by `method`. The standard error allows for the calibration's.
+    /// Scores the answers so far by `method`. The standard error allows for the calibration's, and for passages.
     pub fn estimate_by(&self, method: Method) -> Result<Estimate, Error> {
         estimate::<WIDTH>(self.bank, self.posterior.posterior(), self.answers.iter().copied(), method)
     }

@@ -18,6 +18,11 @@ pub enum Note {
     UnitSd,
     #[error("the bank has no questions, so it can be simulated but not sat")]
     NoQuestions,
+    #[error(
+        "the model has no testlet variance, so standard errors take the answers on a passage as independent, and may be \
+         too small"
+    )]
+    NoTestletVariance,
     #[error("{0}: written, so no kiosk scores them")]
     AreWritten(String),
     #[error("the rest is encrypted")]

@@ -23,6 +23,8 @@ pub enum Error {
     BadParameters { item: String, cause: thetabox_core::Error },
     #[error("item {item}: its parameters and its coding differ in their number of scores")]
     BadCoding { item: String },
+    #[error("the testlet variance must be from 0 to 100")]
+    BadTestletVariance,
     #[error("the model has no item named {item}")]
     UnknownItem { item: String },
     #[error("item {item} has more scores than the model knows")]

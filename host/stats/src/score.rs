@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 use foldhash::HashMap;
 use rayon::prelude::*;
-use thetabox_core::format::{CalibrationError, Likelihood, Surprise};
+use thetabox_core::format::{CalibrationError, Dependence, Likelihood, Surprise};
 use thetabox_core::{Curve, Estimate, Method, Network, Posterior, Prior, Response};
 use thetabox_files::Progress;
 
@@ -75,6 +75,7 @@ struct Scorer<'m> {
     network: Option<Network<'m>>,
     prior: Prior<'m>,
     start: Posterior<'m>,
+    testlet_variance: Option<f32>,
     /// The items, by position in the responses. One that does not count is `None`.
     items: Vec<Option<ScoredItem<'m>>>,
     /// For each item set that many examinees were given, its blocks and its items' mean error.
@@ -96,6 +97,7 @@ struct ScoredItem<'m> {
     curve: Curve<'m>,
     surprise: Surprise,
     error: CalibrationError,
+    passage: Option<usize>,
     by_score: Vec<Likelihood>,
 }
 
@@ -106,6 +108,7 @@ impl<'m> Scorer<'m> {
             return Err(Error::FoldInWithoutDrm(model.kind));
         }
         let prior = model.population.prior()?;
+        let passages = model.testlets.by_item();
         let item = |position_in_model: usize| {
             let curve = model.items[position_in_model].scoring_curve()?;
             let surprise =
@@ -121,12 +124,14 @@ impl<'m> Scorer<'m> {
                 } else {
                     Default::default()
                 },
+                passage: passages.get(&*model.items[position_in_model].item.name).copied(),
                 by_score: by_score.collect(),
             })
         };
         let items = model.positions_of(responses)?.into_iter().map(item).collect();
+        let testlet_variance = model.testlets.variance.filter(|&variance| widens && variance > 0.0);
         let mut scorer =
-            Self { method, network, prior, start: Posterior::new(prior), items, blocks: HashMap::default() };
+            Self { method, network, prior, start: Posterior::new(prior), testlet_variance, items, blocks: HashMap::default() };
         let examinees = responses.examinees_by_item_set();
         let mut room = ITEMS_IN_BLOCKS;
         for set in (0..responses.item_sets()).filter(|&set| examinees[set] >= ROWS_PER_COMMON_SET) {
@@ -170,6 +175,16 @@ impl<'m> Scorer<'m> {
         scores: impl Iterator<Item = (usize, u8)> + Clone,
     ) -> impl Iterator<Item = (&ScoredItem<'m>, u8)> + Clone {
         scores.filter_map(|(item, score)| Some((self.items[item].as_ref()?, score)))
+    }
+
+    fn with_dependence<'s>(&'s self, estimate: Estimate, items: impl Iterator<Item = &'s ScoredItem<'m>>) -> Estimate {
+        let Some(variance) = self.testlet_variance else { return estimate };
+        let (mut dependence, mut items) = (Dependence::of(estimate), Vec::from_iter(items));
+        items.sort_unstable_by_key(|item| item.passage);
+        for passage in items.chunk_by(|one, other| one.passage.is_some() && one.passage == other.passage) {
+            dependence.add_passage(passage.iter().map(|item| item.curve));
+        }
+        dependence.widened(variance)
     }
 
     /// These methods sum floats, so the model's order of items keeps the file's from reaching the last digit.
@@ -220,12 +235,13 @@ fn score_rows<S: Simd>(
             Some(&(_, error)) if forfeits.count() == 0 => error,
             _ => CalibrationError::mean(counted.clone().map(|(item, _)| item.error)),
         };
+        let items = counted.clone().map(|(item, _)| item);
         let given_items = match scorer.method {
             _ if result.answered == 0 => continue,
             Method::Eap => posterior.eap(counted.map(|(item, score)| Response { curve: item.curve, score })),
             _ => scorer.solve(&posterior, counted.collect())?,
         };
-        result.estimate = Some(error.widen(given_items, &scorer.prior, scorer.method));
+        result.estimate = Some(error.widen(scorer.with_dependence(given_items, items), &scorer.prior, scorer.method));
     }
     Ok(())
 }

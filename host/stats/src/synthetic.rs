@@ -31,6 +31,7 @@ pub fn model(kind: ModelKind, parameters: impl IntoIterator<Item = Parameters>) 
         reading: Reading::default(),
         notes: Vec::new(),
         drm: None,
+        testlets: Default::default(),
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Exam {
     pub selection: Choosing,
     /// How many examinees may see one item.
     pub exposure: Exposure,
+    /// How an adaptive exam takes passages.
+    pub passages: Passages,
     /// Each topic's share of the exam: fractions, percentages, or numbers of questions.
     pub topics: BTreeMap<String, Share>,
     /// How many questions a fixed form draws from each of these topics, afresh for each sitting.
@@ -108,6 +110,18 @@ pub struct Exposure {
     pub band_rate: Option<Share>,
     /// Each question is drawn from this many of the best.
     pub randomesque: Option<u8>,
+}
+
+/// The `[passages]` section. Its limits count scored questions.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Passages {
+    /// The fewest questions on a passage that has as many.
+    pub min_questions: Option<u8>,
+    /// The most questions on a passage.
+    pub max_questions: Option<u8>,
+    /// The most passages in an exam.
+    pub max_passages: Option<u16>,
 }
 
 /// The `[scoring]` section.

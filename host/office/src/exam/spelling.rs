@@ -4,10 +4,11 @@ use crate::error::BankError;
 use crate::{Error, Result};
 
 /// Each section with its keys. The sections without any hold names of the user's own.
-const SECTIONS: [(&str, &[&str]); 9] = [
+const SECTIONS: [(&str, &[&str]); 10] = [
     ("stop", &["min_items", "max_items", "se", "confidence", "min_information"]),
     ("selection", &["rule", "pretest_items", "shuffle_options", "shuffle_questions"]),
     ("exposure", &["max_rate", "band_rate", "randomesque"]),
+    ("passages", &["min_questions", "max_questions", "max_passages"]),
     ("scoring", &["method", "unfinished"]),
     ("written", &["minutes"]),
     ("scale", &["mean", "sd"]),

@@ -69,6 +69,7 @@ impl<'m> ParameterTable<'m> {
         }
         if dialect == Dialect::Thetabox {
             table.error_column();
+            table.testlet_columns();
         }
         Ok(table)
     }
@@ -95,7 +96,7 @@ impl<'m> ParameterTable<'m> {
             |rest: &[&str], known: &str| rest.iter().all(|stem| known.split(' ').any(|it| it == *stem));
         match &stems[..] {
             ["item", "a", rest @ ..] if rest.contains(&"se_a") => {
-                only(rest, "b c se_a se_b se_c n flags key scores calibration_error")
+                only(rest, "b c se_a se_b se_c n flags key scores calibration_error passage testlet_variance")
             }
             ["item", "a", rest @ ..] if header[1] == "a1" => {
                 rest.contains(&"d") && only(rest, "d g u ak key scores")
@@ -141,6 +142,9 @@ impl<'m> ParameterTable<'m> {
         if self.states_population() {
             notes.push("ability_mean and ability_sd are the prior to score with, not item parameters".into());
         }
+        if let Some(variance) = self.model.testlets.variance.filter(|&variance| variance > 0.0) {
+            notes.push(format!("the table holds neither the passages nor their testlet variance of {variance:.2}"));
+        }
         if self.model.drm.is_some() {
             notes.push("the table holds the DRM's curves, but not its network or its prior's shape".into());
         }
@@ -182,6 +186,15 @@ impl<'m> ParameterTable<'m> {
         let se_c = |known: &ModelItem| known.standard_errors.as_ref()?.guessing;
         if self.model.items.iter().any(|known| se_c(known).is_some()) {
             self.column("se_c", |known| se_c(known).into());
+        }
+    }
+
+    fn testlet_columns(&mut self) {
+        let (testlets, passages) = (&self.model.testlets, self.model.testlets.by_item());
+        if !passages.is_empty() {
+            let number = |known: &ModelItem| passages.get(&*known.item.name).map(|&at| at as i64 + 1);
+            self.column("passage", |known| Value::Other(number(known).map_or(Cell::Empty, Cell::Integer)));
+            self.column("testlet_variance", |_| testlets.variance.into());
         }
     }
 

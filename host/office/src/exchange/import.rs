@@ -9,7 +9,7 @@ use thetabox_stats::model::{Flag, Model, ModelItem, Parameters, Population, Stan
 use thetabox_stats::responses::{Coding, Item, Reading, option_position};
 
 use super::layout::{Layout, optional};
-use super::{Dialect, ImportOptions, names, stated_models};
+use super::{Dialect, ImportOptions, names, stated_models, testlets};
 use crate::error::ParametersError;
 use crate::{Error, Note, Result};
 
@@ -44,6 +44,8 @@ pub fn import(table: &Table, options: &ImportOptions) -> Result<Model> {
         lowest_score: options.lowest_score.into(),
         scaling: scaling.unwrap_or(1.0),
     };
+    let variance = for_all_items(&columns, &["testlet_variance"], options.testlet_variance.map(f64::from))?;
+    let testlets = testlets::read(&columns, reader.names, options.items.as_ref(), variance)?;
     stated_models::check(&columns, &reader.layout, reader.names, options)?;
     names::refuse_unread_parameters(&columns)?;
     reader.layout.refuse_classical_statistics(table)?;
@@ -60,7 +62,8 @@ pub fn import(table: &Table, options: &ImportOptions) -> Result<Model> {
     if items.iter().all(|item| item.parameters.is_none()) {
         return Err(Error::file(table.path(), "no row has parameters"));
     }
-    if options.items.is_some() && !items.iter().any(|known| reader.keys.contains_key(&*known.item.name)) {
+    let has_key = |known: &ModelItem| reader.keys.contains_key(&*known.item.name);
+    if options.items.is_some() && testlets.passages.is_empty() && !items.iter().any(has_key) {
         return Err(Error::in_file(table.path(), ParametersError::NoKeys));
     }
     let kind = kind_of(&items);
@@ -68,7 +71,7 @@ pub fn import(table: &Table, options: &ImportOptions) -> Result<Model> {
     let population = population(table, options, (mean, sd), kind, &mut notes)?;
     columns.report(options.progress);
     let reading = Reading::default();
-    Ok(Model { kind, items, population, groups: Vec::new(), fit: None, reading, notes, drm: None })
+    Ok(Model { kind, items, population, groups: Vec::new(), fit: None, reading, notes, drm: None, testlets })
 }
 
 fn name_column(columns: &UnusedColumns<'_>) -> Result<usize> {

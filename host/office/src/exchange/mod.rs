@@ -11,3 +11,4 @@ mod options;
 
 mod names;
 mod stated_models;
+mod testlets;

@@ -28,11 +28,13 @@ pub struct ImportOptions<'a> {
     pub ability_mean: Option<f32>,
     /// The SD of ability. Without it, the table's `ability_sd`, or 1.
     pub ability_sd: Option<f32>,
+    /// The variance of ability from one passage to another. Without it, the table's `testlet_variance`, or none.
+    pub testlet_variance: Option<f32>,
     /// Whether mirt's `a,b1,b2,…` are partial-credit items; its graded items have the same columns.
     pub gpcm: bool,
     /// The cell value that scores nothing on a partial-credit item.
     pub lowest_score: i16,
-    /// Keys, for responses that are chosen options.
+    /// Keys, for responses that are chosen options, and passages.
     pub items: Option<ItemSheet>,
     /// Columns that hold no parameter, whatever they look like.
     pub ignore: Vec<String>,

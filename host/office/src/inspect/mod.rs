@@ -67,6 +67,8 @@ fn of_model(model: &Model) -> Facts {
         groups: groups
             .map(|group| json!({ "name": group.name, "examinees": group.examinees, "mean": group.mean, "sd": group.sd }))
             .collect::<Value>(),
+        passages: Some(model.testlets.passages.len()).filter(|&count| count > 0),
+        testlet_variance: model.testlets.variance,
         network_width: model.drm.as_ref().map(|drm| drm.network().width()),
         notes: model.notes,
     }
@@ -102,6 +104,10 @@ fn of_bank(bank: &Bank<'_>, bytes: usize) -> Facts {
         max_rate: rules.max_rate,
         band_rate: rules.band_rate,
         randomesque: rules.randomesque,
+        passages: bank.passage_rules().map(|it| {
+            json!({ "count": it.passages().len(), "min_questions": it.min_questions, "max_questions": it.max_questions, "max_passages": it.max_passages })
+        }),
+        testlet_variance: bank.testlet_variance(),
         method: bank.model().map_or("number right", |_| rules.method.name()),
         unfinished: rules.unfinished,
         scale: bank.model().map(|_| json!({ "mean": rules.scale_mean, "sd": rules.scale_sd })),

@@ -13,6 +13,7 @@ use thetabox_stats::train::{Options, train};
 use super::ResponseFiles;
 use super::inputs::MODEL;
 use crate::Result;
+use crate::pack::names_by_passage;
 
 /// What to do.
 #[derive(Debug, Clone, Default)]
@@ -60,6 +61,9 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     options.drm.check().and(options.check())?;
 
     let reader = request.responses.training_reader(&options, options.kind == ModelKind::Gpcm, progress)?;
+    if let Some(sheet) = reader.items.as_ref().filter(|_| options.passages.is_empty()) {
+        options.passages = names_by_passage(sheet);
+    }
     let responses = match &options.anchors {
         Some(old) => old.read_anchored(&request.responses.paths, &reader)?,
         None => Responses::read(&request.responses.paths, &reader)?,

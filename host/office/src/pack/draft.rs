@@ -9,6 +9,7 @@ use super::blueprint::Blueprint;
 use super::entries::encoded;
 use super::entry::Entry;
 use super::form::Form;
+use super::passages::Passages;
 use super::presentation::presentations;
 use super::sections::Sections;
 use super::wording::Wording;
@@ -20,6 +21,8 @@ use crate::exam::{Exam, Grades};
 pub(super) struct Draft<'a> {
     pub rules: Rules,
     pub admissions: OwnedTable<u16>,
+    /// Whether passages are taken as units.
+    pub has_passages: bool,
     exam: &'a Exam,
     model: Option<&'a Model>,
     items: OwnedTable<ItemRecord>,
@@ -47,6 +50,7 @@ pub(super) struct Contents<'c> {
     pub entries: &'c [Entry<'c>],
     pub bands: Vec<Band>,
     pub form: &'c Form,
+    pub passages: &'c Passages<'c>,
     pub blueprint: &'c Blueprint<'c>,
     pub wording: &'c Wording<'c>,
     pub written: &'c WrittenPart<'c>,
@@ -60,7 +64,7 @@ impl<'a> Draft<'a> {
         grades: &Grades,
         contents: Contents<'_>,
     ) -> Self {
-        let Contents { entries, bands, form, blueprint, wording, written } = contents;
+        let Contents { entries, bands, form, passages, blueprint, wording, written } = contents;
         let mut steps = OwnedTable::default();
         let shapes: Vec<_> = entries.iter().map(|entry| shape(entry, &mut steps)).collect();
         let has_shapes = shapes.iter().any(|shape| *shape != ItemShape::default());
@@ -82,12 +86,13 @@ impl<'a> Draft<'a> {
             entries.iter().map(|entry| entry.wording).chain(written.rows().map(Some)).collect();
         let presentations = presentations(rows.iter().copied(), &wording.media);
         presentations.iter().for_each(|presentation| secrets.push_secret("", presentation));
-        let mut sections = Sections::new(entries, &rows, form);
+        let mut sections = Sections::new(entries, &rows, form, passages);
         wording.practice.iter().for_each(|practice| practice.store(&mut secrets, &mut sections));
         let sections = sections.bytes(!presentations.is_empty());
         Self {
             rules,
             admissions: OwnedTable::default(),
+            has_passages: passages.limits.is_some(),
             exam,
             model,
             items: entries.iter().map(record).collect(),

@@ -1,7 +1,7 @@
 //! Builds a bank's lists of byte strings, and its file.
 
 use serde::Serialize;
-use thetabox_core::format::{self, BankFile, Entries};
+use thetabox_core::format::{self, BankFile, Entries, Record};
 use thetabox_core::{FileKind, Table};
 use thetabox_stats::model::OwnedTable;
 
@@ -41,6 +41,13 @@ pub(crate) fn framed(file: &BankFile<'_>, version: u16) -> Result<Vec<u8>> {
     let mut bytes = vec![0; format::written_len(file)];
     format::write_as(FileKind::Bank, version, file, &mut bytes)?;
     Ok(bytes)
+}
+
+/// The bytes of a [`Table`].
+pub(super) fn table<R: Record>(records: impl Iterator<Item = R>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    records.for_each(|record| record.put(&mut bytes));
+    bytes
 }
 
 pub(crate) fn encoded(value: &impl Serialize) -> Vec<u8> {

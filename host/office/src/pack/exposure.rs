@@ -1,7 +1,8 @@
 //! Finds Sympson and Hetter's exposure parameters by simulation, and checks the finished bank on fresh examinees.
 //!
 //! Each item is open to a share of sittings, its admission. Every round simulates the exam and scales each
-//! admission by how far the item is from the nearer of its two caps.
+//! admission by how far the item is from the nearer of its two caps. The items of a passage share its
+//! exposure, and so its admission.
 
 use thetabox_core::format::Rules;
 use thetabox_core::{Bank, Method};
@@ -38,7 +39,7 @@ pub(super) fn control(
 ) -> Result<()> {
     let Rules { max_rate, band_rate, .. } = draft.rules;
     let capped = max_rate.min(band_rate) < 1.0;
-    if !capped && !draft.has_enemies() {
+    if !capped && !draft.has_enemies() && !draft.has_passages {
         return Ok(());
     }
     let sittings = ROUGH.count * ROUGH.sittings + FINE.count * FINE.sittings + CHECKED_SITTINGS;
@@ -49,21 +50,25 @@ pub(super) fn control(
     if capped {
         tuner.adjust(&ROUGH)?;
     }
-    let mut worst = Worst::default();
+    let (mut worst, mut strays) = (Worst::default(), Vec::new());
     for _ in 0..ATTEMPTS {
         if capped {
             tuner.adjust(&FINE)?;
         }
         let trial = tuner.trial(CHECKED_SITTINGS)?;
-        trial.check_enemies()?;
+        trial.check_supply(tuner.draft.has_passages)?;
+        strays = trial.check_passages(exam)?;
         worst = trial.worst(max_rate, band_rate);
         if !worst.breaks_overall && !worst.breaks_band {
             break;
         }
     }
+    notes.extend(strays);
     let Worst { overall, in_band, breaks_overall, breaks_band } = worst;
+    let (unit, loosen) =
+        if draft.has_passages { ("passage or item", " or passages, loosen [passages]") } else { ("item", "") };
     let reached = format!(
-        "in simulation the most exposed item reaches {overall:.2}, and {in_band:.2} in a band of ability"
+        "in simulation the most exposed {unit} reaches {overall:.2}, and {in_band:.2} in a band of ability"
     );
     if (breaks_overall && exam.exposure.max_rate.is_some())
         || (breaks_band && exam.exposure.band_rate.is_some())
@@ -71,7 +76,7 @@ pub(super) fn control(
         let (key, cap) = if breaks_overall { ("max_rate", max_rate) } else { ("band_rate", band_rate) };
         return Err(BankError::rule(
             key,
-            format!("{key} = {cap} cannot be met: {reached}; raise it, add items, or shorten the exam"),
+            format!("{key} = {cap} cannot be met: {reached}; raise it, add items{loosen}, or shorten the exam"),
         )
         .into());
     }
@@ -127,7 +132,8 @@ impl Tuner<'_, '_> {
         let bank = Bank::open(&bytes)?;
         let abilities = Abilities::of(bank.prior());
         let tally = Tally::stratified(&bank, &abilities, sittings, self.seed, &self.task)?;
-        Ok(Trial { tally, shares: abilities.band_shares(), items: bank.scored_items().len() })
+        let passages = bank.scored_items().map(|item| bank.passage_of(item)).collect();
+        Ok(Trial { tally, shares: abilities.band_shares(), passages })
     }
 }
 
@@ -135,7 +141,8 @@ impl Tuner<'_, '_> {
 struct Trial {
     tally: Tally,
     shares: [f32; BANDS],
-    items: usize,
+    /// Each scored item's passage.
+    passages: Vec<Option<u16>>,
 }
 
 #[derive(Default)]
@@ -147,9 +154,9 @@ struct Worst {
 }
 
 impl Trial {
-    /// An item's exposure in each band, with the number of sittings that it rests on.
+    /// The exposure of an item, or of its passage, in each band, with the number of sittings that it rests on.
     fn bands(&self, item: usize) -> impl Iterator<Item = (f32, f32)> {
-        self.tally.bands.iter().map(move |band| (band.exposure(item), band.examinees.max(1) as f32))
+        self.tally.bands.iter().map(move |band| (band.exposure_with_passage(item, self.passages[item]), band.examinees.max(1) as f32))
     }
 
     fn overall(&self, item: usize) -> f32 {
@@ -160,7 +167,7 @@ impl Trial {
         let mut worst = Worst::default();
         let breaks =
             |rate: f32, cap: f32, sittings: f32| rate > cap + CHANCE * standard_error(cap, sittings) + 1e-4;
-        for item in 0..self.items {
+        for item in 0..self.passages.len() {
             worst.overall = worst.overall.max(self.overall(item));
             for (rate, sittings) in self.bands(item) {
                 worst.in_band = worst.in_band.max(rate);
@@ -171,16 +178,43 @@ impl Trial {
         worst
     }
 
-    fn check_enemies(&self) -> Result<()> {
+    fn check_supply(&self, has_passages: bool) -> Result<()> {
         let Tally { incomplete, violations, .. } = self.tally;
         let sittings = self.tally.total().examinees;
         if incomplete + violations == 0 {
             return Ok(());
         }
+        let (cause, remedy) = match has_passages {
+            true => ("the passages leave", "add passages or discrete items in the thin topics, raise max_questions"),
+            false => ("enemies leave", "add items"),
+        };
         Err(BankError::rule("min_items", format!(
-            "enemies leave too few items: of {sittings} simulated exams, {incomplete} ran out before min_items and \
-             {violations} broke the blueprint; add items, remove enemies, or lower min_items"
+            "{cause} too few items: of {sittings} simulated exams, {incomplete} ran out before min_items and \
+             {violations} broke the blueprint; {remedy}, remove enemies, or lower min_items"
         )).into())
+    }
+
+    /// Refuses a limit under `[passages]` that some exams miss, and returns a note for each such default.
+    fn check_passages(&self, exam: &Exam) -> Result<Vec<String>> {
+        let (reading, stated, sittings) = (&self.tally.reading, &exam.passages, self.tally.total().examinees);
+        let limits = [
+            ("max_passages", stated.max_passages.is_some(), reading.over_max_passages, "needed more passages; raise it"),
+            (
+                "min_questions",
+                stated.min_questions.is_some(),
+                reading.under_min_questions,
+                "cut a passage short to keep the length, the blueprint or enemies apart; lower it",
+            ),
+        ];
+        let missed = limits.into_iter().filter(|&(_, _, count, _)| count > 0);
+        let judge = |(key, is_stated, count, fault): (&str, bool, u64, &str)| {
+            let fault = format!("{count} of {sittings} simulated exams {fault}, change max_items, or add longer passages");
+            match is_stated {
+                true => Err(BankError::rule(key, format!("{key} cannot be met: {fault}")).into()),
+                false => Ok(format!("the default {key} is not always met: {fault}")),
+            }
+        };
+        missed.map(judge).collect()
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) use entries::{OwnedEntries, encoded, framed};
 use feedback::Practice;
 use form::Form;
 pub(crate) use options::Shuffling;
+use passages::Passages;
+pub(crate) use passages::names_by_passage;
 pub(crate) use scores::Scores;
 pub(crate) use sections::marks_table;
 use thetabox_core::Bank;
@@ -93,7 +95,8 @@ pub fn pack(
     let bands =
         if selection == Selection::Fixed { Vec::new() } else { bands::arrange(&mut entries[..scored]) };
     let mut form = Form::draw(exam, selection, &entries[..scored], &blueprint, &mut notes)?;
-    let mut rules = rules::settle(exam, model, &entries, &blueprint, form.length, &mut notes)?;
+    let mut passages = Passages::find(model, &entries, &mut notes, progress);
+    let mut rules = rules::settle(exam, model, &entries, &blueprint, form.length, &mut passages, &mut notes)?;
     if model.is_none() {
         form.check_marks(&entries[..scored], &blueprint, &rules)?;
     }
@@ -114,6 +117,7 @@ pub fn pack(
         entries: &entries,
         bands,
         form: &form,
+        passages: &passages,
         blueprint: &blueprint,
         wording: &wording,
         written: &written,

@@ -8,6 +8,7 @@ use thetabox_stats::model::Model;
 
 use super::blueprint::{Blueprint, Supply};
 use super::entry::Entry;
+use super::passages::Passages;
 use crate::Result;
 use crate::capacity::MAX_QUESTIONS;
 use crate::error::BankError;
@@ -44,6 +45,7 @@ pub(super) fn settle(
     entries: &[Entry<'_>],
     blueprint: &Blueprint<'_>,
     drawn: Option<u16>,
+    passages: &mut Passages<'_>,
     notes: &mut Vec<String>,
 ) -> Result<Rules> {
     let (scored, pretest) = entries.split_at(entries.partition_point(|entry| !entry.is_pretest()));
@@ -84,6 +86,7 @@ pub(super) fn settle(
         scale_mean: scale.mean,
         scale_sd: scale.sd,
     };
+    passages.settle(exam, &mut rules, blueprint, notes)?;
     let longest = usize::from(max_items).min(scored.len()) + usize::from(rules.pretest_items);
     if longest > MAX_QUESTIONS {
         return Err(BankError::rule(
@@ -105,7 +108,7 @@ pub(super) fn settle(
         }
         Some(model) => notes.extend(precision_out_of_reach(model, scored, target_se)?),
     }
-    limit_exposure(exam, &mut rules, scored.len(), &supplies, notes)?;
+    limit_exposure(exam, &mut rules, scored.len(), &supplies, passages, notes)?;
     Ok(rules)
 }
 
@@ -202,6 +205,7 @@ fn limit_exposure(
     rules: &mut Rules,
     items: usize,
     supplies: &[Supply<'_>],
+    passages: &Passages<'_>,
     notes: &mut Vec<String>,
 ) -> Result<()> {
     let read = |key, share: Option<Share>| share.map(|share| proportion(key, share, 0.001..=1.0)).transpose();
@@ -227,7 +231,17 @@ fn limit_exposure(
             (mean * supply.items as f32 / cap - 1e-3).ceil()
         )).into());
     }
-    let load = supplies.iter().map(|supply| supply.mean_exposure(rules.max_items)).fold(0.0, f32::max);
+    let of_passages = |length| passages.limits.as_ref().map_or(0.0, |limits| limits.least_exposure(length));
+    if of_passages(shortest) > cap + 1e-3 {
+        let fault = format!(
+            "an exposure of {cap} cannot be met: exams of {shortest} questions show some passage to at least {:.2} of \
+             examinees; add passages, raise it, or loosen the limits under [passages]",
+            of_passages(shortest)
+        );
+        return Err(BankError::rule("max_rate", fault).into());
+    }
+    let loads = supplies.iter().map(|supply| supply.mean_exposure(rules.max_items));
+    let load = loads.fold(of_passages(rules.max_items), f32::max);
     let usual = ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0);
     rules.max_rate = max_rate.unwrap_or(usual.min(band_rate.unwrap_or(1.0)));
     let usual_in_band = (HEADROOM * rules.max_rate).min(rules.max_rate.midpoint(1.0));
@@ -242,8 +256,12 @@ fn limit_exposure(
     let unprotected = max_rate.is_none() && band_rate.is_none() && usual == 1.0;
     rules.randomesque = drawn_from.unwrap_or(if unprotected { SMALL_BANK_RANDOMESQUE } else { 1 });
     if unprotected {
+        let (pool, unit) = match passages.limits {
+            Some(_) => ("the passages".into(), "passage"),
+            None => (format!("{items} items"), "question"),
+        };
         notes.push(format!(
-            "{items} items are too few to cap exposure in exams of up to {} questions; each question is drawn from the best {}",
+            "{pool} are too few to cap exposure in exams of up to {} questions; each {unit} is drawn from the best {}",
             rules.max_items, rules.randomesque
         ));
     }

@@ -1,12 +1,12 @@
 //! Builds what a bank of version 2 has after its layout.
 
-use thetabox_core::format::{CalibrationError, Record, Section, USUAL_OPTIONS};
+use thetabox_core::format::{CalibrationError, Section, USUAL_OPTIONS};
 use thetabox_core::{Capability, Marking};
 
-use super::entries::{OwnedEntries, encoded};
+use super::entries::{OwnedEntries, encoded, table};
 use super::entry::Entry;
 use super::form::Form;
-use super::passages;
+use super::passages::Passages;
 use crate::content::{Content, Node};
 use crate::questions::SheetItem;
 
@@ -20,7 +20,7 @@ pub(super) struct Sections {
 
 impl Sections {
     /// `rows` has the wording of each entry, and then of each written question.
-    pub fn new(entries: &[Entry<'_>], rows: &[Option<&SheetItem>], form: &Form) -> Self {
+    pub fn new(entries: &[Entry<'_>], rows: &[Option<&SheetItem>], form: &Form, passages: &Passages<'_>) -> Self {
         let (mut sections, worded) = (Self::default(), || rows.iter().flatten());
         let nodes = || worded().flat_map(|row| row.contents()).flat_map(Content::descendants);
         let has_new_key = |row: &&SheetItem| match row.marking() {
@@ -60,10 +60,8 @@ impl Sections {
             table(with_media.map(|(number, _): (u32, _)| number))
         });
         sections.list.extend(form.bytes().map(|bytes| (Section::FORM, bytes)));
-        let passages = passages::numbers(entries);
-        sections.add(Section::PASSAGES, passages.iter().any(Option::is_some), || {
-            table(passages.iter().map(|passage| passage.unwrap_or(u16::MAX)))
-        });
+        sections.needs.extend(passages.capability());
+        sections.list.extend(passages.sections());
         sections
     }
 
@@ -88,10 +86,4 @@ impl Sections {
 /// What each item's scores are worth, as [`Section::MARKS`] has it.
 pub(crate) fn marks_table<'m>(marks: impl Iterator<Item = &'m [u32]>) -> OwnedEntries {
     OwnedEntries::of(marks.map(|marks| table(marks.iter().copied())))
-}
-
-fn table<R: Record>(records: impl Iterator<Item = R>) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    records.for_each(|record| record.put(&mut bytes));
-    bytes
 }

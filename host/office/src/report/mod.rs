@@ -56,7 +56,7 @@ pub struct CalibrationReport<'a> {
 struct Page<'a> {
     title: &'a str,
     kind: String,
-    notes: &'a [String],
+    notes: Vec<String>,
     converged: bool,
     calibration_groups: &'a [Group],
     examinees: usize,
@@ -123,7 +123,7 @@ impl<'a> CalibrationReport<'a> {
         let page = Page {
             title,
             kind: model.kind.name().to_uppercase().replace("RASCH", "Rasch"),
-            notes: &model.notes,
+            notes: model.notes.iter().cloned().chain(model.testlets.describe(model.population.sd)).collect(),
             converged: model.fit.as_ref().is_none_or(|fit| fit.converged),
             calibration_groups: &model.groups,
             examinees: responses.examinees(),

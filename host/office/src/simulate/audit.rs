@@ -16,7 +16,7 @@ impl<'b> Auditor<'b> {
         Self { bank, by_topic: vec![0; shares.len()], shares, asked: vec![false; bank.items().len()] }
     }
 
-    /// Whether the exam had no item twice, no pair of enemies, a lawful length, and each topic's share.
+    /// Whether the exam had no item twice, no pair of enemies, a lawful length, each topic's share, and whole passages.
     pub fn approves(&mut self, answers: &[Answer], stop_reason: StopReason) -> bool {
         let (bank, rules) = (self.bank, self.bank.rules());
         let (mut sound, mut length) = (true, 0);
@@ -35,6 +35,18 @@ impl<'b> Auditor<'b> {
             sound &= (f32::from(std::mem::take(count)) - share * f32::from(length)).abs() <= 1.001;
         }
         let shortest = if stop_reason == StopReason::NoItemLeft { 0 } else { rules.min_items };
-        sound && (shortest..=rules.max_items).contains(&length)
+        sound && (shortest..=rules.max_items).contains(&length) && self.keeps_passages_whole(answers)
+    }
+
+    /// Whether no passage was returned to or got too many questions, in an exam that takes passages as units.
+    fn keeps_passages_whole(&self, answers: &[Answer]) -> bool {
+        let (bank, mut read) = (self.bank, Vec::new());
+        let Some(limits) = bank.passage_rules() else { return true };
+        answers.chunk_by(|one, other| bank.passage_of(one.item) == bank.passage_of(other.item)).all(|run| {
+            let Some(passage) = bank.passage_of(run[0].item) else { return true };
+            let (is_new, scored) = (!read.contains(&passage), run.iter().filter(|it| bank.is_scored(it.item)).count());
+            read.push(passage);
+            is_new && scored <= limits.max_questions.into()
+        })
     }
 }

@@ -2,14 +2,17 @@
 
 mod abilities;
 mod audit;
+mod dependence;
 mod miscalibration;
 mod page;
+mod reading;
 mod summary;
 mod tally;
 mod text;
 
 pub(crate) use abilities::{Abilities, BANDS};
 use foldhash::HashMap;
+pub use reading::{PassageUse, Reading, Spread};
 pub use summary::{Accuracy, BandSummary, ItemUse, Length, Summary, TopicShare};
 use tally::Examinee;
 pub(crate) use tally::Tally;

@@ -4,6 +4,7 @@ use serde::Serialize;
 use thetabox_core::Bank;
 use thetabox_files::page::plot::{Axis, Figure, Plot};
 use thetabox_files::page::render;
+use thetabox_files::text::grouped;
 
 use super::{Accuracy, Summary};
 use crate::Result;
@@ -17,6 +18,8 @@ struct Page<'s> {
     title: &'s str,
     summary: &'s Summary,
     questions: String,
+    passages: Option<String>,
+    words: Option<String>,
     margin: String,
     scale: [String; 2],
     reference: &'static str,
@@ -77,6 +80,8 @@ impl Summary {
             title: bank.title(),
             summary: self,
             questions: self.length.with_range(),
+            passages: self.reading.as_ref().map(|reading| reading.passages.with_range()),
+            words: self.reading.as_ref().and_then(|reading| Some(grouped(reading.words?.mean.round() as usize))),
             margin: self.margin(),
             scale: [bank.rules().scale_mean, bank.rules().scale_sd].map(|it| it.to_string()),
             reference: self.reference(),

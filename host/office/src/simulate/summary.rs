@@ -8,6 +8,7 @@ use thetabox_core::{Bank, Estimate, ItemId};
 
 use super::Tally;
 use super::abilities::EDGES;
+use super::reading::Reading;
 use super::tally::{BandTally, Measure};
 
 /// A band is poorly served when its standard error is this many times the aim.
@@ -25,6 +26,8 @@ pub struct Summary {
     pub overall: Accuracy,
     /// All the questions that an examinee gets.
     pub length: Length,
+    /// The passages and words read, if the bank has passages.
+    pub reading: Option<Reading>,
     /// The scale points in one unit of θ.
     pub points_per_theta: f64,
     /// The correlation of estimates with true abilities.
@@ -35,7 +38,7 @@ pub struct Summary {
     pub overlap: f64,
     /// The number of scored items that nobody saw.
     pub unused_items: usize,
-    /// The number of exams that broke a rule: length, blueprint, enemies, or an item twice.
+    /// The number of exams that broke a rule: length, blueprint, enemies, an item twice, or a passage split or overused.
     pub violations: u64,
     /// The number of exams that ran out of items before `min_items`.
     pub incomplete: u64,
@@ -168,6 +171,7 @@ impl Summary {
                 pretest,
                 written,
             },
+            reading: tally.reading.summary(bank, &total.passages_shown),
             points_per_theta: (bank.rules().scale_sd / bank.prior().sd()).into(),
             correlation: correlation(&total),
             grade_accuracy: bank.grades().next().map(|_| total.mean(Measure::GradedRightly)),

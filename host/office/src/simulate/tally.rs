@@ -10,7 +10,9 @@ use thetabox_numeric::random::{Generator, generator};
 use thetabox_stats::synthetic::draw_score;
 
 use super::audit::Auditor;
+use super::dependence::PassageEffects;
 use super::miscalibration::Miscalibration;
+use super::reading::{ReadingTally, passages_in};
 use super::{Abilities, BANDS};
 use crate::Result;
 use crate::capacity::HostSession;
@@ -45,6 +47,8 @@ pub(crate) struct BandTally {
     pub examinees: u64,
     /// The number of them who saw each item.
     pub(super) shown: Vec<u32>,
+    /// The number who saw any of each passage.
+    pub(super) passages_shown: Vec<u32>,
     sums: [Sum; MEASURES],
 }
 
@@ -65,7 +69,13 @@ const MEASURES: usize = Measure::GradedRightly as usize + 1;
 
 impl BandTally {
     pub fn exposure(&self, item: usize) -> f32 {
-        self.shown[item] as f32 / self.examinees.max(1) as f32
+        self.exposure_with_passage(item, None)
+    }
+
+    /// The exposure of the item's `passage` if it has one, and otherwise its own.
+    pub fn exposure_with_passage(&self, item: usize, passage: Option<u16>) -> f32 {
+        let shown = passage.map_or(self.shown[item], |passage| self.passages_shown[usize::from(passage)]);
+        shown as f32 / self.examinees.max(1) as f32
     }
 
     pub(super) fn mean(&self, measure: Measure) -> f64 {
@@ -75,6 +85,7 @@ impl BandTally {
     fn merge(mut self, other: &Self) -> Self {
         self.examinees += other.examinees;
         self.shown.iter_mut().zip(&other.shown).for_each(|(count, more)| *count += more);
+        self.passages_shown.iter_mut().zip(&other.passages_shown).for_each(|(count, more)| *count += more);
         self.sums.iter_mut().zip(other.sums).for_each(|(sum, more)| sum.0 += more.0);
         self
     }
@@ -88,6 +99,7 @@ pub(crate) struct Tally {
     pub violations: u64,
     /// Exams that ended short of `min_items`.
     pub incomplete: u64,
+    pub reading: ReadingTally,
     pub(super) stop_reasons: BTreeMap<StopReason, u64>,
     /// The fewest and the most questions in an exam, with its pretest questions.
     pub(super) lengths: (usize, usize),
@@ -148,11 +160,13 @@ impl Tally {
     }
 
     fn empty(bank: &Bank<'_>) -> Self {
-        let band = |_| BandTally { shown: vec![0; bank.items().len()], ..BandTally::default() };
+        let (shown, passages_shown) = (vec![0; bank.items().len()], vec![0; passages_in(bank)]);
+        let band = BandTally { shown, passages_shown, ..BandTally::default() };
         Self {
-            bands: std::array::from_fn(band),
+            bands: std::array::from_fn(|_| band.clone()),
             violations: 0,
             incomplete: 0,
+            reading: ReadingTally::default(),
             stop_reasons: BTreeMap::new(),
             lengths: (usize::MAX, 0),
         }
@@ -165,6 +179,7 @@ impl Tally {
         for (reason, more) in other.stop_reasons {
             *self.stop_reasons.entry(reason).or_default() += more;
         }
+        self.reading.merge(&other.reading);
         Self {
             violations: self.violations + other.violations,
             incomplete: self.incomplete + other.incomplete,
@@ -186,11 +201,14 @@ impl Tally {
             session.exclude(item);
         }
         let miscalibration = Miscalibration::draw(bank, generator);
+        let mut effects = PassageEffects::default();
         let mut score_on = |item: ItemId| match scores {
             Some(scores) => scores[item.index()],
-            None => bank
-                .curve(item)
-                .map(|curve| draw_score(generator, &curve, miscalibration.apparent(bank, item, theta))),
+            None => bank.curve(item).map(|curve| {
+                let theta = miscalibration.apparent(bank, item, theta);
+                let theta = effects.apparent(bank, item, &curve, theta, generator);
+                draw_score(generator, &curve, theta)
+            }),
         };
         while let Step::Ask(item) = session.step() {
             session.mark(score_on(item).unwrap_or(0))?;
@@ -199,6 +217,9 @@ impl Tally {
         let band = &mut self.bands[abilities.band_of(theta)];
         band.examinees += 1;
         session.answers().iter().for_each(|answer| band.shown[answer.item.index()] += 1);
+        if !band.passages_shown.is_empty() {
+            self.reading.add(bank, session.answers(), &mut band.passages_shown);
+        }
         let length = session.answers().iter().filter(|answer| bank.is_scored(answer.item)).count();
         let complete = length >= bank.rules().min_items.into();
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use thetabox_files::text::printable;
+use thetabox_files::text::{grouped, printable};
 
-use super::{Accuracy, Length, Summary};
+use super::{Accuracy, Length, Reading, Spread, Summary};
 
 pub(super) fn percent(share: impl Into<Option<f64>>) -> String {
     share.into().map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
@@ -20,6 +20,39 @@ impl Length {
     pub(super) fn with_range(&self) -> String {
         let Self { mean, shortest, longest, .. } = self;
         if shortest == longest { longest.to_string() } else { format!("{mean:.1} ({shortest} to {longest})") }
+    }
+}
+
+impl Spread {
+    /// Such as `5` or `4.6 (4 to 6)`. A large mean is rounded.
+    pub(super) fn with_range(&self) -> String {
+        let [fewest, most, rounded] = [self.fewest, self.most, self.mean.round() as u64].map(|it| grouped(it as usize));
+        match self.mean {
+            _ if fewest == most => most,
+            mean @ ..100.0 => format!("{mean:.1} ({fewest} to {most})"),
+            _ => format!("{rounded} ({fewest} to {most})"),
+        }
+    }
+}
+
+impl Reading {
+    /// `share` words a number of exams.
+    fn facts(&self, share: impl Fn(u64) -> String) -> [(&'static str, Option<String>); 6] {
+        let (passages, each) = (self.passages.with_range(), self.questions_per_passage.with_range());
+        let scored = || self.exposure.iter().filter(|passage| !passage.is_pretest);
+        let use_of_passages = scored().next().map(|most| {
+            let (unused, all) = (scored().filter(|passage| passage.exposure == 0.0).count(), scored().count());
+            format!("the most exposed is seen by {}; {unused} of {all} unused", percent(f64::from(most.exposure)))
+        });
+        let missed = |count, what| (count > 0).then(|| format!("{} of exams {what}", share(count)));
+        [
+            ("Passages", Some(format!("{passages}, with {each} questions on each"))),
+            ("Words read", self.words.map(|words| words.with_range() + " in passages")),
+            ("Passage use", use_of_passages),
+            ("Dependence", self.testlet_variance.map(|it| format!("a testlet variance of {it:.2} is allowed for"))),
+            ("Extra reading", missed(self.over_max_passages, "go over max_passages")),
+            ("Cut short", missed(self.under_min_questions, "give a passage fewer than min_questions")),
+        ]
     }
 }
 
@@ -61,8 +94,9 @@ impl Summary {
         let parts: Vec<_> =
             parts.map(|(mean, kind)| format!("{} {kind}", (10.0 * mean).round() / 10.0)).collect();
         let (rmse, margin) = (self.points(self.overall.rmse), self.margin());
+        let questions = ("Questions", Some(format!("{}: {}", self.length.with_range(), parts.join(", "))));
+        let reading = self.reading.iter().flat_map(|reading| reading.facts(share));
         let facts = [
-            ("Questions", Some(format!("{}: {}", self.length.with_range(), parts.join(", ")))),
             ("Scale points", Some(format!("RMSE {rmse}; a 95% interval is {margin} on average"))),
             (
                 "Correlation",
@@ -75,7 +109,8 @@ impl Summary {
             ("Violations", Some(self.violations.to_string())),
             ("Incomplete", Some(share(self.incomplete)).filter(|_| self.incomplete > 0)),
         ];
-        facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+        let facts = [questions].into_iter().chain(reading).chain(facts);
+        facts.filter_map(|(name, value)| Some((name, value?))).collect()
     }
 
     /// An error of θ in scale points.

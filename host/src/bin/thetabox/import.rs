@@ -38,13 +38,17 @@ pub struct Args {
     /// Their standard deviation, which a Rasch model fits [default: the table's ability_sd, or 1]
     #[arg(long, value_name = "SD")]
     ability_sd: Option<f32>,
+    /// How far answers on one passage lean on each other, as a variance of θ. The passages are those of --items, or of
+    /// a column `passage` [default: the table's testlet_variance, or none]
+    #[arg(long, value_name = "VARIANCE")]
+    testlet_variance: Option<f32>,
     /// mirt's columns a,b1,b2,… are partial-credit items, not graded ones
     #[arg(long)]
     gpcm: bool,
     /// The lowest value that responses to partial-credit items take: 1 for a scale of 1 to 5
     #[arg(long, value_name = "VALUE", default_value_t = 0, allow_negative_numbers = true)]
     lowest_score: i16,
-    /// Keys (a table item,key, GIFT or Aiken), so that the model can score chosen options
+    /// Keys (a table item,key, GIFT or Aiken), so that the model can score chosen options; and passages
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// Columns that hold no parameter, whatever they look like
@@ -63,6 +67,7 @@ pub fn run(args: Args) -> Result<()> {
         scaling,
         ability_mean,
         ability_sd,
+        testlet_variance,
         gpcm,
         lowest_score,
         items,
@@ -74,6 +79,7 @@ pub fn run(args: Args) -> Result<()> {
         scaling,
         ability_mean,
         ability_sd,
+        testlet_variance,
         gpcm,
         lowest_score,
         ignore,
@@ -89,6 +95,7 @@ pub fn run(args: Args) -> Result<()> {
         population.mean,
         population.sd
     );
+    model.testlets.describe(population.sd).inspect(|line| say!("{line}"));
     model.notes.iter().for_each(|note| say!("note: {note}"));
     if json {
         print_json(&json!({

@@ -13,8 +13,8 @@ use crate::unlocking::Unlocking;
 
 /// Try an exam on simulated or real examinees, with the code that devices run
 ///
-/// Reports error and length by ability, interval coverage, grade accuracy, item exposure, the blueprint as
-/// achieved, and where the bank needs more questions.
+/// Reports error and length by ability, interval coverage, grade accuracy, item exposure, the passages and
+/// words read, the blueprint as achieved, and where the bank needs more questions.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox simulate maths.bank -o simulation.html

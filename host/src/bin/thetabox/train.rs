@@ -23,7 +23,8 @@ const LISTED: usize = 12;
 ///
 /// Responses are wide (id, optional group, a column for each item) or long (id,item,resp). Cells are scores, or
 /// chosen options where --items gives the keys. A table of marks for written answers (id,question,mark) adds its
-/// questions to the same examinees.
+/// questions to the same examinees. Where --items has passages, it estimates how far the answers on one lean on each
+/// other, and standard errors allow for that.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  thetabox train responses.csv -o maths.model\n  \
     thetabox train responses.csv marks.csv -o whole.model\n  \
@@ -113,6 +114,7 @@ fn describe(model: &Model, drift: &[Option<[f32; 2]>]) -> Vec<String> {
             model.kind, fit.log_likelihood
         ));
     }
+    lines.extend(model.testlets.describe(model.population.sd));
     let groups = model.groups.iter().map(|group| {
         format!(
             "Group {}: {} examinees, mean {:.2}, SD {:.2}.",
@@ -172,6 +174,8 @@ fn summary(model: &Model, responses: &Responses) -> serde_json::Value {
         "iterations": model.fit.as_ref().map(|fit| fit.iterations),
         "provisional": model.is_provisional(),
         "groups": model.groups,
+        "passages": model.testlets.passages.len(),
+        "testlet_variance": model.testlets.variance,
         "flagged": named(&|known| !known.flags.is_empty()),
         "excluded": named(&|known| known.usable_curve().is_none()),
         "drifted": named(&|known| known.flags.contains(&Flag::Drifted)),

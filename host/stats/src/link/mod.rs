@@ -93,6 +93,10 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
     let mut model = Model { population: old.population.clone(), ..new.clone() };
     model.items.iter_mut().try_for_each(|item| line.rescale(item))?;
     model.keep_withdrawals(old);
+    model.testlets.variance.iter_mut().for_each(|variance| *variance *= line.slope.powi(2) as f32);
+    model.testlets.keep_passages(&old.testlets);
+    model.testlets.pool_variance(&old.testlets);
+    model.drop_absent_passage_items();
     let anchors: Vec<_> = common.pairs.iter().map(|pair| pair.items).collect();
     uncertainty::pass_on(&mut model, [new, old], &anchors, line.slope);
     for group in &mut model.groups {

@@ -6,6 +6,7 @@ mod item;
 mod owned_table;
 mod population;
 mod scale_error;
+mod testlets;
 mod version_1;
 
 use std::path::Path;
@@ -18,6 +19,7 @@ pub use owned_table::OwnedTable;
 pub use population::{Fit, Group, Population};
 pub(crate) use scale_error::ScaleError;
 use serde::{Deserialize, Serialize};
+pub use testlets::Testlets;
 use thetabox_core::{FileKind, ModelKind, format};
 use thetabox_files::disk::{read_file, write_file};
 use thetabox_files::outputs::stored_kind;
@@ -56,6 +58,8 @@ pub struct Model {
     pub notes: Vec<String>,
     /// What a Deep Response Model has besides.
     pub drm: Option<Drm>,
+    /// Its passages, and the dependence of the answers on one.
+    pub testlets: Testlets,
 }
 
 impl Model {
@@ -124,6 +128,15 @@ impl Model {
         }
     }
 
+    /// Leaves in the passages only the items that the model has.
+    pub(crate) fn drop_absent_passage_items(&mut self) {
+        let names: foldhash::HashSet<&String> = self.items.iter().map(|known| &known.item.name).collect();
+        self.testlets.passages.retain_mut(|items| {
+            items.retain(|item| names.contains(item));
+            !items.is_empty()
+        });
+    }
+
     /// Each item's name and coding.
     pub(crate) fn codings(&self) -> Vec<Item> {
         self.items.iter().map(|known| known.item.clone()).collect()
@@ -151,11 +164,12 @@ impl Model {
     fn from_version_1(old: version_1::Model) -> Self {
         let version_1::Model { kind, items, population, groups, fit, reading, notes, drm } = old;
         let (reading, items) = (reading.upgraded(&items), items.into_iter().map(Into::into).collect());
-        Self { kind, items, population, groups, fit, reading, notes, drm }
+        Self { kind, items, population, groups, fit, reading, notes, drm, testlets: Testlets::default() }
     }
 
     fn check(&self) -> Result<()> {
         self.population.prior()?;
+        self.testlets.check()?;
         if self.items.len() > usize::from(u16::MAX) {
             return Err(Error::TooManyItems);
         }

@@ -11,6 +11,7 @@ mod partition;
 mod parts;
 mod regression;
 mod screening;
+mod testlets;
 mod uninformative;
 
 use census::Census;
@@ -44,6 +45,7 @@ pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Re
     let train = if options.kind == ModelKind::Drm { train_drm } else { calibrate::calibrate };
     let mut model = train(responses, &census, options, progress)?;
     options.withdraw_from(&mut model);
+    testlets::add_to(&mut model, &options.passages, options.anchors.as_ref(), responses, progress)?;
     Ok(model)
 }
 

@@ -30,6 +30,8 @@ pub struct Options {
     pub anchors: Option<Model>,
     /// Items to keep out of exams and scores, as after a leak. They do not anchor.
     pub withdrawn: Vec<String>,
+    /// The names of the items on each passage, for the testlet variance.
+    pub passages: Vec<Vec<String>>,
     /// The DRM's settings.
     pub drm: drm::Settings,
     /// The seed of the DRM's starting weights. The other models draw nothing.
@@ -47,6 +49,7 @@ impl Default for Options {
             assume: None,
             anchors: None,
             withdrawn: Vec::new(),
+            passages: Vec::new(),
             drm: drm::Settings::default(),
             seed: 0,
         }

@@ -69,6 +69,7 @@ pub(crate) fn fit(
         ));
     }
     Ok(Model {
+        testlets: Default::default(),
         kind: ModelKind::Drm,
         items: items(responses, &answers, &scale),
         population: Population { mean: 0.0, sd: 1.0, log_density: population.log_density },

@@ -109,6 +109,7 @@ pub(super) fn fit(
         reading: responses.reading().clone(),
         notes: Vec::new(),
         drm: None,
+        testlets: Default::default(),
     };
     Ok(Calibration::Fitted(Box::new(model)))
 }
