@@ -1,6 +1,7 @@
 //! What calibration on few or awkward data does to items' flags and to scores' intervals.
 
 pub mod coverage;
+pub mod passages;
 pub mod uninformative;
 
 use std::ops::Range;

@@ -6,6 +6,7 @@ use std::process::Stdio;
 use super::banks::{fixed_length, packed, two_pl, wording_for};
 use super::device::{BOARDS, run_command};
 use crate::exams::parts::fixtures::{QUIZ, form};
+use crate::exams::passages::fixtures::Reading;
 use crate::support::Scratch;
 
 #[track_caller]
@@ -107,4 +108,11 @@ fn a_bank_with_parts_is_refused_by_a_board_that_lacks_them() {
         &scratch.path("bank"),
         &["cannot give the bank's questions in parts", "tablet"],
     );
+}
+
+#[test]
+fn passages_are_refused_by_a_board_that_lacks_them() {
+    let (scratch, reading) = (Scratch::new(), Reading::of(&[5; 4]));
+    let bank = packed(&scratch, &reading.model, &reading.table(), &fixed_length(10));
+    assert_refused("microbit", &bank, &["cannot give the bank's passages", "tablet"]);
 }

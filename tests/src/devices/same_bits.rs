@@ -11,6 +11,7 @@ use thetabox_core::{Bank, ItemId, ModelKind, Reply, Step};
 
 use super::banks::{fixed_length, packed, receipt, wording, wording_for};
 use super::device::{ANSWER_PROMPT, BOARDS, Device};
+use crate::exams::passages::fixtures::Reading;
 use crate::support::{Scratch, reference_data};
 
 /// The item on the screen, and the letter of an option that earns `score_on` it.
@@ -18,7 +19,7 @@ fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (Item
     let letter_of =
         |option: &str| ('A'..='J').find(|letter| screen.contains(&format!("\n  {letter}) {option}\r\n")));
     let mut shown = bank.items().filter_map(|item| {
-        let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text)))?;
+        let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text.replace('\n', "\r\n"))))?;
         let letters: Vec<_> =
             question.options.iter().map(|option| letter_of(option)).collect::<Option<_>>()?;
         let score = score_on(bank.name(item)?);
@@ -32,9 +33,13 @@ fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (Item
 
 /// Seats `examinees` one after another at each board, then replays each sitting on the host.
 fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(usize, &str) -> u8) {
+    assert_these_match_the_host(&BOARDS, path, examinees, score);
+}
+
+fn assert_these_match_the_host(boards: &[&'static str], path: &Path, examinees: usize, score: impl Fn(usize, &str) -> u8) {
     let bytes = std::fs::read(path).unwrap();
     let bank = Bank::open(&bytes).unwrap();
-    for board in BOARDS {
+    for &board in boards {
         let mut device = Device::boot(board, path);
         for examinee in 0..examinees {
             let (id, mut asked) = (format!("s{examinee}"), Vec::new());
@@ -151,6 +156,27 @@ fn a_fixed_form_with_no_model_gives_the_same_result_everywhere() {
     scratch.write("items.csv", wording(["q1", "q2", "q3", "q4", "q5", "q6"]));
     scratch.succeeds("pack --items items.csv -o form --unsealed");
     assert_boards_match_the_host(&scratch.path("form"), 3, scores_to(1));
+}
+
+#[test]
+fn passages_and_their_dependence_give_the_same_bits_where_they_fit() {
+    let (scratch, reading) = (Scratch::new(), Reading::of(&[0, 1, 2, 3, 5, 12].repeat(5)).with_variance(0.5));
+    let mut lines = reading.table().lines().map(str::to_owned).collect::<Vec<_>>();
+    for (number, line) in lines.iter_mut().enumerate() {
+        *line += &match number {
+            0 => ",topic,pretest".into(),
+            _ => format!(",t{},{}", number % 2, if number % 11 == 1 { "yes" } else { "" }),
+        };
+    }
+    for rules in [
+        "stop = { max_items = 16, se = 0.55 }\ntopics = { t0 = 0.5, t1 = 0.5 }\nexposure.max_rate = 0.5",
+        "stop = { max_items = 12 }\nselection.rule = 'fixed'\nscoring.method = 'wle'",
+    ] {
+        let bank = packed(&scratch, &reading.model, &lines.join("\n"), rules);
+        assert_these_match_the_host(&["mps2-an386", "virt"], &bank, 4, scores_to(1));
+    }
+    let form = packed(&scratch, &Reading::of(&[3, 4]).model, &Reading::of(&[3, 4]).table(), "selection.rule = 'fixed'");
+    assert_boards_match_the_host(&form, 2, scores_to(1));
 }
 
 /// Examinee 0 gets no marks, examinee 1 full marks, and the others random ones.

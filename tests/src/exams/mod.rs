@@ -9,6 +9,7 @@ pub mod fixtures;
 mod forms;
 mod packing;
 pub mod parts;
+pub mod passages;
 mod scoring;
 mod sections;
 mod selection;

@@ -66,7 +66,7 @@ pub(super) fn control(
     notes.extend(strays);
     let Worst { overall, in_band, breaks_overall, breaks_band } = worst;
     let (unit, loosen) =
-        if draft.has_passages { ("passage or item", " or passages, loosen [passages]") } else { ("item", "") };
+        if tuner.draft.has_passages { ("passage or item", " or passages, loosen [passages]") } else { ("item", "") };
     let reached = format!(
         "in simulation the most exposed {unit} reaches {overall:.2}, and {in_band:.2} in a band of ability"
     );
