@@ -16,7 +16,7 @@ pub enum Error {
     #[error("this is a thetabox {found}, but a thetabox {expected} is needed")]
     WrongKind { expected: FileKind, found: FileKind },
     /// The file is of a format version that this release does not read.
-    #[error("the {kind} has format version {found}, and this release reads version {supported}")]
+    #[error("the {kind} has format version {}, and this release reads version {}", wide(found), wide(supported))]
     Version { kind: FileKind, found: u16, supported: u16 },
     /// The file is shorter than its header says.
     #[error("the {kind} is truncated: it has {found} bytes and needs {expected}; copy it again")]
@@ -67,13 +67,13 @@ pub enum Error {
     #[error("choose at most {most}")]
     TooManyTicked { most: u8 },
     /// The score is above the item's highest.
-    #[error("the item is scored from 0 to {highest}, not {score}")]
+    #[error("the item is scored from 0 to {}, not {}", wide(highest), wide(score))]
     NoSuchScore { score: u8, highest: u8 },
     /// The answer came too late.
     #[error("the time is up")]
     TimeUp,
     /// The item is not in the bank, or was already answered.
-    #[error("item {0} is not in the bank, or was already answered")]
+    #[error("item {} is not in the bank, or was already answered", wide(.0))]
     NoSuchItem(u16),
     /// A result, journal or provisioning was made for another bank.
     #[error("the {kind} belongs to another bank")]
@@ -91,7 +91,7 @@ pub enum Error {
     #[error("the bank has no questions to show; pack it again with them")]
     NoWording,
     /// The bank has images, and the front end shows only text.
-    #[error("this device cannot show the bank's {images} images; use a tablet")]
+    #[error("this device cannot show the bank's {} images; use a tablet", wide(images))]
     CannotShow { images: u16 },
     /// The bank has written questions, and the feature `written` is off.
     #[error("this device cannot ask written questions; use a tablet")]
@@ -100,7 +100,7 @@ pub enum Error {
     #[error("this device cannot give the bank's {}; use a tablet", unpadded(.0.name()))]
     CannotGive(crate::Capability),
     /// The bank needs a [`Capability`](crate::Capability) that only a later release knows.
-    #[error("the bank needs capability {0}, which this release of thetabox lacks; update the device")]
+    #[error("the bank needs capability {}, which this release of thetabox lacks; update the device", wide(.0))]
     UnknownCapability(u8),
     /// A written answer has more characters than its question allows.
     #[error("the answer is too long")]
@@ -124,10 +124,10 @@ pub enum Error {
     #[error("a sitting is under way")]
     Busy,
     /// The journal has no sitting of this number. They are numbered from 1.
-    #[error("there is no sitting {0}")]
+    #[error("there is no sitting {}", wide(.0))]
     NoSuchSitting(u16),
     /// This sitting's export has not been confirmed since it last changed.
-    #[error("sitting {0} has not been exported as it now stands")]
+    #[error("sitting {} has not been exported as it now stands", wide(.0))]
     NotExported(u16),
     /// The sitting's result has no room for another of the proctor's actions.
     #[error("the sitting has no room for more of the proctor's actions")]
@@ -137,6 +137,11 @@ pub enum Error {
 /// The `Display` of `str` would link some 700 bytes of code for padding into a board's firmware.
 fn unpadded(text: &str) -> impl fmt::Display {
     fmt::from_fn(|out| out.write_str(text))
+}
+
+/// Each width of integer that is displayed would link 200 bytes more.
+fn wide(&number: &(impl Into<usize> + Copy)) -> usize {
+    number.into()
 }
 
 impl FileKind {

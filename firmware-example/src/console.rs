@@ -44,6 +44,8 @@ impl Console {
     }
 
     /// What `write!` calls. A serial port cannot fail, so there is no result to check.
+    ///
+    /// Give it numbers as `u32` or `usize`: each other width links 200 bytes more.
     pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) {
         let _ = fmt::write(self, text);
     }

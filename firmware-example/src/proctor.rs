@@ -80,9 +80,9 @@ impl Desk<'_, '_> {
                 _ if summary.exported => "exported",
                 _ => "NOT exported",
             };
-            write!(self.console, "{sitting}. ");
+            write!(self.console, "{}. ", u32::from(sitting));
             self.console.print(&[&summary.examinee]);
-            write!(self.console, ": {} answered, ", summary.answered);
+            write!(self.console, ": {} answered, ", u32::from(summary.answered));
             self.console.print(&[void, state, "\n"]);
         }
         if let Some(seconds) = self.kiosk.seconds_left() {

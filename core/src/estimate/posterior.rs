@@ -95,7 +95,8 @@ impl<'a> Posterior<'a> {
         for _ in 0..MAX_REGRIDS + usize::from(window.is_saturated()) {
             let Some(grid) = summary.better_grid else { break };
             let mut joint = Likelihood::default();
-            sum_afresh(&mut joint, &self.prior, grid, &mut responses.clone().into_iter());
+            let mut responses = responses.clone().into_iter();
+            sum_afresh(&mut joint, &self.prior, grid, &mut || responses.next());
             summary = Summary::of(Window { start: 0, costs: &joint.costs, least: 0 }, grid, &self.prior);
         }
         summary
@@ -141,12 +142,14 @@ fn fill_with_prior(costs: &mut [u32; NODES], prior: &Prior<'_>, grid: Grid) {
 }
 
 /// Sums in 64 bits, so that no number of responses saturates the costs. The least is left at 0.
+///
+/// A `dyn Iterator` would link methods that are never called into a board's firmware.
 #[inline(never)]
-pub(super) fn sum_afresh(
+pub(super) fn sum_afresh<'r>(
     Likelihood { costs }: &mut Likelihood,
     prior: &Prior<'_>,
     grid: Grid,
-    responses: &mut dyn Iterator<Item = Response<'_>>,
+    next_response: &mut dyn FnMut() -> Option<Response<'r>>,
 ) {
     let mut totals = [0_u64; NODES];
     fill_with_prior(costs, prior, grid);
@@ -155,7 +158,7 @@ pub(super) fn sum_afresh(
             .iter_mut()
             .zip(&mut *costs)
             .for_each(|(total, cost)| *total += u64::from(core::mem::take(cost)));
-        let Some(response) = responses.next() else { break };
+        let Some(response) = next_response() else { break };
         response.add_costs(grid, 0, costs);
     }
     let least = totals.iter().copied().fold(u64::MAX, u64::min);

@@ -49,7 +49,8 @@ impl<'a> RunningPosterior<'a> {
                 self.floors = [u32::MAX; 2];
                 let Posterior { prior, joint, live } = &mut self.posterior;
                 *live = 0..NODES;
-                sum_afresh(joint, prior, prior.grid(), &mut responses.clone());
+                let mut responses = responses.clone();
+                sum_afresh(joint, prior, prior.grid(), &mut || responses.next());
             }
             self.posterior.eap(responses)
         })

@@ -44,11 +44,11 @@ impl Standing<'_> {
         if self.scored < rules.min_items {
             return None;
         }
-        let items = &mut self.answers.iter().map(|answer| answer.item);
+        let mut items = self.answers.iter().map(|answer| answer.item);
         // The reported standard error is never below the posterior SD, so it is worked out only once that meets a goal.
         let early = self.goal_met_by(self.estimate).and_then(|_| {
             let estimate @ Estimate { theta, se } = with_dependence(self.bank, self.estimate, items.clone());
-            self.goal_met_by(widened(self.bank, estimate, items, Method::Eap)).or_else(|| {
+            self.goal_met_by(widened(self.bank, estimate, &mut || items.next(), Method::Eap)).or_else(|| {
                 self.goal_met_by(Estimate { theta, se: Rules::OVERSHOOT * se })
                     .map(|_| StopReason::NoUsefulItem)
             })

@@ -182,8 +182,8 @@ pub(super) fn estimate<const WIDTH: usize>(
             bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))?
         }
     };
-    let items = &mut answers.map(|answer| answer.item);
-    Ok(widened(bank, with_dependence(bank, given_items, items.clone()), items, method))
+    let mut items = answers.map(|answer| answer.item);
+    Ok(widened(bank, with_dependence(bank, given_items, items.clone()), &mut || items.next(), method))
 }
 
 /// `estimate` with what the dependence of `items` on one passage adds to its error.
@@ -206,15 +206,16 @@ pub(super) fn with_dependence(
     dependence.widened(variance)
 }
 
-/// `estimate` with the error in the calibration of `items` added to its own.
+/// `estimate` with the error in the calibration of the items added to its own.
 #[inline(never)]
 pub(super) fn widened(
     bank: &Bank<'_>,
     estimate: Estimate,
-    items: &mut dyn Iterator<Item = ItemId>,
+    next_item: &mut dyn FnMut() -> Option<ItemId>,
     method: Method,
 ) -> Estimate {
-    CalibrationError::mean(items.filter_map(|item| bank.calibration_error(item))).widen(
+    let errors = core::iter::from_fn(next_item).filter_map(|item| bank.calibration_error(item));
+    CalibrationError::mean(errors).widen(
         estimate,
         &bank.prior(),
         method,
