@@ -16,7 +16,11 @@ pub enum Error {
     #[error("this is a thetabox {found}, but a thetabox {expected} is needed")]
     WrongKind { expected: FileKind, found: FileKind },
     /// The file is of a format version that this release does not read.
-    #[error("the {kind} has format version {}, and this release reads version {}", wide(found), wide(supported))]
+    #[error(
+        "the {kind} has format version {}, and this release reads version {}",
+        wide(found),
+        wide(supported)
+    )]
     Version { kind: FileKind, found: u16, supported: u16 },
     /// The file is shorter than its header says.
     #[error("the {kind} is truncated: it has {found} bytes and needs {expected}; copy it again")]

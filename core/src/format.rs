@@ -4,8 +4,8 @@
 
 pub use crate::bank::{
     Band, BankFile, BankLayout, EnemyPair, Entries, FormRules, ItemRecord, ItemShape, MARK_UNITS,
-    MAX_OPTIONS, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, PassageRules, Rules, Scale, Secret, Section,
-    Selection, Topic, USUAL_OPTIONS, Unfinished,
+    MAX_OPTIONS, MAX_TOPICS, MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, PassageRules, Rules, Scale,
+    Secret, Section, Selection, Topic, USUAL_OPTIONS, Unfinished,
 };
 #[cfg(feature = "parts")]
 pub use crate::bank::{FeedbackSection, ItemFeedback, MAX_PARTS, Occasion, OptionList, PartKey, Parts};

@@ -14,12 +14,12 @@ use thetabox::tables::{Item, Responses, ResponsesBuilder};
 use thetabox::train::{Options, train};
 use thetabox_core::{Bank, Session, SittingId, Step};
 
-use super::percent;
+use super::{TWENTY_QUESTIONS, percent};
 use crate::markdown::print_header;
 
-const SEEDS: u64 = 4;
+const SEEDS: u64 = 3;
 const NEW_EXAMINEES: usize = 2000;
-const TWENTY: &str = "stop = { max_items = 20, se = 0 }";
+const EARLY: &str = "stop.se = 0.45\nexposure = { max_rate = 1, randomesque = 5 }";
 const FIXED: &str = "selection.rule = 'fixed'";
 
 /// A bank, the answers that calibrate it, and its exam.
@@ -38,17 +38,41 @@ pub fn run() -> Result<()> {
         "Coverage with the allowance / without it, and the variance found",
         "exam | variance 0 | variance 0.5 | variance 1 | passages",
     );
-    let design = |name, sizes, examinees, passages_each, rules| Design { name, sizes, examinees, passages_each, rules };
+    let design = |name, sizes, examinees, passages_each, rules| Design {
+        name,
+        sizes,
+        examinees,
+        passages_each,
+        rules,
+    };
     let designs = [
-        design("adaptive, 20 questions, from 40 passages of 5", vec![5; 40], 3000, Some(8), TWENTY),
-        design("the same, calibrated on adaptive exams", vec![5; 40], 3000, None, TWENTY),
-        design("the same, stopping at an error of 0.45", vec![5; 40], 3000, Some(8), "stop.se = 0.45"),
-        design("adaptive, 20 questions, from 12 passages of 10", vec![10; 12], 1000, Some(12), TWENTY),
-        design("adaptive, 20 questions, mixed bank", [1, 1, 1, 2, 3, 6, 12].repeat(8), 3000, Some(14), TWENTY),
+        design("adaptive, 20 questions, from 40 passages of 5", vec![5; 40], 3000, Some(8), TWENTY_QUESTIONS),
+        design("the same, calibrated on adaptive exams", vec![5; 40], 3000, None, TWENTY_QUESTIONS),
+        design("the same, stopping at an error of 0.45", vec![5; 40], 3000, Some(8), EARLY),
+        design(
+            "adaptive, 20 questions, from 12 passages of 10",
+            vec![10; 12],
+            1000,
+            Some(12),
+            TWENTY_QUESTIONS,
+        ),
+        design(
+            "adaptive, 20 questions, mixed bank",
+            [1, 1, 1, 2, 3, 6, 12].repeat(8),
+            3000,
+            Some(14),
+            TWENTY_QUESTIONS,
+        ),
         design("fixed, 4 passages of 5", vec![5; 4], 1000, Some(4), FIXED),
         design("the same, calibrated on 150", vec![5; 4], 150, Some(4), FIXED),
         design("fixed, 3 passages of 12", vec![12; 3], 1000, Some(3), FIXED),
-        design("fixed, passages of 2, 3 and 12, and 5 discrete", vec![2, 3, 12, 1, 1, 1, 1, 1], 1000, Some(8), FIXED),
+        design(
+            "fixed, passages of 2, 3 and 12, and 5 discrete",
+            vec![2, 3, 12, 1, 1, 1, 1, 1],
+            1000,
+            Some(8),
+            FIXED,
+        ),
     ];
     for design in &designs {
         let (mut cells, mut passages) = (Vec::new(), 0.0);
@@ -101,14 +125,22 @@ impl Truth {
         let mut items = Vec::new();
         for (passage, &size) in sizes.iter().enumerate() {
             let level = normal(random, 0.0, 0.7);
-            items.extend((0..size).map(|_| (1.3 * normal(random, 0.0, 0.25).exp(), normal(random, level, 0.7), passage)));
+            items.extend(
+                (0..size)
+                    .map(|_| (1.3 * normal(random, 0.0, 0.25).exp(), normal(random, level, 0.7), passage)),
+            );
         }
         Self { items, sizes: sizes.to_vec(), variance }
     }
 
     fn passages(&self) -> Vec<Vec<String>> {
-        let names = |passage| (0..self.items.len()).filter(move |&it| self.items[it].2 == passage).map(|it| it.to_string());
-        (0..self.sizes.len()).filter(|&passage| self.sizes[passage] > 1).map(|passage| names(passage).collect()).collect()
+        let names = |passage| {
+            (0..self.items.len()).filter(move |&it| self.items[it].2 == passage).map(|it| it.to_string())
+        };
+        (0..self.sizes.len())
+            .filter(|&passage| self.sizes[passage] > 1)
+            .map(|passage| names(passage).collect())
+            .collect()
     }
 
     fn table(&self) -> ResponsesBuilder {
@@ -118,7 +150,8 @@ impl Truth {
     /// An examinee's ability, and their score on every item.
     fn examinee(&self, random: &mut Generator) -> (f32, Vec<u8>) {
         let theta = normal(random, 0.0, 1.0);
-        let effect = |&size: &usize| if size > 1 { self.variance.sqrt() * normal(random, 0.0, 1.0) } else { 0.0 };
+        let effect =
+            |&size: &usize| if size > 1 { self.variance.sqrt() * normal(random, 0.0, 1.0) } else { 0.0 };
         let effects: Vec<f32> = self.sizes.iter().map(effect).collect();
         let score = |&(a, b, passage): &(f32, f32, usize)| {
             u8::from(random.random::<f32>() < 1.0 / (1.0 + (-a * (theta + effects[passage] - b)).exp()))
@@ -141,7 +174,8 @@ impl Truth {
         let (bank, mut table, mut covered, mut passages) = (Bank::open(&bytes)?, self.table(), 0, 0);
         for row in 0..examinees {
             let ((theta, scores), mut answers) = (self.examinee(random), Vec::new());
-            let (mut session, mut read) = (Session::<64, 32, 0>::start(&bank, SittingId(random.random()))?, Vec::new());
+            let (mut session, mut read) =
+                (Session::<64, 32, 0>::start(&bank, SittingId(random.random()))?, Vec::new());
             while let Step::Ask(item) = session.step() {
                 read.extend(bank.passage_of(item).filter(|passage| !read.contains(passage)));
                 let item: usize = bank.name(item).unwrap_or_default().parse()?;

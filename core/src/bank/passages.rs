@@ -61,7 +61,8 @@ pub(super) struct Passages<'a> {
 impl<'a> Passages<'a> {
     #[cfg_attr(not(feature = "assembly"), expect(dead_code))]
     pub fn read(sections: &Sections<'a>) -> Result<Self, Error> {
-        let (rules, variance) = (sections.get(Section::PASSAGE_RULES), sections.get(Section::TESTLET_VARIANCE));
+        let (rules, variance) =
+            (sections.get(Section::PASSAGE_RULES), sections.get(Section::TESTLET_VARIANCE));
         Ok(Self {
             of_item: Table::new(sections.get(Section::PASSAGES).unwrap_or_default()),
             rules: rules.map(|bytes| encoding::decode(FileKind::Bank, bytes)).transpose()?,

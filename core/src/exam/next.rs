@@ -148,7 +148,11 @@ impl Standing<'_> {
 
     /// One of the best `drawn_from` items that are not closed, and that `allows` lets through.
     #[inline]
-    pub(super) fn best_allowed(&self, allows: Option<&dyn Fn(ItemId) -> bool>, drawn_from: u8) -> Option<ItemId> {
+    pub(super) fn best_allowed(
+        &self,
+        allows: Option<&dyn Fn(ItemId) -> bool>,
+        drawn_from: u8,
+    ) -> Option<ItemId> {
         let criterion = match self.bank.rules().selection {
             Selection::Fixed | Selection::Information | Selection::CutScore => None,
             Selection::PosteriorInformation => Some(mean_information as fn(&_, &_) -> f32),

@@ -198,7 +198,8 @@ pub(super) fn with_dependence(
     // A fixed form may leave a passage and come back to it.
     for item in scored.clone() {
         let passage = bank.passage_of(item);
-        let beside = scored.clone().filter(|&it| it == item || passage.is_some() && bank.passage_of(it) == passage);
+        let beside =
+            scored.clone().filter(|&it| it == item || passage.is_some() && bank.passage_of(it) == passage);
         if beside.clone().next() == Some(item) {
             dependence.add_passage(beside.filter_map(|item| bank.curve(item)));
         }
@@ -215,9 +216,5 @@ pub(super) fn widened(
     method: Method,
 ) -> Estimate {
     let errors = core::iter::from_fn(next_item).filter_map(|item| bank.calibration_error(item));
-    CalibrationError::mean(errors).widen(
-        estimate,
-        &bank.prior(),
-        method,
-    )
+    CalibrationError::mean(errors).widen(estimate, &bank.prior(), method)
 }

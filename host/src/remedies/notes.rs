@@ -14,7 +14,9 @@ pub fn of_office(note: &Note) -> String {
             "Every slope is 1 and no ability SD was given, so it is taken as 1; see --ability-sd.".into()
         }
         NoQuestions => format!("{note}; add them with --items"),
-        NoTestletVariance => format!("{note}; give `train` the passages with --items, or use `import --testlet-variance`"),
+        NoTestletVariance => {
+            format!("{note}; give `train` the passages with --items, or use `import --testlet-variance`")
+        }
         AreWritten(_) => format!("{note}; `collect --written` writes the answers"),
         Encrypted => format!("{note}; give its bank with --bank"),
         AwaitingCodes if stdin().is_terminal() => format!("{note} Ctrl-D ends the list."),

@@ -130,8 +130,15 @@ impl<'m> Scorer<'m> {
         };
         let items = model.positions_of(responses)?.into_iter().map(item).collect();
         let testlet_variance = model.testlets.variance.filter(|&variance| widens && variance > 0.0);
-        let mut scorer =
-            Self { method, network, prior, start: Posterior::new(prior), testlet_variance, items, blocks: HashMap::default() };
+        let mut scorer = Self {
+            method,
+            network,
+            prior,
+            start: Posterior::new(prior),
+            testlet_variance,
+            items,
+            blocks: HashMap::default(),
+        };
         let examinees = responses.examinees_by_item_set();
         let mut room = ITEMS_IN_BLOCKS;
         for set in (0..responses.item_sets()).filter(|&set| examinees[set] >= ROWS_PER_COMMON_SET) {
@@ -177,7 +184,11 @@ impl<'m> Scorer<'m> {
         scores.filter_map(|(item, score)| Some((self.items[item].as_ref()?, score)))
     }
 
-    fn with_dependence<'s>(&'s self, estimate: Estimate, items: impl Iterator<Item = &'s ScoredItem<'m>>) -> Estimate {
+    fn with_dependence<'s>(
+        &'s self,
+        estimate: Estimate,
+        items: impl Iterator<Item = &'s ScoredItem<'m>>,
+    ) -> Estimate {
         let Some(variance) = self.testlet_variance else { return estimate };
         let (mut dependence, mut items) = (Dependence::of(estimate), Vec::from_iter(items));
         items.sort_unstable_by_key(|item| item.passage);
@@ -241,7 +252,8 @@ fn score_rows<S: Simd>(
             Method::Eap => posterior.eap(counted.map(|(item, score)| Response { curve: item.curve, score })),
             _ => scorer.solve(&posterior, counted.collect())?,
         };
-        result.estimate = Some(error.widen(scorer.with_dependence(given_items, items), &scorer.prior, scorer.method));
+        result.estimate =
+            Some(error.widen(scorer.with_dependence(given_items, items), &scorer.prior, scorer.method));
     }
     Ok(())
 }

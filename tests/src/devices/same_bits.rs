@@ -19,7 +19,9 @@ fn answer(bank: &Bank<'_>, screen: &str, score_on: &dyn Fn(&str) -> u8) -> (Item
     let letter_of =
         |option: &str| ('A'..='J').find(|letter| screen.contains(&format!("\n  {letter}) {option}\r\n")));
     let mut shown = bank.items().filter_map(|item| {
-        let question = bank.question(item).filter(|it| screen.contains(&format!("\n{}\r\n", it.text.replace('\n', "\r\n"))))?;
+        let question = bank
+            .question(item)
+            .filter(|it| screen.contains(&format!("\n{}\r\n", it.text.replace('\n', "\r\n"))))?;
         let letters: Vec<_> =
             question.options.iter().map(|option| letter_of(option)).collect::<Option<_>>()?;
         let score = score_on(bank.name(item)?);
@@ -36,7 +38,12 @@ fn assert_boards_match_the_host(path: &Path, examinees: usize, score: impl Fn(us
     assert_these_match_the_host(&BOARDS, path, examinees, score);
 }
 
-fn assert_these_match_the_host(boards: &[&'static str], path: &Path, examinees: usize, score: impl Fn(usize, &str) -> u8) {
+fn assert_these_match_the_host(
+    boards: &[&'static str],
+    path: &Path,
+    examinees: usize,
+    score: impl Fn(usize, &str) -> u8,
+) {
     let bytes = std::fs::read(path).unwrap();
     let bank = Bank::open(&bytes).unwrap();
     for &board in boards {
@@ -175,7 +182,12 @@ fn passages_and_their_dependence_give_the_same_bits_where_they_fit() {
         let bank = packed(&scratch, &reading.model, &lines.join("\n"), rules);
         assert_these_match_the_host(&["mps2-an386", "virt"], &bank, 4, scores_to(1));
     }
-    let form = packed(&scratch, &Reading::of(&[3, 4]).model, &Reading::of(&[3, 4]).table(), "selection.rule = 'fixed'");
+    let form = packed(
+        &scratch,
+        &Reading::of(&[3, 4]).model,
+        &Reading::of(&[3, 4]).table(),
+        "selection.rule = 'fixed'",
+    );
     assert_boards_match_the_host(&form, 2, scores_to(1));
 }
 

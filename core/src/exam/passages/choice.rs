@@ -98,7 +98,7 @@ impl Chooser<'_> {
         let mut plan = Plan { stocks: [Stock::default(); _], whole, discrete: 0 };
         for (passage, first, reach) in self.unread(pool) {
             if let Some(stock) = plan.stocks.get_mut(self.strand(quota.topic(first))) {
-                stock.change(reach, (reach >= self.limits.least_on(passage)).into());
+                stock.change(self.later_reach(passage, first, reach), 1);
             }
         }
         let mut counted = [0; MAX_TOPICS];
@@ -153,7 +153,7 @@ impl Chooser<'_> {
         for (passage, first, reach) in self.unread(pool) {
             let least = self.limits.least_on(passage);
             let cost = self.cost(plan, self.quota.topic(first), least.min(reach)..=reach, |stock| {
-                stock.change(reach, -i8::from(reach >= least));
+                stock.change(self.later_reach(passage, first, reach), -1);
                 Forecast::of_passages(1, reach < least)
             })?;
             let rank = (cost, !self.open_on(passage).any(|item| self.quota.is_behind(item)));
@@ -169,13 +169,14 @@ impl Chooser<'_> {
     }
 
     fn discrete_item(&self, plan: &Plan, pool: Pool) -> Option<Choice> {
-        let ranked = (0..self.quota.topics).filter(|topic| plan.discrete >> topic & 1 == 1).filter_map(|topic| {
-            let cost = self.cost(plan, topic, 1..=1, |stock| {
-                stock.discrete -= 1;
-                Forecast::default()
-            })?;
-            Some(((cost, self.quota.behind >> topic & 1 == 0), topic))
-        });
+        let ranked =
+            (0..self.quota.topics).filter(|topic| plan.discrete >> topic & 1 == 1).filter_map(|topic| {
+                let cost = self.cost(plan, topic, 1..=1, |stock| {
+                    stock.discrete -= 1;
+                    Forecast::default()
+                })?;
+                Some(((cost, self.quota.behind >> topic & 1 == 0), topic))
+            });
         let (rank, _) = ranked.clone().min()?;
         let topics: Topics = ranked.filter(|it| it.0 == rank).map(|(_, topic)| 1 << topic).sum();
         let allows = |item| {
@@ -189,13 +190,15 @@ impl Chooser<'_> {
     /// the passage its least, if there is such a one.
     fn best_on(&self, passage: u16, scored: u16) -> Option<ItemId> {
         let (bank, open) = (self.standing.bank, self.open_on(passage));
-        let to_spare = (open.clone().count() + usize::from(scored)).saturating_sub(self.limits.least_on(passage).into());
+        let to_spare =
+            (open.clone().count() + usize::from(scored)).saturating_sub(self.limits.least_on(passage).into());
         let drawbacks = |item| {
             let spoils = bank.enemies(item).filter(|&enemy| self.is_open_on(passage, enemy)).count();
             (spoils > to_spare, !self.quota.is_behind(item))
         };
         let fewest = open.map(drawbacks).min()?;
-        self.standing.best_allowed(Some(&|item| self.is_open_on(passage, item) && drawbacks(item) == fewest), 1)
+        self.standing
+            .best_allowed(Some(&|item| self.is_open_on(passage, item) && drawbacks(item) == fewest), 1)
     }
 
     /// Each passage that could be opened, with its first item and the most questions that it could get.
@@ -212,14 +215,26 @@ impl Chooser<'_> {
     fn was_seen(&self, passage: u16) -> bool {
         let Standing { bank, answers, closed, .. } = self.standing;
         let is_answered = |enemy| answers.iter().any(|answer| answer.item == enemy);
-        self.limits.items_on(passage).any(|item| closed.contains(item) && !bank.enemies(item).any(is_answered))
+        self.limits
+            .items_on(passage)
+            .any(|item| closed.contains(item) && !bank.enemies(item).any(is_answered))
     }
 
-    /// How many more questions a passage could give. Of enemies within it, only the first counts.
+    /// How many more questions a passage could give. Of enemies within it, the one with the fewest counts.
     fn reach(&self, passage: u16) -> u16 {
-        let enemies = |item| self.standing.bank.enemies(item);
-        let is_first = |&item: &ItemId| !enemies(item).any(|it| it < item && self.is_open_on(passage, it));
+        let enemies = |item| self.standing.bank.enemies(item).filter(|&it| self.is_open_on(passage, it));
+        let order = |item| (enemies(item).count(), item);
+        let is_first = |&item: &ItemId| enemies(item).all(|enemy| order(item) < order(enemy));
         self.quota.reach(self.open_on(passage).filter(is_first))
+    }
+
+    /// What a plan can count on from a passage that has this `reach` now; 0 if that is under its least.
+    fn later_reach(&self, passage: u16, first: ItemId, reach: u16) -> u16 {
+        let (least, topic) = (self.limits.least_on(passage), self.quota.topic(first));
+        // Where topics cut across passages, the next question may use up a topic that this one has.
+        let is_mixed =
+            self.limits.items_on(passage).any(|item| self.is_open(item) && self.quota.topic(item) != topic);
+        if reach < least { 0 } else { reach.saturating_sub(is_mixed.into()).max(least) }
     }
 
     fn open_on(&self, passage: u16) -> impl Iterator<Item = ItemId> + Clone {

@@ -51,7 +51,8 @@ impl<'b> Quota<'b> {
         let topics = weights.iter().map(u32::from).zip(&counts).zip(&mut quota.spans);
         for (topic, ((weight, &count), span)) in topics.enumerate() {
             let (share, given) = (u32::from(full_length(bank)) * weight, u32::from(count) * total);
-            let [least, most] = [share / total, share.div_ceil(total)].map(|it| (it as u16).saturating_sub(count));
+            let [least, most] =
+                [share / total, share.div_ceil(total)].map(|it| (it as u16).saturating_sub(count));
             *span = Span { least, most };
             quota.spare = quota.spare.saturating_sub(least);
             quota.behind |= Topics::from(given < (scored + 1) * weight) << topic;
@@ -73,7 +74,9 @@ impl<'b> Quota<'b> {
     /// The most questions that a topic can still get.
     #[inline]
     pub fn room(&self, topic: usize) -> u16 {
-        self.spans.get(topic).map_or(0, |span| span.most.min(span.least.saturating_add(self.spare)).min(self.left))
+        self.spans
+            .get(topic)
+            .map_or(0, |span| span.most.min(span.least.saturating_add(self.spare)).min(self.left))
     }
 
     /// How many of `items` could all be asked.

@@ -6,5 +6,7 @@ mod spelling;
 
 pub(crate) use grades::Grades;
 pub(crate) use rules::within;
-pub use rules::{Choosing, Exam, Exposure, Navigation, Passages, ReportingScale, Scoring, Share, Stop, Writing};
+pub use rules::{
+    Choosing, Exam, Exposure, Navigation, Passages, ReportingScale, Scoring, Share, Stop, Writing,
+};
 pub(crate) use spelling::suggestion;

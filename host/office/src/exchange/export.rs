@@ -143,7 +143,9 @@ impl<'m> ParameterTable<'m> {
             notes.push("ability_mean and ability_sd are the prior to score with, not item parameters".into());
         }
         if let Some(variance) = self.model.testlets.variance.filter(|&variance| variance > 0.0) {
-            notes.push(format!("the table holds neither the passages nor their testlet variance of {variance:.2}"));
+            notes.push(format!(
+                "the table holds neither the passages nor their testlet variance of {variance:.2}"
+            ));
         }
         if self.model.drm.is_some() {
             notes.push("the table holds the DRM's curves, but not its network or its prior's shape".into());

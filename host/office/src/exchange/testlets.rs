@@ -32,7 +32,8 @@ pub(super) fn read(
     }
     let testlets = Testlets { passages, variance: variance.map(|it| it as f32), examinees: 0 };
     if variance.is_some() && testlets.passages.is_empty() {
-        let fault = "a testlet variance needs passages; add a column `passage`, or give the questions that have them";
+        let fault =
+            "a testlet variance needs passages; add a column `passage`, or give the questions that have them";
         return Err(Error::file(table.path(), fault));
     }
     Ok(testlets)

@@ -65,8 +65,11 @@ pub(super) fn control(
     }
     notes.extend(strays);
     let Worst { overall, in_band, breaks_overall, breaks_band } = worst;
-    let (unit, loosen) =
-        if tuner.draft.has_passages { ("passage or item", " or passages, loosen [passages]") } else { ("item", "") };
+    let (unit, loosen) = if tuner.draft.has_passages {
+        ("passage or item", " or passages, loosen [passages]")
+    } else {
+        ("item", "")
+    };
     let reached = format!(
         "in simulation the most exposed {unit} reaches {overall:.2}, and {in_band:.2} in a band of ability"
     );
@@ -76,7 +79,9 @@ pub(super) fn control(
         let (key, cap) = if breaks_overall { ("max_rate", max_rate) } else { ("band_rate", band_rate) };
         return Err(BankError::rule(
             key,
-            format!("{key} = {cap} cannot be met: {reached}; raise it, add items{loosen}, or shorten the exam"),
+            format!(
+                "{key} = {cap} cannot be met: {reached}; raise it, add items{loosen}, or shorten the exam"
+            ),
         )
         .into());
     }
@@ -156,7 +161,9 @@ struct Worst {
 impl Trial {
     /// The exposure of an item, or of its passage, in each band, with the number of sittings that it rests on.
     fn bands(&self, item: usize) -> impl Iterator<Item = (f32, f32)> {
-        self.tally.bands.iter().map(move |band| (band.exposure_with_passage(item, self.passages[item]), band.examinees.max(1) as f32))
+        self.tally.bands.iter().map(move |band| {
+            (band.exposure_with_passage(item, self.passages[item]), band.examinees.max(1) as f32)
+        })
     }
 
     fn overall(&self, item: usize) -> f32 {
@@ -185,7 +192,10 @@ impl Trial {
             return Ok(());
         }
         let (cause, remedy) = match has_passages {
-            true => ("the passages leave", "add passages or discrete items in the thin topics, raise max_questions"),
+            true => (
+                "the passages leave",
+                "add passages or discrete items in the thin topics, raise max_questions",
+            ),
             false => ("enemies leave", "add items"),
         };
         Err(BankError::rule("min_items", format!(
@@ -198,7 +208,12 @@ impl Trial {
     fn check_passages(&self, exam: &Exam) -> Result<Vec<String>> {
         let (reading, stated, sittings) = (&self.tally.reading, &exam.passages, self.tally.total().examinees);
         let limits = [
-            ("max_passages", stated.max_passages.is_some(), reading.over_max_passages, "needed more passages; raise it"),
+            (
+                "max_passages",
+                stated.max_passages.is_some(),
+                reading.over_max_passages,
+                "needed more passages; raise it",
+            ),
             (
                 "min_questions",
                 stated.min_questions.is_some(),
@@ -208,7 +223,9 @@ impl Trial {
         ];
         let missed = limits.into_iter().filter(|&(_, _, count, _)| count > 0);
         let judge = |(key, is_stated, count, fault): (&str, bool, u64, &str)| {
-            let fault = format!("{count} of {sittings} simulated exams {fault}, change max_items, or add longer passages");
+            let fault = format!(
+                "{count} of {sittings} simulated exams {fault}, change max_items, or add longer passages"
+            );
             match is_stated {
                 true => Err(BankError::rule(key, format!("{key} cannot be met: {fault}")).into()),
                 false => Ok(format!("the default {key} is not always met: {fault}")),

@@ -20,7 +20,12 @@ pub(super) struct Sections {
 
 impl Sections {
     /// `rows` has the wording of each entry, and then of each written question.
-    pub fn new(entries: &[Entry<'_>], rows: &[Option<&SheetItem>], form: &Form, passages: &Passages<'_>) -> Self {
+    pub fn new(
+        entries: &[Entry<'_>],
+        rows: &[Option<&SheetItem>],
+        form: &Form,
+        passages: &Passages<'_>,
+    ) -> Self {
         let (mut sections, worded) = (Self::default(), || rows.iter().flatten());
         let nodes = || worded().flat_map(|row| row.contents()).flat_map(Content::descendants);
         let has_new_key = |row: &&SheetItem| match row.marking() {

@@ -44,7 +44,8 @@ impl<'b> Auditor<'b> {
         let Some(limits) = bank.passage_rules() else { return true };
         answers.chunk_by(|one, other| bank.passage_of(one.item) == bank.passage_of(other.item)).all(|run| {
             let Some(passage) = bank.passage_of(run[0].item) else { return true };
-            let (is_new, scored) = (!read.contains(&passage), run.iter().filter(|it| bank.is_scored(it.item)).count());
+            let (is_new, scored) =
+                (!read.contains(&passage), run.iter().filter(|it| bank.is_scored(it.item)).count());
             read.push(passage);
             is_new && scored <= limits.max_questions.into()
         })

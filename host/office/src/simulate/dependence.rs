@@ -16,16 +16,27 @@ impl PassageEffects {
     /// The ability at which the bank's `curve` for `item` gives the chances of someone whose ability is `theta`.
     ///
     /// That curve is an average over the passage's effects, so the curve for any one effect is steeper.
-    pub fn apparent(&mut self, bank: &Bank<'_>, item: ItemId, curve: &Curve<'_>, theta: f32, generator: &mut Generator) -> f32 {
-        let Some((variance, passage)) = bank.testlet_variance().zip(bank.passage_of(item)) else { return theta };
-        let effect = self.0.iter().find(|known| known.0 == passage).map(|known| known.1).unwrap_or_else(|| {
-            let effect = normal(generator, 0.0, variance.sqrt());
-            self.0.push((passage, effect));
-            effect
-        });
+    pub fn apparent(
+        &mut self,
+        bank: &Bank<'_>,
+        item: ItemId,
+        curve: &Curve<'_>,
+        theta: f32,
+        generator: &mut Generator,
+    ) -> f32 {
+        let Some((variance, passage)) = bank.testlet_variance().zip(bank.passage_of(item)) else {
+            return theta;
+        };
+        let effect =
+            self.0.iter().find(|known| known.0 == passage).map(|known| known.1).unwrap_or_else(|| {
+                let effect = normal(generator, 0.0, variance.sqrt());
+                self.0.push((passage, effect));
+                effect
+            });
         // An item with partial credit acts as a right/wrong item of the same peak information.
         let squared_slope = curve.discrimination().powi(2).max(4.0 * curve.information(curve.difficulty()));
-        let flattening = (1.0 - variance * squared_slope / LOGISTIC_VARIANCE).max(MOST_STEEPENING.powi(-2)).sqrt();
+        let flattening =
+            (1.0 - variance * squared_slope / LOGISTIC_VARIANCE).max(MOST_STEEPENING.powi(-2)).sqrt();
         curve.difficulty() + (theta + effect - curve.difficulty()) / flattening
     }
 }

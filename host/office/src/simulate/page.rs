@@ -81,7 +81,10 @@ impl Summary {
             summary: self,
             questions: self.length.with_range(),
             passages: self.reading.as_ref().map(|reading| reading.passages.with_range()),
-            words: self.reading.as_ref().and_then(|reading| Some(grouped(reading.words?.mean.round() as usize))),
+            words: self
+                .reading
+                .as_ref()
+                .and_then(|reading| Some(grouped(reading.words?.mean.round() as usize))),
             margin: self.margin(),
             scale: [bank.rules().scale_mean, bank.rules().scale_sd].map(|it| it.to_string()),
             reference: self.reference(),

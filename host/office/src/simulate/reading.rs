@@ -110,7 +110,8 @@ impl ReadingTally {
         }
         self.passages.add(passages);
         self.words.add(read);
-        self.over_max_passages += u64::from(limits.is_some_and(|limits| scored_passages > limits.max_passages));
+        self.over_max_passages +=
+            u64::from(limits.is_some_and(|limits| scored_passages > limits.max_passages));
         self.under_min_questions += u64::from(is_short);
     }
 

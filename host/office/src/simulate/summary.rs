@@ -159,6 +159,8 @@ impl Summary {
             accuracy: Accuracy::of(bank, band, real),
         });
         let aim = if bank.rules().target_se > 0.0 { bank.rules().target_se.into() } else { overall.mean_se };
+        // The dependence can keep everyone from the goal, and questions of some other difficulty would not mend that.
+        let aim = if bank.testlet_variance().is_some() { overall.mean_se.max(aim) } else { aim };
         let pretest =
             bank.items().filter(|&item| !bank.is_scored(item)).map(shown).fold(0.0, |sum, it| sum + it);
         let (pretest, written) = (pretest / total.examinees as f64, usize::from(bank.written_questions()));

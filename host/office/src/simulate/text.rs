@@ -26,7 +26,8 @@ impl Length {
 impl Spread {
     /// Such as `5` or `4.6 (4 to 6)`. A large mean is rounded.
     pub(super) fn with_range(&self) -> String {
-        let [fewest, most, rounded] = [self.fewest, self.most, self.mean.round() as u64].map(|it| grouped(it as usize));
+        let [fewest, most, rounded] =
+            [self.fewest, self.most, self.mean.round() as u64].map(|it| grouped(it as usize));
         match self.mean {
             _ if fewest == most => most,
             mean @ ..100.0 => format!("{mean:.1} ({fewest} to {most})"),
@@ -41,15 +42,22 @@ impl Reading {
         let (passages, each) = (self.passages.with_range(), self.questions_per_passage.with_range());
         let scored = || self.exposure.iter().filter(|passage| !passage.is_pretest);
         let use_of_passages = scored().next().map(|most| {
-            let (unused, all) = (scored().filter(|passage| passage.exposure == 0.0).count(), scored().count());
-            format!("the most exposed is seen by {}; {unused} of {all} unused", percent(f64::from(most.exposure)))
+            let (unused, all) =
+                (scored().filter(|passage| passage.exposure == 0.0).count(), scored().count());
+            format!(
+                "the most exposed is seen by {}; {unused} of {all} unused",
+                percent(f64::from(most.exposure))
+            )
         });
         let missed = |count, what| (count > 0).then(|| format!("{} of exams {what}", share(count)));
         [
             ("Passages", Some(format!("{passages}, with {each} questions on each"))),
             ("Words read", self.words.map(|words| words.with_range() + " in passages")),
             ("Passage use", use_of_passages),
-            ("Dependence", self.testlet_variance.map(|it| format!("a testlet variance of {it:.2} is allowed for"))),
+            (
+                "Dependence",
+                self.testlet_variance.map(|it| format!("a testlet variance of {it:.2} is allowed for")),
+            ),
             ("Extra reading", missed(self.over_max_passages, "go over max_passages")),
             ("Cut short", missed(self.under_min_questions, "give a passage fewer than min_questions")),
         ]

@@ -33,17 +33,22 @@ impl Testlets {
 
     /// What a reader of the model should know, if there is a variance. Ability has this `sd`.
     pub fn describe(&self, sd: f32) -> Option<String> {
-        let (variance, passages) = (self.variance?, thetabox_files::text::counted(self.passages.len(), "passage"));
+        let (variance, passages) =
+            (self.variance?, thetabox_files::text::counted(self.passages.len(), "passage"));
         let meaning = match variance / (sd * sd) {
             0.0 => "answers on one passage count as independent".to_owned(),
-            share => format!("that is {:.0}% of the variance of ability, and standard errors allow for it", 100.0 * share),
+            share => format!(
+                "that is {:.0}% of the variance of ability, and standard errors allow for it",
+                100.0 * share
+            ),
         };
         Some(format!("The testlet variance of the {passages} is {variance:.2}; {meaning}."))
     }
 
     /// Adds the items that only an `old` model on the same scale has a passage for.
     pub(crate) fn keep_passages(&mut self, old: &Self) {
-        let own: HashMap<String, usize> = self.by_item().into_iter().map(|(item, at)| (item.into(), at)).collect();
+        let own: HashMap<String, usize> =
+            self.by_item().into_iter().map(|(item, at)| (item.into(), at)).collect();
         for items in &old.passages {
             let rest = items.iter().filter(|item| !own.contains_key(*item)).cloned();
             match items.iter().find_map(|item| own.get(item)) {
@@ -67,7 +72,9 @@ impl Testlets {
 
     pub(super) fn check(&self) -> Result<()> {
         match self.variance {
-            Some(variance) if !(0.0..=Self::MAX_VARIANCE).contains(&variance) => Err(Error::BadTestletVariance),
+            Some(variance) if !(0.0..=Self::MAX_VARIANCE).contains(&variance) => {
+                Err(Error::BadTestletVariance)
+            }
             _ => Ok(()),
         }
     }

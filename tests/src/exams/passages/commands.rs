@@ -10,7 +10,9 @@ use crate::support::Scratch;
 fn imported() -> Scratch {
     let (scratch, reading) = (Scratch::new(), Reading::of(&[5; 10]));
     scratch.write("items.csv", reading.table()).write("plain", reading.model.to_bytes().unwrap());
-    scratch.write("exam.toml", fixed_length(20) + "passages.min_questions = 5").succeeds("items plain -o plain.csv");
+    scratch
+        .write("exam.toml", fixed_length(20) + "passages.min_questions = 5")
+        .succeeds("items plain -o plain.csv");
     scratch.succeeds("import plain.csv --items items.csv --testlet-variance 0.5 -o model");
     scratch.succeeds("pack model --items items.csv --exam exam.toml -o bank --unsealed");
     scratch
@@ -24,7 +26,7 @@ fn a_stated_variance_survives_export_and_import() {
     }
     assert_eq!(scratch.read("again"), scratch.read("model"));
     for file in ["model", "bank"] {
-        assert_eq!(scratch.json(&format!("inspect {file} --json"))["testlet_variance"], 0.5);
+        assert_eq!(scratch.json(&format!("inspect {file}"))["testlet_variance"], 0.5);
     }
     scratch.refuses("import plain.csv --testlet-variance 0.5 -o other", &["needs passages"]);
     scratch.refuses("import again.csv --testlet-variance=-1 -o other", &["from 0 to 100"]);
@@ -33,7 +35,7 @@ fn a_stated_variance_survives_export_and_import() {
 #[test]
 fn simulate_shows_the_passages_and_words_read() {
     let scratch = imported();
-    let reading = &scratch.json("simulate bank --examinees 500 --json")["reading"];
+    let reading = &scratch.json("simulate bank --examinees 500")["reading"];
     assert_eq!(reading["passages"], json!({ "mean": 4.0, "fewest": 4, "most": 4 }));
     assert_eq!((&reading["words"]["mean"], &reading["exposure"][0]["words"]), (&json!(400.0), &json!(100)));
     let exposures = reading["exposure"].as_array().unwrap().iter().map(|it| it["exposure"].as_f64().unwrap());

@@ -14,8 +14,10 @@ use crate::support::{Scratch, records};
 
 fn trained(reading: &Reading, examinees: usize, variance: f32) -> (Scratch, serde_json::Value) {
     let scratch = Scratch::new();
-    scratch.write("items.csv", reading.table()).write("pilot.csv", reading.responses(examinees, variance, 1).0);
-    let found = scratch.json("train pilot.csv --items items.csv -o model --json")["testlet_variance"].clone();
+    scratch
+        .write("items.csv", reading.table())
+        .write("pilot.csv", reading.responses(examinees, variance, 1).0);
+    let found = scratch.json("train pilot.csv --items items.csv -o model")["testlet_variance"].clone();
     (scratch, found)
 }
 
@@ -30,7 +32,9 @@ fn training_finds_the_variance() {
 #[test]
 fn one_passage_alone_gives_no_estimate_and_says_so() {
     let (scratch, found) = trained(&Reading::of(&[12]), 200, 0.5);
-    assert!(found.is_null() && scratch.succeeds("inspect model").contains("No testlet variance was estimated"));
+    assert!(
+        found.is_null() && scratch.succeeds("inspect model").contains("No testlet variance was estimated")
+    );
     let notes = scratch.run("pack model --items items.csv -o bank --unsealed", b"").stderr;
     assert!(String::from_utf8(notes).unwrap().contains("import --testlet-variance"));
 }
@@ -40,7 +44,9 @@ fn intervals_cover_after_training_packing_and_sitting() {
     for (sizes, rules) in [(&[6; 10][..], fixed_length(20)), (&[6; 4], "selection.rule = 'fixed'".into())] {
         let reading = Reading::of(sizes);
         let (scratch, _) = trained(&reading, 1000, 0.5);
-        scratch.write("exam.toml", &rules).succeeds("pack model --items items.csv --exam exam.toml -o bank --unsealed");
+        scratch
+            .write("exam.toml", &rules)
+            .succeeds("pack model --items items.csv --exam exam.toml -o bank --unsealed");
         let (bytes, (table, abilities)) = (scratch.read("bank"), reading.responses(3000, 0.5, 2));
         let (bank, mut covered) = (thetabox_core::Bank::open(&bytes).unwrap(), [0, 0]);
         for ((row, theta), sitting) in records(&table).iter().zip(abilities).zip(0..) {
@@ -48,7 +54,9 @@ fn intervals_cover_after_training_packing_and_sitting() {
             while let Step::Ask(item) = session.step() {
                 session.mark(row.number(name(&bank, item)) as u8).unwrap();
             }
-            for (covered, estimate) in covered.iter_mut().zip([session.outcome().unwrap().estimate, session.estimate()]) {
+            for (covered, estimate) in
+                covered.iter_mut().zip([session.outcome().unwrap().estimate, session.estimate()])
+            {
                 *covered += u32::from((estimate.theta - theta).abs() <= 1.96 * estimate.se);
             }
         }
@@ -83,12 +91,12 @@ fn the_standard_error_follows_the_formula_on_a_kiosk_and_in_a_table() {
 #[test]
 fn an_exam_goes_on_until_the_wider_error_meets_its_goal() {
     let [independent, dependent] = [0.0, 0.5].map(|variance| {
-        let bank = Reading::of(&[5; 30]).with_variance(variance).bank(&format!("{UNCAPPED}stop.se = 0.42"));
+        let bank = Reading::of(&[5; 30]).with_variance(variance).bank(&format!("{UNCAPPED}stop.se = 0.38"));
         simulate(&bank, Examinees::Simulated(3000), 1, Progress::Hidden).unwrap()
     });
-    assert!(dependent.overall.mean_length > independent.overall.mean_length + 3.0);
+    assert!(dependent.overall.mean_length > independent.overall.mean_length + 3.0, "{:?}", dependent.overall);
     let accuracy = dependent.overall;
-    assert!(accuracy.mean_se < 0.43 && (0.93..0.97).contains(&accuracy.coverage.unwrap()), "{accuracy:?}");
+    assert!(accuracy.mean_se < 0.39 && (0.93..0.97).contains(&accuracy.coverage.unwrap()), "{accuracy:?}");
 }
 
 #[test]
@@ -104,7 +112,7 @@ fn a_link_rescales_the_variance_and_anchors_pass_it_on() {
     let reading = Reading::of(&[5; 4]);
     let (scratch, first) = trained(&reading, 1000, 0.5);
     scratch.write("class.csv", reading.responses(40, 0.5, 3).0);
-    let next = scratch.json("train class.csv --anchors model -o next --json");
+    let next = scratch.json("train class.csv --anchors model -o next");
     let change = next["testlet_variance"].as_f64().unwrap() - first.as_f64().unwrap();
     assert!(next["passages"] == 4 && change != 0.0 && change.abs() < 0.05, "{next}");
 }

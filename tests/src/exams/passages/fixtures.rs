@@ -42,13 +42,17 @@ impl Reading {
     }
 
     pub fn with_enemies(mut self, pairs: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        pairs.into_iter().for_each(|(item, enemy)| self.sheet.items[item].enemies.push(format!("q{}", enemy + 1)));
+        pairs
+            .into_iter()
+            .for_each(|(item, enemy)| self.sheet.items[item].enemies.push(format!("q{}", enemy + 1)));
         self
     }
 
     pub fn with_variance(mut self, variance: f32) -> Self {
-        let passages = self.items_by_passage().map(|items| items.iter().map(|it| format!("q{}", it + 1)).collect());
-        self.model.testlets = Testlets { passages: passages.collect(), variance: Some(variance), examinees: 0 };
+        let passages =
+            self.items_by_passage().map(|items| items.iter().map(|it| format!("q{}", it + 1)).collect());
+        self.model.testlets =
+            Testlets { passages: passages.collect(), variance: Some(variance), examinees: 0 };
         self
     }
 

@@ -10,7 +10,9 @@ fn twenty(passages: &str) -> String {
 #[test]
 fn stated_limits_hold() {
     let reading = Reading::of(&[12; 8]);
-    for (limits, lengths) in [("min_questions = 5, max_questions = 5", &[5; 4][..]), ("max_passages = 2", &[10; 2])] {
+    for (limits, lengths) in
+        [("min_questions = 5, max_questions = 5", &[5; 4][..]), ("max_passages = 2", &[10; 2])]
+    {
         for exam in exams(&reading.bank(&twenty(limits)), 20) {
             assert_eq!(Vec::from_iter(reading.visits(&exam).iter().map(Vec::len)), lengths);
         }
@@ -40,7 +42,10 @@ fn limits_that_cannot_be_met_are_refused_with_advice() {
         (twenty("max_questions = 4") + "topics = { t0 = 0.5, t1 = 0.5 }", &["topic `t0` can give 8"]),
         (twenty("min_questions = 4, max_questions = 3"), &["max_questions is 3", "from 4 to 20"]),
         (twenty("min_questions = 0"), &["min_questions is 0"]),
-        (twenty("min_questions = 3, max_questions = 3"), &["min_questions cannot be met", "change max_items"]),
+        (
+            twenty("min_questions = 3, max_questions = 3"),
+            &["min_questions cannot be met", "change max_items"],
+        ),
         (twenty("max_question = 3"), &["did you mean `max_questions`"]),
         (twenty("max_questions = 4").replace("rate = 1", "rate = 0.55"), &["some passage to at least 0.62"]),
     ] {

@@ -21,7 +21,10 @@ fn one_on_a_passage_is_asked_only_with_its_scored_questions() {
     let reading = Reading::of(&[6; 12]).with_pretest((0..72).step_by(6));
     for exam in exams(&reading.bank(&fixed_length(20)), 100) {
         assert_eq!(pretested(&reading, &exam).len(), 2);
-        assert!(reading.visits(&exam).iter().all(|it| it.len() - pretested(&reading, it).len() >= 3), "{exam:?}");
+        assert!(
+            reading.visits(&exam).iter().all(|it| it.len() - pretested(&reading, it).len() >= 3),
+            "{exam:?}"
+        );
     }
 }
 

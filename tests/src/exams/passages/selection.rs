@@ -13,13 +13,18 @@ fn count(items: &[usize], has: impl Fn(usize) -> bool) -> usize {
 
 #[test]
 fn twenty_questions_take_at_most_six_passages() {
-    for sizes in [vec![5; 40], vec![4; 20], vec![12; 10], [1, 2, 3, 12].repeat(8), [0, 0, 1, 2, 3, 5, 12].repeat(6)] {
+    for sizes in
+        [vec![5; 40], vec![4; 20], vec![12; 10], [1, 2, 3, 12].repeat(8), [0, 0, 1, 2, 3, 5, 12].repeat(6)]
+    {
         let reading = Reading::of(&sizes);
         for exam in exams(&reading.bank(&fixed_length(20)), 200) {
             let visits = reading.visits(&exam);
             assert!(exam.len() == 20 && (1..=6).contains(&visits.len()), "{sizes:?}: {visits:?}");
             let size = |visit: &[usize]| sizes[reading.passages[visit[0]].unwrap()];
-            assert!(visits.iter().all(|it| (size(it).min(3)..=6).contains(&it.len())), "{sizes:?}: {visits:?}");
+            assert!(
+                visits.iter().all(|it| (size(it).min(3)..=6).contains(&it.len())),
+                "{sizes:?}: {visits:?}"
+            );
         }
     }
 }
@@ -50,7 +55,8 @@ fn the_blueprint_is_met_whether_topics_follow_passages_or_cut_across_them() {
     ];
     for (layout, (sizes, topic)) in layouts.into_iter().enumerate() {
         let reading = Reading::of(&sizes).with_topics(topic);
-        let counts = |exam: &[usize]| [0, 1, 2].map(|at| count(exam, |it| topic(it, reading.passages[it]) == at));
+        let counts =
+            |exam: &[usize]| [0, 1, 2].map(|at| count(exam, |it| topic(it, reading.passages[it]) == at));
         let topics = "topics = { t0 = 0.4, t1 = 0.3, t2 = 0.3 }";
         for exam in exams(&reading.bank(&(fixed_length(20) + topics)), 100) {
             let visits = reading.visits(&exam);
@@ -60,7 +66,10 @@ fn the_blueprint_is_met_whether_topics_follow_passages_or_cut_across_them() {
         let early = exams(&reading.bank(&format!("{UNCAPPED}stop.se = 0.4\n{topics}")), 100);
         assert!(early.iter().filter(|exam| exam.len() < 25).count() > 50, "{layout}");
         for exam in early {
-            let gaps = counts(&exam).into_iter().zip([0.4, 0.3, 0.3]).map(|(n, it)| n as f64 - it * exam.len() as f64);
+            let gaps = counts(&exam)
+                .into_iter()
+                .zip([0.4, 0.3, 0.3])
+                .map(|(n, it)| n as f64 - it * exam.len() as f64);
             assert!(gaps.map(f64::abs).all(|gap| gap < 1.001), "{layout}: {:?}", counts(&exam));
             assert!(reading.visits(&exam).iter().all(|it| it.len() >= 3), "{layout}: {exam:?}");
         }
@@ -74,7 +83,9 @@ fn enemies_are_kept_apart_and_leave_a_passage_its_least() {
     let pairs: Vec<_> = within.chain((0..19).map(|passage| (5 * passage + 4, 5 * passage + 9))).collect();
     let reading = Reading::of(&[5; 20]).with_enemies(pairs.clone());
     for exam in exams(&reading.bank(&fixed_length(16)), 200) {
-        assert!(exam.len() == 16 && !pairs.iter().any(|(one, other)| exam.contains(one) && exam.contains(other)));
+        assert!(
+            exam.len() == 16 && !pairs.iter().any(|(one, other)| exam.contains(one) && exam.contains(other))
+        );
         assert!(reading.visits(&exam).iter().all(|visit| visit.len() >= 3), "{exam:?}");
     }
 }
@@ -84,7 +95,9 @@ fn a_passage_keeps_to_the_cap_on_exposure() {
     let reading = Reading::of(&[[8; 20], [0; 20]].concat());
     let sittings = exams(&reading.bank("stop = { max_items = 12, se = 0 }\nexposure.max_rate = 0.25"), 2000);
     let unit = |item: usize| reading.passages[item].unwrap_or(item);
-    let share = |of| sittings.iter().filter(|exam| exam.iter().any(|&it| unit(it) == unit(of))).count() as f64 / 2000.0;
+    let share = |of| {
+        sittings.iter().filter(|exam| exam.iter().any(|&it| unit(it) == unit(of))).count() as f64 / 2000.0
+    };
     let highest = (0..180).map(share).fold(0.0, f64::max);
     assert!((0.2..0.28).contains(&highest), "{highest}");
 }

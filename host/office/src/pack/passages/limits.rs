@@ -61,7 +61,8 @@ impl Limits {
             strands,
         };
         let length = rules.max_items.min(limits.pools[0].questions(u8::MAX) as u16);
-        let fits = |limits: &Self| limits.fewest_passages(length, 1.0).is_some_and(|it| it <= limits.max_passages);
+        let fits =
+            |limits: &Self| limits.fewest_passages(length, 1.0).is_some_and(|it| it <= limits.max_passages);
         while most.is_none() && limits.max_questions < MOST_QUESTIONS && !fits(&limits) {
             limits.max_questions += 1;
         }
@@ -69,10 +70,12 @@ impl Limits {
         if max_passages.is_none() {
             let cap = exam.exposure.max_rate.or(exam.exposure.band_rate).map_or(1.0, |cap| cap.0);
             let rates = [USABLE_RATE * cap, cap].into_iter().filter(|_| cap < 1.0);
-            let needed = rates.filter_map(|rate| limits.fewest_passages(length, rate)).next().unwrap_or(fewest);
+            let needed =
+                rates.filter_map(|rate| limits.fewest_passages(length, rate)).next().unwrap_or(fewest);
             limits.max_passages = (length.saturating_mul(USUAL_PASSAGES_IN_TEN).div_ceil(10)).max(needed);
         }
-        let is_short = |(items, least): &(&Vec<usize>, &u8)| **least < min_questions && !entries[items[0]].is_pretest();
+        let is_short =
+            |(items, least): &(&Vec<usize>, &u8)| **least < min_questions && !entries[items[0]].is_pretest();
         notes.push(limits.describe(passages.iter().zip(&limits.least).filter(is_short).count()));
         Ok(limits)
     }
@@ -86,7 +89,9 @@ impl Limits {
     /// Returns the fewest passages that an exam of `length` takes.
     fn check(&self, length: u16) -> Result<u16> {
         let Self { max_questions, max_passages, .. } = *self;
-        if let Some(pool) = self.pools.iter().find(|it| it.whole_passages(length, max_questions, 1.0).is_none()) {
+        if let Some(pool) =
+            self.pools.iter().find(|it| it.whole_passages(length, max_questions, 1.0).is_none())
+        {
             let (name, questions) = (&pool.name, pool.questions(max_questions));
             let fault = format!(
                 "with at most {max_questions} questions on a passage, {name} can give {questions}, which is too few \
@@ -109,7 +114,9 @@ impl Limits {
     fn describe(&self, short: usize) -> String {
         let Self { min_questions, max_questions, max_passages, .. } = *self;
         let passages = counted(max_passages.into(), "passage");
-        let mut note = format!("an exam has at most {passages}, with {min_questions} to {max_questions} questions on each");
+        let mut note = format!(
+            "an exam has at most {passages}, with {min_questions} to {max_questions} questions on each"
+        );
         if short > 0 {
             note += &format!("; {} with fewer to give, so asked whole and seldom", counted(short, "passage"));
         }
@@ -119,9 +126,11 @@ impl Limits {
     /// The least that the exposure of the most exposed passage or item can be, in exams of `length`.
     pub fn least_exposure(&self, length: u16) -> f32 {
         let suffices = |&rate: &f32| {
-            let passages = |pool: &Pool| pool.passages(pool.share * f32::from(length), self.max_questions, rate);
+            let passages =
+                |pool: &Pool| pool.passages(pool.share * f32::from(length), self.max_questions, rate);
             let most = f32::from(self.max_passages) + ROUNDING;
-            let within = |pools: &[Pool]| pools.iter().map(passages).sum::<Option<f32>>().is_some_and(|it| it <= most);
+            let within =
+                |pools: &[Pool]| pools.iter().map(passages).sum::<Option<f32>>().is_some_and(|it| it <= most);
             within(&self.pools[..1]) && within(&self.pools[1..])
         };
         (1..1000_u16).map(|step| f32::from(step) / 1000.0).find(suffices).unwrap_or(1.0)
@@ -130,23 +139,22 @@ impl Limits {
     /// The section that holds them.
     pub(super) fn bytes(&self, passages: &[Vec<usize>]) -> Vec<u8> {
         let Self { min_questions, max_questions, max_passages, .. } = *self;
-        let items = OwnedEntries::of(passages.iter().map(|items| table(items.iter().map(|&item| item as u16))));
+        let items =
+            OwnedEntries::of(passages.iter().map(|items| table(items.iter().map(|&item| item as u16))));
         let (items, least, strands) = (items.view(), Table::new(&self.least), Table::new(&self.strands));
         encoded(&PassageRules { min_questions, max_questions, max_passages, items, least, strands })
     }
 }
 
-/// The questions that a passage is sure to be able to give: its scored ones if it has any, and the first of enemies.
+/// The questions that a passage can give: its scored ones if it has any. Of enemies, the one with the fewest counts.
 fn size(entries: &[Entry<'_>], items: &[usize]) -> usize {
-    let own = items.iter().map(|&item| &entries[item]);
-    let (mut earlier, mut barred) = (HashSet::default(), HashSet::default());
-    let is_first = |entry: &&Entry<'_>| {
-        let is_first = !barred.contains(entry.name) && !entry.enemies().any(|enemy| earlier.contains(enemy));
-        earlier.insert(entry.name.to_owned());
-        barred.extend(entry.enemies().map(str::to_owned));
-        is_first
-    };
-    own.filter(|entry| entry.is_pretest() == entries[items[0]].is_pretest()).filter(is_first).count()
+    let own =
+        || items.iter().copied().filter(|&it| entries[it].is_pretest() == entries[items[0]].is_pretest());
+    let names = |one: usize, other: usize| entries[one].enemies().any(|enemy| enemy == entries[other].name);
+    let enemies =
+        |item| own().filter(move |&other| other != item && (names(item, other) || names(other, item)));
+    let order = |item| (enemies(item).count(), item);
+    own().filter(|&item| enemies(item).all(|enemy| order(item) < order(enemy))).count()
 }
 
 /// For each topic of the blueprint, the first topic that passages join it to.
@@ -154,7 +162,8 @@ fn strands(entries: &[Entry<'_>], passages: &[Vec<usize>], blueprint: &Blueprint
     let mut strands: Vec<u8> = (0..blueprint.weights.len() as u8).collect();
     for items in passages {
         let scored = items.iter().map(|&item| &entries[item]).filter(|entry| !entry.is_pretest());
-        let joined: Vec<u8> = scored.filter_map(|entry| strands.get(blueprint.position(entry)?).copied()).collect();
+        let joined: Vec<u8> =
+            scored.filter_map(|entry| strands.get(blueprint.position(entry)?).copied()).collect();
         let first = joined.iter().copied().min().unwrap_or_default();
         strands.iter_mut().filter(|strand| joined.contains(strand)).for_each(|strand| *strand = first);
     }
@@ -171,7 +180,8 @@ fn pools(
     let on_passages: HashSet<usize> = passages.iter().flatten().copied().collect();
     let pool = |name, share, has: &dyn Fn(&Entry<'_>) -> bool| {
         let has = |item: usize| !entries[item].is_pretest() && has(&entries[item]);
-        let mut sizes: Vec<_> = passages.iter().zip(sizes).filter(|it| has(it.0[0])).map(|it| *it.1).collect();
+        let mut sizes: Vec<_> =
+            passages.iter().zip(sizes).filter(|it| has(it.0[0])).map(|it| *it.1).collect();
         sizes.sort_unstable_by(|one, other| other.cmp(one));
         let discrete = (0..entries.len()).filter(|item| !on_passages.contains(item) && has(*item)).count();
         Pool { name, share, sizes, discrete }

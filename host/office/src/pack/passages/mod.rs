@@ -22,7 +22,8 @@ use crate::{Note, Result};
 
 /// The positions of the items on each passage, in the order in which the passages first come.
 fn grouped<'c>(passages: impl Iterator<Item = Option<&'c Content>>) -> Vec<Vec<usize>> {
-    let (mut alike, mut groups) = (HashMap::<&str, Vec<(&Content, usize)>>::default(), Vec::<Vec<usize>>::new());
+    let (mut alike, mut groups) =
+        (HashMap::<&str, Vec<(&Content, usize)>>::default(), Vec::<Vec<usize>>::new());
     for (item, passage) in passages.enumerate().filter_map(|(item, passage)| Some((item, passage?))) {
         let known = alike.entry(passage).or_default();
         match known.iter().find(|it| it.0 == passage) {
@@ -56,7 +57,12 @@ pub(super) struct Passages<'e> {
 
 impl<'e> Passages<'e> {
     /// They are the questions' passages, or else those that the model was trained with.
-    pub fn find(model: Option<&Model>, entries: &'e [Entry<'e>], notes: &mut Vec<String>, progress: Progress) -> Self {
+    pub fn find(
+        model: Option<&Model>,
+        entries: &'e [Entry<'e>],
+        notes: &mut Vec<String>,
+        progress: Progress,
+    ) -> Self {
         let mut items = grouped(entries.iter().map(|entry| entry.row?.passage.as_ref()));
         if let Some(model) = model.filter(|_| items.is_empty()) {
             let known = model.testlets.by_item();
@@ -66,7 +72,9 @@ impl<'e> Passages<'e> {
             }
             items.retain(|items| !items.is_empty());
             if !items.is_empty() && entries.iter().any(|entry| entry.wording.is_some()) {
-                notes.push("no question has a passage, so they are grouped by the passages of the model".into());
+                notes.push(
+                    "no question has a passage, so they are grouped by the passages of the model".into(),
+                );
             }
         }
         let has_pairs = items.iter().any(|items| items.get(1).is_some_and(|&it| !entries[it].is_pretest()));
@@ -90,10 +98,14 @@ impl<'e> Passages<'e> {
         let has_pairs = self.items.iter().any(|items| items.len() > 1);
         if rules.selection == Selection::Fixed {
             if is_stated {
-                notes.push("a fixed form asks its questions in its own order, so [passages] does not apply".into());
+                notes.push(
+                    "a fixed form asks its questions in its own order, so [passages] does not apply".into(),
+                );
             }
             if has_pairs && rules.pretest_items > 0 {
-                notes.push("pretest questions come at random places in a fixed form, even amid a passage".into());
+                notes.push(
+                    "pretest questions come at random places in a fixed form, even amid a passage".into(),
+                );
             }
         } else if has_pairs || (is_stated && !self.items.is_empty()) {
             let limits = Limits::settle(exam, rules, self.entries, &self.items, blueprint, notes)?;
@@ -105,15 +117,25 @@ impl<'e> Passages<'e> {
         Ok(())
     }
 
-    fn make_room_for_pretest(&self, exam: &Exam, rules: &mut Rules, limits: &Limits, notes: &mut Vec<String>) {
-        let unscored = || self.items.iter().zip(&limits.least).filter(|it| self.entries[it.0[0]].is_pretest());
+    fn make_room_for_pretest(
+        &self,
+        exam: &Exam,
+        rules: &mut Rules,
+        limits: &Limits,
+        notes: &mut Vec<String>,
+    ) {
+        let unscored =
+            || self.items.iter().zip(&limits.least).filter(|it| self.entries[it.0[0]].is_pretest());
         if exam.selection.pretest_items.is_none() {
             rules.pretest_items = unscored().map(|(_, &least)| least).fold(rules.pretest_items, u8::max);
         }
         let mut note = |is_unasked: &dyn Fn(usize, u8) -> bool, reason: &str| {
             let unasked = unscored().filter(|(items, least)| is_unasked(items.len(), **least));
             let names = some_of(unasked.flat_map(|it| it.0).map(|&item| self.entries[item].name));
-            notes.extend((!names.is_empty() && rules.pretest_items > 0).then(|| format!("{names}: never asked, {reason}")));
+            notes.extend(
+                (!names.is_empty() && rules.pretest_items > 0)
+                    .then(|| format!("{names}: never asked, {reason}")),
+            );
         };
         note(&|items, _| items == 1, "as a passage is not read for one pretest question; write more on it");
         note(
@@ -133,7 +155,10 @@ impl<'e> Passages<'e> {
             return Vec::new();
         }
         let mut numbers = vec![u16::MAX; self.entries.len()];
-        self.items.iter().zip(0..).for_each(|(items, passage)| items.iter().for_each(|&it| numbers[it] = passage));
+        self.items
+            .iter()
+            .zip(0..)
+            .for_each(|(items, passage)| items.iter().for_each(|&it| numbers[it] = passage));
         let text = |items: &Vec<usize>| self.entries[items[0]].row?.passage.as_ref();
         let words = || table(self.items.iter().map(|items| text(items).map_or(0, |text| words::count(text))));
         let sections = [

@@ -16,8 +16,10 @@ pub(super) struct Examinee(Vec<Vec<(usize, u8)>>);
 impl Examinee {
     /// None unless they answered twice on one passage and once off it. Less cannot tell its effect from ability.
     pub fn of(row: Row<'_>, items: &[Option<TestletItem<'_>>]) -> Option<Self> {
-        let mut answers: Vec<_> =
-            row.iter().filter_map(|(item, score)| Some((items[item].as_ref()?.passage, (item, score)))).collect();
+        let mut answers: Vec<_> = row
+            .iter()
+            .filter_map(|(item, score)| Some((items[item].as_ref()?.passage, (item, score))))
+            .collect();
         answers.sort_unstable();
         let units = || answers.chunk_by(|one, other| one.0 == other.0);
         (units().count() > 1 && units().any(|unit| unit.len() > 1 && unit[0].0.is_some()))
@@ -46,9 +48,11 @@ struct Tables {
 impl Expectation {
     pub fn of(sample: &[Examinee], items: &[Option<TestletItem<'_>>], variance: f64) -> Self {
         let effect_weights = EFFECTS.weights();
-        let mean_square: f64 = EFFECTS.values().zip(&effect_weights).map(|(it, weight)| it * it * weight).sum();
-        let probabilities =
-            items.par_iter().map(|item| item.as_ref().map_or(Vec::new(), |item| item.probabilities(variance)));
+        let mean_square: f64 =
+            EFFECTS.values().zip(&effect_weights).map(|(it, weight)| it * it * weight).sum();
+        let probabilities = items
+            .par_iter()
+            .map(|item| item.as_ref().map_or(Vec::new(), |item| item.probabilities(variance)));
         let tables = Tables {
             probabilities: probabilities.collect(),
             ability_weights: ABILITIES.weights(),
@@ -105,7 +109,9 @@ impl Expectation {
                     gradient += *share * by_variance;
                 }
             }
-            answers.iter().for_each(|&(item, score)| accumulate(&mut self.counts[item][usize::from(score)], joint));
+            answers
+                .iter()
+                .for_each(|&(item, score)| accumulate(&mut self.counts[item][usize::from(score)], joint));
         }
         accumulate(&mut self.gradient, &[gradient, gradient * gradient]);
         for (ability, weight) in ABILITIES.values().zip(posterior) {

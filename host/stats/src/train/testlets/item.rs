@@ -57,7 +57,8 @@ impl<'m> TestletItem<'m> {
     /// How far each node lies above the difficulty, on the steeper scale.
     fn distances(&self, variance: f64) -> Grid {
         let (slope, spread) = (self.log_slope.exp(), self.passage.map_or(0.0, |_| variance.sqrt()));
-        let mut nodes = ABILITIES.values().flat_map(|ability| EFFECTS.values().map(move |it| ability + spread * it));
+        let mut nodes =
+            ABILITIES.values().flat_map(|ability| EFFECTS.values().map(move |it| ability + spread * it));
         std::array::from_fn(|_| slope * (nodes.next().unwrap_or_default() - self.difficulty))
     }
 
@@ -79,11 +80,13 @@ impl<'m> TestletItem<'m> {
         for (node, distance) in self.distances(variance).into_iter().enumerate() {
             let (mut gradient, mut answers) = (0.0, 0.0);
             for (score, counts) in (0..).zip(counts) {
-                let ratio = self.probability(distance + HALF_WIDTH, score) / self.probability(distance - HALF_WIDTH, score);
+                let ratio = self.probability(distance + HALF_WIDTH, score)
+                    / self.probability(distance - HALF_WIDTH, score);
                 gradient += counts[node] * ratio.ln() / (2.0 * HALF_WIDTH);
                 answers += counts[node];
             }
-            let information = answers * self.ability_sd.powi(2) * f64::from(self.curve.information(self.theta(distance)));
+            let information =
+                answers * self.ability_sd.powi(2) * f64::from(self.curve.information(self.theta(distance)));
             (by_slope, by_shift) = (by_slope + gradient * distance, by_shift + gradient);
             slope_slope += information * distance * distance;
             slope_shift += information * distance;
@@ -96,7 +99,12 @@ impl<'m> TestletItem<'m> {
 }
 
 /// The M-step. The examinees' `mean` and `sd` are then folded into the items, which speeds EM up.
-pub(super) fn refit(items: &mut [Option<TestletItem<'_>>], counts: &[Vec<Grid>], variance: f64, (mean, sd): (f64, f64)) {
+pub(super) fn refit(
+    items: &mut [Option<TestletItem<'_>>],
+    counts: &[Vec<Grid>],
+    variance: f64,
+    (mean, sd): (f64, f64),
+) {
     let average = |value: fn(&TestletItem<'_>) -> f64| {
         items.iter().flatten().map(value).sum::<f64>() / items.iter().flatten().count() as f64
     };

@@ -52,11 +52,7 @@ pub(super) fn add_to(
 }
 
 /// The variance on the model's scale, and the number of examinees who show it.
-fn estimate(
-    model: &Model,
-    responses: &Responses,
-    progress: Progress,
-) -> Result<Option<(f32, usize)>> {
+fn estimate(model: &Model, responses: &Responses, progress: Progress) -> Result<Option<(f32, usize)>> {
     let (by_item, moments) = (model.testlets.by_item(), ability_moments(model));
     let item = |position: usize| {
         let known = &model.items[position];
@@ -96,7 +92,8 @@ fn ability_moments(model: &Model) -> (f64, f64) {
     if total == 0.0 {
         return (model.population.mean.into(), model.population.sd.into());
     }
-    let groups = || model.groups.iter().map(|it| (it.examinees as f64 / total, f64::from(it.mean), f64::from(it.sd)));
+    let groups =
+        || model.groups.iter().map(|it| (it.examinees as f64 / total, f64::from(it.mean), f64::from(it.sd)));
     let mean: f64 = groups().map(|(share, mean, _)| share * mean).sum();
     (mean, groups().map(|(share, own, sd)| share * (sd * sd + (own - mean).powi(2))).sum::<f64>().sqrt())
 }
