@@ -61,18 +61,16 @@ impl Chooser<'_> {
         (scored < self.limits.least_on(passage)).then(|| self.best_on(passage, scored))?
     }
 
-    pub fn planned_item(&self) -> Option<ItemId> {
-        let choose = |has_seen| {
-            let among = |doublings| self.choose(Pool { doublings, has_seen });
-            let admitted = among(0);
-            if admitted.is_some_and(|it| it.rank.0 == 0) || self.standing.bank.layout.admissions.is_empty() {
-                return admitted;
-            }
-            let best = among(ADMITS_ALL)?;
-            let mut widening = admitted.into_iter().chain(DOUBLINGS.into_iter().filter_map(among));
-            widening.find(|it| it.rank.0 <= best.rank.0).or(Some(best))
-        };
-        choose(false).or_else(|| choose(true)).map(|choice| choice.item)
+    /// The best next question, and the cost of the exam that it leads to. The pool `has_seen` passages, or not.
+    pub fn planned_item(&self, has_seen: bool) -> Option<(Cost, ItemId)> {
+        let among = |doublings| self.choose(Pool { doublings, has_seen }).map(|it| (it.rank.0, it.item));
+        let admitted = among(0);
+        if matches!(admitted, Some((0, _))) || self.standing.bank.layout.admissions.is_empty() {
+            return admitted;
+        }
+        let best = among(ADMITS_ALL)?;
+        let mut widening = admitted.into_iter().chain(DOUBLINGS.into_iter().filter_map(among));
+        widening.find(|it| it.0 <= best.0).or(Some(best))
     }
 
     fn choose(&self, pool: Pool) -> Option<Choice> {

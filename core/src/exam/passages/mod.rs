@@ -14,6 +14,7 @@ use visit::Visit;
 
 use super::next::Standing;
 use super::{Step, StopReason};
+use crate::ItemId;
 use crate::bank::PassageRules;
 
 impl Standing<'_> {
@@ -25,10 +26,17 @@ impl Standing<'_> {
     }
 
     fn scored_step(&self, limits: &PassageRules<'_>, visit: Option<Visit>) -> Step {
-        let (rules, quota) = (self.bank.rules(), Quota::by_blueprint(self.bank, self.answers));
-        let chooser = Chooser { standing: self, limits, visit, quota: &quota };
-        let owed = chooser.owed_item();
-        let may_stop = owed.is_none() && quota.is_balanced;
+        let rules = self.bank.rules();
+        let [exact, loose] =
+            [false, true].map(|is_loose| Quota::by_blueprint(self.bank, self.answers, is_loose));
+        let chooser = |quota| Chooser { standing: self, limits, visit, quota };
+        let choosers: &[_] = match exact.topics {
+            1 => &[chooser(&exact)],
+            _ if exact.is_possible => &[chooser(&exact), chooser(&loose)],
+            _ => &[chooser(&loose)],
+        };
+        let owed = choosers.iter().find_map(Chooser::owed_item);
+        let may_stop = owed.is_none() && exact.is_balanced;
         if (may_stop || self.scored >= rules.max_items)
             && let Some(reason) = self.reason_to_stop()
         {
@@ -36,14 +44,26 @@ impl Standing<'_> {
         }
         // Until `min_items`, an exam whose topics have run out leaves the blueprint, so that it can give a grade.
         let off_blueprint = || {
-            let chooser = Chooser { quota: &Quota::by_length(self.bank, self.scored), ..chooser };
-            chooser.owed_item().or_else(|| chooser.planned_item())
+            let chooser =
+                Chooser { standing: self, limits, visit, quota: &Quota::by_length(self.bank, self.scored) };
+            chooser.owed_item().or_else(|| planned_item(&[chooser]))
         };
-        let item = owed.or_else(|| chooser.planned_item());
+        let item = owed.or_else(|| planned_item(choosers));
         match item.or_else(|| (self.scored < rules.min_items).then(off_blueprint)?) {
             None => Step::Stop(StopReason::NoItemLeft),
             Some(item) if may_stop && self.nothing_is_useful(item) => Step::Stop(StopReason::NoUsefulItem),
             Some(item) => Step::Ask(item),
         }
     }
+}
+
+/// The choice of the first chooser, unless a later one keeps the limits better.
+fn planned_item(choosers: &[Chooser<'_>]) -> Option<ItemId> {
+    let among = |has_seen| {
+        choosers.iter().fold(None, |best, chooser| match best {
+            Some((0, _)) => best,
+            _ => best.into_iter().chain(chooser.planned_item(has_seen)).min_by_key(|choice| choice.0),
+        })
+    };
+    among(false).or_else(|| among(true)).map(|choice| choice.1)
 }

@@ -28,6 +28,8 @@ pub(super) struct Quota<'b> {
     pub behind: Topics,
     /// Whether every topic is now within one item of its share.
     pub is_balanced: bool,
+    /// Whether enough questions are left for every topic's least.
+    pub is_possible: bool,
 }
 
 impl<'b> Quota<'b> {
@@ -35,11 +37,21 @@ impl<'b> Quota<'b> {
     pub fn by_length(bank: &Bank<'b>, scored: u16) -> Self {
         let left = full_length(bank).saturating_sub(scored);
         let (item_topics, spans) = (Table::default(), [Span { least: left, most: left }; _]);
-        Self { item_topics, spans, topics: 1, left, spare: 0, behind: Topics::MAX, is_balanced: true }
+        Self {
+            item_topics,
+            spans,
+            topics: 1,
+            left,
+            spare: 0,
+            behind: Topics::MAX,
+            is_balanced: true,
+            is_possible: true,
+        }
     }
 
-    /// Each topic ends with its share of the full length, rounded down or up.
-    pub fn by_blueprint(bank: &Bank<'b>, answers: &[Answer]) -> Self {
+    /// Each topic ends with its share of the full length, rounded down or up. If `is_loose`, a share that is a whole
+    /// number may be missed by one.
+    pub fn by_blueprint(bank: &Bank<'b>, answers: &[Answer], is_loose: bool) -> Self {
         let (weights, (counts, scored)) = (bank.layout.topic_weights, counts(bank, answers));
         let mut quota = Self::by_length(bank, scored as u16);
         if weights.is_empty() {
@@ -51,8 +63,10 @@ impl<'b> Quota<'b> {
         let topics = weights.iter().map(u32::from).zip(&counts).zip(&mut quota.spans);
         for (topic, ((weight, &count), span)) in topics.enumerate() {
             let (share, given) = (u32::from(full_length(bank)) * weight, u32::from(count) * total);
-            let [least, most] =
-                [share / total, share.div_ceil(total)].map(|it| (it as u16).saturating_sub(count));
+            let (down, up) = (share / total, share.div_ceil(total));
+            let ends = if is_loose { [up.saturating_sub(1), down + 1] } else { [down, up] };
+            let [least, most] = ends.map(|it| (it as u16).saturating_sub(count));
+            quota.is_possible &= least <= quota.spare;
             *span = Span { least, most };
             quota.spare = quota.spare.saturating_sub(least);
             quota.behind |= Topics::from(given < (scored + 1) * weight) << topic;

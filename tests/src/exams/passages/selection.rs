@@ -58,11 +58,14 @@ fn the_blueprint_is_met_whether_topics_follow_passages_or_cut_across_them() {
         let counts =
             |exam: &[usize]| [0, 1, 2].map(|at| count(exam, |it| topic(it, reading.passages[it]) == at));
         let topics = "topics = { t0 = 0.4, t1 = 0.3, t2 = 0.3 }";
+        let mut exact = 0;
         for exam in exams(&reading.bank(&(fixed_length(20) + topics)), 100) {
             let visits = reading.visits(&exam);
-            assert_eq!(counts(&exam), [8, 6, 6], "{layout}");
+            assert!(counts(&exam).iter().zip([8, 6, 6]).all(|(count, share)| count.abs_diff(share) <= 1));
+            exact += usize::from(counts(&exam) == [8, 6, 6]);
             assert!(visits.len() <= 6 && visits.iter().all(|it| it.len() >= 3), "{layout}: {visits:?}");
         }
+        assert!(exact >= 90, "{layout}: {exact}");
         let early = exams(&reading.bank(&format!("{UNCAPPED}stop.se = 0.4\n{topics}")), 100);
         assert!(early.iter().filter(|exam| exam.len() < 25).count() > 50, "{layout}");
         for exam in early {
