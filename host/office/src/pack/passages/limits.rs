@@ -118,7 +118,7 @@ impl Limits {
             "an exam has at most {passages}, with {min_questions} to {max_questions} questions on each"
         );
         if short > 0 {
-            note += &format!("; {} with fewer to give, so asked whole and seldom", counted(short, "passage"));
+            note += &format!(", or fewer on {}", counted(short, "shorter passage"));
         }
         note
     }
