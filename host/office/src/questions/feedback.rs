@@ -40,7 +40,10 @@ impl SheetItem {
         };
         if let Some(composite) = &mut self.composite {
             for part in &mut composite.parts {
-                let comments = [take(&mut part.feedback), take(&mut of_part)].concat();
+                let comments = [take(&mut part.feedback), take(&mut of_part)];
+                // A list of answers with no feedback must not keep away that of a table's columns.
+                let says_something = |list: &Vec<Comment>| list.iter().any(|it| !it.text.is_empty());
+                let comments = comments.into_iter().filter(says_something).flatten().collect();
                 let options = part.options().map_or(0, |list| list.options.len());
                 part.feedback = settled(comments, Some(&*part), composite.arrangement, options);
             }

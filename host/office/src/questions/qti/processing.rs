@@ -99,7 +99,8 @@ impl<'p> Processing<'p> {
 
     /// Returns whether processing goes on.
     fn run(&mut self, rules: &'p Element) -> Result<bool, String> {
-        for rule in rules.elements() {
+        let has_test = matches!(&*rules.name, "responseif" | "responseelseif");
+        for rule in rules.elements().skip(has_test.into()) {
             match &*rule.name {
                 _ if !self.runs_all && !self.is_scoring(rule) => {}
                 "exitresponse" => return Ok(false),
