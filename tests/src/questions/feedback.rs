@@ -135,10 +135,8 @@ fn a_table_s_feedback_goes_with_its_answer() {
         "x,y,z,C,,All.,Good.,Bad.,On x.,$z^2$",
         &[(Option(0), "Wrong: On x.; Bad.; All."), (Option(2), "Right: z²; Good.; All.")],
     );
-    table(
-        ",,,Paris,text,,,,Lyon -> Third.,* -> No.",
-        &[(Typed("lyon"), "Wrong: Third."), (Typed("Rome"), "Wrong: No."), (Typed("Paris"), "Right:")],
-    );
+    table(",,,Paris,text,,,,Lyon -> Third.,", &[(Typed("lyon"), "Wrong: Third."), (Typed("Rome"), "Wrong:")]);
+    table(",,,Paris,text,,,,* -> No.,", &[(Typed("Rome"), "Wrong: No."), (Typed("Paris"), "Right:")]);
     table(
         "-> fish,frog -> amphibian,bat -> mammal,,match,,,,,Fur.",
         &[(Parts("A\nA"), "PartlyRight: bat — Fur."), (Parts("C\nB"), "PartlyRight:")],
@@ -185,7 +183,7 @@ fn feedback_never_changes_an_ordinary_exam_and_a_practice_names_what_is_left_out
     let (bare, faulty_sheet) = (sheet("q.gift", &with([""; 3])), sheet("q.gift", &faulty));
     assert_eq!(fixed_form(&faulty_sheet), fixed_form(&bare));
     assert!(!Bank::open(&fixed_form(&bare).unwrap().bytes).unwrap().is_practice());
-    let notes = Scratch::new().write("q.gift", faulty).json("questions q.gift --json")["notes"].to_string();
+    let notes = Scratch::new().write("q.gift", faulty).json("questions q.gift")["notes"].to_string();
     assert_eq!(notes, "[]");
     let notes = practice(&faulty_sheet).notes.join("\n");
     for phrase in ["shows its keys", "q: feedback is left out: the image `gone.png`", "nosuchcommand"] {
@@ -220,7 +218,7 @@ fn a_practice_is_inspected_collected_and_corrected() {
     let scratch = Scratch::new();
     scratch
         .write("q.gift", "::q::Prime? {=4#Even. ~5#Odd.}")
-        .write("exam.toml", "practice = true\nshuffle_options = false");
+        .write("exam.toml", "practice = true\n[selection]\nshuffle_options = false");
     scratch.succeeds("pack --items q.gift --exam exam.toml --unsealed -o bank");
     scratch.succeeds("inspect bank");
     scratch.write("results.txt", scratch.run("take bank --id ana", b"b\n").stdout);

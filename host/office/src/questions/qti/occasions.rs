@@ -197,6 +197,8 @@ fn trials(key: &Composite, slots: &[Slot], shows: Shows<'_>) -> Option<Vec<Trial
         let parts = key.parts.iter().zip(given).enumerate();
         parts.map(|(at, (part, chosen))| credit(key, slots, at, chosen) * i64::from(part.weight)).sum()
     };
+    // Shares such as 33.33333% leave a trace over, which earns nothing.
+    let (full, trace) = (total(&best), total(&best) / 100_000);
     let is_possible = |given: &Vec<Vec<usize>>| {
         let fits = |(chosen, slot): (&Vec<usize>, &Slot)| {
             chosen.len() <= slot.most() && chosen.iter().all(|&value| value < slot.values.len())
@@ -209,8 +211,8 @@ fn trials(key: &Composite, slots: &[Slot], shows: Shows<'_>) -> Option<Vec<Trial
             responses.entry(&slot.variable).or_default().extend(chosen.iter().map(|&at| &*slot.values[at]));
         }
         let verdict = match total(&given) {
-            earned if earned >= total(&best) => Occasion::Right,
-            earned if earned <= 0 || key.is_all_or_nothing => Occasion::Wrong,
+            earned if earned >= full - trace => Occasion::Right,
+            earned if earned <= trace || key.is_all_or_nothing => Occasion::Wrong,
             _ => Occasion::PartlyRight,
         };
         Some(Trial { shown: shows(&responses).ok()?, verdict, given })
