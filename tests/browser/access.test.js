@@ -4,8 +4,6 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
-import { ENGLISH } from "../../host/kiosk/page/scripts/words-en.js";
-import { JAPANESE } from "../../host/kiosk/page/scripts/words-ja.js";
 import { Office } from "./office.js";
 import { faults, newDevice, Tablet } from "./tablet.js";
 
@@ -17,16 +15,21 @@ const [TABLET, PHONE] = [
 const SETTINGS = [
   { name: "tablet-en", viewport: TABLET, language: "en", choices: [] },
   { name: "phone-ja-large-high", viewport: PHONE, language: "ja", choices: ["2", "high"] },
+  { name: "phone-ar", viewport: PHONE, language: "ar", choices: [] },
+  { name: "phone-fr-large", viewport: PHONE, language: "fr", choices: ["2"] },
   ...(FOLDER
     ? [
         { name: "phone-en", viewport: PHONE, language: "en", choices: [] },
         { name: "phone-en-large", viewport: PHONE, language: "en", choices: ["2"] },
+        { name: "phone-fr", viewport: PHONE, language: "fr", choices: [] },
+        { name: "phone-es", viewport: PHONE, language: "es", choices: [] },
+        { name: "tablet-ar", viewport: TABLET, language: "ar", choices: [] },
+        { name: "tablet-fr", viewport: TABLET, language: "fr", choices: [] },
         { name: "tablet-ja", viewport: TABLET, language: "ja", choices: [] },
         { name: "tablet-en-large-high", viewport: TABLET, language: "en", choices: ["1.5", "high"] },
       ]
     : []),
 ];
-const PHRASES = /** @type {(keyof typeof ENGLISH)[]} */ (Object.keys(ENGLISH));
 const office = new Office();
 office.write("roster.csv", "id,name,extra_minutes\n6A-07,Examinee Seven,5\n6A-08,受験者 八,\n");
 
@@ -35,7 +38,7 @@ for (const { name, viewport, language, choices } of SETTINGS) {
     const options = { length: 2, rules: `minutes = 40\nlanguage = "${language}"`, kiosk: "--roster roster.csv" };
     const tablet = await Tablet.open(await newDevice(t, { viewport }), office.sums(name, { ...options, sealed: true }));
     const { page } = tablet;
-    if (language === "ja") tablet.translate = (name) => JAPANESE[PHRASES.find((it) => ENGLISH[it] === name) ?? "exam"];
+    await tablet.learnLanguage();
     await page.evaluate(axe.source);
     /** @type {string[]} */
     const found = [];
@@ -114,9 +117,4 @@ test("an exam can be sat with the keyboard alone", async (t) => {
   await reach(["Tab", "Tab", "Enter"], "Question 1");
   await reach(["ArrowDown", "Tab", "Space"], "Question 2");
   await reach(["c", "Enter"], "You have finished");
-});
-
-test("both languages fill in the same values", () => {
-  const values = (/** @type {string} */ text) => new Set(text.match(/\{\w+\}/g));
-  for (const phrase of PHRASES) assert.deepEqual(values(JAPANESE[phrase]), values(ENGLISH[phrase]), phrase);
 });

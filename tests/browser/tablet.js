@@ -150,6 +150,16 @@ export class Tablet {
     return tablet;
   }
 
+  /** Finds controls from now on by their names in the language that the page is in. */
+  async learnLanguage() {
+    /** @type {typeof import("../../host/kiosk/page/scripts/bidi.js").LANGUAGES} */
+    const { translations } = JSON.parse((await this.page.locator("#words").textContent()) ?? "");
+    const language = await this.page.locator("html").getAttribute("lang");
+    const [english, own] = [translations[0].phrases, translations.find((it) => it.language === language)?.phrases];
+    const keyOf = (/** @type {string} */ name) => Object.keys(english).find((key) => english[key]?.other === name);
+    this.translate = (name) => own?.[keyOf(name) ?? ""]?.other ?? name;
+  }
+
   /** Loads the page afresh, and opens the proctor's screen. */
   async reload() {
     await this.page.reload();

@@ -25,6 +25,8 @@ mod jobs;
 #[cfg(test)]
 mod journal;
 #[cfg(test)]
+mod languages;
+#[cfg(test)]
 mod manual;
 #[cfg(test)]
 mod mirt;

@@ -37,8 +37,7 @@ macro_rules! scripts {
 
 /// Each module comes after those whose values it uses while it loads.
 const SCRIPTS: &[&str] = &scripts![
-    "words-en",
-    "words-ja",
+    "bidi",
     "display",
     "dom",
     "browser",

@@ -13,6 +13,7 @@ pub mod exchange;
 pub mod inspect;
 pub mod jobs;
 pub mod kiosk;
+pub mod languages;
 pub mod limits;
 pub mod pack;
 pub mod questions;

@@ -22,6 +22,8 @@ pub enum Note {
     AreWritten(String),
     #[error("the rest is encrypted")]
     Encrypted,
+    #[error("there is no translation for the exam's language, {}, so thetabox's own words are in English", quoted(.0))]
+    NoTranslation(String),
 
     #[error("Scan or paste the codes, one a line.")]
     AwaitingCodes,

@@ -16,6 +16,9 @@ pub fn of_office(note: &Note) -> String {
         NoQuestions => format!("{note}; add them with --items"),
         AreWritten(_) => format!("{note}; `collect --written` writes the answers"),
         Encrypted => format!("{note}; give its bank with --bank"),
+        NoTranslation(language) => format!(
+            "{note}. `thetabox translation {language} -o {language}.toml` writes them to translate, for --translation"
+        ),
         AwaitingCodes if stdin().is_terminal() => format!("{note} Ctrl-D ends the list."),
         AwaitingCodes => String::new(),
         LookalikeIds(_) => format!("{note} unless --roster lists only one spelling"),

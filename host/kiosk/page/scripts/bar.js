@@ -1,10 +1,11 @@
 // The bar above every screen: the title, the timer, the display settings and the proctor's way in.
 
+import { LANGUAGES } from "./bidi.js";
 import { display, minutesAndSeconds, say, setDisplay } from "./display.js";
-import { button, choice, h, icon } from "./dom.js";
+import { button, choice, examTitle, h, icon } from "./dom.js";
 import { keepWordsWhole } from "./fit.js";
 import { ask, openDialog, passphraseField } from "./forms.js";
-import { listed } from "./people.js";
+import { idAndName } from "./people.js";
 
 /** @import { App } from "./app.js" */
 
@@ -14,7 +15,8 @@ const WARNINGS = [1, 5];
 /** @param {App} app */
 export function bar(app) {
   const id = app.admission?.person?.id ?? app.sitting?.examinee;
-  const who = app.view === "examinee" && id !== undefined && [id, listed(app, id)?.name].join("  ").trim();
+  const who = app.view === "examinee" && id !== undefined && idAndName(app, id);
+  const { title } = app.about;
   /** @type {(symbol: import("./dom.js").Icon, label: string, click: () => unknown) => HTMLElement} */
   const tool = (symbol, label, click) =>
     h("button", { type: "button", "aria-label": label, click }, icon(symbol), h("span", {}, label));
@@ -24,10 +26,15 @@ export function bar(app) {
     h(
       "div",
       { class: "names" },
-      h("p", { class: "title" }, app.view === "locked" ? "thetabox" : app.about.title || say("exam")),
+      h("p", { class: "title" }, app.view === "locked" ? "thetabox" : title ? examTitle(title) : say("exam")),
       who && h("p", { class: "who" }, who),
     ),
-    h("div", { class: "timer", role: "timer", "aria-label": say("timeLeft") }, icon("clock"), h("span")),
+    h(
+      "div",
+      { class: "timer", role: "timer", "aria-label": say("timeLeft") },
+      icon("clock"),
+      h("span", { dir: "ltr" }),
+    ),
     tool("text", say("display"), () => chooseDisplay(app)),
     app.view === "examinee" && tool("lock", say("proctor"), () => callProctor(app)),
   );
@@ -89,9 +96,9 @@ function chooseDisplay(app) {
         /** @type {HTMLElement} */ (dialog.querySelector("[name=language]:checked")).focus();
       };
       const lang = name === "language" && value;
-      return choice({ name, value, checked: display[name] === value, change }, h("span", { lang }, label));
+      return choice({ name, value, checked: display[name] === value, change }, h("bdi", { lang }, label));
     });
-    return h("fieldset", {}, h("legend", {}, say(name)), h("div", { class: "segments" }, ...choices));
+    return h("fieldset", {}, h("legend", {}, say(name)), h("div", { class: `segments ${name}` }, ...choices));
   };
   const fillDialog = () =>
     show(
@@ -104,10 +111,10 @@ function chooseDisplay(app) {
         ["normal", say("normal")],
         ["high", say("high")],
       ]),
-      setting("language", [
-        ["en", "English"],
-        ["ja", "日本語"],
-      ]),
+      setting(
+        "language",
+        LANGUAGES.translations.map(({ language, name }) => [language, name]),
+      ),
       button(say("close"), () => dialog.close(), "primary"),
     );
   fillDialog();

@@ -1,6 +1,7 @@
 // Draws what an author wrote. Only the elements and attributes that are listed here can reach the page.
 
-import { say } from "./display.js";
+import { LANGUAGES, runsAgainst } from "./bidi.js";
+import { layoutDirection, ownWriting, say } from "./display.js";
 import { h } from "./dom.js";
 import { formula, withPunctuation } from "./formula.js";
 import { loadAfterPaint } from "./media.js";
@@ -30,7 +31,9 @@ export class Painter {
   constructor(app, language) {
     this.#app = app;
     /** The attributes of anything that holds the author's words. */
-    this.written = { lang: language || undefined, dir: "auto" };
+    this.written = language ? LANGUAGES.exam : { ...ownWriting(), dir: layoutDirection() };
+    /** The same for a box that takes a number. */
+    this.numeric = { ...this.written, dir: "ltr" };
   }
 
   /**
@@ -40,11 +43,18 @@ export class Painter {
    */
   block(tree, attributes = {}, gap) {
     const classes = `content ${attributes.class ?? ""}`.trim();
-    return h(
-      "div",
-      { ...this.written, ...attributes, class: classes },
-      ...withPunctuation(tree.map((node) => this.#node(node, gap))),
-    );
+    const inner = withPunctuation(tree.map((node) => this.#node(node, gap)));
+    return this.#keepOrder(h("div", { ...this.written, ...attributes, class: classes }, ...inner));
+  }
+
+  /**
+   * Lets a block with no word in the exam's direction, such as a number or a quotation, run its own way.
+   * @param {HTMLElement} element
+   */
+  #keepOrder(element) {
+    const isBlock = element.matches("div, p, h2, blockquote, li, caption, th, td");
+    if (isBlock && runsAgainst(element.textContent ?? "", this.written.dir)) element.classList.add("foreign");
+    return element;
   }
 
   /**
@@ -79,7 +89,7 @@ export class Painter {
     const name = tag === "th" && children.length === 0 ? "td" : CONTENT_TAGS.has(tag) ? tag : "span";
     const inner = withPunctuation(children.map((child) => this.#node(child, gap)));
     const element = h(/** @type {"span"} */ (name), Object.fromEntries(kept), ...inner);
-    return tag === "table" ? h("div", { class: "frame table" }, element) : element;
+    return tag === "table" ? h("div", { class: "frame table" }, element) : this.#keepOrder(element);
   }
 }
 

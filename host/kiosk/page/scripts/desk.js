@@ -1,5 +1,6 @@
 // The proctor's screen: the next examinee, or the sitting under way.
 
+import { ofExam } from "./bidi.js";
 import { actOnceConfirmed, corrections, tooLateForFirstPart } from "./corrections.js";
 import { say } from "./display.js";
 import { button, facts, field, h, notice } from "./dom.js";
@@ -58,7 +59,7 @@ function admissionCard(app) {
     if (!(await isDeviceTrusted(app)) || (person && !(await isAdmitted(app, person, aboutTime)))) return;
     await app.admit({ person, selfNamed: !person, typedMinutes: typedMinutes || 0 });
   };
-  const names = app.roster?.map((person) => h("option", { value: person.id }, person.name));
+  const names = app.roster?.map((person) => h("option", { value: person.id, lang: app.about.language }, person.name));
   return h(
     "section",
     { class: "card" },
@@ -112,11 +113,11 @@ function sittingCard(app, sitting) {
     h(
       "div",
       { class: "row" },
-      h("h2", { dir: "auto" }, listed(app, id)?.name || id),
+      h("h2", {}, ofExam(listed(app, id)?.name || id)),
       badge(state === "running" ? "plain" : "caution", say(state)),
     ),
     facts([
-      [say("examineeId"), id],
+      [say("examineeId"), ofExam(id)],
       app.about.longest > 0 && [
         say(app.about.written > 0 ? "firstPartAnswered" : "answered"),
         String(sitting.answered),

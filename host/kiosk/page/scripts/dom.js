@@ -1,5 +1,7 @@
 // Builds elements. Strings only ever become text nodes, so nothing that a user wrote can be markup.
 
+import { LANGUAGES, unmarked, withLanguages } from "./bidi.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>} Attributes */
 /** @typedef {"good" | "caution" | "serious" | "plain"} Tone */
@@ -13,9 +15,12 @@
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
-    else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+    else if (value !== false && value !== undefined) element.setAttribute(name, unmarked(String(value)));
   }
-  element.append(...children.filter((child) => child instanceof Node || typeof child === "string"));
+  for (const child of children) {
+    if (typeof child === "string") element.append(withLanguages(child));
+    else if (child) element.append(child);
+  }
   return element;
 }
 
@@ -63,7 +68,8 @@ const ICONS = {
 
 /** @param {Icon} name */
 export function icon(name) {
-  return drawing({ class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, ICONS[name]);
+  const classes = name === "back" || name === "next" ? "icon pointing" : "icon";
+  return drawing({ class: classes, viewBox: "0 0 24 24", "aria-hidden": true }, ICONS[name]);
 }
 
 /**
@@ -88,7 +94,7 @@ export function notice(tone, text) {
 
 /**
  * A card in the middle of the screen, under an emblem and a heading.
- * @param {{ symbol: Icon, tone?: Tone, title: string, text?: string, wide?: boolean }} lead
+ * @param {{ symbol: Icon, tone?: Tone, title: Child, text?: string, wide?: boolean }} lead
  * @param {Child[]} children
  */
 export function panel({ symbol, tone = "plain", title, text, wide }, ...children) {
@@ -96,7 +102,7 @@ export function panel({ symbol, tone = "plain", title, text, wide }, ...children
     "div",
     { class: "lead stack tight" },
     h("div", { class: `emblem tone-${tone}` }, icon(symbol)),
-    h("h1", { dir: "auto" }, title),
+    h("h1", {}, title),
     text !== undefined && h("p", { class: "muted" }, text),
   );
   return h("div", { class: wide ? "card panel wide" : "card panel" }, lead, ...children);
@@ -104,9 +110,13 @@ export function panel({ symbol, tone = "plain", title, text, wide }, ...children
 
 /** @param {([name: string, value: string] | false)[]} pairs */
 export function facts(pairs) {
-  const fact = (/** @type {[string, string]} */ [name, value]) =>
-    h("div", {}, h("dt", {}, name), h("dd", { dir: "auto" }, value));
+  const fact = (/** @type {[string, string]} */ [name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h("dl", { class: "facts" }, ...pairs.map((pair) => pair && fact(pair)));
+}
+
+/** @param {string} title The exam's, which runs its way even if it starts with a foreign word. */
+export function examTitle(title) {
+  return h("bdi", LANGUAGES.exam, title);
 }
 
 /** Asks the browser to remember, correct and suggest nothing: it would help this examinee, and the next would see it. */
@@ -126,7 +136,9 @@ export const FORGETFUL = {
  */
 export function field(name, label, { hint, ...attributes } = {}) {
   const described = { "aria-describedby": hint && `${name}-hint` };
-  const input = h("input", { id: name, type: "text", ...FORGETFUL, ...described, ...attributes });
+  // An id, a name or a passphrase may be in any script, whichever way the page runs.
+  const written = { lang: LANGUAGES.exam.lang, dir: "auto" };
+  const input = h("input", { id: name, type: "text", ...written, ...FORGETFUL, ...described, ...attributes });
   const help = hint !== undefined && h("p", { id: `${name}-hint`, class: "muted small" }, hint);
   return { input, box: h("div", { class: "field" }, h("label", { for: name }, label), input, help) };
 }

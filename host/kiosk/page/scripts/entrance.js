@@ -1,7 +1,7 @@
 // The screens before the exam is unlocked: the lock, and the device check.
 
 import { dateAndTime, say } from "./display.js";
-import { button, h, notice, panel } from "./dom.js";
+import { button, examTitle, h, notice, panel } from "./dom.js";
 import { Refusal } from "./engine.js";
 import { download } from "./files.js";
 import { form, passphraseField, refusal, submitButton } from "./forms.js";
@@ -23,7 +23,7 @@ export function lockScreen(app) {
     app.show("desk");
   };
   return panel(
-    { symbol: "lock", title: title || say("exam"), text: sealed ? say("locked") : undefined },
+    { symbol: "lock", title: title ? examTitle(title) : say("exam"), text: sealed ? say("locked") : undefined },
     form(
       unlock,
       sealed ? passphrase.box : notice("caution", say("unsealed")),

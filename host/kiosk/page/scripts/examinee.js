@@ -1,7 +1,8 @@
 // The screens that an examinee sees, from signing in to the end.
 
+import { ofExam } from "./bidi.js";
 import { Painter } from "./content.js";
-import { minutesAndSeconds, say } from "./display.js";
+import { gradeBelow, minutesAndSeconds, say } from "./display.js";
 import { button, facts, field, h, notice, panel } from "./dom.js";
 import { form, refusal, submitButton } from "./forms.js";
 import { extraMinutesOf, identify, listed, sittingOf } from "./people.js";
@@ -93,9 +94,9 @@ function welcomeScreen(app, admission, person) {
     app.draw();
   };
   return panel(
-    { symbol: "person", title: say("welcome"), text: person.name || undefined, wide: true },
+    { symbol: "person", title: say("welcome"), text: ofExam(person.name) || undefined, wide: true },
     facts([
-      [say("examineeId"), person.id],
+      [say("examineeId"), ofExam(person.id)],
       longest > 0 && [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
       written > 0 && [say("writtenQuestions"), String(written)],
       [say("time"), seconds > 0 ? spoken(seconds + writtenSeconds + 60 * extraMinutes) : say("untimed")],
@@ -163,7 +164,7 @@ function askingScreen(app, asking) {
  */
 function doneScreen(app, { ending, marks }) {
   const { score, outOf, below } = marks ?? {};
-  const grade = below === "合格" ? "不合格" : below ? say("below", { grade: below }) : marks?.grade;
+  const grade = below ? gradeBelow(below) : ofExam(marks?.grade ?? "");
   const cutShort = shortfall(app);
   const title = say(ending === "finished" && cutShort ? "handedInTitle" : `${ending}Title`);
   return panel(
@@ -176,7 +177,7 @@ function doneScreen(app, { ending, marks }) {
     cutShort,
     Boolean(score || grade) &&
       facts([
-        !!score && [say("score"), outOf ? say("scoreOf", { score, outOf }) : score],
+        !!score && [say("score"), outOf ? say("scoreOf", { score, outOf }) : ofExam(score)],
         !!grade && [say("grade"), grade],
       ]),
     Boolean(score || grade) && app.about.written > 0 && notice("plain", say("markedLater")),

@@ -159,5 +159,5 @@ export function passphraseField() {
  * @param {import("./dom.js").Attributes & { hint?: string }} options
  */
 export function minutesField(label, options) {
-  return field("minutes", label, { type: "number", inputmode: "numeric", min: 0, max: 1440, ...options });
+  return field("minutes", label, { type: "number", dir: "ltr", inputmode: "numeric", min: 0, max: 1440, ...options });
 }

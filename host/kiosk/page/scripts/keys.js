@@ -16,21 +16,34 @@ export function focusFirst(screen) {
   (control && control.getBoundingClientRect().top < innerHeight ? control : heading).focus({ preventScroll: true });
 }
 
+/**
+ * The Latin letter that is printed on a key. A Latin layout types it, wherever the key is. Any other layout, and an
+ * input method, types something else, and the letter is that of the Latin layout beneath.
+ * @param {KeyboardEvent} event
+ */
+function letterOn({ key, keyCode, code }) {
+  const typed = key.normalize("NFKC");
+  if (/^[ -~\p{sc=Latin}]$/u.test(typed)) return typed.toUpperCase();
+  // Only the old key code follows that layout, as on an Arabic keyboard that is also AZERTY.
+  return LETTERS[keyCode - "A".charCodeAt(0)] ?? /^Key([A-Z])$/.exec(code)?.[1];
+}
+
 /** @param {KeyboardEvent} event */
 export function answerByKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.altKey || event.metaKey || !(target instanceof Element)) return;
   const front = /** @type {Element} */ (document.querySelector("dialog") ?? document.querySelector("main"));
   const options = [...front.querySelectorAll(".options:not([data-part]) input")];
-  const step = ARROWS[key];
-  // An input method's first key is called Process.
-  const isTyping = /^(\S|Process|Dead)$/u.test(key);
+  // An input method's first key is called Process, and one key of an Arabic keyboard types two letters.
+  const isTyping = /^(\S|\P{ASCII}+|Process|Dead|Unidentified)$/u.test(key);
   if (options.length === 0) {
     // A box beneath a notice does not ask for the focus, so what was meant for the last question stays out of it.
     const box = front.querySelector(":is(#reply, #passphrase, .panel #examinee)[data-focus], .part:placeholder-shown");
     if (isTyping && box instanceof HTMLElement && !target.matches("input, select")) box.focus();
     return;
   }
+  const isMirrored = /Left|Right/.test(key) && getComputedStyle(options[0]).direction === "rtl";
+  const step = (ARROWS[key] ?? 0) * (isMirrored ? -1 : 1);
   // An enlarged picture, or anything else that is too wide, scrolls by the arrow keys.
   if (step ? target.matches(".frame, .scrolls") : !isTyping) return;
   // Among checkboxes an arrow only moves, and Space ticks.
@@ -38,7 +51,7 @@ export function answerByKey(event) {
   const current = options.findIndex((option) => option.matches(isSeveral ? ":focus" : ":checked"));
   const stepped = (/** @type {number} */ by) =>
     options.at((current < 0 && by < 0 ? -1 : current + by) % options.length);
-  const option = step ? stepped(step) : options[LETTERS.indexOf(key.normalize("NFKC").toUpperCase())];
+  const option = step ? stepped(step) : options[[...LETTERS].indexOf(letterOn(event) ?? "")];
   if (option instanceof HTMLInputElement) {
     event.preventDefault();
     option.focus();

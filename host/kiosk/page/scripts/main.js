@@ -51,7 +51,7 @@ function stop(reason, detail) {
   closeDialogs();
   const screen = panel(
     { symbol: "warning", tone: "serious", title: say(`${reason}Title`), text: say(`${reason}Text`) },
-    detail !== undefined && h("p", { class: "code muted", lang: "en" }, String(detail)),
+    detail !== undefined && h("p", { class: "code muted", lang: "en", dir: "ltr" }, String(detail)),
     button(say("tryAgain"), () => location.reload(), "primary"),
   );
   put(h("header", { hidden: true }), screen);
@@ -105,10 +105,7 @@ async function nameOf(shelf) {
 }
 
 async function start() {
-  setDisplay({
-    language: /^ja\b/i.test(document.documentElement.lang) ? "ja" : "en",
-    contrast: matchMedia("(prefers-contrast: more)").matches ? "high" : "normal",
-  });
+  setDisplay({ contrast: matchMedia("(prefers-contrast: more)").matches ? "high" : "normal" });
   const embedded = (/** @type {string} */ id) => document.getElementById(id)?.textContent ?? "";
   if (lacking().length > 0) return stop("tooOld", lacking().join(", "));
   const engine = await Engine.compile(embedded("module")).catch((error) => stop("tooOld", error));

@@ -1,6 +1,6 @@
 // Options to tick: one of them, or several.
 
-import { say } from "./display.js";
+import { ownWriting, say } from "./display.js";
 import { choice, h, icon } from "./dom.js";
 import { LETTERS } from "./keys.js";
 
@@ -25,7 +25,7 @@ export function tickingHint(options, most) {
 export function optionList(painter, { options, most, line, name }, attributes) {
   const type = most === 1 ? "radio" : "checkbox";
   const ticked = () => [...element.querySelectorAll("input")].filter((input) => input.checked);
-  const full = h("p", { class: "full small", role: "alert" });
+  const full = h("p", { class: "full small", role: "alert", ...ownWriting() });
   const click = (/** @type {Event} */ event) => {
     const isOver = ticked().length > most;
     if (isOver) event.preventDefault();
@@ -42,7 +42,12 @@ export function optionList(painter, { options, most, line, name }, attributes) {
     );
   });
   const role = most === 1 ? "radiogroup" : "group";
-  const element = h("div", { class: "options", role, ...attributes }, ...cards, most > 1 && full);
+  const element = h(
+    "div",
+    { class: "options", role, dir: painter.written.dir, ...attributes },
+    ...cards,
+    most > 1 && full,
+  );
   const read = () => ticked().map((input) => LETTERS[Number(input.value)]);
   return { element, read: () => read().join("") };
 }

@@ -1,5 +1,6 @@
 // A list to put in order. Buttons move its rows, so nothing has to be dragged.
 
+import { withLanguages } from "./bidi.js";
 import { say } from "./display.js";
 import { h, icon } from "./dom.js";
 import { GUARD_MILLISECONDS } from "./guard.js";
@@ -15,7 +16,7 @@ import { LETTERS } from "./keys.js";
  */
 export function orderList(painter, options, lines) {
   const told = h("p", { class: "unseen", role: "status" });
-  const list = h("ol", { class: "order", "aria-labelledby": "wording" });
+  const list = h("ol", { class: "order", dir: painter.written.dir, "aria-labelledby": "wording" });
   const number = () => {
     for (const [place, row] of [...list.children].entries()) {
       const [up, down] = row.querySelectorAll(".moves button");
@@ -36,7 +37,8 @@ export function orderList(painter, options, lines) {
       row[isUp ? "after" : "before"](neighbour);
       number();
       row.scrollIntoView({ block: "nearest" });
-      told.textContent = say("movedTo", { text, number: [...list.children].indexOf(row) + 1, count: options.length });
+      const moved = say("movedTo", { text, number: [...list.children].indexOf(row) + 1, count: options.length });
+      told.replaceChildren(withLanguages(moved));
       list.dispatchEvent(new Event("input", { bubbles: true }));
     };
     /** @type {(isUp: boolean, event: Event) => void} */

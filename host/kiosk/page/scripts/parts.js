@@ -1,6 +1,7 @@
 // Gaps in a question's text and rows to match: a small control for each part of the answer.
 
-import { say } from "./display.js";
+import { asciiDigits, runsAgainst } from "./bidi.js";
+import { ownWriting, say, sayOfEach } from "./display.js";
 import { FORGETFUL, h } from "./dom.js";
 import { LETTERS } from "./keys.js";
 import { optionList, tickingHint } from "./options.js";
@@ -25,6 +26,15 @@ function needsLegend(options) {
 }
 
 /**
+ * The module reads numbers in ASCII digits.
+ * @param {HTMLInputElement} box
+ * @param {Parts["parts"][number]["input"]} input
+ */
+export function typedIn({ value }, input) {
+  return input === "number" ? asciiDigits(value) : value;
+}
+
+/**
  * @param {Painter} painter
  * @param {Parts} answer
  * @param {number} place
@@ -37,21 +47,31 @@ function partControl(painter, { arrangement, lists, parts }, place, line, name) 
   const blank = arrangement === "gaps" ? `(${place + 1})` : "";
   if (input !== "options") {
     const typed = { type: "text", placeholder: blank || " ", enterkeyhint: "next", ...FORGETFUL };
-    const element = h("input", { class: "part", ...typed, ...painter.written, ...name });
+    const element = h("input", {
+      class: "part",
+      ...typed,
+      ...(input === "number" ? painter.numeric : painter.written),
+      ...name,
+    });
     element.value = line;
-    return { element, read: () => element.value };
+    return { element, read: () => typedIn(element, input) };
   }
   const options = lists[list];
   if (most > 1) {
     const control = optionList(painter, { options, most, line, name: `part-${place}` }, { ...name, "data-part": true });
-    control.element.prepend(h("p", { class: "muted small" }, `${blank} ${tickingHint(options, most)}`.trim()));
+    control.element.prepend(
+      h("p", { class: "muted small", ...ownWriting() }, `${blank} ${tickingHint(options, most)}`.trim()),
+    );
     return control;
   }
   const isLettered = needsLegend(options);
+  // A closed menu has one direction for all of its options.
+  const isForeign = runsAgainst(options.map(({ text }) => text).join(""), painter.written.dir);
+  const dir = isForeign === (painter.written.dir === "rtl") ? "ltr" : "rtl";
   const element = h(
     "select",
-    { class: "part", ...painter.written, ...name },
-    h("option", { value: "" }, blank || say("choose")),
+    { class: "part", ...painter.written, dir, ...name },
+    h("option", { value: "", ...ownWriting() }, blank || say("choose")),
     ...options.map(({ text }, at) =>
       h("option", { value: LETTERS[at] }, isLettered ? `${LETTERS[at]}: ${text}` : text),
     ),
@@ -72,11 +92,13 @@ function legends(painter, { arrangement, lists, parts }) {
     );
     if (numbers.length === 0 || !needsLegend(options)) return [];
     const isForAll = arrangement !== "gaps" || numbers.length === parts.length;
-    const title = isForAll ? say("options") : say("optionsFor", { count: numbers.length, list: numbers.join(", ") });
+    const title = isForAll ? say("options") : sayOfEach("optionsFor", numbers);
     const rows = options.map(({ content }, place) =>
       h("li", {}, h("span", { class: "letter" }, LETTERS[place]), painter.block(content)),
     );
-    return [h("div", { class: "legend stack tight" }, h("h2", {}, title), h("ul", {}, ...rows))];
+    return [
+      h("div", { class: "legend stack tight" }, h("h2", {}, title), h("ul", { dir: painter.written.dir }, ...rows)),
+    ];
   });
 }
 
@@ -121,7 +143,10 @@ function markDoubtful(parts, controls) {
     element.addEventListener("input", () => element.removeAttribute("aria-invalid"), { once: true });
   }
   controls[places[0]].element.focus();
-  return say("checkGaps", { count: places.length, list: places.map((place) => place + 1).join(", ") });
+  return sayOfEach(
+    "checkGaps",
+    places.map((place) => place + 1),
+  );
 }
 
 /**
@@ -145,12 +170,15 @@ export function partControls(painter, answer, lines) {
   const numbers = parts.flatMap(({ input }, place) => (isGaps && input === "number" ? [place + 1] : []));
   const hints = [
     say(isGaps ? "fillGaps" : "matchEach", { count: parts.length }),
-    numbers.length > 0 && say("numberGaps", { count: numbers.length, list: numbers.join(", ") }),
+    numbers.length > 0 && sayOfEach("numberGaps", numbers),
   ];
   return {
     gap: isGaps ? (/** @type {number} */ place) => controls[place]?.element : undefined,
     markDoubtful: isGaps ? () => markDoubtful(parts, controls) : undefined,
-    elements: [...legends(painter, answer), !isGaps && h("ul", { class: "pairs" }, ...controls.map(row))],
+    elements: [
+      ...legends(painter, answer),
+      !isGaps && h("ul", { class: "pairs", dir: painter.written.dir }, ...controls.map(row)),
+    ],
     hint: hints.filter(Boolean).join(say("betweenSentences")),
     read: () => controls.map(({ read }) => read()),
   };

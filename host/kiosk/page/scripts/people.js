@@ -1,5 +1,6 @@
 // Who an id stands for, whether they may sit, and for how long. Handing over and correcting an id both ask here.
 
+import { asciiDigits, ofExam } from "./bidi.js";
 import { say } from "./display.js";
 import { h } from "./dom.js";
 import { Refusal } from "./engine.js";
@@ -9,11 +10,11 @@ import { ask, refusal } from "./forms.js";
 /** @import { Person, Sitting } from "./engine.js" */
 
 /**
- * A Japanese keyboard may have typed an id full-width.
+ * A Japanese keyboard may have typed an id full-width, and an Arabic one in its own digits.
  * @param {string} id
  */
 function folded(id) {
-  return id.normalize("NFKC").toLowerCase();
+  return asciiDigits(id).normalize("NFKC").toLowerCase();
 }
 
 /**
@@ -24,6 +25,14 @@ function folded(id) {
 export function listed({ roster }, id) {
   const alike = roster?.filter((person) => folded(person.id) === folded(id)) ?? [];
   return alike.length === 1 ? alike[0] : alike.find((person) => person.id === id);
+}
+
+/**
+ * @param {App} app
+ * @param {string} id
+ */
+export function idAndName(app, id) {
+  return [id, listed(app, id)?.name ?? ""].map(ofExam).join(" ").trim();
 }
 
 /**

@@ -1,6 +1,6 @@
 // A question's picture. It grows in place, so that the question and the clock stay in sight.
 
-import { display, say } from "./display.js";
+import { ownWriting, say } from "./display.js";
 import { button, h } from "./dom.js";
 
 /** Widths, as multiples of the frame's. Beyond 1 the frame scrolls. */
@@ -25,5 +25,5 @@ export function picture(image) {
   ];
   smaller.disabled = true;
   // The buttons come first, so that they stay under the finger.
-  return h("figure", {}, h("div", { class: "row", lang: display.language }, larger, smaller), frame);
+  return h("figure", {}, h("div", { class: "row", ...ownWriting() }, larger, smaller), frame);
 }

@@ -7,7 +7,7 @@ import { form, submitButton } from "./forms.js";
 import { LETTERS } from "./keys.js";
 import { optionList, tickingHint } from "./options.js";
 import { orderList } from "./order.js";
-import { partControls } from "./parts.js";
+import { partControls, typedIn } from "./parts.js";
 import { picture } from "./picture.js";
 
 /** @import { GapFiller, Painter } from "./content.js" */
@@ -123,10 +123,10 @@ function replyTo(painter, answer, lines) {
   }
   // Not a numeric keypad: some have no minus sign.
   const typed = field("reply", say(input === "number" ? "numberAnswer" : "textAnswer"), {
-    ...painter.written,
+    ...(input === "number" ? painter.numeric : painter.written),
     "aria-describedby": "heading wording",
     "data-focus": true,
   });
   typed.input.value = line;
-  return { elements: [typed.box], read: () => [typed.input.value] };
+  return { elements: [typed.box], read: () => [typedIn(typed.input, input)] };
 }

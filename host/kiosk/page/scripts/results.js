@@ -6,7 +6,7 @@ import { dateAndTime, say } from "./display.js";
 import { button, drawing, field, h, notice } from "./dom.js";
 import { downloadResults, LONGEST_NAME } from "./files.js";
 import { ask, form, refusal, submitButton, tell } from "./forms.js";
-import { listed } from "./people.js";
+import { idAndName } from "./people.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Tone } from "./dom.js" */
@@ -124,7 +124,7 @@ function resultRow(app, sitting) {
       h(
         "div",
         { class: "row" },
-        h("h3", { id: title, dir: "auto" }, [examinee, listed(app, examinee)?.name].join(" ").trim()),
+        h("h3", { id: title }, idAndName(app, examinee)),
         sitting.void && badge("serious", say("voided")),
         exported ? badge("good", say("exported")) : badge("caution", say("unexported")),
       ),
@@ -148,7 +148,7 @@ async function showQr(app, sitting) {
   const code = app.engine.resultCode(sitting.sitting);
   const qr = app.engine.qr(code);
   const title = say("qrOf", { id: sitting.examinee });
-  const asText = h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code" }, code));
+  const asText = h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code", dir: "ltr" }, code));
   // With nothing to scan, nothing can be marked as exported here.
   if (!qr) return tell(title, notice("caution", say("qrTooLong")), asText);
   const isScanned = await ask(

@@ -1,6 +1,6 @@
 // Recordings. A play is counted when it starts, and may be paused but not wound back.
 
-import { display, say } from "./display.js";
+import { ownWriting, say } from "./display.js";
 import { button, h, icon } from "./dom.js";
 import { addressOf } from "./media.js";
 
@@ -133,6 +133,6 @@ export function soundControls(app, file, limit) {
     if (status.textContent !== told) status.textContent = told;
   };
   refresh();
-  const group = { role: "group", "aria-label": say("recording"), lang: display.language };
+  const group = { role: "group", "aria-label": say("recording"), ...ownWriting() };
   return h("span", { class: "sound", "data-file": file, ...group, refresh }, toggle, progress, again, status);
 }

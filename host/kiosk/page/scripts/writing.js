@@ -1,7 +1,7 @@
 // A written question. The box is never redrawn or rewritten while an input method composes in it.
 
 import { Painter } from "./content.js";
-import { say } from "./display.js";
+import { say, sayOfEach } from "./display.js";
 import { button, FORGETFUL, h, icon, notice } from "./dom.js";
 import { ask } from "./forms.js";
 import { questionHeading, questionWording, withPassage } from "./question.js";
@@ -30,7 +30,7 @@ export function writingScreen(app, writing, note) {
     const submit = () => app.answer(writing, "handIn");
     const isHandedIn = await ask(
       { title: say("handInTitle"), yes: say("handIn"), no: say("keepWriting"), life: "lapses", submit },
-      numbers.length > 0 && notice("caution", say("unanswered", { count: numbers.length, list: numbers.join(", ") })),
+      numbers.length > 0 && notice("caution", sayOfEach("unanswered", numbers)),
       h("p", {}, say("handInText")),
     );
     if (isHandedIn) app.draw();

@@ -1,97 +1,212 @@
 //! A slip for each examinee, all in one page to print and cut.
 
 use serde::Serialize;
-use thetabox_core::{Marks, StopReason};
+use thetabox_core::StopReason;
 use thetabox_files::page::render;
+use thetabox_files::text::fixed;
 
 use super::{Collection, Flag, Sitting, TopicResult};
 use crate::Result;
+use crate::languages::{Direction, Translations, Words};
 
 /// How much of its sitting's id a slip shows.
 pub(super) const SITTING_DIGITS: usize = 12;
+const NO_VALUE: &str = "–";
+
+/// Text that is escaped already.
+type Html = String;
 
 #[derive(Serialize)]
 struct Slip<'a> {
+    language: String,
+    exam_language: &'a str,
+    direction: Direction,
+    /// Whether the words run the other way from the layout.
+    is_mirrored: bool,
     title: &'a str,
-    language: &'a str,
+    untitled: Html,
     id: &'a str,
     name: Option<&'a str>,
-    score: Option<String>,
-    /// The ends of the 95% interval, if there is a model.
-    interval: Option<[String; 2]>,
-    /// The highest score, if there is none.
-    out_of: Option<Marks>,
-    grade: Option<&'a str>,
-    /// The lowest grade that has a cut, if the score is under it. The bank words that in English.
-    below: Option<&'a str>,
-    /// The scored questions answered, unless the exam has only written ones.
-    answered: Option<usize>,
-    pretest: usize,
-    /// Why the exam ended, if that was before its last question.
-    cut_short: Option<&'static str>,
-    forfeited: usize,
-    dropped: Vec<&'a str>,
-    incomplete: bool,
-    /// How many written questions were answered, and how many there are.
-    written_answers: (usize, usize),
-    /// The marks for the written answers, and those available.
-    written: Option<(String, Option<usize>)>,
-    unmarked: bool,
-    topics: Vec<(&'a str, TopicResult)>,
+    figures: Vec<(Html, Html)>,
+    notices: Vec<Html>,
+    remarks: Vec<Html>,
+    headings: Vec<Html>,
+    topics: Vec<(Html, Vec<Html>)>,
+    footnote: Html,
     sitting: String,
 }
 
 #[derive(Serialize)]
 struct Page<'a> {
+    language: String,
+    direction: Direction,
+    title: String,
+    subtitle: Html,
+    made_by: Html,
     slips: Vec<Slip<'a>>,
 }
 
 impl Collection<'_> {
-    /// One HTML page with a slip for each sitting that counts.
+    /// One HTML page with a slip for each sitting that counts, in its bank's language if that is a shipped one.
     pub fn slips(&self) -> Result<String> {
-        let slips = self.counted().map(|sitting| self.slip(sitting));
-        Ok(render(include_str!("../../assets/report/slips.html"), &Page { slips: slips.collect() })?)
+        self.translated_slips(&Translations::shipped())
     }
 
-    fn slip<'s>(&'s self, sitting: &'s Sitting) -> Slip<'s> {
-        let marker = &self.banks[sitting.bank];
-        let (bank, has_model) = (&marker.plain, marker.plain.model().is_some());
-        let named = |&result: &TopicResult| Some((bank.topics().nth(result.topic)?.name, result));
-        let mut endings = [sitting.stop_reason].into_iter().chain(sitting.closing);
-        let cut_short = endings.find(|reason| matches!(reason, StopReason::Time | StopReason::Unfinished));
+    /// The same in any of `translations`.
+    pub fn translated_slips(&self, translations: &Translations) -> Result<String> {
+        let slips: Vec<_> = self.counted().map(|sitting| self.slip(sitting, translations)).collect();
+        let words = translations.for_exam(self.languages().first().unwrap_or(&"en"));
+        let page = Page {
+            language: words.language(),
+            direction: words.direction(),
+            title: words.say("slip.title", &[]),
+            subtitle: words.html("slip.subtitle", &[("count", &slips.len())]),
+            made_by: words.html("slip.madeBy", &[("version", &env!("CARGO_PKG_VERSION"))]),
+            slips,
+        };
+        Ok(render(include_str!("../../assets/report/slips.html"), &page)?)
+    }
+
+    /// The banks' languages, each once.
+    pub fn languages(&self) -> Vec<&str> {
+        indexmap::IndexSet::<_>::from_iter(self.banks.iter().map(|it| it.plain.language()))
+            .into_iter()
+            .collect()
+    }
+
+    fn slip<'s>(&'s self, sitting: &'s Sitting, translations: &Translations) -> Slip<'s> {
+        let bank = &self.banks[sitting.bank].plain;
+        let words = &translations.for_exam(bank.language());
+        let say = |key| words.html(key, &[]);
+        let (is_scaled, has_forfeits) = (self.is_scaled(sitting), !sitting.unreached.is_empty());
+        let topic = |it: &TopicResult| {
+            let cells = [
+                Some(share(it.points, Some(it.possible))),
+                has_forfeits.then(|| it.forfeited.to_string()),
+                is_scaled.then(|| it.expected.map_or(NO_VALUE.into(), |points| fixed(points.into(), 1))),
+            ];
+            let cells = cells.into_iter().flatten().map(|cell| figure(words, cell));
+            Some((words.quote(bank.topics().nth(it.topic)?.name), cells.collect()))
+        };
+        let headings = [
+            Some("slip.topic"),
+            Some("slip.points"),
+            has_forfeits.then_some("slip.notReached"),
+            is_scaled.then_some("slip.expected"),
+        ];
         Slip {
+            language: words.language(),
+            exam_language: bank.language(),
+            direction: words.exam_direction(),
+            is_mirrored: words.direction() != words.exam_direction(),
             title: bank.title(),
-            language: bank.language(),
+            untitled: say("shared.exam"),
             id: &sitting.examinee,
-            name: self.name(&sitting.examinee),
-            score: sitting.score.map(|score| bank.shown_score(score.value).to_string()),
-            interval: (sitting.score.filter(|_| has_model))
-                .map(|it| [it.low, it.high].map(|end| bank.shown_score(end).to_string())),
-            out_of: sitting.out_of(marker),
-            grade: sitting.grade.as_deref(),
-            below: sitting.grade.as_deref().and_then(|grade| bank.grade_missed(grade)),
-            answered: bank.scored_items().next().map(|_| sitting.answered),
-            pretest: sitting.answers.len() - sitting.answered,
-            cut_short: cut_short.map(StopReason::name),
-            forfeited: sitting.unreached.len(),
-            dropped: sitting.dropped.iter().filter_map(|&item| bank.name(item)).collect(),
-            incomplete: sitting.flags.contains(&Flag::Incomplete),
-            written_answers: (
-                sitting.written.iter().filter(|text| !text.is_empty()).count(),
-                sitting.written.len(),
-            ),
-            written: sitting.marks.map(|it| (it.marks.to_string(), it.possible)),
-            unmarked: sitting.flags.contains(&Flag::Unmarked),
-            topics: sitting.topics.iter().filter_map(named).collect(),
+            name: self.name(&sitting.examinee).filter(|&name| name != sitting.examinee),
+            figures: self.figures(sitting, words),
+            notices: self.notices(sitting, words),
+            remarks: self.remarks_on(sitting, words),
+            headings: headings.into_iter().flatten().map(say).collect(),
+            topics: sitting.topics.iter().filter_map(topic).collect(),
+            footnote: sentences(words, [is_scaled.then(|| say("slip.adaptive")), Some(say("slip.sitting"))]),
             sitting: sitting.id.to_string()[..SITTING_DIGITS].into(),
         }
     }
+
+    /// Whether the score comes from a model, and so has an interval.
+    fn is_scaled(&self, sitting: &Sitting) -> bool {
+        sitting.score.is_some() && self.banks[sitting.bank].plain.model().is_some()
+    }
+
+    fn figures(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<(Html, Html)> {
+        let marker = &self.banks[sitting.bank];
+        let bank = &marker.plain;
+        let score = sitting.score.map_or(NO_VALUE.into(), |score| bank.shown_score(score.value).to_string());
+        let interval = (sitting.score.filter(|_| self.is_scaled(sitting)))
+            .map(|it| format!("{} – {}", bank.shown_score(it.low), bank.shown_score(it.high)));
+        // The bank words its lowest grade in English.
+        let grade = |grade| bank.grade_missed(grade).map_or(words.quote(grade), |lowest| words.below(lowest));
+        let asked = (!sitting.unreached.is_empty()).then(|| sitting.answered + sitting.unreached.len());
+        let written = sitting.written.iter().filter(|text| !text.is_empty()).count();
+        let written = (!sitting.written.is_empty()).then(|| share(written, Some(sitting.written.len())));
+        let number = |text| figure(words, text);
+        let figures = [
+            ("shared.score", Some(number(share(score, sitting.out_of(marker))))),
+            ("slip.range", interval.map(number)),
+            ("shared.grade", sitting.grade.as_deref().map(grade)),
+            (
+                "slip.writtenMarks",
+                sitting.marks.map(|it| number(share(it.marks, it.possible.filter(|&all| all > 0)))),
+            ),
+            ("slip.answered", bank.scored_items().next().map(|_| number(share(sitting.answered, asked)))),
+            ("slip.writtenAnswered", written.map(number)),
+        ];
+        figures.into_iter().filter_map(|(key, value)| Some((words.html(key, &[]), value?))).collect()
+    }
+
+    /// Why the result may be less than it could have been.
+    fn notices(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
+        let say = |key| words.html(key, &[]);
+        let cut_short =
+            [sitting.stop_reason].into_iter().chain(sitting.closing).find_map(|reason| match reason {
+                StopReason::Time => Some("slip.timeUp"),
+                StopReason::Unfinished => Some("slip.unfinished"),
+                _ => None,
+            });
+        let cost = match sitting.unreached.len() {
+            0 => self.is_scaled(sitting).then(|| say("slip.rests")),
+            count => Some(words.html("slip.forfeited", &[("count", &count)])),
+        };
+        let notices = [
+            cut_short.map(|why| sentences(words, [Some(say(why)), cost])),
+            sitting.flags.contains(&Flag::Incomplete).then(|| say("slip.incomplete")),
+            sitting.flags.contains(&Flag::Unmarked).then(|| say("slip.unmarked")),
+        ];
+        notices.into_iter().flatten().collect()
+    }
+
+    /// What the score does and does not include.
+    fn remarks_on(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
+        let written = match sitting.marks {
+            _ if sitting.flags.contains(&Flag::Unmarked) => None,
+            Some(_) if self.is_scaled(sitting) => Some("slip.writtenBeside"),
+            Some(_) => Some("slip.writtenIncluded"),
+            None => (!sitting.written.is_empty()).then_some("slip.writtenApart"),
+        };
+        let bank = &self.banks[sitting.bank].plain;
+        let dropped: Vec<_> = sitting.dropped.iter().filter_map(|&item| bank.name(item)).collect();
+        let list = dropped.join(&words.say("shared.betweenItems", &[]));
+        let pretest = sitting.answers.len() - sitting.answered;
+        let remarks = [
+            written.map(|key| words.html(key, &[])),
+            (!dropped.is_empty())
+                .then(|| words.html("slip.dropped", &[("count", &dropped.len()), ("list", &list)])),
+            (pretest > 0).then(|| words.html("slip.pretest", &[("count", &pretest)])),
+        ];
+        remarks.into_iter().flatten().collect()
+    }
 }
 
-/// The examinee and the sitting of each slip in a page of them.
+fn share(part: impl ToString, whole: Option<impl ToString>) -> String {
+    part.to_string() + &whole.map(|whole| format!(" / {}", whole.to_string())).unwrap_or_default()
+}
+
+/// Numbers read from the left in every language. Unmarked, `4 / 6` would show as `6 / 4` in Arabic.
+fn figure(words: &Words<'_>, numbers: String) -> Html {
+    match words.exam_direction() {
+        Direction::LeftToRight => numbers,
+        Direction::RightToLeft => format!(r#"<bdi dir="ltr">{numbers}</bdi>"#),
+    }
+}
+
+fn sentences(words: &Words<'_>, both: [Option<Html>; 2]) -> Html {
+    Vec::from_iter(both.into_iter().flatten()).join(&words.html("shared.betweenSentences", &[]))
+}
+
+/// The examinee and the sitting of each slip in a page of them, as this or an earlier release wrote it.
 pub(super) fn slips_in(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("</p>\n</section>").filter_map(|slip| {
         let examinee = slip.rsplit_once("<bdi>")?.1.split_once("</bdi>")?.0;
-        Some((examinee, slip.rsplit_once(' ')?.1))
+        Some((examinee, slip.trim_end_matches("</bdi>").rsplit_once([' ', '>'])?.1))
     })
 }

@@ -7,4 +7,4 @@ mod spelling;
 pub(crate) use grades::Grades;
 pub(crate) use rules::within;
 pub use rules::{Choosing, Exam, Exposure, ReportingScale, Scoring, Share, Stop, Writing};
-pub(crate) use spelling::suggestion;
+pub(crate) use spelling::{explain, suggestion};

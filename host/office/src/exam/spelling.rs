@@ -63,7 +63,7 @@ fn unknown(key: &str, place: &str, known: &[&str]) -> Error {
     BankError::rule(key, format!("there is no key `{}`{place}; {advice}", key.escape_debug())).into()
 }
 
-pub(super) fn explain(text: &str, error: &toml::de::Error) -> Error {
+pub(crate) fn explain(text: &str, error: &toml::de::Error) -> Error {
     let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
     let number = before.matches('\n').count();
     let line = text.lines().nth(number).unwrap_or_default().trim();

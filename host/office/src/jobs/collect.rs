@@ -12,6 +12,7 @@ use crate::collect::{
     COLUMNS, Collection, Counting, Flag, OpenBank, Options, Refusal, Sitting, Source, collect, is_bank,
 };
 use crate::error::ResultsError;
+use crate::languages::Translations;
 use crate::responses::write_responses;
 use crate::roster::Roster;
 use crate::seal::Keyholder;
@@ -38,6 +39,8 @@ pub struct Request {
     pub scores: Option<PathBuf>,
     /// Where the page of slips goes.
     pub slips: Option<PathBuf>,
+    /// An office's own translation files, for the slips.
+    pub translations: Vec<PathBuf>,
     /// Where the written answers that are still to mark go.
     pub written: Option<PathBuf>,
     /// Where each question's mark goes.
@@ -82,7 +85,8 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         (request.choices.as_deref(), responses),
     ];
     let inputs = request.results.iter().chain([&request.bank]).chain(&request.roster).chain(&request.items);
-    let mut earlier = check_outputs(&outputs, inputs.chain(&request.marks))?;
+    let mut earlier = check_outputs(&outputs, inputs.chain(&request.marks).chain(&request.translations))?;
+    let translations = Translations::read(&request.translations, progress)?;
     let responses =
         request.responses.iter().chain(&request.choices).filter_map(|path| earlier.take_table(path));
     let earlier_responses: Vec<_> = responses.collect();
@@ -117,10 +121,13 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     if request.written.is_none() && to_mark > 0 {
         progress.note(&Note::StillToMark);
     }
+    if request.slips.is_some() {
+        translations.note_mismatches(&collection.languages(), "is not used", progress);
+    }
     progress.check()?;
     if !collection.sittings.is_empty() {
         collection.check_replaces(&earlier, &earlier_responses, progress)?;
-        write(request, &collection)?;
+        write(request, &collection, &translations)?;
     }
     let flagged =
         Flag::ALL.map(|flag| (flag, collection.flagged(flag).into_iter().map(Into::into).collect())).into();
@@ -139,7 +146,7 @@ fn source(path: &Path, progress: Progress<'_>) -> Result<Source> {
 }
 
 /// The scores come last, as they may go to a pipe whose reader leaves early.
-fn write(request: &Request, collection: &Collection<'_>) -> Result<()> {
+fn write(request: &Request, collection: &Collection<'_>, translations: &Translations) -> Result<()> {
     if request.responses.is_some() || request.choices.is_some() {
         collection.check_item_names()?;
     }
@@ -147,7 +154,7 @@ fn write(request: &Request, collection: &Collection<'_>) -> Result<()> {
     request.choices.iter().try_for_each(|path| write_responses(&collection.choices()?, Some(path)))?;
     request.written.iter().try_for_each(|path| collection.write_written(Some(path)))?;
     if let Some(path) = &request.slips {
-        write_file(path, collection.slips()?.as_bytes())?;
+        write_file(path, collection.translated_slips(translations)?.as_bytes())?;
     }
     request.scores.iter().try_for_each(|path| collection.write_scores(Some(path)))
 }

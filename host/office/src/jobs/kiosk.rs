@@ -8,6 +8,7 @@ use thetabox_files::{Notebook, Progress};
 
 use super::inputs::PAGE;
 use crate::kiosk::Page;
+use crate::languages::Translations;
 use crate::roster::Roster;
 use crate::seal::Keyholder;
 use crate::{Error, Result};
@@ -23,6 +24,8 @@ pub struct Request {
     pub show_score: bool,
     /// Whether to write a folder to serve, in place of one file.
     pub web_app: bool,
+    /// An office's own translation files.
+    pub translations: Vec<PathBuf>,
     /// Where that goes.
     pub output: PathBuf,
 }
@@ -41,10 +44,14 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     let notebook = Notebook::new(progress);
     let progress = notebook.progress();
     let Request { bank, output, .. } = request;
-    check_outputs(&[((!request.web_app).then_some(output), PAGE)], request.roster.iter().chain([bank]))?;
+    let inputs = request.roster.iter().chain([bank]).chain(&request.translations);
+    check_outputs(&[((!request.web_app).then_some(output), PAGE)], inputs)?;
     let bytes = read_file(bank)?;
     let mut page = Page::new(&bytes).map_err(|cause| Error::in_file(bank, cause))?;
     page.set_show_score(request.show_score);
+    let translations = Translations::read(&request.translations, progress)?;
+    translations.note_mismatches(&[page.bank().language()], "is only a choice on the page", progress);
+    page.set_translations(translations);
     if let Some(roster) = &request.roster {
         page.set_roster(&Roster::read(roster, progress)?, &keys.key(page.bank(), bank)?);
     }

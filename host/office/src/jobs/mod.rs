@@ -18,6 +18,7 @@ pub mod report;
 pub mod score;
 pub mod simulate;
 pub mod train;
+pub mod translation;
 
 mod inputs;
 

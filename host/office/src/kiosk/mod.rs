@@ -6,6 +6,7 @@
 mod web_app;
 
 use data_encoding::BASE64;
+use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -14,6 +15,7 @@ use thetabox_kiosk::page::{MODULE, STYLE, TEMPLATE, maths_font, script};
 
 use crate::Result;
 use crate::capacity::HostKiosk;
+use crate::languages::Translations;
 use crate::results::MemoryStore;
 pub use crate::roster::{Person, Roster};
 
@@ -27,6 +29,7 @@ pub struct Page<'a> {
     bank: Bank<'a>,
     sealed_roster: Option<Vec<u8>>,
     show_score: bool,
+    translations: Translations,
 }
 
 impl<'a> Page<'a> {
@@ -34,7 +37,13 @@ impl<'a> Page<'a> {
     pub fn new(bytes: &'a [u8]) -> Result<Self> {
         let bank = Bank::open(bytes)?;
         HostKiosk::<MemoryStore>::check(&bank, bank.workspace_len())?;
-        Ok(Self { bytes, bank, sealed_roster: None, show_score: false })
+        Ok(Self {
+            bytes,
+            bank,
+            sealed_roster: None,
+            show_score: false,
+            translations: Translations::shipped(),
+        })
     }
 
     /// The page's bank.
@@ -52,6 +61,11 @@ impl<'a> Page<'a> {
     /// Whether examinees see their score and grade at the end. By default they do not.
     pub fn set_show_score(&mut self, show_score: bool) {
         self.show_score = show_score;
+    }
+
+    /// The languages that the page offers. By default they are the shipped ones.
+    pub fn set_translations(&mut self, translations: Translations) {
+        self.translations = translations;
     }
 
     /// One file that runs from `file://` and makes no request.
@@ -74,9 +88,25 @@ impl<'a> Page<'a> {
             "roster": self.sealed_roster.as_ref().map(|roster| BASE64.encode(roster)),
             "showScore": self.show_score,
         });
+        let language = self.bank.language();
+        let first = self.translations.for_exam(language);
+        let all: Vec<_> = self.translations.each_for_exam(language).collect();
+        let words = json!({
+            "exam": { "lang": language, "dir": first.exam_direction() },
+            "first": first.language(),
+            "translations": Vec::from_iter(all.iter().map(|words| words.for_page())),
+        });
+        // A browser that cannot run the page cannot change its language, so English is there too.
+        let no_script =
+            [&first].into_iter().chain(all.first().filter(|it| it.language() != first.language()));
+        let no_script = no_script.map(|words| (words.language(), words.html("page.noScript", &[])));
         let context = context! {
             title => self.title(),
-            language => self.bank.language(),
+            language,
+            direction => Value::from(Serde(first.exam_direction())),
+            no_script => no_script.collect::<Vec<_>>(),
+            // With no `<`, nothing that a translator wrote can end its script element.
+            words => words.to_string().replace('<', r"\u003c"),
             version => env!("CARGO_PKG_VERSION"),
             policy => policy(&script, &style, edition.is_some()),
             style,

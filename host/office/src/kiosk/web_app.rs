@@ -31,6 +31,8 @@ impl Page<'_> {
         let html = self.render(Some(&edition))?;
         let manifest = json!({
             "name": self.title(),
+            "lang": self.bank.language(),
+            "dir": self.translations.for_exam(self.bank.language()).exam_direction(),
             "start_url": "./",
             "display": "standalone",
             "background_color": "#eef2f7",

@@ -57,6 +57,9 @@ pub struct Args {
     /// Also write a slip for each examinee, to print
     #[arg(long, value_name = "FILE.html")]
     slips: Option<PathBuf>,
+    /// The slips' words in a language of your own, or reworded, in a file from `translation`; may be repeated
+    #[arg(long = "translation", value_name = "FILE.toml", requires = "slips")]
+    translations: Vec<PathBuf>,
     /// A table of those expected (id, and perhaps name), to find who is absent or unknown
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -84,6 +87,7 @@ pub fn run(args: Args) -> Result<()> {
         marks,
         items,
         slips,
+        translations,
         roster,
         count,
         drop,
@@ -101,6 +105,7 @@ pub fn run(args: Args) -> Result<()> {
         dropped: drop,
         scores,
         slips,
+        translations,
         written,
         responses,
         choices,

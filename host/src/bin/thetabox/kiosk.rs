@@ -18,6 +18,7 @@ use crate::unlocking::Unlocking;
 #[command(after_help = "Examples:
   thetabox kiosk maths.bank -o exam.html
   thetabox kiosk maths.bank -o exam.html --roster class.csv
+  thetabox kiosk maths.bank -o exam.html --translation de.toml
   thetabox kiosk maths.bank -o site/maths --web-app")]
 pub struct Args {
     /// A bank from `pack`
@@ -36,12 +37,17 @@ pub struct Args {
     /// run local files; no iPad has been tested
     #[arg(long)]
     web_app: bool,
+    /// The page's words in a language of your own, or reworded, in a file from `translation`; may be repeated
+    #[arg(long = "translation", value_name = "FILE.toml")]
+    translations: Vec<PathBuf>,
     #[command(flatten)]
     unlocking: Unlocking,
 }
 
-pub fn run(Args { bank, output, roster, show_score, web_app, mut unlocking }: Args) -> Result<()> {
-    let request = job::Request { bank, roster, show_score, web_app, output };
+pub fn run(
+    Args { bank, output, roster, show_score, web_app, translations, mut unlocking }: Args,
+) -> Result<()> {
+    let request = job::Request { bank, roster, show_score, web_app, translations, output };
     let report = job::run(&request, &mut unlocking, SHOWN)?;
     let next = match web_app {
         true => "Serve it over HTTPS; on each tablet, install it and run its device check.",

@@ -21,6 +21,7 @@ mod score;
 mod simulate;
 mod take;
 mod train;
+mod translation;
 mod unlocking;
 
 use std::process::ExitCode;
@@ -49,6 +50,7 @@ enum Command {
     Take(take::Args),
     Kiosk(kiosk::Args),
     Collect(collect::Args),
+    Translation(translation::Args),
     Inspect(inspect::Args),
     Completions(Completions),
 }
@@ -70,6 +72,7 @@ fn run() -> anyhow::Result<()> {
         Command::Take(args) => take::run(args),
         Command::Kiosk(args) => kiosk::run(args),
         Command::Collect(args) => collect::run(args),
+        Command::Translation(args) => translation::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => args.print::<Command>(),
     }
