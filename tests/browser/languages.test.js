@@ -111,7 +111,7 @@ for (const [name, viewport] of Object.entries({
 
     await (await tablet.downloaded(/^results-/)).saveAs(office.path("results.txt"));
     office.run(`collect arabic.bank results.txt --responses ${name}.csv --slips ${name}.html`);
-    assert.match(office.read(`${name}.csv`), /7-1,1,1,1,0,/);
+    assert.match(office.read(`${name}.csv`), /7-1,1,1,1\.0+,0\.0+,/);
     assert.deepEqual(tablet.oddities, []);
     await page.goto(office.url(`${name}.html`));
     if (FOLDER) await page.screenshot({ path: join(FOLDER, `${name}-ar-kinds-slip.png`), fullPage: true });
@@ -159,7 +159,7 @@ test("Japanese titles, names and grades stay Japanese on an English page", async
   office.run("kiosk japanese.bank -o japanese.html --roster roster.csv --show-score");
   const tablet = await Tablet.open(await newDevice(t), url);
   const check = async (/** @type {string} */ text) => {
-    await tablet.shows(text);
+    await tablet.page.locator("bdi", { hasText: text }).first().waitFor();
     for (const it of await tablet.page.locator("header, main").getByText(text).all()) {
       assert.equal(await languageOf(it), "ja", text);
     }

@@ -9,16 +9,15 @@ use crate::support::Scratch;
 
 const COLLECT: &str = "collect bank codes --slips s.html";
 
-/// A sitting that was ended after 4 right answers of 6, which is under the pass mark.
+/// `codes` has a sitting that was ended after 4 right answers of 6, and one under the pass mark, which is in `others` too.
 fn sat(language: &str) -> Scratch {
     let rules = format!("title = 'PISA 2'\nlanguage = '{language}'\ngrades.B = 5");
     let exam = Exam::sealing(&try_pack(None, Some(&sheet(6, 2)), &rules).unwrap().bytes);
     let scratch = exam.scratch();
-    for (file, id) in [("codes", "6A-07"), ("others", "6A-08")] {
-        let mut desk = exam.desk();
-        desk.does(admit(id)).answers(true).answers(true).answers(true).answers(true).does(Command::End);
-        scratch.write(file, desk.code(1));
-    }
+    let mut desk = exam.desk();
+    desk.does(admit("6A-07")).answers(true).answers(true).answers(true).answers(true).does(Command::End);
+    let finished = exam.desk().does(admit("6A-08")).finishes(|number| number <= 3);
+    scratch.write("codes", [desk.code(1), finished.clone()].join("\n")).write("others", finished);
     scratch
 }
 

@@ -65,15 +65,15 @@ function partControl(painter, { arrangement, lists, parts }, place, line, name) 
     return control;
   }
   const isLettered = needsLegend(options);
-  // A closed menu has one direction for all of its options.
-  const isForeign = runsAgainst(options.map(({ text }) => text).join(""), painter.written.dir);
-  const dir = isForeign === (painter.written.dir === "rtl") ? "ltr" : "rtl";
+  const { lang, dir } = painter.written;
+  const directionOf = (/** @type {string} */ text) => (runsAgainst(text, dir) === (dir === "rtl") ? "ltr" : "rtl");
   const element = h(
     "select",
-    { class: "part", ...painter.written, dir, ...name },
+    // Some browsers give a closed menu one direction, whatever its option's.
+    { class: "part", lang, dir: directionOf(options.map(({ text }) => text).join("")), ...name },
     h("option", { value: "", ...ownWriting() }, blank || say("choose")),
     ...options.map(({ text }, at) =>
-      h("option", { value: LETTERS[at] }, isLettered ? `${LETTERS[at]}: ${text}` : text),
+      h("option", { value: LETTERS[at], dir: directionOf(text) }, isLettered ? `${LETTERS[at]}: ${text}` : text),
     ),
   );
   element.value = line;

@@ -31,7 +31,7 @@ struct Slip<'a> {
     notices: Vec<Html>,
     remarks: Vec<Html>,
     headings: Vec<Html>,
-    topics: Vec<(Html, Vec<Html>)>,
+    topics: Vec<(&'a str, Vec<Html>)>,
     footnote: Html,
     sitting: String,
 }
@@ -86,7 +86,7 @@ impl Collection<'_> {
                 is_scaled.then(|| it.expected.map_or(NO_VALUE.into(), |points| fixed(points.into(), 1))),
             ];
             let cells = cells.into_iter().flatten().map(|cell| figure(words, cell));
-            Some((words.quote(bank.topics().nth(it.topic)?.name), cells.collect()))
+            Some((bank.topics().nth(it.topic)?.name, cells.collect()))
         };
         let headings = [
             Some("slip.topic"),
