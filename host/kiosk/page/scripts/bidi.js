@@ -21,7 +21,9 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10ff
  * @param {string} text
  */
 export function ofExam(text) {
-  return text && EXAMS_START + text + FOREIGN_END;
+  // ASCII has the same glyphs in any language, and only a mirrored page could reorder it.
+  const isPlain = document.dir !== "rtl" && /^[ -~]*$/.test(text);
+  return isPlain || !text ? text : EXAMS_START + text + FOREIGN_END;
 }
 
 /** @param {string} text */
