@@ -65,16 +65,16 @@ export class Office {
   }
 
   /**
-   * Writes NAME.bank and NAME.html: a fixed form, which shows its score.
+   * Writes NAME.bank and NAME.html: a fixed form, which shows its score. It is forward only unless it `isFree`.
    * @param {string} name
    * @param {Record<string, string | number | undefined>[]} questions Cells by their columns' names.
    * @param {string} rules
    */
-  form(name, questions, rules = "", { sealed = false } = {}) {
+  form(name, questions, rules = "", { isFree = false, sealed = false } = {}) {
     const columns = [...new Set(questions.flatMap(Object.keys))];
     const rows = questions.map((cells, place) => [`q${place + 1}`, ...columns.map((column) => cells[column] ?? "")]);
     this.write("items.csv", csv([["item", ...columns], ...rows]));
-    this.write("exam.toml", rules);
+    this.write("exam.toml", isFree ? rules : `navigation = "forward"\n${rules}`);
     this.run(`pack --items items.csv --exam exam.toml -o ${name}.bank${sealed ? "" : " --unsealed"}`);
     this.run(`kiosk ${name}.bank -o ${name}.html --show-score`);
     return this.url(`${name}.html`);

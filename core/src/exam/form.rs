@@ -25,7 +25,7 @@ impl Standing<'_> {
             let passage = bank.passage_of(item)?;
             open.clone().find(|&other| bank.passage_of(other) == Some(passage))
         };
-        if let Some(item) = scored.last().and_then(first_beside) {
+        if let Some(item) = scored.clone().next_back().and_then(first_beside) {
             return Some(item);
         }
 

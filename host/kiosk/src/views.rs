@@ -79,7 +79,9 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
         }
         Screen::Done { sitting, outcome } => {
             drop(screen);
-            let marks = exam.show_score.then(|| marks(exam.bank, kiosk, sitting)).transpose()?;
+            let marks = (exam.show_score || exam.bank.is_practice())
+                .then(|| marks(exam.bank, kiosk, sitting))
+                .transpose()?;
             json!({ "kind": "done", "sitting": sitting, "ending": ending(outcome.stop_reason), "marks": marks })
         }
     })

@@ -6,9 +6,7 @@ use rustix::termios::{LocalModes, tcgetattr};
 use thetabox_core::StopReason;
 
 use super::{answers, exam};
-use crate::support::Scratch;
 use crate::terminal::Terminal;
-
 
 #[test]
 fn a_line_that_was_never_ended_survives_kill_9_and_is_edited_and_handed_in() {

@@ -166,20 +166,19 @@ export class App {
   }
 
   /**
-   * Stores that a recording is about to be played, and says whether it may be.
-   * @param {number} sound
-   * @param {number} limit
+   * Saves what is on the screen, and takes a step that leaves the question there. None is taken if it has left.
+   * @template T
+   * @param {Screen} question
+   * @param {(apply: (action: Action) => void) => T} step
    */
-  countPlay(sound, limit) {
-    const question = this.screen;
+  within(question, step) {
     return this.#inTurn(async () => {
-      if (this.screen !== question || this.engine.plays(sound) >= limit) return false;
+      if (this.screen !== question) return undefined;
       const steady = performance.now();
       try {
         this.#saveEntry(steady);
-        if (this.#hasMoved(this.engine.apply(steady, "tick"))) return false;
-        this.engine.apply(steady, { play: sound });
-        return true;
+        if (this.#hasMoved(this.engine.apply(steady, "tick"))) return undefined;
+        return step((action) => this.engine.apply(steady, action));
       } finally {
         await this.#save();
       }
@@ -195,6 +194,8 @@ export class App {
     const entropy = [...crypto.getRandomValues(new Uint8Array(32))];
     const unixTime = unixTimeOf(Date.now());
     await this.act({ start: { examinee: person.id, entropy, extraSeconds: 60 * extraMinutes, unixTime } });
+    const [first] = "list" in this.screen ? this.screen.list : [];
+    if (first && !first.isShown) await this.act({ visit: first.place });
     this.admission = undefined;
     await this.changeDisplay({});
   }

@@ -119,7 +119,7 @@ function sittingCard(app, sitting) {
     facts([
       [say("examineeId"), ofExam(id)],
       app.about.longest > 0 && [
-        say(app.about.written > 0 ? "firstPartAnswered" : "answered"),
+        say(app.about.written > 0 && !app.about.isFree ? "firstPartAnswered" : "answered"),
         String(sitting.answered),
       ],
     ]),

@@ -3,22 +3,29 @@
 /**
  * @typedef {{ bank: string, title: string, language: string, sealed: boolean, seconds: number, longest: number,
  *   mayStopEarly: boolean, unreachedAreWrong: boolean, written: number, writtenSeconds: number,
- *   journalBytes: number }} About
+ *   journalBytes: number, isFree: boolean, isPractice: boolean }} About
  * @typedef {{ records: string[], clock?: string }} Journal
  * @typedef {{ kind: "append" | "clock", bytes: string } | { kind: "erase" }} Change
  * @typedef {{ id: string, name: string, extraMinutes: number }} Person
  * @typedef {"finished" | "timeUp" | "unfinished"} Ending
  * @typedef {[tag: string, attributes: Record<string, string>, ...children: (string | TreeElement)[]]} TreeElement
  * @typedef {(string | TreeElement)[]} Tree Content, as JsonML.
- * @typedef {{ passage: Tree | null, text: Tree, image: { file: number, alt: string } | null }} Wording
+ * @typedef {{ passage: Tree | null, passageId: number | null, text: Tree,
+ *   image: { file: number, alt: string } | null }} Wording
  * @typedef {{ content: Tree, text: string }} Option
  * @typedef {{ prompt: Tree, input: "options" | "number" | "text", list: number, most: number }} Part
  * @typedef {{ arrangement: "single" | "match" | "order" | "gaps", lists: Option[][], parts: Part[] }} Parts
- * @typedef {{ wording: Wording, answer: Parts, isChoice: boolean, entry: Entry | null }} Question
+ * @typedef {{ verdict: "right" | "partlyRight" | "wrong", key: Tree | null, remarks: Tree[] }} Feedback
+ * @typedef {{ item: number } | { written: number }} Place
+ * @typedef {{ place: Place, completion: "blank" | "incomplete" | "answered", isFlagged: boolean,
+ *   isShown: boolean }} Listed A question of a free form.
+ * @typedef {{ wording: Wording, answer: Parts, isChoice: boolean, entry: Entry | null, isFinal?: boolean,
+ *   feedback?: Feedback | null }} Question
  * @typedef {Question & { kind: "question", sitting: number, number: number, marks: number | null,
- *   secondsLeft: number | null }} Asking
+ *   list: Listed[], secondsLeft: number | null }} Asking
  * @typedef {{ kind: "writing", sitting: number, place: number, wording: Wording, isEssay: boolean,
- *   marks: number | null, limit: number, entry: string, blank: number[], secondsLeft: number | null }} Writing
+ *   marks: number | null, limit: number, entry: string, blank: number[], list: Listed[],
+ *   secondsLeft: number | null }} Writing
  * @typedef {number | string} Entry An option's place on the screen, or a line for each part: typed text, or letters.
  * @typedef {{ asking: boolean, writing: boolean, secondsLeft: number | null }} Clock
  * @typedef {{ kind: "held", sitting: number, interrupted: boolean, secondsLeft: number | null }} Held
@@ -34,7 +41,8 @@
  *   | { addTime: number } | { correctId: { sitting: number, examinee: string } } | { void: { sitting: number } }
  *   | { confirmExport: { sitting: number, revision: number } } | { retractExport: { sitting: number } }
  *   | { enter: { number: number, entry: Entry } } | { write: { place: number, text: string } } | { turn: number }
- *   | "handIn" | "linger" | { entitle: number } | { play: number }} Action
+ *   | "handIn" | "linger" | { entitle: number } | { play: number } | { visit: Place } | "check"
+ *   | { flag: { place: Place, isOn: boolean } }} Action
  * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"
  *   | "alreadyOver" | "tooManyTicked"} Cause
  * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
@@ -124,6 +132,9 @@ export class Engine {
 
   /** @type {() => Screen} */
   screen = () => this.#call("screen");
+
+  /** @type {() => void} Refuses what is typed on the screen, if it could not be marked. */
+  checkEntry = () => this.#call("checkEntry");
 
   /** @type {() => { sittings: Sitting[], lostRecords: number }} */
   sittings = () => this.#call("sittings");

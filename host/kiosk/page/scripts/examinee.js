@@ -1,16 +1,18 @@
 // The screens that an examinee sees, from signing in to the end.
 
+import { askingScreen } from "./asking.js";
 import { ofExam } from "./bidi.js";
 import { Painter } from "./content.js";
 import { gradeBelow, minutesAndSeconds, say } from "./display.js";
 import { button, facts, field, h, notice, panel } from "./dom.js";
 import { form, refusal, submitButton } from "./forms.js";
+import { forgetPassages } from "./passage.js";
 import { extraMinutesOf, identify, listed, sittingOf } from "./people.js";
 import { questionCard } from "./question.js";
 import { writingScreen } from "./writing.js";
 
 /** @import { Admission, App } from "./app.js" */
-/** @import { Answer, Asking, Done, Person } from "./engine.js" */
+/** @import { Done, Person } from "./engine.js" */
 
 /** @param {App} app */
 export function examineeScreen(app) {
@@ -34,7 +36,7 @@ export function examineeScreen(app) {
 function shortfall({ sitting, about }) {
   if (!sitting?.scoredEnding || sitting.scoredEnding === "finished" || sitting.void || about.longest === 0)
     return false;
-  const ranOutBeforeWriting = sitting.scoredEnding === "timeUp" && about.written > 0;
+  const ranOutBeforeWriting = sitting.scoredEnding === "timeUp" && about.written > 0 && !about.isFree;
   const sentences = [
     ranOutBeforeWriting && say(about.writtenSeconds > 0 ? "firstPartOver" : "writtenUnreached"),
     say("youAnswered", { count: sitting.answered }),
@@ -68,8 +70,9 @@ function signInScreen(app, admission) {
  * @param {Person} person
  */
 function welcomeScreen(app, admission, person) {
-  const { seconds, longest, mayStopEarly, unreachedAreWrong, written, writtenSeconds } = app.about;
+  const { seconds, longest, mayStopEarly, unreachedAreWrong, written, writtenSeconds, isFree, isPractice } = app.about;
   const extraMinutes = extraMinutesOf(person, admission.typedMinutes);
+  const count = isFree ? longest + written : longest;
   const spoken = (/** @type {number} */ span) =>
     span % 60 ? minutesAndSeconds(span) : say("minutes", { count: span / 60 });
   const scoredRules = [
@@ -84,12 +87,15 @@ function welcomeScreen(app, admission, person) {
       seconds > 0 &&
       (writtenSeconds > 0 ? say("ruleKept", { time: spoken(writtenSeconds) }) : say("ruleShared")),
   ];
-  const rules = [...(longest > 0 ? scoredRules : []), ...(written > 0 ? writtenRules : []), say("ruleSaved")];
+  const freeRules = [say("ruleFree"), longest > 0 && say("ruleBlank"), seconds > 0 && say("ruleHandedIn")];
+  const forwardRules = [...(longest > 0 ? scoredRules : []), ...(written > 0 ? writtenRules : [])];
+  const rules = [...(isFree ? freeRules : forwardRules), isPractice && say("rulePractice"), say("ruleSaved")];
   const change = (/** @type {Partial<Admission>} */ changes) => () => {
     Object.assign(admission, changes);
     app.draw();
   };
   const begin = async () => {
+    forgetPassages();
     await app.start(person, extraMinutes);
     app.draw();
   };
@@ -97,8 +103,8 @@ function welcomeScreen(app, admission, person) {
     { symbol: "person", title: say("welcome"), text: ofExam(person.name) || undefined, wide: true },
     facts([
       [say("examineeId"), ofExam(person.id)],
-      longest > 0 && [say("questions"), mayStopEarly ? say("upTo", { count: longest }) : String(longest)],
-      written > 0 && [say("writtenQuestions"), String(written)],
+      count > 0 && [say("questions"), mayStopEarly ? say("upTo", { count }) : String(count)],
+      written > 0 && !isFree && [say("writtenQuestions"), String(written)],
       [say("time"), seconds > 0 ? spoken(seconds + writtenSeconds + 60 * extraMinutes) : say("untimed")],
       seconds > 0 && extraMinutes > 0 && [say("extraIncluded"), spoken(60 * extraMinutes)],
     ]),
@@ -123,39 +129,21 @@ function welcomeScreen(app, admission, person) {
  */
 function practiceScreen(app, admission) {
   const options = ["5", "6", "7", "10"].map((text) => ({ content: [text], text }));
+  const submit = () => {
+    admission.practising = false;
+    app.draw();
+  };
   return questionCard(
     new Painter(app),
     {
-      wording: { passage: null, text: [say("practiceText")], image: null },
+      wording: { passage: null, passageId: null, text: [say("practiceText")], image: null },
       answer: { arrangement: "single", lists: [options], parts: [{ prompt: [], input: "options", list: 0, most: 1 }] },
       isChoice: true,
       entry: null,
     },
     { heading: say("practice"), aside: "", note: notice("plain", say("practiceNote")) },
-    () => {
-      admission.practising = false;
-      app.draw();
-    },
+    { label: say(app.about.isFree ? "nextQuestion" : "next"), submit },
   );
-}
-
-/**
- * @param {App} app
- * @param {Asking} asking
- */
-function askingScreen(app, asking) {
-  const { longest, mayStopEarly, language } = app.about;
-  const worth = asking.marks !== null && say("marks", { count: asking.marks });
-  const frame = {
-    heading: say("question", { number: asking.number }),
-    aside: [say(mayStopEarly ? "ofUpTo" : "of", { count: longest }), worth].filter(Boolean).join(" · "),
-    progress: (asking.number - 1) / longest,
-  };
-  const confirm = async (/** @type {Answer} */ answer) => {
-    await app.answer(asking, answer);
-    app.draw();
-  };
-  return questionCard(new Painter(app, language), asking, frame, confirm, (entry) => app.enter(asking, entry));
 }
 
 /**

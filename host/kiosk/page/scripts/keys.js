@@ -45,7 +45,7 @@ export function answerByKey(event) {
   const isMirrored = /Left|Right/.test(key) && getComputedStyle(options[0]).direction === "rtl";
   const step = (ARROWS[key] ?? 0) * (isMirrored ? -1 : 1);
   // An enlarged picture, or anything else that is too wide, scrolls by the arrow keys.
-  if (step ? target.matches(".frame, .scrolls") : !isTyping) return;
+  if (step ? target.matches(".frame, .scrolls, .passage") : !isTyping) return;
   // Among checkboxes an arrow only moves, and Space ticks.
   const isSeveral = options[0].matches("[type=checkbox]");
   const current = options.findIndex((option) => option.matches(isSeveral ? ":focus" : ":checked"));

@@ -33,18 +33,18 @@ export function pauseSounds() {
 }
 
 /**
- * Silences a question that has left the screen. Its play can go on after a pause in the exam, or on the next question
- * if that has the same recording.
+ * Silences a question that has left the screen, unless the next has the same recording. Its play can go on after a pause
+ * in the exam, or when the examinee comes back to it.
  * @param {App} app
  */
-export function followScreen({ screen, view, isAsking }) {
+export function followScreen({ screen, view, isAsking, about }) {
   const number = screen.kind === "question" ? screen.number : screen.kind === "writing" && screen.place;
-  const shown = isAsking && view === "examinee" && `${screen.kind} ${number}`;
-  if (shown !== heardOn) pauseSounds();
-  heardOn = shown;
-  if (!shown && (isAsking || screen.kind === "held")) return;
-  for (const [file, { audio }] of recordings) {
+  heardOn = isAsking && view === "examinee" && `${screen.kind} ${number}`;
+  for (const [file, { audio, isUnderway }] of recordings) {
     if (controlsOf(file).length > 0) continue;
+    audio.pause();
+    const mayComeBack = heardOn ? about.isFree && isUnderway : isAsking || screen.kind === "held";
+    if (mayComeBack) continue;
     recordings.delete(file);
     URL.revokeObjectURL(audio.src);
     audio.removeAttribute("src");
@@ -67,7 +67,7 @@ function openRecording({ engine }, file) {
   audio.addEventListener("ended", () => (recording.isUnderway = false));
   audio.addEventListener("error", () => (recording.isBroken = true));
   // A headset's button would otherwise start a play that nobody counted.
-  audio.addEventListener("play", () => (recording.isUnderway && heardOn) || audio.pause());
+  audio.addEventListener("play", () => (recording.isUnderway && controlsOf(file).length > 0) || audio.pause());
   for (const event of ["play", "pause", "ended", "error", "timeupdate"]) {
     audio.addEventListener(event, () => refreshControls(file));
   }
@@ -75,6 +75,20 @@ function openRecording({ engine }, file) {
   audio.load();
   recordings.set(file, recording);
   return recording;
+}
+
+/**
+ * Stores that a recording is about to be played, and says whether it may be.
+ * @param {App} app
+ * @param {number} file
+ * @param {number} limit
+ */
+function countPlay(app, file, limit) {
+  return app.within(app.screen, (apply) => {
+    const mayPlay = app.engine.plays(file) < limit;
+    if (mayPlay) apply({ play: file });
+    return mayPlay;
+  });
 }
 
 /**
@@ -89,7 +103,7 @@ async function playOrPause(app, file, limit) {
   if (!recording.isUnderway) {
     // A file that this browser cannot play costs no play.
     if (!(await recording.ready) || shown !== heardOn) return;
-    if (limit && !(await app.countPlay(file, limit))) return;
+    if (limit && !(await countPlay(app, file, limit))) return;
     [recording.isUnderway, audio.currentTime] = [true, 0];
   }
   if (shown !== heardOn) return;

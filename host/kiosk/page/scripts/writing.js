@@ -4,7 +4,9 @@ import { Painter } from "./content.js";
 import { say, sayOfEach } from "./display.js";
 import { button, FORGETFUL, h, icon, notice } from "./dom.js";
 import { ask } from "./forms.js";
-import { questionHeading, questionWording, withPassage } from "./question.js";
+import { navigation } from "./navigation.js";
+import { withPassage } from "./passage.js";
+import { questionHeading, questionWording } from "./question.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Writing } from "./engine.js" */
@@ -15,9 +17,35 @@ import { questionHeading, questionWording, withPassage } from "./question.js";
  * @param {HTMLElement | false} note What to read before writing.
  */
 export function writingScreen(app, writing, note) {
-  const { place, marks, wording } = writing;
-  const { written: count, language } = app.about;
+  const { marks, wording } = writing;
+  const { language, isFree } = app.about;
   const painter = new Painter(app, language);
+  const { number, count, tools, back, label, goOn } = isFree ? navigation(app, writing) : turning(app, writing);
+  const onward = button(label, goOn, "primary");
+  onward.append(icon(number === count && !isFree ? "check" : "next"));
+  const body = h(
+    "div",
+    { class: "stack" },
+    ...questionWording(painter, wording),
+    answerBox(app, writing, { ...painter.written, "data-focus": !note }),
+    h("div", { class: "row onward" }, back, onward),
+  );
+  const heading = questionHeading({
+    heading: say(isFree ? "question" : "writtenQuestion", { number }),
+    aside: [say("of", { count }), marks !== null && say("marks", { count: marks })].filter(Boolean).join(" · "),
+    progress: isFree ? (number - 1) / count : undefined,
+    tools,
+  });
+  return h("div", { class: "card question" }, heading, note, withPassage(painter, wording, body));
+}
+
+/**
+ * The way through the written questions where they are a part of their own.
+ * @param {App} app
+ * @param {Writing} writing
+ */
+function turning(app, writing) {
+  const [{ place }, count] = [writing, app.about.written];
   const turn = (/** @type {number} */ to) => async () => {
     await app.answer(writing, { turn: to });
     app.draw();
@@ -35,20 +63,15 @@ export function writingScreen(app, writing, note) {
     );
     if (isHandedIn) app.draw();
   };
-  const box = answerBox(app, writing, { ...painter.written, "data-focus": !note });
   const isLast = place + 1 === count;
-  const onward = button(say(isLast ? "handIn" : "nextQuestion"), isLast ? handIn : turn(place + 1), "primary");
-  onward.append(icon(isLast ? "check" : "next"));
-  const aside = [say("of", { count }), marks !== null && say("marks", { count: marks })].filter(Boolean).join(" · ");
-  const body = h(
-    "div",
-    { class: "stack" },
-    ...questionWording(painter, wording),
-    box,
-    h("div", { class: "row" }, place > 0 && button(say("previousQuestion"), turn(place - 1), "", "back"), onward),
-  );
-  const heading = questionHeading({ heading: say("writtenQuestion", { number: place + 1 }), aside });
-  return h("div", { class: "card question" }, heading, note, withPassage(painter, wording, body));
+  return {
+    number: place + 1,
+    count,
+    tools: undefined,
+    back: place > 0 && button(say("previousQuestion"), turn(place - 1), "", "back"),
+    label: say(isLast ? "handIn" : "nextQuestion"),
+    goOn: isLast ? handIn : turn(place + 1),
+  };
 }
 
 /**

@@ -14,15 +14,21 @@ const SITTINGS: usize = 3000;
 /// Items `a0` to `a11` and `b0` to `b3` of those topics, `c` of none, and three passages `p`, `q` and `r` with three
 /// questions each, of the topic `reading`. An essay goes with passage `q`.
 fn table() -> String {
-    let row = |name: &str, topic: &str, passage: &str| format!("{name},choice,{name}?,right,wrong,A,{topic},{passage},1\n");
+    let row = |name: &str, topic: &str, passage: &str| {
+        format!("{name},choice,{name}?,right,wrong,A,{topic},{passage},1\n")
+    };
     let plain = [("a", 12), ("b", 4)].map(|(topic, count)| {
         (0..count).map(|number| row(&format!("{topic}{number}"), topic, "")).collect::<String>()
     });
     let reading = ["p", "q", "r"].map(|text| {
-        (0..3).map(|number| row(&format!("{text}{number}"), "reading", &format!("Text {text}."))).collect::<String>()
+        (0..3)
+            .map(|number| row(&format!("{text}{number}"), "reading", &format!("Text {text}.")))
+            .collect::<String>()
     });
     let (plain, lone, reading) = (plain.concat(), row("c", "", ""), reading.concat());
-    format!("item,type,question,option_a,option_b,key,topic,passage,marks\n{plain}{lone}{reading}w,essay,Why?,,,,,Text q.,5\n")
+    format!(
+        "item,type,question,option_a,option_b,key,topic,passage,marks\n{plain}{lone}{reading}w,essay,Why?,,,,,Text q.,5\n"
+    )
 }
 
 fn forms(rules: &str) -> Vec<Vec<&'static str>> {
@@ -55,13 +61,20 @@ fn keeps_passages_together(form: &[&str]) -> bool {
 fn a_draw_takes_so_many_of_each_topic_and_favours_no_item() {
     let (forms, mut counts) = (forms("[draw]\na = 3\nReading = 6"), BTreeMap::<&str, usize>::new());
     for form in &forms {
-        let topics: String = form.iter().map(|name| if name[..1] < *"p" { &name[..1] } else { "t" }).collect();
+        let topics: String =
+            form.iter().map(|name| if name[..1] < *"p" { &name[..1] } else { "t" }).collect();
         assert!(topics == "aaabbbbctttttt" && keeps_passages_together(form), "{form:?}");
         form.iter().for_each(|name| *counts.entry(name).or_default() += 1);
     }
     assert_eq!(counts.len(), 26);
     for (name, count) in counts {
-        is_about(count, [("a", 0.25), ("b", 1.0), ("c", 1.0)].iter().find(|it| name.starts_with(it.0)).map_or(2.0 / 3.0, |it| it.1));
+        is_about(
+            count,
+            [("a", 0.25), ("b", 1.0), ("c", 1.0)]
+                .iter()
+                .find(|it| name.starts_with(it.0))
+                .map_or(2.0 / 3.0, |it| it.1),
+        );
     }
 }
 
@@ -69,7 +82,10 @@ fn a_draw_takes_so_many_of_each_topic_and_favours_no_item() {
 fn a_shuffle_asks_everything_once_and_puts_any_question_first() {
     let forms = forms("[selection]\nshuffle_questions = true");
     for form in &forms {
-        assert!(std::collections::BTreeSet::from_iter(form).len() == 26 && keeps_passages_together(form), "{form:?}");
+        assert!(
+            std::collections::BTreeSet::from_iter(form).len() == 26 && keeps_passages_together(form),
+            "{form:?}"
+        );
     }
     for first in ["a0", "a11", "b2", "c"] {
         is_about(forms.iter().filter(|form| form[0] == first).count(), 1.0 / 26.0);
@@ -98,7 +114,11 @@ fn a_drawn_sitting_resumes_with_its_own_questions_and_is_scored_on_them() {
     let excluded: Vec<_> = (0..9).map(ItemId).collect();
     for examinee in ["ana", "ben", "cy", "di"] {
         let mut desk = exam.desk();
-        let before = names(desk.does(Command::Start(Admission { examinee, excluded: &excluded, ..Admission::default() })));
+        let before = names(desk.does(Command::Start(Admission {
+            examinee,
+            excluded: &excluded,
+            ..Admission::default()
+        })));
         assert!(before.join(" ").contains("q2 w") && !before.contains(&"a0".into()), "{before:?}");
         (1..=13).for_each(|number| enter_at(&mut desk, number, "right"));
         let mut desk = exam.boot(desk.kiosk.into_store()).unwrap();

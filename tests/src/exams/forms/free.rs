@@ -90,7 +90,9 @@ fn a_blank_that_was_handed_in_is_a_wrong_response() {
     let mut desk = exam.desk();
     enter_at(desk.does(admit("ana")), 2, "right");
     let scratch = exam.scratch();
-    scratch.write("results", desk.does(Command::HandIn).code(1)).succeeds("collect bank results --responses r.csv");
+    scratch
+        .write("results", desk.does(Command::HandIn).code(1))
+        .succeeds("collect bank results --responses r.csv");
     assert!(String::from_utf8(scratch.read("r.csv")).unwrap().contains("ana,0,1,0"));
 }
 

@@ -29,7 +29,10 @@ fn enter(desk: &mut Desk<impl Store>, words: &str) {
     let (number, _, options) = desk.question();
     let text = if desk.kiosk.parts().unwrap().is_some() { reply(desk, words) } else { words.into() };
     let place = options.iter().position(|option| option == words);
-    desk.does(Command::Enter { number, entry: place.map_or(Entry::Text(&text), |it| Entry::Choice(it as u8)) });
+    desk.does(Command::Enter {
+        number,
+        entry: place.map_or(Entry::Text(&text), |it| Entry::Choice(it as u8)),
+    });
 }
 
 #[track_caller]

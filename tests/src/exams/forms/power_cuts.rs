@@ -68,7 +68,7 @@ fn a_cut_while_the_time_runs_out_gives_no_time_back() {
     let mut desk = exam.desk();
     enter(desk.does(admit("ana")), "five");
     enter_at(&mut desk, 2, "3.5");
-    let mut store = desk.waits(60).kiosk.into_store();
+    let mut store = desk.waits(60).kiosk.store().clone();
     // The two answers, the finish and the close.
     for _ in 0..4 {
         store.records.pop();
@@ -82,6 +82,7 @@ fn the_events_have_the_numbers_that_the_manual_gives() {
     let bytes = [&start[..], &[1, 23, 0, 5, 1, 24, 1, 2, 1, 1, 25, 3, 1, 26, 7]].concat();
     let events: Vec<_> = Transcript::from_bytes(0, &bytes).unwrap().facts().map(|fact| fact.event).collect();
     let flag = Event::Flag { place: Place::Written(2), is_on: true };
-    let expected = [Event::Visit(Place::Item(5)), flag, Event::Check(ItemId(3)), Event::HandIn(StopReason::HandedIn)];
+    let expected =
+        [Event::Visit(Place::Item(5)), flag, Event::Check(ItemId(3)), Event::HandIn(StopReason::HandedIn)];
     assert_eq!(events[1..], expected);
 }
