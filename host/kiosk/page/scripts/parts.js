@@ -26,15 +26,6 @@ function needsLegend(options) {
 }
 
 /**
- * The module reads numbers in ASCII digits.
- * @param {HTMLInputElement} box
- * @param {Parts["parts"][number]["input"]} input
- */
-export function typedIn({ value }, input) {
-  return input === "number" ? asciiDigits(value) : value;
-}
-
-/**
  * @param {Painter} painter
  * @param {Parts} answer
  * @param {number} place
@@ -54,7 +45,7 @@ function partControl(painter, { arrangement, lists, parts }, place, line, name) 
       ...name,
     });
     element.value = line;
-    return { element, read: () => typedIn(element, input) };
+    return { element, read: () => element.value };
   }
   const options = lists[list];
   if (most > 1) {
@@ -128,7 +119,7 @@ function enterMovesOn(controls) {
  * @param {Control[]} controls
  */
 function markDoubtful(parts, controls) {
-  const typed = (/** @type {number} */ place) => controls[place].read().normalize("NFKC").trim();
+  const typed = (/** @type {number} */ place) => asciiDigits(controls[place].read()).normalize("NFKC").trim();
   // A gap for text is refused only for a number whose comma could be read in two ways.
   const numeric = [...parts.keys()].filter((place) =>
     parts[place].input === "number" ? typed(place) !== "" : /^[-−+]?[\d.]+,[\d.,]+$/.test(typed(place)),

@@ -8,7 +8,7 @@ import { form, submitButton } from "./forms.js";
 import { LETTERS } from "./keys.js";
 import { optionList, tickingHint } from "./options.js";
 import { orderList } from "./order.js";
-import { partControls, typedIn } from "./parts.js";
+import { partControls } from "./parts.js";
 import { withPassage } from "./passage.js";
 import { picture } from "./picture.js";
 
@@ -136,5 +136,5 @@ function replyTo(painter, answer, lines) {
     "data-focus": true,
   });
   typed.input.value = line;
-  return { elements: [typed.box], read: () => [typedIn(typed.input, input)] };
+  return { elements: [typed.box], read: () => [typed.input.value] };
 }
