@@ -10,7 +10,7 @@
 //! | check it | [`compare`], [`diagnose`], [`report`] |
 //! | score a table | [`score`] |
 //! | make an exam | [`pack`], [`simulate`], [`seal`] |
-//! | give it | [`take`], [`kiosk`] |
+//! | give it | [`take`], [`kiosk`], [`paper`] |
 //! | get its results | [`collect`], [`inspect`] |
 //!
 //! ```
@@ -36,7 +36,8 @@ pub mod take;
 pub use thetabox_files::disk::{create_file, read_file, write_file};
 pub use thetabox_files::{Message, Observer, Progress};
 pub use thetabox_office::{
-    Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, report, seal, simulate,
+    Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, paper, report, seal,
+    simulate,
 };
 pub use thetabox_stats::{compare, diagnose, model, synthetic, train};
 

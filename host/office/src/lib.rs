@@ -15,6 +15,7 @@ pub mod jobs;
 pub mod kiosk;
 pub mod limits;
 pub mod pack;
+pub mod paper;
 pub mod questions;
 pub mod report;
 pub mod responses;

@@ -1,6 +1,7 @@
 //! The library's errors and notes in the command line's words. Only here does a remedy name an option.
 
 mod notes;
+mod paper;
 mod responses;
 
 use std::any::Any;
@@ -17,6 +18,7 @@ pub fn explain(message: &dyn Any) -> Option<String> {
         .or_else(|| message.downcast_ref().map(of_statistics))
         .or_else(|| message.downcast_ref().map(notes::of_office))
         .or_else(|| message.downcast_ref().map(notes::of_statistics))
+        .or_else(|| message.downcast_ref().map(paper::of_note))
 }
 
 fn of_any(error: &Error) -> String {
@@ -28,6 +30,7 @@ fn of_any(error: &Error) -> String {
         Error::Parameters(error) => of_parameters(error),
         Error::Bank(error) => of_bank(error),
         Error::Results(error) => of_results(error),
+        Error::Paper(error) => paper::of_error(error),
         Error::Core(thetabox_core::Error::NoWording) => {
             "the bank has no questions to show; pack it again with --items".into()
         }
@@ -113,7 +116,10 @@ fn of_results(error: &ResultsError) -> String {
             format!("{error}, as in `thetabox collect {} {}`", bank.display(), first.display())
         }
         BankNotNeeded => "--bank goes only with a result or a journal".into(),
-        TableAsResults => format!("{error}; a table goes after --marks, --roster or --items"),
+        TableAsResults => format!(
+            "{error}; a table goes after --marks, --roster or --items, unless it is the one that `print` wrote for \
+             answers from paper. Other responses are scored with a model, and not a bank"
+        ),
         UnderWay { .. } => format!("{error}; resume it with `take`, or end it with `take --end`"),
         Namesakes { is_dropped: true, .. } => format!("{error}; for --drop, collect them apart"),
         Namesakes { .. } => format!("{error}; for --responses, collect them apart"),

@@ -29,6 +29,14 @@ impl Earlier {
         self.tables.is_empty() && self.pages.is_empty()
     }
 
+    /// Refuses to lose any row of a table that was written empty, for a person to fill in.
+    pub fn check_no_rows(&self, what: &str) -> Result<()> {
+        match self.tables.iter().find(|table| table.rows().len() > 0) {
+            Some(table) => Err(Error::WouldLose { path: table.path().into(), contents: what.into() }),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses to lose an examinee who is not among `ids`.
     pub fn check_examinees<'i>(&self, ids: impl IntoIterator<Item = &'i str>) -> Result<()> {
         self.check_answers(ids.into_iter().map(|id| (id, "")))

@@ -18,6 +18,8 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// Longer text wraps, so that an essay can be read with its mark still on the screen.
 const COLUMN_CHARACTERS: usize = 60;
 const COLUMN_PIXELS: u32 = 7 * COLUMN_CHARACTERS as u32;
+/// The least width of a column that a person fills in.
+const TYPED_CHARACTERS: u8 = 9;
 
 /// One cell of a table being written.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -105,6 +107,15 @@ impl TableWriter {
             true => Ok(()),
             false => Err(Error::file(path, "this would hold a table; end its name in .csv, .tsv or .xlsx")),
         }
+    }
+
+    /// Keeps a spreadsheet from turning what a person types in the first `columns` into dates or numbers. CSV cannot.
+    pub fn keep_typed_text(&mut self, columns: usize) -> Result<()> {
+        let Sink::Workbook { sheet, .. } = &mut self.sink else { return Ok(()) };
+        let last = columns.saturating_sub(1).try_into().unwrap_or(u16::MAX);
+        let formatted = sheet.set_column_range_format(0, last, &Format::new().set_num_format("@"));
+        let widened = formatted.and_then(|sheet| sheet.set_column_range_width(0, last, TYPED_CHARACTERS));
+        widened.map(drop).map_err(|cause| workbook_error(&self.path, &cause))
     }
 
     /// Adds a row.

@@ -14,11 +14,13 @@ use crate::questions::SheetItem;
 /// Corrections, by the item's position in the bank.
 pub(super) type Corrections<'a> = HashMap<usize, Correction<'a>>;
 
+#[derive(Clone)]
 pub(super) struct Correction<'a> {
     key: Key<'a>,
     pub scores: Scores,
 }
 
+#[derive(Clone)]
 enum Key<'a> {
     Plain(Marking<'a>),
     /// In postcard.

@@ -1,4 +1,4 @@
-//! Finds result codes in files, folders, journals and scanned lines.
+//! Finds result codes in files, folders, journals and scanned lines, and tables of answers from paper.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -9,12 +9,15 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use thetabox_core::{FileKind, SittingId};
-use thetabox_files::disk::has_ending;
+use thetabox_files::Progress;
+use thetabox_files::disk::{has_ending, is_page};
 use thetabox_files::outputs::stored_kind;
+use thetabox_files::tables::{self, Sought, Table};
 
 use super::marker::{Marker, bank_with};
 use crate::capacity::{HostKiosk, workspace_for};
 use crate::error::ResultsError;
+use crate::paper::{AnswerTable, FormCode};
 use crate::results::{MemoryStore, PROVISION_START, RECOVERY_KEY_START, codes_in};
 use crate::{Error, Result};
 
@@ -26,7 +29,8 @@ const RESULT_ENDINGS: [&str; 5] = ["", "txt", "log", "result", "journal"];
 /// Where results come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
-    /// A file of any text with codes in it, a journal of `take`'s, or a folder of those at any depth.
+    /// A file of any text with codes in it, a journal of `take`'s, or a folder of those at any depth. Or a table of
+    /// answers from paper, or the key page of its forms.
     Path(PathBuf),
     /// Text that is already in memory, as from a scanner.
     Text {
@@ -70,17 +74,21 @@ pub(super) struct Gathered {
     /// Each with its source.
     pub refused: Vec<(String, Error)>,
     pub skipped: Vec<String>,
+    /// Tables of answers from paper.
+    pub tables: Vec<Table>,
+    /// The code of each printed form with its file, or none for a damaged one.
+    pub forms: Vec<(String, Option<FormCode>)>,
 }
 
-pub(super) fn gather(sources: &[Source], banks: &[Marker<'_>]) -> Gathered {
+pub(super) fn gather(sources: &[Source], banks: &[Marker<'_>], progress: Progress<'_>) -> Gathered {
     let of_source = |source: &Source| match source {
-        Source::Path(path) => of_path(path, true, banks),
-        Source::Text { name, contents } => Gathered::of_contents(name, contents, true, banks),
+        Source::Path(path) => of_path(path, true, banks, progress),
+        Source::Text { name, contents } => Gathered::of_named(name, contents, banks, progress),
     };
     sources.par_iter().map(of_source).reduce(Gathered::default, Gathered::and)
 }
 
-fn of_path(path: &Path, named: bool, banks: &[Marker<'_>]) -> Gathered {
+fn of_path(path: &Path, named: bool, banks: &[Marker<'_>], progress: Progress<'_>) -> Gathered {
     let name = path.display().to_string();
     let read = || -> io::Result<Gathered> {
         let metadata = fs::metadata(path)?;
@@ -97,7 +105,7 @@ fn of_path(path: &Path, named: bool, banks: &[Marker<'_>]) -> Gathered {
             entries.par_sort_unstable();
             return Ok(entries
                 .par_iter()
-                .map(|entry| of_path(entry, false, banks))
+                .map(|entry| of_path(entry, false, banks, progress))
                 .reduce(Gathered::default, Gathered::and));
         }
         let mut contents = Vec::with_capacity(metadata.len().min(LARGEST_FILE) as usize);
@@ -106,8 +114,11 @@ fn of_path(path: &Path, named: bool, banks: &[Marker<'_>]) -> Gathered {
         {
             return Err(io::Error::other("it is larger than 1 GiB; split it"));
         }
+        if named {
+            return Ok(Gathered::of_named(&name, &contents, banks, progress));
+        }
         let expected = has_ending(path, &RESULT_ENDINGS) && !is_our_own(&contents);
-        Ok(Gathered::of_contents(&name, &contents, named || expected, banks))
+        Ok(Gathered::of_contents(&name, &contents, expected, banks))
     };
     read().unwrap_or_else(|cause| Gathered::refusing(&name, ResultsError::Unreadable(cause.to_string())))
 }
@@ -131,7 +142,36 @@ impl Gathered {
         self.under_way.extend(other.under_way);
         self.refused.extend(other.refused);
         self.skipped.extend(other.skipped);
+        self.tables.extend(other.tables);
+        self.forms.extend(other.forms);
         self
+    }
+
+    /// A file that the user named may also be from paper. One in a folder may be an old copy, or still being typed.
+    fn of_named(name: &str, contents: &[u8], banks: &[Marker<'_>], progress: Progress<'_>) -> Self {
+        let (path, results) = (Path::new(name), Self::of_contents(name, contents, true, banks));
+        if !results.found.is_empty() || stored_kind(contents).is_some() {
+            return results;
+        }
+        let forms_in = |text: &str| Vec::from_iter(FormCode::all_in(text).map(|code| (name.into(), code)));
+        let (forms, sought) = (
+            forms_in(&String::from_utf8_lossy(contents)),
+            Sought { headings: &["id", "form"], ..Sought::noting(progress) },
+        );
+        if is_page(path) {
+            return if forms.is_empty() { results } else { Self { forms, ..Self::default() } };
+        }
+        match tables::Source::new(path, contents, sought)
+            .and_then(|source| Table::from_source(source, sought))
+        {
+            Ok(table) if AnswerTable::resembles(&table) => {
+                Self { forms: forms_in(&table.header().join(" ")), tables: vec![table], ..Self::default() }
+            }
+            Err(cause) if !forms.is_empty() || has_ending(path, &["xlsx", "ods"]) => {
+                Self::refusing(name, cause)
+            }
+            _ => results,
+        }
     }
 
     fn of_contents(name: &str, contents: &[u8], expected: bool, banks: &[Marker<'_>]) -> Self {

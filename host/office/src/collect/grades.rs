@@ -25,7 +25,7 @@ impl Marker<'_> {
     }
 }
 
-fn least_hundredths(cut: f32, length: usize, out_of: usize) -> i64 {
+pub(crate) fn least_hundredths(cut: f32, length: usize, out_of: usize) -> i64 {
     // The shortest decimal that gives this `f32` is the one that was typed in the rules.
     let typed: f64 = cut.max(0.0).to_string().parse().unwrap_or_default();
     let units = (typed * CUT_UNITS as f64).round() as u128;

@@ -102,7 +102,7 @@ impl Marker<'_> {
         (0..self.plain.written_questions()).filter_map(|place| self.plain.written_name(place)).map(fold)
     }
 
-    fn marks_available(&self) -> Result<Vec<Option<u8>>> {
+    pub(super) fn marks_available(&self) -> Result<Vec<Option<u8>>> {
         let bank = &self.open.bank;
         let mut buffer = vec![0; bank.longest_question()];
         let available = |place| Ok(bank.reveal_written(place, &self.open.key, &mut buffer)?.marks);

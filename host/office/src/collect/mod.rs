@@ -1,4 +1,4 @@
-//! From the kiosks' result codes to the office's scores.
+//! From the kiosks' result codes, and answers typed from paper, to the office's scores.
 //!
 //! The outcome depends only on which results are given: not on their order, their files, or how often each comes.
 
@@ -12,6 +12,7 @@ mod grades;
 mod keys;
 mod marker;
 mod marks;
+mod paper;
 mod remarks;
 mod replacing;
 mod responses;
@@ -29,8 +30,10 @@ pub use counting::Counting;
 use foldhash::HashSet;
 use gather::{Found, Gathered};
 pub use gather::{Source, is_bank};
+pub(crate) use grades::least_hundredths;
 use marker::Marker;
 pub use marker::OpenBank;
+use paper::Papers;
 use rayon::prelude::*;
 pub use sitting::{Flag, Sitting, WrittenResult};
 pub(crate) use tables::COLUMNS;
@@ -50,10 +53,12 @@ pub fn collect<'a>(
     options: &'a Options,
     progress: Progress,
 ) -> Result<Collection<'a>> {
-    let banks = markers(banks, options)?;
-    let has_marks = !options.marks.is_empty();
-    let marks = has_marks.then(|| Marks::read_all(&options.marks, progress)).transpose()?;
-    let Gathered { found, under_way, mut refused, skipped } = gather::gather(sources, &banks);
+    let mut banks = markers(banks, options)?;
+    let mut marks =
+        (!options.marks.is_empty()).then(|| Marks::read_all(&options.marks, progress)).transpose()?;
+    let Gathered { found, under_way, mut refused, skipped, tables, forms } =
+        gather::gather(sources, &banks, progress);
+    let mut papers = Papers::read(&tables, &forms, &mut banks, progress)?;
     let task = progress.task("Verifying", Some(found.len() as u64));
     let verified: Vec<_> = (found.par_iter())
         .map_init(Vec::new, |buffer, found| {
@@ -68,6 +73,8 @@ pub fn collect<'a>(
             Err(error) => refused.push((place.to_string(), error)),
         }
     }
+    sittings.append(&mut papers.sittings);
+    refused.append(&mut papers.refused);
     let repeats = sittings.len() - keep_latest_exports(&mut sittings);
     let arrived: HashSet<_> = sittings.iter().map(|sitting| sitting.id).collect();
     refused.extend(under_way.into_iter().filter(|(id, _)| !arrived.contains(id)).map(|(_, refusal)| refusal));
@@ -81,6 +88,8 @@ pub fn collect<'a>(
     let roster = options.roster.as_ref();
     let absent = roster.map(|roster| counting::call_roll(roster, &mut sittings)).unwrap_or_default();
     counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].exam);
+    papers.add_marks(&mut marks, &sittings, &banks)?;
+    let has_marks = marks.is_some();
     let mut collection =
         Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
     collection.notes = collection.doubtful_keys(progress);

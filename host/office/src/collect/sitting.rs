@@ -97,6 +97,7 @@ flags! {
     SelectionDiffers "selection-differs" "a replay asks other questions than the kiosk did",
     NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
     Unmarked "unmarked" "a written answer has no mark yet",
+    Paper "paper" "sat on paper",
 }
 
 /// The marks for one examinee's written answers.

@@ -22,12 +22,22 @@ pub(super) fn wrong_texts(
     answers: &[Answer],
     marker: &Marker<'_>,
 ) -> Vec<(ItemId, usize, String)> {
+    let replies = transcript.facts().filter_map(|fact| match fact.event {
+        Event::Answer { item, reply, .. } => Some((item, reply)),
+        _ => None,
+    });
+    wrong_among(replies, answers, marker)
+}
+
+/// The same, from the replies themselves.
+pub(super) fn wrong_among<'r>(
+    replies: impl IntoIterator<Item = (ItemId, Reply<'r>)>,
+    answers: &[Answer],
+    marker: &Marker<'_>,
+) -> Vec<(ItemId, usize, String)> {
     let mut wrong = Vec::new();
-    for fact in transcript.facts() {
-        let Event::Answer { item, reply: reply @ (Reply::Typed(text) | Reply::Parts(text)), .. } = fact.event
-        else {
-            continue;
-        };
+    for (item, reply) in replies {
+        let (Reply::Typed(text) | Reply::Parts(text)) = reply else { continue };
         let Some(answer) = answers.iter().find(|answer| answer.item == item) else { continue };
         if let Reply::Typed(_) = reply {
             wrong.extend((answer.score == 0).then(|| (item, 0, text.into())));

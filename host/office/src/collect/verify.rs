@@ -124,7 +124,7 @@ impl Sitting {
         Ok(sitting)
     }
 
-    fn score(
+    pub(super) fn score(
         &mut self,
         marker: &Marker<'_>,
         receipt: &HostReceipt<'_>,

@@ -4,6 +4,7 @@ use std::fmt;
 
 use quick_xml::escape::{escape, partial_escape};
 use serde::ser::{Serialize, SerializeSeq, Serializer};
+use serde_json::Value;
 
 /// The elements of HTML that hold nothing.
 pub(super) const VOID: [&str; 13] =
@@ -143,6 +144,31 @@ impl fmt::Display for Child {
 /// XML cannot hold most control characters, even escaped.
 fn is_forbidden(letter: char) -> bool {
     matches!(letter, '\0'..='\x08' | '\x0b'..='\x1f' | '\u{fffe}' | '\u{ffff}')
+}
+
+impl Child {
+    /// Reads a list in JsonML. A bank may come from anywhere, so only the elements that content has are kept as such.
+    pub fn from_trees(trees: &Value) -> Option<Vec<Self>> {
+        Some(trees.as_array()?.iter().filter_map(Self::from_tree).collect())
+    }
+
+    fn from_tree(tree: &Value) -> Option<Self> {
+        const TAGS: &str = "p h2 blockquote pre ul ol li table caption tbody tr th td strong em u s code sup sub ruby \
+                            rt img audio gap none";
+        let is_word = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+        let Some([Value::String(name), Value::Object(attributes), children @ ..]) =
+            tree.as_array().map(Vec::as_slice)
+        else {
+            return tree.as_str().map(|text| Self::Text(text.into()));
+        };
+        // MathML's names start with m, as `mark` does.
+        let is_known = TAGS.split(' ').any(|tag| tag == name)
+            || (name.starts_with('m') && is_word(name) && !name.eq_ignore_ascii_case("meta"));
+        let kept = attributes.iter().filter(|(name, _)| is_word(name) && !name.starts_with("on"));
+        let element = Element::new(if is_known { name } else { "span" });
+        let element = kept.fold(element, |element, (name, value)| element.with_some(name, value.as_str()));
+        Some(element.holding(children.iter().filter_map(Self::from_tree)).into())
+    }
 }
 
 /// JsonML: text is a string, and an element is a list of its name, its attributes and its children.

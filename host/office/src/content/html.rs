@@ -1,7 +1,9 @@
 //! Content as elements, for a tablet's page, a proof sheet or another program.
 
-use super::element::{Child, Element};
+use data_encoding::BASE64;
+use thetabox_kiosk::page::{CONTENT_STYLE, maths_font};
 
+use super::element::{Child, Element};
 use super::media::Media;
 use super::node::{Node, Role};
 use super::tidy::KEPT_SPACE;
@@ -26,6 +28,17 @@ pub(crate) fn to_html(
     gap: &mut dyn FnMut(u8) -> Child,
 ) -> Vec<Child> {
     Writer { dialect, address, gap }.all(content.nodes(), false)
+}
+
+/// An address that holds the file itself.
+pub(crate) fn data_address(media: &Media) -> String {
+    format!("data:{};base64,{}", media.media_type, BASE64.encode(&media.bytes))
+}
+
+/// The style of content in a page that has no script and may be printed.
+pub(crate) fn page_style(has_formulas: bool) -> String {
+    let font = has_formulas.then(maths_font).unwrap_or_default();
+    [CONTENT_STYLE, include_str!("../../assets/report/printed-tables.css"), &font].concat()
 }
 
 struct Writer<'w> {

@@ -13,7 +13,7 @@ mod tidy;
 mod tree;
 
 pub(crate) use element::{Child, Element};
-pub(crate) use html::{Dialect, to_html};
+pub(crate) use html::{Dialect, data_address, page_style, to_html};
 pub(crate) use markup::{Dollars, Markup, Reader, Remarks, gap_mark, is_html};
 pub use maths::Formula;
 pub(crate) use maths::{Piece, pieces};

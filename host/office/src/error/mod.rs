@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "each message says what its variant and fields are")]
 
 mod bank;
+mod paper;
 mod parameters;
 mod responses;
 mod results;
@@ -11,6 +12,7 @@ mod results;
 use std::path::Path;
 
 pub use bank::BankError;
+pub use paper::PaperError;
 pub use parameters::ParametersError;
 pub use responses::ResponsesError;
 pub use results::ResultsError;
@@ -39,6 +41,8 @@ pub enum Error {
     Bank(#[from] BankError),
     #[error(transparent)]
     Results(#[from] ResultsError),
+    #[error(transparent)]
+    Paper(#[from] PaperError),
     /// The front end could not supply something that the job asked it for, such as a passphrase.
     #[error(transparent)]
     FrontEnd(Box<dyn std::error::Error + Send + Sync>),

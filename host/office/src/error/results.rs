@@ -24,6 +24,12 @@ pub enum ResultsError {
     UnderWay { examinee: String, answered: usize },
     #[error("its records are lost")]
     RecordsLost,
+    #[error("its headings do not say what was printed; give the forms' key page too")]
+    NoFormCodes,
+    #[error(
+        "a form's code in it was changed; restore that heading, or delete it and give the forms' key page too"
+    )]
+    DamagedFormCode,
 
     #[error("there is no item {0} to drop; give its name in the items table")]
     UnknownDropped(String),

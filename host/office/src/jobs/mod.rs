@@ -12,6 +12,7 @@ pub mod items;
 pub mod kiosk;
 pub mod link;
 pub mod pack;
+pub mod print;
 pub mod provision;
 pub mod questions;
 pub mod report;

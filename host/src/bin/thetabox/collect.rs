@@ -32,7 +32,7 @@ const COUNTINGS: [(Counting, &str, &str); 3] = [
 pub struct Args {
     /// The bank that was sat
     bank: PathBuf,
-    /// Files or folders of result codes, serial logs or journals, and any further banks; - reads scanned lines
+    /// Files or folders of result codes, serial logs or journals, answers from paper, and any further banks; - reads scanned lines
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// Write the scores to this .csv or .xlsx file
@@ -105,7 +105,12 @@ pub fn run(args: Args) -> Result<()> {
         responses,
         choices,
     };
-    let report = job::run(&request, &mut unlocking, SHOWN)?;
+    run_job(&request, &mut unlocking, json)
+}
+
+/// `score` runs this too, for answers from paper.
+pub fn run_job(request: &job::Request, unlocking: &mut Unlocking, json: bool) -> Result<()> {
+    let report = job::run(request, unlocking, SHOWN)?;
     let (sittings, refused) = (report.sittings.len(), report.refused.len());
     if json {
         let flagged = report.flagged.into_iter().map(|(flag, ids)| (flag.name().to_owned(), ids.into()));

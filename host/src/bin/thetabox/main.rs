@@ -12,6 +12,7 @@ mod items;
 mod kiosk;
 mod link;
 mod pack;
+mod print;
 mod provision;
 mod questions;
 mod reading;
@@ -48,6 +49,7 @@ enum Command {
     Provision(provision::Args),
     Take(take::Args),
     Kiosk(kiosk::Args),
+    Print(print::Args),
     Collect(collect::Args),
     Inspect(inspect::Args),
     Completions(Completions),
@@ -69,6 +71,7 @@ fn run() -> anyhow::Result<()> {
         Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
         Command::Kiosk(args) => kiosk::run(args),
+        Command::Print(args) => print::run(args),
         Command::Collect(args) => collect::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => args.print::<Command>(),

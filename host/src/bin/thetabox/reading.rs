@@ -28,7 +28,7 @@ const CELLS: [(Cells, &str, &str); 2] = [
     (Cells::Codes, "codes", "Its letter or position, or a mark"),
 ];
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Reading responses")]
 pub struct ReadArgs {
     /// What empty cells mean, and -, . and -1. Needed where they could be skipped questions; the model remembers it

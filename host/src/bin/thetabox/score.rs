@@ -2,27 +2,32 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
-use thetabox::jobs::score as job;
+use thetabox::collect::is_bank;
+use thetabox::jobs::{collect, score as job};
 use thetabox_core::{Estimate, Method};
 use thetabox_terminal::{choice, print_json};
 
 use crate::console::{SHOWN, or_printed};
 use crate::reading::ReadArgs;
+use crate::unlocking::Unlocking;
 
 /// Estimate each examinee's ability from their responses.
 ///
 /// Prints id,theta,se,answered, one row for each examinee in the order of the input. Items are matched to the
 /// model's by name. An examinee with no answers has an empty theta. --exam adds the scale score and the grade.
 /// Where several files use one id for different people, a last column, group, tells them apart.
+///
+/// Given a bank and the table that `print` wrote, it scores answers from paper, and writes what `collect` does.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox score maths.model responses.csv -o scores.xlsx
   thetabox score maths.model form-a.csv form-b.csv --map map.csv --exam exam.toml
-  thetabox score whole.model responses.csv marks.csv")]
+  thetabox score whole.model responses.csv marks.csv
+  thetabox score quiz.bank paper-answers.xlsx --roster class.csv --slips slips.html")]
 pub struct Args {
-    /// A model from `train` or `import`
+    /// A model from `train` or `import`, or the bank that was printed
     model: PathBuf,
     /// Tables of responses, wide or long, and of marks for written answers; - is standard input
     #[arg(required = true)]
@@ -45,10 +50,46 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     reading: ReadArgs,
+    #[command(flatten, next_help_heading = "Answers from paper")]
+    paper: PaperArgs,
 }
 
-pub fn run(Args { model, responses, output, exam, method, items, json, reading }: Args) -> Result<()> {
-    let (responses, output) = (reading.of(responses, items), or_printed(output, json));
+#[derive(clap::Args)]
+struct PaperArgs {
+    /// Also write a slip for each examinee, to print
+    #[arg(long, value_name = "FILE.html")]
+    slips: Option<PathBuf>,
+    /// A table of those expected (id, and perhaps name), to find who is absent or unknown
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Score everyone as if these items had not been printed
+    #[arg(long, value_name = "ITEM", value_delimiter = ',')]
+    drop: Vec<String>,
+    #[command(flatten)]
+    unlocking: Unlocking,
+}
+
+pub fn run(Args { model, responses, output, exam, method, items, json, reading, paper }: Args) -> Result<()> {
+    let PaperArgs { slips, roster, drop: dropped, mut unlocking } = paper;
+    let output = or_printed(output, json);
+    if is_bank(&model) {
+        ensure!(
+            exam.is_none() && method.is_none() && reading == ReadArgs::default(),
+            "{} is a bank, which has its own rules and scores answers from paper; --exam, --method and the options \
+             for reading responses go with a model",
+            model.display()
+        );
+        let (bank, results, scores) = (model, responses, output);
+        let request =
+            collect::Request { bank, results, roster, items, dropped, scores, slips, ..Default::default() };
+        return crate::collect::run_job(&request, &mut unlocking, json);
+    }
+    ensure!(
+        !model.exists() || (slips.is_none() && roster.is_none() && dropped.is_empty()),
+        "--slips, --roster and --drop are for answers from paper; give the bank that was printed in place of {}",
+        model.display()
+    );
+    let responses = reading.of(responses, items);
     let job::Report { method, scores, .. } =
         job::run(&job::Request { model, responses, exam, method, output }, SHOWN)?;
     if json {

@@ -26,6 +26,8 @@ pub use results::{
 };
 use sample::Sample;
 use statistics::Moments;
+#[doc(hidden)]
+pub use sum_score::with_item;
 use thetabox_files::Progress;
 
 use crate::model::Model;

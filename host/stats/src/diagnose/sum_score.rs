@@ -68,19 +68,24 @@ fn each_left_out(
     }
     let (left, right) = items.split_at(items.len() / 2);
     let half = |half, rest: &[FormItem]| {
-        each_left_out(sample, form, half, &rest.iter().fold(others.clone(), with_item))
+        each_left_out(
+            sample,
+            form,
+            half,
+            &rest.iter().map(|item| &item.by_score[..]).fold(others.clone(), with_item),
+        )
     };
     let (mut results, more) = rayon::join(|| half(left, right), || half(right, left));
     results.extend(more);
     results
 }
 
-/// One step of Lord and Wingersky's recursion.
-fn with_item(mut totals: Totals, item: &FormItem) -> Totals {
-    totals.resize(totals.len() + item.by_score.len() - 1, [0.0; NODES]);
+/// One step of Lord and Wingersky's recursion, given the probability of each of an item's scores at each ability.
+pub fn with_item(mut totals: Totals, by_score: &[[f64; NODES]]) -> Totals {
+    totals.resize(totals.len() + by_score.len() - 1, [0.0; NODES]);
     for total in (0..totals.len()).rev() {
         let mut sum = [0.0; NODES];
-        for (before, chance) in totals[..=total].iter().rev().zip(&item.by_score) {
+        for (before, chance) in totals[..=total].iter().rev().zip(by_score) {
             (0..NODES).for_each(|node| sum[node] += before[node] * chance[node]);
         }
         totals[total] = sum.map(|chance| if chance < NEGLIGIBLE { 0.0 } else { chance });

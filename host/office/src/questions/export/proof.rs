@@ -1,13 +1,11 @@
 //! A proof sheet: every question as a tablet shows it, with its key.
 
-use data_encoding::BASE64;
 use serde::Serialize;
 use thetabox_core::Arrangement;
 use thetabox_files::Result;
 use thetabox_files::page::render;
-use thetabox_kiosk::page::{CONTENT_STYLE, maths_font};
 
-use crate::content::{Child, Content, Dialect, Element, Node, to_html};
+use crate::content::{Child, Content, Dialect, Element, Node, data_address, page_style, to_html};
 use crate::questions::composite::percent;
 use crate::questions::{FULL_CREDIT, Part, PartKey, SheetItem, TypedKey};
 
@@ -36,7 +34,7 @@ pub(super) fn page(items: &[SheetItem], title: &str) -> Result<String> {
         .flat_map(SheetItem::contents)
         .flat_map(Content::descendants)
         .any(|it| matches!(it, Node::Formula(_)));
-    let content_style = [CONTENT_STYLE.into(), has_formulas.then(maths_font).unwrap_or_default()].concat();
+    let content_style = page_style(has_formulas);
     render(
         include_str!("../../../assets/report/proof.html"),
         &minijinja::context! { title, content_style, questions => minijinja::value::Serde(questions) },
@@ -44,11 +42,11 @@ pub(super) fn page(items: &[SheetItem], title: &str) -> Result<String> {
 }
 
 fn html(content: &Content) -> String {
-    let mut address = |media: &crate::content::Media| {
-        format!("data:{};base64,{}", media.media_type, BASE64.encode(&media.bytes))
-    };
     let mut gap = |number: u8| Element::new("span").with("class", "gap").saying(number + 1).into();
-    with_plays(to_html(content, Dialect::Page, &mut address, &mut gap)).iter().map(Child::to_string).collect()
+    with_plays(to_html(content, Dialect::Page, &mut data_address, &mut gap))
+        .iter()
+        .map(Child::to_string)
+        .collect()
 }
 
 /// Says after each recording how often it may be played.

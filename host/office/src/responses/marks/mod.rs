@@ -4,6 +4,7 @@
 //! those to the same examinees' other responses.
 
 mod columns;
+mod entered;
 mod given;
 mod join;
 

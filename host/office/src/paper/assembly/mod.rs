@@ -1,0 +1,11 @@
+//! Test assembly: the most informative forms that keep to the blueprint, the enemies and a limit on passages.
+//!
+//! A form is a list of positions in its [`Pool`].
+
+mod exact;
+mod exchange;
+mod pool;
+
+pub(super) use exact::best_form;
+pub(super) use exchange::parallel_forms;
+pub(super) use pool::{Pool, expected_score, population};

@@ -1,0 +1,111 @@
+//! A printed form, and the code from which any later release recovers it.
+
+use std::sync::LazyLock;
+
+use data_encoding::BASE32_NOPAD;
+use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
+use thetabox_core::format::{OptionList, Parts};
+use thetabox_core::{Arrangement, Bank, Error, ItemId, Key};
+use thetabox_stats::responses::option_letter;
+
+use super::parts::parts_of;
+use crate::Result;
+
+const CODE_START: &str = "PAPER1-";
+static CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!("{CODE_START}([A-Z2-7]+)")).expect("the pattern is valid"));
+
+/// A bank whose questions can be read.
+#[derive(Clone, Copy)]
+pub(crate) struct UnlockedBank<'a> {
+    /// The bank without its seal.
+    pub plain: &'a Bank<'a>,
+    /// The key and fingerprint of the bank as it is stored.
+    pub key: &'a Key,
+    pub fingerprint: u64,
+}
+
+/// What was printed under one letter. The bank's written questions follow its items.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Form {
+    pub code: FormCode,
+    /// For each item and each of its lists, the options' positions in the bank, in the printed order.
+    pub orders: Vec<Vec<Vec<u8>>>,
+}
+
+/// All that is stored of a form. It tells no answer to anyone who lacks the bank's key.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FormCode {
+    pub bank: u64,
+    /// 0 is form A.
+    number: u8,
+    /// Covers the items and the order of their options.
+    tag: [u8; 8],
+    pub items: Vec<ItemId>,
+}
+
+impl Form {
+    pub fn new(bank: UnlockedBank<'_>, number: u8, items: Vec<ItemId>) -> Result<Self> {
+        let of_item = |&item: &ItemId| {
+            let question = bank.plain.question(item).filter(|_| bank.plain.is_scored(item));
+            Ok(list_orders(bank.key, number, item, &parts_of(&question.ok_or(Error::NoSuchItem(item.0))?)?))
+        };
+        let orders = items.iter().map(of_item).collect::<Result<Vec<_>>>()?;
+        let tag = bank.key.tag(&[b"paper form", &encoded(&(number, &items, &orders))]);
+        let tag = std::array::from_fn(|at| tag[at]);
+        Ok(Self { code: FormCode { bank: bank.fingerprint, number, tag, items }, orders })
+    }
+
+    /// None if the code was changed, or is another bank's.
+    pub fn recover(bank: UnlockedBank<'_>, code: &FormCode) -> Option<Self> {
+        Self::new(bank, code.number, code.items.clone()).ok().filter(|form| form.code == *code)
+    }
+
+    pub fn items(&self) -> &[ItemId] {
+        &self.code.items
+    }
+}
+
+impl FormCode {
+    /// Such as `A-372`. The digits tell this form from form A of another printing.
+    pub fn label(&self) -> String {
+        format!("{}-{:03}", option_letter(self.number), u64::from_le_bytes(self.tag) % 1000)
+    }
+
+    pub fn text(&self) -> String {
+        format!("{CODE_START}{}", BASE32_NOPAD.encode(&encoded(self)))
+    }
+
+    /// Each code in a text, or none for one that is damaged.
+    pub fn all_in(text: &str) -> impl Iterator<Item = Option<Self>> {
+        CODE.captures_iter(text)
+            .map(|found| postcard::from_bytes(&BASE32_NOPAD.decode(found[1].as_bytes()).ok()?).ok())
+    }
+}
+
+fn encoded(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("numbers and lists always encode")
+}
+
+/// Sheets that were printed by an earlier release are scored by this order, so it must never change.
+///
+/// Authors often write the right option first, so the draws are secret. No option crosses a fixed one.
+fn list_orders(key: &Key, form: u8, item: ItemId, parts: &Parts<'_>) -> Vec<Vec<u8>> {
+    let is_sequence = matches!(parts.arrangement, Arrangement::Match | Arrangement::Order);
+    let order = |(list, number): (&OptionList<'_>, u8)| {
+        let draw = |attempt: u8| {
+            let mut order: Vec<u8> = (0..list.options.len() as u8).collect();
+            for run in order.split_mut(|&option| list.fixed >> option & 1 == 1) {
+                run.sort_by_cached_key(|&option| {
+                    key.tag(&[b"paper order", &item.0.to_le_bytes(), &[form, number, attempt, option]])
+                });
+            }
+            order
+        };
+        // Two things may stay as they were written, or to swap them would always be right.
+        let hides_key = |order: &Vec<u8>| !is_sequence || order.len() < 3 || !order.is_sorted();
+        (0..64).map(draw).find(hides_key).unwrap_or_else(|| draw(0))
+    };
+    parts.lists.iter().zip(0..).map(order).collect()
+}

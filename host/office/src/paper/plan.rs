@@ -1,0 +1,148 @@
+//! Decides which questions each form has, and in what order.
+
+use foldhash::HashSet;
+use indexmap::IndexMap;
+use thetabox_core::format::Selection;
+use thetabox_core::{Bank, ItemId, SittingId};
+use thetabox_files::Progress;
+use thetabox_files::text::counted;
+
+use super::PaperNote;
+use super::assembly::{Pool, best_form, parallel_forms};
+use super::form::{Form, UnlockedBank};
+use super::wording::Setting;
+use crate::Result;
+use crate::capacity::{HostSession, MAX_QUESTIONS};
+use crate::error::PaperError;
+
+const MOST_FORMS: usize = 26;
+
+/// What the forms are to be like.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Design {
+    /// How many there are; by default one.
+    pub forms: Option<usize>,
+    /// The scored questions in each; by default the exam's `max_items`.
+    pub length: Option<usize>,
+    /// The most passages in each; by default three for every ten questions.
+    pub passages: Option<usize>,
+    /// Whether questions with recordings are chosen as readily as others.
+    pub recordings: bool,
+}
+
+pub(crate) fn plan(bank: UnlockedBank<'_>, design: &Design, progress: Progress<'_>) -> Result<Vec<Form>> {
+    let (plain, count) = (bank.plain, design.forms.unwrap_or(1));
+    let is_tailored = design.length.or(design.passages).is_some();
+    if !(1..=MOST_FORMS).contains(&count) {
+        return Err(PaperError::FormCount(count).into());
+    } else if is_tailored && plain.model().is_none() {
+        return Err(PaperError::NotCalibrated.into());
+    }
+    let settings = Setting::of_items(plain)?;
+    let is_fixed = plain.rules().selection == Selection::Fixed && !plain.rules().may_stop_early();
+    let lists = if plain.model().is_none() || (is_fixed && !is_tailored) {
+        (0..count as u8).map(|number| played_out(bank, number)).collect::<Result<_>>()?
+    } else {
+        assembled(plain, &settings, design, progress)?
+    };
+    if let pretest @ 1.. = plain.items().len() - plain.scored_items().len() {
+        progress.note(&format!("{} not printed", counted(pretest, "pretest question")));
+    }
+    let form =
+        |(items, number): (Vec<ItemId>, u8)| Form::new(bank, number, by_passage(items, &settings).concat());
+    lists.into_iter().zip(0..).map(form).collect()
+}
+
+/// The questions of a fixed form, which may be drawn or shuffled for each sitting.
+fn played_out(bank: UnlockedBank<'_>, number: u8) -> Result<Vec<ItemId>> {
+    let sitting = SittingId(bank.key.tag(&[b"paper sitting", &[number]]));
+    Ok(HostSession::start(bank.plain, sitting)?.play_out().collect())
+}
+
+/// The questions on each passage, and each other question alone, in the order in which they first come.
+fn by_passage(items: Vec<ItemId>, settings: &[Setting]) -> Vec<Vec<ItemId>> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for item in items {
+        groups.entry(settings[item.index()].passage.ok_or(item)).or_default().push(item);
+    }
+    groups.into_values().collect()
+}
+
+fn assembled(
+    bank: &Bank<'_>,
+    settings: &[Setting],
+    design: &Design,
+    progress: Progress<'_>,
+) -> Result<Vec<Vec<ItemId>>> {
+    let most = bank.scored_items().len().min(MAX_QUESTIONS);
+    let length = design.length.unwrap_or(most.min(bank.rules().max_items.into()));
+    if !(1..=most).contains(&length) {
+        return Err(PaperError::Length { length, most }.into());
+    }
+    let task = progress.task("Assembling", None);
+    let (heard, silent): (Vec<_>, Vec<_>) =
+        bank.scored_items().partition(|item| settings[item.index()].has_recording);
+    let wanted = design.passages.unwrap_or((3 * length).div_ceil(10));
+    let most_passages = design.passages.unwrap_or(length);
+    let attempt = |items: Vec<ItemId>| {
+        with_fewest_passages(Pool::new(bank, &items, settings, length), wanted, most_passages)
+    };
+    let without_recordings = (!design.recordings && !heard.is_empty()).then(|| attempt(silent)).flatten();
+    if without_recordings.is_some() {
+        progress.note(&PaperNote::RecordingsLeftOut(heard.len()));
+    }
+    let (pool, best) = (without_recordings.or_else(|| attempt(bank.scored_items().collect())))
+        .ok_or(PaperError::NoForm { length, passages: design.passages })?;
+    if pool.most_passages > wanted {
+        progress.note(&PaperNote::MorePassages { wanted, needed: pool.most_passages });
+    }
+    task.advance(1)?;
+    let forms = match design.forms {
+        Some(count @ 2..) => {
+            parallel_forms(&pool, count).into_iter().map(|it| it.unwrap_or(best.clone())).collect()
+        }
+        _ => vec![best],
+    };
+    let forms: Vec<_> = forms.iter().map(|form| easiest_first(bank, pool.items(form), settings)).collect();
+    let mut seen = HashSet::default();
+    let shared: HashSet<_> = forms.iter().flatten().filter(|&item| !seen.insert(item)).collect();
+    if !shared.is_empty() {
+        progress.note(&PaperNote::SharedQuestions(shared.len()));
+    }
+    let least = bank.rules().min_items.into();
+    if length < least && bank.grades().next().is_some() {
+        progress.note(&PaperNote::TooShortToGrade { length, least });
+    }
+    Ok(forms)
+}
+
+/// The best form under the lowest limit on passages, from `wanted` to `most`, that allows one.
+fn with_fewest_passages(mut pool: Pool, wanted: usize, most: usize) -> Option<(Pool, Vec<usize>)> {
+    let mut under = |limit| {
+        pool.most_passages = limit;
+        best_form(&pool).map(|form| (limit, form))
+    };
+    let (limit, form) = under(wanted).or_else(|| {
+        let (mut too_few, mut enough) = (wanted, (most > wanted).then(|| under(most))??);
+        while enough.0 > too_few + 1 {
+            let middle = too_few.midpoint(enough.0);
+            match under(middle) {
+                Some(found) => enough = found,
+                None => too_few = middle,
+            }
+        }
+        Some(enough)
+    })?;
+    pool.most_passages = limit;
+    Some((pool, form))
+}
+
+/// A calibrated bank has lost the author's order, so a passage's questions go by their names, with q9 before q10.
+fn easiest_first(bank: &Bank<'_>, mut items: Vec<ItemId>, settings: &[Setting]) -> Vec<ItemId> {
+    items.sort_by_key(|&item| bank.name(item).map(|name| (name.len(), name)));
+    let difficulty = |&item: &ItemId| bank.curve(item).map_or(0.0, |curve| curve.difficulty());
+    let mean = |group: &[ItemId]| group.iter().map(difficulty).sum::<f32>() / group.len() as f32;
+    let mut groups = by_passage(items, settings);
+    groups.sort_by(|one, other| mean(one).total_cmp(&mean(other)));
+    groups.concat()
+}
