@@ -29,6 +29,8 @@ mod manual;
 #[cfg(test)]
 mod mirt;
 #[cfg(test)]
+mod paper;
+#[cfg(test)]
 mod questions;
 #[cfg(test)]
 mod reading;

@@ -39,7 +39,10 @@ fn follow_the_guide(shell: Shell) {
     let mut right_in_the_terminal = f64::NAN;
     for name in links(&read("docs/guide/README.md")).iter().filter(|link| !link.contains('/')) {
         let page = read(format!("docs/guide/{name}"));
-        let (page, after_marking) = page.split_once("## Add the marks").unwrap_or((&page, ""));
+        let (page, after_marking) = ["## Add the marks", "## Score the sheets"]
+            .iter()
+            .find_map(|it| page.split_once(it))
+            .unwrap_or((&page, ""));
         reader.follow(page);
         match name.as_str() {
             "tablets.md" => assert!(!reader.file("quiz.html").contains("Which of these is prime?")),
@@ -61,6 +64,12 @@ fn follow_the_guide(shell: Shell) {
                 reader.mark("marks.xlsx", 2.0);
                 reader.follow(after_marking);
                 assert_eq!(reader.number("scores.xlsx", "score"), right_in_the_terminal + 1.0 + 2.0);
+            }
+            "paper.md" => {
+                reader.type_answers("paper-answers.xlsx", ["A02", "-", "-", "90", "Circumference", "2.5"]);
+                reader.follow(after_marking);
+                assert_eq!(reader.number("paper-scores.xlsx", "score"), 1.0 + 1.0 + 2.5);
+                assert_eq!(reader.column("everyone.xlsx", "flags"), ["", "paper"]);
             }
             "calibrate.md" => {
                 let quiz = records(&reader.file("../responses.csv"));

@@ -186,6 +186,16 @@ impl Reader {
         workbook.save(self.folder.join(file)).unwrap();
     }
 
+    /// Types an id and its answers into the table that `print` wrote for one form.
+    pub fn type_answers(&self, file: &str, [id, answers @ ..]: [&str; 6]) {
+        let (path, mut workbook) = (self.folder.join(file), rust_xlsxwriter::Workbook::new());
+        let header = Table::read_header(&path).unwrap();
+        let form = header.last().unwrap().split([' ', ':']).nth(2).unwrap();
+        let sheet = workbook.add_worksheet().write_row(0, 0, &header).unwrap();
+        sheet.write_row(1, 0, [id, form].into_iter().chain(answers)).unwrap();
+        workbook.save(path).unwrap();
+    }
+
     /// Each sitting shuffles its options afresh, so the score itself varies.
     pub fn expect_an_adaptive_score(&self, id: &str) {
         let number = |heading| self.number("scores.xlsx", heading);

@@ -40,7 +40,7 @@ impl Table {
     }
 
     /// Reads no more of a file than its header takes.
-    pub(crate) fn read_header(path: &Path) -> Result<Vec<String>> {
+    pub fn read_header(path: &Path) -> Result<Vec<String>> {
         let sought = Sought::default();
         Ok(Stream::start(Source::open(path, sought)?, sought)?.1.headings)
     }

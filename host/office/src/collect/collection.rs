@@ -52,5 +52,5 @@ pub struct Collection<'a> {
     pub notes: Vec<String>,
     pub(super) banks: Vec<Marker<'a>>,
     pub(super) roster: Option<&'a Roster>,
-    pub(super) has_marks: bool,
+    pub(crate) has_marks: bool,
 }

@@ -74,7 +74,9 @@ impl Papers {
                     Err(fault) => papers.refuse(source, fault),
                 }
             }
-            if !unused.is_empty() {
+            if table.rows().len() == 0 {
+                progress.note(&format!("{} has no answers typed in it", table.path().display()));
+            } else if !unused.is_empty() {
                 progress.note(&format!("with no form and no answers, so not scored: {}", listed(unused)));
             }
         }
@@ -211,7 +213,8 @@ impl Sitting {
             forfeited: blank.iter().copied().collect(),
             seconds: 0,
         };
-        let is_graded = code.items.len() >= marker.plain.rules().min_items.into();
+        let is_begun = sheet.replies.iter().any(Option::is_some) || sheet.written.iter().any(|it| it.0);
+        let is_graded = is_begun && code.items.len() >= marker.plain.rules().min_items.into();
         let marks = Vec::from_iter(sheet.written.iter().map(|it| it.1.map(|(mark, _)| mark.to_string())));
         let mut sitting = Self {
             examinee: examinee.into(),
@@ -239,7 +242,7 @@ impl Sitting {
             bank: printed.marker,
             journal: 0,
             number: 0,
-            facts: postcard::to_allocvec(&(code, &sheet.replies, marks))
+            facts: postcard::to_allocvec(&(examinee, code, &sheet.replies, marks))
                 .expect("texts and lists always encode"),
         };
         let bank = marker.as_corrected();

@@ -30,6 +30,10 @@ pub enum ResultsError {
         "a form's code in it was changed; restore that heading, or delete it and give the forms' key page too"
     )]
     DamagedFormCode,
+    #[error(
+        "these are answers from paper, whose letters only the bank that was printed can score; give it in place of the model"
+    )]
+    PaperWithModel,
 
     #[error("there is no item {0} to drop; give its name in the items table")]
     UnknownDropped(String),

@@ -113,7 +113,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     collection.notes.iter().for_each(|note| progress.note(note));
     let written_answers = collection.written_answers();
     let to_mark =
-        if request.marks.is_empty() { written_answers } else { collection.flagged(Flag::Unmarked).len() };
+        if !collection.has_marks { written_answers } else { collection.flagged(Flag::Unmarked).len() };
     if request.written.is_none() && to_mark > 0 {
         progress.note(&Note::StillToMark);
     }

@@ -1,20 +1,26 @@
 //! From responses to scores.
 
 use std::cell::LazyCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use thetabox_core::Method;
 use thetabox_files::outputs::{Output, check_outputs};
+use thetabox_files::tables::Table;
 use thetabox_files::{Notebook, Progress};
 use thetabox_stats::model::Model;
 use thetabox_stats::responses::Responses;
 use thetabox_stats::score::{Score, score};
 
 use super::ResponseFiles;
-use crate::Result;
+use crate::error::ResultsError;
 use crate::exam::Exam;
+use crate::paper::is_template;
 use crate::scores::{Grading, is_header, write_scores};
+use crate::{Error, Result};
+
+/// No table that a person typed is larger, and a larger workbook would take long to open twice.
+const LARGEST_TYPED_TABLE: u64 = 1 << 20;
 
 /// What to do.
 #[derive(Debug, Clone, Default)]
@@ -51,6 +57,9 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let inputs = request.responses.inputs().chain([&request.model]).chain(&request.exam);
     let earlier = check_outputs(&[(request.output.as_deref(), Output::TableWith(is_header))], inputs)?;
     let model = Model::load(&request.model)?;
+    if let Some(path) = request.responses.paths.iter().find(|path| is_from_paper(path)) {
+        return Err(Error::in_file(path, ResultsError::PaperWithModel));
+    }
     let exam = request.exam.as_deref().map(Exam::read).transpose()?;
     let grading = exam.as_ref().map(|exam| Grading::new(&model, exam)).transpose()?;
     let method = request.method.or(exam.map(|exam| exam.scoring.method)).unwrap_or(Method::Eap);
@@ -69,4 +78,10 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         write_scores(Some(output), &responses, &scores, grading.as_ref())?;
     }
     Ok(Report { method, responses, scores, notes: notebook.notes() })
+}
+
+/// A model whose items are numbered would take the printed numbers for their names.
+fn is_from_paper(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_TYPED_TABLE)
+        && Table::read_header(path).is_ok_and(|header| is_template(&header))
 }

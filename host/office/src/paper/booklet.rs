@@ -92,7 +92,8 @@ fn questions(bank: &Bank<'_>, form: &Form, setter: &mut Typesetter<'_>) -> Resul
             let numbers: Vec<_> =
                 (1..).zip(&passages).filter(|it| *it.1 == Some(index)).map(|it| it.0).collect();
             if numbers[0] == number {
-                let heading = setter.words.fill("forQuestions", ranges(&numbers));
+                let phrase = if numbers.len() == 1 { "forQuestion" } else { "forQuestions" };
+                let heading = setter.words.fill(phrase, ranges(&numbers));
                 printed.passage = Some((heading, setter.html(&presentation(bank, index)?, "")?));
             } else if passages[place - 1] != Some(index) {
                 printed.hints.push(setter.words.fill("seePassage", numbers[0]));

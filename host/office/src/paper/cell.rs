@@ -104,12 +104,11 @@ fn ticked(piece: &str, order: &[u8], most: u8) -> Result<String, String> {
         ));
     };
     positions.sort_unstable();
-    if positions.len() > most.into() || positions.array_windows().any(|[one, next]| one == next) {
+    if positions.array_windows().any(|[one, next]| one == next) {
+        return Err(format!("{} has a letter twice; correct it, {OR_SPOILT}", quoted(piece)));
+    } else if positions.len() > most.into() {
         let allowed = counted(most.into(), "letter");
-        return Err(format!(
-            "{} has a letter twice, or over {allowed}; correct it, {OR_SPOILT}",
-            quoted(piece)
-        ));
+        return Err(format!("{} has more than {allowed}; correct it, {OR_SPOILT}", quoted(piece)));
     }
     Ok(positions.into_iter().map(option_letter).collect())
 }

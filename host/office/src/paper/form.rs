@@ -1,9 +1,6 @@
 //! A printed form, and the code from which any later release recovers it.
 
-use std::sync::LazyLock;
-
 use data_encoding::BASE32_NOPAD;
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 use thetabox_core::format::{OptionList, Parts};
 use thetabox_core::{Arrangement, Bank, Error, ItemId, Key};
@@ -13,8 +10,8 @@ use super::parts::parts_of;
 use crate::Result;
 
 const CODE_START: &str = "PAPER1-";
-static CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!("{CODE_START}([A-Z2-7]+)")).expect("the pattern is valid"));
+/// A code is written in groups of this many bytes, or it would pass for a damaged result.
+const GROUP: usize = 10;
 
 /// A bank whose questions can be read.
 #[derive(Clone, Copy)]
@@ -74,13 +71,17 @@ impl FormCode {
     }
 
     pub fn text(&self) -> String {
-        format!("{CODE_START}{}", BASE32_NOPAD.encode(&encoded(self)))
+        let groups = Vec::from_iter(encoded(self).chunks(GROUP).map(|bytes| BASE32_NOPAD.encode(bytes)));
+        format!("{CODE_START}{}", groups.join("-"))
     }
 
     /// Each code in a text, or none for one that is damaged.
     pub fn all_in(text: &str) -> impl Iterator<Item = Option<Self>> {
-        CODE.captures_iter(text)
-            .map(|found| postcard::from_bytes(&BASE32_NOPAD.decode(found[1].as_bytes()).ok()?).ok())
+        text.split(CODE_START).skip(1).map(|rest| {
+            let groups =
+                rest.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').next()?;
+            postcard::from_bytes(&BASE32_NOPAD.decode(groups.replace('-', "").as_bytes()).ok()?).ok()
+        })
     }
 }
 
@@ -108,4 +109,24 @@ fn list_orders(key: &Key, form: u8, item: ItemId, parts: &Parts<'_>) -> Vec<Vec<
         (0..64).map(draw).find(hides_key).unwrap_or_else(|| draw(0))
     };
     parts.lists.iter().zip(0..).map(order).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected orders were worked out in Python, with the `cryptography` package's AES-SIV.
+    #[test]
+    fn the_order_of_options_never_changes() {
+        let orders = |form, item, arrangement, lists: &[(usize, u32)]| {
+            let list = |&(count, fixed): &(usize, u32)| OptionList { options: vec![""; count], fixed };
+            let lists = lists.iter().map(list).collect();
+            let parts = Parts { arrangement, lists, parts: Vec::new(), thresholds: Vec::new() };
+            list_orders(&Key::from_bytes([7; 32]), form, ItemId(item), &parts)
+        };
+        let gaps = orders(1, 300, Arrangement::Gaps, &[(8, 0b1000), (5, 0)]);
+        assert_eq!(gaps, [&[2, 0, 1, 3, 6, 5, 7, 4][..], &[3, 2, 1, 0, 4]]);
+        assert_eq!(orders(0, 21, Arrangement::Single, &[(3, 0)]), [[0, 1, 2]]);
+        assert_eq!(orders(0, 21, Arrangement::Order, &[(3, 0)]), [[2, 1, 0]]);
+    }
 }

@@ -35,8 +35,8 @@ struct FormKey<'a> {
 #[derive(Serialize)]
 struct KeyRow<'a> {
     name: &'a str,
-    /// Each part's number and its answers.
-    parts: Vec<(String, String)>,
+    /// Each part's number, the answers that earn something, and those that cost something.
+    parts: Vec<(String, String, String)>,
     points: Marks,
     /// What a partly right answer earns.
     rule: String,
@@ -115,40 +115,43 @@ fn figures(bank: &Bank<'_>, items: &[ItemId]) -> (f64, f64) {
 }
 
 fn key_row<'a>(bank: &Bank<'a>, item: ItemId, orders: &[Vec<u8>], number: usize) -> Result<KeyRow<'a>> {
-    let parts = parts_of(&bank.question(item).ok_or(Error::NoWording)?)?;
-    let best: i64 = parts.parts.iter().map(|(_, key)| best_credit(key)).sum();
-    let share = |credit: i64| format!("{:.0}%", 100.0 * credit as f64 / best.max(1) as f64).replace('-', "−");
+    let (parts, points) = (parts_of(&bank.question(item).ok_or(Error::NoWording)?)?, bank.full_marks(item));
+    let best = parts.parts.iter().map(|(_, key)| best_credit(key)).sum::<i64>().max(1);
+    let worth = |credit: i64| match (credit as f64 / best as f64, bank.model()) {
+        (share, None) => ((share * f64::from(points.hundredths)).round() / 100.0).to_string(),
+        (share, Some(_)) => format!("{}%", (1000.0 * share).round() / 10.0),
+    };
     let is_whole = parts.thresholds == [best];
     let answers = |(place, (_, key)): (usize, &(_, PartKey<'_>))| {
-        let (answers, between): (Vec<(String, i64)>, _) = match key {
+        let (answers, takes_several): (Vec<(String, i64)>, _) = match key {
             PartKey::Options { list, most, credits } => {
                 let printed = orders[usize::from(*list)].iter().zip(0..);
                 let answers =
                     printed.map(|(&at, place)| (option_letter(place).into(), credits[usize::from(at)]));
-                (answers.collect(), if *most > 1 { ", " } else { " or " })
+                (answers.collect(), *most > 1)
             }
             PartKey::Typed(keys) => {
-                (keys.iter().map(|&(key, credit)| (accepted(key), credit)).collect(), " or ")
+                (keys.iter().map(|&(key, credit)| (accepted(key), credit)).collect(), false)
             }
         };
-        let shown = |(answer, credit): (String, i64)| match credit {
-            ..0 if is_whole => None,
-            0 => None,
-            _ if credit == best || (is_whole && (between == ", " || credit == best_credit(key))) => {
-                Some(answer)
+        let shown = |(answer, credit): &(String, i64)| {
+            let is_plain = *credit == best || (is_whole && (takes_several || *credit == best_credit(key)));
+            if is_plain {
+                answer.clone()
+            } else {
+                format!("{answer} ({})", worth(*credit).replace('-', "−"))
             }
-            _ => Some(format!("{answer} ({})", share(credit))),
         };
-        (
-            part_number(number, place, &parts),
-            Vec::from_iter(answers.into_iter().filter_map(shown)).join(between),
-        )
+        let right = Vec::from_iter(answers.iter().filter(|answer| answer.1 > 0).map(shown));
+        let penalised = Vec::from_iter(answers.iter().filter(|answer| answer.1 < 0 && !is_whole).map(shown));
+        let right = right.join(if takes_several { " + " } else { " | " });
+        (part_number(number, place, &parts), right, penalised.join(", "))
     };
     Ok(KeyRow {
         name: bank.name(item).unwrap_or_default(),
         parts: parts.parts.iter().enumerate().map(answers).collect(),
-        points: bank.full_marks(item),
-        rule: rule(bank, &parts, best, share),
+        points,
+        rule: rule(bank, &parts, best),
     })
 }
 
@@ -161,17 +164,18 @@ fn best_credit(key: &PartKey<'_>) -> i64 {
     credits.into_iter().rev().take(most.into()).filter(|&credit| credit > 0).sum()
 }
 
-fn rule(bank: &Bank<'_>, parts: &Parts<'_>, best: i64, share: impl Fn(i64) -> String) -> String {
+fn rule(bank: &Bank<'_>, parts: &Parts<'_>, best: i64) -> String {
     let is_one_answer =
         matches!(parts.parts[..], [(_, PartKey::Typed(_) | PartKey::Options { most: 1, .. })]);
-    match &parts.thresholds[..] {
-        [only] if *only == best && is_one_answer => String::new(),
-        [only] if *only == best => "all or nothing".into(),
-        _ if bank.model().is_none() => "the shares add up".into(),
-        steps => {
-            Vec::from_iter((1..).zip(steps).map(|(points, &least)| format!("{points} from {}", share(least))))
-                .join(", ")
-        }
+    // Rounded down, so that the rounded shares of an answer that earns a step do add up to it.
+    let step = |(points, least): (u8, &i64)| {
+        format!("{points} from {}%", 100 * i128::from(*least) / i128::from(best))
+    };
+    match (parts.thresholds == [best], bank.model()) {
+        (true, _) | (_, None) if is_one_answer => String::new(),
+        (true, _) => "all or nothing".into(),
+        (_, None) => "add up the brackets, to no less than 0".into(),
+        (_, Some(_)) => Vec::from_iter((1..=u8::MAX).zip(&parts.thresholds).map(step)).join(", "),
     }
 }
 
@@ -183,7 +187,7 @@ fn accepted(key: Marking<'_>) -> String {
         Marking::Number { low, high } if low == high => low.into(),
         Marking::Number { low, high } => format!("{low} to {high}"),
         Marking::Text { accepted, match_case } | Marking::LiteralText { accepted, match_case } => {
-            Vec::from_iter(accepted.lines().map(isolated)).join(" or ") + case(match_case)
+            Vec::from_iter(accepted.lines().map(isolated)).join(" | ") + case(match_case)
         }
         Marking::Pattern { pattern, match_case } => {
             format!("{} (* is any text){}", isolated(pattern), case(match_case))

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use indexmap::IndexMap;
 use thetabox_core::format::Selection;
-use thetabox_core::{Bank, ItemId, SittingId};
+use thetabox_core::{Bank, ItemId, Marking, Question, SittingId};
 use thetabox_files::Progress;
 use thetabox_files::text::counted;
 
@@ -50,7 +50,21 @@ pub(crate) fn plan(bank: UnlockedBank<'_>, design: &Design, progress: Progress<'
     }
     let form =
         |(items, number): (Vec<ItemId>, u8)| Form::new(bank, number, by_passage(items, &settings).concat());
-    lists.into_iter().zip(0..).map(form).collect()
+    let forms = lists.into_iter().zip(0..).map(form).collect::<Result<Vec<_>>>()?;
+    if is_right_option_first(plain, &forms[0]) {
+        progress.note(&"nearly every right option is A, which examinees may notice; set shuffle_options = true under [selection]");
+    }
+    Ok(forms)
+}
+
+/// Whether the author wrote the right options first, and the bank does not shuffle them.
+fn is_right_option_first(bank: &Bank<'_>, form: &Form) -> bool {
+    let is_first = |(&item, orders): (&ItemId, &Vec<Vec<u8>>)| match bank.question(item)? {
+        Question { marking: Marking::Key(key), fixed, .. } => Some(fixed & 1 == 1 && orders[0][0] == key),
+        _ => None,
+    };
+    let firsts: Vec<bool> = form.items().iter().zip(&form.orders).filter_map(is_first).collect();
+    firsts.len() >= 5 && 10 * firsts.iter().filter(|&&is_first| is_first).count() >= 9 * firsts.len()
 }
 
 /// The questions of a fixed form, which may be drawn or shuffled for each sitting.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use thetabox_core::{Bank, Error, FileKind, Image};
 
-use super::words::Words;
+use super::words::{Words, direction};
 use crate::Result;
 use crate::content::{Child, Element, Media, data_address};
 
@@ -81,6 +81,13 @@ impl<'a> Typesetter<'a> {
     /// `tree` as HTML, or `text` if there is no tree.
     pub fn html(&mut self, tree: &Value, text: &str) -> Result<String> {
         let children = Child::from_trees(tree).unwrap_or_else(|| vec![Child::Text(text.into())]);
+        let whole = Element::new("bdi").holding(children);
+        // Text with no letter of the exam's direction, such as `-2` in Arabic, keeps its own.
+        let is_right_to_left = direction(self.bank.language()) == "rtl";
+        let runs_leftward = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+        let follows_exam =
+            whole.text().chars().any(|it| it.is_alphabetic() && runs_leftward(it) == is_right_to_left);
+        let children = if follows_exam { whole.children } else { vec![whole.into()] };
         Ok(self.all(children)?.iter().map(Child::to_string).collect())
     }
 
@@ -108,9 +115,9 @@ impl<'a> Typesetter<'a> {
         Ok(match (&*element.name, self.question) {
             ("gap", (number, true)) => {
                 let part = element.attribute("part").parse::<u8>().map_or(1, |part| usize::from(part) + 1);
-                span("gap").saying(format!("{number}.{part}"))
+                span("gap").saying(format!("({number}.{part})"))
             }
-            ("gap", (number, false)) => span("gap").saying(number),
+            ("gap", (number, false)) => span("gap").saying(format!("({number})")),
             ("audio", (question, _)) => {
                 let known = self.recordings.iter().position(|recording| recording.file == file);
                 let (plays, next) = (element.attribute("data-plays").parse().ok(), self.recordings.len());

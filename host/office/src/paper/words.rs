@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-const ENGLISH: [(&str, &str); 15] = [
+const ENGLISH: [(&str, &str); 16] = [
     ("name", "Name"),
     ("id", "ID"),
     ("form", "Form {form}"),
@@ -15,6 +15,7 @@ const ENGLISH: [(&str, &str); 15] = [
     ("putInOrder", "Put these in order, with one in each row of the answer sheet."),
     ("number", "Answer with a number."),
     ("characters", "Write at most {count} characters."),
+    ("forQuestion", "Question {list}"),
     ("forQuestions", "Questions {list}"),
     ("seePassage", "See the text above question {number}."),
     ("recording", "Recording {number}"),

@@ -42,7 +42,8 @@ pub struct Args {
     /// fold-in: the DRM's own network [default: eap, or that of --exam]
     #[arg(long, value_parser = choice(Method::ALL.map(|method| (method, method.name(), ""))))]
     method: Option<Method>,
-    /// Keys (a table, GIFT or Aiken), for typed answers, or chosen options that the model has no keys for
+    /// Keys (a table, GIFT or Aiken), for typed answers, or chosen options that the model has no keys for. With a bank,
+    /// the question file with a key corrected
     #[arg(long, value_name = "ITEMS")]
     items: Option<PathBuf>,
     /// Print a summary as JSON in place of the table
@@ -62,6 +63,12 @@ struct PaperArgs {
     /// A table of those expected (id, and perhaps name), to find who is absent or unknown
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Also write the written answers that are still to mark, as `collect` does
+    #[arg(long, value_name = "FILE")]
+    written: Option<PathBuf>,
+    /// Add the marks in such a table; may be repeated
+    #[arg(long, value_name = "FILE")]
+    marks: Vec<PathBuf>,
     /// Score everyone as if these items had not been printed
     #[arg(long, value_name = "ITEM", value_delimiter = ',')]
     drop: Vec<String>,
@@ -70,7 +77,7 @@ struct PaperArgs {
 }
 
 pub fn run(Args { model, responses, output, exam, method, items, json, reading, paper }: Args) -> Result<()> {
-    let PaperArgs { slips, roster, drop: dropped, mut unlocking } = paper;
+    let PaperArgs { slips, roster, written, marks, drop: dropped, mut unlocking } = paper;
     let output = or_printed(output, json);
     if is_bank(&model) {
         ensure!(
@@ -80,13 +87,25 @@ pub fn run(Args { model, responses, output, exam, method, items, json, reading, 
             model.display()
         );
         let (bank, results, scores) = (model, responses, output);
-        let request =
-            collect::Request { bank, results, roster, items, dropped, scores, slips, ..Default::default() };
+        let request = collect::Request {
+            bank,
+            results,
+            roster,
+            items,
+            dropped,
+            scores,
+            slips,
+            written,
+            marks,
+            ..Default::default()
+        };
         return crate::collect::run_job(&request, &mut unlocking, json);
     }
     ensure!(
-        !model.exists() || (slips.is_none() && roster.is_none() && dropped.is_empty()),
-        "--slips, --roster and --drop are for answers from paper; give the bank that was printed in place of {}",
+        !model.exists()
+            || ([slips, roster, written] == [None, None, None] && marks.is_empty() && dropped.is_empty()),
+        "--slips, --roster, --written, --marks and --drop are for answers from paper; give the bank that was \
+         printed in place of {}",
         model.display()
     );
     let responses = reading.of(responses, items);
