@@ -16,6 +16,7 @@ pub mod kiosk;
 pub mod languages;
 pub mod limits;
 pub mod pack;
+pub mod paper;
 pub mod questions;
 pub mod report;
 pub mod responses;
