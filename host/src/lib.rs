@@ -36,8 +36,8 @@ pub mod take;
 pub use thetabox_files::disk::{create_file, read_file, write_file};
 pub use thetabox_files::{Message, Observer, Progress};
 pub use thetabox_office::{
-    Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, languages, paper, report, seal,
-    simulate,
+    Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, languages, paper, report,
+    seal, simulate,
 };
 pub use thetabox_stats::{compare, diagnose, model, synthetic, train};
 

@@ -9,7 +9,7 @@ use super::fixtures::{sheet, try_pack};
 use crate::journal::fixtures::Exam;
 
 fn plain() -> Vec<u8> {
-    try_pack(None, Some(&sheet(3, 1)), "").unwrap().bytes
+    try_pack(None, Some(&sheet(3, 1)), "navigation = 'forward'").unwrap().bytes
 }
 
 fn followed_by(bank: &[u8], sections: &[u8]) -> Vec<u8> {

@@ -45,7 +45,8 @@ fn a_bank_with_a_text_key_says_that_it_needs_this_release() {
         Marking::Text { accepted: "5 cm", match_case: false }
     );
     let scratch = Scratch::new();
-    scratch.write("q.csv", QUESTIONS).succeeds("pack --items q.csv --unsealed -o bank");
+    scratch.write("q.csv", QUESTIONS).write("exam.toml", "navigation = 'forward'");
+    scratch.succeeds("pack --items q.csv --exam exam.toml --unsealed -o bank");
     assert_eq!(scratch.read("bank"), stored);
 }
 

@@ -9,6 +9,7 @@ use thetabox_files::text::listed;
 use thetabox_files::{Notebook, Progress};
 
 use super::inputs::{PAGE, open_bank};
+use crate::languages::Translations;
 use crate::paper::{
     Design, Form, FormCode, UnlockedBank, booklet, is_template, key_page, plan, write_template,
 };
@@ -26,6 +27,8 @@ pub struct Request {
     pub output: PathBuf,
     /// Where the empty table for the answers goes; by default `paper-answers.xlsx`.
     pub answers: Option<PathBuf>,
+    /// An office's own translation files.
+    pub translations: Vec<PathBuf>,
 }
 
 /// What was done.
@@ -52,12 +55,16 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         (Some(&key_path), PAGE),
         (Some(&answers), Output::TableWith(is_template)),
     ];
-    check_outputs(&outputs, [&request.bank])?.check_no_rows("typed answers")?;
+    check_outputs(&outputs, request.translations.iter().chain([&request.bank]))?
+        .check_no_rows("typed answers")?;
     let bytes = read_file(&request.bank)?;
     let stored = open_bank(&bytes, &request.bank)?;
     if !stored.has_wording() {
         return Err(Error::in_file(&request.bank, thetabox_core::Error::NoWording));
     }
+    let translations = Translations::read(&request.translations, progress)?;
+    translations.note_mismatches(&[stored.language()], "is not used", progress);
+    let words = &translations.for_exam(stored.language());
     let key = keys.key(&stored, &request.bank)?;
     let plain = unseal(&stored, &key).map_err(|cause| Error::in_file(&request.bank, cause))?;
     let plain = &Bank::open(&plain)?;
@@ -66,7 +73,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         &request.design,
         progress,
     )?;
-    let (page, recordings) = booklet(plain, &forms)?;
+    let (page, recordings) = booklet(plain, &forms, words)?;
     let key_page = key_page(plain, &forms, &recordings)?;
     if recordings.iter().any(|recordings| !recordings.is_empty()) {
         progress.note(&format!("the proctor has recordings to play, from {}", key_path.display()));

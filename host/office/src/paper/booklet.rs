@@ -10,9 +10,9 @@ use thetabox_stats::responses::option_letter;
 use super::form::Form;
 use super::parts::{part_number, parts_of};
 use super::wording::{Recording, Typesetter, passage_of, presentation};
-use super::words::{Words, direction};
 use crate::Result;
 use crate::content::page_style;
+use crate::languages::Words;
 
 /// A handwritten line holds about so many characters, or half as many of Chinese, Japanese or Korean.
 const CHARACTERS_IN_A_LINE: usize = 60;
@@ -55,24 +55,31 @@ struct Row {
 }
 
 /// The page of every form, and each form's recordings.
-pub(crate) fn booklet(bank: &Bank<'_>, forms: &[Form]) -> Result<(String, Vec<Vec<Recording>>)> {
-    let (mut printed, mut recordings, words) = (Vec::new(), Vec::new(), Words::of(bank.language()));
+pub(crate) fn booklet(
+    bank: &Bank<'_>,
+    forms: &[Form],
+    words: &Words<'_>,
+) -> Result<(String, Vec<Vec<Recording>>)> {
+    let (mut printed, mut recordings) = (Vec::new(), Vec::new());
     for form in forms {
-        let mut setter = Typesetter::new(bank);
-        printed.push((words.fill("form", form.code.label()), questions(bank, form, &mut setter)?));
+        let mut setter = Typesetter::new(bank, words);
+        printed.push((
+            words.say("paper.form", &[("form", &form.code.label())]),
+            questions(bank, form, &mut setter)?,
+        ));
         recordings.push(setter.recordings);
     }
     let seconds = bank.rules().seconds.saturating_add(bank.written_seconds());
     let context = minijinja::context! {
         title => bank.title(),
         language => bank.language(),
-        direction => direction(bank.language()),
+        direction => minijinja::value::Serde(words.exam_direction()),
         content_style => page_style(bank.has_formulas()),
-        minutes => (seconds > 0).then(|| words.fill("minutes", seconds.div_ceil(60))),
-        name => words.say("name"),
-        id => words.say("id"),
-        instructions => words.say("instructions"),
-        answer_sheet => words.say("answerSheet"),
+        minutes => (seconds > 0).then(|| words.say("paper.minutes", &[("count", &seconds.div_ceil(60))])),
+        name => words.say("paper.name", &[]),
+        id => words.say("paper.id", &[]),
+        instructions => words.say("paper.instructions", &[]),
+        answer_sheet => words.say("paper.answerSheet", &[]),
         forms => minijinja::value::Serde(printed),
     };
     Ok((render(include_str!("../../assets/report/paper.html"), &context)?, recordings))
@@ -92,11 +99,12 @@ fn questions(bank: &Bank<'_>, form: &Form, setter: &mut Typesetter<'_>) -> Resul
             let numbers: Vec<_> =
                 (1..).zip(&passages).filter(|it| *it.1 == Some(index)).map(|it| it.0).collect();
             if numbers[0] == number {
-                let phrase = if numbers.len() == 1 { "forQuestion" } else { "forQuestions" };
-                let heading = setter.words.fill(phrase, ranges(&numbers));
+                let heading = setter
+                    .words
+                    .say("paper.forQuestions", &[("count", &numbers.len()), ("list", &ranges(&numbers))]);
                 printed.passage = Some((heading, setter.html(&presentation(bank, index)?, "")?));
             } else if passages[place - 1] != Some(index) {
-                printed.hints.push(setter.words.fill("seePassage", numbers[0]));
+                printed.hints.push(setter.words.say("paper.seePassage", &[("number", &numbers[0])]));
             }
         }
         match form.items().get(place) {
@@ -150,9 +158,13 @@ impl Printed {
             self.lists.push(self.list(&parts, list, order, &own["lists"][list], setter)?);
         }
         let takes_numbers = parts.parts.iter().all(|(_, key)| key.input() == PartInput::Number);
-        self.hints.extend(takes_numbers.then(|| setter.words.say("number")));
-        self.hints.extend((parts.arrangement == Arrangement::Order).then(|| setter.words.say("putInOrder")));
-        self.hints.extend(bank.stated_marks(item).map(|marks| setter.words.fill("marks", marks)));
+        self.hints.extend(takes_numbers.then(|| setter.words.say("paper.number", &[])));
+        self.hints.extend(
+            (parts.arrangement == Arrangement::Order).then(|| setter.words.say("paper.putInOrder", &[])),
+        );
+        self.hints.extend(
+            bank.stated_marks(item).map(|marks| setter.words.say("shared.marks", &[("count", &marks)])),
+        );
         Ok(())
     }
 
@@ -171,8 +183,8 @@ impl Printed {
         let (gaps, most): (Vec<_>, Vec<_>) = users.unzip();
         let hint = match most.into_iter().max().map_or(1, usize::from) {
             1 => None,
-            most if most < order.len() => Some(setter.words.fill("chooseUpTo", most)),
-            _ => Some(setter.words.say("chooseAll")),
+            most if most < order.len() => Some(setter.words.say("shared.chooseUpTo", &[("count", &most)])),
+            _ => Some(setter.words.say("shared.chooseAll", &[])),
         };
         let texts = &parts.lists[list].options;
         let option = |(&position, place): (&u8, u8)| {
@@ -202,8 +214,8 @@ impl Printed {
         let is_wide =
             ["ja", "ko", "zh"].iter().any(|start| bank.language().to_lowercase().starts_with(start));
         self.lines = (limit << u8::from(is_wide)).div_ceil(CHARACTERS_IN_A_LINE).clamp(2, MOST_LINES);
-        self.hints.push(setter.words.fill("characters", limit));
-        self.hints.extend(question.marks.map(|marks| setter.words.fill("marks", marks)));
+        self.hints.push(setter.words.say("paper.characters", &[("count", &limit)]));
+        self.hints.extend(question.marks.map(|marks| setter.words.say("shared.marks", &[("count", &marks)])));
         Ok(())
     }
 }

@@ -11,7 +11,6 @@ mod note;
 mod parts;
 mod plan;
 mod wording;
-mod words;
 
 pub(crate) use answers::{AnswerSheet, AnswerTable, is_template, write_template};
 pub(crate) use booklet::booklet;

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use thetabox_core::{Bank, Error, FileKind, Image};
 
-use super::words::{Words, direction};
 use crate::Result;
 use crate::content::{Child, Element, Media, data_address};
+use crate::languages::{Direction, Words};
 
 /// A formula whose text form is longer than this may not fit a line, and browsers never break one.
 const UNBROKEN_FORMULA: usize = 40;
@@ -67,15 +67,15 @@ pub(crate) struct Recording {
 /// Writes the wording of one form, and numbers its recordings.
 pub(super) struct Typesetter<'a> {
     bank: &'a Bank<'a>,
-    pub words: Words,
+    pub words: &'a Words<'a>,
     pub recordings: Vec<Recording>,
     /// The number of the question in hand, and whether it has several parts.
     pub question: (usize, bool),
 }
 
 impl<'a> Typesetter<'a> {
-    pub fn new(bank: &'a Bank<'a>) -> Self {
-        Self { bank, words: Words::of(bank.language()), recordings: Vec::new(), question: (0, false) }
+    pub fn new(bank: &'a Bank<'a>, words: &'a Words<'a>) -> Self {
+        Self { bank, words, recordings: Vec::new(), question: (0, false) }
     }
 
     /// `tree` as HTML, or `text` if there is no tree.
@@ -83,7 +83,7 @@ impl<'a> Typesetter<'a> {
         let children = Child::from_trees(tree).unwrap_or_else(|| vec![Child::Text(text.into())]);
         let whole = Element::new("bdi").holding(children);
         // Text with no letter of the exam's direction, such as `-2` in Arabic, keeps its own.
-        let is_right_to_left = direction(self.bank.language()) == "rtl";
+        let is_right_to_left = self.words.exam_direction() != Direction::LeftToRight;
         let runs_leftward = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
         let follows_exam =
             whole.text().chars().any(|it| it.is_alphabetic() && runs_leftward(it) == is_right_to_left);
@@ -122,7 +122,8 @@ impl<'a> Typesetter<'a> {
                 let known = self.recordings.iter().position(|recording| recording.file == file);
                 let (plays, next) = (element.attribute("data-plays").parse().ok(), self.recordings.len());
                 self.recordings.extend(known.is_none().then_some(Recording { file, question, plays }));
-                span("recording").saying(self.words.fill("recording", known.unwrap_or(next) + 1))
+                span("recording")
+                    .saying(self.words.say("paper.recording", &[("number", &(known.unwrap_or(next) + 1))]))
             }
             ("img", _) => {
                 element.attributes.retain(|(name, _)| name != "src");

@@ -42,6 +42,9 @@ pub struct Args {
     /// Also choose questions with recordings, which the proctor plays from the key
     #[arg(long)]
     recordings: bool,
+    /// The form's words in a language of your own, or reworded, in a file from `translation`
+    #[arg(long = "translation", value_name = "FILE.toml")]
+    translations: Vec<PathBuf>,
     #[command(flatten)]
     unlocking: Unlocking,
     /// Print each form's questions as JSON
@@ -50,9 +53,14 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let Args { bank, output, answers, forms, length, passages, recordings, .. } = args;
-    let request =
-        job::Request { bank, design: Design { forms, length, passages, recordings }, output, answers };
+    let Args { bank, output, answers, forms, length, passages, recordings, translations, .. } = args;
+    let request = job::Request {
+        bank,
+        design: Design { forms, length, passages, recordings },
+        output,
+        answers,
+        translations,
+    };
     let job::Report { forms, key, answers, .. } = job::run(&request, &mut args.unlocking, SHOWN)?;
     let described =
         forms.iter().map(|(label, names)| format!("{label} ({})", counted(names.len(), "question")));

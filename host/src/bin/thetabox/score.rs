@@ -72,12 +72,15 @@ struct PaperArgs {
     /// Score everyone as if these items had not been printed
     #[arg(long, value_name = "ITEM", value_delimiter = ',')]
     drop: Vec<String>,
+    /// The slips' words in a language of your own, or reworded, in a file from `translation`
+    #[arg(long = "translation", value_name = "FILE.toml", requires = "slips")]
+    translations: Vec<PathBuf>,
     #[command(flatten)]
     unlocking: Unlocking,
 }
 
 pub fn run(Args { model, responses, output, exam, method, items, json, reading, paper }: Args) -> Result<()> {
-    let PaperArgs { slips, roster, written, marks, drop: dropped, mut unlocking } = paper;
+    let PaperArgs { slips, roster, written, marks, drop: dropped, translations, mut unlocking } = paper;
     let output = or_printed(output, json);
     if is_bank(&model) {
         ensure!(
@@ -97,6 +100,7 @@ pub fn run(Args { model, responses, output, exam, method, items, json, reading, 
             slips,
             written,
             marks,
+            translations,
             ..Default::default()
         };
         return crate::collect::run_job(&request, &mut unlocking, json);

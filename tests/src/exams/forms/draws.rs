@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use thetabox::tables::ItemSheet;
-use thetabox::take::HostSession;
-use thetabox_core::{Admission, ItemId, SittingId};
+use thetabox::take::{HostSession, MemoryStore, workspace_for};
+use thetabox_core::{Admission, ItemId, Kiosk, SittingId};
 
 use super::*;
 use crate::exams::fixtures::try_pack;
@@ -113,7 +113,11 @@ fn a_drawn_sitting_resumes_with_its_own_questions_and_is_scored_on_them() {
     };
     let excluded: Vec<_> = (0..9).map(ItemId).collect();
     for examinee in ["ana", "ben", "cy", "di"] {
-        let mut desk = exam.desk();
+        let (key, workspace) = (exam.key.clone(), workspace_for(exam.bank).leak());
+        let mut desk = Desk {
+            kiosk: Kiosk::open(exam.bank, key, MemoryStore::default(), workspace).unwrap(),
+            now_ms: 0,
+        };
         let before = names(desk.does(Command::Start(Admission {
             examinee,
             excluded: &excluded,
@@ -121,7 +125,8 @@ fn a_drawn_sitting_resumes_with_its_own_questions_and_is_scored_on_them() {
         })));
         assert!(before.join(" ").contains("q2 w") && !before.contains(&"a0".into()), "{before:?}");
         (1..=13).for_each(|number| enter_at(&mut desk, number, "right"));
-        let mut desk = exam.boot(desk.kiosk.into_store()).unwrap();
+        let workspace = workspace_for(exam.bank).leak();
+        desk.kiosk = Kiosk::open(exam.bank, exam.key.clone(), desk.kiosk.into_store(), workspace).unwrap();
         assert_eq!(names(desk.does(Command::Resume)), before);
         let row = collected(&exam, &desk.does(Command::HandIn).code(1), "--drop a9,a10,b0");
         let dropped = before.iter().filter(|name| ["a9", "a10", "b0"].contains(&name.as_str())).count();

@@ -19,7 +19,7 @@ fn state(desk: &mut Desk<impl Store>) -> (u16, usize, Option<String>) {
 
 #[test]
 fn a_cut_at_any_byte_keeps_each_reply_and_play_wholly_or_not_at_all() {
-    let (exam, answers) = (with_sound(LISTENING, ""), ["drum", "wet;100"]);
+    let (exam, answers) = (with_sound(LISTENING, "navigation = 'forward'"), ["drum", "wet;100"]);
     let mut flash = MockFlash::provisioned(&exam, 16);
     let mut desk = exam.boot(flash.store()).unwrap();
     desk.does(admit("ana"));
