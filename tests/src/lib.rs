@@ -25,9 +25,13 @@ mod jobs;
 #[cfg(test)]
 mod journal;
 #[cfg(test)]
+mod languages;
+#[cfg(test)]
 mod manual;
 #[cfg(test)]
 mod mirt;
+#[cfg(test)]
+mod paper;
 #[cfg(test)]
 mod questions;
 #[cfg(test)]

@@ -9,6 +9,8 @@ pub const STYLE: &str = concat!(
     include_str!("../page/controls.css"),
     include_str!("../page/screens.css"),
     include_str!("../page/question.css"),
+    include_str!("../page/passage.css"),
+    include_str!("../page/navigation.css"),
     include_str!("../page/parts.css"),
     include_str!("../page/content.css"),
 );
@@ -37,8 +39,7 @@ macro_rules! scripts {
 
 /// Each module comes after those whose values it uses while it loads.
 const SCRIPTS: &[&str] = &scripts![
-    "words-en",
-    "words-ja",
+    "bidi",
     "display",
     "dom",
     "browser",
@@ -62,7 +63,11 @@ const SCRIPTS: &[&str] = &scripts![
     "options",
     "order",
     "parts",
+    "passage",
+    "feedback",
     "question",
+    "navigation",
+    "asking",
     "writing",
     "examinee",
     "corrections",

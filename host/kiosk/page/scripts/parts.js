@@ -1,6 +1,7 @@
 // Gaps in a question's text and rows to match: a small control for each part of the answer.
 
-import { say } from "./display.js";
+import { asciiDigits, runsAgainst } from "./bidi.js";
+import { ownWriting, say, sayOfEach } from "./display.js";
 import { FORGETFUL, h } from "./dom.js";
 import { LETTERS } from "./keys.js";
 import { optionList, tickingHint } from "./options.js";
@@ -37,23 +38,33 @@ function partControl(painter, { arrangement, lists, parts }, place, line, name) 
   const blank = arrangement === "gaps" ? `(${place + 1})` : "";
   if (input !== "options") {
     const typed = { type: "text", placeholder: blank || " ", enterkeyhint: "next", ...FORGETFUL };
-    const element = h("input", { class: "part", ...typed, ...painter.written, ...name });
+    const element = h("input", {
+      class: "part",
+      ...typed,
+      ...(input === "number" ? painter.numeric : painter.written),
+      ...name,
+    });
     element.value = line;
     return { element, read: () => element.value };
   }
   const options = lists[list];
   if (most > 1) {
     const control = optionList(painter, { options, most, line, name: `part-${place}` }, { ...name, "data-part": true });
-    control.element.prepend(h("p", { class: "muted small" }, `${blank} ${tickingHint(options, most)}`.trim()));
+    control.element.prepend(
+      h("p", { class: "muted small", ...ownWriting() }, `${blank} ${tickingHint(options, most)}`.trim()),
+    );
     return control;
   }
   const isLettered = needsLegend(options);
+  const { lang, dir } = painter.written;
+  const directionOf = (/** @type {string} */ text) => (runsAgainst(text, dir) === (dir === "rtl") ? "ltr" : "rtl");
   const element = h(
     "select",
-    { class: "part", ...painter.written, ...name },
-    h("option", { value: "" }, blank || say("choose")),
+    // Some browsers give a closed menu one direction, whatever its option's.
+    { class: "part", lang, dir: directionOf(options.map(({ text }) => text).join("")), ...name },
+    h("option", { value: "", ...ownWriting() }, blank || say("choose")),
     ...options.map(({ text }, at) =>
-      h("option", { value: LETTERS[at] }, isLettered ? `${LETTERS[at]}: ${text}` : text),
+      h("option", { value: LETTERS[at], dir: directionOf(text) }, isLettered ? `${LETTERS[at]}: ${text}` : text),
     ),
   );
   element.value = line;
@@ -72,11 +83,13 @@ function legends(painter, { arrangement, lists, parts }) {
     );
     if (numbers.length === 0 || !needsLegend(options)) return [];
     const isForAll = arrangement !== "gaps" || numbers.length === parts.length;
-    const title = isForAll ? say("options") : say("optionsFor", { count: numbers.length, list: numbers.join(", ") });
+    const title = isForAll ? say("options") : sayOfEach("optionsFor", numbers);
     const rows = options.map(({ content }, place) =>
       h("li", {}, h("span", { class: "letter" }, LETTERS[place]), painter.block(content)),
     );
-    return [h("div", { class: "legend stack tight" }, h("h2", {}, title), h("ul", {}, ...rows))];
+    return [
+      h("div", { class: "legend stack tight" }, h("h2", {}, title), h("ul", { dir: painter.written.dir }, ...rows)),
+    ];
   });
 }
 
@@ -106,7 +119,7 @@ function enterMovesOn(controls) {
  * @param {Control[]} controls
  */
 function markDoubtful(parts, controls) {
-  const typed = (/** @type {number} */ place) => controls[place].read().normalize("NFKC").trim();
+  const typed = (/** @type {number} */ place) => asciiDigits(controls[place].read()).normalize("NFKC").trim();
   // A gap for text is refused only for a number whose comma could be read in two ways.
   const numeric = [...parts.keys()].filter((place) =>
     parts[place].input === "number" ? typed(place) !== "" : /^[-−+]?[\d.]+,[\d.,]+$/.test(typed(place)),
@@ -121,7 +134,10 @@ function markDoubtful(parts, controls) {
     element.addEventListener("input", () => element.removeAttribute("aria-invalid"), { once: true });
   }
   controls[places[0]].element.focus();
-  return say("checkGaps", { count: places.length, list: places.map((place) => place + 1).join(", ") });
+  return sayOfEach(
+    "checkGaps",
+    places.map((place) => place + 1),
+  );
 }
 
 /**
@@ -145,12 +161,15 @@ export function partControls(painter, answer, lines) {
   const numbers = parts.flatMap(({ input }, place) => (isGaps && input === "number" ? [place + 1] : []));
   const hints = [
     say(isGaps ? "fillGaps" : "matchEach", { count: parts.length }),
-    numbers.length > 0 && say("numberGaps", { count: numbers.length, list: numbers.join(", ") }),
+    numbers.length > 0 && sayOfEach("numberGaps", numbers),
   ];
   return {
     gap: isGaps ? (/** @type {number} */ place) => controls[place]?.element : undefined,
     markDoubtful: isGaps ? () => markDoubtful(parts, controls) : undefined,
-    elements: [...legends(painter, answer), !isGaps && h("ul", { class: "pairs" }, ...controls.map(row))],
+    elements: [
+      ...legends(painter, answer),
+      !isGaps && h("ul", { class: "pairs", dir: painter.written.dir }, ...controls.map(row)),
+    ],
     hint: hints.filter(Boolean).join(say("betweenSentences")),
     read: () => controls.map(({ read }) => read()),
   };

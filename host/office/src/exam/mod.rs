@@ -9,4 +9,4 @@ pub(crate) use rules::within;
 pub use rules::{
     Choosing, Exam, Exposure, Navigation, Passages, ReportingScale, Scoring, Share, Stop, Writing,
 };
-pub(crate) use spelling::suggestion;
+pub(crate) use spelling::{explain, suggestion};

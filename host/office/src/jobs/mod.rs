@@ -12,12 +12,14 @@ pub mod items;
 pub mod kiosk;
 pub mod link;
 pub mod pack;
+pub mod print;
 pub mod provision;
 pub mod questions;
 pub mod report;
 pub mod score;
 pub mod simulate;
 pub mod train;
+pub mod translation;
 
 mod inputs;
 

@@ -32,7 +32,7 @@ const COUNTINGS: [(Counting, &str, &str); 3] = [
 pub struct Args {
     /// The bank that was sat
     bank: PathBuf,
-    /// Files or folders of result codes, serial logs or journals, and any further banks; - reads scanned lines
+    /// Files or folders of result codes, serial logs or journals, answers from paper, and any further banks; - reads scanned lines
     #[arg(required = true)]
     results: Vec<PathBuf>,
     /// Write the scores to this .csv or .xlsx file
@@ -57,6 +57,9 @@ pub struct Args {
     /// Also write a slip for each examinee, to print
     #[arg(long, value_name = "FILE.html")]
     slips: Option<PathBuf>,
+    /// The slips' words in a language of your own, or reworded, in a file from `translation`; may be repeated
+    #[arg(long = "translation", value_name = "FILE.toml", requires = "slips")]
+    translations: Vec<PathBuf>,
     /// A table of those expected (id, and perhaps name), to find who is absent or unknown
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -84,6 +87,7 @@ pub fn run(args: Args) -> Result<()> {
         marks,
         items,
         slips,
+        translations,
         roster,
         count,
         drop,
@@ -101,11 +105,17 @@ pub fn run(args: Args) -> Result<()> {
         dropped: drop,
         scores,
         slips,
+        translations,
         written,
         responses,
         choices,
     };
-    let report = job::run(&request, &mut unlocking, SHOWN)?;
+    run_job(&request, &mut unlocking, json)
+}
+
+/// `score` runs this too, for answers from paper.
+pub fn run_job(request: &job::Request, unlocking: &mut Unlocking, json: bool) -> Result<()> {
+    let report = job::run(request, unlocking, SHOWN)?;
     let (sittings, refused) = (report.sittings.len(), report.refused.len());
     if json {
         let flagged = report.flagged.into_iter().map(|(flag, ids)| (flag.name().to_owned(), ids.into()));

@@ -12,6 +12,7 @@ mod items;
 mod kiosk;
 mod link;
 mod pack;
+mod print;
 mod provision;
 mod questions;
 mod reading;
@@ -21,6 +22,7 @@ mod score;
 mod simulate;
 mod take;
 mod train;
+mod translation;
 mod unlocking;
 
 use std::process::ExitCode;
@@ -48,7 +50,9 @@ enum Command {
     Provision(provision::Args),
     Take(take::Args),
     Kiosk(kiosk::Args),
+    Print(print::Args),
     Collect(collect::Args),
+    Translation(translation::Args),
     Inspect(inspect::Args),
     Completions(Completions),
 }
@@ -69,7 +73,9 @@ fn run() -> anyhow::Result<()> {
         Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
         Command::Kiosk(args) => kiosk::run(args),
+        Command::Print(args) => print::run(args),
         Command::Collect(args) => collect::run(args),
+        Command::Translation(args) => translation::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => args.print::<Command>(),
     }
