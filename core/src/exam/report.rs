@@ -182,8 +182,21 @@ pub(super) fn estimate<const WIDTH: usize>(
             bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))?
         }
     };
-    let mut items = answers.map(|answer| answer.item);
-    Ok(widened(bank, with_dependence(bank, given_items, items.clone()), &mut || items.next(), method))
+    Ok(bank.widen(given_items, answers.map(|answer| answer.item), method))
+}
+
+impl Bank<'_> {
+    /// `estimate`, which took `items` as known and independent, with the standard error that is reported.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn widen(
+        &self,
+        estimate: Estimate,
+        mut items: impl Iterator<Item = ItemId> + Clone,
+        method: Method,
+    ) -> Estimate {
+        widened(self, with_dependence(self, estimate, items.clone()), &mut || items.next(), method)
+    }
 }
 
 /// `estimate` with what the dependence of `items` on one passage adds to its error.

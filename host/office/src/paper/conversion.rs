@@ -1,6 +1,5 @@
 //! From a form's raw score to an ability, for scoring by hand.
 
-use thetabox_core::format::CalibrationError;
 use thetabox_core::{Bank, Estimate, ItemId, Method};
 use thetabox_stats::diagnose::with_item;
 
@@ -13,7 +12,6 @@ pub(crate) fn conversion_table(bank: &Bank<'_>, items: &[ItemId]) -> Vec<Estimat
         let at_nodes = |score| nodes.map(|theta| curve.probability(theta, score).into());
         totals = with_item(totals, &Vec::from_iter((0..=curve.highest_score()).map(at_nodes)));
     }
-    let error = CalibrationError::mean(items.iter().filter_map(|&item| bank.calibration_error(item)));
     let (mut table, mut before) = (Vec::new(), Estimate { theta: nodes[0], se: 0.0 });
     for weights in totals {
         let moment = |power| nodes.iter().zip(weights).map(|(&at, it)| it * f64::from(at).powi(power)).sum();
@@ -23,7 +21,7 @@ pub(crate) fn conversion_table(bank: &Bank<'_>, items: &[ItemId]) -> Vec<Estimat
             let variance = second / mass - (first / mass).powi(2);
             before = Estimate { theta: (first / mass) as f32, se: variance.max(0.0).sqrt() as f32 };
         }
-        table.push(error.widen(before, &prior, Method::Eap));
+        table.push(bank.widen(before, items.iter().copied(), Method::Eap));
     }
     table
 }
