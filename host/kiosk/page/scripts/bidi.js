@@ -59,13 +59,14 @@ export function withLanguages(text) {
 
 /**
  * Whether a text has no letter that runs in `direction`, and would be garbled by it: `-3` would show as `3-`.
+ * Left to right is also the direction of an exam that names no language, so most letters are enough to overrule that.
  * @param {string} text
  * @param {Writing["dir"]} direction
  */
 export function runsAgainst(text, direction) {
   const letters = text.match(/\p{L}/gu) ?? [];
   const leftward = letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length;
-  return direction === "rtl" ? leftward === 0 : leftward > 0 && leftward === letters.length;
+  return direction === "rtl" ? leftward === 0 : leftward > letters.length / 2;
 }
 
 /**
