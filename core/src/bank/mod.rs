@@ -10,6 +10,7 @@ mod marks;
 mod needs;
 #[cfg(feature = "parts")]
 mod parts;
+mod passage_sections;
 mod passages;
 #[cfg(feature = "parts")]
 mod presentation;
@@ -38,7 +39,7 @@ pub(crate) use marking::checked_text;
 pub use marks::{MARK_UNITS, Marks};
 #[cfg(feature = "parts")]
 pub use parts::{Arrangement, MAX_PARTS, OptionList, PartInput, PartKey, Parts};
-pub use passages::PassageRules;
+pub use passage_sections::PassageRules;
 pub use question::{Image, Input, Question, Reply};
 pub use rules::{Rules, Selection, Unfinished};
 pub use scale::{Grade, Scale, ScaleScore};

@@ -50,7 +50,7 @@ pub struct Bank<'a> {
     #[cfg(feature = "parts")]
     pub(super) marks: super::Entries<'a>,
     #[cfg(feature = "assembly")]
-    pub(super) passages: super::passages::Passages<'a>,
+    pub(super) passages: super::passage_sections::Passages<'a>,
     pub(super) file: BankFile<'a>,
     pub(super) fingerprint: u64,
 }
@@ -70,7 +70,7 @@ impl<'a> Bank<'a> {
             #[cfg(feature = "parts")]
             marks: sections.marks()?,
             #[cfg(feature = "assembly")]
-            passages: super::passages::Passages::read(&sections)?,
+            passages: super::passage_sections::Passages::read(&sections)?,
             file,
             fingerprint,
         };

@@ -21,7 +21,7 @@ const USUAL_PASSAGES_IN_TEN: u16 = 3;
 /// Exposure control needs some choice, so the default number of passages plans on this share of the cap.
 const USABLE_RATE: f32 = 0.7;
 
-pub(in crate::pack) struct Limits {
+pub(crate) struct Limits {
     min_questions: u8,
     max_questions: u8,
     max_passages: u16,
