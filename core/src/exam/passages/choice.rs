@@ -127,7 +127,8 @@ impl Chooser<'_> {
     ) -> Option<Cost> {
         let mut stock = *plan.stocks.get(self.strand(topic))?;
         let others = plan.whole - stock.forecast(0, self.limits) + withdraw(&mut stock);
-        questions.map(|taken| (others + stock.forecast(taken, self.limits)).cost(self.limits)).min()
+        let whole = |taken| others + stock.forecast(taken, self.limits);
+        questions.map(|taken| whole(taken).cost(self.limits, self.quota.left.saturating_sub(taken))).min()
     }
 
     fn staying(&self, plan: &Plan) -> Option<Choice> {

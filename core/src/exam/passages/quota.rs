@@ -21,7 +21,7 @@ pub(super) struct Quota<'b> {
     spans: [Span; MAX_TOPICS],
     pub topics: usize,
     /// The questions to come.
-    left: u16,
+    pub left: u16,
     /// Those of them that no topic must have.
     spare: u16,
     /// The topics that one more question would not put a whole item ahead of their share.

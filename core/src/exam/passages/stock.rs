@@ -11,21 +11,37 @@ const SHORT_PASSAGE: Cost = 1;
 const EXTRA_PASSAGE: Cost = 2;
 const MISSING_QUESTION: Cost = 8;
 
-/// The passages that some of an exam takes, and its cost apart from their number.
+/// The fewest passages that some of an exam takes, and its cost apart from their number.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forecast {
     passages: u32,
+    /// The questions that it has with those passages.
+    fewest: u32,
+    most: u32,
     cost: Cost,
 }
 
 impl Forecast {
     pub fn of_passages(passages: u16, is_short: bool) -> Self {
-        Self { passages: passages.into(), cost: Cost::from(is_short) * SHORT_PASSAGE }
+        Self { passages: passages.into(), cost: Cost::from(is_short) * SHORT_PASSAGE, ..Self::default() }
     }
 
-    /// The cost of a whole exam.
-    pub fn cost(self, limits: &PassageRules<'_>) -> Cost {
-        self.cost + EXTRA_PASSAGE * self.passages.saturating_sub(limits.max_passages.into())
+    /// The cost of a whole exam, which is to have `left` more questions.
+    pub fn cost(self, limits: &PassageRules<'_>, left: u16) -> Cost {
+        // Shares are rounded, so each strand may be served and the exam still lack questions.
+        let more = u32::from(left).saturating_sub(self.most).div_ceil(limits.max_questions.max(1).into());
+        let is_short = self.fewest + more * u32::from(limits.min_questions) > left.into();
+        let extra = (self.passages + more).saturating_sub(limits.max_passages.into());
+        self.cost + EXTRA_PASSAGE * extra + SHORT_PASSAGE * Cost::from(is_short)
+    }
+
+    fn zip(self, other: Self, join: impl Fn(u32, u32) -> u32) -> Self {
+        Self {
+            passages: join(self.passages, other.passages),
+            fewest: join(self.fewest, other.fewest),
+            most: join(self.most, other.most),
+            cost: join(self.cost, other.cost),
+        }
     }
 }
 
@@ -33,7 +49,7 @@ impl Add for Forecast {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { passages: self.passages + other.passages, cost: self.cost + other.cost }
+        self.zip(other, u32::saturating_add)
     }
 }
 
@@ -41,7 +57,7 @@ impl Sub for Forecast {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self { passages: self.passages - other.passages, cost: self.cost - other.cost }
+        self.zip(other, u32::saturating_sub)
     }
 }
 
@@ -64,18 +80,25 @@ impl Stock {
 
     /// The rest of the strand after `taken` more questions, in as few passages as can be.
     pub fn forecast(&self, taken: u16, limits: &PassageRules<'_>) -> Forecast {
-        let mut needed = u32::from(self.span.least.saturating_sub(taken).saturating_sub(self.discrete));
-        let (mut passages, mut fewest_questions) = (0, 0);
+        let [least, most] = [self.span.least, self.span.most].map(|it| u32::from(it.saturating_sub(taken)));
+        let mut needed = least.saturating_sub(self.discrete.into());
+        let (mut passages, mut fewest_questions, mut most_questions) = (0, 0, u32::from(self.discrete));
         for (index, &count) in self.passages.iter().enumerate().take(limits.max_questions.into()).rev() {
             if needed > 0 && count > 0 {
                 let reach = index as u32 + 1;
                 let used = needed.div_ceil(reach.max(1)).min(count.into());
                 needed = needed.saturating_sub(used * reach);
                 passages += used;
+                most_questions += used * reach;
                 fewest_questions += used * reach.min(limits.min_questions.into());
             }
         }
-        let is_short = fewest_questions > self.span.most.saturating_sub(taken).into();
-        Forecast { passages, cost: needed * MISSING_QUESTION + Cost::from(is_short) * SHORT_PASSAGE }
+        let cost = needed * MISSING_QUESTION + Cost::from(fewest_questions > most) * SHORT_PASSAGE;
+        Forecast {
+            passages,
+            fewest: fewest_questions.min(most).max(least),
+            most: most_questions.min(most).max(least),
+            cost,
+        }
     }
 }

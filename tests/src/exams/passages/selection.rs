@@ -80,6 +80,17 @@ fn the_blueprint_is_met_whether_topics_follow_passages_or_cut_across_them() {
 }
 
 #[test]
+fn shares_that_are_not_whole_leave_no_passage_short() {
+    let reading = Reading::of(&[5; 30]).with_topics(|_, passage| passage.unwrap() % 3);
+    let bank = reading.bank(&(fixed_length(20) + "topics = { t0 = 0.333, t1 = 0.333, t2 = 0.333 }"));
+    for exam in exams(&bank, 100) {
+        let visits = reading.visits(&exam);
+        assert!(visits.len() == 6 && visits.iter().all(|visit| visit.len() >= 3), "{visits:?}");
+        assert!((0..3).all(|topic| (6..=7).contains(&count(&exam, |item| item / 5 % 3 == topic))));
+    }
+}
+
+#[test]
 fn enemies_are_kept_apart_and_leave_a_passage_its_least() {
     // In each passage the first item is the enemy of the next three, and the last is that of the next passage's.
     let within = (0..20).flat_map(|passage| (1..4).map(move |other| (5 * passage, 5 * passage + other)));
