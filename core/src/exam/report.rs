@@ -89,7 +89,11 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
         let is_whole_form = bank.is_free()
             && matches!(self.outcome.stop_reason, StopReason::HandedIn | StopReason::Time)
             && answered >= bank.form().least_answers.into();
-        let reached = answered + if is_whole_form { self.forfeited.len() } else { 0 };
+        let reached = match bank.model() {
+            _ if !is_whole_form => answered,
+            Some(_) => answered + self.forfeited.len(),
+            None => bank.rules().max_items.into(),
+        };
         let complete = reached >= bank.rules().min_items.into();
         Ok(Report {
             outcome: Outcome { estimate, ..self.outcome },
@@ -103,7 +107,7 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
     }
 
     /// The items to [`exclude`](crate::Session::exclude) from the same examinee's next sitting: those answered,
-    /// and the first one forfeited, which was on the screen. All of a free form could be seen.
+    /// and the first one forfeited, which was on the screen. Any blank of a free form may have been.
     pub fn seen(&self, bank: &Bank<'_>) -> Result<impl Iterator<Item = ItemId>, Error> {
         self.check_bank(bank)?;
         let shown = self.forfeited.iter().take(if bank.is_free() { QUESTIONS } else { 1 });

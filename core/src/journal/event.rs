@@ -142,6 +142,14 @@ events! {
     25 Check(item: ItemId) if HAS_PARTS,
     /// A free form ended, and its entries become its answers. Only journals have it.
     26 HandIn(reason: StopReason) if HAS_PARTS,
+    /// A free form was laid out. Its entries mean nothing without these, so the journal has them twice: here, and in the
+    /// start and exclusions that they follow from. Only journals have it.
+    27 Form {
+        /// The sitting's id, which decides the order of options.
+        id: SittingId,
+        /// The items, in the order of their numbers.
+        items: Table<'a, u16>,
+    } if HAS_PARTS,
 }
 
 /// How a sitting began.

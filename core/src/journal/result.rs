@@ -33,7 +33,7 @@ pub(crate) fn write_result<'b>(
     let cursor = journal.read(sitting, &mut |fact| match fact.event {
         Event::Tick | Event::Exported | Event::Unexported => {}
         Event::Turn(_) | Event::PausedAt(_) | Event::Enter { .. } | Event::Play(_) => {}
-        Event::Visit(_) | Event::Flag { .. } | Event::Check(_) | Event::HandIn(_) => {}
+        Event::Visit(_) | Event::Flag { .. } | Event::Check(_) | Event::HandIn(_) | Event::Form { .. } => {}
         Event::Edit(edit) if CAN_WRITE => typed_at = drafts.apply(edit).map(|()| fact.seconds).or(typed_at),
         Event::Close(_) if CAN_WRITE => {
             put_answers(&drafts, typed_at.take(), &mut out);

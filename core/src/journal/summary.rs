@@ -1,7 +1,7 @@
 //! A sitting at a glance.
 
 use super::{Event, Fact};
-use crate::bank::CAN_WRITE;
+use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::{MAX_TYPED, Outcome, Reply, SittingId, StopReason};
 
 /// What a proctor or the office needs to know of one sitting.
@@ -80,6 +80,7 @@ impl Summary {
             Event::Exclude(_) | Event::Resume | Event::Exported => {}
             Event::Close(reason) => self.closing = Some(reason),
             // The events below do not change the result code, so they return without raising the revision.
+            Event::Form { id, .. } if HAS_PARTS => return self.id = id,
             Event::Unexported if CAN_WRITE => return self.exported = false,
             Event::Enter { reply, .. } if CAN_WRITE => {
                 return self.has_entry = !matches!(reply, Reply::Typed(text) if text.trim().is_empty());

@@ -29,6 +29,10 @@ pub(super) struct Line {
 }
 
 impl Line {
+    fn blank(item: ItemId) -> Self {
+        Self { item, entry: None, seconds: 0, is_answered: false }
+    }
+
     pub fn has_entry(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| !entry.is_blank())
     }
@@ -39,7 +43,7 @@ impl AnswerSheet {
         let (mut lines, mut last_stop) = (Vec::new(), StopReason::Length);
         for step in steps {
             match step {
-                Step::Ask(item) => lines.push(Line { item, entry: None, seconds: 0, is_answered: false }),
+                Step::Ask(item) => lines.push(Line::blank(item)),
                 Step::Stop(reason) => last_stop = reason,
             }
         }
@@ -57,6 +61,7 @@ impl AnswerSheet {
 
     pub fn absorb(&mut self, seconds: u32, event: Event<'_>) {
         match event {
+            Event::Form { items, .. } => self.lines = items.iter().map(ItemId).map(Line::blank).collect(),
             Event::Enter { item, reply } => self.change(item, |line| {
                 (line.entry, line.seconds) = (Some(Entered::new(item, reply)), seconds);
             }),

@@ -11,6 +11,8 @@ const ANSWER: usize = 11;
 /// This leaves out the forfeited items, each of which takes less than the answer that it replaces.
 const FINISH: usize = 18;
 pub(super) const SHORT_FACT: usize = 8;
+/// This leaves out the form's items.
+const FORM: usize = 24;
 /// An edit, or a written answer, without its text.
 const EDIT: usize = 16;
 /// Storage is set aside for an edit every so many characters of each limit. Further ones are taken while there is room.
@@ -42,7 +44,10 @@ impl Bank<'_> {
         // One record can replace a whole answer, so that no power cut leaves half of a change.
         let edit = self.fold_limits(|most, limit| most.max(EDIT + Drafts::text_len(limit)));
         let reply = if HAS_PARTS { ANSWER + self.reply_len() } else { 0 };
-        (RECORD_OVERHEAD + START.max(edit).max(reply).max(FINISH + 2 * self.longest_exam()) + 31) & !31
+        (RECORD_OVERHEAD
+            + START.max(edit).max(reply).max(self.form_len()).max(FINISH + 2 * self.longest_exam())
+            + 31)
+            & !31
     }
 
     /// The bytes of the longest result, and of the written answers while they are rebuilt from their edits.
@@ -56,11 +61,11 @@ impl Bank<'_> {
     pub(super) fn need_to_start(&self, sittings: u16, excluded: usize) -> Need {
         let edits = self.fold_limits(|sum, limit| sum + 1 + usize::from(limit) / CHARACTERS_PER_EDIT);
         let written = EDIT * edits + Drafts::len(self.written_limits());
-        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded + written;
+        let bytes = START + ACTION_BYTES + SHORT_FACT * excluded + written + self.form_len();
         self.need(
             sittings.saturating_add(1),
             Some(self.longest_exam()),
-            1 + ACTIONS + excluded + edits,
+            1 + ACTIONS + excluded + edits + usize::from(self.is_free()),
             bytes,
         )
     }
@@ -93,6 +98,11 @@ impl Bank<'_> {
         } else {
             MAX_TYPED
         }
+    }
+
+    #[inline(always)]
+    fn form_len(&self) -> usize {
+        if self.is_free() { FORM + 2 * self.longest_exam() } else { 0 }
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@
 use alloc::vec::Vec;
 
 use super::Kiosk;
-use super::answer_sheet::AnswerSheet;
+use super::answer_sheet::{AnswerSheet, Line};
 use crate::bank::FormRules;
 use crate::journal::Event;
-use crate::{Error, ItemId, Place, StopReason, Store};
+use crate::{Error, ItemId, Place, SittingId, StopReason, Store, Table};
 
 /// A question in the list of a free form.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub struct Listed {
     pub completion: Completion,
     /// Whether the examinee has flagged it.
     pub is_flagged: bool,
+    /// Whether it was answered for good, with [`Choose`](crate::Command::Choose) or [`Type`](crate::Command::Type).
+    pub is_confirmed: bool,
     /// Whether it is the one on the screen.
     pub is_shown: bool,
 }
@@ -48,6 +50,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         let listed = |place| Listed {
             place,
             is_shown: shown == Some(place),
+            is_confirmed: self.line_at(place).is_some_and(|line| line.is_answered),
             completion: self.completion(place),
             is_flagged: self.sheet().is_some_and(|sheet| sheet.flagged.contains(&place)),
         };
@@ -73,12 +76,14 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     }
 
     fn completion(&mut self, place: Place) -> Completion {
-        let line = match place {
-            Place::Written(place) if self.drafts.text(place).trim().is_empty() => return Completion::Blank,
-            Place::Written(_) => return Completion::Answered,
-            Place::Item(number) => self.sheet().and_then(|sheet| sheet.lines.get(sheet.position(number)?)),
-        };
-        let entry = match line {
+        if let Place::Written(place) = place {
+            return if self.drafts.text(place).trim().is_empty() {
+                Completion::Blank
+            } else {
+                Completion::Answered
+            };
+        }
+        let entry = match self.line_at(place) {
             Some(line) if line.is_answered => return Completion::Answered,
             line => line.and_then(|line| line.entry.clone()).filter(|entry| !entry.is_blank()),
         };
@@ -92,8 +97,22 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         }
     }
 
+    fn line_at(&self, place: Place) -> Option<&Line> {
+        let (sheet, Place::Item(number)) = (self.sheet()?, place) else { return None };
+        sheet.lines.get(sheet.position(number)?)
+    }
+
     pub(super) fn sheet(&self) -> Option<&AnswerSheet> {
         self.live.as_ref()?.sheet.as_ref()
+    }
+
+    /// Lays out the sitting that has just started, if its form is free.
+    pub(super) fn record_form(&mut self, id: SittingId) -> Result<(), Error> {
+        let bank = self.bank;
+        self.live()?.lay_out(bank);
+        let Some(sheet) = self.sheet() else { return Ok(()) };
+        let items: Vec<u8> = sheet.lines.iter().flat_map(|line| line.item.0.to_le_bytes()).collect();
+        self.record(Event::Form { id, items: Table::new(&items) })
     }
 
     /// Stores a visit to a question, or a change of its flag.

@@ -80,7 +80,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         }))?;
         excluded.iter().try_for_each(|&item| self.record(Event::Exclude(item)))?;
         #[cfg(feature = "parts")]
-        self.live.iter_mut().for_each(|live| live.lay_out(self.bank));
+        self.record_form(id)?;
         Ok(())
     }
 

@@ -74,7 +74,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 
     /// The most characters in an answer, if the examinee can write it now.
     fn limit(&self, place: u8) -> Result<u16, Error> {
-        let can_write = self.is_writing() && self.is_asking();
+        // In a free form, the last key may arrive after the examinee has left the question.
+        let can_write = (self.is_writing() || self.bank.is_free()) && self.is_asking();
         self.bank.written_limits().get(place.into()).filter(|_| can_write).ok_or(Error::NoQuestionPending)
     }
 

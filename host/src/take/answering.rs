@@ -136,9 +136,10 @@ impl<W: Write> Desk<'_, W> {
             )) => {}
             confirmed => return confirmed,
         }
-        if self.is_raw {
+        // A free form keeps the line to be put right, since it may be an earlier answer with one slip.
+        if self.is_raw && !self.is_free {
             self.enter(shown, "")?;
-        } else {
+        } else if !self.is_raw {
             let line: String = printable(line).chars().take(40).collect();
             self.refuse_line(&format!("is `{line}`, but that question needs {}", shown.wanted()))?;
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Instant, SystemTime};
 
-use thetabox_core::{Bank, Command, Summary};
+use thetabox_core::{Bank, Command, Place, Summary};
 use thetabox_office::capacity::{HostKiosk, HostReceipt};
 use thetabox_office::results::read_result;
 use thetabox_stats::model::Drm;
@@ -54,11 +54,20 @@ impl<'a, W: Write> Desk<'a, W> {
         let resumed = !self.kiosk.is_asking();
         self.is_raw = matches!(keyboard, Keyboard::Keys(_));
         self.is_free = self.is_raw && self.bank.is_free();
-        let (interactive, is_writing, is_free) = (self.interactive, self.kiosk.is_writing(), self.is_free);
-        let welcome = screen::Welcome { sitting, resumed, interactive, is_writing, is_free };
+        let is_free = self.is_free;
+        // A desk that cannot move starts at the first question that is still open, or it would never come back to it.
+        let list = self.kiosk.list();
+        let mut items = list.iter().filter(|it| matches!(it.place, Place::Item(_)));
+        let first =
+            if is_free { list.first().filter(|_| !resumed) } else { items.find(|it| !it.is_confirmed) };
+        let number = match first.map(|it| it.place) {
+            Some(Place::Item(number)) => Some(number),
+            _ => (!self.kiosk.is_writing()).then_some(sitting.answered + 1),
+        };
+        let welcome = screen::Welcome { sitting, resumed, interactive: self.interactive, number, is_free };
         self.show(&written(|out| welcome.write(out, self.bank, self.kiosk.seconds_left()))?)?;
         self.apply(Command::Resume)?;
-        if let Some(first) = self.kiosk.list().first().filter(|_| is_free && !resumed) {
+        if let Some(first) = first.filter(|it| !it.is_shown) {
             self.apply_while_asking(Command::Visit(first.place))?;
         }
         while self.kiosk.is_asking() {

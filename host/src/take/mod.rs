@@ -24,7 +24,7 @@ use keyboard::{Keyboard, Keys, Lines};
 pub use sitting::{Action, Sitting};
 use thetabox_core::{Admission, Bank, Command, Key, Summary};
 pub use thetabox_office::capacity::{HostKiosk, HostReceipt, HostSession, MAX_QUESTIONS, workspace_for};
-pub use thetabox_office::results::{MemoryStore, find_result, read_result};
+pub use thetabox_office::results::{MemoryStore, find_result, form_of, read_result};
 use thetabox_office::seal;
 
 /// Shows each question on `screen` and reads an answer from each line of `input`. Returns the result code, which is
@@ -114,10 +114,17 @@ pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
     if Admission::check_examinee(sitting.examinee).is_err() {
         return Err(Error::BadId);
     }
-    let left = bank.scored_items().filter(|item| !sitting.excluded.contains(item)).count();
-    let min_items = bank.rules().min_items;
-    if left < min_items.into() {
-        return Err(Error::TooFewNew { left, needed: min_items });
+    // Each draw must be as long as any other, since all are graded alike.
+    let (left, needed) = if bank.form().varies() {
+        let mut session = HostSession::start(bank, Default::default())?;
+        let needed = session.clone().play_out().count() as u16;
+        sitting.excluded.iter().for_each(|&item| session.exclude(item));
+        (session.play_out().count(), needed)
+    } else {
+        (bank.scored_items().filter(|item| !sitting.excluded.contains(item)).count(), bank.rules().min_items)
+    };
+    if left < needed.into() {
+        return Err(Error::TooFewNew { left, needed });
     }
     Ok(())
 }

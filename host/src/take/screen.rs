@@ -34,7 +34,8 @@ pub(super) struct Welcome<'a> {
     pub sitting: &'a Summary,
     pub resumed: bool,
     pub interactive: bool,
-    pub is_writing: bool,
+    /// The number of the question that is due, unless it is a written one.
+    pub number: Option<u16>,
     pub is_free: bool,
 }
 
@@ -46,14 +47,10 @@ impl Welcome<'_> {
         writeln!(out, "Examinee: {}", self.sitting.examinee)?;
         if self.resumed && self.is_free {
             return writeln!(out, "The exam goes on where it was interrupted.\n{MOVING_KEYS}");
-        } else if self.resumed && self.is_writing {
-            return writeln!(out, "The exam goes on where it was interrupted, in the written questions.");
         } else if self.resumed {
-            return writeln!(
-                out,
-                "The exam goes on where it was interrupted, at question {}.",
-                self.sitting.answered + 1
-            );
+            let place =
+                self.number.map_or("in the written questions".into(), |it| format!("at question {it}"));
+            return writeln!(out, "The exam goes on where it was interrupted, {place}.");
         }
         let up_to = if bank.rules().may_stop_early() { "Up to " } else { "" };
         let time =
@@ -66,7 +63,7 @@ impl Welcome<'_> {
                 "{questions}{time}. Type your answer, or its letter, and press Enter.\n\
                  You can skip a question, go back and change an answer. Blanks count as wrong.\n{MOVING_KEYS}"
             );
-        } else if self.is_writing {
+        } else if self.number.is_none() {
             return writeln!(out, "{written}{time}.");
         }
         writeln!(out, "{up_to}{} questions{time}.", bank.longest_exam())?;

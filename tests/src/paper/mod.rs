@@ -15,7 +15,11 @@ use crate::support::{PASSPHRASE, Record, Scratch, records};
 /// Prints the file `bank` to paper.html, with paper.csv for the answers.
 fn print(scratch: &Scratch, design: Design) -> thetabox::Result<Report> {
     let [bank, output, answers] = ["bank", "paper.html", "paper.csv"].map(|name| scratch.path(name));
-    run(&Request { bank, design, output, answers: Some(answers) }, &mut { PASSPHRASE }, Progress::Hidden)
+    run(
+        &Request { translations: Vec::new(), bank, design, output, answers: Some(answers) },
+        &mut { PASSPHRASE },
+        Progress::Hidden,
+    )
 }
 
 fn forms(count: usize) -> Design {

@@ -5,6 +5,7 @@ use thetabox_core::format::{Event, Fact, Unfinished};
 use thetabox_core::{Bank, ItemId, SittingId, Step, StopReason, Transcript};
 
 use crate::capacity::HostSession;
+use crate::results::form_of;
 
 /// Whether this engine, given the same id and answers, asks the same questions and stops in the same place.
 pub(super) fn replays(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
@@ -53,26 +54,14 @@ pub(super) fn fixed_form(bank: &Bank<'_>) -> Vec<ItemId> {
     session.play_out().collect()
 }
 
-/// Every question of a sitting's fixed form, pretest ones too.
-pub(super) fn form_of(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
-    let Ok(session) = &mut HostSession::start(bank, transcript.opening().id) else { return Vec::new() };
-    for fact in transcript.facts() {
-        if let Event::Exclude(item) = fact.event {
-            session.exclude(item);
-        }
-    }
-    session
-        .steps_to_come()
-        .map_while(|step| if let Step::Ask(item) = step { Some(item) } else { None })
-        .collect()
-}
-
 /// The scored questions of a sitting's fixed form that have no answer.
 pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<ItemId> {
+    blanks(bank, transcript).filter(|&item| bank.is_scored(item)).collect()
+}
+
+/// The same with its pretest questions.
+pub(super) fn blanks(bank: &Bank<'_>, transcript: &Transcript<'_>) -> impl Iterator<Item = ItemId> + use<> {
     let answer = |fact: Fact<'_>| if let Event::Answer { item, .. } = fact.event { Some(item) } else { None };
     let answered: HashSet<ItemId> = transcript.facts().filter_map(answer).collect();
-    form_of(bank, transcript)
-        .into_iter()
-        .filter(|item| bank.is_scored(*item) && !answered.contains(item))
-        .collect()
+    form_of(bank, transcript).into_iter().filter(move |item| !answered.contains(item))
 }

@@ -31,7 +31,8 @@ pub struct Sitting {
     pub unix_time: Option<u32>,
     /// Each answer in order, less those to dropped items.
     pub answers: Vec<Answer>,
-    /// The questions that the kiosk counted as wrong because they were never reached, less dropped ones.
+    /// The questions that the kiosk counted as wrong because they were never reached, or the blanks that were handed in,
+    /// less dropped ones.
     pub forfeited: Vec<ItemId>,
     /// The answer to each of the bank's written questions, which may be empty.
     pub written: Vec<String>,

@@ -120,6 +120,12 @@ impl Sitting {
             )?;
         }
         (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
+        if stop_reason == StopReason::HandedIn && is_whole {
+            let blanks = audit::blanks(&marker.plain, &transcript);
+            sitting
+                .forfeited
+                .extend(blanks.filter(|it| !marker.plain.is_scored(*it) && !marker.dropped.contains(it)));
+        }
         sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers, marker);
         Ok(sitting)
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use thetabox::read_file;
 use thetabox::seal::Keyholder;
-use thetabox::take::{self, Action, HostReceipt, Sitting, check, read_result, take_in_terminal};
+use thetabox::take::{self, Action, HostReceipt, Sitting, check, form_of, read_result, take_in_terminal};
 use thetabox_core::Bank;
 
 use crate::unlocking::Unlocking;
@@ -89,8 +89,10 @@ pub fn run(mut args: Args) -> Result<()> {
     let (key, mut buffer) = (args.unlocking.key(&bank, &args.bank)?, Vec::new());
     for path in &args.exclude {
         let earlier = read_result(&read_file(path)?, &bank, &key, &mut buffer);
-        let earlier: HostReceipt<'_> = earlier.with_context(|| path.display().to_string())?.receipt()?;
-        sitting.excluded.extend(earlier.seen(&bank)?);
+        let earlier = earlier.with_context(|| path.display().to_string())?;
+        let receipt: HostReceipt<'_> = earlier.receipt()?;
+        sitting.excluded.extend(receipt.seen(&bank)?);
+        sitting.excluded.extend(if bank.is_free() { form_of(&bank, &earlier) } else { Vec::new() });
     }
     take_in_terminal(&bank, key, &sitting).map_err(unwrapped)?;
     Ok(())

@@ -153,3 +153,41 @@ fn a_draw_that_cannot_be_fair_is_refused() {
         assert!(refusal.contains(cause), "{rules}: {refusal}");
     }
 }
+
+#[test]
+fn losing_the_record_of_the_start_changes_no_answer() {
+    let gaps = "g,gaps,Pick {=right ~b ~c ~d ~e ~f} and {=right ~b ~c ~d ~e ~f}.,,,,,,1\n";
+    let exam = form("quiz.csv", &(table() + gaps), "[draw]\na = 3\nb = 1\nreading = 0");
+    for examinee in ["ana", "ben", "cy"] {
+        let mut desk = exam.desk();
+        desk.does(crate::journal::fixtures::admit(examinee));
+        (1..=6)
+            .for_each(|number| enter_at(&mut desk, number, if number < 6 { "right" } else { "right;right" }));
+        let mut store = desk.kiosk.into_store();
+        store.records.remove(0);
+        let row = collected(&exam, &exam.boot(store).unwrap().does(Command::End).code(1), "");
+        assert!(row.number("score") == 6.0 && row.text("flags").contains("lost-records"), "{row:?}");
+    }
+}
+
+#[test]
+fn a_second_sitting_gets_a_whole_new_draw_or_none() {
+    let rules = "[scoring]\nunfinished = 'answered'\n[draw]\na = 5\nb = 0\nreading = 0\nc = 0";
+    let exam = form("quiz.csv", &table().replace("c?,right,wrong,A,", "c?,right,wrong,A,c"), rules);
+    let scratch = exam.scratch();
+    let mut seen = std::collections::BTreeSet::new();
+    for (id, excluded) in [("1", ""), ("2", "--exclude 1")] {
+        let screen = scratch.run(&format!("take bank --id {id} {excluded}"), b"a\n").stdout;
+        let code = String::from_utf8_lossy(&screen).lines().last().unwrap().to_owned();
+        let mut earlier = HostSession::start(exam.bank, exam.receipt(&code).sitting).unwrap();
+        seen.iter().for_each(|&item| earlier.exclude(item));
+        assert_eq!(
+            thetabox::take::form_of(exam.bank, &exam.transcript(&code)),
+            Vec::from_iter(earlier.clone().play_out())
+        );
+        seen.extend(earlier.play_out());
+        scratch.write(id, screen);
+    }
+    assert_eq!(seen.len(), 10);
+    scratch.refuses("take bank --id 3 --exclude 1 --exclude 2", &["only 2 items are new", "needs 5"]);
+}

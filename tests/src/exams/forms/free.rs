@@ -31,12 +31,12 @@ fn the_last_entry_counts_and_the_list_says_what_is_missing() {
     enter_at(&mut desk, 2, "three and a half");
     assert_eq!(desk.kiosk.check_entry(), Err(Error::NotANumber));
     desk.does(Command::Flag { place: Place::Item(2), is_on: true });
-    desk.does(Command::Visit(Place::Written(0))).does(Command::Write { place: 0, text: "Because." });
+    desk.does(Command::Visit(Place::Written(0))).does(Command::Write { place: 0, text: "Because" });
     assert_eq!((standing(&mut desk), desk.kiosk.summary(1).unwrap().answered), ("x?!x.?".into(), 3));
 
     desk.does(Command::Visit(Place::Item(1)));
     assert_eq!(shown_entry(&mut desk), "eight");
-    enter(&mut desk, "five");
+    enter(desk.does(Command::Write { place: 0, text: "Because." }), "five");
     enter_at(&mut desk, 2, "3.5");
     desk.does(Command::HandIn);
     let code = desk.code(1);
@@ -52,7 +52,7 @@ fn blanks_cost_their_marks_and_not_the_grade() {
         (None, "time", "pass"),
         (Some(Command::End), "unfinished", ""),
     ] {
-        let exam = quiz(&format!("minutes = 1\n{GRADED}"));
+        let exam = quiz(&format!("minutes = 1\n[scoring]\nunfinished = 'answered'\n{GRADED}"));
         let mut desk = exam.desk();
         enter_at(desk.does(admit("ana")), 3, "Mercury;Venus;Earth;Mars");
         desk.does(ending.unwrap_or(Command::Tick)).waits(61);
@@ -86,14 +86,22 @@ fn a_skipped_question_is_wrong_even_where_unreached_ones_are_left_out() {
 
 #[test]
 fn a_blank_that_was_handed_in_is_a_wrong_response() {
-    let exam = Exam::new(3, "[selection]\nrule = 'fixed'");
+    let mut questions = sheet(4, 3);
+    questions.items[3].pretest = true;
+    let exam = Exam::sealing(&try_pack(None, Some(&questions), "").unwrap().bytes);
     let mut desk = exam.desk();
-    enter_at(desk.does(admit("ana")), 2, "right");
+    desk.does(admit("ana"));
+    let is_second = |number: &u16| match desk.does(Command::Visit(Place::Item(*number))).kiosk.screen() {
+        Ok(Screen::Question(asking)) => asking.item.0 == 1,
+        _ => false,
+    };
+    (1..=4).find(is_second).unwrap();
+    enter(&mut desk, "right");
     let scratch = exam.scratch();
     scratch
         .write("results", desk.does(Command::HandIn).code(1))
         .succeeds("collect bank results --responses r.csv");
-    assert!(String::from_utf8(scratch.read("r.csv")).unwrap().contains("ana,0,1,0"));
+    assert!(String::from_utf8(scratch.read("r.csv")).unwrap().contains("ana,0,1,0,0"));
 }
 
 #[test]

@@ -34,3 +34,15 @@ fn a_script_answers_in_order_and_then_writes_as_in_a_forward_form() {
     assert!(free[0].contains("Score: 5 of 6"), "{}", free[0]);
     assert_eq!(free, forward);
 }
+
+#[test]
+fn a_slip_keeps_the_line_and_a_script_that_resumes_is_asked_every_question() {
+    let scratch = mixed(UNSHUFFLED).scratch();
+    let mut terminal = Terminal::open(&scratch);
+    terminal.shows("(A-C): ").types("\r").shows("(a number): ").types("3.5x\r").shows("separator: 3.5x");
+    terminal.types("\x7f\r").shows("Question 3 of 5").shows("hand in");
+    drop(terminal);
+    let screen =
+        String::from_utf8(scratch.run("take bank --id 7", b"a\n3.5\nLima\na;100\nSo.\n").stdout).unwrap();
+    assert!(screen.contains("at question 1.") && screen.contains("Score: 6 of 6"), "{screen}");
+}
