@@ -2,6 +2,7 @@
 
 mod assembly;
 mod conversion;
+mod doubts;
 mod pages;
 mod scoring;
 
@@ -10,16 +11,32 @@ use thetabox::jobs::print::{Report, Request, run};
 use thetabox::paper::Design;
 use thetabox::tables::Table;
 
+use crate::journal::fixtures::Exam;
 use crate::support::{PASSPHRASE, Record, Scratch, records};
 
 /// Prints the file `bank` to paper.html, with paper.csv for the answers.
 fn print(scratch: &Scratch, design: Design) -> thetabox::Result<Report> {
     let [bank, output, answers] = ["bank", "paper.html", "paper.csv"].map(|name| scratch.path(name));
-    run(&Request { bank, design, output, answers: Some(answers) }, &mut { PASSPHRASE }, Progress::Hidden)
+    run(
+        &Request { bank, design, output, answers: Some(answers), ..Request::default() },
+        &mut { PASSPHRASE },
+        Progress::Hidden,
+    )
 }
 
 fn forms(count: usize) -> Design {
     Design { forms: Some(count), ..Design::default() }
+}
+
+fn printed(exam: &Exam, count: usize) -> (Scratch, Vec<Paper>) {
+    let scratch = exam.scratch();
+    print(&scratch, forms(count)).unwrap();
+    let papers = Paper::all(&scratch);
+    (scratch, papers)
+}
+
+fn column<'r>(rows: &'r [Record], heading: &str) -> Vec<&'r str> {
+    rows.iter().map(|row| row.text(heading)).collect()
 }
 
 fn text(scratch: &Scratch, name: &str) -> String {

@@ -81,6 +81,36 @@ fn unshuffled_keys_that_are_all_first_are_noted() {
 }
 
 #[test]
+fn unshuffled_ticks_and_gaps_are_noted_and_so_are_forms_that_are_alike() {
+    let notes = |question: &str, rules| {
+        let questions = String::from_iter((1..=3).map(|it| format!("::q{it}:: Q{it} {question}\n\n")));
+        print(&form("quiz.gift", &questions, rules).scratch(), forms(2)).unwrap().notes.concat()
+    };
+    let ticks = "{~%50%bon ~%50%juste ~%-50%non ~%-50%rien}";
+    let gaps = "{=bon ~faux ~nul} et {=juste ~non ~rien}.";
+    assert_has(&notes(ticks, "language = 'fr'"), &["right option is A", "differ only in their labels"]);
+    assert_has(&notes(&format!("{ticks}\n\nOù {gaps}"), "language = 'fr'"), &["right option is A"]);
+    assert_has(&notes(gaps, "selection.shuffle_options = false"), &["right option is A"]);
+    assert!(!notes("{~%50%bon ~%-50%non ~%50%juste ~%-50%rien}", "language = 'fr'").contains("option is A"));
+    assert_eq!(notes(ticks, ""), "");
+}
+
+#[test]
+fn only_print_replaces_forms_and_keys() {
+    let (scratch, papers) = super::printed(&quiz(""), 1);
+    super::type_rows(&scratch, &[papers[0].row("1", &["A"])]);
+    for (page, contents) in [("paper.html", "forms to print"), ("paper-key.html", "the key to printed forms")]
+    {
+        let before = scratch.read(page);
+        for command in ["score bank typed.csv --slips", "kiosk bank -o"] {
+            scratch.refuses(&format!("{command} {page}"), &[contents]);
+        }
+        assert_eq!(scratch.read(page), before);
+    }
+    scratch.refuses("print bank -o paper-key.html", &["the key to printed forms"]);
+}
+
+#[test]
 fn a_passage_comes_once_above_its_questions() {
     let table = "item,type,passage,question,key,limit\ntides,passage,,The Moon pulls on the sea.,,\n\
         a,,tides,What pulls?,Moon,\nb,,,Two and two?,four,\nc,,tides,On what?,sea,\nd,written,tides,Why?,,300\n";

@@ -4,25 +4,14 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use thetabox::tables::Table;
 use thetabox_core::Command;
 
-use super::{Paper, assert_has, forms, print, scores, text, type_rows, words};
+use super::{Paper, assert_has, column, printed, scores, text, type_rows, words};
 use crate::exams::fixtures::{sheet, try_pack, typical};
 use crate::exams::parts::fixtures::{PARTLY_RIGHT, QUIZ, RIGHT, WRONG, form, quiz};
 use crate::journal::fixtures::{Exam, admit};
-use crate::support::{Record, Scratch, repository};
+use crate::support::{Scratch, repository};
 
 const TYPED: &str = "item,type,question,key,marks\nhalf,text,A half?,1/2,\nbond,text,Which agent?,007,\n\
     third,number,A third?,1/3,\nsign,text,Which sign?,-,\nwhy,written,Why?,,3\n";
-
-fn printed(exam: &Exam, count: usize) -> (Scratch, Vec<Paper>) {
-    let scratch = exam.scratch();
-    print(&scratch, forms(count)).unwrap();
-    let papers = Paper::all(&scratch);
-    (scratch, papers)
-}
-
-fn column<'r>(rows: &'r [Record], heading: &str) -> Vec<&'r str> {
-    rows.iter().map(|row| row.text(heading)).collect()
-}
 
 #[test]
 fn every_type_earns_on_every_form_what_it_does_on_a_tablet() {
@@ -59,7 +48,7 @@ fn letters_are_read_however_they_are_typed() {
 fn blanks_and_repeats_earn_nothing_and_the_slip_counts_what_was_answered() {
     let (scratch, papers) = printed(&quiz("grades.pass = 2"), 1);
     let some = papers[0].row("some", &["*", "-;mammal;", "Mercury;Mercury;Earth;-", "", "-"]);
-    type_rows(&scratch, &[some, papers[0].row("none", &[]), vec!["away".into()]]);
+    type_rows(&scratch, &[some, papers[0].row("none", &["-"; 5]), vec!["away".into()]]);
     scratch.write("class.csv", "id,name\nSOME,Sam\nnone,\naway,\n");
     let rows = scratch.table("score bank typed.csv --roster class.csv --slips slips.html");
     assert_eq!(column(&rows, "flags"), ["paper", "incomplete paper", "absent"]);
@@ -100,7 +89,7 @@ fn what_a_spreadsheet_has_changed_is_named() {
     let (mut workbook, day) = (Workbook::new(), ExcelDateTime::from_ymd(2027, 1, 2).unwrap());
     let sheet = workbook.add_worksheet();
     sheet.write_row(0, 0, Table::read_header(&scratch.path("paper.csv")).unwrap()).unwrap();
-    sheet.write_row(1, 0, papers[0].row("007", &["1/2", "007", "2/6", "-"])).unwrap();
+    sheet.write_row(1, 0, papers[0].row("007", &["1/2", "007", "2/6", "[-]"])).unwrap();
     sheet.write_row(2, 0, papers[0].row("8", &["2/4", "8", "0.3", "+"])).unwrap();
     sheet
         .write_row(3, 0, papers[0].row("9", &[]))
@@ -148,6 +137,30 @@ fn keys_can_be_corrected_and_items_dropped() {
     scratch.write("corrected.csv", QUIZ.replace(",A,0.5", ",B,0.5"));
     assert_eq!(scratch.table("score bank typed.csv --items corrected.csv")[0].text("score"), "7");
     assert_eq!(scratch.table("score bank typed.csv --drop planets")[0].text("score"), "4.5");
+}
+
+#[test]
+fn drawn_forms_are_each_out_of_their_own_marks_and_share_one_note() {
+    let questions = |last_key: u8| {
+        let rows = (1..=6).map(|it| format!("q{it},number,Type {it},{it},x,1\n"));
+        format!(
+            "item,type,question,key,topic,marks\n{}z,number,Type 7,{last_key},y,2\n",
+            String::from_iter(rows)
+        )
+    };
+    let scratch = form("drawn.csv", &questions(70), "draw.x = 3\ngrades.pass = 5").scratch();
+    let forms = super::print(&scratch, super::forms(8)).unwrap().forms;
+    let row = |(label, names): &(String, Vec<String>)| {
+        let answers = names.iter().map(|name| name.strip_prefix('q').unwrap_or("7").to_owned());
+        [label.clone(), label.clone()].into_iter().chain(answers).collect()
+    };
+    type_rows(&scratch, &Vec::from_iter(forms.iter().map(row)));
+    scratch.write("corrected.csv", questions(7));
+    let (rows, messages) = scores(&scratch, "score bank typed.csv --items corrected.csv --drop q1");
+    let expected = forms.iter().map(|(_, names)| if names.contains(&"q1".into()) { "4" } else { "5" });
+    assert_eq!(column(&rows, "score"), Vec::from_iter(expected));
+    assert_eq!(column(&rows, "grade"), ["pass"; 8]);
+    assert_has(&messages, &["corrected key (1): `z`"]);
 }
 
 #[test]

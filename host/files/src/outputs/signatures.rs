@@ -27,6 +27,10 @@ pub enum PageKind {
     Slips,
     /// A part for each writer.
     Feedback,
+    /// Forms to print.
+    Forms,
+    /// The key to those, which also holds the codes that score them.
+    Key,
 }
 
 impl PageKind {
@@ -35,6 +39,8 @@ impl PageKind {
         (top.starts_with(b"<!doctype html>") && has(PAGE_MARK)).then(|| match () {
             () if has(r#"<section class="slip""#) => Self::Slips,
             () if has(r#"<section data-id=""#) => Self::Feedback,
+            () if has(r#"<table class="booklet""#) => Self::Forms,
+            () if has(r#"<section class="key""#) => Self::Key,
             () => Self::Report,
         })
     }
@@ -60,6 +66,8 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         _ if let Some(kind) = stored_kind(top) => kind,
         Some(PageKind::Slips) => "slips",
         Some(PageKind::Feedback) => "feedback on written answers",
+        Some(PageKind::Forms) => "forms to print",
+        Some(PageKind::Key) => "the key to printed forms",
         Some(PageKind::Report) => "a page that thetabox wrote",
         _ if text.starts_with("<?xml") => "an XML document",
         _ if text.trim_start().starts_with('<') => "a page that thetabox did not write",

@@ -46,7 +46,7 @@ pub struct Collection<'a> {
     pub refused: Vec<Refusal>,
     /// The number of codes that repeated a sitting.
     pub repeats: usize,
-    /// Those on the roster who have no sitting.
+    /// Those on the roster who have no sitting, and no refused row of answers from paper.
     pub absent: Vec<String>,
     /// What the office should know, in plain sentences.
     pub notes: Vec<String>,

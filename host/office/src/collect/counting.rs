@@ -1,5 +1,7 @@
 //! Which of an examinee's sittings counts.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use thetabox_files::text::fold;
@@ -89,21 +91,32 @@ fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
     }
 }
 
-/// Gives each sitting the roster's spelling of its id, or flags it. Returns who is absent.
+/// The roster's spelling of an id, if it has that id.
 ///
 /// Case and width are forgiven where that leaves no doubt. `7` is never `007`.
-pub(super) fn call_roll(roster: &Roster, sittings: &mut [Sitting]) -> Vec<String> {
+pub(super) fn spelling_in(roster: &Roster) -> impl Fn(&str) -> Option<String> {
     let mut spellings = HashMap::default();
     for id in roster.people().iter().map(|person| &person.id) {
         spellings.entry(fold(id)).and_modify(|only| *only = None).or_insert(Some(id));
     }
+    move |id| if roster.contains(id) { Some(id.into()) } else { spellings.get(&fold(id))?.cloned() }
+}
+
+/// Gives each sitting the roster's spelling of its id, or flags it. Returns who is absent, which those with a
+/// `refused` answer sheet are not.
+pub(super) fn call_roll(
+    roster: &Roster,
+    sittings: &mut [Sitting],
+    refused: &BTreeSet<String>,
+) -> Vec<String> {
+    let spelling = spelling_in(roster);
     for sitting in sittings.iter_mut().filter(|sitting| !roster.contains(&sitting.examinee)) {
-        match spellings.get(&fold(&sitting.examinee)) {
-            Some(Some(id)) => sitting.examinee.clone_from(id),
-            _ => sitting.flags.push(Flag::Unknown),
+        match spelling(&sitting.examinee) {
+            Some(id) => sitting.examinee = id,
+            None => sitting.flags.push(Flag::Unknown),
         }
     }
-    let present: HashSet<_> = sittings.iter().map(|sitting| &sitting.examinee).collect();
+    let present: HashSet<_> = sittings.iter().map(|sitting| &sitting.examinee).chain(refused).collect();
     let mut absent: Vec<String> =
         roster.people().iter().map(|person| &person.id).filter(|id| !present.contains(id)).cloned().collect();
     absent.sort_by(|one, other| register_order(one).cmp(&register_order(other)));

@@ -53,12 +53,12 @@ pub fn collect<'a>(
     options: &'a Options,
     progress: Progress,
 ) -> Result<Collection<'a>> {
-    let mut banks = markers(banks, options)?;
+    let (banks, roster) = (markers(banks, options)?, options.roster.as_ref());
     let mut marks =
         (!options.marks.is_empty()).then(|| Marks::read_all(&options.marks, progress)).transpose()?;
     let Gathered { found, under_way, mut refused, skipped, tables, forms } =
         gather::gather(sources, &banks, progress);
-    let mut papers = Papers::read(&tables, &forms, &mut banks, progress)?;
+    let mut papers = Papers::read(&tables, &forms, &banks, roster, progress)?;
     let task = progress.task("Verifying", Some(found.len() as u64));
     let verified: Vec<_> = (found.par_iter())
         .map_init(Vec::new, |buffer, found| {
@@ -85,8 +85,9 @@ pub fn collect<'a>(
         .map(|(source, error)| Refusal { source, reason: progress.word(&error) })
         .collect();
 
-    let roster = options.roster.as_ref();
-    let absent = roster.map(|roster| counting::call_roll(roster, &mut sittings)).unwrap_or_default();
+    let absent = roster
+        .map(|roster| counting::call_roll(roster, &mut sittings, &papers.refused_ids))
+        .unwrap_or_default();
     counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].exam);
     papers.add_marks(&mut marks, &sittings, &banks)?;
     let has_marks = marks.is_some();

@@ -56,6 +56,40 @@ pub struct Sitting {
     pub(super) facts: Vec<u8>,
 }
 
+impl Sitting {
+    /// A sitting of the bank at position `bank`, with no answers or score yet.
+    pub(super) fn unscored(examinee: &str, id: SittingId, bank: usize, stop_reason: StopReason) -> Self {
+        Self {
+            examinee: examinee.into(),
+            id,
+            estimate: None,
+            score: None,
+            grade: None,
+            answered: 0,
+            stop_reason,
+            counts: false,
+            flags: Vec::new(),
+            seconds: 0,
+            unix_time: None,
+            answers: Vec::new(),
+            forfeited: Vec::new(),
+            written: Vec::new(),
+            marks: None,
+            topics: Vec::new(),
+            unmarked: Vec::new(),
+            unreached: Vec::new(),
+            closing: None,
+            dropped: Vec::new(),
+            former_ids: Vec::new(),
+            wrong_texts: Vec::new(),
+            bank,
+            journal: 0,
+            number: 0,
+            facts: Vec::new(),
+        }
+    }
+}
+
 macro_rules! flags {
     ($($flag:ident $name:literal $meaning:literal,)*) => {
         /// Something about a sitting that the office should know. None of them keeps it out of the table.

@@ -74,32 +74,18 @@ impl Sitting {
         let dropped = asked.filter(|item| marker.dropped.contains(item)).collect();
         unreached.retain(|item| !marker.dropped.contains(item));
         let mut sitting = Self {
-            examinee: receipt.examinee.into(),
-            id: opening.id,
-            estimate: None,
-            score: None,
-            grade: None,
-            answered: 0,
-            stop_reason,
-            counts: false,
             flags: flags.into_iter().filter_map(|(flag, holds)| holds.then_some(flag)).collect(),
             seconds: summary.seconds,
             unix_time: Some(opening.unix_time).filter(|&time| time > 0),
-            answers: Vec::new(),
-            forfeited: Vec::new(),
             written,
-            marks: None,
-            unmarked: Vec::new(),
-            topics: Vec::new(),
-            wrong_texts: Vec::new(),
             unreached,
             closing: summary.closing,
             dropped,
             former_ids: former_ids(&transcript),
-            bank,
             journal: opening.journal,
             number: opening.sitting,
             facts: transcript.bytes().to_vec(),
+            ..Self::unscored(receipt.examinee, opening.id, bank, stop_reason)
         };
         // Dropping an item is not the examinee's doing, so it never makes a sitting incomplete.
         let is_graded = report.complete;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use thetabox_core::Bank;
 use thetabox_files::disk::{read_file, write_file};
-use thetabox_files::outputs::{Output, check_outputs};
+use thetabox_files::outputs::{Output, PageKind, check_outputs};
 use thetabox_files::text::listed;
 use thetabox_files::{Notebook, Progress};
 
-use super::inputs::{PAGE, open_bank};
+use super::inputs::open_bank;
 use crate::languages::Translations;
 use crate::paper::{
     Design, Form, FormCode, UnlockedBank, booklet, is_template, key_page, plan, write_template,
@@ -51,8 +51,8 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     let key_path = beside(&request.output, "-key.html");
     let answers = request.answers.clone().unwrap_or_else(|| beside(&request.output, "-answers.xlsx"));
     let outputs = [
-        (Some(&*request.output), PAGE),
-        (Some(&key_path), PAGE),
+        (Some(&*request.output), Output::Page(PageKind::Forms)),
+        (Some(&key_path), Output::Page(PageKind::Key)),
         (Some(&answers), Output::TableWith(is_template)),
     ];
     check_outputs(&outputs, request.translations.iter().chain([&request.bank]))?

@@ -78,9 +78,9 @@ impl<'t> AnswerTable<'t> {
         row.text(self.id)
     }
 
-    /// Whether a row is only a line of the class list.
+    /// Whether a row has no answer. Its id and form may have been filled in for the whole class.
     pub fn is_unused(&self, row: TableRow<'_>) -> bool {
-        self.numbers.values().chain([&self.form]).all(|&column| row.text(column).is_empty())
+        self.numbers.values().all(|&column| row.text(column).is_empty())
     }
 
     /// The position of a row's form among `codes`. Its letter alone could be that of another printing.

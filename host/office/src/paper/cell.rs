@@ -1,32 +1,16 @@
 //! One cell of typed answers. What could be read in two ways is refused, since nobody can ask the examinee again.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 use thetabox_core::format::{PartKey, Parts};
 use thetabox_core::{Arrangement, Error, Marking, Question, Reply};
-use thetabox_files::text::{self, counted, fold, is_dash, quoted};
+use thetabox_files::text::{counted, fold, is_dash, quoted};
 use thetabox_stats::responses::option_letter;
 
 use super::parts::parts_of;
+use super::spreadsheet::may_be_converted;
 
 /// Stands for an answer that counts as wrong, as a scanner's mark for two filled circles does.
 const SPOILT: &str = "*";
 const OR_SPOILT: &str = "or * to count it as wrong";
-
-/// What spreadsheets make of `1/2`, `3-4` and `3:15`, in workbooks and in the CSV of several countries.
-static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let month = "(jan|feb|fév|m[aä]r|a[pbv]r|ma[iy]|jun|jul|jui|au[g]|ao[uû]|ago|sep|o[ck]t|nov|d[eéi][cz]|ene)[a-zû]*\\.?";
-    let forms = [
-        r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}( .*)?",
-        r"\d{4}[-/]\d\d?[-/]\d",
-        r"\d\d?:\d\d:00( [ap]m)?",
-        r"(\d+年)?\d+月(\d+日)?",
-        &format!(r"\d\d?(-|\. ?){month}(-\d+)?"),
-        &format!(r"{month}[- ]\d\d"),
-    ];
-    Regex::new(&format!("^({})$", forms.join("|"))).expect("the pattern is valid")
-});
 
 /// The reply in `cell`, with a line for each part and options named by their letters in the bank. None if it is blank.
 ///
@@ -113,53 +97,42 @@ fn ticked(piece: &str, order: &[u8], most: u8) -> Result<String, String> {
     Ok(positions.into_iter().map(option_letter).collect())
 }
 
+/// Brackets settle a piece that would be refused as doubtful. Around any other they are part of the answer.
 fn typed(piece: &str, keys: &[(Marking<'_>, i64)]) -> Result<String, String> {
-    let verdicts = || {
-        keys.iter().map(|&(marking, _)| {
-            let question = Question { text: "", options: Default::default(), fixed: 0, marking, image: None };
-            question.score(Reply::Typed(piece))
-        })
-    };
-    let is_listed = |key: &(Marking<'_>, i64)| texts(key.0).lines().any(|line| line == piece);
-    if is_blank(piece) && !(is_dash(&fold(piece)) && keys.iter().any(is_listed)) {
-        return Ok(String::new());
-    } else if verdicts().any(|verdict| verdict == Ok(1)) {
-        return Ok(piece.into());
-    }
-    let fault = match verdicts().reduce(Result::or) {
-        _ if keys.iter().any(|&(key, _)| may_be_converted(piece, key)) => {
-            "may be what a spreadsheet made of the answer; format the cell as text and type it again,"
+    let inside = piece.strip_prefix(['[', '［']).and_then(|rest| rest.strip_suffix([']', '］']));
+    let answer = match inside.filter(|inside| !is_credited(piece, keys) && doubt(inside, keys).is_some()) {
+        Some(inside) => inside,
+        None if let Some(doubt) = doubt(piece, keys) => {
+            let bracketed = quoted(&format!("[{piece}]"));
+            return Err(format!("{} {doubt}, or type {bracketed} if the examinee wrote it", quoted(piece)));
         }
+        None if is_blank(piece) => return Ok(String::new()),
+        None => piece,
+    };
+    let fault = match keys.iter().map(|&(key, _)| score(answer, key)).reduce(Result::or) {
         Some(Err(Error::NotANumber)) => "cannot be read as a number here; type it as a plain decimal,",
         Some(Err(_)) => "is longer than an answer can be; shorten it,",
-        _ => return Ok(piece.into()),
+        _ => return Ok(answer.into()),
     };
     Err(format!("{} {fault} {OR_SPOILT}", quoted(piece)))
 }
 
-fn texts(key: Marking<'_>) -> &str {
-    match key {
-        Marking::Text { accepted, .. } | Marking::LiteralText { accepted, .. } => accepted,
-        Marking::Pattern { pattern, .. } => pattern,
-        Marking::Number { low, .. } => low,
-        _ => "",
+/// Why the marks for `piece` may not be those for what the examinee wrote.
+fn doubt(piece: &str, keys: &[(Marking<'_>, i64)]) -> Option<&'static str> {
+    match (is_blank(piece), is_credited(piece, keys)) {
+        (true, true) => Some("is both an answer here and the sign for none; leave it empty for no answer"),
+        (false, false) if keys.iter().any(|&(key, credit)| credit > 0 && may_be_converted(piece, key)) => {
+            Some("may be what a spreadsheet made of the answer; type it again in a cell formatted as text")
+        }
+        _ => None,
     }
 }
 
-/// Whether a spreadsheet could have turned an answer that `key` accepts into `piece`.
-fn may_be_converted(piece: &str, key: Marking<'_>) -> bool {
-    let (folded, number) = (fold(piece), text::number(piece));
-    let value = |line: &str| match line.strip_suffix('%') {
-        Some(percent) => text::number(percent.trim()).map(|percent| percent / 100.0),
-        None => text::number(line),
-    };
-    let is_text = !matches!(key, Marking::Number { .. });
-    // A date that has lost its format shows as its days since 1900.
-    let is_day = number.is_some_and(|number| number.fract() == 0.0 && (40_000.0..60_000.0).contains(&number));
-    matches!(&*folded, "#name?" | "#value!" | "#ref!" | "#div/0!")
-        || texts(key).lines().any(|line| {
-            (DATE.is_match(&folded) && line.contains(char::is_numeric))
-                || (is_day && line.contains('/'))
-                || (is_text && value(piece).is_some() && value(piece) == value(line))
-        })
+fn is_credited(answer: &str, keys: &[(Marking<'_>, i64)]) -> bool {
+    keys.iter().any(|&(key, credit)| credit != 0 && score(answer, key) == Ok(1))
+}
+
+fn score(answer: &str, marking: Marking<'_>) -> Result<u8, Error> {
+    let question = Question { text: "", options: Default::default(), fixed: 0, marking, image: None };
+    question.score(Reply::Typed(answer))
 }

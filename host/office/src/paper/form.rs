@@ -104,7 +104,7 @@ fn list_orders(key: &Key, form: u8, item: ItemId, parts: &Parts<'_>) -> Vec<Vec<
             }
             order
         };
-        // Two things may stay as they were written, or to swap them would always be right.
+        // A list of two may keep the author's order: if it never did, examinees could tell the key.
         let hides_key = |order: &Vec<u8>| !is_sequence || order.len() < 3 || !order.is_sorted();
         (0..64).map(draw).find(hides_key).unwrap_or_else(|| draw(0))
     };

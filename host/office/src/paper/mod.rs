@@ -10,6 +10,7 @@ mod key;
 mod note;
 mod parts;
 mod plan;
+mod spreadsheet;
 mod wording;
 
 pub(crate) use answers::{AnswerSheet, AnswerTable, is_template, write_template};

@@ -2,14 +2,15 @@
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
-use thetabox_core::format::Selection;
-use thetabox_core::{Bank, ItemId, Marking, Question, SittingId};
+use thetabox_core::format::{PartKey, Selection};
+use thetabox_core::{Arrangement, Bank, ItemId, Marking, SittingId};
 use thetabox_files::Progress;
 use thetabox_files::text::counted;
 
 use super::PaperNote;
 use super::assembly::{Pool, best_form, parallel_forms};
 use super::form::{Form, UnlockedBank};
+use super::parts::parts_of;
 use super::wording::Setting;
 use crate::Result;
 use crate::capacity::{HostSession, MAX_QUESTIONS};
@@ -51,20 +52,42 @@ pub(crate) fn plan(bank: UnlockedBank<'_>, design: &Design, progress: Progress<'
     let form =
         |(items, number): (Vec<ItemId>, u8)| Form::new(bank, number, by_passage(items, &settings).concat());
     let forms = lists.into_iter().zip(0..).map(form).collect::<Result<Vec<_>>>()?;
-    if is_right_option_first(plain, &forms[0]) {
-        progress.note(&"nearly every right option is A, which examinees may notice; set shuffle_options = true under [selection]");
+    if are_right_options_first(plain, &forms[0]) {
+        progress.note(&"nearly every right option is A, or A and the next letters, which examinees may notice; set shuffle_options = true under [selection]");
+    }
+    if count > 1
+        && forms.iter().all(|form| form.items() == forms[0].items() && form.orders == forms[0].orders)
+    {
+        progress.note(&"the forms differ only in their labels; shuffle_options or shuffle_questions under [selection] can vary them");
     }
     Ok(forms)
 }
 
 /// Whether the author wrote the right options first, and the bank does not shuffle them.
-fn is_right_option_first(bank: &Bank<'_>, form: &Form) -> bool {
-    let is_first = |(&item, orders): (&ItemId, &Vec<Vec<u8>>)| match bank.question(item)? {
-        Question { marking: Marking::Key(key), fixed, .. } => Some(fixed & 1 == 1 && orders[0][0] == key),
-        _ => None,
-    };
-    let firsts: Vec<bool> = form.items().iter().zip(&form.orders).filter_map(is_first).collect();
-    firsts.len() >= 5 && 10 * firsts.iter().filter(|&&is_first| is_first).count() >= 9 * firsts.len()
+fn are_right_options_first(bank: &Bank<'_>, form: &Form) -> bool {
+    let mut firsts = Vec::new();
+    for (&item, orders) in form.items().iter().zip(&form.orders) {
+        let parts = bank.question(item).filter(|it| it.marking != Marking::Scale);
+        let parts = parts.and_then(|question| parts_of(&question).ok());
+        // The lists of a match or an order are always shuffled.
+        let Some(parts) =
+            parts.filter(|it| !matches!(it.arrangement, Arrangement::Match | Arrangement::Order))
+        else {
+            continue;
+        };
+        for (_, key) in &parts.parts {
+            if let PartKey::Options { list, credits, .. } = key {
+                let list = usize::from(*list);
+                let is_wrong = orders[list].iter().map(|&option| credits[usize::from(option)] <= 0);
+                let is_fixed = parts.lists[list].fixed & 1 == 1;
+                // Gaps are shuffled in every language, and would hide a pattern in the other questions.
+                if is_fixed || parts.arrangement != Arrangement::Gaps {
+                    firsts.push(is_fixed && is_wrong.is_sorted());
+                }
+            }
+        }
+    }
+    firsts.len() >= 3 && 10 * firsts.iter().filter(|&&is_first| is_first).count() >= 9 * firsts.len()
 }
 
 /// The questions of a fixed form, which may be drawn or shuffled for each sitting.

@@ -30,7 +30,7 @@ pub struct Args {
     /// The empty table for the answers, as .xlsx or .csv [default: paper-answers.xlsx, for paper.html]
     #[arg(long, value_name = "FILE")]
     answers: Option<PathBuf>,
-    /// The number of parallel forms. Those of a fixed form differ in the order of their options [default: 1]
+    /// The number of parallel forms. Those of a fixed form differ only in what the exam shuffles or draws [default: 1]
     #[arg(long, value_name = "N")]
     forms: Option<usize>,
     /// The number of questions to choose from a calibrated bank [default: the exam's max_items]

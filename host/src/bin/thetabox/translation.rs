@@ -8,11 +8,11 @@ use thetabox_terminal::say;
 
 use crate::console::SHOWN;
 
-/// Write the words of tablets and slips to a file, to translate or reword
+/// Write the words of tablets, slips and paper forms to a file, to translate or reword
 ///
 /// For English, and for Arabic, French, Japanese and Spanish, which are model-translated, the file holds what thetabox
-/// says. For any other language it holds the English. Edit it in any text editor, and give it to `kiosk` and `collect`
-/// with --translation.
+/// says. For any other language it holds the English. Edit it in any text editor, and give it to `kiosk`, `print`,
+/// `collect` and `score` with --translation.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox translation de -o de.toml
@@ -29,7 +29,7 @@ pub fn run(Args { language, output }: Args) -> Result<()> {
     let request = job::Request { language, output };
     let edit = if job::run(&request, SHOWN)?.is_translated { "Reword" } else { "Translate" };
     say!(
-        "Wrote {}. {edit} what is between the quotes, then give it to `kiosk` and `collect` with --translation.",
+        "Wrote {}. {edit} what is between the quotes, then give it to `kiosk`, `print`, `collect` and `score` with --translation.",
         request.output.display()
     );
     Ok(())
