@@ -34,16 +34,14 @@ mod seal;
 #[cfg(feature = "parts")]
 pub use bank::{Arrangement, Feedback, PartInput, Remark, Verdict};
 pub use bank::{
-    Bank, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Question, Reply, ScaleScore,
+    Bank, Grade, Image, Input, ItemId, MAX_TYPED, Marking, Marks, Place, Question, Reply, ScaleScore,
     WrittenQuestion,
 };
 pub use capability::Capability;
 pub use encoding::{Code, Table};
 pub use error::Error;
 pub use estimate::{Estimate, Method, Posterior, Response};
-pub use exam::{
-    Answer, Outcome, Place, Receipt, Report, Session, SittingId, Step, StopReason, words_for_items,
-};
+pub use exam::{Answer, Outcome, Receipt, Report, Session, SittingId, Step, StopReason, words_for_items};
 pub use file_kind::FileKind;
 #[cfg(feature = "flash")]
 pub use journal::FlashStore;

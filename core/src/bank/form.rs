@@ -23,6 +23,16 @@ pub struct FormRules<'a> {
     pub draws: Table<'a, u16>,
 }
 
+/// A question of a free form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Place {
+    /// The item with this [`number`](crate::Asking::number), from 1.
+    Item(u16),
+    /// The written question at this [`place`](crate::Writing::place), from 0.
+    Written(u8),
+}
+
 impl FormRules<'_> {
     /// Stands for the start of the form.
     pub const FIRST: u16 = u16::MAX;
@@ -51,6 +61,29 @@ impl<'a> Bank<'a> {
     #[inline(always)]
     pub fn is_free(&self) -> bool {
         HAS_PARTS && self.form().is_free
+    }
+
+    /// The order in which a form with these `items` lists them and its written questions, which unless it is free
+    /// come last.
+    #[cfg(feature = "parts")]
+    #[doc(hidden)]
+    pub fn list_order(&self, items: &[super::ItemId]) -> alloc::vec::Vec<Place> {
+        let form = self.form();
+        let items_before = |place: u8| {
+            let after = super::ItemId(form.written_after.get(place.into()).unwrap_or(FormRules::LAST));
+            let passage = self.passage_of(after).filter(|_| form.varies());
+            let is_followed =
+                |&item| item == after || (passage.is_some() && self.passage_of(item) == passage);
+            match items.iter().rposition(is_followed) {
+                _ if after.0 == FormRules::FIRST => 0,
+                last => last.map_or(items.len(), |last| last + 1),
+            }
+        };
+        let numbered = (1..=items.len()).map(|number| (number, Place::Item(number as u16)));
+        let written = (0..self.written_questions()).map(|place| (items_before(place), Place::Written(place)));
+        let mut places = alloc::vec::Vec::from_iter(numbered.chain(written));
+        places.sort_by_key(|&(number, _)| number);
+        places.into_iter().map(|(_, place)| place).collect()
     }
 
     /// A free form is laid out before the first answer, so no answer may change which questions are asked.

@@ -28,7 +28,7 @@ mod written;
 #[cfg(feature = "parts")]
 pub use feedback::{Feedback, FeedbackSection, ItemFeedback, Occasion, Remark, Verdict};
 pub use file::{BankFile, Secret};
-pub use form::FormRules;
+pub use form::{FormRules, Place};
 pub use layout::{
     Band, BankLayout, EnemyPair, Entries, ItemRecord, ItemShape, MAX_OPTIONS, MAX_TOPICS, MAX_TYPED,
     MAX_WRITTEN_CHARACTERS, MAX_WRITTEN_QUESTIONS, USUAL_OPTIONS,

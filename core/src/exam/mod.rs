@@ -17,4 +17,4 @@ pub use item_set::words_for_items;
 pub use receipt::Receipt;
 pub use report::{Report, TopicSummary};
 pub use session::{ENGINE_VERSION, Session};
-pub use terms::{Answer, Outcome, Place, SittingId, Step, StopReason};
+pub use terms::{Answer, Outcome, SittingId, Step, StopReason};

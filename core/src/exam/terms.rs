@@ -43,16 +43,6 @@ pub struct Answer {
     pub score: u8,
 }
 
-/// A question of a free form.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Place {
-    /// The item with this [`number`](crate::Asking::number), from 1.
-    Item(u16),
-    /// The written question at this [`place`](crate::Writing::place), from 0.
-    Written(u8),
-}
-
 /// What happens next in an exam.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Step {

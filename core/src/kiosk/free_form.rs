@@ -5,9 +5,8 @@ use alloc::vec::Vec;
 
 use super::Kiosk;
 use super::answer_sheet::{AnswerSheet, Line};
-use crate::bank::FormRules;
 use crate::journal::Event;
-use crate::{Error, ItemId, Place, SittingId, StopReason, Store, Table};
+use crate::{Error, Place, SittingId, StopReason, Store, Table};
 
 /// A question in the list of a free form.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +41,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     /// Every question of the open sitting, written ones too, in the order to show them. It is empty unless the form
     /// is [free](crate::Bank::is_free).
     pub fn list(&mut self) -> Vec<Listed> {
-        let places = self.sheet().map(|sheet| self.places(sheet)).unwrap_or_default();
+        let items = |sheet: &AnswerSheet| Vec::from_iter(sheet.lines.iter().map(|line| line.item));
+        let places = self.sheet().map(|sheet| self.bank.list_order(&items(sheet))).unwrap_or_default();
         let shown = self.live.as_ref().map(|live| match live.is_writing() {
             true => Place::Written(live.place),
             false => Place::Item(live.number() as u16),
@@ -55,24 +55,6 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             is_flagged: self.sheet().is_some_and(|sheet| sheet.flagged.contains(&place)),
         };
         places.into_iter().map(listed).collect()
-    }
-
-    fn places(&self, sheet: &AnswerSheet) -> Vec<Place> {
-        let (bank, form) = (self.bank, self.bank.form());
-        let items_before = |place: u8| {
-            let after = ItemId(form.written_after.get(place.into()).unwrap_or(FormRules::LAST));
-            let passage = bank.passage_of(after).filter(|_| form.varies());
-            let is_followed = |item| item == after || (passage.is_some() && bank.passage_of(item) == passage);
-            match sheet.lines.iter().rposition(|line| is_followed(line.item)) {
-                _ if after.0 == FormRules::FIRST => 0,
-                last => last.map_or(sheet.lines.len(), |last| last + 1),
-            }
-        };
-        let items = (1..=sheet.lines.len()).map(|number| (number, Place::Item(number as u16)));
-        let written = (0..bank.written_questions()).map(|place| (items_before(place), Place::Written(place)));
-        let mut places: Vec<_> = items.chain(written).collect();
-        places.sort_by_key(|&(number, _)| number);
-        places.into_iter().map(|(_, place)| place).collect()
     }
 
     fn completion(&mut self, place: Place) -> Completion {

@@ -76,9 +76,9 @@ fn a_count_chooses_its_languages_plural_form() {
     for (language, key, count, said) in [
         ("en", "page.minutes", "0", "0 minutes"),
         ("en", "page.minutes", "1", "1 minute"),
-        ("en", "page.marks", "1.5", "1.5 marks"),
+        ("en", "shared.marks", "1.5", "1.5 marks"),
         ("fr", "page.minutes", "0", "0 minute"),
-        ("fr", "page.marks", "1.5", "1.5 point"),
+        ("fr", "shared.marks", "1.5", "1.5 point"),
         ("fr", "page.minutes", "1000000", "1000000 minutes"),
         ("es", "page.minutes", "0", "0 minutos"),
         ("ja", "page.minutes", "1", "1分"),
