@@ -150,7 +150,9 @@ for (const [name, viewport] of Object.entries({ tablet: { width: 1024, height: 7
 
 for (const isFree of [true, false]) {
   test(`a practice shows the key once an answer is final: ${isFree ? "free" : "forward"}`, async (t) => {
-    const { tablet, page, go, collected, isAccessible } = await sit(t, [ODD, HALF], "practice = true", { isFree });
+    const { tablet, page, go, listed, collected, isAccessible } = await sit(t, [ODD, HALF], "practice = true", {
+      isFree,
+    });
     await page.getByLabel("eight").tap();
     assert.doesNotMatch(await tablet.text(), /Odd numbers/);
     await tablet.press("Check answer");
@@ -169,11 +171,8 @@ for (const isFree of [true, false]) {
     await tablet.press("Check answer");
     await tablet.shows("That is right");
     await tablet.press(isFree ? "Review and hand in" : "Continue");
-    if (isFree)
-      await page
-        .locator(".tiles")
-        .waitFor()
-        .then(() => tablet.confirm("Hand in"));
+    if (isFree) assert.deepEqual(await listed(), ["Question 1, That is not right", "Question 2, That is right"]);
+    if (isFree) await tablet.confirm("Hand in");
     await tablet.shows("1 of 2");
     assert.equal((await collected()).score, "1");
   });

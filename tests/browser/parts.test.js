@@ -88,7 +88,7 @@ test("each kind is answered by touch, outlasts a redraw and a reload, and earns 
 
   await tablet.type("Gap 1 of 3", "zero");
   await page.getByLabel("Gap 2 of 3").selectOption({ label: "lighter" });
-  await tablet.shows("1 is still blank");
+  await tablet.shows("One answer is still blank");
   await tablet.type("Gap 3 of 3", "Solid");
   await confirm(tablet, "Type one number");
   await tablet.type("Gap 1 of 3", "０");

@@ -12,6 +12,7 @@ use crate::{Capability, Error, FileKind, Key, encoding};
 
 /// How an answer compares with the best one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Verdict {
     /// It has the question's highest score.
     Right,

@@ -23,6 +23,8 @@ pub struct Report<'r> {
     pub grade: Option<Grade<'r>>,
     bank: &'r Bank<'r>,
     answers: &'r [Answer],
+    /// The blanks of a free form that was seen whole.
+    blanks: &'r [ItemId],
 }
 
 /// How an examinee did on one topic. An adaptive exam keeps most people near half marks, so compare `points`
@@ -35,7 +37,7 @@ pub struct TopicSummary<'r> {
     pub answered: usize,
     /// The points earned.
     pub points: Marks,
-    /// The points that those questions were worth.
+    /// The points that those questions were worth, with any blanks of a free form.
     pub possible: Marks,
     /// The points that someone of the same overall ability earns on them, if the bank has a model.
     pub expected: Option<f32>,
@@ -48,21 +50,21 @@ impl<'r> Report<'r> {
         let theta = self.outcome.estimate.theta;
         self.bank.topics().enumerate().map(move |(position, topic)| {
             let bank = self.bank;
-            let is_counted = |answer: &&Answer| {
-                bank.topic_of(answer.item) == Some(position) && bank.is_scored(answer.item)
-            };
-            let answers = self.answers.iter().filter(is_counted);
+            let is_counted =
+                |answer: &Answer| bank.topic_of(answer.item) == Some(position) && bank.is_scored(answer.item);
+            let blanks = self.blanks.iter().map(|&item| Answer { item, option: None, score: 0 });
+            let answers = self.answers.iter().copied().chain(blanks).filter(is_counted);
             let expected = |Response { curve, .. }| {
                 (1..=curve.highest_score()).map(|k| f32::from(k) * curve.probability(theta, k)).sum::<f32>()
             };
             TopicSummary {
                 name: topic.name,
-                answered: answers.clone().count(),
+                answered: self.answers.iter().copied().filter(is_counted).count(),
                 points: bank.total_marks(answers.clone().map(|answer| (answer.item, answer.score))),
                 possible: answers.clone().map(|answer| bank.full_marks(answer.item)).sum(),
                 expected: bank
                     .model()
-                    .map(|_| responses(bank, answers.copied()).map(expected).fold(0.0, |sum, it| sum + it)),
+                    .map(|_| responses(bank, answers).map(expected).fold(0.0, |sum, it| sum + it)),
             }
         })
     }
@@ -103,6 +105,7 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
             grade: bank.grade(estimate).filter(|_| complete),
             bank,
             answers: &self.answers,
+            blanks: if is_whole_form { &self.forfeited } else { &[] },
         })
     }
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Kiosk;
 use super::answer_sheet::{AnswerSheet, Line};
 use crate::journal::Event;
-use crate::{Error, Place, SittingId, StopReason, Store, Table};
+use crate::{Error, Place, SittingId, StopReason, Store, Table, Verdict};
 
 /// A question in the list of a free form.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Listed {
     pub is_flagged: bool,
     /// Whether it was answered for good, with [`Choose`](crate::Command::Choose) or [`Type`](crate::Command::Type).
     pub is_confirmed: bool,
+    /// In a practice, how its answer came out, once that is checked.
+    pub verdict: Option<Verdict>,
     /// Whether it is the one on the screen.
     pub is_shown: bool,
 }
@@ -52,6 +54,10 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             is_shown: shown == Some(place),
             is_confirmed: self.line_at(place).is_some_and(|line| line.is_answered),
             completion: self.completion(place),
+            verdict: self
+                .line_at(place)
+                .map(|line| line.item)
+                .and_then(|item| Some(self.feedback_on(item).ok()??.verdict)),
             is_flagged: self.sheet().is_some_and(|sheet| sheet.flagged.contains(&place)),
         };
         places.into_iter().map(listed).collect()
@@ -66,7 +72,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             };
         }
         let entry = match self.line_at(place) {
-            Some(line) if line.is_answered => return Completion::Answered,
+            Some(line) if self.live.as_ref().is_some_and(|live| live.is_final(line.item)) => {
+                return Completion::Answered;
+            }
             line => line.and_then(|line| line.entry.clone()).filter(|entry| !entry.is_blank()),
         };
         match entry {

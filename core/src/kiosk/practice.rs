@@ -20,8 +20,15 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
 
     /// The key and the author's feedback for the item on the screen, once it has been [checked](crate::Command::Check).
     pub fn feedback(&mut self) -> Result<Option<Feedback>, Error> {
-        let is_due = self.bank.is_practice() && self.is_final();
-        let Some(entry) = is_due.then(|| self.shown_entry()).transpose()?.flatten() else { return Ok(None) };
+        match self.live.as_mut().map(|live| live.pending()) {
+            Some(Ok(item)) => self.feedback_on(item),
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn feedback_on(&mut self, item: ItemId) -> Result<Option<Feedback>, Error> {
+        let checked = self.live.as_ref().filter(|live| live.checked.contains(&item));
+        let Some(entry) = checked.and_then(|live| live.entry(item).cloned()) else { return Ok(None) };
         let (answer, _) = self.marked(entry, false)?;
         self.bank.feedback(answer.item, answer.reply(), &self.journal.key).map(Some)
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use thetabox_core::{
-    Arrangement, Asking, Bank, Error, Feedback, Image, Input, Key, PartInput, Remark, ShownParts, Verdict,
+    Arrangement, Asking, Bank, Error, Feedback, Image, Input, Key, PartInput, Remark, ShownParts,
 };
 
 /// What the host made of one question's wording, if that is more than its text form.
@@ -73,11 +73,7 @@ impl Presentation {
 /// What a practice shows of a checked answer.
 pub fn feedback(Feedback { verdict, key, remarks, .. }: &Feedback) -> Value {
     let shown = |remark: &Remark| tree(&serde_json::from_str(&remark.tree).unwrap_or_default(), &remark.text);
-    let verdict = match verdict {
-        Verdict::Right => "right",
-        Verdict::PartlyRight => "partlyRight",
-        Verdict::Wrong => "wrong",
-    };
+
     json!({ "verdict": verdict, "key": key.as_ref().map(shown), "remarks": Value::from_iter(remarks.iter().map(shown)) })
 }
 

@@ -28,7 +28,15 @@ pub fn about(bank: &Bank<'_>) -> Value {
 
 pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
     let key = kiosk.key().clone();
-    let listed = |it: Listed| json!({ "place": it.place, "completion": it.completion, "isFlagged": it.is_flagged, "isShown": it.is_shown });
+    let listed = |it: Listed| {
+        json!({
+            "place": it.place,
+            "completion": it.completion,
+            "verdict": it.verdict,
+            "isFlagged": it.is_flagged,
+            "isShown": it.is_shown,
+        })
+    };
     let (list, is_final): (Value, _) = (kiosk.list().into_iter().map(listed).collect(), kiosk.is_final());
     let feedback = kiosk.feedback()?.map(|it| feedback(&it));
     let screen = kiosk.screen()?;

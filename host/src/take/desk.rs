@@ -91,6 +91,8 @@ impl<'a, W: Write> Desk<'a, W> {
             return Ok(());
         }
         self.apply(Command::Pause)?;
+        // A terminal that has been closed takes no line break, and the pause is still what matters.
+        self.show(if self.is_raw { "\n" } else { "" }).ok();
         Err(Error::Paused)
     }
 

@@ -169,6 +169,14 @@ pub(super) fn shortfall(bank: &Bank<'_>, summary: &Summary) -> Option<String> {
     };
     let entry = if summary.has_entry { " What you typed last was not a valid answer." } else { "" };
     let is_wrong = bank.counts_unreached_as_wrong() || summary.outcome?.stop_reason == StopReason::HandedIn;
+    if is_wrong
+        && bank.is_free()
+        && bank.written_questions() > 0
+        && summary.outcome?.stop_reason != StopReason::Unfinished
+    {
+        // The count of answers leaves out written ones, which here are questions like any other.
+        return Some("Questions with no answer count as wrong.".into());
+    }
     let cost = if is_wrong { "count as wrong" } else { "are left out of your score" };
     Some(format!(
         "{when}You answered {}.{entry} The rest {cost}.",
@@ -229,7 +237,7 @@ fn score(out: &mut impl Write, bank: &Bank<'_>, report: &Report<'_>, out_of: Opt
         }
         None => {}
     }
-    for topic in report.topics().filter(|topic| topic.answered > 0) {
+    for topic in report.topics().filter(|topic| topic.answered > 0 || topic.possible > Marks::default()) {
         writeln!(out, "  {}: {} of {}", printable(topic.name), topic.points, topic.possible)?;
     }
     if bank.written_questions() > 0 {

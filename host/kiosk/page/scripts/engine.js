@@ -18,7 +18,7 @@
  * @typedef {{ verdict: "right" | "partlyRight" | "wrong", key: Tree | null, remarks: Tree[] }} Feedback
  * @typedef {{ item: number } | { written: number }} Place
  * @typedef {{ place: Place, completion: "blank" | "incomplete" | "answered", isFlagged: boolean,
- *   isShown: boolean }} Listed A question of a free form.
+ *   isShown: boolean, verdict: Feedback["verdict"] | null }} Listed A question of a free form.
  * @typedef {{ wording: Wording, answer: Parts, isChoice: boolean, entry: Entry | null, isFinal?: boolean,
  *   feedback?: Feedback | null }} Question
  * @typedef {Question & { kind: "question", sitting: number, number: number, marks: number | null,

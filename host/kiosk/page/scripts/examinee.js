@@ -37,11 +37,13 @@ function shortfall({ sitting, about }) {
   if (!sitting?.scoredEnding || sitting.scoredEnding === "finished" || sitting.void || about.longest === 0)
     return false;
   const ranOutBeforeWriting = sitting.scoredEnding === "timeUp" && about.written > 0 && !about.isFree;
+  // The count of answers leaves out written ones, which in a free form are questions like any other.
+  const isOneList = about.isFree && about.written > 0 && about.unreachedAreWrong;
   const sentences = [
     ranOutBeforeWriting && say(about.writtenSeconds > 0 ? "firstPartOver" : "writtenUnreached"),
-    say("youAnswered", { count: sitting.answered }),
+    !isOneList && say("youAnswered", { count: sitting.answered }),
     sitting.hasEntry && say("entryRefused"),
-    say(about.unreachedAreWrong ? "restWrong" : "restLeftOut"),
+    isOneList ? say("blanksWrong") : say(about.unreachedAreWrong ? "restWrong" : "restLeftOut"),
   ];
   const element = notice("caution", sentences.filter(Boolean).join(say("betweenSentences")));
   element.setAttribute("role", "alert");

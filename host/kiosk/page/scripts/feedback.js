@@ -6,16 +6,21 @@ import { h, icon } from "./dom.js";
 /** @import { Painter } from "./content.js" */
 /** @import { Feedback } from "./engine.js" */
 
+/** @param {Feedback["verdict"]} verdict */
+export function signOf(verdict) {
+  return {
+    right: { tone: "good", symbol: icon("check"), title: say("isRight") },
+    partlyRight: { tone: "caution", symbol: icon("minus"), title: say("isPartlyRight") },
+    wrong: { tone: "serious", symbol: icon("cross"), title: say("isWrong") },
+  }[verdict];
+}
+
 /**
  * @param {Painter} painter
  * @param {Feedback} feedback
  */
 export function feedbackPanel(painter, { verdict, key, remarks }) {
-  const { tone, symbol, title } = {
-    right: { tone: "good", symbol: icon("check"), title: say("isRight") },
-    partlyRight: { tone: "caution", symbol: icon("minus"), title: say("isPartlyRight") },
-    wrong: { tone: "serious", symbol: icon("cross"), title: say("isWrong") },
-  }[verdict];
+  const { tone, symbol, title } = signOf(verdict);
   return h(
     "section",
     { class: `feedback stack tight tone-${tone}`, tabindex: -1, "aria-labelledby": "verdict" },

@@ -2,6 +2,7 @@
 
 import { say, sayOfEach } from "./display.js";
 import { button, h, icon, notice } from "./dom.js";
+import { signOf } from "./feedback.js";
 import { ask, openDialog } from "./forms.js";
 import { GUARD_MILLISECONDS } from "./guard.js";
 
@@ -87,12 +88,16 @@ async function showList(app, question) {
   const { dialog, show } = openDialog("lapses");
   const completions = { blank: say("isBlank"), incomplete: say("isIncomplete"), answered: say("isAnswered") };
   const tile = (/** @type {Listed} */ listed, /** @type {number} */ place) => {
-    const { completion, isFlagged, isShown } = listed;
-    const words = [say("question", { number: place + 1 }), completions[completion], isFlagged && say("isFlagged")];
+    const { completion, verdict, isFlagged, isShown } = listed;
+    const sign = verdict && signOf(verdict);
+    const state = sign?.title ?? completions[completion];
+    const words = [say("question", { number: place + 1 }), state, isFlagged && say("isFlagged")];
     const names = { "aria-label": words.filter(Boolean).join(say("betweenItems")), "aria-current": isShown };
     const click = () => (isShown ? dialog.close() : visit(app, question, listed));
-    const attributes = { type: "button", class: `tile ${completion}`, ...names, click };
-    return h("li", {}, h("button", attributes, String(place + 1), isFlagged && icon("flag")));
+    const kind = sign ? `checked tone-${sign.tone}` : completion;
+    const number = h("span", {}, String(place + 1), sign?.symbol);
+    const attributes = { type: "button", class: `tile ${kind}`, ...names, click };
+    return h("li", {}, h("button", attributes, number, isFlagged && icon("flag")));
   };
   const key = Object.entries(completions).map(([completion, words]) =>
     h("li", {}, h("span", { class: `tile ${completion}` }), words),

@@ -107,7 +107,8 @@ function resultRow(app, sitting) {
     dateAndTime(1000 * unixTime),
     ending && say(ending),
     scoredEnding === "timeUp" && ending !== "timeUp" && say("firstPartTimeUp"),
-    app.about.longest > 0 && say(app.about.written > 0 ? "firstPartAnswers" : "answers", { count: answered }),
+    app.about.longest > 0 &&
+      say(app.about.written > 0 && !app.about.isFree ? "firstPartAnswers" : "answers", { count: answered }),
     interruptions > 0 && say("interruptions", { count: interruptions }),
   ];
   const retract = async () => {

@@ -162,3 +162,15 @@ proptest! {
         prop_assert_eq!(found, expected.outcome.estimate);
     }
 }
+
+#[test]
+fn a_topic_is_out_of_its_blanks_too() {
+    let exam = quiz("");
+    let mut desk = exam.desk();
+    enter_at(desk.does(admit("ana")), 3, "Mercury;Venus;Earth;Mars");
+    let receipt = exam.receipt(&desk.does(Command::HandIn).code(1));
+    let report = receipt.report::<0>(exam.bank).unwrap();
+    let topics: Vec<_> =
+        report.topics().map(|it| format!("{} {} of {}", it.name, it.points, it.possible)).collect();
+    assert_eq!(topics, ["maths 0 of 2.5", "science 4 of 10"]);
+}

@@ -19,7 +19,7 @@ fn keys_move_flag_and_review_and_a_killed_sitting_goes_on() {
 
     let mut terminal = Terminal::open(&scratch);
     terminal.shows("Question 1 of 5").shows("(A-C): A").types("\x04").shows("Enter: ").types("y\r");
-    terminal.shows("You answered 2 questions. The rest count as wrong.").shows("Score: 2 of 6");
+    terminal.shows("Questions with no answer count as wrong.").shows("Score: 2 of 6");
 }
 
 #[test]
