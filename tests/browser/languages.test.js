@@ -140,7 +140,10 @@ test("an English exam keeps its direction when the page is put into Arabic", asy
 
 test("an office's translation is used with its plural forms, and what it lacks is marked as English", async (t) => {
   const forms = 'one = "{count} балл", few = "{count} балла", other = "{count} баллов"';
-  office.write("ru.toml", `language = "ru"\nname = "Русский"\n[page]\nmarks = { ${forms} }\nquestion = "<b>№{number}"`);
+  office.write(
+    "ru.toml",
+    `language = "ru"\nname = "Русский"\n[shared]\nmarks = { ${forms} }\n[page]\nquestion = "<b>№{number}"`,
+  );
   const questions = [21, 3, 11].map((marks) => ({ ...CHOICE, question: `${marks}?`, marks }));
   const url = office.form("russian", questions, 'language = "ru"');
   office.run("kiosk russian.bank -o russian.html --translation ru.toml");

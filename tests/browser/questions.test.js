@@ -15,7 +15,7 @@ const TRIANGLE = `<svg xmlns="http://www.w3.org/2000/svg" width="320" height="20
 test("markup shows as text, pictures show, and typed answers are marked", async (t) => {
   const office = new Office();
   office.write("triangle.svg", TRIANGLE);
-  office.write("exam.toml", `title = '''</title>${MARKUP}'''`);
+  office.write("exam.toml", `navigation = "forward"\ntitle = '''</title>${MARKUP}'''`);
   office.write(
     "roster.csv",
     csv([

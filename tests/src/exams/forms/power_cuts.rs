@@ -2,7 +2,7 @@
 
 use thetabox::synthetic::generator;
 use thetabox_core::format::Event;
-use thetabox_core::{FlashStore, ItemId, StopReason, Transcript};
+use thetabox_core::{FlashStore, ItemId, SittingId, StopReason, Table, Transcript};
 
 use super::*;
 use crate::journal::fixtures::admit;
@@ -79,10 +79,13 @@ fn a_cut_while_the_time_runs_out_gives_no_time_back() {
 #[test]
 fn the_events_have_the_numbers_that_the_manual_gives() {
     let start = [&[0, 0, 16][..], &[9; 16], &[1, 0, 1, 0, 0, 1, b'x']].concat();
-    let bytes = [&start[..], &[1, 23, 0, 5, 1, 24, 1, 2, 1, 1, 25, 3, 1, 26, 7]].concat();
+    let bytes =
+        [&start[..], &[1, 23, 0, 5, 1, 24, 1, 2, 1, 1, 25, 3, 1, 26, 7, 1, 27, 16], &[9; 16], &[2, 4, 0]]
+            .concat();
     let events: Vec<_> = Transcript::from_bytes(0, &bytes).unwrap().facts().map(|fact| fact.event).collect();
     let flag = Event::Flag { place: Place::Written(2), is_on: true };
     let expected =
         [Event::Visit(Place::Item(5)), flag, Event::Check(ItemId(3)), Event::HandIn(StopReason::HandedIn)];
-    assert_eq!(events[1..], expected);
+    assert_eq!(events[1..5], expected);
+    assert_eq!(events[5], Event::Form { id: SittingId([9; 16]), items: Table::new(&[4, 0]) });
 }
