@@ -52,6 +52,21 @@ pub enum Note {
     NoKeyChanged,
     #[error("scores and grades leave out the {}, which a person marks", counted(*.0, "written answer"))]
     WrittenLeftOut(usize),
+    #[error("scores and grades leave out the written questions, which nobody answered")]
+    NothingWritten,
+    /// `unmarked` counts the sittings from kiosks that now lack a mark.
+    #[error(
+        "there are written marks in {}, so every score and grade now includes the written questions, also for those \
+         who sat on a tablet or another kiosk. An empty answer earns 0{}",
+        listed(tables),
+        match unmarked {
+            0 => String::new(),
+            _ => format!(", and marks are missing for {} from kiosks, left with no score", counted(*unmarked, "sitting")),
+        }
+    )]
+    MarksFromPaper { tables: Vec<String>, unmarked: usize },
+    #[error("answers from paper, not scored, since a table in a folder is read only if it is named too")]
+    PaperInFolder,
     #[error("some written answers are still to mark")]
     StillToMark,
     #[error("the marks, which could be added again,")]

@@ -39,6 +39,23 @@ pub fn of_office(note: &Note) -> String {
         Reworded => "worded differently in --items, with the same key, so marked as sat".into(),
         NoKeyChanged => "--items changes none of the bank's keys".into(),
         WrittenLeftOut(_) => format!("{note}; --marks adds the marks"),
+        NothingWritten => {
+            format!(
+                "{note}; to count them as 0, add --written marks.xlsx, and then collect with --marks marks.xlsx"
+            )
+        }
+        MarksFromPaper { unmarked: 0, .. } => {
+            format!(
+                "{note}. To leave their written questions out, collect the kiosks' results without the paper"
+            )
+        }
+        MarksFromPaper { .. } => format!(
+            "{note}. Mark the answers in the table that --written FILE writes, and collect again with --marks FILE"
+        ),
+        PaperInFolder => {
+            "answers from paper, not scored; to score a table in a folder, name it on the command line too"
+                .into()
+        }
         StillToMark => {
             "to get the answers that are still to mark as a table, add --written to-mark.xlsx".into()
         }

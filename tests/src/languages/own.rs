@@ -27,7 +27,8 @@ fn a_file_to_start_from_is_whole_and_has_its_languages_plural_forms() {
         let (scratch, start) = (with_bank(language), format!("translation {language} -o own.toml"));
         scratch.succeeds(&start);
         let notes = notes(&scratch, KIOSK);
-        assert!(!notes.contains("own.toml") && !notes.contains("no translation"), "{notes}");
+        assert!(!notes.contains("own.toml lacks") && !notes.contains("no translation"), "{notes}");
+        assert_eq!(notes.contains("phrases still in English"), language != "fr-CA", "{notes}");
         let words = first(&scratch);
         assert_eq!(words["language"], language);
         assert_eq!(
@@ -37,6 +38,18 @@ fn a_file_to_start_from_is_whole_and_has_its_languages_plural_forms() {
         scratch.refuses(&start, &["own.toml", "would be lost"]);
     }
     Scratch::new().refuses("translation German -o de.toml", &["no language code"]);
+}
+
+#[test]
+fn phrases_that_are_still_english_are_counted() {
+    let phrases = "page.back = 'Zurück'\nslip.topic = 'Topic'\nshared.betweenItems = ', '\n\
+        shared.marks = { one = 'ein Punkt', other = '{count} marks' }";
+    for (language, is_noted) in [("de", true), ("fr", true), ("en-GB", false)] {
+        let scratch = with_bank(language);
+        let notes = notes(scratch.write("own.toml", format!("language = '{language}'\n{phrases}")), KIOSK);
+        assert_eq!(notes.contains("still in English"), is_noted, "{notes}");
+        assert_eq!(notes.contains("2 phrases still in English: `shared.marks`, `slip.topic`"), is_noted);
+    }
 }
 
 #[test]

@@ -38,6 +38,7 @@ fn an_arabic_slip_runs_from_the_right_but_for_its_figures_and_is_not_lost() {
             r#"<section class="slip" lang="ar" dir="rtl">"#,
             r#"<bdi lang="ar-eg" dir="rtl">PISA 2</bdi>"#,
             r#"<bdi dir="ltr">4 / 6</bdi>"#,
+            ".slip :is(td, th + th) { text-align: right; }",
             "بقي سؤالان دون إجابة",
         ],
     );

@@ -5,6 +5,7 @@ mod conversion;
 mod doubts;
 mod pages;
 mod scoring;
+mod written;
 
 use thetabox::Progress;
 use thetabox::jobs::print::{Report, Request, run};

@@ -130,6 +130,13 @@ fn a_passage_comes_once_above_its_questions() {
 }
 
 #[test]
+fn a_match_says_what_to_do_and_options_have_full_size_fractions() {
+    let page = printed("item,type,question,option_a,option_b\nm,match,Pair,a -> $\\frac12$,b -> 2\n", "");
+    assert_has(&body(&page), &["1 Pair Choose a letter for each row"]);
+    assert_has(&page, &["<mfrac>", ":is(.options, .prompts) math { math-style: normal; }"]);
+}
+
+#[test]
 fn recordings_are_named_on_the_form_and_played_from_the_key() {
     let scratch = with_sound(LISTENING, "").scratch();
     print(&scratch, forms(1)).unwrap();

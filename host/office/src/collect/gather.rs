@@ -25,6 +25,7 @@ use crate::{Error, Result};
 const LARGEST_FILE: u64 = 1 << 30;
 /// In a folder, a file with one of these endings and no code is a damaged result. Others are the office's own.
 const RESULT_ENDINGS: [&str; 5] = ["", "txt", "log", "result", "journal"];
+const TABLE_ENDINGS: [&str; 4] = ["csv", "tsv", "xlsx", "ods"];
 
 /// Where results come from.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,6 +75,8 @@ pub(super) struct Gathered {
     /// Each with its source.
     pub refused: Vec<(String, Error)>,
     pub skipped: Vec<String>,
+    /// Tables of answers from paper that were only in a folder, and so were not read.
+    pub unnamed_tables: Vec<String>,
     /// Tables of answers from paper.
     pub tables: Vec<Table>,
     /// The code of each printed form with its file, or none for a damaged one.
@@ -85,7 +88,10 @@ pub(super) fn gather(sources: &[Source], banks: &[Marker<'_>], progress: Progres
         Source::Path(path) => of_path(path, true, banks, progress),
         Source::Text { name, contents } => Gathered::of_named(name, contents, banks, progress),
     };
-    sources.par_iter().map(of_source).reduce(Gathered::default, Gathered::and)
+    let mut gathered = sources.par_iter().map(of_source).reduce(Gathered::default, Gathered::and);
+    let named = Vec::from_iter(gathered.tables.iter().filter_map(|table| table.path().canonicalize().ok()));
+    gathered.unnamed_tables.retain(|name| !fs::canonicalize(name).is_ok_and(|path| named.contains(&path)));
+    gathered
 }
 
 fn of_path(path: &Path, named: bool, banks: &[Marker<'_>], progress: Progress<'_>) -> Gathered {
@@ -117,6 +123,12 @@ fn of_path(path: &Path, named: bool, banks: &[Marker<'_>], progress: Progress<'_
         if named {
             return Ok(Gathered::of_named(&name, &contents, banks, progress));
         }
+        if has_ending(path, &TABLE_ENDINGS) {
+            let Gathered { tables, .. } = Gathered::of_named(&name, &contents, banks, Progress::Hidden);
+            if tables.iter().any(|table| table.rows().len() > 0) {
+                return Ok(Gathered { unnamed_tables: vec![name.clone()], ..Gathered::default() });
+            }
+        }
         let expected = has_ending(path, &RESULT_ENDINGS) && !is_our_own(&contents);
         Ok(Gathered::of_contents(&name, &contents, expected, banks))
     };
@@ -142,6 +154,7 @@ impl Gathered {
         self.under_way.extend(other.under_way);
         self.refused.extend(other.refused);
         self.skipped.extend(other.skipped);
+        self.unnamed_tables.extend(other.unnamed_tables);
         self.tables.extend(other.tables);
         self.forms.extend(other.forms);
         self

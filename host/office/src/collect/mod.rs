@@ -56,7 +56,7 @@ pub fn collect<'a>(
     let (banks, roster) = (markers(banks, options)?, options.roster.as_ref());
     let mut marks =
         (!options.marks.is_empty()).then(|| Marks::read_all(&options.marks, progress)).transpose()?;
-    let Gathered { found, under_way, mut refused, skipped, tables, forms } =
+    let Gathered { found, under_way, mut refused, skipped, unnamed_tables, tables, forms } =
         gather::gather(sources, &banks, progress);
     let mut papers = Papers::read(&tables, &forms, &banks, roster, progress)?;
     let task = progress.task("Verifying", Some(found.len() as u64));
@@ -89,14 +89,15 @@ pub fn collect<'a>(
         .map(|roster| counting::call_roll(roster, &mut sittings, &papers.refused_ids))
         .unwrap_or_default();
     counting::choose(&mut sittings, options.counting, |sitting| banks[sitting.bank].exam);
-    papers.add_marks(&mut marks, &sittings, &banks)?;
+    let marked_tables = papers.add_marks(&mut marks, &sittings, &banks)?;
     let has_marks = marks.is_some();
     let mut collection =
         Collection { sittings, refused, repeats, absent, notes: Vec::new(), banks, roster, has_marks };
     collection.notes = collection.doubtful_keys(progress);
     collection.notes.extend(collection.wrong_typed_answers().map(|note| progress.word(&note)));
     marks.iter().try_for_each(|marks| collection.add_marks(marks))?;
-    collection.notes.splice(..0, collection.remarks(options, &skipped, progress));
+    collection.notes.extend(collection.paper_marks_remark(marked_tables).map(|note| progress.word(&note)));
+    collection.notes.splice(..0, collection.remarks(options, &skipped, &unnamed_tables, progress));
     Ok(collection)
 }
 

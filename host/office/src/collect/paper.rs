@@ -156,20 +156,32 @@ impl Papers {
         Ok(sitting)
     }
 
-    /// Adds the written marks of those among `sittings` that count.
+    /// Adds the written marks of those among `sittings` that count. Returns the tables that gave marks, if there were
+    /// none before.
     pub fn add_marks(
         &self,
         marks: &mut Option<Marks>,
         sittings: &[Sitting],
         banks: &[Marker<'_>],
-    ) -> Result<()> {
-        for sitting in sittings.iter().filter(|sitting| sitting.counts) {
-            for (&(_, place), (mark, cell)) in self.marks.range((sitting.id.0, 0)..=(sitting.id.0, u8::MAX)) {
+    ) -> Result<BTreeSet<String>> {
+        let cells = sittings.iter().filter(|sitting| sitting.counts).flat_map(|sitting| {
+            let own = self.marks.range((sitting.id.0, 0)..=(sitting.id.0, u8::MAX));
+            own.map(move |(&(_, place), (mark, cell))| (sitting, place, *mark, cell))
+        });
+        // A dash says that nothing was written, and not that marking has begun.
+        let first_tables: BTreeSet<_> = (cells.clone())
+            .filter(|&(sitting, place, ..)| {
+                marks.is_none() && !sitting.written[usize::from(place)].is_empty()
+            })
+            .map(|(.., cell)| cell.path.display().to_string())
+            .collect();
+        if marks.is_some() || !first_tables.is_empty() {
+            for (sitting, place, mark, cell) in cells {
                 let question = banks[sitting.bank].plain.written_name(place).unwrap_or_default();
-                marks.get_or_insert_default().enter(&sitting.examinee, question, *mark, cell)?;
+                marks.get_or_insert_default().enter(&sitting.examinee, question, mark, cell)?;
             }
         }
-        Ok(())
+        Ok(first_tables)
     }
 }
 

@@ -22,6 +22,7 @@ impl Collection<'_> {
         &self,
         options: &Options,
         skipped: &[String],
+        unnamed_tables: &[String],
         progress: Progress<'_>,
     ) -> Vec<String> {
         let mut notes = Vec::new();
@@ -30,6 +31,7 @@ impl Collection<'_> {
                 .extend((!names.is_empty()).then(|| format!("{what} ({}): {}", names.len(), listed(&names))));
         };
         note("passed over, with no result code", skipped.iter().map(String::as_str).collect());
+        note(&progress.word(&Note::PaperInFolder), unnamed_tables.iter().map(String::as_str).collect());
         note("absent", self.absent.iter().map(String::as_str).collect());
         for flag in Flag::ALL {
             let rule =

@@ -1,12 +1,13 @@
 //! The written answers, as a table for a marker and for `thetabox-writing`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use thetabox_files::headings::WRITTEN_COLUMNS;
 use thetabox_files::tables::{Cell, TableWriter};
 use thetabox_files::text::printable;
 
-use super::{Collection, Sitting};
+use super::{Collection, Flag, Sitting};
 use crate::error::ResultsError;
 use crate::{Note, Result};
 
@@ -46,7 +47,22 @@ impl Collection<'_> {
 
     pub(super) fn written_remark(&self) -> Option<Note> {
         let has_questions = self.counted().any(|sitting| !sitting.written.is_empty());
-        (has_questions && !self.has_marks).then(|| Note::WrittenLeftOut(self.written_answers()))
+        (has_questions && !self.has_marks).then(|| match self.written_answers() {
+            0 => Note::NothingWritten,
+            answers => Note::WrittenLeftOut(answers),
+        })
+    }
+
+    /// Says what the marks in these `tables` from paper did to the scores from kiosks.
+    pub(super) fn paper_marks_remark(&self, tables: BTreeSet<String>) -> Option<Note> {
+        let is_changed = |sitting: &&Sitting| {
+            let is_summed = self.banks[sitting.bank].plain.model().is_none();
+            is_summed && !sitting.written.is_empty() && !sitting.flags.contains(&Flag::Paper)
+        };
+        let changed = Vec::from_iter(self.counted().filter(is_changed));
+        let unmarked = changed.iter().filter(|sitting| sitting.flags.contains(&Flag::Unmarked)).count();
+        (!tables.is_empty() && !changed.is_empty())
+            .then(|| Note::MarksFromPaper { tables: Vec::from_iter(tables), unmarked })
     }
 
     pub(super) fn require_written(&self) -> Result<()> {

@@ -11,7 +11,7 @@ use thetabox_files::{Notebook, Progress};
 use super::inputs::open_bank;
 use crate::languages::Translations;
 use crate::paper::{
-    Design, Form, FormCode, UnlockedBank, booklet, is_template, key_page, plan, write_template,
+    Design, Form, FormCode, FormQuestion, UnlockedBank, booklet, is_template, key_page, plan, write_template,
 };
 use crate::seal::{Keyholder, unseal};
 use crate::{Error, Result};
@@ -81,12 +81,15 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     note_replaced(&key_path, &forms, progress);
     progress.check()?;
     // The forms come last, so that none can be handed out without what scores it.
-    write_template(&answers, plain, &forms)?;
+    write_template(&answers, &forms)?;
     write_file(&key_path, key_page.as_bytes())?;
     write_file(&request.output, page.as_bytes())?;
     let names = |form: &Form| {
-        let written = (0..plain.written_questions()).filter_map(|place| plain.written_name(place));
-        form.items().iter().filter_map(|&item| plain.name(item)).chain(written).map(Into::into).collect()
+        let name = |question: &FormQuestion| match *question {
+            FormQuestion::Item(at) => plain.name(form.items()[at]),
+            FormQuestion::Written(place) => plain.written_name(place),
+        };
+        form.questions.iter().filter_map(name).map(Into::into).collect()
     };
     let forms = forms.iter().map(|form| (form.code.label(), names(form))).collect();
     Ok(Report { forms, key: key_path, answers, notes: notebook.notes() })

@@ -72,6 +72,15 @@ impl Translation {
         }
     }
 
+    /// The keys whose phrase is the English one, unless it is in `shipped` too, as `Question` is in French.
+    pub fn still_english(&self, english: &Self, shipped: Option<&Self>) -> Vec<&str> {
+        let is_english = |file: &Self, key: &str| {
+            file.phrases.get(key).zip(english.phrases.get(key)).is_some_and(|(own, model)| own.repeats(model))
+        };
+        let keys = self.phrases.keys().map(String::as_str);
+        keys.filter(|key| is_english(self, key) && !shipped.is_some_and(|it| is_english(it, key))).collect()
+    }
+
     pub fn fill_from(&mut self, base: &Self) {
         self.name = self.name.take().or(base.name.clone());
         self.phrases = base.phrases.clone().into_iter().chain(std::mem::take(&mut self.phrases)).collect();

@@ -74,6 +74,11 @@ impl Translations {
                 let source = base.map_or("English".into(), |base| format!("the shipped `{}`", base.tag));
                 progress.note(&format!("{path} lacks {count}, for which {source} is used: {keys}"));
             }
+            let untranslated = own.still_english(&SHIPPED[0], base);
+            if let count @ 1.. = untranslated.len() {
+                let (path, count, keys) = (path.display(), counted(count, "phrase"), listed(untranslated));
+                progress.note(&format!("{path} has {count} still in English: {keys}"));
+            }
             base.into_iter().for_each(|base| own.fill_from(base));
             own.path = Some(path.clone());
             match all.iter_mut().find(|it| it.path.is_none() && it.tag.fit(&own.tag).is_some()) {

@@ -38,6 +38,12 @@ impl Phrase {
         self.0.values().any(|text| text.trim().is_empty())
     }
 
+    /// Whether one of its forms has words, and is the same as one of `other`'s.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let has_words = |text: &&String| PLACEHOLDER.replace_all(text, "").contains(char::is_alphabetic);
+        self.0.values().filter(has_words).any(|text| other.0.values().any(|it| it == text))
+    }
+
     /// Refuses a form that `language` never uses, and placeholders other than those of the `english` phrase.
     pub fn check(&self, key: &str, language: &Tag, english: &Self) -> Result<(), String> {
         let needed = placeholders(english.form("other"));

@@ -7,28 +7,38 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use thetabox_core::{Bank, ItemId, Question};
+use thetabox_core::{ItemId, Question};
 use thetabox_files::tables::{Table, TableRow, TableWriter, UnusedColumns};
 use thetabox_files::text::{fold, heading_key, is_dash, listed, quoted};
 use thetabox_files::{Progress, headings};
 use thetabox_stats::responses::Mark;
 
 use super::cell;
-use super::form::{Form, FormCode};
+use super::form::{Form, FormCode, FormQuestion};
 use crate::Result;
 
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^(?:q|question|問)? ?(\d+)(?: \(mark\))?$").expect("the pattern is valid"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:q|question|問)? ?(\d+)(?: \(mark[^)]*\))?$").expect("the pattern is valid")
+});
 
-pub(crate) fn write_template(path: &Path, bank: &Bank<'_>, forms: &[Form]) -> Result<()> {
-    let longest = forms.iter().map(|form| form.items().len()).max().unwrap_or(0);
-    let numbers = (1..=longest + usize::from(bank.written_questions()))
-        .map(|number| if number > longest { format!("{number} (mark)") } else { number.to_string() });
+pub(crate) fn write_template(path: &Path, forms: &[Form]) -> Result<()> {
+    let longest = forms.iter().map(|form| form.questions.len()).max().unwrap_or(0);
+    let numbers = (1..=longest).map(|number| heading_of(number, forms));
     let codes = forms.iter().map(|form| format!("keep for {}: {}", form.code.label(), form.code.text()));
     let header: Vec<String> = ["id".into(), "form".into()].into_iter().chain(numbers).chain(codes).collect();
     let mut table = TableWriter::create(Some(path), &header)?;
     table.keep_typed_text(header.len())?;
     Ok(table.finish()?)
+}
+
+/// Shuffled forms can give one number to a written question in some, and to another kind in the rest.
+fn heading_of(number: usize, forms: &[Form]) -> String {
+    let is_written = |form: &&Form| matches!(form.questions.get(number - 1), Some(FormQuestion::Written(_)));
+    match Vec::from_iter(forms.iter().filter(is_written).map(|form| form.code.letter())) {
+        letters if letters.is_empty() => number.to_string(),
+        letters if letters.len() == forms.len() => format!("{number} (mark)"),
+        letters => format!("{number} (mark in {})", letters.join(" ")),
+    }
 }
 
 pub(crate) fn is_template(header: &[String]) -> bool {
@@ -112,24 +122,25 @@ impl<'t> AnswerTable<'t> {
         question: impl Fn(ItemId) -> Option<Question<'q>>,
         marks_available: &[Option<u8>],
     ) -> Result<AnswerSheet, String> {
-        let (mut sheet, mut faults) = (AnswerSheet { replies: Vec::new(), written: Vec::new() }, Vec::new());
-        let length = form.items().len();
-        for ((&item, orders), number) in form.items().iter().zip(&form.orders).zip(1..) {
-            let cell = self.numbers.get(&number).map(|&column| row.text(column));
-            match cell.zip(question(item)).map(|(cell, question)| cell::read(cell, &question, orders)) {
-                Some(Ok(reply)) => sheet.replies.push(reply),
-                Some(Err(fault)) => faults.push((number, fault)),
-                None => faults.push((number, "the table has no column for it".into())),
-            }
-        }
-        for (&most, number) in marks_available.iter().zip(length + 1..) {
+        let (replies, written) = (vec![None; form.items().len()], vec![(false, None); marks_available.len()]);
+        let (mut sheet, mut faults) = (AnswerSheet { replies, written }, Vec::new());
+        for (&printed, number) in form.questions.iter().zip(1..) {
             let column = self.numbers.get(&number).copied();
-            match written_mark(column.map_or("", |column| row.text(column)), most) {
-                Ok((is_answered, mark)) => sheet.written.push((is_answered, mark.zip(column))),
-                Err(fault) => faults.push((number, fault)),
-            }
+            let cell = column.map(|column| row.text(column));
+            let outcome = match printed {
+                FormQuestion::Item(at) => (cell.zip(question(form.items()[at])))
+                    .ok_or_else(|| "the table has no column for it".into())
+                    .and_then(|(cell, question)| cell::read(cell, &question, &form.orders[at]))
+                    .map(|reply| sheet.replies[at] = reply),
+                FormQuestion::Written(place) => {
+                    let place = usize::from(place);
+                    written_mark(cell.unwrap_or_default(), marks_available[place])
+                        .map(|(is_answered, mark)| sheet.written[place] = (is_answered, mark.zip(column)))
+                }
+            };
+            faults.extend(outcome.err().map(|fault| (number, fault)));
         }
-        let is_printed = |number| (1..=length + marks_available.len()).contains(number);
+        let is_printed = |number| (1..=form.questions.len()).contains(number);
         let strays = self.numbers.iter().filter(|it| !is_printed(it.0) && !row.text(*it.1).is_empty());
         faults.extend(strays.map(|(&number, _)| (number, "this form has no such question".into())));
         let faults: Vec<_> =

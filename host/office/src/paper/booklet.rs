@@ -7,7 +7,7 @@ use thetabox_core::{Arrangement, Bank, Error, FileKind, ItemId, PartInput};
 use thetabox_files::page::render;
 use thetabox_stats::responses::option_letter;
 
-use super::form::Form;
+use super::form::{Form, FormQuestion};
 use super::parts::{part_number, parts_of};
 use super::wording::{Recording, Typesetter, passage_of, presentation};
 use crate::Result;
@@ -86,9 +86,11 @@ pub(crate) fn booklet(
 }
 
 fn questions(bank: &Bank<'_>, form: &Form, setter: &mut Typesetter<'_>) -> Result<Vec<Printed>> {
-    let written = (0..bank.written_questions().into()).map(|place: usize| bank.items().len() + place);
-    let indices = form.items().iter().map(|item| item.index()).chain(written);
-    let trees = indices.map(|index| presentation(bank, index)).collect::<Result<Vec<_>>>()?;
+    let tree = |question: &FormQuestion| match *question {
+        FormQuestion::Item(at) => presentation(bank, form.items()[at].index()),
+        FormQuestion::Written(place) => presentation(bank, bank.items().len() + usize::from(place)),
+    };
+    let trees = form.questions.iter().map(tree).collect::<Result<Vec<_>>>()?;
     let passages: Vec<_> = trees.iter().map(passage_of).collect();
     let mut questions = Vec::new();
     for (place, own) in trees.iter().enumerate() {
@@ -107,9 +109,11 @@ fn questions(bank: &Bank<'_>, form: &Form, setter: &mut Typesetter<'_>) -> Resul
                 printed.hints.push(setter.words.say("paper.seePassage", &[("number", &numbers[0])]));
             }
         }
-        match form.items().get(place) {
-            Some(&item) => printed.set_item(bank, item, &form.orders[place], own, setter)?,
-            None => printed.set_written(bank, (place - form.items().len()) as u8, own, setter)?,
+        match form.questions[place] {
+            FormQuestion::Item(at) => {
+                printed.set_item(bank, form.items()[at], &form.orders[at], own, setter)?
+            }
+            FormQuestion::Written(place) => printed.set_written(bank, place, own, setter)?,
         }
         questions.push(printed);
     }
@@ -159,9 +163,11 @@ impl Printed {
         }
         let takes_numbers = parts.parts.iter().all(|(_, key)| key.input() == PartInput::Number);
         self.hints.extend(takes_numbers.then(|| setter.words.say("paper.number", &[])));
-        self.hints.extend(
-            (parts.arrangement == Arrangement::Order).then(|| setter.words.say("paper.putInOrder", &[])),
-        );
+        match parts.arrangement {
+            Arrangement::Match => self.hints.push(setter.words.say("paper.matchEach", &[])),
+            Arrangement::Order => self.hints.push(setter.words.say("paper.putInOrder", &[])),
+            _ => {}
+        }
         self.hints.extend(
             bank.stated_marks(item).map(|marks| setter.words.say("shared.marks", &[("count", &marks)])),
         );

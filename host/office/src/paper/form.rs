@@ -3,7 +3,7 @@
 use data_encoding::BASE32_NOPAD;
 use serde::{Deserialize, Serialize};
 use thetabox_core::format::{OptionList, Parts};
-use thetabox_core::{Arrangement, Bank, Error, ItemId, Key};
+use thetabox_core::{Arrangement, Bank, Error, ItemId, Key, Place};
 use thetabox_stats::responses::option_letter;
 
 use super::parts::parts_of;
@@ -23,12 +23,22 @@ pub(crate) struct UnlockedBank<'a> {
     pub fingerprint: u64,
 }
 
-/// What was printed under one letter. The bank's written questions follow its items.
+/// What was printed under one letter.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Form {
     pub code: FormCode,
     /// For each item and each of its lists, the options' positions in the bank, in the printed order.
     pub orders: Vec<Vec<Vec<u8>>>,
+    /// Each printed number's question.
+    pub questions: Vec<FormQuestion>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum FormQuestion {
+    /// By its position among the form's items.
+    Item(usize),
+    /// By its place among the bank's written questions.
+    Written(u8),
 }
 
 /// All that is stored of a form. It tells no answer to anyone who lacks the bank's key.
@@ -37,7 +47,7 @@ pub(crate) struct FormCode {
     pub bank: u64,
     /// 0 is form A.
     number: u8,
-    /// Covers the items and the order of their options.
+    /// Covers the questions, their order and the order of their options.
     tag: [u8; 8],
     pub items: Vec<ItemId>,
 }
@@ -49,9 +59,20 @@ impl Form {
             Ok(list_orders(bank.key, number, item, &parts_of(&question.ok_or(Error::NoSuchItem(item.0))?)?))
         };
         let orders = items.iter().map(of_item).collect::<Result<Vec<_>>>()?;
-        let tag = bank.key.tag(&[b"paper form", &encoded(&(number, &items, &orders))]);
+        let places = bank.plain.list_order(&items);
+        let mut covered = encoded(&(number, &items, &orders));
+        // The code does not store where written questions stand, so a release that moved one must fail to match it.
+        if places[..items.len()].iter().any(|place| matches!(place, Place::Written(_))) {
+            covered.extend(encoded(&places));
+        }
+        let question = |place| match place {
+            Place::Item(number) => FormQuestion::Item(usize::from(number) - 1),
+            Place::Written(place) => FormQuestion::Written(place),
+        };
+        let questions = places.into_iter().map(question).collect();
+        let tag = bank.key.tag(&[b"paper form", &covered]);
         let tag = std::array::from_fn(|at| tag[at]);
-        Ok(Self { code: FormCode { bank: bank.fingerprint, number, tag, items }, orders })
+        Ok(Self { code: FormCode { bank: bank.fingerprint, number, tag, items }, orders, questions })
     }
 
     /// None if the code was changed, or is another bank's.
@@ -67,7 +88,11 @@ impl Form {
 impl FormCode {
     /// Such as `A-372`. The digits tell this form from form A of another printing.
     pub fn label(&self) -> String {
-        format!("{}-{:03}", option_letter(self.number), u64::from_le_bytes(self.tag) % 1000)
+        format!("{}-{:03}", self.letter(), u64::from_le_bytes(self.tag) % 1000)
+    }
+
+    pub fn letter(&self) -> &'static str {
+        option_letter(self.number)
     }
 
     pub fn text(&self) -> String {

@@ -8,7 +8,7 @@ use thetabox_stats::responses::option_letter;
 
 use super::assembly::{expected_score, population};
 use super::conversion::conversion_table;
-use super::form::Form;
+use super::form::{Form, FormQuestion};
 use super::parts::{part_number, parts_of};
 use super::wording::{Recording, address};
 use crate::Result;
@@ -19,9 +19,7 @@ struct FormKey<'a> {
     label: String,
     code: String,
     answers: Vec<KeyRow<'a>>,
-    /// The number, name and marks of each written question.
-    written: Vec<(usize, &'a str, Option<u8>)>,
-    /// The most that the other questions earn.
+    /// The most that the questions earn, less the written ones.
     total: Marks,
     /// Each recording's question, plays and address.
     recordings: Vec<(usize, Option<u8>, String)>,
@@ -32,12 +30,14 @@ struct FormKey<'a> {
     figures: Option<(f64, f64)>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 struct KeyRow<'a> {
     name: &'a str,
+    is_written: bool,
     /// Each part's number, the answers that earn something, and those that cost something.
     parts: Vec<(String, String, String)>,
-    points: Marks,
+    /// A written question may have none.
+    points: Option<Marks>,
     /// What a partly right answer earns.
     rule: String,
 }
@@ -60,26 +60,27 @@ pub(crate) fn key_page(bank: &Bank<'_>, forms: &[Form], recordings: &[Vec<Record
 }
 
 fn form_key<'a>(bank: &Bank<'a>, form: &Form, recordings: &[Recording]) -> Result<FormKey<'a>> {
-    let rows = form.items().iter().zip(&form.orders).zip(1..);
-    let answers: Vec<_> =
-        rows.map(|((&item, orders), number)| key_row(bank, item, orders, number)).collect::<Result<_>>()?;
     let (key, mut buffer) = (bank.open_key().ok_or(Error::Sealed)?, vec![0; bank.longest_question()]);
-    let mut written = Vec::new();
-    for (place, number) in (0..bank.written_questions()).zip(answers.len() + 1..) {
-        let marks = bank.reveal_written(place, &key, &mut buffer)?.marks;
-        written.push((number, bank.written_name(place).unwrap_or_default(), marks));
-    }
-    let total: Marks = answers.iter().map(|row| row.points).sum();
-    let written_marks: Option<u32> = written.iter().map(|it| it.2.map(u32::from)).sum();
-    let cuts = written_marks.filter(|_| bank.model().is_none()).map(|marks| {
-        let out_of: Marks = [total, Marks::whole(marks)].into_iter().sum();
+    let row = |(&question, number): (&FormQuestion, usize)| match question {
+        FormQuestion::Item(at) => key_row(bank, form.items()[at], &form.orders[at], number),
+        FormQuestion::Written(place) => Ok(KeyRow {
+            name: bank.written_name(place).unwrap_or_default(),
+            is_written: true,
+            points: bank.reveal_written(place, &key, &mut buffer)?.marks.map(|it| Marks::whole(it.into())),
+            ..KeyRow::default()
+        }),
+    };
+    let answers: Vec<_> = form.questions.iter().zip(1..).map(row).collect::<Result<_>>()?;
+    let total: Marks = form.items().iter().map(|&item| bank.full_marks(item)).sum();
+    let out_of: Option<Marks> = answers.iter().map(|row| row.points).sum();
+    let cuts = out_of.filter(|_| bank.model().is_none()).map(|out_of| {
         let least = |cut| least_hundredths(cut, total.hundredths as usize, out_of.hundredths as usize) as u32;
         (
             out_of,
             bank.grades().filter_map(|(name, cut)| Some((name, Marks { hundredths: least(cut?) }))).collect(),
         )
     });
-    let is_graded = answers.len() >= bank.rules().min_items.into();
+    let is_graded = form.items().len() >= bank.rules().min_items.into();
     let conversion_row = |estimate: Estimate| {
         let score = bank.scale_score(estimate);
         ConversionRow {
@@ -96,7 +97,6 @@ fn form_key<'a>(bank: &Bank<'a>, form: &Form, recordings: &[Recording]) -> Resul
         conversion: conversion.map(conversion_row).collect(),
         figures: bank.model().map(|_| figures(bank, form.items())),
         answers,
-        written,
         total,
         cuts,
     })
@@ -150,7 +150,8 @@ fn key_row<'a>(bank: &Bank<'a>, item: ItemId, orders: &[Vec<u8>], number: usize)
     Ok(KeyRow {
         name: bank.name(item).unwrap_or_default(),
         parts: parts.parts.iter().enumerate().map(answers).collect(),
-        points,
+        is_written: false,
+        points: Some(points),
         rule: rule(bank, &parts, best),
     })
 }

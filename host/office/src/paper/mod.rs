@@ -16,7 +16,7 @@ mod wording;
 pub(crate) use answers::{AnswerSheet, AnswerTable, is_template, write_template};
 pub(crate) use booklet::booklet;
 pub(crate) use conversion::conversion_table;
-pub(crate) use form::{Form, FormCode, UnlockedBank};
+pub(crate) use form::{Form, FormCode, FormQuestion, UnlockedBank};
 pub(crate) use key::key_page;
 pub use note::PaperNote;
 pub(crate) use parts::reply_to;
