@@ -61,7 +61,7 @@ pub enum Note {
         listed(tables),
         match unmarked {
             0 => String::new(),
-            _ => format!(", and marks are missing for {} from kiosks, left with no score", counted(*unmarked, "sitting")),
+            _ => format!(", and there is no score yet for {} with an unmarked answer", counted(*unmarked, "sitting")),
         }
     )]
     MarksFromPaper { tables: Vec<String>, unmarked: usize },

@@ -118,8 +118,8 @@ fn a_passage_comes_once_above_its_questions() {
     assert_has(
         &body(&page),
         &[
-            "Minutes allowed: 30 Questions 1–2, 4 The Moon pulls on the sea. 1 What pulls? 2 On what? 3 Two and two?",
-            "4 Why? See the text above question 1. Write at most 300 characters.",
+            "Minutes allowed: 30 Questions 1, 3–4 The Moon pulls on the sea. 1 What pulls? 2 Two and two?",
+            "3 On what? See the text above question 1. 4 Why? Write at most 300 characters.",
         ],
     );
     assert_eq!(page.matches("The Moon pulls").count(), 1);

@@ -64,7 +64,10 @@ fn mixed(on_tablet: &str, on_paper: &str) -> Scratch {
     let exam = form("mixed.csv", questions, "navigation = 'forward'\ngrades.pass = 1");
     let (scratch, papers) = printed(&exam, 1);
     let mut desk = exam.desk();
-    desk.does(admit("1")).answers(true).does(Command::Write { place: 0, text: on_tablet }).does(Command::HandIn);
+    desk.does(admit("1"))
+        .answers(true)
+        .does(Command::Write { place: 0, text: on_tablet })
+        .does(Command::HandIn);
     type_rows(scratch.write("code", desk.code(1)), &[papers[0].row("2", &["right", on_paper])]);
     scratch
 }
@@ -78,7 +81,7 @@ fn the_table_whose_marks_change_the_tablets_scores_is_named() {
     let scratch = mixed("Because", "2");
     let (rows, messages) = scores(&scratch, "collect bank code typed.csv --written rest.csv");
     assert_eq!(column(&rows, "score"), ["", "3"]);
-    assert_has(&messages, &["written marks in `typed.csv`", "missing for 1 sitting", "--marks FILE"]);
+    assert_has(&messages, &["written marks in `typed.csv`", "no score yet for 1 sitting", "--marks FILE"]);
     scratch.write("rest.csv", text(&scratch, "rest.csv").replace("Because,", "Because,3"));
     let (rows, messages) = scores(&scratch, "collect bank code typed.csv --marks rest.csv");
     assert_eq!(column(&rows, "score"), ["4", "3"]);

@@ -49,8 +49,7 @@ pub(crate) fn plan(bank: UnlockedBank<'_>, design: &Design, progress: Progress<'
     if let pretest @ 1.. = plain.items().len() - plain.scored_items().len() {
         progress.note(&format!("{} not printed", counted(pretest, "pretest question")));
     }
-    let form =
-        |(items, number): (Vec<ItemId>, u8)| Form::new(bank, number, by_passage(items, &settings).concat());
+    let form = |(items, number): (Vec<ItemId>, u8)| Form::new(bank, number, items);
     let forms = lists.into_iter().zip(0..).map(form).collect::<Result<Vec<_>>>()?;
     if are_right_options_first(plain, &forms[0]) {
         progress.note(&"nearly every right option is A, or A and the next letters, which examinees may notice; set shuffle_options = true under [selection]");
