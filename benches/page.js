@@ -54,7 +54,7 @@ test("a page with 64 MiB of media", async (t) => {
     const options = lettered([1, 2, 3, 4].map((times) => `$${times}k+${n}$`));
     return { question: `Solve $\\frac{x-${n}}{3}=k$.`, ...options, key: "C", image: `${n}.png`, audio: `${n}.wav` };
   });
-  const url = office.form("large", questions, "", { sealed: true });
+  const url = office.form("large", questions, "", { sealed: true, isFree: true });
   /** @type {Record<string, number[]>} */
   const times = { "open, to the lock screen": [], unlock: [], "turn a question": [], "turn, and show its picture": [] };
   const [opens, unlocks, turns, pictures] = Object.values(times);

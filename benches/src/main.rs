@@ -14,6 +14,7 @@ mod markdown;
 mod paper;
 mod peers;
 mod questions;
+mod reading;
 mod speed;
 mod tables;
 mod typos;
@@ -35,6 +36,7 @@ enum Study {
     Paper,
     Passages,
     Questions,
+    Reading,
     Speed(speed::Args),
     Tables(tables::Args),
     Typos(typos::Args),
@@ -55,6 +57,7 @@ fn main() -> anyhow::Result<()> {
         Study::Paper => paper::run(),
         Study::Passages => calibration::passages::run(),
         Study::Questions => questions::run(),
+        Study::Reading => reading::run(),
         Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
         Study::Typos(args) => typos::run(args),
