@@ -5,6 +5,9 @@ use super::{Bank, ItemId, MAX_TOPICS, Selection};
 use crate::Error;
 
 impl<'a> PassageRules<'a> {
+    /// To keep these limits, a sitting doubles a passage's odds of admission at most this many times.
+    pub const MOST_DOUBLINGS: u32 = 4;
+
     /// The largest `max_questions`.
     pub const MOST_QUESTIONS: usize = 20;
 

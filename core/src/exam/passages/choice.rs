@@ -5,7 +5,7 @@
 use core::ops::RangeInclusive;
 
 use super::quota::Quota;
-use super::stock::{Cost, Forecast, Stock};
+use super::stock::{Cost, Forecast, MISSING_QUESTION, Stock};
 use super::visit::{Visit, passages_read};
 use crate::ItemId;
 use crate::bank::{MAX_TOPICS, PassageRules};
@@ -15,8 +15,8 @@ use crate::exam::select::Shortlist;
 
 /// A passage that has been read is kept while its next question tells this share of what a new one's would.
 const WORTH_STAYING: f32 = 0.5;
-/// If exposure control leaves too little for the limits, its odds are doubled this many times, until it admits all.
-const DOUBLINGS: [u32; 4] = [1, 2, 4, 8];
+/// If exposure control admits too little, the odds of admission are doubled this many times, fewest first.
+const DOUBLINGS: [u32; 4] = [1, 2, PassageRules::MOST_DOUBLINGS, 8];
 const ADMITS_ALL: u32 = u16::BITS;
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ type Rank = (Cost, bool);
 struct Choice {
     rank: Rank,
     item: ItemId,
-    /// For each question that the choice brings.
+    /// The mean information of the questions that this choice commits the exam to.
     information: f32,
 }
 
@@ -61,14 +61,17 @@ impl Chooser<'_> {
         (scored < self.limits.least_on(passage)).then(|| self.best_on(passage, scored))?
     }
 
-    /// The best next question, and the cost of the exam that it leads to. The pool `has_seen` passages, or not.
+    /// The best next question, and the cost of the exam that it leads to. Passages that an earlier sitting saw are
+    /// considered only if `has_seen`.
     pub fn planned_item(&self, has_seen: bool) -> Option<(Cost, ItemId)> {
         let among = |doublings| self.choose(Pool { doublings, has_seen }).map(|it| (it.rank.0, it.item));
         let admitted = among(0);
         if matches!(admitted, Some((0, _))) || self.standing.bank.layout.admissions.is_empty() {
             return admitted;
         }
-        let best = among(ADMITS_ALL)?;
+        // Exposure control is set aside only to fill the exam. Doing so for the limits could show one passage to all.
+        let fills_exam = |choice: &(Cost, ItemId)| choice.0 < MISSING_QUESTION;
+        let best = among(PassageRules::MOST_DOUBLINGS).filter(fills_exam).or_else(|| among(ADMITS_ALL))?;
         let mut widening = admitted.into_iter().chain(DOUBLINGS.into_iter().filter_map(among));
         widening.find(|it| it.0 <= best.0).or(Some(best))
     }
@@ -219,7 +222,8 @@ impl Chooser<'_> {
             .any(|item| closed.contains(item) && !bank.enemies(item).any(is_answered))
     }
 
-    /// How many more questions a passage could give. Of enemies within it, the one with the fewest counts.
+    /// How many more questions a passage could give. Two enemies cannot both be asked, so an item is counted only if
+    /// it has fewer enemies on the passage than each of those has. A tie goes to the earlier item.
     fn reach(&self, passage: u16) -> u16 {
         let enemies = |item| self.standing.bank.enemies(item).filter(|&it| self.is_open_on(passage, it));
         let order = |item| (enemies(item).count(), item);

@@ -33,7 +33,8 @@ impl Standing<'_> {
             })
         };
         let takes_own = visit.is_some_and(|visit| {
-            // A passage with a pretest item may not come again, so its turn does not wait unless others can fill in.
+            // The exam may meet no other passage with a pretest item. So this one's is asked before it is due, unless
+            // a pretest item that needs no scored passage is left for later.
             let is_turn = is_due || !open.clone().any(|item| stands_alone(&item));
             let place = self.chance.below(
                 Purpose::PretestOnPassage,

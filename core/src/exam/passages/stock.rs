@@ -9,7 +9,7 @@ use crate::bank::PassageRules;
 pub(super) type Cost = u32;
 const SHORT_PASSAGE: Cost = 1;
 const EXTRA_PASSAGE: Cost = 2;
-const MISSING_QUESTION: Cost = 8;
+pub(super) const MISSING_QUESTION: Cost = 1 << 10;
 
 /// The fewest passages that some of an exam takes, and its cost apart from their number.
 #[derive(Clone, Copy, Default)]
@@ -18,6 +18,11 @@ pub(super) struct Forecast {
     /// The questions that it has with those passages.
     fewest: u32,
     most: u32,
+    /// The further questions that the blueprint has room for, and the number of strands that have any such room.
+    room: u32,
+    open_strands: u32,
+    /// The strands that have room for another passage of `min_questions`.
+    roomy_strands: u32,
     cost: Cost,
 }
 
@@ -29,8 +34,13 @@ impl Forecast {
     /// The cost of a whole exam, which is to have `left` more questions.
     pub fn cost(self, limits: &PassageRules<'_>, left: u16) -> Cost {
         // Shares are rounded, so each strand may be served and the exam still lack questions.
-        let more = u32::from(left).saturating_sub(self.most).div_ceil(limits.max_questions.max(1).into());
-        let is_short = self.fewest + more * u32::from(limits.min_questions) > left.into();
+        let (lacking, longest) =
+            (u32::from(left).saturating_sub(self.most), limits.max_questions.max(1).into());
+        let is_short = self.fewest + lacking.div_ceil(longest) * u32::from(limits.min_questions)
+            > left.into()
+            || (lacking > 0 && self.roomy_strands == 0);
+        // A further passage adds only what its strand has room for.
+        let more = lacking.div_ceil(self.room.div_ceil(self.open_strands.max(1)).min(longest).max(1));
         let extra = (self.passages + more).saturating_sub(limits.max_passages.into());
         self.cost + EXTRA_PASSAGE * extra + SHORT_PASSAGE * Cost::from(is_short)
     }
@@ -40,6 +50,9 @@ impl Forecast {
             passages: join(self.passages, other.passages),
             fewest: join(self.fewest, other.fewest),
             most: join(self.most, other.most),
+            room: join(self.room, other.room),
+            open_strands: join(self.open_strands, other.open_strands),
+            roomy_strands: join(self.roomy_strands, other.roomy_strands),
             cost: join(self.cost, other.cost),
         }
     }
@@ -94,10 +107,14 @@ impl Stock {
             }
         }
         let cost = needed * MISSING_QUESTION + Cost::from(fewest_questions > most) * SHORT_PASSAGE;
+        let given = most_questions.min(most).max(least);
         Forecast {
             passages,
             fewest: fewest_questions.min(most).max(least),
-            most: most_questions.min(most).max(least),
+            most: given,
+            room: most.saturating_sub(given),
+            open_strands: (most > given).into(),
+            roomy_strands: (fewest_questions + u32::from(limits.min_questions) <= most).into(),
             cost,
         }
     }

@@ -4,7 +4,7 @@
 //! admission by how far the item is from the nearer of its two caps. The items of a passage share its
 //! exposure, and so its admission.
 
-use thetabox_core::format::Rules;
+use thetabox_core::format::{PassageRules, Rules};
 use thetabox_core::{Bank, Method};
 use thetabox_files::{Progress, Task};
 
@@ -23,6 +23,15 @@ const CHANCE: f32 = 4.0;
 /// Far from the seeds that people give `simulate`, whose examinees must be fresh ones.
 const FIRST_SEED: u64 = 1 << 63;
 const ATTEMPTS: usize = 3;
+const LEAST_ADMISSION: f32 = 1e-4;
+/// A passage with this admission is open to every sitting that needs it to keep the limits under `[passages]`.
+const OPEN_FOR_LIMITS: f32 = 1.0 / (1 << PassageRules::MOST_DOUBLINGS) as f32;
+/// A rough round's exposure is over the cap by more than chance at this multiple of it.
+const CLEARLY_OVER: f32 = 1.05;
+/// The most that one round divides a stuck passage's admission by, beyond the usual step.
+const LONGEST_STRIDE: f32 = 4.0;
+/// If a rough round misses a rule by this share, finer rounds will not meet it.
+const HOPELESS: f32 = 0.1;
 
 struct Rounds {
     count: usize,
@@ -46,27 +55,35 @@ pub(super) fn control(
     let task = progress.task("Simulating the rules", Some(sittings as u64));
     // Starting at the cap, no item is overexposed, and the rounds only have to let the best ones in.
     let admissions = vec![max_rate.min(band_rate); if capped { draft.scored() } else { 0 }];
-    let mut tuner = Tuner { draft, admissions, task, seed: FIRST_SEED };
+    let mut tuner = Tuner { draft, admissions, least_admission: LEAST_ADMISSION, task, seed: FIRST_SEED };
+    let is_cap_stated = exam.exposure.max_rate.or(exam.exposure.band_rate).is_some();
+    let mut hopeless = None;
     if capped {
         tuner.adjust(&ROUGH)?;
+        if is_cap_stated && tuner.draft.has_passages {
+            hopeless = tuner.hopeless_trial(exam)?;
+        }
     }
     let (mut worst, mut strays) = (Worst::default(), Vec::new());
-    for _ in 0..ATTEMPTS {
-        if capped {
-            tuner.adjust(&FINE)?;
+    for _ in 0..if hopeless.is_some() { 1 } else { ATTEMPTS } {
+        let mut trial = hopeless.take().map_or_else(|| tuner.checked_trial(), Ok)?;
+        // A default cap gives way to a limit that the office set.
+        let gives_way = capped && !is_cap_stated && trial.misses(exam).any(|miss| miss.is_stated);
+        if gives_way {
+            tuner.least_admission = OPEN_FOR_LIMITS;
+            trial = tuner.checked_trial()?;
         }
-        let trial = tuner.trial(CHECKED_SITTINGS)?;
         trial.check_supply(tuner.draft.has_passages)?;
-        strays = trial.check_passages(exam)?;
+        strays = trial.check_passages(exam, capped)?;
         worst = trial.worst(max_rate, band_rate);
-        if !worst.breaks_overall && !worst.breaks_band {
+        if gives_way || !(worst.breaks_overall || worst.breaks_band) {
             break;
         }
     }
     notes.extend(strays);
     let Worst { overall, in_band, breaks_overall, breaks_band } = worst;
     let (unit, loosen) = if tuner.draft.has_passages {
-        ("passage or item", " or passages, loosen [passages]")
+        ("passage or item", " or passages, raise max_questions")
     } else {
         ("item", "")
     };
@@ -99,6 +116,7 @@ pub(super) fn control(
 struct Tuner<'t, 'a> {
     draft: &'t mut Draft<'a>,
     admissions: Vec<f32>,
+    least_admission: f32,
     task: Task<'t>,
     seed: u64,
 }
@@ -109,6 +127,7 @@ impl Tuner<'_, '_> {
         // Aiming two standard errors low keeps the error of the estimates under the cap.
         let aim = |cap: f32, sittings: f32| cap - (2.0 * standard_error(cap, sittings)).min(0.15 * cap);
         let fine_sittings = (FINE.count * FINE.sittings) as f32;
+        let mut strides = vec![Stride::default(); self.admissions.len()];
         for round in 1..=rounds.count {
             let trial = self.trial(rounds.sittings)?;
             let gain = if rounds.averaged { 1.0 / round as f32 } else { 1.0 };
@@ -117,11 +136,36 @@ impl Tuner<'_, '_> {
                     rate / aim(band_rate, sittings / rounds.sittings as f32 * fine_sittings)
                 });
                 let load = in_bands.fold(trial.overall(item) / aim(max_rate, fine_sittings), f32::max);
-                *admission = (*admission / (1.0 + gain * (load.max(0.5) - 1.0))).clamp(1e-4, 1.0);
+                if self.draft.has_passages && !rounds.averaged {
+                    *admission /= strides[item].next(trial.overall(item) / max_rate);
+                }
+                *admission =
+                    (*admission / (1.0 + gain * (load.max(0.5) - 1.0))).clamp(self.least_admission, 1.0);
             }
         }
         self.store();
         Ok(())
+    }
+
+    /// Tunes any admissions finely, and simulates them on fresh examinees.
+    fn checked_trial(&mut self) -> Result<Trial> {
+        if !self.admissions.is_empty() {
+            self.adjust(&FINE)?;
+        }
+        self.trial(CHECKED_SITTINGS)
+    }
+
+    /// A short trial, if it is so far from a rule that the office set that there is no use in tuning further.
+    fn hopeless_trial(&mut self, exam: &Exam) -> Result<Option<Trial>> {
+        let (trial, cap) = (self.trial(FINE.sittings)?, self.draft.rules.max_rate);
+        // Lowering an admission that is already far under the cap changes nothing.
+        let is_stuck = |(item, &admission): (usize, &f32)| {
+            admission < cap * OPEN_FOR_LIMITS.powi(2) && trial.overall(item) > cap * (1.0 + HOPELESS)
+        };
+        let is_hopeless = exam.exposure.max_rate.is_some()
+            && self.admissions.iter().enumerate().any(is_stuck)
+            || trial.misses(exam).any(|it| it.is_stated && it.exams as f32 > HOPELESS * FINE.sittings as f32);
+        Ok(is_hopeless.then_some(trial))
     }
 
     fn store(&mut self) {
@@ -140,6 +184,31 @@ impl Tuner<'_, '_> {
         let passages = bank.scored_items().map(|item| bank.passage_of(item)).collect();
         Ok(Trial { tally, shares: abilities.band_shares(), passages })
     }
+}
+
+/// Speeds the fall of an admission that has no effect yet, as sittings raise it again to keep their limits.
+#[derive(Clone, Copy, Default)]
+struct Stride {
+    length: f32,
+    /// The last round's exposure, as a multiple of the cap.
+    load: f32,
+}
+
+impl Stride {
+    /// What to divide the admission by. It doubles while a round removes less than half of the excess.
+    fn next(&mut self, load: f32) -> f32 {
+        let is_stuck = self.load.min(load) > CLEARLY_OVER && load > self.load.midpoint(1.0);
+        *self = Self { length: if is_stuck { LONGEST_STRIDE.min(2.0 * self.length) } else { 1.0 }, load };
+        self.length
+    }
+}
+
+/// A limit under `[passages]` that some `exams` of a trial missed.
+struct Miss {
+    key: &'static str,
+    is_stated: bool,
+    exams: u64,
+    fault: &'static str,
 }
 
 /// One simulation, with the outer bands oversampled.
@@ -204,34 +273,38 @@ impl Trial {
         )).into())
     }
 
-    /// Refuses a limit under `[passages]` that some exams miss, and returns a note for each such default.
-    fn check_passages(&self, exam: &Exam) -> Result<Vec<String>> {
-        let (reading, stated, sittings) = (&self.tally.reading, &exam.passages, self.tally.total().examinees);
+    fn misses(&self, exam: &Exam) -> impl Iterator<Item = Miss> {
+        let (reading, stated) = (&self.tally.reading, &exam.passages);
         let limits = [
-            (
-                "max_passages",
-                stated.max_passages.is_some(),
-                reading.over_max_passages,
-                "needed more passages; raise it",
-            ),
-            (
-                "min_questions",
-                stated.min_questions.is_some(),
-                reading.under_min_questions,
-                "cut a passage short to keep the length, the blueprint or enemies apart; lower it",
-            ),
+            Miss {
+                key: "max_passages",
+                is_stated: stated.max_passages.is_some(),
+                exams: reading.over_max_passages,
+                fault: "needed more passages; raise it",
+            },
+            Miss {
+                key: "min_questions",
+                is_stated: stated.min_questions.is_some(),
+                exams: reading.under_min_questions,
+                fault: "cut a passage short to keep the other rules; lower it",
+            },
         ];
-        let missed = limits.into_iter().filter(|&(_, _, count, _)| count > 0);
-        let judge = |(key, is_stated, count, fault): (&str, bool, u64, &str)| {
+        limits.into_iter().filter(|miss| miss.exams > 0)
+    }
+
+    /// Refuses a limit under `[passages]` that some exams miss, and returns a note for each such default.
+    fn check_passages(&self, exam: &Exam, capped: bool) -> Result<Vec<String>> {
+        let (sittings, cap) = (self.tally.total().examinees, if capped { "raise max_rate, " } else { "" });
+        let judge = |Miss { key, is_stated, exams, fault }| {
             let fault = format!(
-                "{count} of {sittings} simulated exams {fault}, change max_items, or add longer passages"
+                "{exams} of {sittings} simulated exams {fault}, {cap}change max_items, or add longer passages"
             );
             match is_stated {
                 true => Err(BankError::rule(key, format!("{key} cannot be met: {fault}")).into()),
                 false => Ok(format!("the default {key} is not always met: {fault}")),
             }
         };
-        missed.map(judge).collect()
+        self.misses(exam).map(judge).collect()
     }
 }
 

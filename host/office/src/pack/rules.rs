@@ -232,17 +232,9 @@ fn limit_exposure(
         )).into());
     }
     let of_passages = |length| passages.limits.as_ref().map_or(0.0, |limits| limits.least_exposure(length));
-    if of_passages(shortest) > cap + 1e-3 {
-        let fault = format!(
-            "an exposure of {cap} cannot be met: exams of {shortest} questions show some passage to at least {:.2} of \
-             examinees; add passages, raise it, or loosen the limits under [passages]",
-            of_passages(shortest)
-        );
-        return Err(BankError::rule("max_rate", fault).into());
-    }
+    passages.limits.as_ref().map_or(Ok(()), |limits| limits.check_cap(shortest, cap))?;
     let loads = supplies.iter().map(|supply| supply.mean_exposure(rules.max_items));
-    let load = loads.fold(of_passages(rules.max_items), f32::max);
-    let usual = ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0);
+    let usual = usual_rate(loads.fold(of_passages(rules.max_items), f32::max));
     rules.max_rate = max_rate.unwrap_or(usual.min(band_rate.unwrap_or(1.0)));
     let usual_in_band = (HEADROOM * rules.max_rate).min(rules.max_rate.midpoint(1.0));
     rules.band_rate = band_rate.unwrap_or((usual_in_band * 1000.0).round() / 1000.0);
@@ -266,6 +258,11 @@ fn limit_exposure(
         ));
     }
     Ok(())
+}
+
+/// The default cap for a bank in which the most exposed item or passage must reach `load`. At 1 there is none.
+pub(super) fn usual_rate(load: f32) -> f32 {
+    ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0)
 }
 
 fn proportion(key: &str, Share(share): Share, range: RangeInclusive<f32>) -> Result<f32> {

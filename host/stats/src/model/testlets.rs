@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
+/// A stated variance weighs as much as an estimate from this many examinees, the size of a usual calibration.
+const STATED_EXAMINEES: u64 = 1000;
+
 /// The passages of a model, by the testlet model: an examinee's ability on each is off their own by a normal amount.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Testlets {
@@ -60,14 +63,17 @@ impl Testlets {
 
     /// Averages the variance with an `old` one on the same scale, so that one small class cannot overturn it.
     pub(crate) fn pool_variance(&mut self, old: &Self) {
-        let examinees = self.examinees.saturating_add(old.examinees);
-        self.variance = match (self.variance, old.variance) {
-            (Some(new), Some(earlier)) if examinees > 0 => {
-                Some(new + (earlier - new) * (old.examinees as f32 / examinees as f32))
-            }
-            (new, earlier) => new.or(earlier),
+        let (Some(new), Some(earlier)) = (self.variance, old.variance) else {
+            self.variance = self.variance.or(old.variance);
+            self.examinees = self.examinees.saturating_add(old.examinees);
+            return;
         };
-        self.examinees = examinees;
+        self.examinees = self.weight().saturating_add(old.weight());
+        self.variance = Some(new + (earlier - new) * (old.weight() as f32 / self.examinees as f32));
+    }
+
+    fn weight(&self) -> u64 {
+        if self.examinees == 0 { STATED_EXAMINEES } else { self.examinees }
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -116,3 +116,13 @@ fn a_link_rescales_the_variance_and_anchors_pass_it_on() {
     let change = next["testlet_variance"].as_f64().unwrap() - first.as_f64().unwrap();
     assert!(next["passages"] == 4 && change != 0.0 && change.abs() < 0.05, "{next}");
 }
+
+#[test]
+fn a_small_class_does_not_overturn_a_stated_variance() {
+    let (scratch, reading) = (Scratch::new(), Reading::of(&[5; 4]).with_variance(0.55));
+    scratch
+        .write("model", reading.model.to_bytes().unwrap())
+        .write("class.csv", reading.responses(35, 0.0, 3).0);
+    let next = scratch.json("train class.csv --anchors model -o next");
+    assert!((0.53..0.549).contains(&next["testlet_variance"].as_f64().unwrap()), "{next}");
+}

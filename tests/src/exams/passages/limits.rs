@@ -61,3 +61,35 @@ fn rules_that_do_not_apply_are_named() {
         assert!(notes.iter().any(|note| note.contains("[passages] does not apply")), "{notes:?}");
     }
 }
+
+#[test]
+fn six_passages_are_enough_if_topics_may_be_one_question_off() {
+    let reading = Reading::of(&[4; 24]).with_topics(|_, passage| passage.unwrap() % 4);
+    let packed = reading.try_pack(&(twenty("") + "topics = { t0 = 0.25, t1 = 0.25, t2 = 0.25, t3 = 0.25 }"));
+    let notes = packed.unwrap().notes.join("\n");
+    assert!(notes.contains("at most 6 passages") && !notes.contains("not always met"), "{notes}");
+}
+
+#[test]
+fn one_long_passage_gives_a_shorter_exam_or_advice_that_can_be_followed() {
+    let reading = Reading::of(&[25]);
+    assert_eq!(exams(&reading.bank("stop.se = 0"), 1)[0].len(), 20);
+    assert_refused(reading.try_pack(&fixed_length(25)), &["of 25; add passages, or set max_items = 20"]);
+}
+
+#[test]
+fn items_that_the_questions_group_otherwise_than_the_model_are_named() {
+    let note = |change: fn(&mut [Option<thetabox::content::Content>])| {
+        let mut reading = Reading::of(&[3, 3, 0]).with_variance(0.5);
+        let mut passages = Vec::from_iter(reading.sheet.items.iter().map(|row| row.passage.clone()));
+        change(&mut passages);
+        reading.sheet.items.iter_mut().zip(passages).for_each(|(row, passage)| row.passage = passage);
+        let notes = reading.try_pack("selection.rule = 'fixed'").unwrap().notes;
+        notes.iter().find_map(|it| Some(it.split_once(": not on the same passage")?.0.replace('`', "")))
+    };
+    assert_eq!(note(|_| ()), None);
+    assert_eq!(note(|passages| passages[0] = None).unwrap(), "q1");
+    assert_eq!(note(|passages| passages[6] = passages[0].clone()).unwrap(), "q7");
+    let names = note(|passages| passages[4..].fill(None)).unwrap();
+    assert!(names.contains("q5") && names.contains("q6") && !names.contains("q4"), "{names}");
+}

@@ -5,22 +5,24 @@ use thetabox_core::Table;
 use thetabox_core::format::{PassageRules, Rules};
 use thetabox_files::text::counted;
 
-use super::pool::{Pool, ROUNDING};
+use super::pool::{Pool, ROUNDING, fewest_off_shares};
 use crate::Result;
 use crate::error::BankError;
 use crate::exam::{Exam, Passages, within};
 use crate::pack::blueprint::Blueprint;
 use crate::pack::entries::{OwnedEntries, encoded, table};
 use crate::pack::entry::Entry;
+use crate::pack::rules::usual_rate;
 
 const USUAL_MIN_QUESTIONS: u8 = 3;
 const USUAL_MAX_QUESTIONS: u8 = 6;
 const MOST_QUESTIONS: u8 = PassageRules::MOST_QUESTIONS as u8;
 /// By default there are at most this many passages for every ten questions.
 const USUAL_PASSAGES_IN_TEN: u16 = 3;
-/// Exposure control needs some choice, so the default number of passages plans on this share of the cap.
-const USABLE_RATE: f32 = 0.7;
+/// Exposure control needs some choice, so the defaults plan on this share of a cap.
+const USABLE_RATE: f32 = 0.85;
 
+#[derive(Clone)]
 pub(crate) struct Limits {
     min_questions: u8,
     max_questions: u8,
@@ -36,7 +38,7 @@ impl Limits {
     /// `passages` has the positions of each one's `entries`.
     pub(super) fn settle(
         exam: &Exam,
-        rules: &Rules,
+        rules: &mut Rules,
         entries: &[Entry<'_>],
         passages: &[Vec<usize>],
         blueprint: &Blueprint<'_>,
@@ -60,19 +62,28 @@ impl Limits {
             pools: pools(entries, passages, &sizes, &strands, blueprint),
             strands,
         };
-        let length = rules.max_items.min(limits.pools[0].questions(u8::MAX) as u16);
-        let fits =
-            |limits: &Self| limits.fewest_passages(length, 1.0).is_some_and(|it| it <= limits.max_passages);
-        while most.is_none() && limits.max_questions < MOST_QUESTIONS && !fits(&limits) {
-            limits.max_questions += 1;
+        let mut length = rules.max_items.min(limits.pools[0].questions(u8::MAX) as u16);
+        let possible = limits.pools[0].questions(MOST_QUESTIONS) as u16;
+        if exam.stop.max_items.is_none() && (rules.min_items..length).contains(&possible) {
+            (length, rules.max_items) = (possible, possible);
+            notes.push(format!(
+                "max_items is {possible}, as an exam asks at most {MOST_QUESTIONS} questions on a passage"
+            ));
+        }
+        let cap = exam.exposure.max_rate.or(exam.exposure.band_rate).map(|cap| cap.0);
+        let rates = cap.into_iter().filter(|&cap| cap < 1.0).flat_map(|cap| [USABLE_RATE * cap, cap]);
+        if most.is_none() {
+            let fitting = |rate| {
+                (usual..=MOST_QUESTIONS)
+                    .find(|&max_questions| Self { max_questions, ..limits.clone() }.fits(length, rate))
+            };
+            limits.max_questions = rates.clone().chain([1.0]).find_map(fitting).unwrap_or(MOST_QUESTIONS);
         }
         let fewest = limits.check(length)?;
         if max_passages.is_none() {
-            let cap = exam.exposure.max_rate.or(exam.exposure.band_rate).map_or(1.0, |cap| cap.0);
-            let rates = [USABLE_RATE * cap, cap].into_iter().filter(|_| cap < 1.0);
-            let needed =
-                rates.filter_map(|rate| limits.fewest_passages(length, rate)).next().unwrap_or(fewest);
-            limits.max_passages = (length.saturating_mul(USUAL_PASSAGES_IN_TEN).div_ceil(10)).max(needed);
+            let needed = rates.filter_map(|rate| limits.fewest_passages(length, rate)).next();
+            limits.max_passages = limits.usual_passages(length, cap).max(needed.unwrap_or(fewest));
+            limits.max_passages += u16::from(cap.is_none() && limits.one_more_allows_a_cap(length));
         }
         let is_short =
             |(items, least): &(&Vec<usize>, &u8)| **least < min_questions && !entries[items[0]].is_pretest();
@@ -80,10 +91,62 @@ impl Limits {
         Ok(limits)
     }
 
+    /// Where passages are all that a bank has, each one more in an exam adds to their exposure, so a `cap` can lower it.
+    fn usual_passages(&self, length: u16, cap: Option<f32>) -> u16 {
+        let (usual, bank) = (length.saturating_mul(USUAL_PASSAGES_IN_TEN).div_ceil(10), &self.pools[0]);
+        let cap = cap.filter(|&cap| cap < 1.0 && bank.discrete == 0);
+        cap.map_or(usual, |cap| usual.min((cap * bank.sizes.len() as f32 + ROUNDING) as u16))
+    }
+
+    /// Whether `max_passages` makes nearly everyone read one long passage, and one more would allow a default cap.
+    fn one_more_allows_a_cap(&self, length: u16) -> bool {
+        let looser = Self { max_passages: self.max_passages.saturating_add(1), ..self.clone() };
+        self.least_exposure(length) > USABLE_RATE && usual_rate(looser.least_exposure(length)) < 1.0
+    }
+
+    /// Whether exams of `length` can keep these limits and show no passage to more than `rate` of examinees.
+    fn fits(&self, length: u16, rate: f32) -> bool {
+        self.fewest_passages(length, rate).is_some_and(|it| it <= self.max_passages)
+            && self.mean_exposure(length) <= rate
+    }
+
+    /// The least that the mean exposure of a passage can be, given that every exam reads a whole number of them.
+    fn mean_exposure(&self, length: u16) -> f32 {
+        let bank = &self.pools[0];
+        let read = bank.whole_passages(length, self.max_questions, 1.0).unwrap_or(0);
+        f32::from(read) / bank.sizes.len().max(1) as f32
+    }
+
     /// The fewest passages in an exam of `length`, if none is seen by more than `rate` of examinees.
     fn fewest_passages(&self, length: u16, rate: f32) -> Option<u16> {
         let mut each = self.pools.iter().map(|pool| pool.whole_passages(length, self.max_questions, rate));
-        Some(each.next()??.max(each.sum::<Option<u16>>()?))
+        let (in_bank, on_shares) = (each.next()??, each.sum::<Option<u16>>()?);
+        let off_shares = fewest_off_shares(&self.pools[1..], length, self.max_questions, rate);
+        Some(in_bank.max(on_shares.min(off_shares.unwrap_or(u16::MAX))))
+    }
+
+    /// Refuses a `cap` on exposure that exams of `length` cannot keep, and names a limit that stands in its way.
+    pub fn check_cap(&self, length: u16, cap: f32) -> Result<()> {
+        let least = |limits: &Self| limits.least_exposure(length).max(limits.mean_exposure(length));
+        let allows = |limits: Self| least(&limits) <= cap + 1e-3;
+        let (max_questions, max_passages) = (MOST_QUESTIONS, u16::MAX);
+        let remedy = if allows(self.clone()) {
+            return Ok(());
+        } else if allows(Self { max_passages, ..self.clone() }) {
+            format!(", as max_passages is {}; raise either", self.max_passages)
+        } else if allows(Self { max_questions, ..self.clone() }) {
+            format!(", as max_questions is {}; raise either", self.max_questions)
+        } else if allows(Self { max_questions, max_passages, ..self.clone() }) {
+            "; raise it, or both max_questions and max_passages".into()
+        } else {
+            "; raise it, or shorten the exam".into()
+        };
+        let fault = format!(
+            "an exposure of {cap} cannot be met: exams of {length} questions show some passage to at least {:.2} of \
+             examinees{remedy}, or add passages",
+            least(self)
+        );
+        Err(BankError::rule("max_rate", fault).into())
     }
 
     /// Returns the fewest passages that an exam of `length` takes.
@@ -93,9 +156,10 @@ impl Limits {
             self.pools.iter().find(|it| it.whole_passages(length, max_questions, 1.0).is_none())
         {
             let (name, questions) = (&pool.name, pool.questions(max_questions));
+            let raise = if max_questions < MOST_QUESTIONS { "raise max_questions, " } else { "" };
             let fault = format!(
                 "with at most {max_questions} questions on a passage, {name} can give {questions}, which is too few \
-                 for an exam of {length}; raise max_questions, add passages, or set max_items = {:.0}",
+                 for an exam of {length}; {raise}add passages, or set max_items = {:.0}",
                 (questions as f32 / pool.share + ROUNDING).floor()
             );
             return Err(BankError::rule("max_questions", fault).into());
@@ -146,7 +210,8 @@ impl Limits {
     }
 }
 
-/// The questions that a passage can give: its scored ones if it has any. Of enemies, the one with the fewest counts.
+/// The questions that a passage can give: its scored ones if it has any. Two enemies cannot both be asked, so an item
+/// is counted only if it has fewer enemies on the passage than each of those has. A tie goes to the earlier item.
 fn size(entries: &[Entry<'_>], items: &[usize]) -> usize {
     let own =
         || items.iter().copied().filter(|&it| entries[it].is_pretest() == entries[items[0]].is_pretest());

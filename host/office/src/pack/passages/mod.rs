@@ -2,6 +2,7 @@
 
 mod limits;
 mod pool;
+mod regrouped;
 mod words;
 
 use foldhash::HashMap;
@@ -76,6 +77,8 @@ impl<'e> Passages<'e> {
                     "no question has a passage, so they are grouped by the passages of the model".into(),
                 );
             }
+        } else if let Some(model) = model {
+            notes.extend(regrouped::note(&model.testlets, entries, &items));
         }
         let has_pairs = items.iter().any(|items| items.get(1).is_some_and(|&it| !entries[it].is_pretest()));
         let variance = model.filter(|_| has_pairs).map(|model| model.testlets.variance);
