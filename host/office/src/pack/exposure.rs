@@ -158,12 +158,14 @@ impl Tuner<'_, '_> {
     /// A short trial, if it is so far from a rule that the office set that there is no use in tuning further.
     fn hopeless_trial(&mut self, exam: &Exam) -> Result<Option<Trial>> {
         let (trial, cap) = (self.trial(FINE.sittings)?, self.draft.rules.max_rate);
+        let is_far_over = |item| trial.overall(item) > cap * (1.0 + HOPELESS);
         // Lowering an admission that is already far under the cap changes nothing.
-        let is_stuck = |(item, &admission): (usize, &f32)| {
-            admission < cap * OPEN_FOR_LIMITS.powi(2) && trial.overall(item) > cap * (1.0 + HOPELESS)
-        };
-        let is_hopeless = exam.exposure.max_rate.is_some()
-            && self.admissions.iter().enumerate().any(is_stuck)
+        let is_stuck =
+            |item: usize| is_far_over(item) && self.admissions[item] < cap * OPEN_FOR_LIMITS.powi(2);
+        let items = 0..self.admissions.len();
+        let is_most_over = 2 * items.clone().filter(|&item| is_far_over(item)).count() > items.len();
+        let is_hopeless = (exam.exposure.max_rate.is_some()
+            && (is_most_over || items.into_iter().any(is_stuck)))
             || trial.misses(exam).any(|it| it.is_stated && it.exams as f32 > HOPELESS * FINE.sittings as f32);
         Ok(is_hopeless.then_some(trial))
     }

@@ -65,4 +65,6 @@ fn a_refusal_names_the_limit_that_is_in_the_way_of_a_cap() {
         let rules = format!("{TWENTY}exposure.max_rate = {cap}\npassages.{limit}");
         assert_refused(reading.try_pack(&rules), &[phrase]);
     }
+    let may_stop = "stop = { max_items = 20, se = 0.2 }\nexposure.max_rate = 0.2\npassages.max_questions = 6";
+    assert_refused(Reading::of(&[12; 17]).try_pack(may_stop), &["in simulation", "raise max_questions"]);
 }
