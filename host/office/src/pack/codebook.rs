@@ -57,7 +57,8 @@ impl Codebook {
     fn of(bank: &Bank<'_>) -> Result<Self> {
         let fits = |codebook: &Self| {
             let has_scores = |(item, coding): (_, &Coding)| {
-                bank.highest_score(item).is_some_and(|highest| highest <= coding.highest_score())
+                let is_rising = !matches!(coding, Coding::Marks(marks) if !marks.is_sorted());
+                is_rising && bank.highest_score(item).is_some_and(|highest| highest <= coding.highest_score())
             };
             codebook.codings.len() == bank.items().len()
                 && bank.items().zip(&codebook.codings).all(has_scores)

@@ -16,6 +16,7 @@ mod presentation;
 mod rules;
 mod scores;
 mod sections;
+mod usual_cap;
 mod wording;
 mod written;
 

@@ -9,6 +9,7 @@ use thetabox_stats::model::Model;
 use super::blueprint::{Blueprint, Supply};
 use super::entry::Entry;
 use super::passages::Passages;
+use super::usual_cap::{HEADROOM, usual_rate};
 use crate::Result;
 use crate::capacity::MAX_QUESTIONS;
 use crate::error::BankError;
@@ -19,10 +20,6 @@ const USUAL_MAX_ITEMS: usize = 30;
 const USUAL_SE: f32 = 0.3;
 /// On the scale of the population's precision. A hundred such items tell as much as the prior does.
 const USUAL_MIN_INFORMATION: f32 = 0.01;
-/// The default cap is this many times the mean exposure, which leaves selection room to adapt.
-const HEADROOM: f32 = 2.5;
-/// A tighter default would cost precision and protect little more.
-const TIGHTEST_USUAL_RATE: f32 = 0.2;
 /// What varies the questions of a bank that is too small for a cap.
 const SMALL_BANK_RANDOMESQUE: u8 = 3;
 
@@ -258,11 +255,6 @@ fn limit_exposure(
         ));
     }
     Ok(())
-}
-
-/// The default cap for a bank in which the most exposed item or passage must reach `load`. At 1 there is none.
-pub(super) fn usual_rate(load: f32) -> f32 {
-    ((HEADROOM * load * 20.0 - 1e-3).ceil() / 20.0).clamp(TIGHTEST_USUAL_RATE, 1.0)
 }
 
 fn proportion(key: &str, Share(share): Share, range: RangeInclusive<f32>) -> Result<f32> {

@@ -1,6 +1,7 @@
 //! What a device cannot give, and what `pack` cannot ask.
 
-use thetabox_core::{Capability, Error};
+use thetabox_core::format::{BankFile, Entries};
+use thetabox_core::{Capability, Error, FileKind, Table};
 
 use super::fixtures::*;
 use crate::support::Scratch;
@@ -59,4 +60,16 @@ fn a_file_with_questions_that_were_skipped_still_corrects_keys() {
     scratch
         .write("corrected.csv", QUIZ.replace("A,0.5", "B,0.5") + "tex,,What is $\\nosuchmacro$?,x,y,,,A,,\n");
     assert_eq!(collected(&scratch, "--items corrected.csv"), [12.0, 7.0, 0.5]);
+}
+
+#[test]
+fn responses_are_refused_from_a_bank_whose_shares_of_marks_do_not_rise() {
+    let file = *form("quiz.csv", QUIZ, "").bank.file();
+    let mut body = Vec::from_iter(file.secrets.bytes.iter());
+    // The codebook has the order's shares in hundredths.
+    let at = body.windows(5).position(|it| it == [0, 25, 50, 75, 100]).unwrap();
+    body[at + 1..at + 4].copy_from_slice(&[110, 97, 109]);
+    let file = BankFile { secrets: Entries { bytes: Table::new(&body), ..file.secrets }, ..file };
+    let exam = unsealed(thetabox::model::framed(FileKind::Bank, &file).unwrap());
+    class(&exam).refuses("collect bank results --responses r.csv", &["how responses are coded"]);
 }

@@ -12,7 +12,7 @@ use crate::exam::{Exam, Passages, within};
 use crate::pack::blueprint::Blueprint;
 use crate::pack::entries::{OwnedEntries, encoded, table};
 use crate::pack::entry::Entry;
-use crate::pack::rules::usual_rate;
+use crate::pack::usual_cap::usual_rate;
 
 const USUAL_MIN_QUESTIONS: u8 = 3;
 const USUAL_MAX_QUESTIONS: u8 = 6;
