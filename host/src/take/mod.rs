@@ -115,7 +115,7 @@ pub fn check(bank: &Bank<'_>, sitting: &Sitting<'_>) -> Result<()> {
         return Err(Error::BadId);
     }
     // Each draw must be as long as any other, since all are graded alike.
-    let (left, needed) = if bank.form().varies() {
+    let (left, needed) = if bank.form().varies() && !sitting.excluded.is_empty() {
         let mut session = HostSession::start(bank, Default::default())?;
         let needed = session.clone().play_out().count() as u16;
         sitting.excluded.iter().for_each(|&item| session.exclude(item));

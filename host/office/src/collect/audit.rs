@@ -38,7 +38,8 @@ fn fits_form(bank: &Bank<'_>, transcript: &Transcript<'_>) -> bool {
     transcript.facts().all(|fact| match fact.event {
         Event::Answer { item, .. } => form.contains(&item),
         Event::Finish { forfeited, .. } => {
-            let blanks = unreached(bank, transcript);
+            let blanks =
+                Vec::from_iter(unanswered(form.clone(), transcript).filter(|&item| bank.is_scored(item)));
             let counted =
                 if bank.rules().unfinished == Unfinished::Wrong { blanks.len() } else { forfeited.len() };
             forfeited.iter().map(ItemId).eq(blanks.into_iter().take(counted))
@@ -61,7 +62,11 @@ pub(super) fn unreached(bank: &Bank<'_>, transcript: &Transcript<'_>) -> Vec<Ite
 
 /// The same with its pretest questions.
 pub(super) fn blanks(bank: &Bank<'_>, transcript: &Transcript<'_>) -> impl Iterator<Item = ItemId> + use<> {
+    unanswered(form_of(bank, transcript), transcript)
+}
+
+fn unanswered(form: Vec<ItemId>, transcript: &Transcript<'_>) -> impl Iterator<Item = ItemId> + use<> {
     let answer = |fact: Fact<'_>| if let Event::Answer { item, .. } = fact.event { Some(item) } else { None };
     let answered: HashSet<ItemId> = transcript.facts().filter_map(answer).collect();
-    form_of(bank, transcript).into_iter().filter(move |item| !answered.contains(item))
+    form.into_iter().filter(move |item| !answered.contains(item))
 }

@@ -106,7 +106,7 @@ impl Sitting {
             )?;
         }
         (sitting.answers, sitting.forfeited) = (receipt.answers.to_vec(), receipt.forfeited.to_vec());
-        if stop_reason == StopReason::HandedIn && is_whole {
+        if stop_reason == StopReason::HandedIn && is_whole && marker.plain.rules().pretest_items > 0 {
             let blanks = audit::blanks(&marker.plain, &transcript);
             sitting
                 .forfeited

@@ -46,6 +46,11 @@ impl<'a> Entry<'a> {
         self.calibrated.map(|(_, item)| item.calibration_error)
     }
 
+    /// What its best answer is worth, in [`MARK_UNITS`].
+    pub fn mark_units(&self) -> u32 {
+        self.scores.marks.last().copied().unwrap_or(MARK_UNITS)
+    }
+
     /// Its curve, or a right/wrong placeholder.
     pub fn curve(&self) -> Curve<'a> {
         let placeholder = || Curve::two_pl(1.0, 0.0).expect("these parameters are in range");
@@ -247,8 +252,7 @@ pub(super) fn part_enemies(entries: &mut Vec<Entry<'_>>, notes: &mut Vec<String>
 
 /// The most marks that a form of `length` of these could have.
 pub(super) fn most_marks(entries: &[Entry<'_>], length: u16) -> f32 {
-    let mut marks: Vec<u32> =
-        entries.iter().map(|entry| entry.scores.marks.last().copied().unwrap_or(MARK_UNITS)).collect();
+    let mut marks: Vec<u32> = entries.iter().map(Entry::mark_units).collect();
     marks.sort_unstable();
     let units: f64 = marks.iter().rev().take(length.into()).map(|&units| f64::from(units)).sum();
     (units / f64::from(MARK_UNITS)) as f32

@@ -1,7 +1,7 @@
 //! What a fixed form draws for each sitting, in what order, and how the examinee moves through it.
 
 use foldhash::HashMap;
-use thetabox_core::format::{FormRules, MARK_UNITS, Rules, Selection};
+use thetabox_core::format::{FormRules, Rules, Selection};
 use thetabox_files::text::some_of;
 use thetabox_stats::model::OwnedTable;
 
@@ -89,11 +89,11 @@ impl Form {
         for entry in scored {
             pools.entry(blueprint.position(entry).filter(|_| !is_sample)).or_default().push(entry);
         }
-        let marks = |entry: &Entry<'_>| entry.scores.marks.last().copied().unwrap_or(MARK_UNITS);
         for (topic, pool) in pools {
             let drawn = topic.and_then(|topic| self.draws.get(topic));
             let is_drawn = is_sample || drawn.is_some_and(|&drawn| (1..pool.len()).contains(&drawn.into()));
-            let others = some_of(pool.iter().filter(|it| marks(it) != marks(pool[0])).map(|it| it.name));
+            let others =
+                some_of(pool.iter().filter(|it| it.mark_units() != pool[0].mark_units()).map(|it| it.name));
             if is_drawn && !others.is_empty() {
                 return refuse(
                     "draw",
