@@ -114,6 +114,13 @@ pub enum Error {
         "item {item} does not fit on the old scale ({cause}); check that items of the same name are the same"
     )]
     OffScale { item: String, cause: thetabox_core::Error },
+    #[error("the two models are not on one scale, so a difference between their scores is not growth")]
+    ScalesNotLinked,
+    #[error(
+        "the two exams share no items, and the model only assumes how their scales compare, so a difference between \
+         their scores is not growth"
+    )]
+    LinkOnlyAssumed,
 }
 
 /// Two items give three proportions for four parameters.

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
-use thetabox_files::text::fold;
 
 use super::{Flag, Sitting};
 use crate::roster::Roster;
@@ -91,17 +90,6 @@ fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
     }
 }
 
-/// The roster's spelling of an id, if it has that id.
-///
-/// Case and width are forgiven where that leaves no doubt. `7` is never `007`.
-pub(super) fn spelling_in(roster: &Roster) -> impl Fn(&str) -> Option<String> {
-    let mut spellings = HashMap::default();
-    for id in roster.people().iter().map(|person| &person.id) {
-        spellings.entry(fold(id)).and_modify(|only| *only = None).or_insert(Some(id));
-    }
-    move |id| if roster.contains(id) { Some(id.into()) } else { spellings.get(&fold(id))?.cloned() }
-}
-
 /// Gives each sitting the roster's spelling of its id, or flags it. Returns who is absent, which those with a
 /// `refused` answer sheet are not.
 pub(super) fn call_roll(
@@ -109,10 +97,9 @@ pub(super) fn call_roll(
     sittings: &mut [Sitting],
     refused: &BTreeSet<String>,
 ) -> Vec<String> {
-    let spelling = spelling_in(roster);
     for sitting in sittings.iter_mut().filter(|sitting| !roster.contains(&sitting.examinee)) {
-        match spelling(&sitting.examinee) {
-            Some(id) => sitting.examinee = id,
+        match roster.spelling(&sitting.examinee) {
+            Some(id) => sitting.examinee = id.into(),
             None => sitting.flags.push(Flag::Unknown),
         }
     }

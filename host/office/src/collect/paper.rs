@@ -11,7 +11,6 @@ use thetabox_files::{Place, Progress};
 use thetabox_stats::model::Drm;
 use thetabox_stats::responses::Mark;
 
-use super::counting::spelling_in;
 use super::marker::{Marker, bank_with};
 use super::{Flag, Sitting, typed};
 use crate::capacity::HostReceipt;
@@ -62,7 +61,7 @@ impl Papers {
                 );
             }
         }
-        let (mut rows, spelling) = (BTreeMap::<_, Vec<_>>::new(), roster.map(spelling_in));
+        let mut rows = BTreeMap::<_, Vec<_>>::new();
         for table in tables {
             if forms.is_empty() {
                 return Err(Error::in_file(table.path(), ResultsError::NoFormCodes));
@@ -75,7 +74,7 @@ impl Papers {
                     unused.push(if id.is_empty() { format!("row {}", row.line()) } else { id.into() });
                     continue;
                 }
-                let examinee = spelling.as_ref().and_then(|spelling| spelling(id)).unwrap_or(id.into());
+                let examinee = roster.and_then(|roster| roster.spelling(id)).unwrap_or(id).to_owned();
                 match papers.read_row(&examinee, &answers, row, &forms, banks) {
                     Ok(sitting) => rows.entry((sitting.bank, examinee)).or_default().push((source, sitting)),
                     Err(fault) => papers.refuse(source, examinee, fault),

@@ -98,7 +98,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     let paths: Vec<&PathBuf> = [&request.bank].into_iter().chain(more_banks).collect();
     let files = paths.iter().map(|path| read_file(path)).collect::<Result<Vec<_>, _>>()?;
     let options = Options {
-        roster: request.roster.as_deref().map(|path| Roster::read_names(path, progress)).transpose()?,
+        roster: request.roster.as_deref().map(|path| Roster::read_for_results(path, progress)).transpose()?,
         items: questions(&request.items, progress)?,
         counting: request.counting,
         dropped: request.dropped.clone(),

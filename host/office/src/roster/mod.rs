@@ -3,13 +3,15 @@
 mod extra_time;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use serde::Serialize;
 use thetabox_core::Admission;
 use thetabox_files::tables::{Sought, Table};
-use thetabox_files::text::listed;
+use thetabox_files::text::{fold, listed};
 use thetabox_files::{Error, Progress, Result, headings};
+use thetabox_stats::responses::Attribute;
 
 /// One row of a [`Roster`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -24,10 +26,13 @@ pub struct Person {
 }
 
 /// The people expected, each once.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Roster {
     people: Vec<Person>,
+    attributes: Vec<Attribute>,
     positions: HashMap<String, usize>,
+    /// By the id with its case and width folded. It is `None` where several ids fold alike.
+    folded_positions: OnceLock<HashMap<String, Option<usize>>>,
 }
 
 impl Roster {
@@ -37,8 +42,8 @@ impl Roster {
         Self::open(path, true, progress)
     }
 
-    /// Reads only the ids and names, which is all that matters once the exam is over.
-    pub fn read_names(path: &Path, progress: Progress<'_>) -> Result<Self> {
+    /// Reads the ids and names, and keeps every other column as an [attribute](Self::attributes), for use after the exam.
+    pub fn read_for_results(path: &Path, progress: Progress<'_>) -> Result<Self> {
         Self::open(path, false, progress)
     }
 
@@ -71,7 +76,12 @@ impl Roster {
             return Err(Error::file(table.path(), "the roster lists nobody"));
         }
         unused.retain(|&column| Some(column) != extra && !table.header()[column].is_empty());
-        if !unused.is_empty() {
+        if !admits {
+            let attribute = |&column: &usize| {
+                Attribute::of_values(&table.header()[column], table.rows().map(|row| row.text(column)))
+            };
+            roster.attributes = unused.iter().map(attribute).collect();
+        } else if !unused.is_empty() {
             let headings = listed(unused.iter().map(|&column| &table.header()[column]));
             progress.note(&format!("columns of {} that are not used: {headings}", table.path().display()));
         }
@@ -83,9 +93,34 @@ impl Roster {
         &self.people
     }
 
+    /// Its other columns, such as a class or a school, with a row for each of the [people](Self::people).
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.attributes
+    }
+
+    /// An examinee's place among the [people](Self::people).
+    ///
+    /// Case and width are forgiven where that leaves no doubt. `7` is never `007`.
+    pub fn position(&self, examinee: &str) -> Option<usize> {
+        let by_folded_id = || {
+            let mut positions = HashMap::default();
+            for (position, person) in self.people.iter().enumerate() {
+                positions.entry(fold(&person.id)).and_modify(|only| *only = None).or_insert(Some(position));
+            }
+            positions
+        };
+        let exact = self.positions.get(examinee).copied();
+        exact.or_else(|| *self.folded_positions.get_or_init(by_folded_id).get(&fold(examinee))?)
+    }
+
+    /// The roster's spelling of an id, if it has [that id](Self::position).
+    pub fn spelling(&self, examinee: &str) -> Option<&str> {
+        Some(&self.people[self.position(examinee)?].id)
+    }
+
     /// An examinee's name, if the roster has one.
     pub fn name(&self, examinee: &str) -> Option<&str> {
-        Some(&*self.people[*self.positions.get(examinee)?].name).filter(|name| !name.is_empty())
+        Some(&*self.people[self.position(examinee)?].name).filter(|name| !name.is_empty())
     }
 
     /// Whether the roster has exactly this id.

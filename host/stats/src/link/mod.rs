@@ -1,7 +1,9 @@
 //! Puts one finished model on another's scale, through the items that they share.
 
+mod occasions;
 mod uncertainty;
 
+pub use occasions::{Occasion, link_error};
 use serde::Serialize;
 use statrs::statistics::Statistics;
 use thetabox_core::{Curve, ModelKind};
@@ -75,8 +77,7 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
     if new.drm.is_some() || old.drm.is_some() {
         return Err(Error::DrmLinked);
     }
-    let both_rasch = new.kind == ModelKind::Rasch && old.kind == ModelKind::Rasch;
-    let common = CommonItems::of(new, old, both_rasch)?;
+    let common = CommonItems::of(new, old)?;
     let line = match method {
         LinkMethod::MeanSigma => common.mean_sigma()?,
         _ => common.match_curves(method),
@@ -102,7 +103,7 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
     for group in &mut model.groups {
         (group.mean, group.sd) = (line.position(group.mean), group.sd * line.slope as f32);
     }
-    if model.kind == ModelKind::Rasch && !both_rasch {
+    if model.kind == ModelKind::Rasch && !common.fixed_slope {
         let partial_credit = model.items.iter().any(|known| known.item.highest_score() > 1);
         model.kind = if partial_credit { ModelKind::Gpcm } else { ModelKind::TwoPl };
     }
@@ -176,7 +177,7 @@ struct CommonItems<'m> {
 }
 
 impl<'m> CommonItems<'m> {
-    fn of(new: &'m Model, old: &'m Model, fixed_slope: bool) -> Result<Self> {
+    fn of(new: &'m Model, old: &'m Model) -> Result<Self> {
         let by_name = old.items_by_name();
         let pair = |new: &'m ModelItem| {
             let old = *by_name.get(new.item.name.as_str())?;
@@ -204,6 +205,7 @@ impl<'m> CommonItems<'m> {
         let density = |theta: f32| f64::from(prior.log_density(theta)).exp();
         let total: f64 = prior.nodes().map(density).sum();
         let nodes = prior.nodes().map(|theta| (theta.into(), density(theta) / total)).collect();
+        let fixed_slope = new.kind == ModelKind::Rasch && old.kind == ModelKind::Rasch;
         Ok(Self { pairs, nodes, fixed_slope })
     }
 

@@ -65,6 +65,8 @@ pub struct Model {
 impl Model {
     /// Below this many answers an item, parameters lean visibly on their priors.
     const SETTLED_ANSWERS: u64 = 200;
+    /// Begins the note on an assumed link. Stored models have no other record of one, so these words must stay.
+    pub(crate) const ASSUMED_LINK: &str = "The responses fall into";
 
     /// Reads a model file.
     pub fn load(path: &Path) -> Result<Self> {
@@ -116,6 +118,11 @@ impl Model {
     pub fn is_provisional(&self) -> bool {
         let thin = self.items.iter().filter(|item| item.answered < Self::SETTLED_ANSWERS).count();
         self.fit.is_some() && 2 * thin > self.items.len()
+    }
+
+    /// Whether some of its items are on its scale only by an assumption.
+    pub(crate) fn has_assumed_link(&self) -> bool {
+        self.notes.iter().any(|note| note.starts_with(Self::ASSUMED_LINK))
     }
 
     /// Withdraws the items that were withdrawn in `old`: new answers to a leaked question do not mend it.

@@ -1,5 +1,7 @@
 //! A column that describes examinees.
 
+use indexmap::IndexSet;
+
 use super::rows::rows_by;
 
 /// A column that describes examinees, such as `group`.
@@ -18,6 +20,18 @@ impl Attribute {
     pub const GROUP: &str = "group";
     /// The name of the one that declares each examinee's form, whatever its column is called.
     pub const FORM: &str = "test form";
+
+    /// The column that has these cells.
+    pub fn of_values<'v>(name: &str, values: impl IntoIterator<Item = &'v str>) -> Self {
+        let mut levels = IndexSet::<_, foldhash::fast::RandomState>::default();
+        let of_row = values.into_iter().map(|value| levels.insert_full(value).0 as u32).collect();
+        Self { name: name.into(), levels: levels.into_iter().map(Into::into).collect(), of_row }
+    }
+
+    /// An examinee's value.
+    pub fn value(&self, row: usize) -> &str {
+        &self.levels[self.of_row[row] as usize]
+    }
 
     /// The rows that have each level.
     pub fn rows_by_level(&self) -> Vec<Vec<usize>> {

@@ -194,7 +194,8 @@ fn link_notes(
             Assumption::EquivalentForms => "their forms are equally hard",
             Assumption::EquivalentGroups => "their examinees are equally able",
         };
-        format!("The responses fall into {} unlinked parts. Comparing them rests on the assumption that {belief}.", parts.count())
+        let (opening, parts) = (Model::ASSUMED_LINK, parts.count());
+        format!("{opening} {parts} unlinked parts. Comparing them rests on the assumption that {belief}.")
     });
     let links = design.links(responses, &census.varies, anchors).into_iter().map(|(one, other, items)| {
         let [one, other] =

@@ -61,8 +61,9 @@ fn train_drm(responses: &Responses, census: &Census, options: &Options, progress
     let parts = parts.count();
     if parts > 1 {
         model.notes.push(format!(
-            "The responses fall into {parts} parts that share no item and no examinee. A DRM assumes that their forms \
-             are equally hard, so higher scores mean abler examinees."
+            "{} {parts} parts that share no item and no examinee. A DRM assumes that their forms are equally hard, so \
+             higher scores mean abler examinees.",
+            Model::ASSUMED_LINK
         ));
     }
     Ok(model)
