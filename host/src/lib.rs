@@ -9,6 +9,7 @@
 //! | get a [model] | [`train`], or [`exchange`] for parameters from elsewhere |
 //! | check it | [`compare`], [`diagnose`], [`report`] |
 //! | score a table | [`score`] |
+//! | estimate groups | [`summary`] |
 //! | make an exam | [`pack`], [`simulate`], [`seal`] |
 //! | give it | [`take`], [`kiosk`], [`paper`] |
 //! | get its results | [`collect`], [`inspect`] |
@@ -57,6 +58,13 @@ pub mod pack {
 pub mod score {
     pub use thetabox_office::scores::*;
     pub use thetabox_stats::score::*;
+}
+
+/// What groups can do, and how they and their examinees have grown.
+pub mod summary {
+    pub use thetabox_office::growth::*;
+    pub use thetabox_office::summary::*;
+    pub use thetabox_stats::groups::*;
 }
 
 /// Responses and questions, and the tables that they come in.

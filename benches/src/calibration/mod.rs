@@ -1,6 +1,7 @@
 //! What calibration on few or awkward data does to items' flags and to scores' intervals.
 
 pub mod coverage;
+pub mod groups;
 pub mod passages;
 pub mod uninformative;
 

@@ -66,6 +66,13 @@ pub fn number(text: &str) -> Option<f64> {
     text.parse().or_else(written_otherwise).ok().filter(|number: &f64| number.is_finite())
 }
 
+/// Puts 2 before 10, and 7B-2 before 7B-10, as a class register does.
+pub fn register_order(id: &str) -> impl Ord {
+    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let number = id[stem.len()..].trim_start_matches('0');
+    (stem, number.len(), number, id)
+}
+
 /// A column as a spreadsheet names it: A, B, …, AA.
 pub fn column_letters(column: usize) -> String {
     let before = (column / 26).checked_sub(1).map(column_letters).unwrap_or_default();

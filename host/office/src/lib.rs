@@ -10,6 +10,7 @@ pub mod error;
 pub mod exam;
 pub mod example;
 pub mod exchange;
+pub mod growth;
 pub mod inspect;
 pub mod jobs;
 pub mod kiosk;
@@ -25,6 +26,7 @@ pub mod roster;
 pub mod scores;
 pub mod seal;
 pub mod simulate;
+pub mod summary;
 
 mod note;
 

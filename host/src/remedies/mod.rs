@@ -8,7 +8,7 @@ use std::any::Any;
 
 use thetabox_files::text::{counted, quoted};
 use thetabox_office::Error;
-use thetabox_office::error::{BankError, ParametersError, ResultsError};
+use thetabox_office::error::{BankError, ParametersError, ResultsError, SummaryError};
 use thetabox_stats::Error as StatsError;
 use thetabox_terminal::explain_file_error;
 
@@ -31,10 +31,13 @@ fn of_any(error: &Error) -> String {
         Error::Bank(error) => of_bank(error),
         Error::Results(error) => of_results(error),
         Error::Paper(error) => paper::of_error(error),
+        Error::Summary(error @ SummaryError::EarlierItemUnknown(_)) => {
+            format!("{error}. If it has a model of its own, give that with --before-model")
+        }
         Error::Core(thetabox_core::Error::NoWording) => {
             "the bank has no questions to show; pack it again with --items".into()
         }
-        Error::Core(_) | Error::FrontEnd(_) => error.to_string(),
+        Error::Core(_) | Error::Summary(_) | Error::FrontEnd(_) => error.to_string(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why data cannot support what was asked of them.
 
 use thetabox_core::ModelKind;
+use thetabox_files::text::grouped;
 
 /// A result whose error is statistical.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -37,6 +38,8 @@ pub enum Error {
     NoGroupColumn { column: String },
     #[error("the responses have no column named {column} to check DIF by")]
     NoDifColumn { column: String },
+    #[error("these columns make {} groups, and a summary takes at most {}", grouped(*.0), grouped(MOST_GROUPS))]
+    TooManyGroups(usize),
 
     #[error("item {item} has partial credit, which needs the gpcm model")]
     NeedsGpcm { item: String },
@@ -127,3 +130,6 @@ pub enum Error {
 pub(crate) const LEAST_ITEMS: usize = 3;
 
 pub(crate) const LEAST_EXAMINEES: usize = 10;
+
+/// At the innermost level of a summary.
+pub(crate) const MOST_GROUPS: usize = 200_000;

@@ -6,6 +6,7 @@
 
 pub mod compare;
 pub mod diagnose;
+pub mod groups;
 pub mod link;
 pub mod model;
 pub mod responses;
@@ -15,6 +16,7 @@ pub mod train;
 
 mod error;
 mod note;
+mod square;
 
 pub use error::{Error, Result};
 pub use note::Note;

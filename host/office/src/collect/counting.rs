@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
+use thetabox_files::text::register_order;
 
 use super::{Flag, Sitting};
 use crate::roster::Roster;
@@ -29,13 +30,6 @@ impl Counting {
             Self::Best => "the best finished sitting counts",
         }
     }
-}
-
-/// Puts 2 before 10, and 7B-2 before 7B-10, as a class register does.
-pub(super) fn register_order(id: &str) -> impl Ord {
-    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let number = id[stem.len()..].trim_start_matches('0');
-    (stem, number.len(), number, id)
 }
 
 /// Sorts the sittings and marks those that count. Sittings of one `exam` compete.

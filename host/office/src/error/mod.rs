@@ -8,6 +8,7 @@ mod paper;
 mod parameters;
 mod responses;
 mod results;
+mod summary;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ pub use paper::PaperError;
 pub use parameters::ParametersError;
 pub use responses::ResponsesError;
 pub use results::ResultsError;
+pub use summary::SummaryError;
 use thetabox_files::Place;
 
 /// A result whose error is the office's.
@@ -43,6 +45,8 @@ pub enum Error {
     Results(#[from] ResultsError),
     #[error(transparent)]
     Paper(#[from] PaperError),
+    #[error(transparent)]
+    Summary(#[from] SummaryError),
     /// The front end could not supply something that the job asked it for, such as a passphrase.
     #[error(transparent)]
     FrontEnd(Box<dyn std::error::Error + Send + Sync>),

@@ -18,6 +18,7 @@ pub mod questions;
 pub mod report;
 pub mod score;
 pub mod simulate;
+pub mod summary;
 pub mod train;
 pub mod translation;
 

@@ -196,7 +196,9 @@ impl<'a> Casting<'a> {
         let form = options.form.as_deref().map(|name| self.named(name)).transpose()?;
         let form = form.or(self.usual(&forms).first().copied());
         let asked = options.attributes.iter().map(|name| self.named(name)).collect::<Result<Vec<_>>>()?;
-        for column in asked.into_iter().chain(self.usual(&[Attribute::GROUP])) {
+        let present =
+            Vec::from_iter(options.optional_attributes.iter().filter_map(|name| self.named(name).ok()));
+        for column in asked.into_iter().chain(present).chain(self.usual(&[Attribute::GROUP])) {
             if self.roles[column].is_none() {
                 self.roles[column] = Some(Role::Attribute);
                 attributes.push((

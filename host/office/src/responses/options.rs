@@ -40,6 +40,8 @@ pub struct ReadOptions<'a> {
     pub sheet: Option<String>,
     /// Columns to keep as [attributes](thetabox_stats::responses::Responses::attribute). A column named `group` always is one.
     pub attributes: Vec<String>,
+    /// More such columns, which a table need not have.
+    pub optional_attributes: Vec<String>,
     /// Keys, for cells that are chosen options.
     pub items: Option<ItemSheet>,
     /// What the cells of questions with options hold, where the file cannot show it.

@@ -20,6 +20,7 @@ mod reading;
 mod report;
 mod score;
 mod simulate;
+mod summary;
 mod take;
 mod train;
 mod translation;
@@ -40,6 +41,7 @@ enum Command {
     Train(train::Args),
     Items(items::Args),
     Score(score::Args),
+    Summary(summary::Args),
     Compare(compare::Args),
     Report(report::Args),
     Import(import::Args),
@@ -63,6 +65,7 @@ fn run() -> anyhow::Result<()> {
         Command::Train(args) => train::run(args),
         Command::Items(args) => items::run(args),
         Command::Score(args) => score::run(args),
+        Command::Summary(args) => summary::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Report(args) => report::run(args),
         Command::Import(args) => import::run(args),

@@ -12,8 +12,8 @@ use super::evidence::Evidence;
 use super::prior::Priors;
 use super::problem::Problem;
 use super::quadrature::Quadrature;
-use super::square::dot;
 use crate::Result;
+use crate::square::dot;
 
 const MAX_E_STEPS: u32 = 2000;
 const MEMORY: usize = 12;

@@ -6,8 +6,8 @@ use super::Anchor;
 use super::ascent::Solution;
 use super::curvature::Curvature;
 use super::problem::Problem;
-use super::square::Square;
 use crate::model::ScaleError;
+use crate::square::Square;
 
 /// The error of each item that was estimated. The population has this `mean` and `sd` in the solution's units.
 ///

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::evidence::Evidence;
 use super::problem::Problem;
-use super::square::{Square, dot};
 use super::term::Term;
+use crate::square::{Square, dot};
 
 pub(super) struct Curvature<'p> {
     problem: &'p Problem<'p>,

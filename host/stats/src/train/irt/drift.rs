@@ -5,7 +5,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 use super::Anchor;
 use super::evidence::Evidence;
 use super::problem::Problem;
-use super::square::Square;
+use crate::square::Square;
 
 /// The chance that any sound anchor is reported.
 const FAMILY_ERROR: f64 = 0.02;

@@ -8,7 +8,7 @@ use super::expectation::{abilities, expect, log_probabilities};
 use super::item::{AtNode, ItemLayout, TrialItem};
 use super::problem::Problem;
 use super::quadrature::Quadrature;
-use super::square::Square;
+use crate::square::Square;
 
 pub(super) struct Evidence {
     pub log_likelihood: f64,

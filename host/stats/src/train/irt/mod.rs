@@ -15,7 +15,6 @@ mod prior;
 mod problem;
 mod quadrature;
 mod specification;
-mod square;
 mod standard_errors;
 mod term;
 

@@ -19,8 +19,8 @@ use super::expectation::{abilities, expect, log_probabilities, posterior};
 use super::item::AtNode;
 use super::problem::Problem;
 use super::quadrature::{Quadrature, lanes};
-use super::square::Square;
 use crate::responses::Responses;
+use crate::square::Square;
 
 const USUAL_DEGREES: usize = 4;
 /// On ten items, four polynomials leave a steep 3PL item's standard errors 3% short, and eight 0.3%.

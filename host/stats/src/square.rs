@@ -1,4 +1,4 @@
-//! Symmetric matrices: thousands of tiny ones, one an item, and a few large ones.
+//! Square matrices: thousands of tiny ones, one an item or a group, and a few large ones.
 
 use std::ops::{Index, IndexMut};
 
@@ -9,7 +9,7 @@ use faer::{MatMut, Side};
 const TINY: usize = 24;
 
 #[derive(Debug, Clone)]
-pub(super) struct Square {
+pub struct Square {
     size: usize,
     values: Vec<f64>,
 }
@@ -27,6 +27,11 @@ impl Square {
 
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// Adds `weight × other`.
+    pub fn add(&mut self, other: &Self, weight: f64) {
+        self.values.iter_mut().zip(&other.values).for_each(|(value, other)| *value += weight * other);
     }
 
     /// Adds `weight × vector × vectorᵀ`.
@@ -52,6 +57,30 @@ impl Square {
 
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
         self.values.chunks_exact(self.size).map(|row| dot(row, vector)).collect()
+    }
+
+    /// `self × otherᵀ`.
+    pub fn times_transposed(&self, other: &Self) -> Self {
+        let mut values = Vec::with_capacity(self.values.len());
+        for row in self.values.chunks_exact(self.size) {
+            values.extend(other.values.chunks_exact(self.size).map(|column| dot(row, column)));
+        }
+        Self { size: self.size, values }
+    }
+
+    /// The lower triangle that gives this covariance when multiplied by its own transpose.
+    pub fn cholesky(&self) -> Self {
+        let mut root = Self::zero(self.size);
+        for (row, column) in (0..self.size).flat_map(|row| (0..=row).map(move |column| (row, column))) {
+            let known: f64 = (0..column).map(|term| root[(row, term)] * root[(column, term)]).sum();
+            let left = self[(row, column)] - known;
+            root[(row, column)] = match root[(column, column)] {
+                _ if row == column => left.max(0.0).sqrt(),
+                0.0 => 0.0,
+                pivot => left / pivot,
+            };
+        }
+        root
     }
 
     /// Cuts an unknown off from the others, and gives it no variance.
@@ -98,7 +127,7 @@ impl Square {
     }
 }
 
-pub(super) fn dot(one: &[f64], other: &[f64]) -> f64 {
+pub fn dot(one: &[f64], other: &[f64]) -> f64 {
     one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 

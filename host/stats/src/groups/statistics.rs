@@ -1,0 +1,155 @@
+//! Each group's mean, SD and shares, with their errors.
+//!
+//! A statistic is the group's average of a function of ability, and its estimate is the average of that function's
+//! posterior means. So a school's is always the weighted average of its classes'.
+
+use std::array::from_fn;
+
+use rayon::prelude::*;
+
+use super::cohort::Cohort;
+use super::density::{Density, PARAMETERS, Parameters};
+use super::fit::Fit;
+use super::grid::{NODES, STEP, Values, ability_at, sum_over_nodes};
+use super::tally::{Members, Tally};
+use super::{Group, Statistic};
+use crate::model::Population;
+use crate::square::dot;
+
+/// A statistic of a group, and the parts of its variance.
+#[derive(Clone, Copy, Default)]
+struct Parts {
+    value: f64,
+    /// What the examinees' errors of measurement would leave if every distribution were known.
+    own: f64,
+    /// What other examinees from the same distributions would change.
+    sampling: f64,
+    /// How the estimate depends on the groups' parameters.
+    estimate: Dependence,
+    /// How the true value would, before any answer was seen.
+    truth: Dependence,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Dependence {
+    /// The gradient by this group's parameters.
+    gradient: Parameters,
+    /// The variance that is left to the groups within it, once those are known.
+    within: f64,
+}
+
+#[derive(Clone)]
+struct Sums {
+    distribution: [f64; NODES],
+    statistics: Vec<Parts>,
+}
+
+/// `cuts` are on the scale of θ, and rise.
+pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64]) -> Vec<Group> {
+    let (origin, unit) = (f64::from(population.mean), f64::from(population.sd));
+    let cuts = cuts.iter().map(|cut| (cut - origin) / unit);
+    let limits: Vec<f64> = [f64::NEG_INFINITY].into_iter().chain(cuts).chain([f64::INFINITY]).collect();
+    let shares = limits.array_windows().map(|&[low, high]| Values::between(low, high));
+    let functions: Vec<Values> = [Values::from_fn(ability_at)].into_iter().chain(shares).collect();
+
+    let nesting = &cohort.nesting;
+    let none = Sums { distribution: [0.0; NODES], statistics: vec![Parts::default(); functions.len()] };
+    let mut sums = vec![none; nesting.groups.len()];
+    let of_leaves: Vec<Sums> =
+        nesting.leaves.par_iter().map(|&leaf| of_leaf(cohort, fit, leaf, &functions)).collect();
+    nesting.leaves.iter().zip(of_leaves).for_each(|(&leaf, own)| sums[leaf] = own);
+    let mut groups = Vec::with_capacity(sums.len());
+    while let Some(own) = sums.pop() {
+        let (group, node) = (sums.len(), &nesting.groups[sums.len()]);
+        let (belief, spreads) = (&fit.beliefs[group], fit.spreads.of(nesting, group));
+        let (mut statistics, mut lifted) = (Vec::new(), own.statistics.clone());
+        let leaning = belief.leaning(spreads);
+        for Parts { value, own, sampling, estimate, truth } in &mut lifted {
+            let gradient = estimate.gradient;
+            let measurement = *own + estimate.within + dot(&gradient, &belief.covariance.times(&gradient));
+            estimate.within += dot(&gradient, &belief.given_parent.times(&gradient));
+            estimate.gradient =
+                from_fn(|to| (0..PARAMETERS).map(|from| gradient[from] * leaning[(from, to)]).sum());
+            truth.within +=
+                truth.gradient.iter().zip(spreads).map(|(by, variance)| by * by * variance).sum::<f64>();
+            statistics.push(statistic(*value, measurement.max(0.0), *sampling, *sampling + truth.within));
+        }
+        if let Some(parent) = node.parent {
+            let share = cohort.sizes[group].weight / cohort.sizes[parent].weight;
+            sums[parent].add(&own.distribution, &lifted, share);
+        }
+        let (Parts { value: centre, own: unknown, sampling, .. }, mean) =
+            (own.statistics[0], statistics.remove(0));
+        let about_centre =
+            sum_over_nodes(|node| own.distribution[node] * (ability_at(node) - centre).powi(2));
+        groups.push(Group {
+            levels: node.levels.clone(),
+            examinees: node.members.len(),
+            weight: cohort.sizes[group].weight,
+            mean: mean.rescaled(origin, unit),
+            // The second term does what n − 1 does in a sample's variance.
+            sd: unit * (about_centre + (sampling - unknown).max(0.0)).sqrt(),
+            shares: statistics,
+            density: match node.levels.len() {
+                0 | 1 => (0..NODES)
+                    .map(|at| (origin + unit * ability_at(at), own.distribution[at] / (unit * STEP)))
+                    .collect(),
+                _ => Vec::new(),
+            },
+        });
+    }
+    groups.reverse();
+    groups
+}
+
+/// An estimate that leans on other groups follows the luck of its own sample less, by the share that it borrows.
+fn statistic(value: f64, measurement: f64, sampling: f64, before_answers: f64) -> Statistic {
+    let borrowed = (measurement / before_answers.max(f64::MIN_POSITIVE)).min(1.0);
+    let se = (measurement + (1.0 - 2.0 * borrowed).max(0.0) * sampling).sqrt();
+    Statistic { value, se, se_measurement: measurement.sqrt(), borrowed }
+}
+
+fn of_leaf(cohort: &Cohort, fit: &Fit, leaf: usize, statistics: &[Values]) -> Sums {
+    let Density { mass, derivatives } = Density::new(&fit.parameters[leaf]);
+    let (members, size) = (cohort.members(leaf), cohort.sizes[leaf].effective());
+    let functions = [&derivatives, statistics].concat();
+    let tally = Tally::of(members, &mass, &functions);
+    let squares: Vec<f64> = members.weights.iter().map(|weight| weight * weight).collect();
+    let by_squares = Tally::of(Members { weights: &squares, ..members }, &mass, statistics);
+    let parts = |(index, function): (usize, &Values)| {
+        let with = |other: &Values| sum_over_nodes(|node| mass.at(node) * function.at(node) * other.at(node));
+        let expected = sum_over_nodes(|node| mass.at(node) * function.at(node));
+        // Within a node's cell an examinee is on one side of a cut or the other, so a share is its own square.
+        let square = if index == 0 { &Values::from_fn(|node| ability_at(node).powi(2)) } else { function };
+        let gradient =
+            from_fn(|parameter| tally.covariance(&functions, PARAMETERS + index, parameter) / size);
+        Parts {
+            value: tally.total(function) / size,
+            own: (by_squares.total(square) - by_squares.products[(index, index)]) / (size * size),
+            sampling: (sum_over_nodes(|node| mass.at(node) * square.at(node)) - expected * expected).max(0.0)
+                / size,
+            estimate: Dependence { gradient, within: 0.0 },
+            truth: Dependence { gradient: from_fn(|parameter| with(&derivatives[parameter])), within: 0.0 },
+        }
+    };
+    Sums {
+        distribution: tally.counts.map(|count| count / size),
+        statistics: statistics.iter().enumerate().map(parts).collect(),
+    }
+}
+
+impl Sums {
+    /// Adds a group that has this `share` of the weight.
+    fn add(&mut self, distribution: &[f64; NODES], statistics: &[Parts], share: f64) {
+        self.distribution.iter_mut().zip(distribution).for_each(|(sum, own)| *sum += share * own);
+        for (sum, own) in self.statistics.iter_mut().zip(statistics) {
+            sum.value += share * own.value;
+            sum.own += share * share * own.own;
+            sum.sampling += share * share * own.sampling;
+            for (sum, own) in [(&mut sum.estimate, own.estimate), (&mut sum.truth, own.truth)] {
+                sum.gradient = from_fn(|parameter| sum.gradient[parameter] + share * own.gradient[parameter]);
+                sum.within += share * share * own.within;
+            }
+        }
+    }
+}
