@@ -25,6 +25,7 @@ use clap::Parser;
 #[command(name = "benches/run")]
 enum Study {
     Adaptive(adaptive::Args),
+    Anchors(calibration::anchors::Args),
     Audit(audit::Args),
     Collect,
     Coverage,
@@ -46,6 +47,7 @@ enum Study {
 fn main() -> anyhow::Result<()> {
     match Study::parse() {
         Study::Adaptive(args) => adaptive::run(args),
+        Study::Anchors(args) => calibration::anchors::run(args),
         Study::Audit(args) => audit::run(args),
         Study::Collect => collect::run(),
         Study::Coverage => calibration::coverage::run(),

@@ -53,7 +53,11 @@ pub fn run() -> Result<()> {
     ];
     let kinds =
         [Rasch, ThreePl, Gpcm].into_iter().flat_map(|kind| [1, 5].map(|years| (kind, Data::Years(years))));
-    for (kind, data) in data.map(|data| (TwoPl, data)).into_iter().chain(kinds).chain([(Drm, Data::Years(1))])
+    for (kind, data) in data
+        .map(|data| (TwoPl, data))
+        .into_iter()
+        .chain(kinds)
+        .chain([1, 5].map(|years| (Drm, Data::Years(years))))
     {
         let mut cells = Vec::new();
         for (size, seeds) in SIZES {

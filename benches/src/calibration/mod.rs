@@ -1,5 +1,6 @@
 //! What calibration on few or awkward data does to items' flags and to scores' intervals.
 
+pub mod anchors;
 pub mod coverage;
 pub mod passages;
 pub mod uninformative;

@@ -53,7 +53,16 @@ fn of_statistics(error: &StatsError) -> String {
         DrmSettingsUnused => "the Deep Response Model's options need --model drm".into(),
         DrmNotCompared => "the Deep Response Model's options need drm in --models".into(),
         DrmTooLarge { .. } => format!("{error}, or use --model 2pl"),
-        DrmLinked => format!("{error}; train both with --model 2pl"),
+        DrmLinked => format!("{error}; train the later one with --anchors and the earlier model"),
+        AnchorsOfAnotherKind { .. } => format!("{error}; leave out --model"),
+        ScalesNotLinked => format!(
+            "{error}. Train the later model with --anchors and the earlier one, or train one model on both occasions' \
+             responses"
+        ),
+        LinkOnlyAssumed => format!(
+            "{error}. Give both exams some questions in common, or have some examinees sit both. Then train again \
+             without --assume, and without --anchors from this model"
+        ),
         EqualDifficulties => format!("{error}; use --method stocking-lord"),
         _ => error.to_string(),
     }

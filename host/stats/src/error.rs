@@ -74,11 +74,6 @@ pub enum Error {
     )]
     AnchorsDrifted { drifted: usize, anchors: usize },
 
-    #[error(
-        "a DRM has no anchoring: each training makes its own scale. Use an IRT model such as 2pl in both years, or train \
-         one DRM on both years' responses"
-    )]
-    DrmWithAnchors,
     #[error("a DRM always assumes equivalent forms; for equivalent groups use an IRT model such as 2pl")]
     DrmWithEquivalentGroups,
     #[error("a DRM has neither priors nor groups")]

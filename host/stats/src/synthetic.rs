@@ -1,13 +1,16 @@
 //! Made-up models and responses, for the demo, tests and studies.
 
 use rand::RngExt;
+use statrs::statistics::Statistics;
 use thetabox_core::format::CalibrationError;
 use thetabox_core::{Curve, ModelKind};
+use thetabox_files::Progress;
 pub use thetabox_numeric::random::{Generator, generator, normal};
 
 use crate::Result;
 use crate::model::{Model, ModelItem, Parameters, Population};
 use crate::responses::{Coding, Item, Reading, Responses, ResponsesBuilder};
+use crate::score::posterior_means;
 
 /// A model with known parameters and standard normal abilities. Its items are named `q1`, `q2`, ….
 pub fn model(kind: ModelKind, parameters: impl IntoIterator<Item = Parameters>) -> Model {
@@ -68,6 +71,23 @@ pub fn sample() -> (Model, Responses) {
     let abilities: Vec<f32> = (0..500).map(|_| normal(random, 0.0, 1.0)).collect();
     let responses = responses(&model, &abilities, |_| 0..10, random).expect("the parameters are in range");
     (model, responses)
+}
+
+/// The mean and SD of the normal population that makes `responses` likeliest under the curves of `model`. It is plain
+/// EM on posterior means, and shares no code with calibration, which it checks.
+pub fn normal_population(model: &Model, responses: &Responses) -> Result<(f64, f64)> {
+    let mut model = Model { population: Population::normal(0.0, 1.0), ..model.clone() };
+    loop {
+        let scores = posterior_means(&model, responses, Progress::Hidden)?;
+        let estimates = || scores.iter().filter_map(|score| score.estimate);
+        let mean = estimates().map(|found| f64::from(found.theta)).mean();
+        let sd =
+            estimates().map(|found| (f64::from(found.theta) - mean).hypot(found.se.into())).quadratic_mean();
+        let last = std::mem::replace(&mut model.population, Population::normal(mean as f32, sd as f32));
+        if (mean - f64::from(last.mean)).hypot(sd - f64::from(last.sd)) < 2e-4 {
+            return Ok((mean, sd));
+        }
+    }
 }
 
 /// The score of an examinee of ability `theta` on an item.

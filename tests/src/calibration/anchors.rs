@@ -89,6 +89,6 @@ fn the_command_keeps_absent_items_and_refuses_what_cannot_anchor() {
     assert_eq!((summary["model"].as_str(), summary["items"].as_u64()), (Some("rasch"), Some(25)));
     scratch.refuses("train apart.csv --anchors old -o x", &["0 of the anchors"]);
     scratch.refuses("train new.csv --anchors old --model 2pl -o x", &["rasch"]);
-    scratch.refuses("train new.csv --anchors old --model drm -o x", &["DRM has no anchoring"]);
+    scratch.refuses("train new.csv --anchors old --model drm -o x", &["rasch", "leave out --model"]);
     scratch.refuses("train new.csv --anchors old -o old", &["is an input"]);
 }

@@ -5,6 +5,7 @@ mod demo;
 mod errors;
 mod flags;
 mod groups;
+mod occasions;
 mod office;
 mod properties;
 mod reference;

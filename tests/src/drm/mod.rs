@@ -1,5 +1,6 @@
 //! The Deep Response Model, through the library and the command.
 
+mod anchors;
 mod command;
 mod fold_in;
 mod scale;

@@ -59,6 +59,12 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         return Err(thetabox_stats::Error::DrmSettingsUnused.into());
     }
     options.drm.check().and(options.check())?;
+    let of_network = Settings { item_costs: Settings::default().item_costs, ..options.drm };
+    if options.anchors.is_some() && of_network != Settings::default() {
+        progress.note(
+            &"With anchors a DRM keeps the earlier model's network, so of its settings only the items' costs are used.",
+        );
+    }
 
     let reader = request.responses.training_reader(&options, options.kind == ModelKind::Gpcm, progress)?;
     if let Some(sheet) = reader.items.as_ref().filter(|_| options.passages.is_empty()) {

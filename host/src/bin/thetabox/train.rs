@@ -81,7 +81,6 @@ pub fn run(args: Args) -> Result<()> {
         priors: !args.no_priors,
         guessing_prior: args.guessing_prior,
         withdrawn: args.withdraw,
-
         seed: args.seed,
         ..args.calibration.training()
     };
@@ -98,16 +97,17 @@ pub fn run(args: Args) -> Result<()> {
         options,
     };
     let job::Report { model, responses, drift, .. } = job::run(&request, SHOWN)?;
-    describe(&model, &drift).iter().for_each(|line| say!("{line}"));
+    describe(&model, request.anchors.is_some(), &drift).iter().for_each(|line| say!("{line}"));
     say!("Wrote {}", request.output.display());
     if args.json { print_json(&summary(&model, &responses)) } else { Ok(()) }
 }
 
 /// What a person should know of a new model.
-fn describe(model: &Model, drift: &[Option<[f32; 2]>]) -> Vec<String> {
+fn describe(model: &Model, is_anchored: bool, drift: &[Option<[f32; 2]>]) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(fit) = &model.fit {
-        let steps = format!("{} {}", fit.iterations, if model.drm.is_some() { "epochs" } else { "EM steps" });
+        let has_epochs = model.drm.is_some() && !is_anchored;
+        let steps = format!("{} {}", fit.iterations, if has_epochs { "epochs" } else { "EM steps" });
         let ending = if fit.converged { "" } else { "; the estimates were still moving" };
         lines.push(format!(
             "Trained a {} model: log-likelihood {:.2} after {steps}{ending}.",

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::model::Model;
 use crate::responses::{Attribute, Responses};
 use crate::score::score;
-use crate::train::{Assumption, Grouping, Options, train};
+use crate::train::{Assumption, Grouping, Options, train, train_for_raw_outputs};
 
 /// A model to compare: how it is trained, and where its abilities come from.
 #[derive(Debug, Clone)]
@@ -46,6 +46,8 @@ impl Candidate {
     }
 
     fn fit(&self, responses: &Responses, progress: Progress) -> Result<Fitted> {
+        let is_raw = self.raw_outputs && self.training.kind == ModelKind::Drm;
+        let train = if is_raw { train_for_raw_outputs } else { train };
         let model = train(responses, &self.training, progress)?;
         let abilities = match &model.drm {
             Some(drm) if self.raw_outputs => drm.abilities.iter().map(|trained| trained.theta).collect(),

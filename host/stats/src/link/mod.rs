@@ -1,6 +1,7 @@
 //! Puts one finished model on another's scale, through the items that they share.
 
 mod occasions;
+mod reliance;
 mod uncertainty;
 
 pub use occasions::{Occasion, link_error};
@@ -94,6 +95,7 @@ pub fn link(new: &Model, old: &Model, method: LinkMethod) -> Result<(Model, Link
     let mut model = Model { population: old.population.clone(), ..new.clone() };
     model.items.iter_mut().try_for_each(|item| line.rescale(item))?;
     model.keep_withdrawals(old);
+    model.keep_assumed_link(old);
     model.testlets.variance.iter_mut().for_each(|variance| *variance *= line.slope.powi(2) as f32);
     model.testlets.keep_passages(&old.testlets);
     model.testlets.pool_variance(&old.testlets);

@@ -44,7 +44,7 @@ use crate::{Error, Result};
 pub struct Model {
     /// The kind of model.
     pub kind: ModelKind,
-    /// The items, in the order of the responses.
+    /// The items, in the order of the responses. An anchored DRM has the earlier model's first, in their order.
     pub items: Vec<ModelItem>,
     /// The one ability distribution behind every score. It also fixes the reporting scale.
     pub population: Population,
@@ -67,6 +67,10 @@ impl Model {
     const SETTLED_ANSWERS: u64 = 200;
     /// Begins the note on an assumed link. Stored models have no other record of one, so these words must stay.
     pub(crate) const ASSUMED_LINK: &str = "The responses fall into";
+    /// The note of a model that has the scale of one with an assumed link.
+    const INHERITED_ASSUMPTION: &str = "Parts of the earlier model's scale are linked only by an assumption.";
+    /// Begins the note of a model that was trained with anchors, and is likewise the only record of that.
+    pub(crate) const ANCHORED: &str = "Link to the earlier model";
 
     /// Reads a model file.
     pub fn load(path: &Path) -> Result<Self> {
@@ -122,7 +126,19 @@ impl Model {
 
     /// Whether some of its items are on its scale only by an assumption.
     pub(crate) fn has_assumed_link(&self) -> bool {
-        self.notes.iter().any(|note| note.starts_with(Self::ASSUMED_LINK))
+        self.notes
+            .iter()
+            .any(|note| note.starts_with(Self::ASSUMED_LINK) || note == Self::INHERITED_ASSUMPTION)
+    }
+
+    /// Notes an assumed link in `old`, whose scale this model has.
+    pub(crate) fn keep_assumed_link(&mut self, old: &Self) {
+        self.notes.extend(old.has_assumed_link().then(|| Self::INHERITED_ASSUMPTION.to_owned()));
+    }
+
+    /// Whether it holds items from an earlier calibration.
+    pub(crate) fn is_anchored(&self) -> bool {
+        self.notes.iter().any(|note| note.starts_with(Self::ANCHORED))
     }
 
     /// Withdraws the items that were withdrawn in `old`: new answers to a leaked question do not mend it.

@@ -56,7 +56,8 @@ impl ModelItem {
         }
         let each = 1.0 / self.answered as f64;
         // A Rasch model takes its unit from its slopes, which are not estimated.
-        let (stretch, own) = if kind == ModelKind::Rasch { (0.0, each) } else { (0.5 * each, 2.0 * each) };
+        let stretch = if kind == ModelKind::Rasch { 0.0 } else { 0.5 * each };
+        let own = if matches!(kind, ModelKind::Rasch | ModelKind::Drm) { each } else { 2.0 * each };
         ScaleError { shift: each, cross: 0.0, stretch }.with_own(own)
     }
 }

@@ -10,7 +10,7 @@ use super::irt::{self, Anchor, Calibration, Role, Specification};
 use super::parts::Parts;
 use super::screening::{Finding, screen};
 use super::uninformative::FLAT;
-use super::{Assumption, Options};
+use super::{Assumption, Options, drm};
 use crate::model::{Flag, Model, ModelItem, ScaleError};
 use crate::responses::{Item, Responses};
 use crate::{Error, Result};
@@ -33,6 +33,11 @@ pub(super) fn calibrate(
     let offered = anchors(&roles).len();
     let mut flags: Vec<Vec<Flag>> = vec![Vec::new(); roles.len()];
     let mut screened = false;
+    let common_slope = match options.kind {
+        ModelKind::Rasch => Some(1.0),
+        ModelKind::Drm => options.anchors.as_ref().and_then(drm::slope),
+        _ => None,
+    };
     loop {
         let anchors = anchors(&roles);
         check_anchors(options, anchors.len(), offered)?;
@@ -43,6 +48,7 @@ pub(super) fn calibrate(
         let design = Design::new(responses, &parts, &options.grouping, options.assume, options.priors)?;
         let specification = Specification {
             kind: options.kind,
+            common_slope,
             responses,
             score_counts: &census.score_counts,
             design: &design,
@@ -80,8 +86,8 @@ pub(super) fn calibrate(
             }
         }
         for (item, known) in model.items.iter_mut().enumerate() {
-            if options.kind == ModelKind::Rasch && roles[item] == Role::Outlier {
-                // It was fitted with a slope of its own, which a Rasch model cannot hold.
+            if common_slope.is_some() && roles[item] == Role::Outlier {
+                // It was fitted with a slope of its own, which this model cannot hold.
                 (known.parameters, known.standard_errors) = (None, None);
             }
             let is_confirmed = |old: &ModelItem| {
@@ -223,7 +229,6 @@ fn carry_over(model: &mut Model, old: &Model, anchors: usize) {
         old.items.iter().filter(|old| !present.contains_key(old.item.name.as_str())).map(inherited).collect();
     model.items.extend(absent);
     model.keep_withdrawals(old);
-    model
-        .notes
-        .insert(0, format!("Link to the earlier model, whose scale this one keeps: {}.", held_by(anchors)));
+    model.notes.insert(0, format!("{}, whose scale this one keeps: {}.", Model::ANCHORED, held_by(anchors)));
+    model.keep_assumed_link(old);
 }

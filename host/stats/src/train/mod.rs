@@ -42,22 +42,46 @@ pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Re
     let options = &options.applied_to(responses)?;
     options.check()?;
     let census = Census::take(responses, options.kind)?;
-    let train = if options.kind == ModelKind::Drm { train_drm } else { calibrate::calibrate };
-    let mut model = train(responses, &census, options, progress)?;
+    let old = options.anchors.as_ref();
+    let mut model = if options.kind == ModelKind::Drm && old.is_none() {
+        let (mut model, design) = train_networks(responses, &census, options, progress)?;
+        drm::standardise(&mut model, responses, &census, &design, progress)?;
+        model
+    } else {
+        calibrate::calibrate(responses, &census, options, progress)?
+    };
     options.withdraw_from(&mut model);
-    testlets::add_to(&mut model, &options.passages, options.anchors.as_ref(), responses, progress)?;
+    if let Some(old) = old {
+        drm::keep_network(&mut model, old, responses, &options.drm, progress)?;
+    }
+    testlets::add_to(&mut model, &options.passages, old, responses, progress)?;
     Ok(model)
 }
 
-fn train_drm(responses: &Responses, census: &Census, options: &Options, progress: Progress) -> Result<Model> {
+/// A DRM whose curves stay on the scale of its trained abilities, so that the two predict answers as in the paper.
+pub(crate) fn train_for_raw_outputs(
+    responses: &Responses,
+    options: &Options,
+    progress: Progress,
+) -> Result<Model> {
+    options.check()?;
+    Ok(train_networks(responses, &Census::take(responses, options.kind)?, options, progress)?.0)
+}
+
+/// A DRM with its items flagged, and the groups that its forms show.
+fn train_networks(
+    responses: &Responses,
+    census: &Census,
+    options: &Options,
+    progress: Progress,
+) -> Result<(Model, Design)> {
     let mut model = drm::fit(responses, &options.drm, options.seed, progress)?;
     let parts = Parts::find(responses, &census.varies, &[]);
-    let design = Design::new(responses, &parts, &Grouping::Auto, Some(Assumption::EquivalentForms), true)?;
+    let design = Design::new(responses, &parts, &options.grouping, Some(Assumption::EquivalentForms), true)?;
     let findings = screening::screen(&model, responses, &design)?;
     for (item, (known, finding)) in model.items.iter_mut().zip(findings).enumerate() {
         known.flags.extend(census.flag(item).into_iter().chain(finding.flags()));
     }
-    drm::allow_for_calibration(&mut model, responses)?;
     let parts = parts.count();
     if parts > 1 {
         model.notes.push(format!(
@@ -66,5 +90,5 @@ fn train_drm(responses: &Responses, census: &Census, options: &Options, progress
             Model::ASSUMED_LINK
         ));
     }
-    Ok(model)
+    Ok((model, design))
 }

@@ -32,7 +32,7 @@ pub struct Options {
     pub withdrawn: Vec<String>,
     /// The names of the items on each passage, for the testlet variance.
     pub passages: Vec<Vec<String>>,
-    /// The DRM's settings.
+    /// The DRM's settings. With anchors only the items' costs apply, since the network is the earlier model's.
     pub drm: drm::Settings,
     /// The seed of the DRM's starting weights. The other models draw nothing.
     pub seed: u64,
@@ -115,13 +115,13 @@ impl Options {
 
     /// Refuses choices that contradict each other.
     pub fn check(&self) -> Result<()> {
-        let (drm, old) = (self.kind == ModelKind::Drm, self.anchors.as_ref().map(|model| model.kind));
+        let old = self.anchors.as_ref().map(|model| model.kind);
+        // With anchors a DRM's new items are calibrated like any other model's.
+        let drm = self.kind == ModelKind::Drm && old.is_none();
         let sound = |prior: GuessingPrior| {
             (0.001..=0.9).contains(&prior.centre) && (0.001..=100.0).contains(&prior.sd)
         };
-        Err(if old.is_some() && (drm || old == Some(ModelKind::Drm)) {
-            Error::DrmWithAnchors
-        } else if let Some(old) = old.filter(|&old| old != self.kind && (old, self.kind) != WIDENING) {
+        Err(if let Some(old) = old.filter(|&old| old != self.kind && (old, self.kind) != WIDENING) {
             Error::AnchorsOfAnotherKind { old, new: self.kind }
         } else if drm && self.assume == Some(Assumption::EquivalentGroups) {
             Error::DrmWithEquivalentGroups

@@ -1,6 +1,6 @@
 //! Kinoshita and Ueno's Deep Response Model: two networks, trained together by full-batch Adam.
 
-mod calibration_error;
+mod anchored;
 mod layers;
 mod loss;
 mod population;
@@ -11,9 +11,10 @@ mod strip;
 mod tests;
 mod tower;
 mod trainer;
+mod unit;
 mod weights;
 
-pub(super) use calibration_error::allow_for_calibration;
+pub(super) use anchored::keep_network;
 use fearless_simd::Level;
 use loss::Answers;
 use scale::Scale;
@@ -21,6 +22,7 @@ pub use settings::Settings;
 use thetabox_core::{Curve, ModelKind};
 use thetabox_files::Progress;
 use trainer::Trainer;
+pub(super) use unit::standardise;
 
 use crate::model::{Drm, Fit, Model, ModelItem, Parameters, Population, TrainedAbility};
 use crate::responses::Responses;
@@ -88,6 +90,11 @@ pub(crate) fn fit(
             ..network(&trainer, &answers, settings, &scale)
         }),
     })
+}
+
+/// The one slope of a trained DRM's items.
+pub(super) fn slope(model: &Model) -> Option<f64> {
+    model.items.iter().find_map(ModelItem::curve).map(|curve| curve.discrimination().into())
 }
 
 fn check_size(responses: &Responses, settings: &Settings) -> Result<()> {

@@ -1,7 +1,5 @@
 //! The constraints that give the scale an origin and a unit, and tie unlinked parts together.
 
-use thetabox_core::ModelKind;
-
 use super::problem::Problem;
 use super::term::Term;
 use crate::train::Assumption;
@@ -17,7 +15,7 @@ pub(super) fn terms(problem: &Problem<'_>, x: &[f64], slack: f64) -> Vec<Term> {
         let [mean, log_sd] = moments(&Vec::from_iter(0..problem.cohorts.len()));
         terms.push(mean);
         // A Rasch model takes its unit from its slopes.
-        terms.extend((specification.kind != ModelKind::Rasch).then_some(log_sd));
+        terms.extend(specification.common_slope.is_none().then_some(log_sd));
     }
     let parts = &specification.design.parts;
     match specification.assume {

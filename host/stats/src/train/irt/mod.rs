@@ -47,9 +47,7 @@ pub(super) fn fit(
 ) -> Result<Calibration> {
     let task = progress.task("Calibrating", None);
     let (responses, design) = (specification.responses, specification.design);
-    let included: Vec<bool> = roles.iter().map(|role| *role != Role::LeftOut).collect();
-    let cohorts: Vec<_> =
-        design.groups.par_iter().map(|group| Cohort::new(responses, group.rows.clone(), &included)).collect();
+    let cohorts = cohorts(specification, roles);
     let problem = Problem::new(specification, roles, &cohorts);
     let mut solution = ascent::maximise(&problem, &task)?;
     let drifted = drift::worst_drifted(&problem, &solution.evidence, anchors);
@@ -112,6 +110,25 @@ pub(super) fn fit(
         testlets: Default::default(),
     };
     Ok(Calibration::Fitted(Box::new(model)))
+}
+
+/// The mean and SD of ability over all groups, by marginal maximum likelihood, with no test of the anchors.
+pub(super) fn ability_moments(
+    specification: &Specification<'_>,
+    roles: &[Role<'_>],
+    progress: Progress,
+) -> Result<(f64, f64)> {
+    let cohorts = cohorts(specification, roles);
+    let problem = Problem::new(specification, roles, &cohorts);
+    let solution = ascent::maximise(&problem, &progress.task("Setting the scale", None))?;
+    let (mean, variance) = problem.pooled(&solution.x, &Vec::from_iter(0..cohorts.len()));
+    Ok((mean, variance.sqrt()))
+}
+
+fn cohorts(specification: &Specification<'_>, roles: &[Role<'_>]) -> Vec<Cohort> {
+    let included: Vec<bool> = roles.iter().map(|role| *role != Role::LeftOut).collect();
+    let groups = specification.design.groups.par_iter();
+    groups.map(|group| Cohort::new(specification.responses, group.rows.clone(), &included)).collect()
 }
 
 /// Whether estimates are so extreme that only the limits stopped them.

@@ -1,7 +1,5 @@
 //! The priors on items and groups, and how their spreads are learned.
 
-use thetabox_core::ModelKind;
-
 use super::constraints;
 use super::item::{ItemLayout, logit};
 use super::problem::{Centre, Problem, USUAL_GUESSING};
@@ -157,7 +155,7 @@ impl<'p> Priors<'p> {
                 (layout.start..layout.intercepts().end).map(|unknown| Term::around(own, x, unknown, 0.0, sd)),
             );
         }
-        if specification.kind != ModelKind::Rasch {
+        if specification.common_slope.is_none() {
             terms.push(self.near_centre(own, x, layout.start, Centre::LogSlope, Spread::LogSlope));
         }
         let effects =

@@ -34,7 +34,6 @@ pub(super) struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     pub fn new(specification: &'a Specification<'a>, roles: &[Role<'_>], cohorts: &'a [Cohort]) -> Self {
-        let rasch = specification.kind == ModelKind::Rasch;
         let (mut items, mut start, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
         for (role, counts) in roles.iter().zip(specification.score_counts) {
             let steps = counts.len() - 1;
@@ -44,14 +43,16 @@ impl<'a> Problem<'a> {
             };
             let log_slope = specification.priors && *role != Role::Outlier;
             let layout = ItemLayout { start: start.len(), steps, guesses, log_slope };
+            let common_slope = specification.common_slope.filter(|_| *role != Role::Outlier);
             match role {
                 Role::LeftOut => {}
                 Role::Anchor(parameters) => start.extend(layout.encode(parameters)),
-                Role::Ordinary | Role::Outlier => start.extend(first_guess(layout, counts)),
+                Role::Ordinary | Role::Outlier => {
+                    start.extend(first_guess(layout, common_slope.unwrap_or(1.0), counts))
+                }
             }
-            let held = |index| {
-                matches!(role, Role::Anchor(_)) || (rasch && index == layout.start && *role != Role::Outlier)
-            };
+            let held =
+                |index| matches!(role, Role::Anchor(_)) || (common_slope.is_some() && index == layout.start);
             fixed.extend((layout.start..start.len()).map(held));
             items.push((!matches!(role, Role::LeftOut)).then_some(layout));
         }
@@ -59,15 +60,15 @@ impl<'a> Problem<'a> {
         start.resize(first_shared + 3 * cohorts.len() + CENTRES, 0.0);
         fixed.resize(start.len(), false);
         let mut problem = Self { specification, items, cohorts, first_shared, fixed, start };
-        problem.set_up_shared(rasch);
+        problem.set_up_shared();
         problem
     }
 
-    fn set_up_shared(&mut self, rasch: bool) {
+    fn set_up_shared(&mut self) {
         let (anchored, alone) = (self.specification.anchored_population, self.cohorts.len() == 1);
         let (mean, log_sd, guessing) = (self.mean(0), self.log_sd(0), self.centre(Centre::Guessing));
         self.fixed[mean] = alone && anchored.is_none();
-        self.fixed[log_sd] = alone && anchored.is_none() && !rasch;
+        self.fixed[log_sd] = alone && anchored.is_none() && self.specification.common_slope.is_none();
         self.start[guessing] = logit(USUAL_GUESSING);
         if let Some(population) = anchored {
             for group in 0..self.cohorts.len() {
@@ -125,8 +126,8 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// A slope of 1, and intercepts that give about the observed score counts under it.
-fn first_guess(layout: ItemLayout, counts: &[u64]) -> impl Iterator<Item = f64> {
+/// This `slope`, and intercepts that give about the observed score counts under a slope of 1.
+fn first_guess(layout: ItemLayout, slope: f64, counts: &[u64]) -> impl Iterator<Item = f64> {
     // Averaging over N(0, 1) flattens a logistic curve of slope 1 by this factor.
     const FLATTENING: f64 = 1.2;
     let guessing = if layout.guesses { USUAL_GUESSING } else { 0.0 };
@@ -134,6 +135,6 @@ fn first_guess(layout: ItemLayout, counts: &[u64]) -> impl Iterator<Item = f64> 
         let passes = (pair[1] as f64 + 0.5) / ((pair[0] + pair[1]) as f64 + 1.0);
         FLATTENING * logit(((passes - guessing) / (1.0 - guessing)).max(passes / 4.0))
     });
-    let slope = if layout.log_slope { 0.0 } else { 1.0 };
+    let slope = if layout.log_slope { slope.ln() } else { slope };
     [slope].into_iter().chain(intercepts).chain(layout.guesses.then(|| logit(guessing)))
 }

@@ -10,6 +10,8 @@ use crate::train::{Assumption, GuessingPrior};
 /// What to fit, apart from each item's role.
 pub(crate) struct Specification<'a> {
     pub kind: ModelKind,
+    /// The slope at which every item is held, in a model that has only one.
+    pub common_slope: Option<f64>,
     pub responses: &'a Responses,
     /// For each item, how many examinees got each score.
     pub score_counts: &'a [Vec<u64>],
