@@ -27,7 +27,7 @@ pub struct Drm {
     /// Each item's extra loss.
     pub item_surprises: OwnedTable<Surprise>,
     /// The network's own output for each training examinee, in order, standardised to mean 0 and SD 1 as in the
-    /// paper. With anchors they are fold-in scores, on the scale of the items.
+    /// paper. With anchors they are weighted likelihood estimates, on the scale of the items.
     pub abilities: Vec<TrainedAbility>,
 }
 

@@ -36,15 +36,13 @@ pub(in crate::train) fn keep_network(
             known.calibration_error = old.items[place].calibration_error;
         }
     }
-    let network =
-        Drm { item_surprises: surprises.into_iter().collect(), abilities: Vec::new(), ..network.clone() };
-    model.drm = Some(network.clone());
-
-    let scores = score(model, responses, Method::FoldIn, progress)?;
+    // The network's outputs are maximum likelihood in effect, and this reaches them far sooner than fold-in.
+    let scores = score(model, responses, Method::Wle, progress)?;
     let abilities = responses.ids().iter().zip(scores).map(|(id, score)| TrainedAbility {
         id: id.into(),
         theta: score.estimate.map(|estimate| estimate.theta),
     });
-    model.drm = Some(Drm { abilities: abilities.collect(), ..network });
+    let (item_surprises, abilities) = (surprises.into_iter().collect(), abilities.collect());
+    model.drm = Some(Drm { item_surprises, abilities, ..network.clone() });
     Ok(())
 }
