@@ -155,5 +155,5 @@ fn the_command_reports_drift_withdraws_and_names_unused_settings() {
     assert_eq!(scratch.table("items new --abilities").len(), 600);
     scratch.succeeds("report new new.csv -o report.html");
     scratch.refuses("train new.csv --anchors old --model 2pl -o x", &["drm", "leave out --model"]);
-    scratch.refuses("link new --to old -o x", &["--anchors"]);
+    scratch.refuses("link new old -o x", &["--anchors"]);
 }
