@@ -6,7 +6,7 @@ use thetabox::tables::write_responses;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use thetabox::Progress;
-use thetabox::collect::{OpenBank, Options, Source, collect};
+use thetabox::collect::{OpenBank, Options, Roster, Source, collect};
 use thetabox::model::Parameters;
 use thetabox::pack::{Exam, pack};
 use thetabox::seal::{RecoveryKey, seal, unlock};
@@ -16,6 +16,7 @@ use thetabox::take::{HostKiosk, MemoryStore, workspace_for};
 use thetabox_core::{Admission, Bank, Command, Key, ModelKind, Stretch};
 
 const RESULTS: u32 = 100_000;
+const SCHOOLS: u32 = 50;
 const PASSPHRASE: &str = "a passphrase";
 
 pub fn run() -> Result<()> {
@@ -27,7 +28,12 @@ pub fn run() -> Result<()> {
     let path = |name| folder.path().join(name);
     std::fs::write(path("codes.txt"), codes.collect::<Result<Vec<_>>>()?.join("\n"))?;
 
-    let (banks, options) = ([OpenBank::new("bank", bank.clone(), key)?], Options::default());
+    let rows = (0..RESULTS).map(|examinee| format!("{examinee},Pupil {examinee},{}\n", examinee % SCHOOLS));
+    std::fs::write(path("roster.csv"), "id,name,school\n".to_owned() + &String::from_iter(rows))?;
+
+    let roster = Some(Roster::read_for_results(&path("roster.csv"), Progress::Hidden)?);
+    let (banks, options) =
+        ([OpenBank::new("bank", bank.clone(), key)?], Options { roster, ..Options::default() });
     let sources = [Source::Path(path("codes.txt"))];
     let collection = timed("verifying, scoring and replaying", || {
         Ok(collect(&banks, &sources, &options, Progress::Hidden)?)
@@ -36,6 +42,15 @@ pub fn run() -> Result<()> {
     timed("writing scores", || Ok(collection.write_scores(Some(&path("scores.csv")))?))?;
     timed("writing responses", || {
         Ok(write_responses(&collection.responses()?, Some(&path("responses.csv")))?)
+    })?;
+    for (step, by) in [("the class page", vec![]), ("the same by school", vec!["school".to_owned()])] {
+        let page = timed(step, || Ok(collection.class_page(&by)?))?;
+        println!("  {:.1} MB", page.len() as f64 / 1e6);
+    }
+    timed("writing the grid", || Ok(collection.write_grid(Some(&path("grid.csv")))?))?;
+    timed("writing the answers", || Ok(collection.write_answers(Some(&path("answers.csv")))?))?;
+    timed("writing the gradebook", || {
+        Ok(collection.write_gradebook(Some(&path("gradebook.csv")), Progress::Hidden)?)
     })
 }
 

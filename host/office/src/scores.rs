@@ -1,20 +1,24 @@
 //! The table of scores, on an exam's scale and with its grades if there is one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use thetabox_core::format::Scale;
 use thetabox_files::tables::{Cell, TableWriter};
+use thetabox_files::text::fold;
 use thetabox_stats::model::{Model, ModelItem};
-use thetabox_stats::responses::{Attribute, Coding, Responses};
+use thetabox_stats::responses::{Attribute, Coding, Ids, Responses};
 use thetabox_stats::score::Score;
 
 use crate::Result;
 use crate::exam::{Exam, Grades, ReportingScale, Stop};
+use crate::roster::distinct_headings;
 
 const COLUMNS: [&str; 4] = ["id", "theta", "se", "answered"];
 const GRADED_COLUMNS: [&str; 4] = ["score", "grade", "score_low", "score_high"];
 const GROUP: &str = Attribute::GROUP;
+/// Goes before the heading of a person's column that is named like one of the table's own.
+pub(crate) const OTHER_PREFIX: &str = "person_";
 
 /// An exam's scale and grades, for answers that were not given on a kiosk.
 ///
@@ -77,18 +81,60 @@ pub fn write_scores(
     scores: &[Score],
     grading: Option<&Grading>,
 ) -> Result<()> {
-    let groups = groups_of_namesakes(responses);
-    let mut table = TableWriter::create(file, &header(grading.is_some(), groups.is_some()))?;
-    for (row, (id, score @ Score { estimate, answered })) in
-        responses.ids().iter().zip(scores.iter().copied()).enumerate()
-    {
-        let (theta, se) = estimate.map(|estimate| (estimate.theta, estimate.se)).unzip();
-        let graded = grading.map(|grading| grading.cells(score));
-        let group = groups.map(|groups| Cell::Text(&groups.levels[groups.of_row[row] as usize]));
-        let cells = [Cell::Text(id), theta.into(), se.into(), answered.into()];
-        table.row(cells.into_iter().chain(graded.into_iter().flatten()).chain(group))?;
+    let people = Vec::from_iter(groups_of_namesakes(responses).cloned());
+    ScoreTable { ids: responses.ids(), scores, grading, people: &people }.write(file)
+}
+
+/// Scores, with what else is known of each examinee.
+pub(crate) struct ScoreTable<'t> {
+    pub ids: &'t Ids,
+    pub scores: &'t [Score],
+    pub grading: Option<&'t Grading>,
+    pub people: &'t [Attribute],
+}
+
+impl ScoreTable<'_> {
+    pub fn header(&self) -> Vec<String> {
+        let own = [COLUMNS, GRADED_COLUMNS].concat();
+        let people = distinct_headings(&own, self.people.iter().map(|column| &*column.name), OTHER_PREFIX);
+        let own = if self.grading.is_some() { &own[..] } else { &COLUMNS };
+        own.iter().map(|&heading| heading.into()).chain(people).collect()
     }
-    Ok(table.finish()?)
+
+    /// The headings that an earlier table may have without anything being lost. Grades follow from the abilities.
+    pub fn replaceable_columns(&self) -> Vec<String> {
+        self.header().into_iter().chain(GRADED_COLUMNS.into_iter().chain([GROUP]).map(Into::into)).collect()
+    }
+
+    pub fn write(&self, file: Option<&Path>) -> Result<()> {
+        let mut table = TableWriter::create(file, &self.header())?;
+        for (row, (id, &score)) in self.ids.iter().zip(self.scores).enumerate() {
+            let (theta, se) = score.estimate.map(|estimate| (estimate.theta, estimate.se)).unzip();
+            let graded = self.grading.map(|grading| grading.cells(score));
+            let person = self.people.iter().map(|column| Cell::Text(column.value(row)));
+            let cells = [Cell::Text(id), theta.into(), se.into(), score.answered.into()];
+            table.row(cells.into_iter().chain(graded.into_iter().flatten()).chain(person))?;
+        }
+        Ok(table.finish()?)
+    }
+}
+
+/// The columns about the examinees in the tables at `paths`. Several files with no groups are each one, which is worth
+/// a column only to tell namesakes apart.
+pub(crate) fn own_columns(responses: &Responses, paths: &[PathBuf]) -> Vec<Attribute> {
+    let is_file = |level: &String| {
+        paths.iter().any(|path| path == Path::new(level) || path.file_stem() == Some(level.as_ref()))
+    };
+    let is_kept = |column: &&Attribute| match &*column.name {
+        Attribute::FORM => false,
+        GROUP if paths.len() > 1 && column.levels.iter().all(is_file) => {
+            groups_of_namesakes(responses).is_some()
+        }
+        _ => true,
+    };
+    let mut columns: Vec<_> = responses.attributes().iter().filter(is_kept).cloned().collect();
+    columns.sort_by_key(|column| fold(&column.name) == GROUP);
+    columns
 }
 
 /// A scale score to a table's four decimals, which is rounded down where rounding up would reach a cut that it misses.
@@ -104,14 +150,7 @@ fn groups_of_namesakes(responses: &Responses) -> Option<&Attribute> {
     responses.attribute(GROUP).filter(|_| !responses.ids().iter().all(|id| seen.insert(id)))
 }
 
-fn header(is_graded: bool, is_grouped: bool) -> Vec<&'static str> {
-    let graded = GRADED_COLUMNS.into_iter().filter(|_| is_graded);
-    COLUMNS.into_iter().chain(graded).chain(is_grouped.then_some(GROUP)).collect()
-}
-
-/// Whether [`write_scores`] could have written these headings.
+/// Whether a [`ScoreTable`] could have these headings.
 pub(crate) fn is_header(found: &[String]) -> bool {
-    [false, true]
-        .into_iter()
-        .any(|is_graded| found == header(is_graded, false) || found == header(is_graded, true))
+    found.iter().take(COLUMNS.len()).eq(COLUMNS)
 }

@@ -127,6 +127,8 @@ fn of_results(error: &ResultsError) -> String {
             "--items lacks {missing}, and has {strangers}, which the bank lacks. Give the file that was packed, with the \
              names and wording that were sat, and change only the key"
         ),
+        SectionsWithoutRoster(_) => format!("{error}; give it with --roster"),
+        SeveralExams => format!("{error}; for --gradebook, collect them apart"),
         EmptyKey(_) => format!("{error}, or --drop the item"),
         KeyIsCalibrated(_) => format!("{error}; --drop it, and train again for later exams"),
         NoWrittenQuestions { has_marks: true } => format!("{error}; leave out --marks"),

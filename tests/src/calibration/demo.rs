@@ -12,8 +12,13 @@ fn the_demo_leaves_its_files_and_prints_commands_that_work() {
     let items = records(&String::from_utf8(scratch.read("example/items.csv")).unwrap());
     assert_eq!(items.len(), 300);
 
+    let page = String::from_utf8(scratch.read("example/demo-class.html")).unwrap();
+    assert!(
+        ["may have guessed", "Ran out of time", "weaker than expected"].iter().all(|it| page.contains(it))
+    );
+
     let commands: Vec<_> = printed.lines().filter_map(|line| line.trim().strip_prefix("thetabox ")).collect();
-    assert_eq!(commands.len(), 6);
+    assert_eq!(commands.len(), 7);
     let passphrase = printed.split("THETABOX_PASSPHRASE='").nth(1).unwrap().split('\'').next().unwrap();
     scratch.write("answers", "a\n".repeat(25));
     for command in commands {

@@ -156,6 +156,6 @@ fn a_rosters_extra_time_is_read_or_refused_by_name() {
     // After the exam, extra time moves no score.
     read("Extra time (%)", "25").unwrap_err();
     sits(&scratch, "bank", "1", "11\n\n");
-    let (succeeded, _, notes) = collect(&scratch, "res --roster class.csv");
-    assert!(succeeded && notes.contains("not used: `Extra time (%)`"), "{notes}");
+    let (succeeded, rows, notes) = collect(&scratch, "res --roster class.csv");
+    assert!(succeeded && rows[0].text("Extra time (%)") == "25", "{notes}");
 }

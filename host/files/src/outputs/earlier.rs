@@ -29,6 +29,20 @@ impl Earlier {
         self.tables.is_empty() && self.pages.is_empty()
     }
 
+    /// Refuses to lose a column of the table at `path` that is not among `headings`.
+    pub fn check_columns(&self, path: &Path, headings: &[impl AsRef<str>]) -> Result<()> {
+        let kept: HashSet<&str> = headings.iter().map(AsRef::as_ref).collect();
+        let earlier = self.tables.iter().filter(|table| table.path() == path).flat_map(Table::header);
+        let lost = Vec::from_iter(earlier.filter(|heading| !kept.contains(heading.as_str())));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        Err(Error::WouldLose {
+            path: path.into(),
+            contents: format!("a table with the columns {}", listed(lost)),
+        })
+    }
+
     /// Refuses to lose any row of a table that was written empty, for a person to fill in.
     pub fn check_no_rows(&self, what: &str) -> Result<()> {
         match self.tables.iter().find(|table| table.rows().len() > 0) {

@@ -25,6 +25,8 @@ pub enum PageKind {
     Report,
     /// A slip for each examinee.
     Slips,
+    /// A class's results, for its teacher.
+    Class,
     /// A part for each writer.
     Feedback,
     /// Forms to print.
@@ -39,6 +41,7 @@ impl PageKind {
         (top.starts_with(b"<!doctype html>") && has(PAGE_MARK)).then(|| match () {
             () if has(r#"<section class="slip""#) => Self::Slips,
             () if has(r#"<section data-id=""#) => Self::Feedback,
+            () if has(r#"<div class="class-results""#) => Self::Class,
             () if has(r#"<table class="booklet""#) => Self::Forms,
             () if has(r#"<section class="key""#) => Self::Key,
             () => Self::Report,
@@ -66,6 +69,7 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         _ if let Some(kind) = stored_kind(top) => kind,
         Some(PageKind::Slips) => "slips",
         Some(PageKind::Feedback) => "feedback on written answers",
+        Some(PageKind::Class) => "a class's results",
         Some(PageKind::Forms) => "forms to print",
         Some(PageKind::Key) => "the key to printed forms",
         Some(PageKind::Report) => "a page that thetabox wrote",

@@ -60,7 +60,9 @@ impl Sitting {
         let (mut earned, mut possible) = (0.0, Some(0));
         for (place, (answer, &most)) in (0..).zip(self.written.iter().zip(available)) {
             let question = marker.open.bank.written_name(place).unwrap_or_default();
-            match marks.given(&self.examinee, question, answer, most)? {
+            let given = marks.given(&self.examinee, question, answer, most)?;
+            self.written_marks.push(if let Given::Mark(mark) = given { Some(mark.into()) } else { None });
+            match given {
                 Given::Mark(mark) => {
                     earned += f64::from(mark);
                     possible = possible.zip(most).map(|(sum, most)| sum + usize::from(most));

@@ -2,19 +2,25 @@
 //!
 //! The outcome depends only on which results are given: not on their order, their files, or how often each comes.
 
+mod answers;
 mod audit;
+mod catalogue;
+mod class;
 mod collection;
 mod corrections;
 mod counting;
 mod exams;
 mod gather;
+mod gradebook;
 mod grades;
+mod grid;
 mod keys;
 mod marker;
 mod marks;
 mod paper;
 mod remarks;
 mod replacing;
+mod replies;
 mod responses;
 mod verify;
 
@@ -25,18 +31,22 @@ mod topics;
 mod typed;
 mod written;
 
+pub(crate) use answers::is_answers_header;
+pub(crate) use class::section_columns;
 pub use collection::{Collection, Options, Refusal};
 pub use counting::Counting;
 use foldhash::HashSet;
 use gather::{Found, Gathered};
 pub use gather::{Source, is_bank};
+pub(crate) use gradebook::is_gradebook_header;
 pub(crate) use grades::least_hundredths;
+pub(crate) use grid::is_grid_header;
 use marker::Marker;
 pub use marker::OpenBank;
 use paper::Papers;
 use rayon::prelude::*;
 pub use sitting::{Flag, Sitting, WrittenResult};
-pub(crate) use tables::COLUMNS;
+pub(crate) use tables::is_scores_header;
 use thetabox_core::{Bank, ItemId};
 use thetabox_files::Progress;
 pub use topics::TopicResult;

@@ -12,7 +12,8 @@ use thetabox_stats::model::Drm;
 use thetabox_stats::responses::Mark;
 
 use super::marker::{Marker, bank_with};
-use super::{Flag, Sitting, typed};
+use super::replies::text_of;
+use super::{Flag, Sitting};
 use crate::capacity::HostReceipt;
 use crate::error::ResultsError;
 use crate::paper::{AnswerSheet, AnswerTable, Form, FormCode, UnlockedBank, conversion_table, reply_to};
@@ -242,7 +243,7 @@ impl Sitting {
         let marks = Vec::from_iter(sheet.written.iter().map(|it| it.1.map(|(mark, _)| mark.to_string())));
         let mut sitting = Self {
             flags: [Flag::Paper].into_iter().chain((!is_graded).then_some(Flag::Incomplete)).collect(),
-            wrong_texts: typed::wrong_among(replies, &answers, marker),
+            texts: replies.into_iter().filter_map(text_of).collect(),
             answers,
             forfeited: blank.clone(),
             written: sheet.written.iter().map(|it| if it.0 { ON_PAPER } else { "" }.into()).collect(),

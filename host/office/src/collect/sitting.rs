@@ -3,6 +3,7 @@
 use thetabox_core::{Answer, Estimate, ItemId, ScaleScore, SittingId, StopReason};
 
 use super::TopicResult;
+use super::replies::Timing;
 
 /// One examinee's exam, as the office has scored it.
 #[derive(Debug, Clone, PartialEq)]
@@ -50,7 +51,12 @@ pub struct Sitting {
     pub(super) dropped: Vec<ItemId>,
     /// The ids that it had before the proctor corrected them.
     pub(super) former_ids: Vec<String>,
-    pub(super) wrong_texts: Vec<(ItemId, usize, String)>,
+    /// The answers that were typed or are in parts.
+    pub(super) texts: Vec<(ItemId, String)>,
+    /// One for each answer, or none if it was on paper.
+    pub(super) timings: Vec<Timing>,
+    /// The mark of each written answer that has one, once marks are given.
+    pub(super) written_marks: Vec<Option<f64>>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -82,7 +88,9 @@ impl Sitting {
             closing: None,
             dropped: Vec::new(),
             former_ids: Vec::new(),
-            wrong_texts: Vec::new(),
+            texts: Vec::new(),
+            timings: Vec::new(),
+            written_marks: Vec::new(),
             bank,
             journal: 0,
             number: 0,

@@ -7,34 +7,37 @@ use thetabox_files::tables::{Cell, TableWriter};
 
 use super::{Collection, Sitting};
 use crate::Result;
-use crate::scores::score_cell;
+use crate::roster::distinct_headings;
+use crate::scores::{OTHER_PREFIX, score_cell};
 
 #[rustfmt::skip]
-pub(crate) const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 17] = [
     "id", "theta", "se", "answered", "score", "grade", "stop_reason",
     "counts", "flags", "name", "score_low", "score_high", "seconds", "started", "bank", "sitting", "written",
 ];
 pub(super) const SCORE_COLUMN: usize = 4;
 
+/// Whether a table of scores could have these headings.
+pub(crate) fn is_scores_header(header: &[String]) -> bool {
+    header.iter().take(COLUMNS.len()).eq(COLUMNS)
+}
+
 impl Collection<'_> {
     /// Writes a row for each sitting, and then for each absentee, to a file or to standard output.
     pub fn write_scores(&self, file: Option<&Path>) -> Result<()> {
-        let mut table = TableWriter::create(file, &COLUMNS)?;
+        let mut table = TableWriter::create(file, &self.scores_header())?;
         for sitting in &self.sittings {
             let Sitting { estimate, score, .. } = *sitting;
             let flags = sitting.flags.iter().map(|flag| flag.name()).collect::<Vec<_>>().join(" ");
             let (started, id) = (started(sitting).map(|time| time.to_string()), sitting.id.to_string());
             // A form with no model is scored in points, and has no interval.
             let interval = score.filter(|_| estimate.is_some());
-            let bank = &self.banks[sitting.bank].plain;
-            table.row([
+            let cells = [
                 Cell::Text(&sitting.examinee),
                 estimate.map(|estimate| estimate.theta).into(),
                 estimate.map(|estimate| estimate.se).into(),
                 sitting.answered.into(),
-                interval.map_or(points(score.map(|score| score.value)), |score| {
-                    score_cell(score.value, bank.grades().filter_map(|(_, cut)| cut))
-                }),
+                self.score_cell(sitting),
                 sitting.grade.as_deref().into(),
                 sitting.stop_reason.name().into(),
                 Cell::Text(if sitting.counts { "yes" } else { "no" }),
@@ -47,19 +50,43 @@ impl Collection<'_> {
                 Cell::Text(&self.banks[sitting.bank].open.name),
                 Cell::Text(&id),
                 points(sitting.marks.map(|written| written.marks)),
-            ])?;
+            ];
+            table.row(cells.into_iter().chain(self.roster_cells(&sitting.examinee)))?;
         }
         for id in &self.absent {
-            table.row(COLUMNS.map(|column| match column {
+            let cells = COLUMNS.map(|column| match column {
                 "id" => Cell::Text(id),
                 "answered" => Cell::Integer(0),
                 "counts" => Cell::Text("no"),
                 "flags" => Cell::Text("absent"),
                 "name" => self.name(id).into(),
                 _ => Cell::Empty,
-            }))?;
+            });
+            table.row(cells.into_iter().chain(self.roster_cells(id)))?;
         }
         Ok(table.finish()?)
+    }
+
+    pub(crate) fn scores_header(&self) -> Vec<String> {
+        COLUMNS.into_iter().map(Into::into).chain(self.roster_headings(&COLUMNS)).collect()
+    }
+
+    /// The headings of the roster's other columns, in a table that has its `own`.
+    pub(super) fn roster_headings(&self, own: &[impl AsRef<str>]) -> Vec<String> {
+        let columns = self.roster.iter().flat_map(|roster| roster.attributes());
+        distinct_headings(own, columns.map(|column| &*column.name), OTHER_PREFIX)
+    }
+
+    pub(super) fn roster_cells<'c>(&'c self, examinee: &'c str) -> impl Iterator<Item = Cell<'c>> {
+        self.roster.iter().flat_map(move |roster| roster.cells(examinee)).map(Cell::Text)
+    }
+
+    pub(super) fn score_cell(&self, sitting: &Sitting) -> Cell<'static> {
+        let cuts = self.banks[sitting.bank].plain.grades().filter_map(|(_, cut)| cut);
+        match sitting.score {
+            Some(score) if sitting.estimate.is_some() => score_cell(score.value, cuts),
+            score => points(score.map(|score| score.value)),
+        }
     }
 
     pub(super) fn name(&self, examinee: &str) -> Option<&str> {

@@ -3,53 +3,32 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use thetabox_core::format::{Event, PartKey, Parts};
-use thetabox_core::{Answer, ItemId, Marking, Reply, Transcript};
+use thetabox_core::format::{PartKey, Parts};
+use thetabox_core::{ItemId, Marking};
 use thetabox_files::text::quoted;
 
-use super::Collection;
 use super::marker::Marker;
+use super::replies::as_parts;
+use super::{Collection, Sitting};
 use crate::Note;
 
 const SHOWN_FOR_A_QUESTION: usize = 8;
 
 /// How many typed each spelling.
-type Spellings<'t> = BTreeMap<&'t str, usize>;
+pub(super) type Spellings<'t> = BTreeMap<&'t str, usize>;
 
 /// Each typed answer that earned nothing, with its item and the number of its part.
-pub(super) fn wrong_texts(
-    transcript: &Transcript<'_>,
-    answers: &[Answer],
-    marker: &Marker<'_>,
-) -> Vec<(ItemId, usize, String)> {
-    let replies = transcript.facts().filter_map(|fact| match fact.event {
-        Event::Answer { item, reply, .. } => Some((item, reply)),
-        _ => None,
-    });
-    wrong_among(replies, answers, marker)
-}
-
-/// The same, from the replies themselves.
-pub(super) fn wrong_among<'r>(
-    replies: impl IntoIterator<Item = (ItemId, Reply<'r>)>,
-    answers: &[Answer],
-    marker: &Marker<'_>,
-) -> Vec<(ItemId, usize, String)> {
+fn wrong_texts<'s>(sitting: &'s Sitting, marker: &Marker<'_>) -> Vec<(ItemId, usize, &'s str)> {
     let mut wrong = Vec::new();
-    for (item, reply) in replies {
-        let (Reply::Typed(text) | Reply::Parts(text)) = reply else { continue };
-        let Some(answer) = answers.iter().find(|answer| answer.item == item) else { continue };
-        if let Reply::Typed(_) = reply {
-            wrong.extend((answer.score == 0).then(|| (item, 0, text.into())));
-        } else if let Some(Marking::Parts(bytes)) = marker.question(item).map(|it| it.marking)
-            && let Ok(parts) = Parts::decode(bytes)
-        {
-            for (number, (line, credit)) in text.split('\n').zip(parts.credits(text)).enumerate() {
-                let is_wrong = matches!(parts.parts[number].1, PartKey::Typed(_))
-                    && !line.is_empty()
-                    && credit.unwrap_or(0) == 0;
-                wrong.extend(is_wrong.then(|| (item, number, line.into())));
-            }
+    for (item, text) in &sitting.texts {
+        let Some(parts) = marker.question(*item).and_then(|question| as_parts(&question).ok()) else {
+            continue;
+        };
+        for (number, (line, credit)) in text.split('\n').zip(parts.credits(text)).enumerate() {
+            let is_wrong = matches!(parts.parts[number].1, PartKey::Typed(_))
+                && !line.is_empty()
+                && credit.unwrap_or(0) == 0;
+            wrong.extend(is_wrong.then_some((*item, number, line)));
         }
     }
     wrong
@@ -60,8 +39,8 @@ impl Collection<'_> {
     pub(super) fn wrong_typed_answers(&self) -> Option<Note> {
         let mut questions = BTreeMap::<(usize, u16, usize), Spellings<'_>>::new();
         for sitting in self.counted() {
-            for (item, part, text) in &sitting.wrong_texts {
-                *questions.entry((sitting.bank, item.0, *part)).or_default().entry(text).or_default() += 1;
+            for (item, part, text) in wrong_texts(sitting, &self.banks[sitting.bank]) {
+                *questions.entry((sitting.bank, item.0, part)).or_default().entry(text).or_default() += 1;
             }
         }
         let (mut lines, mut is_literal) = (Vec::new(), false);
@@ -81,7 +60,7 @@ impl Collection<'_> {
 }
 
 /// Spellings of one answer are counted together, under the commonest of them.
-fn commonest(marking: Marking<'_>, spellings: Spellings<'_>) -> String {
+pub(super) fn commonest_first<'t>(marking: Marking<'_>, spellings: Spellings<'t>) -> Vec<(&'t str, usize)> {
     let mut spellings = Vec::from_iter(spellings);
     spellings.sort_by_key(|&(_, count)| Reverse(count));
     let mut answers = BTreeMap::new();
@@ -90,6 +69,11 @@ fn commonest(marking: Marking<'_>, spellings: Spellings<'_>) -> String {
     }
     let mut answers = Vec::from_iter(answers.into_values());
     answers.sort_by_key(|&(_, count)| Reverse(count));
+    answers
+}
+
+fn commonest(marking: Marking<'_>, spellings: Spellings<'_>) -> String {
+    let answers = commonest_first(marking, spellings);
     let further = answers.len().saturating_sub(SHOWN_FOR_A_QUESTION);
     let shown = answers.iter().take(SHOWN_FOR_A_QUESTION).map(|(text, count)| format!("`{text}` ({count})"));
     shown.chain((further > 0).then(|| format!("and {further} more"))).collect::<Vec<_>>().join(", ")

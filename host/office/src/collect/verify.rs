@@ -8,7 +8,7 @@ use thetabox_stats::model::Drm;
 use thetabox_stats::responses::option_letter;
 
 use super::marker::{Marker, bank_with};
-use super::{Flag, Sitting, audit, typed};
+use super::{Flag, Sitting, audit};
 use crate::Result;
 use crate::capacity::HostReceipt;
 
@@ -112,7 +112,7 @@ impl Sitting {
                 .forfeited
                 .extend(blanks.filter(|it| !marker.plain.is_scored(*it) && !marker.dropped.contains(it)));
         }
-        sitting.wrong_texts = typed::wrong_texts(&transcript, &receipt.answers, marker);
+        sitting.keep_replies(&transcript, marker);
         Ok(sitting)
     }
 

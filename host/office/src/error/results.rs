@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use thetabox_files::text::quoted;
+use thetabox_files::text::{listed, quoted};
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum ResultsError {
@@ -44,6 +44,16 @@ pub enum ResultsError {
     ScoredDifferently(String),
     #[error("the banks have over 65,535 items; write their responses apart")]
     TooManyItems,
+
+    #[error("sections by {} need a roster with that column", quoted(.0))]
+    SectionsWithoutRoster(String),
+    #[error("the roster has no column {} besides its ids and names{}", quoted(column), match &others[..] {
+        [] => String::new(),
+        others => format!("; it has {}", listed(others)),
+    })]
+    NotOnRoster { column: String, others: Vec<String> },
+    #[error("a gradebook's file holds one exam on one scale, and these results are from several")]
+    SeveralExams,
 
     #[error("the corrected questions lack {missing}, and have {strangers}, which the bank lacks")]
     OtherQuestions { missing: String, strangers: String },

@@ -7,9 +7,11 @@ use thetabox_files::disk::{read_file, write_file};
 use thetabox_files::outputs::{Output, PageKind, check_outputs};
 use thetabox_files::{Notebook, Progress, headings};
 
+pub use super::class_files::ClassFiles;
 use super::inputs::{file_name, open_bank, questions};
 use crate::collect::{
-    COLUMNS, Collection, Counting, Flag, OpenBank, Options, Refusal, Sitting, Source, collect, is_bank,
+    Collection, Counting, Flag, OpenBank, Options, Refusal, Sitting, Source, collect, is_bank,
+    is_scores_header,
 };
 use crate::error::ResultsError;
 use crate::languages::Translations;
@@ -37,6 +39,8 @@ pub struct Request {
     pub dropped: Vec<String>,
     /// Where the table of sittings goes.
     pub scores: Option<PathBuf>,
+    /// Where the teacher's page and tables go.
+    pub class: ClassFiles,
     /// Where the page of slips goes.
     pub slips: Option<PathBuf>,
     /// An office's own translation files, for the slips.
@@ -78,13 +82,14 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         header.first().is_some_and(|id| id == "id") && header != headings::WRITTEN_COLUMNS
     });
     let outputs = [
-        (request.scores.as_deref().filter(|&path| path != "-"), Output::Table(&COLUMNS)),
+        (request.scores.as_deref().filter(|&path| path != "-"), Output::TableWith(is_scores_header)),
         (request.written.as_deref(), Output::ForMarker),
         (request.slips.as_deref(), Output::Page(PageKind::Slips)),
         (request.responses.as_deref(), responses),
         (request.choices.as_deref(), responses),
     ];
     let inputs = request.results.iter().chain([&request.bank]).chain(&request.roster).chain(&request.items);
+    let outputs = [&outputs[..], &request.class.outputs()?].concat();
     let mut earlier = check_outputs(&outputs, inputs.chain(&request.marks).chain(&request.translations))?;
     let translations = Translations::read(&request.translations, progress)?;
     let responses =
@@ -104,6 +109,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
         dropped: request.dropped.clone(),
         marks: request.marks.clone(),
     };
+    request.class.check_sections(options.roster.as_ref())?;
     let mut banks = Vec::new();
     for (path, bytes) in paths.into_iter().zip(&files) {
         let bank = open_bank(bytes, path)?;
@@ -126,8 +132,13 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     }
     progress.check()?;
     if !collection.sittings.is_empty() {
+        request
+            .scores
+            .iter()
+            .try_for_each(|path| earlier.check_columns(path, &collection.scores_header()))?;
+        request.class.check_replaces(&collection, &mut earlier)?;
         collection.check_replaces(&earlier, &earlier_responses, progress)?;
-        write(request, &collection, &translations)?;
+        write(request, &collection, &translations, progress)?;
     }
     let flagged =
         Flag::ALL.map(|flag| (flag, collection.flagged(flag).into_iter().map(Into::into).collect())).into();
@@ -146,7 +157,12 @@ fn source(path: &Path, progress: Progress<'_>) -> Result<Source> {
 }
 
 /// The scores come last, as they may go to a pipe whose reader leaves early.
-fn write(request: &Request, collection: &Collection<'_>, translations: &Translations) -> Result<()> {
+fn write(
+    request: &Request,
+    collection: &Collection<'_>,
+    translations: &Translations,
+    progress: Progress<'_>,
+) -> Result<()> {
     if request.responses.is_some() || request.choices.is_some() {
         collection.check_item_names()?;
     }
@@ -156,5 +172,6 @@ fn write(request: &Request, collection: &Collection<'_>, translations: &Translat
     if let Some(path) = &request.slips {
         write_file(path, collection.translated_slips(translations)?.as_bytes())?;
     }
+    request.class.write(collection, progress)?;
     request.scores.iter().try_for_each(|path| collection.write_scores(Some(path)))
 }

@@ -21,6 +21,7 @@ pub mod simulate;
 pub mod train;
 pub mod translation;
 
+mod class_files;
 mod inputs;
 
 pub use inputs::ResponseFiles;

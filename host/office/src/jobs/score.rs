@@ -16,7 +16,9 @@ use super::ResponseFiles;
 use crate::error::ResultsError;
 use crate::exam::Exam;
 use crate::paper::is_template;
-use crate::scores::{Grading, is_header, write_scores};
+use crate::responses::ReadOptions;
+use crate::roster::{Roster, person_columns};
+use crate::scores::{Grading, ScoreTable, is_header, own_columns};
 use crate::{Error, Result};
 
 /// No table that a person typed is larger, and a larger workbook would take long to open twice.
@@ -31,6 +33,8 @@ pub struct Request {
     pub responses: ResponseFiles,
     /// The rules that give a scale and grades.
     pub exam: Option<PathBuf>,
+    /// A table of names, classes and the like, which follow the scores.
+    pub roster: Option<PathBuf>,
     /// How to estimate ability. By default it is as the rules say, or else by the posterior mean.
     pub method: Option<Method>,
     /// Where the table goes.
@@ -54,7 +58,8 @@ pub struct Report {
 pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let notebook = Notebook::new(progress);
     let progress = notebook.progress();
-    let inputs = request.responses.inputs().chain([&request.model]).chain(&request.exam);
+    let inputs =
+        request.responses.inputs().chain([&request.model]).chain(&request.exam).chain(&request.roster);
     let earlier = check_outputs(&[(request.output.as_deref(), Output::TableWith(is_header))], inputs)?;
     let model = Model::load(&request.model)?;
     if let Some(path) = request.responses.paths.iter().find(|path| is_from_paper(path)) {
@@ -63,7 +68,10 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let exam = request.exam.as_deref().map(Exam::read).transpose()?;
     let grading = exam.as_ref().map(|exam| Grading::new(&model, exam)).transpose()?;
     let method = request.method.or(exam.map(|exam| exam.scoring.method)).unwrap_or(Method::Eap);
-    let responses = model.read_responses(&request.responses.paths, &request.responses.reader(progress)?)?;
+    let roster =
+        request.roster.as_deref().map(|path| Roster::read_for_results(path, progress)).transpose()?;
+    let reader = ReadOptions { person_columns: true, ..request.responses.reader(progress)? };
+    let responses = model.read_responses(&request.responses.paths, &reader)?;
     progress.status(&responses.summary());
     earlier.check_examinees(responses.ids().iter())?;
     let scores = score(&model, &responses, method, progress)?;
@@ -73,9 +81,16 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     earlier
         .check_rows("theta", "the scores", |theta, row| !theta.is_empty() && !scored.contains(row.text(0)))?;
     drop(scored);
+    let mut people = own_columns(&responses, &request.responses.paths);
+    if let Some(roster) = &roster {
+        people = person_columns(responses.ids(), people, roster, progress);
+    }
     progress.check()?;
     if let Some(output) = &request.output {
-        write_scores(Some(output), &responses, &scores, grading.as_ref())?;
+        let table =
+            ScoreTable { ids: responses.ids(), scores: &scores, grading: grading.as_ref(), people: &people };
+        earlier.check_columns(output, &table.replaceable_columns())?;
+        table.write(Some(output))?;
     }
     Ok(Report { method, responses, scores, notes: notebook.notes() })
 }

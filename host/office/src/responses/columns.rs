@@ -29,7 +29,8 @@ pub enum Role {
 
 pub struct Columns {
     pub roles: Vec<Role>,
-    /// The name and position of each attribute. One column may be several.
+    /// The name and position of each attribute. One column may be several. One whose role is to be left out is only
+    /// passed on, so nothing in it is an error.
     pub attributes: Vec<(String, usize)>,
     /// A wide table's items.
     pub items: Vec<ItemColumn>,
@@ -66,7 +67,7 @@ impl Columns {
         let Exported { export, mut items, ignored_items, unused, mut answers } = exported.unwrap_or_default();
         unused.into_iter().for_each(|column| casting.roles[column] = Some(Role::LeftOut));
         items.iter().for_each(|item| casting.roles[item.origin] = Some(Role::Responses));
-        let attributes = casting.attributes(export)?;
+        let mut attributes = casting.attributes(export)?;
         let is_personal = casting.id(export)?;
 
         let long = if export.is_none() { casting.long()? } else { None };
@@ -85,6 +86,16 @@ impl Columns {
             item.holds = request.holds(&item.item, has_option_text);
         }
         let is_heeded = |column: usize| !request.ignored.contains(&casting.folded[column]);
+        if request.options.person_columns {
+            let is_kept = |&column: &usize| {
+                matches!(casting.roles[column], None | Some(Role::LeftOut))
+                    && is_heeded(column)
+                    && !casting.is_known[column]
+                    && !names[column].is_empty()
+                    && headings::is_about_person(&names[column], export.is_some() || long.is_some())
+            };
+            attributes.extend((0..names.len()).filter(is_kept).map(|column| (names[column].clone(), column)));
+        }
         let AttemptColumns { order, grade } = AttemptColumns::find(names, &casting.keys);
         let grade = grade.filter(|&(column, _)| export.is_some() && is_heeded(column));
         let attempts = AttemptColumns { order: order.filter(|&column| is_heeded(column)), grade };

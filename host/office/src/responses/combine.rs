@@ -42,7 +42,7 @@ pub fn combine(parts: Vec<Part>, request: &Request<'_>, mut account: Account) ->
         let Part { ids, rows, attributes, .. } = parts.remove(0);
         Parts { items, ids, rows, attributes, ..Parts::default() }
     } else {
-        let stacked = Parts { items, ..stack(parts)? };
+        let stacked = Parts { items, ..stack(parts, request)? };
         let shared = stacked.rows.len() - stacked.ids.iter().collect::<HashSet<_>>().len();
         if shared > 0 && !request.options.same_examinees {
             account.notes.insert(request.word(Note::SharedIds(shared)));
@@ -114,7 +114,7 @@ fn identify_items(parts: &[Part], request: &Request<'_>) -> Result<(Vec<String>,
 }
 
 /// One file's examinees after another's. A file without a group column is a group.
-fn stack(parts: Vec<Part>) -> Result<Parts> {
+fn stack(parts: Vec<Part>, request: &Request<'_>) -> Result<Parts> {
     let mut columns: Vec<(String, Names, Vec<u32>)> = Vec::new();
     let own = parts.iter().flat_map(|part| &part.attributes).map(|attribute| &*attribute.name);
     for name in own.chain([Attribute::GROUP]) {
@@ -123,6 +123,9 @@ fn stack(parts: Vec<Part>) -> Result<Parts> {
         }
     }
     let stem = |part: &Part| part.header.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let is_passed_on = |name: &str| {
+        request.options.person_columns && ![Attribute::GROUP, Attribute::FORM].contains(&&*fold(name))
+    };
     let stems_differ = parts.iter().map(stem).collect::<HashSet<_>>().len() == parts.len();
     let (mut ids, mut rows) = (Ids::default(), RowsBuilder::default());
     for part in parts {
@@ -136,6 +139,7 @@ fn stack(parts: Vec<Part>) -> Result<Parts> {
                 Some(own) => {
                     of_row.extend(own.of_row.iter().map(|&level| levels.number(&own.levels[level as usize])))
                 }
+                None if is_passed_on(name) => of_row.resize(ids.len(), levels.number("")),
                 None => of_row.resize(ids.len(), levels.number(&file)),
             }
         }

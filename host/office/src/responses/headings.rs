@@ -93,6 +93,27 @@ pub fn detail(heading: &str) -> Option<Detail> {
     details.into_iter().max().or(is_id.then_some(Detail::Category))
 }
 
+/// Whether a column that is no item says who the examinee is, and not how they did. In a table that a tool wrote, most
+/// columns are about the attempt, so there it must be a usual one.
+pub fn is_about_person(heading: &str, is_from_tool: bool) -> bool {
+    #[rustfmt::skip]
+    const RESULTS: [&str; 33] = [
+        "total", "totals", "sum", "percent", "percentage", "pct", "mean", "average", "rank", "theta", "se", "answered",
+        "score", "scores", "totalscore", "sumscore", "rawscore", "mark", "marks", "points", "result", "correct", "time",
+        "timestamp", "duration", "started", "attempt", "合計", "点", "平均", "正答", "順位", "偏差値",
+    ];
+    const OF_ATTEMPT: [&str; 6] = ["grade", "status", "completed", "date", "version", "test"];
+    const OF_PERSON: [&str; 5] = ["institution", "department", "groups", "姓", "名"];
+    let folded = fold(heading);
+    let has = |known: &&str| match known.is_ascii() {
+        true => folded.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == *known),
+        false => folded.contains(known),
+    };
+    let is_usual =
+        || OF_PERSON.contains(&&*folded) || (detail(heading).is_some() && !OF_ATTEMPT.iter().any(has));
+    !RESULTS.iter().any(has) && (!is_from_tool || is_usual())
+}
+
 /// Whether a row's first cell marks the averages that Moodle adds to the examinees.
 #[inline]
 pub fn is_average_row(first: &str) -> bool {

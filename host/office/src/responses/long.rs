@@ -45,6 +45,8 @@ struct Gatherer<'a> {
     items: Vec<ItemColumn>,
     first_lines: Vec<[u32; token::RESPONSES]>,
     attributes: Vec<(Names, Vec<u32>)>,
+    /// The columns that turned out to be about the response, and not the examinee.
+    varying: Vec<usize>,
 }
 
 pub fn read(
@@ -64,11 +66,13 @@ pub fn read(
         items: Vec::new(),
         first_lines: Vec::new(),
         attributes: columns.attributes.iter().map(|_| Default::default()).collect(),
+        varying: Vec::new(),
     };
     let parse_block = |block: &Block| parse(block, &header, columns, request);
     stream.fold(parse_block, |parsed| gatherer.append(&parsed))?;
 
-    let Gatherer { entries, ids: names, item_by_name, items, first_lines, attributes, .. } = gatherer;
+    let Gatherer { entries, ids: names, item_by_name, items, first_lines, attributes, varying, .. } =
+        gatherer;
     let mut ignored: Vec<_> =
         item_by_name.into_iter().filter(|it| it.1.is_none()).map(|it| fold(&it.0)).collect();
     ignored.sort_unstable();
@@ -76,7 +80,8 @@ pub fn read(
     let mut ids = Ids::default();
     names.0.into_iter().for_each(|id| ids.push(&id));
     let responses = column_of(columns, Role::Responses);
-    let attributes = attributes.into_iter().zip(&columns.attributes);
+    let attributes =
+        attributes.into_iter().zip(&columns.attributes).filter(|(_, it)| !varying.contains(&it.1));
     let mut part = Part {
         ids,
         rows: Default::default(),
@@ -121,15 +126,18 @@ fn parse(block: &Block, header: &Header, columns: &Columns, request: &Request<'_
             match *role {
                 Role::Id => parsed.ids.push(name()?),
                 Role::ItemNames => item = name()?,
-                Role::Attribute => {
+                Role::Attribute | Role::LeftOut => {
                     let kept = parsed.attributes.iter_mut().zip(&columns.attributes);
                     for (cells, _) in kept.filter(|(_, attribute)| attribute.1 == column) {
-                        cells.push(header.name(line, column, cell)?);
+                        cells.push(if *role == Role::LeftOut {
+                            clean(cell)
+                        } else {
+                            header.name(line, column, cell)?
+                        });
                     }
                 }
                 Role::Responses => response = (column, cell),
                 Role::Unnamed => header.expect_empty(line, column, cell)?,
-                Role::LeftOut => {}
             }
         }
         let (column, cell) = response;
@@ -198,6 +206,11 @@ impl Gatherer<'_> {
             match of_row.get(examinee as usize).map(|&level| &*levels.0[level as usize]) {
                 None => of_row.push(levels.number(cell)),
                 Some(earlier) if earlier == cell || cell.is_empty() => {}
+                Some(_) if self.varying.contains(column) => {}
+                Some("") if self.columns.roles[*column] == Role::LeftOut => {
+                    of_row[examinee as usize] = levels.number(cell);
+                }
+                Some(_) if self.columns.roles[*column] == Role::LeftOut => self.varying.push(*column),
                 Some(earlier) => {
                     let (id, cell, earlier) = (quoted(id), quoted(cell), quoted(earlier));
                     let message = format!(

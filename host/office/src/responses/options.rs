@@ -40,6 +40,8 @@ pub struct ReadOptions<'a> {
     pub sheet: Option<String>,
     /// Columns to keep as [attributes](thetabox_stats::responses::Responses::attribute). A column named `group` always is one.
     pub attributes: Vec<String>,
+    /// Whether names, classes and other columns about the examinees are kept as attributes too.
+    pub person_columns: bool,
     /// Keys, for cells that are chosen options.
     pub items: Option<ItemSheet>,
     /// What the cells of questions with options hold, where the file cannot show it.

@@ -166,7 +166,12 @@ impl Layout<'_> {
             }
         }
         for ((levels, of_row), &(_, column)) in gathered.attributes.iter_mut().zip(&self.columns.attributes) {
-            of_row.push(levels.number(cell_at(column)?));
+            let as_it_is = || clean({ whole }.nth(column).unwrap_or_default());
+            of_row.push(levels.number(if roles[column] == Role::LeftOut {
+                as_it_is()
+            } else {
+                cell_at(column)?
+            }));
         }
         given.clear();
         filled.clear();

@@ -1,11 +1,13 @@
 //! Who was expected to sit.
 
 mod extra_time;
+mod person_columns;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+pub(crate) use person_columns::{distinct_headings, person_columns};
 use serde::Serialize;
 use thetabox_core::Admission;
 use thetabox_files::tables::{Sought, Table};
@@ -121,6 +123,12 @@ impl Roster {
     /// An examinee's name, if the roster has one.
     pub fn name(&self, examinee: &str) -> Option<&str> {
         Some(&*self.people[self.position(examinee)?].name).filter(|name| !name.is_empty())
+    }
+
+    /// An examinee's cell in each of the [other columns](Self::attributes). They are empty for someone who is not on it.
+    pub fn cells(&self, examinee: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let position = self.position(examinee).filter(|_| !self.attributes.is_empty());
+        self.attributes.iter().map(move |column| position.map_or("", |row| column.value(row)))
     }
 
     /// Whether the roster has exactly this id.

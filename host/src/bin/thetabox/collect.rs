@@ -25,6 +25,7 @@ const COUNTINGS: [(Counting, &str, &str); 3] = [
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   thetabox collect maths.bank results/ -o scores.xlsx --roster class.csv --slips slips.html
+  thetabox collect maths.bank results/ --roster school.csv --class class.html --by class --grid grid.xlsx
   thetabox collect maths.bank maths-v2.bank results/ serial.log --responses new-responses.csv
   thetabox collect maths.bank results/ --responses responses.csv --written answers.xlsx
   thetabox collect maths.bank results/ --drop q17
@@ -38,6 +39,8 @@ pub struct Args {
     /// Write the scores to this .csv or .xlsx file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    class: ClassArgs,
     /// Also write each question's mark, for `train`
     #[arg(long, value_name = "FILE")]
     responses: Option<PathBuf>,
@@ -60,7 +63,8 @@ pub struct Args {
     /// The slips' words in a language of your own, or reworded, in a file from `translation`; may be repeated
     #[arg(long = "translation", value_name = "FILE.toml", requires = "slips")]
     translations: Vec<PathBuf>,
-    /// A table of those expected (id, and perhaps name), to find who is absent or unknown
+    /// A table of those expected (id, and perhaps name, class and so on), to find who is absent or unknown. Its columns
+    /// follow the scores
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// Which sitting counts when an examinee finished several
@@ -76,11 +80,39 @@ pub struct Args {
     json: bool,
 }
 
+/// What a teacher takes away. `score` has these too, for answers from paper.
+#[derive(clap::Args)]
+pub struct ClassArgs {
+    /// Also write a page for the teacher: scores, each question with its wrong answers, topics, times, and who needs a
+    /// second look
+    #[arg(long, value_name = "FILE.html")]
+    class: Option<PathBuf>,
+    /// Give that page a section for each value of these columns of the roster, such as class or school,class
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', requires = "class")]
+    by: Vec<String>,
+    /// Also write the marks as a grid of pupils by questions, in .xlsx or .csv
+    #[arg(long, value_name = "FILE")]
+    grid: Option<PathBuf>,
+    /// Also write a row for each answer, with what was chosen or typed and the time taken
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// Also write the scores as Moodle's gradebook imports them
+    #[arg(long, value_name = "FILE.csv")]
+    gradebook: Option<PathBuf>,
+}
+
+impl From<ClassArgs> for job::ClassFiles {
+    fn from(ClassArgs { class, by, grid, answers, gradebook }: ClassArgs) -> Self {
+        Self { page: class, by, grid, answers, gradebook }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let Args {
         bank,
         results,
         output,
+        class,
         responses,
         choices,
         written,
@@ -104,6 +136,7 @@ pub fn run(args: Args) -> Result<()> {
         counting: count,
         dropped: drop,
         scores,
+        class: class.into(),
         slips,
         translations,
         written,

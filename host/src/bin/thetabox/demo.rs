@@ -10,7 +10,7 @@ use thetabox::pack::{Exam, pack};
 use thetabox::simulate::{Examinees, simulate};
 use thetabox::tables::{ItemSheet, ReadOptions, Responses};
 use thetabox::train::{Options, train};
-use thetabox::{example, write_file};
+use thetabox::{example, read_file, write_file};
 use thetabox_core::{Bank, ModelKind};
 use thetabox_files::text::printable;
 use thetabox_terminal::{as_argument, invocation};
@@ -23,7 +23,7 @@ const SIMULATED_EXAMS: usize = 5000;
 /// Walk the whole flow on a bundled example
 ///
 /// Writes 300 maths questions and simulated answers to them, trains a 2PL and a Deep Response Model, compares
-/// them, packs and simulates an adaptive exam under each, and prints commands to try next.
+/// them, packs and simulates an adaptive exam under each, writes the page for two simulated classes, and prints commands to try next.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  thetabox demo -o example")]
 pub struct Args {
@@ -73,6 +73,14 @@ pub fn run(Args { output: folder }: Args) -> Result<()> {
             (100.0 * all.max_exposure).ceil()
         )?;
     }
+
+    let sat = example::write_class(&folder, &read_file(&folder.join("demo-2pl.bank"))?)?;
+    writeln!(out, "\n5. Collect the results of {sat} simulated pupils")?;
+    writeln!(
+        out,
+        "   Their teachers' page: {}",
+        printable(&folder.join("demo-class.html").display().to_string())
+    )?;
     Ok(write!(out, "\n{}", printable(&next_steps(&folder)))?)
 }
 
@@ -98,6 +106,8 @@ Try next:
    # Sit the exam, then collect the result
    {program} take {bank} --id me
    {program} collect {bank} {journals}
+   # Put the simulated classes' marks in a workbook
+   {program} collect {bank} {results} --roster {roster} -o {class_scores} --grid {grid}
    # Write the exam as one page for tablets
    {program} kiosk {bank} -o {page}
    # See how each question behaves, and how the exam will go
@@ -111,6 +121,10 @@ Try next:
         set = if cfg!(windows) { "$env:" } else { "export " },
         passphrase = example::PASSPHRASE,
         journals = file("demo-2pl.bank.journals"),
+        results = file("demo-results.txt"),
+        roster = file("demo-roster.csv"),
+        class_scores = file("class-scores.xlsx"),
+        grid = file("class-grid.xlsx"),
         page = file("exam.html"),
         report = file("report.html"),
         scores = file("scores.xlsx"),

@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use thetabox::collect::is_bank;
 use thetabox::jobs::{collect, score as job};
-use thetabox_core::{Estimate, Method};
+use thetabox_core::Method;
 use thetabox_terminal::{choice, print_json};
 
+use crate::collect::ClassArgs;
 use crate::console::{SHOWN, or_printed};
 use crate::reading::ReadArgs;
 use crate::unlocking::Unlocking;
@@ -17,7 +18,11 @@ use crate::unlocking::Unlocking;
 ///
 /// Prints id,theta,se,answered, one row for each examinee in the order of the input. Items are matched to the
 /// model's by name. An examinee with no answers has an empty theta. --exam adds the scale score and the grade.
-/// Where several files use one id for different people, a last column, group, tells them apart.
+/// Names and other columns about the examinees follow, from the table and from --roster. Where several files use one
+/// id for different people, the column group tells them apart.
+///
+/// An average of these scores understates the differences between groups. For a group's ability, use
+/// `thetabox summary MODEL RESPONSES --by COLUMNS`.
 ///
 /// Given a bank and the table that `print` wrote, it scores answers from paper, and writes what `collect` does.
 #[derive(clap::Args)]
@@ -38,6 +43,9 @@ pub struct Args {
     /// Also give scale scores and grades, by the scale, grades, method and min_items in these rules
     #[arg(long, value_name = "exam.toml")]
     exam: Option<PathBuf>,
+    /// A table of those expected (id, and perhaps name, class and so on), whose columns follow the scores
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
     /// eap: posterior mean. map: posterior mode. wle: Warm's estimate, which does not shrink towards the mean.
     /// fold-in: the DRM's own network [default: eap, or that of --exam]
     #[arg(long, value_parser = choice(Method::ALL.map(|method| (method, method.name(), ""))))]
@@ -60,9 +68,8 @@ struct PaperArgs {
     /// Also write a slip for each examinee, to print
     #[arg(long, value_name = "FILE.html")]
     slips: Option<PathBuf>,
-    /// A table of those expected (id, and perhaps name), to find who is absent or unknown
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
+    #[command(flatten)]
+    class: ClassArgs,
     /// Also write the written answers that are still to mark, as `collect` does
     #[arg(long, value_name = "FILE")]
     written: Option<PathBuf>,
@@ -79,9 +86,11 @@ struct PaperArgs {
     unlocking: Unlocking,
 }
 
-pub fn run(Args { model, responses, output, exam, method, items, json, reading, paper }: Args) -> Result<()> {
-    let PaperArgs { slips, roster, written, marks, drop: dropped, translations, mut unlocking } = paper;
-    let output = or_printed(output, json);
+pub fn run(
+    Args { model, responses, output, exam, roster, method, items, json, reading, paper }: Args,
+) -> Result<()> {
+    let PaperArgs { slips, class, written, marks, drop: dropped, translations, mut unlocking } = paper;
+    let (output, class) = (or_printed(output, json), collect::ClassFiles::from(class));
     if is_bank(&model) {
         ensure!(
             exam.is_none() && method.is_none() && reading == ReadArgs::default(),
@@ -98,6 +107,7 @@ pub fn run(Args { model, responses, output, exam, method, items, json, reading, 
             dropped,
             scores,
             slips,
+            class,
             written,
             marks,
             translations,
@@ -106,27 +116,29 @@ pub fn run(Args { model, responses, output, exam, method, items, json, reading, 
         return crate::collect::run_job(&request, &mut unlocking, json);
     }
     ensure!(
-        !model.exists()
-            || ([slips, roster, written] == [None, None, None] && marks.is_empty() && dropped.is_empty()),
-        "--slips, --roster, --written, --marks and --drop are for answers from paper; give the bank that was \
+        !model.exists() || ([slips, written] == [None, None] && marks.is_empty() && dropped.is_empty()),
+        "--slips, --written, --marks and --drop are for answers from paper; give the bank that was \
          printed in place of {}",
+        model.display()
+    );
+    ensure!(
+        !model.exists() || class == collect::ClassFiles::default(),
+        "--class, --grid, --answers and --gradebook need the bank that was sat in place of {}; for groups in a table of \
+         responses, use `thetabox summary MODEL RESPONSES --by COLUMNS`",
         model.display()
     );
     let responses = reading.of(responses, items);
     let job::Report { method, scores, .. } =
-        job::run(&job::Request { model, responses, exam, method, output }, SHOWN)?;
+        job::run(&job::Request { model, responses, exam, roster, method, output }, SHOWN)?;
     if json {
         let estimates = || scores.iter().filter_map(|score| score.estimate);
         let scored = estimates().count();
-        let mean = |of: &dyn Fn(Estimate) -> f64| estimates().map(of).sum::<f64>() / scored as f64;
-        let mean_theta = mean(&|estimate| estimate.theta.into());
+        let mean_se = estimates().map(|estimate| f64::from(estimate.se)).sum::<f64>() / scored as f64;
         print_json(&json!({
             "method": method.name(),
             "examinees": scores.len(),
             "scored": scored,
-            "mean_theta": mean_theta,
-            "sd_theta": mean(&|estimate| (f64::from(estimate.theta) - mean_theta).powi(2)).sqrt(),
-            "mean_se": mean(&|estimate| estimate.se.into()),
+            "mean_se": mean_se,
         }))?;
     }
     Ok(())

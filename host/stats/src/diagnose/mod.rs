@@ -155,9 +155,7 @@ fn groups(sample: &Sample<'_>, grouping: Option<&Attribute>, scores: &[Score]) -
     };
     let group = |(name, rows): (String, Vec<usize>)| {
         let abilities: Vec<f32> = rows.iter().filter_map(|&row| Some(scores[row].estimate?.theta)).collect();
-        let moments = Moments::of(abilities.iter().map(|&theta| theta.into()));
-        let (mean, sd) = (moments.mean()?, moments.variance().map(f64::sqrt));
-        Some(GroupAbilities { name, examinees: abilities.len(), mean, sd, abilities })
+        (!abilities.is_empty()).then_some(GroupAbilities { name, examinees: abilities.len(), abilities })
     };
     let mut groups: Vec<_> = named_rows.into_iter().filter_map(group).collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.examinees));

@@ -52,11 +52,7 @@ pub struct GroupAbilities {
     pub name: String,
     /// The number with an ability.
     pub examinees: usize,
-    /// Their mean.
-    pub mean: f64,
-    /// Their standard deviation.
-    pub sd: Option<f64>,
-    /// Each of them.
+    /// Each of them. They lean towards the population's mean, so their own mean is not the group's ability.
     #[serde(skip)]
     pub abilities: Vec<f32>,
 }

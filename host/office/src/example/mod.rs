@@ -1,7 +1,10 @@
 //! The bundled example: written questions, and simulated answers to them.
 
+mod class;
+
 use std::path::Path;
 
+pub use class::write_class;
 use rand::seq::SliceRandom;
 use thetabox_core::{ModelKind, Stretch};
 use thetabox_files::disk::write_files;
@@ -16,22 +19,23 @@ use crate::seal::{RecoveryKey, seal};
 /// The passphrase of the example's banks.
 pub const PASSPHRASE: &str = "demo passphrase";
 
-const ITEMS: &[u8] = include_bytes!("../assets/demo/items.csv");
+const ITEMS: &[u8] = include_bytes!("../../assets/demo/items.csv");
 const CLASSES: usize = 6;
 const CLASS_SIZE: usize = 400;
 /// The items that each form shares with the next.
 const COMMON: usize = 10;
 
-/// Writes `responses.csv`, `items.csv`, `exam.toml` and a `README.txt` that labels them, creating `folder`.
+/// Writes `responses.csv`, `items.csv`, `exam.toml`, `demo-roster.csv` and a `README.txt` that labels them, creating `folder`.
 ///
 /// If the folder has other files of those names, it refuses and writes nothing.
 pub fn write(folder: &Path) -> Result<()> {
-    let responses = simulated_responses()?;
+    let (responses, roster) = (simulated_responses()?, class::roster());
     let files = [
         ("responses.csv", responses.as_bytes()),
         ("items.csv", ITEMS),
-        ("exam.toml", include_bytes!("../assets/demo/exam.toml")),
-        ("README.txt", include_bytes!("../assets/demo/README.txt")),
+        (class::ROSTER, roster.as_bytes()),
+        ("exam.toml", include_bytes!("../../assets/demo/exam.toml")),
+        ("README.txt", include_bytes!("../../assets/demo/README.txt")),
     ];
     Ok(write_files(folder, &files)?)
 }
