@@ -1,8 +1,12 @@
 //! `collect`.
 
+mod class_alarms;
+mod class_page;
+mod class_tables;
 mod classroom;
 mod inputs;
 mod keeping;
+mod person_columns;
 mod responses;
 mod scores;
 mod slips;

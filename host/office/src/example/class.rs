@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rand::RngExt;
-use thetabox_core::{Admission, Bank, Command, Key, Marking, Screen};
+use thetabox_core::{Admission, Asking, Bank, Command, Key, Marking, Screen};
 use thetabox_files::Progress;
 use thetabox_files::disk::write_file;
 use thetabox_numeric::random::{generator, normal};
@@ -58,8 +58,8 @@ fn sit(bank: &Bank<'_>, key: &Key, pupil: usize) -> Result<String> {
     let (mut buffer, mut now_ms) = (vec![0; bank.longest_question()], 0);
     let mut kiosk = HostKiosk::open(bank, key.clone(), MemoryStore::default(), &mut workspace)?;
     kiosk.apply(now_ms, Command::Start(Admission { examinee: &id(pupil), ..Admission::default() }))?;
-    while let Screen::Question(asking) = kiosk.screen()? {
-        let (item, positions) = (asking.item, asking.positions);
+    loop {
+        let Screen::Question(Asking { item, positions, .. }) = kiosk.screen()? else { break };
         let topic = bank.topic_of(item).and_then(|topic| bank.topics().nth(topic));
         let is_untaught = pupil >= CLASS_SIZE && topic.is_some_and(|topic| topic.name == WEAK_TOPIC);
         let ability = if is_untaught { ability - 1.0 } else { ability };

@@ -1,5 +1,6 @@
 //! A page for the teacher: how the class did, on each question and topic, and who needs a second look.
 
+mod context;
 mod expectation;
 mod pupils;
 mod questions;
@@ -9,6 +10,7 @@ mod spread;
 mod tally;
 mod wording;
 
+use context::{Class, sentence};
 use pupils::{Pupil, PupilTable};
 use questions::{Card, TopicRow};
 use second_look::{Concern, Norms};
@@ -67,12 +69,6 @@ struct Section<'c> {
     /// Positions among the questions, the worst first.
     to_go_over: Vec<usize>,
     pupils: Option<PupilTable<'c>>,
-}
-
-/// What every section draws on.
-struct Class<'c> {
-    collection: &'c Collection<'c>,
-    catalogue: &'c Catalogue<'c>,
 }
 
 impl Collection<'_> {
@@ -164,11 +160,6 @@ impl<'c> Class<'c> {
             pupils: self.pupil_table(sittings),
         })
     }
-}
-
-fn sentence(clause: &str) -> String {
-    let mut letters = clause.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 /// The examinee and the sitting of each result in a class's page.

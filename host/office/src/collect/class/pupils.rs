@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use thetabox_files::text::fixed;
 
-use super::Class;
+use super::context::Class;
 use super::spread::duration;
 use crate::collect::{Sitting, TopicResult};
 

@@ -6,7 +6,7 @@ use thetabox_core::format::{PartKey, Parts};
 use thetabox_core::{Arrangement, ItemId, Marking};
 use thetabox_stats::responses::option_letter;
 
-use super::Class;
+use super::context::Class;
 use super::expectation::moments;
 use super::pupils::Pupil;
 use super::spread::median;

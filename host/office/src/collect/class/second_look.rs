@@ -7,10 +7,10 @@ use serde::Serialize;
 use thetabox_core::StopReason;
 use thetabox_files::text::counted;
 
+use super::context::{Class, sentence};
 use super::pupils::Pupil;
 use super::spread::{duration, median, quantiles};
 use super::tally::Tallies;
-use super::{Class, sentence};
 use crate::collect::catalogue::{Response, Status};
 use crate::collect::{Flag, Sitting};
 

@@ -6,7 +6,7 @@ use statrs::statistics::{Data, OrderStatistics};
 use thetabox_core::StopReason;
 use thetabox_files::page::plot::{Axis, Figure, Plot, histogram};
 
-use super::Class;
+use super::context::Class;
 use crate::Result;
 use crate::collect::Sitting;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use super::Class;
+use super::context::Class;
 use super::expectation::{Comparison, compare};
 use crate::collect::Sitting;
 use crate::collect::catalogue::{Response, Status};

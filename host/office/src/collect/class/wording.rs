@@ -6,7 +6,7 @@ use serde_json::Value;
 use thetabox_core::{Error, FileKind};
 use thetabox_files::text::printable;
 
-use super::Class;
+use super::context::Class;
 use crate::Result;
 use crate::collect::catalogue::{Kind, Origin};
 use crate::collect::marker::OpenBank;
