@@ -26,7 +26,7 @@ fn says(scratch: &Scratch, arguments: &str, phrases: &[&str]) -> String {
 fn a_quiz_in_parts_has_its_scores_topics_wrong_answers_and_times() {
     let phrases = [
         "Sat 4 Absent 1 Mean 6 / 12.5 Median 5.75",
-        "Dee dee Did not finish, with no answer to 3 of 5 questions.",
+        "Dee ( dee ) Did not finish, with no answer to 3 of 5 questions.",
         "Absent (1): Eve",
         "Which are prime? 50% right (2 of 4) · 1 partly right · 63% of the marks earned",
         "A ✓ two 3 B ✓ three 4 C four 1 D six 1",
@@ -82,7 +82,9 @@ fn paper_has_blanks_typed_answers_and_written_marks_but_no_times() {
     scratch.write("quiz.csv", quiz).succeeds("pack --items quiz.csv -o bank --unsealed");
     scratch.succeeds("print bank -o paper.html --answers sheet.csv");
     let header = text(&scratch, "sheet.csv").lines().next().unwrap().to_owned();
-    scratch.write("sheet.csv", header + "\n1,A,blue,4\n2,A,Red,1\n3,A,red,0\n4,A,red,1\n5,A,-,-\n");
+    let form = &header.split("keep for ").nth(1).unwrap()[..5];
+    let rows = "\n1,A,blue,4\n2,A,Red,1\n3,A,red,0\n4,A,red,1\n5,A,-,-\n".replace('A', form);
+    scratch.write("sheet.csv", header + &rows);
     let phrases = [
         "Colour of &lt;the&gt; sky? 20% right (1 of 5) · 1 blank ✓ blue 1 red 3",
         "Mean 1.2 / 4 from 5 pupils",

@@ -1,12 +1,13 @@
 //! The grid, the answers and the gradebook. Expected values are worked by hand.
 
-use thetabox_core::Command;
+use proptest::prelude::*;
+use thetabox_core::{Command, Entry, Place};
 
 use super::{collect, column, sit};
 use crate::exams::fixtures::fixed_length;
 use crate::exams::parts::fixtures::{PARTLY_RIGHT, RIGHT, WRONG, quiz, reply};
 use crate::journal::fixtures::{Exam, admit};
-use crate::support::{Record, Scratch, records};
+use crate::support::{Record, Scratch, records, seeded};
 
 const ROSTER: &str = "id,name,class,email\nana,Ana,7A,a@x.test\nben,=Ben,7A,b@x.test\ncho,チョウ,7B,c@x.test\n\
                       dee,Dee,7B,d@x.test\neve,Eve,10A,e@x.test\n";
@@ -134,4 +135,42 @@ fn a_second_run_replaces_each_output_unless_a_pupil_or_a_column_would_be_lost() 
     scratch.refuses("collect bank codes.txt --grid g.csv", &["`class`"]);
     scratch.refuses("collect bank codes.txt --grid a.csv", &["a table with the columns"]);
     scratch.refuses("collect bank codes.txt --slips c.html", &["a class's results"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// Each pupil takes the questions backwards, and answers each rightly, partly, wrongly or not at all.
+    #[test]
+    fn in_a_free_form_every_output_agrees_with_the_scores(
+        pupils in prop::collection::vec(prop::array::uniform5(0..4_usize), 1..6),
+    ) {
+        let exam = quiz("navigation = 'free'");
+        let sits = |(id, kinds): (usize, &[usize; 5])| {
+            let mut desk = exam.desk();
+            desk.does(admit(&id.to_string()));
+            for (at, &kind) in kinds.iter().enumerate().rev().filter(|(_, kind)| **kind < 3) {
+                let answer = [RIGHT, PARTLY_RIGHT, WRONG][kind][at];
+                let (number, _, options) = desk.does(Command::Visit(Place::Item(at as u16 + 1))).waits(3).question();
+                let lines = if at < 4 { reply(&mut desk, answer) } else { String::new() };
+                let choice = options.iter().position(|option| option == answer).filter(|_| at == 4);
+                desk.does(Command::Enter { number, entry: choice.map_or(Entry::Text(&lines), |it| Entry::Choice(it as u8)) });
+            }
+            desk.does(Command::HandIn).code(1)
+        };
+        let scratch = exam.scratch();
+        scratch.write("codes.txt", Vec::from_iter(pupils.iter().enumerate().map(sits)).join("\n"));
+        let scores = scratch.table("collect bank codes.txt --grid g.csv --answers a.csv --class c.html");
+        let (grid, answers) = (table(&scratch, "g.csv"), table(&scratch, "a.csv"));
+        for ((kinds, score), (row, own)) in pupils.iter().zip(&scores).zip(grid.iter().zip(answers.chunks(5))) {
+            let marks = [[2.0, 3.0, 4.0, 3.0, 0.5], [1.0, 2.0, 2.0, 1.5, 0.0], [0.0; 5], [0.0; 5]];
+            let expected: [f64; 5] = std::array::from_fn(|at| marks[kinds[at]][at]);
+            prop_assert_eq!(["primes", "animals", "planets", "water", "odd"].map(|it| row.number(it)), expected);
+            prop_assert_eq!(own.iter().map(|it| it.number("marks")).sum::<f64>(), score.text("score").parse().unwrap_or(0.0));
+            let blanks = kinds.iter().filter(|&&kind| kind == 3).count();
+            prop_assert_eq!(own.iter().filter(|it| it.text("outcome") == "blank").count(), blanks);
+            prop_assert!(own.iter().all(|it| it.text("seconds").is_empty()));
+            prop_assert!(blanks == 5 || own[0].number("order") == (5 - blanks) as f64);
+        }
+    }
 }

@@ -8,7 +8,8 @@ use thetabox_core::{Answer, ItemId, Question, StopReason};
 use thetabox_files::tables::Cell;
 
 use super::marker::Marker;
-use super::replies::{Timing, as_parts};
+use super::replies::as_parts;
+use super::sitting::Timing;
 use super::{Collection, Flag, Sitting};
 use crate::Result;
 

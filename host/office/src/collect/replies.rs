@@ -5,17 +5,9 @@ use thetabox_core::{Answer, Arrangement, ItemId, Marking, Question, Reply, Trans
 use thetabox_stats::responses::option_letter;
 
 use super::marker::Marker;
+use super::sitting::Timing;
 use super::{Flag, Sitting};
 use crate::Result;
-
-/// When an answer was given, by the examinee's clock, which stands still in a pause.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Timing {
-    /// Seconds since the start. In a free form it is the answer's last change.
-    pub at: u32,
-    /// The time on the question. A free form's result does not hold it, and lost records would inflate it.
-    pub seconds: Option<u32>,
-}
 
 impl Sitting {
     pub(super) fn keep_replies(&mut self, transcript: &Transcript<'_>, marker: &Marker<'_>) {

@@ -3,7 +3,6 @@
 use thetabox_core::{Answer, Estimate, ItemId, ScaleScore, SittingId, StopReason};
 
 use super::TopicResult;
-use super::replies::Timing;
 
 /// One examinee's exam, as the office has scored it.
 #[derive(Debug, Clone, PartialEq)]
@@ -141,6 +140,15 @@ flags! {
     NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
     Unmarked "unmarked" "a written answer has no mark yet",
     Paper "paper" "sat on paper",
+}
+
+/// When an answer was given, by the examinee's clock, which stands still in a pause.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Timing {
+    /// Seconds since the start. In a free form it is the answer's last change.
+    pub at: u32,
+    /// The time on the question. A free form's result does not hold it, and lost records would inflate it.
+    pub seconds: Option<u32>,
 }
 
 /// The marks for one examinee's written answers.

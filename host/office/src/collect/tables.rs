@@ -74,7 +74,9 @@ impl Collection<'_> {
     /// The headings of the roster's other columns, in a table that has its `own`.
     pub(super) fn roster_headings(&self, own: &[impl AsRef<str>]) -> Vec<String> {
         let columns = self.roster.iter().flat_map(|roster| roster.attributes());
-        distinct_headings(own, columns.map(|column| &*column.name), OTHER_PREFIX)
+        // A column is then headed alike in every table.
+        let taken = Vec::from_iter(own.iter().map(AsRef::as_ref).chain(COLUMNS));
+        distinct_headings(&taken, columns.map(|column| &*column.name), OTHER_PREFIX)
     }
 
     pub(super) fn roster_cells<'c>(&'c self, examinee: &'c str) -> impl Iterator<Item = Cell<'c>> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use thetabox_core::format::{PartKey, Parts};
 use thetabox_core::{ItemId, Marking};
-use thetabox_files::text::quoted;
+use thetabox_files::text::{number, quoted};
 
 use super::marker::Marker;
 use super::replies::as_parts;
@@ -24,11 +24,11 @@ fn wrong_texts<'s>(sitting: &'s Sitting, marker: &Marker<'_>) -> Vec<(ItemId, us
         let Some(parts) = marker.question(*item).and_then(|question| as_parts(&question).ok()) else {
             continue;
         };
-        for (number, (line, credit)) in text.split('\n').zip(parts.credits(text)).enumerate() {
-            let is_wrong = matches!(parts.parts[number].1, PartKey::Typed(_))
+        for (part, (line, credit)) in text.split('\n').zip(parts.credits(text)).enumerate() {
+            let is_wrong = matches!(parts.parts[part].1, PartKey::Typed(_))
                 && !line.is_empty()
                 && credit.unwrap_or(0) == 0;
-            wrong.extend(is_wrong.then_some((*item, number, line)));
+            wrong.extend(is_wrong.then_some((*item, part, line)));
         }
     }
     wrong
@@ -65,7 +65,9 @@ pub(super) fn commonest_first<'t>(marking: Marking<'_>, spellings: Spellings<'t>
     spellings.sort_by_key(|&(_, count)| Reverse(count));
     let mut answers = BTreeMap::new();
     for (text, count) in spellings {
-        answers.entry(marking.compared_form(text)).or_insert((text, 0)).1 += count;
+        let value = number(text).filter(|_| matches!(marking, Marking::Number { .. }));
+        let answer = value.map_or_else(|| marking.compared_form(text), |value| value.to_string());
+        answers.entry(answer).or_insert((text, 0)).1 += count;
     }
     let mut answers = Vec::from_iter(answers.into_values());
     answers.sort_by_key(|&(_, count)| Reverse(count));

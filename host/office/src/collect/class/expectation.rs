@@ -9,6 +9,9 @@ use crate::collect::catalogue::{Response, Status};
 const MATERIAL_GAP: f64 = 0.05;
 /// With less variance the normal approximation fails.
 const LEAST_VARIANCE: f64 = 1.0;
+/// An ability is sought within so many SDs, to an eighth of one. What is left over is shared among the answers.
+const REACH: f32 = 8.0;
+const HALVINGS: usize = 6;
 
 /// Shares of the marks over some answers: those earned, and those expected.
 #[derive(Debug, Clone, Copy, Default)]
@@ -58,16 +61,28 @@ pub(super) fn moments(curve: &Curve<'_>, theta: f32) -> (f64, f64) {
 
 /// A comparison for each of one pupil's responses, which is empty unless it is a scored answer.
 ///
-/// A score leans towards the population's mean, so a weak class would fall short of it on every question. What is left
-/// over is therefore shared among the answers, until the expected total is the earned one.
-pub(super) fn compare(bank: &Bank<'_>, theta: f32, responses: &[Response<'_>]) -> Vec<Comparison> {
-    let of_response = |response: &Response<'_>| {
-        let is_counted = response.status != Status::NotReached && bank.is_scored(response.item);
-        let curve = bank.curve(response.item).filter(|_| is_counted)?;
-        let (expected, variance) = moments(&curve, theta);
+/// The expected total is made the earned one. At the pupil's score it would not be: that leans towards the population's
+/// mean and counts what was not reached, so a weak or a slow class would stand out on every question.
+pub(super) fn compare(bank: &Bank<'_>, responses: &[Response<'_>]) -> Vec<Comparison> {
+    let curve = |response: &Response<'_>| {
+        bank.curve(response.item)
+            .filter(|_| response.status != Status::NotReached && bank.is_scored(response.item))
+    };
+    let curves = Vec::from_iter(responses.iter().map(curve));
+    let (mut theta, mut step) = (bank.prior().mean(), REACH * bank.prior().sd());
+    for _ in 0..HALVINGS {
+        let gaps = curves
+            .iter()
+            .zip(responses)
+            .filter_map(|(curve, it)| Some(it.share - moments(curve.as_ref()?, theta).0));
+        step /= 2.0;
+        theta += step.copysign(gaps.sum::<f64>() as f32);
+    }
+    let of_response = |(curve, response): (&Option<Curve<'_>>, &Response<'_>)| {
+        let (expected, variance) = moments(curve.as_ref()?, theta);
         Some(Comparison { answers: 1, earned: response.share, expected, variance })
     };
-    let mut each = Vec::from_iter(responses.iter().map(|response| of_response(response).unwrap_or_default()));
+    let mut each = Vec::from_iter(curves.iter().zip(responses).map(|it| of_response(it).unwrap_or_default()));
     let mut all = Comparison::default();
     each.iter().for_each(|&one| all.add(one));
     let shift = (all.earned - all.expected) / all.variance.max(f64::MIN_POSITIVE);

@@ -73,7 +73,7 @@ impl<'c> Tallies<'c> {
     fn add_items(&mut self, class: &Class<'c>, sitting: &'c Sitting, named: Option<&'c str>) {
         let (bank, responses) =
             (&class.collection.banks[sitting.bank].plain, class.catalogue.responses(sitting));
-        let comparisons = sitting.estimate.map(|it| compare(bank, it.theta, &responses)).unwrap_or_default();
+        let comparisons = sitting.estimate.map(|_| compare(bank, &responses)).unwrap_or_default();
         let (whole, mut topics) =
             (comparisons.iter().map(|it| it.variance).sum(), Vec::<(_, TopicTally)>::new());
         for (at, &Response { entry, status, marks, share, lines, timing, .. }) in responses.iter().enumerate()
