@@ -50,7 +50,12 @@ pub struct Sitting {
     pub(super) dropped: Vec<ItemId>,
     /// The ids that it had before the proctor corrected them.
     pub(super) former_ids: Vec<String>,
-    pub(super) wrong_texts: Vec<(ItemId, usize, String)>,
+    /// The answers that were typed or are in parts.
+    pub(super) texts: Vec<(ItemId, String)>,
+    /// One for each answer, or none if it was on paper.
+    pub(super) timings: Vec<Timing>,
+    /// The mark of each written answer that has one, once marks are given.
+    pub(super) written_marks: Vec<Option<f64>>,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -82,7 +87,9 @@ impl Sitting {
             closing: None,
             dropped: Vec::new(),
             former_ids: Vec::new(),
-            wrong_texts: Vec::new(),
+            texts: Vec::new(),
+            timings: Vec::new(),
+            written_marks: Vec::new(),
             bank,
             journal: 0,
             number: 0,
@@ -133,6 +140,15 @@ flags! {
     NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
     Unmarked "unmarked" "a written answer has no mark yet",
     Paper "paper" "sat on paper",
+}
+
+/// When an answer was given, by the examinee's clock, which stands still in a pause.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Timing {
+    /// Seconds since the start. In a free form it is the answer's last change.
+    pub at: u32,
+    /// The time on the question. A free form's result does not hold it, and lost records would inflate it.
+    pub seconds: Option<u32>,
 }
 
 /// The marks for one examinee's written answers.

@@ -22,6 +22,7 @@ pub mod summary;
 pub mod train;
 pub mod translation;
 
+mod class_files;
 mod inputs;
 
 pub use inputs::ResponseFiles;

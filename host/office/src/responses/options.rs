@@ -42,6 +42,8 @@ pub struct ReadOptions<'a> {
     pub attributes: Vec<String>,
     /// More such columns, which a table need not have.
     pub optional_attributes: Vec<String>,
+    /// Whether names, classes and other columns about the examinees are kept as attributes too.
+    pub person_columns: bool,
     /// Keys, for cells that are chosen options.
     pub items: Option<ItemSheet>,
     /// What the cells of questions with options hold, where the file cannot show it.
