@@ -39,7 +39,7 @@ pub use thetabox_office::{
     Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, languages, paper, report,
     seal, simulate,
 };
-pub use thetabox_stats::{compare, diagnose, model, synthetic, train};
+pub use thetabox_stats::{compare, diagnose, model, synthetic, topics, train};
 
 /// Item parameters out to other tools and in from them, and from one model's scale to another's.
 pub mod exchange {

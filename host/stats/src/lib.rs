@@ -11,6 +11,7 @@ pub mod model;
 pub mod responses;
 pub mod score;
 pub mod synthetic;
+pub mod topics;
 pub mod train;
 
 mod error;

@@ -1,0 +1,168 @@
+//! One exam's results, whether a model or a bank scored them.
+
+use foldhash::HashSet;
+use thetabox_core::format::Scale;
+use thetabox_core::{Estimate, Method, ScaleScore};
+use thetabox_files::Progress;
+use thetabox_files::text::{fold, listed};
+use thetabox_stats::model::Model;
+use thetabox_stats::responses::Responses;
+use thetabox_stats::topics::{TopicScore, score_topics};
+
+use crate::Result;
+use crate::collect::TopicResult;
+use crate::error::{BankError, FamilyError};
+use crate::exam::{Exam, Family, Grades, ReportingScale, suggestion};
+use crate::languages::Html;
+use crate::roster::Roster;
+
+pub(crate) struct Subject {
+    /// The exam's title, or else its file's name.
+    pub title: String,
+    pub language: String,
+    pub(super) grades: Grades,
+    /// The office's words for each of the grades.
+    pub(super) meanings: Vec<Option<String>>,
+    pub(super) rules: Family,
+    pub(super) topics: Vec<String>,
+    /// A form that is scored by its marks has none.
+    pub(super) scaling: Option<Scaling>,
+    pub(super) results: Vec<PupilResult>,
+}
+
+/// What puts a subject's results on a scale.
+pub(super) struct Scaling {
+    pub model: Model,
+    /// A row for each result.
+    pub responses: Responses,
+    pub method: Method,
+    pub reported: ReportingScale,
+    pub scale: Scale,
+    /// For each of the model's items.
+    pub item_topics: Vec<Option<usize>>,
+}
+
+#[derive(Default)]
+pub(super) struct PupilResult {
+    pub id: String,
+    /// The headline figures, each under its name.
+    pub figures: Vec<(Html, Html)>,
+    /// What the score does and does not include.
+    pub notices: Vec<Html>,
+    /// Like the estimate and the grade, this is left out if too little was answered to conclude anything.
+    pub score: Option<ScaleScore>,
+    pub estimate: Option<Estimate>,
+    /// The grade's position among the subject's.
+    pub grade: Option<usize>,
+    /// The marks on each topic, where there is no scale.
+    pub points: Vec<TopicResult>,
+    pub topics: Vec<TopicScore>,
+    pub percentile: Option<Percentile>,
+    pub change: Option<Change>,
+}
+
+/// A place from 1 to 99.
+#[derive(Clone, Copy)]
+pub(super) enum Percentile {
+    /// In the model's population, with the places of the ends of the score's interval.
+    OfPopulation { place: u8, low: u8, high: u8 },
+    /// Among so many who sat the exam.
+    OfCohort { place: u8, pupils: usize },
+}
+
+/// Growth since an earlier exam, in scale points.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub before: f32,
+    /// Half the width of the change's 95% interval.
+    pub margin: f32,
+}
+
+impl Subject {
+    /// The number of pupils with a sheet.
+    pub fn pupils(&self) -> usize {
+        self.results.iter().filter(|result| result.has_sat()).count()
+    }
+
+    /// How its scores were estimated, if it has a scale.
+    pub fn method(&self) -> Option<Method> {
+        self.scaling.as_ref().map(|scaling| scaling.method)
+    }
+
+    /// Takes the office's words from `exam`.
+    pub fn take_words(&mut self, exam: &Exam) -> Result<()> {
+        self.rules = exam.family.clone();
+        self.meanings = vec![None; self.grades.names.len()];
+        let names = || self.grades.names.iter().map(String::as_str);
+        for (grade, meaning) in &exam.meanings {
+            let named = names().position(|name| name == grade);
+            let Some(rank) = named.or_else(|| names().position(|name| fold(name) == fold(grade))) else {
+                let advice = match suggestion(grade, names()) {
+                    _ if self.grades.names.is_empty() => "; the exam has none".into(),
+                    none if none.is_empty() => format!("; the grades are {}", listed(names())),
+                    likely => likely,
+                };
+                let fault = format!("[meanings] has `{grade}`, which is no grade{advice}");
+                return Err(BankError::rule("meanings", fault).into());
+            };
+            self.meanings[rank] = Some(meaning.trim().to_owned()).filter(|text| !text.is_empty());
+        }
+        Ok(())
+    }
+
+    /// The grades that the office has no words for.
+    pub fn unexplained_grades(&self) -> Vec<String> {
+        let is_unexplained = |(rank, _): &(usize, &String)| self.meaning(*rank).is_none();
+        self.grades.names.iter().enumerate().filter(is_unexplained).map(|(_, name)| name.clone()).collect()
+    }
+
+    pub(super) fn meaning(&self, rank: usize) -> Option<&str> {
+        self.meanings.get(rank)?.as_deref()
+    }
+
+    /// Gives each pupil the roster's spelling of their id, and refuses an id that stands for two.
+    pub fn identify(&mut self, roster: Option<&Roster>) -> Result<()> {
+        let mut seen = HashSet::default();
+        for PupilResult { id, .. } in &mut self.results {
+            if let Some(spelling) = roster.and_then(|roster| roster.spelling(id)) {
+                *id = spelling.into();
+            }
+            if !seen.insert(id.clone()) {
+                return Err(FamilyError::SharedId(id.clone()).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each result its topic scores.
+    pub fn score_topics(&mut self, progress: Progress<'_>) -> Result<()> {
+        let Some(Scaling { model, responses, item_topics, .. }) = &self.scaling else { return Ok(()) };
+        let overall: Vec<_> = self.results.iter().map(|result| result.estimate).collect();
+        let scores = score_topics(model, responses, item_topics, &overall, progress)?;
+        self.results.iter_mut().zip(scores).for_each(|(result, topics)| result.topics = topics);
+        Ok(())
+    }
+}
+
+impl PupilResult {
+    pub fn has_sat(&self) -> bool {
+        !self.figures.is_empty()
+    }
+}
+
+impl ReportingScale {
+    /// As a slip shows a score: to about a hundredth of an SD, and rounded down, so that it never seems to reach a
+    /// grade that it missed.
+    pub(super) fn shown(self, score: f32) -> String {
+        format!("{:.*}", self.decimals(), self.rounded_down(score))
+    }
+
+    pub(super) fn rounded_down(self, score: f32) -> f32 {
+        let unit = 10_f32.powi(self.decimals() as i32);
+        (score * unit).floor() / unit
+    }
+
+    pub(super) fn decimals(self) -> usize {
+        (0..4).take_while(|&decimals| self.sd * 10_f32.powi(decimals) < 100.0).count()
+    }
+}
