@@ -67,5 +67,8 @@ fn unique_pairs<K: std::hash::Hash + Eq>(
         let found = &mut seen.entry(key).or_default()[side];
         *found = (found.0 + 1, position);
     }
-    seen.into_values().filter(|[old, new]| (old.0, new.0) == (1, 1)).map(|[old, new]| (old.1, new.1)).collect()
+    seen.into_values()
+        .filter(|[old, new]| (old.0, new.0) == (1, 1))
+        .map(|[old, new]| (old.1, new.1))
+        .collect()
 }

@@ -10,6 +10,7 @@ pub mod error;
 pub mod exam;
 pub mod example;
 pub mod exchange;
+pub mod growth;
 pub mod inspect;
 pub mod jobs;
 pub mod kiosk;
@@ -26,6 +27,7 @@ pub mod scores;
 pub mod seal;
 pub mod simulate;
 
+mod family;
 mod note;
 
 pub use error::{Error, Result};

@@ -29,6 +29,12 @@ pub enum Note {
     Encrypted,
     #[error("there is no translation for the exam's language, {}, so thetabox's own words are in English", quoted(.0))]
     NoTranslation(String),
+    #[error("{title}: the sheets do not say what these grades mean: {}", listed(grades))]
+    NoMeanings { title: String, grades: Vec<String> },
+    #[error("{0}: the sheets have no topics, as a model does not know them")]
+    NoTopics(String),
+    #[error("columns of the roster that are not on the sheets: {}", listed(.0))]
+    ColumnsNotShown(Vec<String>),
 
     #[error("Scan or paste the codes, one a line.")]
     AwaitingCodes,

@@ -29,9 +29,9 @@ const GROUP: &str = Attribute::GROUP;
 /// ```
 #[derive(Debug, Clone)]
 pub struct Grading {
-    scale: Scale,
-    grades: Grades,
-    least_answers: usize,
+    pub(crate) scale: Scale,
+    pub(crate) grades: Grades,
+    pub(crate) least_answers: usize,
 }
 
 impl Grading {

@@ -7,12 +7,14 @@ pub fn of_error(error: &FamilyError) -> String {
         NoResults(_) | SeveralModels(_) => format!(
             "{error}; follow each model with its own responses, as in `maths.model maths.csv reading.model reading.csv`"
         ),
-        SecondRules { .. } => format!("{error}; put each --exam after its own model or bank, and before the next"),
+        SecondRules { .. } => {
+            format!("{error}; put each --exam after its own model or bank, and before the next")
+        }
         NotAsPacked(_) => format!(
             "{error}. Give the rules that were packed; or, to grade afresh, give the model and the table that \
              `collect --responses` writes"
         ),
-        CorrectionsWithModel(_) => format!("{error}; --drop, --marks and --count best go with a bank"),
+        CorrectionsWithModel(_) => format!("{error}; --drop and --marks go with a bank"),
         NoIds => format!("{error}; name the column of ids with --id"),
         UnknownPupil(_) => format!("{error}; check the ids after --only"),
         UnknownColumn(_) => format!("{error}; check the names after --show"),

@@ -1,5 +1,6 @@
 //! The library's errors and notes in the command line's words. Only here does a remedy name an option.
 
+mod family;
 mod notes;
 mod paper;
 mod responses;
@@ -29,6 +30,7 @@ fn of_any(error: &Error) -> String {
         Error::Responses(error) => responses::explain(error),
         Error::Parameters(error) => of_parameters(error),
         Error::Bank(error) => of_bank(error),
+        Error::Family(error) => family::of_error(error),
         Error::Results(error) => of_results(error),
         Error::Paper(error) => paper::of_error(error),
         Error::Core(thetabox_core::Error::NoWording) => {

@@ -22,6 +22,11 @@ pub fn of_office(note: &Note) -> String {
         NoTranslation(language) => format!(
             "{note}. `thetabox translation {language} -o {language}.toml` writes them to translate, for --translation"
         ),
+        NoMeanings { .. } => {
+            format!("{note}; put your words under [meanings] in the rules, and give those as --exam")
+        }
+        NoTopics(_) => format!("{note}; give the questions, with a topic column, as --items"),
+        ColumnsNotShown(_) => format!("{note} (see --show)"),
         AwaitingCodes if stdin().is_terminal() => format!("{note} Ctrl-D ends the list."),
         AwaitingCodes => String::new(),
         LookalikeIds(_) => format!("{note} unless --roster lists only one spelling"),

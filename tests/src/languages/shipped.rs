@@ -58,7 +58,7 @@ fn the_page_and_the_office_use_all_of_the_phrases_and_no_others() {
         let known = on_page(&name).iter().filter(|&key| keys.contains(key)).count();
         assert_eq!(known, 1, "the page says `{name}`, which must be under one of [page] and [shared]");
     }
-    let in_office = found(r#""((?:shared|page|slip|paper)\.\w+)""#, &text_under("host/office/src"));
+    let in_office = found(r#""((?:shared|page|slip|family|paper)\.\w+)""#, &text_under("host/office/src"));
     let in_office = BTreeSet::from_iter(in_office.into_iter().filter(|key| !key.ends_with(".html")));
     assert_eq!(Vec::from_iter(in_office.difference(&keys)), [""; 0], "these are not in en.toml");
 

@@ -27,6 +27,8 @@ pub enum PageKind {
     Slips,
     /// A part for each writer.
     Feedback,
+    /// A sheet for each pupil's family.
+    Family,
     /// Forms to print.
     Forms,
     /// The key to those, which also holds the codes that score them.
@@ -39,6 +41,7 @@ impl PageKind {
         (top.starts_with(b"<!doctype html>") && has(PAGE_MARK)).then(|| match () {
             () if has(r#"<section class="slip""#) => Self::Slips,
             () if has(r#"<section data-id=""#) => Self::Feedback,
+            () if has(r#"<section class="family""#) => Self::Family,
             () if has(r#"<table class="booklet""#) => Self::Forms,
             () if has(r#"<section class="key""#) => Self::Key,
             () => Self::Report,
@@ -66,6 +69,7 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         _ if let Some(kind) = stored_kind(top) => kind,
         Some(PageKind::Slips) => "slips",
         Some(PageKind::Feedback) => "feedback on written answers",
+        Some(PageKind::Family) => "sheets for families",
         Some(PageKind::Forms) => "forms to print",
         Some(PageKind::Key) => "the key to printed forms",
         Some(PageKind::Report) => "a page that thetabox wrote",

@@ -1,20 +1,17 @@
 //! A slip for each examinee, all in one page to print and cut.
 
 use serde::Serialize;
-use thetabox_core::StopReason;
+use thetabox_core::{Bank, StopReason};
 use thetabox_files::page::render;
 use thetabox_files::text::fixed;
 
 use super::{Collection, Flag, Sitting, TopicResult};
 use crate::Result;
-use crate::languages::{Direction, Translations, Words};
+use crate::languages::{Direction, Html, Translations, Words};
 
 /// How much of its sitting's id a slip shows.
 pub(super) const SITTING_DIGITS: usize = 12;
 const NO_VALUE: &str = "–";
-
-/// Text that is escaped already.
-type Html = String;
 
 #[derive(Serialize)]
 struct Slip<'a> {
@@ -74,6 +71,12 @@ impl Collection<'_> {
             .collect()
     }
 
+    /// Each bank, with its sittings that count.
+    pub(crate) fn by_bank(&self) -> impl Iterator<Item = (&Bank<'_>, Vec<&Sitting>)> {
+        let sittings = |bank| self.counted().filter(|sitting| sitting.bank == bank).collect();
+        self.banks.iter().enumerate().map(move |(bank, marker)| (&marker.plain, sittings(bank)))
+    }
+
     fn slip<'s>(&'s self, sitting: &'s Sitting, translations: &Translations) -> Slip<'s> {
         let bank = &self.banks[sitting.bank].plain;
         let words = &translations.for_exam(bank.language());
@@ -85,7 +88,7 @@ impl Collection<'_> {
                 has_forfeits.then(|| it.forfeited.to_string()),
                 is_scaled.then(|| it.expected.map_or(NO_VALUE.into(), |points| fixed(points.into(), 1))),
             ];
-            let cells = cells.into_iter().flatten().map(|cell| figure(words, cell));
+            let cells = cells.into_iter().flatten().map(|cell| words.figure(cell));
             Some((bank.topics().nth(it.topic)?.name, cells.collect()))
         };
         let headings = [
@@ -108,7 +111,7 @@ impl Collection<'_> {
             remarks: self.remarks_on(sitting, words),
             headings: headings.into_iter().flatten().map(say).collect(),
             topics: sitting.topics.iter().filter_map(topic).collect(),
-            footnote: sentences(words, [is_scaled.then(|| say("slip.adaptive")), Some(say("slip.sitting"))]),
+            footnote: words.sentences([is_scaled.then(|| say("slip.adaptive")), Some(say("slip.sitting"))]),
             sitting: sitting.id.to_string()[..SITTING_DIGITS].into(),
         }
     }
@@ -118,21 +121,21 @@ impl Collection<'_> {
         sitting.score.is_some() && self.banks[sitting.bank].plain.model().is_some()
     }
 
-    fn figures(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<(Html, Html)> {
+    pub(crate) fn figures(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<(Html, Html)> {
         let marker = &self.banks[sitting.bank];
         let bank = &marker.plain;
         let score = sitting.score.map_or(NO_VALUE.into(), |score| bank.shown_score(score.value).to_string());
         let interval = (sitting.score.filter(|_| self.is_scaled(sitting)))
-            .map(|it| format!("{} – {}", bank.shown_score(it.low), bank.shown_score(it.high)));
+            .map(|it| words.range(bank.shown_score(it.low), bank.shown_score(it.high)));
         // The bank words its lowest grade in English.
         let grade = |grade| bank.grade_missed(grade).map_or(words.quote(grade), |lowest| words.below(lowest));
         let asked = (!sitting.unreached.is_empty()).then(|| sitting.answered + sitting.unreached.len());
         let written = sitting.written.iter().filter(|text| !text.is_empty()).count();
         let written = (!sitting.written.is_empty()).then(|| share(written, Some(sitting.written.len())));
-        let number = |text| figure(words, text);
+        let number = |text| words.figure(text);
         let figures = [
             ("shared.score", Some(number(share(score, sitting.out_of(marker))))),
-            ("slip.range", interval.map(number)),
+            ("slip.range", interval),
             ("shared.grade", sitting.grade.as_deref().map(grade)),
             (
                 "slip.writtenMarks",
@@ -141,11 +144,11 @@ impl Collection<'_> {
             ("slip.answered", bank.scored_items().next().map(|_| number(share(sitting.answered, asked)))),
             ("slip.writtenAnswered", written.map(number)),
         ];
-        figures.into_iter().filter_map(|(key, value)| Some((words.html(key, &[]), value?))).collect()
+        words.named(figures)
     }
 
     /// Why the result may be less than it could have been.
-    fn notices(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
+    pub(crate) fn notices(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
         let say = |key| words.html(key, &[]);
         let cut_short =
             [sitting.stop_reason].into_iter().chain(sitting.closing).find_map(|reason| match reason {
@@ -158,7 +161,7 @@ impl Collection<'_> {
             count => Some(words.html("slip.forfeited", &[("count", &count)])),
         };
         let notices = [
-            cut_short.map(|why| sentences(words, [Some(say(why)), cost])),
+            cut_short.map(|why| words.sentences([Some(say(why)), cost])),
             sitting.flags.contains(&Flag::Incomplete).then(|| say("slip.incomplete")),
             sitting.flags.contains(&Flag::Unmarked).then(|| say("slip.unmarked")),
         ];
@@ -166,7 +169,7 @@ impl Collection<'_> {
     }
 
     /// What the score does and does not include.
-    fn remarks_on(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
+    pub(crate) fn remarks_on(&self, sitting: &Sitting, words: &Words<'_>) -> Vec<Html> {
         let written = match sitting.marks {
             _ if sitting.flags.contains(&Flag::Unmarked) => None,
             Some(_) if self.is_scaled(sitting) => Some("slip.writtenBeside"),
@@ -189,18 +192,6 @@ impl Collection<'_> {
 
 fn share(part: impl ToString, whole: Option<impl ToString>) -> String {
     part.to_string() + &whole.map(|whole| format!(" / {}", whole.to_string())).unwrap_or_default()
-}
-
-/// Numbers read from the left in every language. Unmarked, `4 / 6` would show as `6 / 4` in Arabic.
-fn figure(words: &Words<'_>, numbers: String) -> Html {
-    match words.exam_direction() {
-        Direction::LeftToRight => numbers,
-        Direction::RightToLeft => format!(r#"<bdi dir="ltr">{numbers}</bdi>"#),
-    }
-}
-
-fn sentences(words: &Words<'_>, both: [Option<Html>; 2]) -> Html {
-    Vec::from_iter(both.into_iter().flatten()).join(&words.html("shared.betweenSentences", &[]))
 }
 
 /// The examinee and the sitting of each slip in a page of them, as this or an earlier release wrote it.

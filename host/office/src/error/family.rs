@@ -16,7 +16,9 @@ pub enum FamilyError {
     SecondRules { other: PathBuf, title: String },
     #[error("no bank has the title of these rules, {}", quoted(.0))]
     NoSuchTitle(String),
-    #[error("these rules have another [{0}] than the bank was packed with, and the bank's is what scores its results")]
+    #[error(
+        "these rules have another [{0}] than the bank was packed with, and the bank's is what scores its results"
+    )]
     NotAsPacked(&'static str),
     #[error("{} is a model, so its responses are scored as they are", .0.display())]
     CorrectionsWithModel(PathBuf),
@@ -32,7 +34,9 @@ pub enum FamilyError {
     NoPopulation(String),
     #[error("{} is scored by its marks, and a difference in marks between two exams is not growth", quoted(.0))]
     GrowthWithoutScale(String),
-    #[error("the earlier exam was scored by {before} and this one by {now}, so their difference is not growth")]
+    #[error(
+        "the earlier exam was scored by {before} and this one by {now}, so their difference is not growth"
+    )]
     OtherMethod { before: &'static str, now: &'static str },
     #[error("no pupil in {} has an earlier score under the same id", quoted(.0))]
     NobodyBefore(String),

@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "each message says what its variant and fields are")]
 
 mod bank;
+mod family;
 mod paper;
 mod parameters;
 mod responses;
@@ -12,6 +13,7 @@ mod results;
 use std::path::Path;
 
 pub use bank::BankError;
+pub use family::FamilyError;
 pub use paper::PaperError;
 pub use parameters::ParametersError;
 pub use responses::ResponsesError;
@@ -39,6 +41,8 @@ pub enum Error {
     Parameters(#[from] ParametersError),
     #[error(transparent)]
     Bank(#[from] BankError),
+    #[error(transparent)]
+    Family(#[from] FamilyError),
     #[error(transparent)]
     Results(#[from] ResultsError),
     #[error(transparent)]

@@ -1,12 +1,14 @@
 //! `exam.toml`: the rules of an exam, as a person writes them.
 
+mod family;
 mod grades;
 mod rules;
 mod spelling;
 
+pub use family::{ComparedWith, Family};
 pub(crate) use grades::Grades;
-pub(crate) use rules::within;
 pub use rules::{
     Choosing, Exam, Exposure, Navigation, Passages, ReportingScale, Scoring, Share, Stop, Writing,
 };
+pub(crate) use rules::{language_tag, within};
 pub(crate) use spelling::{explain, suggestion};

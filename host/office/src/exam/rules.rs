@@ -10,6 +10,7 @@ use thetabox_core::format::{Selection, Unfinished};
 use thetabox_files::disk::read_file;
 use thetabox_files::text::fold;
 
+use super::Family;
 use super::spelling::{check_keys, explain};
 use crate::error::BankError;
 use crate::{Error, Result};
@@ -54,6 +55,10 @@ pub struct Exam {
     pub scale: Option<ReportingScale>,
     /// The lowest scale score of each grade.
     pub grades: BTreeMap<String, f32>,
+    /// What each grade means, in the office's words for families.
+    pub meanings: BTreeMap<String, String>,
+    /// What else their sheets say.
+    pub family: Family,
 }
 
 /// How an examinee moves through the questions.
@@ -209,7 +214,7 @@ impl Exam {
 }
 
 /// Kiosks and screen readers go by this, and would silently take English for one that they do not know.
-fn language_tag(typed: &str) -> Result<String> {
+pub(crate) fn language_tag(typed: &str) -> Result<String> {
     let tag = fold(typed.trim()).replace('_', "-");
     let is_part = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
     match tag.split('-').next() {

@@ -4,7 +4,7 @@ use crate::error::BankError;
 use crate::{Error, Result};
 
 /// Each section with its keys. The sections without any hold names of the user's own.
-const SECTIONS: [(&str, &[&str]); 10] = [
+const SECTIONS: [(&str, &[&str]); 12] = [
     ("stop", &["min_items", "max_items", "se", "confidence", "min_information"]),
     ("selection", &["rule", "pretest_items", "shuffle_options", "shuffle_questions"]),
     ("exposure", &["max_rate", "band_rate", "randomesque"]),
@@ -12,9 +12,11 @@ const SECTIONS: [(&str, &[&str]); 10] = [
     ("scoring", &["method", "unfinished"]),
     ("written", &["minutes"]),
     ("scale", &["mean", "sd"]),
+    ("family", &["percentile", "compared_with", "message"]),
     ("topics", &[]),
     ("draw", &[]),
     ("grades", &[]),
+    ("meanings", &[]),
 ];
 const TOP_KEYS: [&str; 5] = ["title", "language", "minutes", "navigation", "practice"];
 
@@ -43,7 +45,7 @@ pub(super) fn check_keys(file: &toml::Table) -> Result<()> {
                     && (key.contains('_')
                         || key == "minutes"
                         || value.is_bool()
-                        || key == "navigation" && value.is_str())
+                        || ["navigation", "percentile", "message"].contains(&key) && value.is_str())
             }
             _ => !known.contains(&key),
         };

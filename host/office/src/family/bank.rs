@@ -16,7 +16,11 @@ use crate::languages::Words;
 
 impl Subject {
     /// One for each bank, with the scores and grades of the sittings that count. `names` stand in for titles.
-    pub fn of_collection(collection: &Collection<'_>, names: &[String], words: &Words<'_>) -> Result<Vec<Self>> {
+    pub fn of_collection(
+        collection: &Collection<'_>,
+        names: &[String],
+        words: &Words<'_>,
+    ) -> Result<Vec<Self>> {
         let subject = |((bank, sittings), name): ((&Bank<'_>, Vec<&Sitting>), &String)| {
             let grades = Grades {
                 names: bank.grades().map(|(name, _)| name.into()).collect(),
@@ -27,7 +31,8 @@ impl Subject {
                 PupilResult {
                     id: sitting.examinee.clone(),
                     figures: collection.figures(sitting, words),
-                    notices: [collection.notices(sitting, words), collection.remarks_on(sitting, words)].concat(),
+                    notices: [collection.notices(sitting, words), collection.remarks_on(sitting, words)]
+                        .concat(),
                     score: sitting.score.filter(|_| is_complete),
                     estimate: sitting.estimate.filter(|_| is_complete),
                     grade: grades.names.iter().position(|name| Some(name) == sitting.grade.as_ref()),
@@ -124,7 +129,8 @@ fn responses_of(bank: &Bank<'_>, model: &Model, sittings: &[&Sitting]) -> Respon
         let blanks = sitting.forfeited.iter().filter(|_| sitting.stop_reason == StopReason::HandedIn);
         let answers = sitting.answers.iter().map(|answer| (answer.item, answer.score));
         let scores = blanks.map(|&item| (item, 0)).chain(answers).filter(|&(item, _)| bank.is_scored(item));
-        builder.push(&sitting.examinee, BTreeMap::from_iter(scores.map(|(item, score)| (item.index(), score))));
+        builder
+            .push(&sitting.examinee, BTreeMap::from_iter(scores.map(|(item, score)| (item.index(), score))));
     }
     builder.finish()
 }

@@ -1,13 +1,13 @@
 //! The sheets, in words and bars.
 
 use serde::Serialize;
-use thetabox_core::ScaleScore;
+use thetabox_core::{Estimate, ScaleScore};
 use thetabox_files::page::render;
 use thetabox_files::text::fixed;
 use thetabox_stats::topics::{Remark, TopicScore};
 
 use super::pupils::{Pupil, Pupils};
-use super::subject::{Change, Percentile, PupilResult, Scaling, Subject};
+use super::subject::{Growth, Percentile, PupilResult, Scaling, Subject};
 use crate::Result;
 use crate::collect::TopicResult;
 use crate::exam::ReportingScale;
@@ -132,9 +132,13 @@ impl Sheets<'_> {
     fn section<'a>(&self, subject: &'a Subject, result: &'a PupilResult) -> Section<'a> {
         let scaled = subject.scaling.as_ref().map(|scaling| scaling.reported).zip(result.score);
         let standing = result.percentile.map(|percentile| self.standing(subject, percentile));
-        let growth = result.change.zip(scaled).map(|(change, (scale, now))| self.growth(change, scale, now));
+        let growth = result
+            .growth
+            .zip(subject.scaling.as_ref().zip(result.score))
+            .map(|(it, (scaling, now))| self.growth(it, scaling, now));
         let (more_figures, mut findings): (Vec<_>, Vec<_>) = standing.into_iter().chain(growth).unzip();
-        let is_close = |(_, it): (_, ScaleScore)| subject.grades.cuts.iter().any(|&cut| it.low < cut && cut < it.high);
+        let is_close =
+            |(_, it): (_, ScaleScore)| subject.grades.cuts.iter().any(|&cut| it.low < cut && cut < it.high);
         if scaled.is_some_and(is_close) {
             findings.insert(0, self.say("family.nearCut"));
         }
@@ -143,7 +147,10 @@ impl Sheets<'_> {
                 &["slip.topic", "family.questions", "shared.score", "slip.range"],
                 result.topics.iter().map(|topic| self.topic(subject, scaling, topic)).collect(),
             ),
-            None => (&["slip.topic", "slip.points"], result.points.iter().map(|it| self.points(subject, it)).collect()),
+            None => (
+                &["slip.topic", "slip.points"],
+                result.points.iter().map(|it| self.points(subject, it)).collect(),
+            ),
         };
         let meaning = |rank| Some((self.words.grade(&subject.grades.names, rank), subject.meaning(rank)?));
         Section {
@@ -188,19 +195,23 @@ impl Sheets<'_> {
                 (place, words.html("family.ofCohort", &[("count", &pupils)]), None)
             }
         };
-        let named = subject.rules.compared_with.as_ref().map(|it| words.html("family.ofGroup", &[("group", it)]));
+        let named =
+            subject.rules.compared_with.as_ref().map(|it| words.html("family.ofGroup", &[("group", it)]));
         let sentences = [named.or(Some(group)), Some(self.say("family.aboutPercentile")), range];
         ((self.say("family.percentile"), words.figure(place)), words.sentences(sentences))
     }
 
     /// A figure, and the sentences that explain it. The change is that between the two scores as they are shown.
-    fn growth(&self, change: Change, scale: ReportingScale, now: ScaleScore) -> ((Html, Html), Html) {
-        let (words, Change { before, margin }) = (&self.words, change);
-        let verdict = match now.value - before {
-            change if change > margin => "family.grew",
-            change if change < -margin => "family.fell",
-            _ => "family.unclear",
+    fn growth(&self, growth: Growth, scaling: &Scaling, now: ScaleScore) -> ((Html, Html), Html) {
+        let (words, scale, Growth { before, change }) = (&self.words, scaling.reported, growth);
+        let verdict = match change.is_clear() {
+            true if change.size > 0.0 => "family.grew",
+            true => "family.fell",
+            false => "family.unclear",
         };
+        let ScaleScore { value: before, high, .. } =
+            scaling.scale.score(Estimate { se: change.se, ..before });
+        let margin = high - before;
         let shown = f64::from(scale.rounded_down(now.value) - scale.rounded_down(before));
         let (sign, margin) = (if shown > 0.0 { "+" } else { "" }, fixed(margin.into(), scale.decimals()));
         let figure = words.figure(format!("{sign}{} ± {margin}", fixed(shown, scale.decimals())));

@@ -61,7 +61,8 @@ impl<'s> Pupils<'s> {
         };
         let mut all: Vec<_> = results.into_iter().map(pupil).collect();
         all.sort_by_cached_key(|pupil| {
-            let place = row(pupil.id).map(|row| (Vec::from_iter(columns.iter().map(|it| it.of_row[row])), row));
+            let place =
+                row(pupil.id).map(|row| (Vec::from_iter(columns.iter().map(|it| it.of_row[row])), row));
             (place.is_none(), place)
         });
         Ok(Self { all })
@@ -137,11 +138,21 @@ fn note_gaps(
     };
     let read = subjects.iter().flat_map(|subject| &subject.results).map(|result| &*result.id);
     let expected = roster.iter().flat_map(|roster| roster.people()).map(|person| &*person.id);
-    note("with no answers, so no sheet", read.chain(expected).filter(|id| !results.contains_key(id)).collect());
+    note(
+        "with no answers, so no sheet",
+        read.chain(expected).filter(|id| !results.contains_key(id)).collect(),
+    );
     let is_stranger = |id: &&str| roster.is_some_and(|roster| !roster.contains(id));
-    note("not on the roster, so their sheets have no name", results.keys().copied().filter(is_stranger).collect());
+    note(
+        "not on the roster, so their sheets have no name",
+        results.keys().copied().filter(is_stranger).collect(),
+    );
     for title in IndexSet::<_>::from_iter(subjects.iter().map(|subject| &subject.title)) {
-        let lacking = results.iter().filter(|(_, own)| own.iter().all(|(subject, _)| subject.title != *title));
-        note(&format!("{title}: no result, so it is not on their sheets"), lacking.map(|(&id, _)| id).collect());
+        let lacking =
+            results.iter().filter(|(_, own)| own.iter().all(|(subject, _)| subject.title != *title));
+        note(
+            &format!("{title}: no result, so it is not on their sheets"),
+            lacking.map(|(&id, _)| id).collect(),
+        );
     }
 }

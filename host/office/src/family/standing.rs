@@ -41,13 +41,17 @@ impl Subject {
         scores.sort_by(f32::total_cmp);
         let (title, pupils) = (&self.title, scores.len());
         if pupils < LEAST_COHORT {
-            return progress.note(&format!("{title}: no percentiles, as fewer than {LEAST_COHORT} have a score"));
+            return progress
+                .note(&format!("{title}: no percentiles, as fewer than {LEAST_COHORT} have a score"));
         }
         for result in &mut self.results {
             result.percentile = result.score.map(|own| {
                 let below = scores.partition_point(|&score| score < own.value);
                 let not_above = scores.partition_point(|&score| score <= own.value);
-                Percentile::OfCohort { place: place((below + not_above) as f32 / (2 * pupils) as f32), pupils }
+                Percentile::OfCohort {
+                    place: place((below + not_above) as f32 / (2 * pupils) as f32),
+                    pupils,
+                }
             });
         }
     }

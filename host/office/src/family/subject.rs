@@ -13,6 +13,7 @@ use crate::Result;
 use crate::collect::TopicResult;
 use crate::error::{BankError, FamilyError};
 use crate::exam::{Exam, Family, Grades, ReportingScale, suggestion};
+use crate::growth::Change;
 use crate::languages::Html;
 use crate::roster::Roster;
 
@@ -58,7 +59,7 @@ pub(super) struct PupilResult {
     pub points: Vec<TopicResult>,
     pub topics: Vec<TopicScore>,
     pub percentile: Option<Percentile>,
-    pub change: Option<Change>,
+    pub growth: Option<Growth>,
 }
 
 /// A place from 1 to 99.
@@ -70,18 +71,21 @@ pub(super) enum Percentile {
     OfCohort { place: u8, pupils: usize },
 }
 
-/// Growth since an earlier exam, in scale points.
 #[derive(Clone, Copy)]
-pub(super) struct Change {
-    pub before: f32,
-    /// Half the width of the change's 95% interval.
-    pub margin: f32,
+pub(super) struct Growth {
+    pub before: Estimate,
+    pub change: Change,
 }
 
 impl Subject {
     /// The number of pupils with a sheet.
     pub fn pupils(&self) -> usize {
         self.results.iter().filter(|result| result.has_sat()).count()
+    }
+
+    /// Whether these are all versions of one exam.
+    pub fn are_one_exam(subjects: &[Self]) -> bool {
+        subjects.iter().all(|subject| subject.title == subjects[0].title)
     }
 
     /// How its scores were estimated, if it has a scale.

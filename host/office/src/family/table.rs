@@ -7,8 +7,19 @@ use thetabox_files::tables::{Cell, TableWriter};
 use super::pupils::Pupils;
 use crate::Result;
 
-pub(crate) const TOPIC_COLUMNS: [&str; 11] =
-    ["id", "name", "subject", "topic", "answered", "theta", "se", "score", "score_low", "score_high", "remark"];
+pub(crate) const TOPIC_COLUMNS: [&str; 11] = [
+    "id",
+    "name",
+    "subject",
+    "topic",
+    "answered",
+    "theta",
+    "se",
+    "score",
+    "score_low",
+    "score_high",
+    "remark",
+];
 
 pub(crate) fn write_topics(file: &Path, pupils: &Pupils<'_>) -> Result<()> {
     let mut table = TableWriter::create(Some(file), &TOPIC_COLUMNS)?;

@@ -85,14 +85,22 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     let progress = notebook.progress();
     let inputs = request.subjects.iter().flat_map(SubjectFiles::inputs);
     let inputs = inputs.chain(&request.roster).chain(&request.translations);
-    let outputs = [(request.output.as_deref(), SHEETS), (request.topics.as_deref(), Output::Table(&TOPIC_COLUMNS))];
+    let outputs =
+        [(request.output.as_deref(), SHEETS), (request.topics.as_deref(), Output::Table(&TOPIC_COLUMNS))];
     let earlier = check_outputs(&outputs, inputs)?;
     let translations = Translations::read(&request.translations, progress)?;
-    let roster = request.roster.as_deref().map(|path| Roster::read_for_results(path, progress)).transpose()?;
+    let roster =
+        request.roster.as_deref().map(|path| Roster::read_for_results(path, progress)).transpose()?;
     let mut reader = Reader {
         keys,
         translations: &translations,
-        language: request.language.as_deref().map(language_tag).transpose()?.map(Into::into).unwrap_or_default(),
+        language: request
+            .language
+            .as_deref()
+            .map(language_tag)
+            .transpose()?
+            .map(Into::into)
+            .unwrap_or_default(),
         roster: roster.as_ref(),
         matches_ids: roster.is_some() || request.subjects.len() > 1,
         refused: Vec::new(),
@@ -207,7 +215,9 @@ impl<'r> Reader<'r> {
         }
         let mut subjects = match files.scorers.iter().find(|path| !is_bank(path)) {
             None => self.of_banks(files, advice)?,
-            Some(model) if files.scorers.len() == 1 => vec![self.of_model(model, files, rules, has_growth, advice)?],
+            Some(model) if files.scorers.len() == 1 => {
+                vec![self.of_model(model, files, rules, has_growth, advice)?]
+            }
             Some(model) => return Err(FamilyError::SeveralModels(model.clone()).into()),
         };
         subjects.iter_mut().try_for_each(|subject| subject.identify(self.roster))?;
@@ -223,7 +233,7 @@ impl<'r> Reader<'r> {
         advice: Progress<'_>,
     ) -> Result<Subject> {
         let (model, reader) = (Model::load(path)?, files.answers.reader(self.progress)?);
-        if !files.marks.is_empty() || !files.dropped.is_empty() || files.counting == Counting::Best {
+        if !files.marks.is_empty() || !files.dropped.is_empty() {
             return Err(FamilyError::CorrectionsWithModel(path.into()).into());
         }
         let responses = model.read_responses(&files.answers.paths, &reader)?;
@@ -232,7 +242,8 @@ impl<'r> Reader<'r> {
             return Err(Error::in_file(file.as_ref(), FamilyError::NoIds));
         }
         let (words, method) = (self.words(rules.language.as_deref().unwrap_or("en")), rules.scoring.method);
-        let mut subject = Subject::of_responses(stem(path), (model, responses), method, rules, &words, self.progress)?;
+        let mut subject =
+            Subject::of_responses(stem(path), (model, responses), method, rules, &words, self.progress)?;
         match &reader.items {
             Some(questions) => subject.take_topics(questions, advice),
             None => advice.note(&Note::NoTopics(subject.title.clone())),
@@ -253,7 +264,9 @@ impl<'r> Reader<'r> {
         for (path, bytes) in files.scorers.iter().zip(&contents) {
             let bank = open_bank(bytes, path)?;
             let key = self.keys.key(&bank, path)?;
-            banks.push(OpenBank::new(file_name(path), bank, key).map_err(|cause| Error::in_file(path, cause))?);
+            banks.push(
+                OpenBank::new(file_name(path), bank, key).map_err(|cause| Error::in_file(path, cause))?,
+            );
         }
         let sources: Vec<_> = files.answers.paths.iter().cloned().map(Source::Path).collect();
         let collection = collect(&banks, &sources, &options, self.progress)?;
@@ -271,16 +284,22 @@ impl<'r> Reader<'r> {
 
 /// Gives each subject the words in its rules.
 fn take_words(subjects: &mut [Subject], files: &SubjectFiles, exams: &[Exam]) -> Result<()> {
-    let is_one_exam = subjects.iter().all(|subject| subject.title == subjects[0].title);
+    let is_one_exam = Subject::are_one_exam(subjects);
     for (number, (path, exam)) in files.exams.iter().zip(exams).enumerate() {
         let mut take = || {
             if let Some(other) = exams[..number].iter().position(|it| is_one_exam || it.title == exam.title) {
                 let title = if is_one_exam { &subjects[0].title } else { &exam.title };
-                return Err(FamilyError::SecondRules { other: files.exams[other].clone(), title: title.clone() }.into());
+                return Err(FamilyError::SecondRules {
+                    other: files.exams[other].clone(),
+                    title: title.clone(),
+                }
+                .into());
             }
             let mut own = subjects.iter_mut().filter(|it| is_one_exam || it.title == exam.title).peekable();
             own.peek().ok_or_else(|| FamilyError::NoSuchTitle(exam.title.clone()))?;
-            own.try_for_each(|subject| subject.check_packed_with(exam).and_then(|()| subject.take_words(exam)))
+            own.try_for_each(|subject| {
+                subject.check_packed_with(exam).and_then(|()| subject.take_words(exam))
+            })
         };
         take().map_err(|cause: Error| Error::in_file(path, cause))?;
     }

@@ -6,6 +6,7 @@
 
 pub mod collect;
 pub mod compare;
+pub mod family;
 pub mod import;
 pub mod inspect;
 pub mod items;

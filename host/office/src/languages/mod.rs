@@ -24,7 +24,7 @@ use tag::Tag;
 use thetabox_files::Progress;
 use thetabox_files::tables::{Sought, Source};
 use thetabox_files::text::{counted, listed};
-pub use words::{Values, Words};
+pub use words::{Html, Values, Words};
 
 use crate::{Error, Note, Result};
 

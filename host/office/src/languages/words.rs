@@ -15,6 +15,9 @@ use super::tag::{Direction, Tag};
 /// What each placeholder of a phrase stands for. `count` also chooses the plural form.
 pub type Values<'v> = &'v [(&'v str, &'v dyn Display)];
 
+/// Text that is escaped already.
+pub type Html = String;
+
 /// A translation, with English for the phrases that it lacks.
 #[derive(Debug, Clone)]
 pub struct Words<'t> {
@@ -64,6 +67,32 @@ impl Words<'_> {
     pub fn below(&self, lowest: &str) -> String {
         let named = self.own.below.get(&fold(lowest));
         named.map_or_else(|| self.html("shared.below", &[("grade", &lowest)]), |name| self.quote(name))
+    }
+
+    /// As HTML, the grade at `rank` among `names`. The lowest is named in English, so it is worded afresh.
+    pub(crate) fn grade(&self, names: &[String], rank: usize) -> Html {
+        if rank == 0 { self.below(&names[1]) } else { self.quote(&names[rank]) }
+    }
+
+    /// Numbers read from the left in every language. Unmarked, `4 / 6` would show as `6 / 4` in Arabic.
+    pub(crate) fn figure(&self, numbers: impl Display) -> Html {
+        match self.exam_direction() {
+            Direction::LeftToRight => numbers.to_string(),
+            Direction::RightToLeft => format!(r#"<bdi dir="ltr">{numbers}</bdi>"#),
+        }
+    }
+
+    pub(crate) fn range(&self, low: impl Display, high: impl Display) -> Html {
+        self.figure(format_args!("{low} – {high}"))
+    }
+
+    /// The figures that there are, each with the phrase that its key names.
+    pub(crate) fn named<const N: usize>(&self, figures: [(&str, Option<Html>); N]) -> Vec<(Html, Html)> {
+        figures.into_iter().filter_map(|(key, value)| Some((self.html(key, &[]), value?))).collect()
+    }
+
+    pub(crate) fn sentences<const N: usize>(&self, sentences: [Option<Html>; N]) -> Html {
+        Vec::from_iter(sentences.into_iter().flatten()).join(&self.html("shared.betweenSentences", &[]))
     }
 
     /// What the tablet's page needs of this language, as its `display.js` reads it.

@@ -30,7 +30,7 @@ pub fn read(
     let mut facts = vec![columns.tool.unwrap_or(if is_long { "long" } else { "wide" }).to_owned()];
     facts.extend(stream.source.sheet.as_ref().map(|sheet| format!("sheet {}", quoted(sheet))));
     facts.push(match names(Role::Id).next() {
-        None => "no ids, so examinees are numbered".to_owned(),
+        None => Account::NUMBERED.to_owned(),
         Some(name) if name.is_empty() => "ids from the row names".to_owned(),
         Some(name) => format!("ids from {}", quoted(name)),
     });

@@ -1,16 +1,17 @@
 //! `thetabox family`
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::{ArgMatches, FromArgMatches};
+use clap::{ArgMatches, Command, FromArgMatches};
 use serde_json::json;
-use thetabox::collect::Counting;
+use thetabox::collect::{Counting, is_bank};
 use thetabox::jobs::family::{self as job, SubjectFiles};
 use thetabox::tables::Attempt;
 use thetabox_core::FileKind;
-use thetabox_files::text::counted;
+use thetabox_files::text::{counted, printable};
 use thetabox_terminal::{print_json, say};
 
 use crate::console::SHOWN;
@@ -57,6 +58,9 @@ pub struct Args {
     /// Those words in a language of your own, or reworded, in a file from `translation`; may be repeated
     #[arg(long = "translation", value_name = "FILE.toml")]
     translations: Vec<PathBuf>,
+    /// With banks, count each pupil's best sitting, in place of the first or that of --count
+    #[arg(long, conflicts_with = "count")]
+    best: bool,
     #[command(flatten)]
     unlocking: Unlocking,
     /// Print a summary as JSON
@@ -90,9 +94,6 @@ struct OwnArgs {
     /// With a bank, score every sitting as if these items had not been asked
     #[arg(long, value_name = "ITEM", value_delimiter = ',')]
     drop: Vec<String>,
-    /// With a bank, count each pupil's best sitting, in place of the first or that of --count
-    #[arg(long, conflicts_with = "count", value_name = "", num_args = 0, default_missing_value = "true")]
-    best: Vec<bool>,
 }
 
 /// Where each argument stood on the command line, which clap's derived types forget.
@@ -106,4 +107,104 @@ impl FromArgMatches for Order {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|order| *self = order)
     }
+}
+
+impl clap::Args for Order {
+    fn augment_args(command: Command) -> Command {
+        command
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        command
+    }
+}
+
+impl Order {
+    /// Each of an argument's `values`, with its place.
+    fn of<T>(&self, argument: &str, values: Vec<T>) -> Vec<(usize, T)> {
+        self.0.indices_of(argument).into_iter().flatten().zip(values).collect()
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let Args { files, output, each, topics, only, roster, show: shown, language, translations, .. } = args;
+    let Args { best, mut unlocking, json, own, reading, order, .. } = args;
+    ensure!(!best || files.iter().any(|file| is_bank(file)), "--best goes with a bank");
+    ensure!(
+        reading.only_counts() || files.iter().chain(&own.before_model).any(|file| is_model(file)),
+        "the options for reading responses, but for --count, go with a model"
+    );
+    let answers = reading.of(Vec::new(), None);
+    let counting = match answers.options.count {
+        _ if best => Counting::Best,
+        Some(Attempt::Last) => Counting::Last,
+        _ => Counting::First,
+    };
+    let subjects = subjects(files, own, &order, &SubjectFiles { answers, counting, ..Default::default() })?;
+    let request =
+        job::Request { subjects, roster, shown, only, language, translations, output, each, topics };
+    let job::Report { subjects, pupils, refused, .. } = job::run(&request, &mut unlocking, SHOWN)?;
+    if json {
+        let subjects =
+            Vec::from_iter(subjects.iter().map(|(title, sat)| json!({ "title": title, "pupils": sat })));
+        print_json(&json!({ "sheets": pupils.len(), "subjects": subjects, "refused": refused }))?;
+    }
+    let titles = Vec::from_iter(subjects.iter().map(|(title, _)| printable(title)));
+    say!("Reported on {} in {}.", counted(pupils.len(), "pupil"), titles.join(", "));
+    ensure!(
+        refused.is_empty(),
+        "{} result(s) refused, as listed above; the others went through",
+        refused.len()
+    );
+    Ok(())
+}
+
+/// A model or bank that follows some answers begins a subject, and an option belongs to the subject that it follows.
+fn subjects(
+    files: Vec<PathBuf>,
+    own: OwnArgs,
+    order: &Order,
+    shared: &SubjectFiles,
+) -> Result<Vec<SubjectFiles>> {
+    let (mut subjects, mut starts) = (Vec::<SubjectFiles>::new(), Vec::new());
+    for (place, file) in order.of("files", files) {
+        let is_scorer = subjects.is_empty() || is_model(&file) || is_bank(&file);
+        if is_scorer && subjects.last().is_none_or(|subject| !subject.answers.paths.is_empty()) {
+            subjects.push(shared.clone());
+            starts.push(place);
+        }
+        let subject = &mut subjects[starts.len() - 1];
+        if is_scorer { &mut subject.scorers } else { &mut subject.answers.paths }.push(file);
+    }
+    let owner = |place: usize| starts.partition_point(|&start| start < place).saturating_sub(1);
+    let mut give = |argument, values, list: fn(&mut SubjectFiles) -> &mut Vec<PathBuf>| {
+        for (place, value) in order.of(argument, values) {
+            list(&mut subjects[owner(place)]).push(value);
+        }
+    };
+    give("exam", own.exam, |subject| &mut subject.exams);
+    give("before", own.before, |subject| &mut subject.before);
+    give("before_model", own.before_model, |subject| &mut subject.before_scorers);
+    give("marks", own.marks, |subject| &mut subject.marks);
+    for (place, item) in order.of("drop", own.drop) {
+        subjects[owner(place)].dropped.push(item);
+    }
+    for (place, file) in order.of("items", own.items) {
+        ensure!(
+            subjects[owner(place)].answers.items.replace(file).is_none(),
+            "a subject has --items twice; put each after its own model or bank, and before the next"
+        );
+    }
+    ensure!(
+        subjects.iter().all(|subject| subject.before_scorers.is_empty() || !subject.before.is_empty()),
+        "a subject has --before-model and no --before; put both after its model or bank, and before the next"
+    );
+    Ok(subjects)
+}
+
+fn is_model(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == FileKind::Model.magic()
 }

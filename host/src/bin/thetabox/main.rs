@@ -6,6 +6,7 @@ mod compare;
 mod console;
 mod demo;
 mod drm_options;
+mod family;
 mod import;
 mod inspect;
 mod items;
@@ -52,6 +53,7 @@ enum Command {
     Kiosk(kiosk::Args),
     Print(print::Args),
     Collect(collect::Args),
+    Family(family::Args),
     Translation(translation::Args),
     Inspect(inspect::Args),
     Completions(Completions),
@@ -75,6 +77,7 @@ fn run() -> anyhow::Result<()> {
         Command::Kiosk(args) => kiosk::run(args),
         Command::Print(args) => print::run(args),
         Command::Collect(args) => collect::run(args),
+        Command::Family(args) => family::run(args),
         Command::Translation(args) => translation::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => args.print::<Command>(),

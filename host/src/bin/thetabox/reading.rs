@@ -80,6 +80,11 @@ pub struct ReadArgs {
 }
 
 impl ReadArgs {
+    /// Whether nothing is said but which attempt counts.
+    pub fn only_counts(&self) -> bool {
+        *self == Self { count: self.count, ..Self::default() }
+    }
+
     pub fn of(self, paths: Vec<PathBuf>, items: Option<PathBuf>) -> ResponseFiles {
         let Self { blank, missing, wrong, .. } = self;
         let options = ReadOptions {

@@ -24,3 +24,8 @@ pub struct Account {
     /// Known items that no file has.
     pub absent_items: usize,
 }
+
+impl Account {
+    /// What the layout of a file says if its rows have no ids.
+    pub const NUMBERED: &str = "no ids, so examinees are numbered";
+}

@@ -2,12 +2,22 @@
 
 use thetabox_files::text::{counted, grouped, listed, printable};
 
-use super::{Attribute, Item, Responses};
+use super::{Account, Attribute, Item, Responses};
 
 impl Responses {
     /// The number of items that the files have. Read against a model, [`items`](Self::items) has its others too.
     pub fn items_read(&self) -> usize {
         self.0.items.len() - self.0.account.absent_items
+    }
+
+    /// A file whose examinees were only numbered, so that their ids mean nothing in any other.
+    pub fn file_without_ids(&self) -> Option<&str> {
+        self.0
+            .account
+            .files
+            .iter()
+            .find(|(_, layout)| layout.contains(Account::NUMBERED))
+            .map(|(file, _)| &**file)
     }
 
     /// Two lines that say what was read, safe for a terminal.

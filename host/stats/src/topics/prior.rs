@@ -86,7 +86,9 @@ impl TopicPrior {
         let given_general = |(evidence, [own, marginal]): (&Evidence<'_>, &[Values; 2])| {
             let [mean, square] = [1, 2].map(|power| {
                 let weighted = zip(own, &abilities, |likelihood, ability| likelihood * ability.powi(power));
-                zip(&self.departures[place(evidence)].shift.average(&weighted), marginal, |sum, all| sum / all)
+                zip(&self.departures[place(evidence)].shift.average(&weighted), marginal, |sum, all| {
+                    sum / all
+                })
             });
             (mean, dot(&general, &zip(&square, &mean, |square, mean| square - mean * mean)))
         };
@@ -119,7 +121,10 @@ impl TopicPrior {
         let Posterior { general, likelihoods } = self.posterior(evidence);
         let slopes = |(evidence, [own, marginal]): (&Evidence<'_>, &[Values; 2])| {
             let others = zip(&general, marginal, |weight, marginal| weight / marginal);
-            (place(evidence), derivatives[place(evidence)].each_ref().map(|it| dot(&others, &it.average(own))))
+            (
+                place(evidence),
+                derivatives[place(evidence)].each_ref().map(|it| dot(&others, &it.average(own))),
+            )
         };
         Contribution {
             moments: [1, 2].map(|power| dot(&general, &at_nodes(|ability| ability.powi(power)))),
@@ -146,8 +151,9 @@ impl TopicPrior {
         }
         let mut largest = 0.0_f64;
         for (old, sums) in self.departures.iter_mut().zip(sums) {
-            let [mean, log_sd] =
-                sums.map(|(slope, information)| (DAMPING * slope / information).clamp(-LARGEST_STEP, LARGEST_STEP));
+            let [mean, log_sd] = sums.map(|(slope, information)| {
+                (DAMPING * slope / information).clamp(-LARGEST_STEP, LARGEST_STEP)
+            });
             let new = Departure::new(old.mean + mean, (old.sd * log_sd.exp()).max(LEAST_SD));
             largest = largest.max(mean.abs()).max((new.sd - old.sd).abs());
             *old = new;

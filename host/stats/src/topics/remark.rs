@@ -42,7 +42,8 @@ impl Remark {
         let certain = || vec![at_nodes(|_| 1.0)];
         let mut totals = certain();
         for (answers, shift) in own.testlets() {
-            let mut marks = answers.iter().fold(certain(), |sum, it| convolve(&sum, &it.0.chances, worth(it)));
+            let mut marks =
+                answers.iter().fold(certain(), |sum, it| convolve(&sum, &it.0.chances, worth(it)));
             if let Some(shift) = shift {
                 marks.iter_mut().for_each(|chances| *chances = shift.average(chances));
             }
@@ -65,7 +66,10 @@ fn convolve(totals: &[Values], marks: &[Values], worth: usize) -> Vec<Values> {
     let mut sums = vec![ZEROS; totals.len() + worth * (marks.len() - 1)];
     for (mark, chances) in marks.iter().enumerate().filter(|(_, chances)| **chances != ZEROS) {
         for (sum, total) in sums[worth * mark..].iter_mut().zip(totals) {
-            *sum = add(*sum, &zip(total, chances, |total, chance| if total < LEAST { 0.0 } else { total * chance }));
+            *sum = add(
+                *sum,
+                &zip(total, chances, |total, chance| if total < LEAST { 0.0 } else { total * chance }),
+            );
         }
     }
     sums
