@@ -28,6 +28,7 @@ pub mod seal;
 pub mod simulate;
 pub mod summary;
 
+mod family;
 mod note;
 
 pub use error::{Error, Result};

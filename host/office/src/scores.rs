@@ -33,9 +33,9 @@ pub(crate) const OTHER_PREFIX: &str = "person_";
 /// ```
 #[derive(Debug, Clone)]
 pub struct Grading {
-    scale: Scale,
-    grades: Grades,
-    least_answers: usize,
+    pub(crate) scale: Scale,
+    pub(crate) grades: Grades,
+    pub(crate) least_answers: usize,
 }
 
 impl Grading {

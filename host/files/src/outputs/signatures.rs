@@ -29,6 +29,8 @@ pub enum PageKind {
     Class,
     /// A part for each writer.
     Feedback,
+    /// A sheet for each pupil's family.
+    Family,
     /// Forms to print.
     Forms,
     /// The key to those, which also holds the codes that score them.
@@ -42,6 +44,7 @@ impl PageKind {
             () if has(r#"<section class="slip""#) => Self::Slips,
             () if has(r#"<section data-id=""#) => Self::Feedback,
             () if has(r#"<div class="class-results""#) => Self::Class,
+            () if has(r#"<section class="family""#) => Self::Family,
             () if has(r#"<table class="booklet""#) => Self::Forms,
             () if has(r#"<section class="key""#) => Self::Key,
             () => Self::Report,
@@ -70,6 +73,7 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         Some(PageKind::Slips) => "slips",
         Some(PageKind::Feedback) => "feedback on written answers",
         Some(PageKind::Class) => "a class's results",
+        Some(PageKind::Family) => "sheets for families",
         Some(PageKind::Forms) => "forms to print",
         Some(PageKind::Key) => "the key to printed forms",
         Some(PageKind::Report) => "a page that thetabox wrote",

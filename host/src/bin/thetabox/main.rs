@@ -6,6 +6,7 @@ mod compare;
 mod console;
 mod demo;
 mod drm_options;
+mod family;
 mod import;
 mod inspect;
 mod items;
@@ -54,6 +55,7 @@ enum Command {
     Kiosk(kiosk::Args),
     Print(print::Args),
     Collect(collect::Args),
+    Family(family::Args),
     Translation(translation::Args),
     Inspect(inspect::Args),
     Completions(Completions),
@@ -78,6 +80,7 @@ fn run() -> anyhow::Result<()> {
         Command::Kiosk(args) => kiosk::run(args),
         Command::Print(args) => print::run(args),
         Command::Collect(args) => collect::run(args),
+        Command::Family(args) => family::run(args),
         Command::Translation(args) => translation::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => args.print::<Command>(),
