@@ -9,6 +9,7 @@
 //! | get a [model] | [`train`], or [`exchange`] for parameters from elsewhere |
 //! | check it | [`compare`], [`diagnose`], [`report`] |
 //! | score a table | [`score`] |
+//! | set its grades | [`cuts`] |
 //! | make an exam | [`pack`], [`simulate`], [`seal`] |
 //! | give it | [`take`], [`kiosk`], [`paper`] |
 //! | get its results | [`collect`], [`inspect`] |
@@ -40,6 +41,12 @@ pub use thetabox_office::{
     seal, simulate,
 };
 pub use thetabox_stats::{compare, diagnose, model, synthetic, train};
+
+/// Standard setting: a booklet for a panel, its cut scores, and how well they decide.
+pub mod cuts {
+    pub use thetabox_office::cuts::*;
+    pub use thetabox_stats::cuts::*;
+}
 
 /// Item parameters out to other tools and in from them, and from one model's scale to another's.
 pub mod exchange {

@@ -6,6 +6,7 @@
 pub mod capacity;
 pub mod collect;
 pub mod content;
+pub mod cuts;
 pub mod error;
 pub mod exam;
 pub mod example;

@@ -1,5 +1,6 @@
 //! The library's errors and notes in the command line's words. Only here does a remedy name an option.
 
+mod cuts;
 mod notes;
 mod paper;
 mod responses;
@@ -19,6 +20,7 @@ pub fn explain(message: &dyn Any) -> Option<String> {
         .or_else(|| message.downcast_ref().map(notes::of_office))
         .or_else(|| message.downcast_ref().map(notes::of_statistics))
         .or_else(|| message.downcast_ref().map(paper::of_note))
+        .or_else(|| message.downcast_ref().map(cuts::of_note))
 }
 
 fn of_any(error: &Error) -> String {
@@ -31,6 +33,7 @@ fn of_any(error: &Error) -> String {
         Error::Bank(error) => of_bank(error),
         Error::Results(error) => of_results(error),
         Error::Paper(error) => paper::of_error(error),
+        Error::Cuts(error) => cuts::of_error(error),
         Error::Core(thetabox_core::Error::NoWording) => {
             "the bank has no questions to show; pack it again with --items".into()
         }

@@ -18,6 +18,8 @@ pub fn of_note(note: &PaperNote) -> String {
     match note {
         PaperNote::RecordingsLeftOut(_) => format!("{note}; --recordings allows them"),
         PaperNote::MorePassages { .. } => format!("{note}; a lower --length needs fewer"),
+        PaperNote::MoreQuestions(_) => format!("{note}; a lower --length or more --passages may allow one"),
+        PaperNote::FewerQuestions => format!("{note}; another --length may allow one"),
         PaperNote::SharedQuestions(_) => {
             format!("{note}; fewer --forms or a lower --length would share less")
         }

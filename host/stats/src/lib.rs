@@ -5,6 +5,7 @@
 #![deny(missing_docs)]
 
 pub mod compare;
+pub mod cuts;
 pub mod diagnose;
 pub mod link;
 pub mod model;

@@ -1,5 +1,8 @@
 //! Made-up models and responses, for the demo, tests and studies.
 
+mod passage_effects;
+
+pub use passage_effects::PassageEffects;
 use rand::RngExt;
 use thetabox_core::format::CalibrationError;
 use thetabox_core::{Curve, ModelKind};

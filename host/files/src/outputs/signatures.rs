@@ -31,6 +31,8 @@ pub enum PageKind {
     Forms,
     /// The key to those, which also holds the codes that score them.
     Key,
+    /// An ordered-item booklet, without which a panel's bookmarks mean nothing.
+    Booklet,
 }
 
 impl PageKind {
@@ -41,6 +43,7 @@ impl PageKind {
             () if has(r#"<section data-id=""#) => Self::Feedback,
             () if has(r#"<table class="booklet""#) => Self::Forms,
             () if has(r#"<section class="key""#) => Self::Key,
+            () if has(r#"<section data-booklet=""#) => Self::Booklet,
             () => Self::Report,
         })
     }
@@ -68,6 +71,7 @@ pub(super) fn contents(path: &Path, top: &[u8]) -> String {
         Some(PageKind::Feedback) => "feedback on written answers",
         Some(PageKind::Forms) => "forms to print",
         Some(PageKind::Key) => "the key to printed forms",
+        Some(PageKind::Booklet) => "an ordered-item booklet",
         Some(PageKind::Report) => "a page that thetabox wrote",
         _ if text.starts_with("<?xml") => "an XML document",
         _ if text.trim_start().starts_with('<') => "a page that thetabox did not write",

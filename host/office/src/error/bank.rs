@@ -61,6 +61,12 @@ pub enum BankError {
 }
 
 impl BankError {
+    pub(crate) fn other_key(name: &str, key: u8, trained: u8) -> Self {
+        let [key, trained] = [key, trained].map(thetabox_stats::responses::option_letter);
+        let fault = format!("has the key {key}, but was calibrated with the key {trained}; correct the key, or train again");
+        Self::question(name, fault)
+    }
+
     pub(crate) fn rule(key: &str, message: impl Into<String>) -> Self {
         Self::Rule { key: key.into(), message: message.into() }
     }

@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "each message says what its variant and fields are")]
 
 mod bank;
+mod cuts;
 mod paper;
 mod parameters;
 mod responses;
@@ -12,6 +13,7 @@ mod results;
 use std::path::Path;
 
 pub use bank::BankError;
+pub use cuts::CutsError;
 pub use paper::PaperError;
 pub use parameters::ParametersError;
 pub use responses::ResponsesError;
@@ -43,6 +45,8 @@ pub enum Error {
     Results(#[from] ResultsError),
     #[error(transparent)]
     Paper(#[from] PaperError),
+    #[error(transparent)]
+    Cuts(#[from] CutsError),
     /// The front end could not supply something that the job asked it for, such as a passphrase.
     #[error(transparent)]
     FrontEnd(Box<dyn std::error::Error + Send + Sync>),

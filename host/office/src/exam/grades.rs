@@ -4,9 +4,6 @@ use super::{Exam, ReportingScale};
 use crate::Result;
 use crate::error::BankError;
 
-/// Next to nobody scores more SDs than this from the mean.
-const REACH: f32 = 4.0;
-
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Grades {
     /// Lowest first, with one for the scores under every cut.
@@ -15,6 +12,9 @@ pub(crate) struct Grades {
 }
 
 impl Grades {
+    /// Next to nobody scores more SDs than this from the mean.
+    pub const REACH: f32 = 4.0;
+
     /// A form with no model is scored by its marks, out of `full_marks`.
     pub fn of(exam: &Exam, full_marks: Option<f32>) -> Result<Self> {
         let mut grades: Vec<(&String, f32)> = exam.grades.iter().map(|(name, &cut)| (name, cut)).collect();
@@ -43,7 +43,7 @@ impl Grades {
                  Give grades in those terms; with written marks added, each needs the same share of the total"
             )).into());
         }
-        if full_marks.is_none() && grades.iter().all(|(_, cut)| (cut - mean).abs() > REACH * sd) {
+        if full_marks.is_none() && grades.iter().all(|(_, cut)| (cut - mean).abs() > Self::REACH * sd) {
             return Err(BankError::rule("grades", format!(
                 "grade `{highest}` starts at {top}, but the scale has mean {mean} and SD {sd}, so everyone would get \
                  one grade; give grades as scale scores, or set [scale]"

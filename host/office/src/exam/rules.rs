@@ -124,6 +124,13 @@ pub struct Passages {
     pub max_passages: Option<u16>,
 }
 
+impl Passages {
+    /// The default of `max_passages` in an exam of `length`: three for every ten questions.
+    pub(crate) fn usual_most(length: u16) -> u16 {
+        length.saturating_mul(3).div_ceil(10)
+    }
+}
+
 /// The `[scoring]` section.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

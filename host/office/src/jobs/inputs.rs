@@ -70,6 +70,13 @@ pub(super) fn open_bank<'b>(bytes: &'b [u8], path: &Path) -> Result<Bank<'b>> {
     Bank::open(bytes).map_err(|cause| Error::in_file(path, cause))
 }
 
+/// A file that is named after a page.
+pub(super) fn beside(page: &Path, ending: &str) -> PathBuf {
+    let mut name = page.file_stem().unwrap_or_default().to_owned();
+    name.push(ending);
+    page.with_file_name(name)
+}
+
 pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

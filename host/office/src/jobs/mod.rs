@@ -4,8 +4,10 @@
 //! [observer](thetabox_files::Observer) as they arise, and are in its report too. A table named `-` goes to standard
 //! output.
 
+pub mod booklet;
 pub mod collect;
 pub mod compare;
+pub mod cuts;
 pub mod import;
 pub mod inspect;
 pub mod items;

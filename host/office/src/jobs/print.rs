@@ -8,7 +8,7 @@ use thetabox_files::outputs::{Output, PageKind, check_outputs};
 use thetabox_files::text::listed;
 use thetabox_files::{Notebook, Progress};
 
-use super::inputs::open_bank;
+use super::inputs::{beside, open_bank};
 use crate::languages::Translations;
 use crate::paper::{
     Design, Form, FormCode, FormQuestion, UnlockedBank, booklet, is_template, key_page, plan, write_template,
@@ -93,12 +93,6 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     };
     let forms = forms.iter().map(|form| (form.code.label(), names(form))).collect();
     Ok(Report { forms, key: key_path, answers, notes: notebook.notes() })
-}
-
-fn beside(page: &Path, ending: &str) -> PathBuf {
-    let mut name = page.file_stem().unwrap_or_default().to_owned();
-    name.push(ending);
-    page.with_file_name(name)
 }
 
 fn note_replaced(key_page: &Path, forms: &[Form], progress: Progress<'_>) {

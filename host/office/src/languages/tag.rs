@@ -5,6 +5,7 @@ use std::fmt;
 use icu_locale::{LanguageIdentifier, Locale, LocaleDirectionality, LocaleExpander};
 use icu_plurals::{PluralCategory, PluralRules};
 use serde::Serialize;
+use unicode_normalization::char::is_combining_mark;
 
 /// The way that a language is written. It serialises as HTML's `dir`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -15,6 +16,22 @@ pub enum Direction {
     /// As Arabic, Hebrew, Persian and Urdu are.
     #[serde(rename = "rtl")]
     RightToLeft,
+}
+
+impl Direction {
+    /// The way that `text` runs in an exam of this direction, by the rule of `runsAgainst` in the tablet's `bidi.js`.
+    ///
+    /// One right-to-left letter keeps a text in such an exam's direction. Left to right is also the direction of an
+    /// exam that names no language, so most letters are enough to overrule that.
+    pub(crate) fn of_text(self, text: &str) -> Self {
+        let runs_leftward = |letter: &char| {
+            matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'
+                | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+        };
+        let letters = || text.chars().filter(|&letter| letter.is_alphabetic() && !is_combining_mark(letter));
+        let enough = if self == Self::RightToLeft { 0 } else { letters().count() / 2 };
+        if letters().filter(runs_leftward).count() > enough { Self::RightToLeft } else { Self::LeftToRight }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -84,7 +84,7 @@ impl<'a> Draft<'a> {
         }
         let rows: Vec<_> =
             entries.iter().map(|entry| entry.wording).chain(written.rows().map(Some)).collect();
-        let presentations = presentations(rows.iter().copied(), &wording.media);
+        let presentations = presentations(&rows, &wording.media);
         presentations.iter().for_each(|presentation| secrets.push_secret("", presentation));
         let mut sections = Sections::new(entries, &rows, form, passages);
         wording.practice.iter().for_each(|practice| practice.store(&mut secrets, &mut sections));

@@ -215,15 +215,9 @@ fn check_question(row: &SheetItem, calibrated: Option<&ModelItem>) -> Result<()>
     }
     let letter = |position: u8| char::from(b'A' + position % 26);
     match (row.key, calibrated.map(|known| &known.item.coding)) {
-        (Some(key), Some(&Coding::Key(trained))) if key != trained => Err(BankError::question(
-            name,
-            format!(
-                "has the key {}, but was calibrated with the key {}; correct the key, or train again",
-                letter(key),
-                letter(trained)
-            ),
-        )
-        .into()),
+        (Some(key), Some(&Coding::Key(trained))) if key != trained => {
+            Err(BankError::other_key(name, key, trained).into())
+        }
         (Some(key), _) if usize::from(key) < count => Ok(()),
         _ => {
             Err(BankError::question(name, format!("needs a key from A to {}", letter(count as u8 - 1)))

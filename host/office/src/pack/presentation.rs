@@ -1,10 +1,10 @@
 //! What a tablet shows of each question beyond its text form, and the files that go with it.
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
+use super::passages::grouped;
 use crate::content::{Child, Content, Dialect, Element, Media, to_html};
 use crate::error::BankError;
 use crate::questions::SheetItem;
@@ -31,23 +31,16 @@ pub(super) fn tree(content: &Content, media: &MediaList) -> Value {
 }
 
 /// The presentation of each question in turn, and then of each passage. There are none if every question is plain.
-pub(super) fn presentations<'r>(
-    rows: impl ExactSizeIterator<Item = Option<&'r SheetItem>>,
-    media: &MediaList,
-) -> Vec<Vec<u8>> {
+pub(super) fn presentations(rows: &[Option<&SheetItem>], media: &MediaList) -> Vec<Vec<u8>> {
     let tree = |content: &Content| tree(content, media);
     let trees = |contents: &mut dyn Iterator<Item = &Content>| Value::from_iter(contents.map(tree));
-    let (count, mut passages, mut alike) =
-        (rows.len(), Vec::new(), HashMap::<&str, Vec<(&Content, usize)>>::default());
-    let mut of_row = |row: &'r SheetItem| {
-        let passage = row.passage.as_ref().map(|passage| {
-            let known = alike.entry(passage).or_default();
-            known.iter().find(|it| it.0 == passage).map(|it| it.1).unwrap_or_else(|| {
-                known.push((passage, count + passages.len()));
-                passages.push(tree(passage).to_string().into_bytes());
-                count + passages.len() - 1
-            })
-        });
+    let passage_of = |at: usize| rows[at]?.passage.as_ref();
+    let (mut places, mut passages) = (vec![None; rows.len()], Vec::new());
+    for items in grouped((0..rows.len()).map(passage_of)) {
+        items.iter().for_each(|&at| places[at] = Some(rows.len() + passages.len()));
+        passages.extend(passage_of(items[0]).map(|passage| tree(passage).to_string().into_bytes()));
+    }
+    let of_row = |row: &SheetItem, passage: Option<usize>| {
         let (lists, prompts) = match &row.composite {
             Some(key) => (
                 key.lists().0.into_iter().map(|list| &list.options).collect(),
@@ -61,7 +54,9 @@ pub(super) fn presentations<'r>(
             .into_bytes()
     };
     let is_rich = |row: &&SheetItem| row.passage.is_some() || !row.contents().all(Content::is_plain);
-    let own: Vec<Vec<u8>> =
-        rows.map(|row| row.filter(is_rich).map(&mut of_row).unwrap_or_default()).collect();
+    let presentation = |(row, place): (&Option<&SheetItem>, _)| {
+        row.filter(is_rich).map(|row| of_row(row, place)).unwrap_or_default()
+    };
+    let own: Vec<Vec<u8>> = rows.iter().zip(places).map(presentation).collect();
     if own.iter().all(Vec::is_empty) { Vec::new() } else { [own, passages].concat() }
 }

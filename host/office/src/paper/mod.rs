@@ -9,6 +9,7 @@ mod form;
 mod key;
 mod note;
 mod parts;
+mod passages;
 mod plan;
 mod spreadsheet;
 mod wording;

@@ -10,6 +10,10 @@ pub enum PaperNote {
     RecordingsLeftOut(usize),
     #[error("no form was found with at most {}, so one may have {needed}", counted(*wanted, "passage"))]
     MorePassages { wanted: usize, needed: usize },
+    #[error("no form was found with at most {} on a passage, which is the exam's max_questions, so one may have more", counted(*.0, "question"))]
+    MoreQuestions(usize),
+    #[error("no form was found with the exam's min_questions on every passage, so one may have fewer")]
+    FewerQuestions,
     #[error("the bank is too small for separate forms, so more than one has each of {}", counted(*.0, "question"))]
     SharedQuestions(usize),
     #[error("a form of {} gets no grade, since the exam's min_items is {least}", counted(*length, "question"))]

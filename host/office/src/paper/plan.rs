@@ -8,9 +8,10 @@ use thetabox_files::Progress;
 use thetabox_files::text::counted;
 
 use super::PaperNote;
-use super::assembly::{Pool, best_form, parallel_forms};
+use super::assembly::{Pool, parallel_forms};
 use super::form::{Form, UnlockedBank};
 use super::parts::parts_of;
+use super::passages::{best_within, limits_of, note_missed};
 use super::wording::Setting;
 use crate::Result;
 use crate::capacity::{HostSession, MAX_QUESTIONS};
@@ -25,7 +26,7 @@ pub struct Design {
     pub forms: Option<usize>,
     /// The scored questions in each; by default the exam's `max_items`.
     pub length: Option<usize>,
-    /// The most passages in each; by default three for every ten questions.
+    /// The most passages in each; by default the exam's `max_passages`.
     pub passages: Option<usize>,
     /// Whether questions with recordings are chosen as readily as others.
     pub recordings: bool,
@@ -118,10 +119,9 @@ fn assembled(
     let task = progress.task("Assembling", None);
     let (heard, silent): (Vec<_>, Vec<_>) =
         bank.scored_items().partition(|item| settings[item.index()].has_recording);
-    let wanted = design.passages.unwrap_or((3 * length).div_ceil(10));
-    let most_passages = design.passages.unwrap_or(length);
+    let wanted = limits_of(bank, design.passages, length);
     let attempt = |items: Vec<ItemId>| {
-        with_fewest_passages(Pool::new(bank, &items, settings, length), wanted, most_passages)
+        best_within(Pool::new(bank, &items, settings, length, wanted), design.passages.unwrap_or(length))
     };
     let without_recordings = (!design.recordings && !heard.is_empty()).then(|| attempt(silent)).flatten();
     if without_recordings.is_some() {
@@ -129,9 +129,7 @@ fn assembled(
     }
     let (pool, best) = (without_recordings.or_else(|| attempt(bank.scored_items().collect())))
         .ok_or(PaperError::NoForm { length, passages: design.passages })?;
-    if pool.most_passages > wanted {
-        progress.note(&PaperNote::MorePassages { wanted, needed: pool.most_passages });
-    }
+    note_missed(wanted, pool.limits, progress);
     task.advance(1)?;
     let forms = match design.forms {
         Some(count @ 2..) => {
@@ -150,27 +148,6 @@ fn assembled(
         progress.note(&PaperNote::TooShortToGrade { length, least });
     }
     Ok(forms)
-}
-
-/// The best form under the lowest limit on passages, from `wanted` to `most`, that allows one.
-fn with_fewest_passages(mut pool: Pool, wanted: usize, most: usize) -> Option<(Pool, Vec<usize>)> {
-    let mut under = |limit| {
-        pool.most_passages = limit;
-        best_form(&pool).map(|form| (limit, form))
-    };
-    let (limit, form) = under(wanted).or_else(|| {
-        let (mut too_few, mut enough) = (wanted, (most > wanted).then(|| under(most))??);
-        while enough.0 > too_few + 1 {
-            let middle = too_few.midpoint(enough.0);
-            match under(middle) {
-                Some(found) => enough = found,
-                None => too_few = middle,
-            }
-        }
-        Some(enough)
-    })?;
-    pool.most_passages = limit;
-    Some((pool, form))
 }
 
 /// A calibrated bank has lost the author's order, so a passage's questions go by their names, with q9 before q10.

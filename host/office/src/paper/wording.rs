@@ -11,6 +11,8 @@ use crate::languages::{Direction, Words};
 /// A formula whose text form is longer than this may not fit a line, and browsers never break one.
 const UNBROKEN_FORMULA: usize = 40;
 const BREAKING_SIGNS: &str = "=≠<>≤≥≈≡→⇒⇔+−±";
+/// The elements that have a direction of their own. A whole text is a `bdi`.
+const BLOCKS: [&str; 8] = ["bdi", "p", "h2", "blockquote", "li", "caption", "th", "td"];
 
 /// The presentation of an item, a written question or a passage. It is null for plain text.
 pub(super) fn presentation(bank: &Bank<'_>, index: usize) -> Result<Value> {
@@ -81,13 +83,9 @@ impl<'a> Typesetter<'a> {
     /// `tree` as HTML, or `text` if there is no tree.
     pub fn html(&mut self, tree: &Value, text: &str) -> Result<String> {
         let children = Child::from_trees(tree).unwrap_or_else(|| vec![Child::Text(text.into())]);
-        let whole = Element::new("bdi").holding(children);
-        // Text with no letter of the exam's direction, such as `-2` in Arabic, keeps its own.
-        let is_right_to_left = self.words.exam_direction() != Direction::LeftToRight;
-        let runs_leftward = |letter| matches!(letter, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
-        let follows_exam =
-            whole.text().chars().any(|it| it.is_alphabetic() && runs_leftward(it) == is_right_to_left);
-        let children = if follows_exam { whole.children } else { vec![whole.into()] };
+        let exam = self.words.exam_direction();
+        let whole = directed(Element::new("bdi").holding(children), exam, exam);
+        let children = if whole.attributes.is_empty() { whole.children } else { vec![whole.into()] };
         Ok(self.all(children)?.iter().map(Child::to_string).collect())
     }
 
@@ -136,6 +134,17 @@ impl<'a> Typesetter<'a> {
             _ => Element { children: self.all(element.children)?, ..element },
         })
     }
+}
+
+/// Gives a `dir` to each block that runs against the text `around` it, such as `-2` or a quotation in an Arabic exam.
+fn directed(mut element: Element, exam: Direction, around: Direction) -> Element {
+    let own = if BLOCKS.contains(&&*element.name) { exam.of_text(&element.text()) } else { around };
+    let inner = |child| match child {
+        Child::Element(element) => directed(element, exam, own).into(),
+        text => text,
+    };
+    element.children = element.children.into_iter().map(inner).collect();
+    element.with_some("dir", (own != around).then_some(if own == Direction::RightToLeft { "rtl" } else { "ltr" }))
 }
 
 /// A picture or a recording of the bank, as an address that holds it.

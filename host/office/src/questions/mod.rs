@@ -27,7 +27,7 @@ mod written;
 
 pub use comment::{Comment, Occasion};
 pub use composite::{Composite, FULL_CREDIT, Options, Part, PartKey};
-pub(crate) use export::Export;
+pub(crate) use export::{Export, Proof, proof_style, self_contained};
 pub(crate) use found::PINNED;
 pub use image::SheetImage;
 pub use listing::{LeftOut, Survey};

@@ -59,7 +59,12 @@ impl Abilities {
     /// An ability from one band, or from the whole population.
     pub fn draw(&self, band: Option<usize>, generator: &mut Generator) -> f32 {
         let (low, high) = band.map_or((0.0, 1.0), |band| (self.edges()[band], self.edges()[band + 1]));
-        let share = (low + (high - low) * generator.random::<f32>()).min(1.0_f32.next_down());
+        self.quantile(low + (high - low) * generator.random::<f32>())
+    }
+
+    /// The ability that this share of the population is below.
+    pub fn quantile(&self, share: f32) -> f32 {
+        let share = share.min(1.0_f32.next_down());
         let cell = self.below.partition_point(|&below| below <= share) - 1;
         self.at(cell as f32 + (share - self.below[cell]) / (self.below[cell + 1] - self.below[cell]))
     }

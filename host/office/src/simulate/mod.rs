@@ -2,7 +2,6 @@
 
 mod abilities;
 mod audit;
-mod dependence;
 mod miscalibration;
 mod page;
 mod reading;
@@ -14,8 +13,8 @@ pub(crate) use abilities::{Abilities, BANDS};
 use foldhash::HashMap;
 pub use reading::{PassageUse, Reading, Spread};
 pub use summary::{Accuracy, BandSummary, ItemUse, Length, Summary, TopicShare};
-use tally::Examinee;
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Examinee, Tally};
+pub(crate) use text::percent;
 use thetabox_core::{Bank, ItemId, Posterior, Response};
 use thetabox_files::Progress;
 use thetabox_stats::responses::Responses;

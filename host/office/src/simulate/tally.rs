@@ -7,10 +7,9 @@ use rayon::prelude::*;
 use thetabox_core::{Bank, Estimate, ItemId, SittingId, Step, StopReason};
 use thetabox_files::Task;
 use thetabox_numeric::random::{Generator, generator};
-use thetabox_stats::synthetic::draw_score;
+use thetabox_stats::synthetic::{PassageEffects, draw_score};
 
 use super::audit::Auditor;
-use super::dependence::PassageEffects;
 use super::miscalibration::Miscalibration;
 use super::reading::{ReadingTally, passages_in};
 use super::{Abilities, BANDS};
@@ -23,10 +22,36 @@ const LEAST_BAND_WEIGHT: f32 = 0.1;
 const EMPTY_BAND: f32 = 0.001;
 
 /// Someone who sits a simulated exam.
-pub(super) struct Examinee {
+pub(crate) struct Examinee {
     pub theta: f32,
     /// A real examinee's score on each of the bank's items. Without them, scores are drawn.
     pub scores: Option<Vec<Option<u8>>>,
+}
+
+impl Examinee {
+    /// Sits the exam to its end.
+    pub fn sit<'b>(&self, bank: &'b Bank<'b>, generator: &mut Generator) -> Result<HostSession<'b>> {
+        let &Self { theta, ref scores } = self;
+        let mut session = HostSession::start(bank, SittingId(generator.random::<u128>().to_le_bytes()))?;
+        for (item, _) in bank.items().zip(scores.iter().flatten()).filter(|(_, score)| score.is_none()) {
+            session.exclude(item);
+        }
+        let miscalibration = Miscalibration::draw(bank, generator);
+        let mut effects = PassageEffects::default();
+        let mut score_on = |item: ItemId| match scores {
+            Some(scores) => scores[item.index()],
+            None => bank.curve(item).map(|curve| {
+                let theta = miscalibration.apparent(bank, item, theta);
+                let testlet = bank.testlet_variance().zip(bank.passage_of(item).map(usize::from));
+                let theta = effects.apparent(testlet, &curve, theta, generator);
+                draw_score(generator, &curve, theta)
+            }),
+        };
+        while let Step::Ask(item) = session.step() {
+            session.mark(score_on(item).unwrap_or(0))?;
+        }
+        Ok(session)
+    }
 }
 
 /// A sum of reals in fixed point.
@@ -192,27 +217,11 @@ impl Tally {
         &mut self,
         bank: &Bank<'_>,
         abilities: &Abilities,
-        &Examinee { theta, ref scores }: &Examinee,
+        examinee: &Examinee,
         generator: &mut Generator,
         auditor: &mut Auditor<'_>,
     ) -> Result<()> {
-        let mut session = HostSession::start(bank, SittingId(generator.random::<u128>().to_le_bytes()))?;
-        for (item, _) in bank.items().zip(scores.iter().flatten()).filter(|(_, score)| score.is_none()) {
-            session.exclude(item);
-        }
-        let miscalibration = Miscalibration::draw(bank, generator);
-        let mut effects = PassageEffects::default();
-        let mut score_on = |item: ItemId| match scores {
-            Some(scores) => scores[item.index()],
-            None => bank.curve(item).map(|curve| {
-                let theta = miscalibration.apparent(bank, item, theta);
-                let theta = effects.apparent(bank, item, &curve, theta, generator);
-                draw_score(generator, &curve, theta)
-            }),
-        };
-        while let Step::Ask(item) = session.step() {
-            session.mark(score_on(item).unwrap_or(0))?;
-        }
+        let (theta, session) = (examinee.theta, examinee.sit(bank, generator)?);
         let outcome = session.outcome()?;
         let band = &mut self.bands[abilities.band_of(theta)];
         band.examinees += 1;

@@ -6,7 +6,7 @@ use thetabox_files::text::{grouped, printable};
 
 use super::{Accuracy, Length, Reading, Spread, Summary};
 
-pub(super) fn percent(share: impl Into<Option<f64>>) -> String {
+pub(crate) fn percent(share: impl Into<Option<f64>>) -> String {
     share.into().map_or("-".into(), |share| format!("{:.1}%", 100.0 * share))
 }
 

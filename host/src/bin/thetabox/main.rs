@@ -1,9 +1,11 @@
 //! The `thetabox` command. Each subcommand's file parses its options, calls the library and prints.
 
+mod booklet;
 mod calibrating;
 mod collect;
 mod compare;
 mod console;
+mod cuts;
 mod demo;
 mod drm_options;
 mod import;
@@ -44,6 +46,8 @@ enum Command {
     Report(report::Args),
     Import(import::Args),
     Link(link::Args),
+    Booklet(booklet::Args),
+    Cuts(cuts::Args),
     Questions(questions::Args),
     Pack(pack::Args),
     Simulate(simulate::Args),
@@ -67,6 +71,8 @@ fn run() -> anyhow::Result<()> {
         Command::Report(args) => report::run(args),
         Command::Import(args) => import::run(args),
         Command::Link(args) => link::run(args),
+        Command::Booklet(args) => booklet::run(args),
+        Command::Cuts(args) => cuts::run(args),
         Command::Questions(args) => questions::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Simulate(args) => simulate::run(args),

@@ -36,7 +36,7 @@ pub struct Args {
     /// The number of questions to choose from a calibrated bank [default: the exam's max_items]
     #[arg(long, value_name = "N")]
     length: Option<usize>,
-    /// The most passages to choose them from [default: 3 for every 10 questions]
+    /// The most passages to choose them from [default: the exam's max_passages]
     #[arg(long, value_name = "N")]
     passages: Option<usize>,
     /// Also choose questions with recordings, which the proctor plays from the key

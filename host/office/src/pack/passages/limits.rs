@@ -17,8 +17,6 @@ use crate::pack::usual_cap::usual_rate;
 const USUAL_MIN_QUESTIONS: u8 = 3;
 const USUAL_MAX_QUESTIONS: u8 = 6;
 const MOST_QUESTIONS: u8 = PassageRules::MOST_QUESTIONS as u8;
-/// By default there are at most this many passages for every ten questions.
-const USUAL_PASSAGES_IN_TEN: u16 = 3;
 /// Exposure control needs some choice, so the defaults plan on this share of a cap.
 const USABLE_RATE: f32 = 0.85;
 
@@ -93,7 +91,7 @@ impl Limits {
 
     /// Where passages are all that a bank has, each one more in an exam adds to their exposure, so a `cap` can lower it.
     fn usual_passages(&self, length: u16, cap: Option<f32>) -> u16 {
-        let (usual, bank) = (length.saturating_mul(USUAL_PASSAGES_IN_TEN).div_ceil(10), &self.pools[0]);
+        let (usual, bank) = (Passages::usual_most(length), &self.pools[0]);
         let cap = cap.filter(|&cap| cap < 1.0 && bank.discrete == 0);
         cap.map_or(usual, |cap| usual.min((cap * bank.sizes.len() as f32 + ROUNDING) as u16))
     }

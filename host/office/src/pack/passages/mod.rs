@@ -22,7 +22,7 @@ use crate::questions::ItemSheet;
 use crate::{Note, Result};
 
 /// The positions of the items on each passage, in the order in which the passages first come.
-fn grouped<'c>(passages: impl Iterator<Item = Option<&'c Content>>) -> Vec<Vec<usize>> {
+pub(super) fn grouped<'c>(passages: impl Iterator<Item = Option<&'c Content>>) -> Vec<Vec<usize>> {
     let (mut alike, mut groups) =
         (HashMap::<&str, Vec<(&Content, usize)>>::default(), Vec::<Vec<usize>>::new());
     for (item, passage) in passages.enumerate().filter_map(|(item, passage)| Some((item, passage?))) {

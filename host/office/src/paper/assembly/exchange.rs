@@ -31,7 +31,7 @@ pub(in crate::paper) fn parallel_forms(pool: &Pool, count: usize) -> Vec<Option<
         let changes = deal.propose(&mut generator);
         let before = deal.forms.clone();
         changes.iter().for_each(|&(unit, form)| deal.toggle(unit, form));
-        if deal.passages.iter().all(|&held| held <= pool.most_passages) {
+        if deal.passages.iter().all(|&held| held <= pool.limits.most_passages) {
             (0..count)
                 .filter(|&form| changes.iter().any(|it| it.1 == form))
                 .for_each(|form| deal.refill(form));
@@ -44,7 +44,7 @@ pub(in crate::paper) fn parallel_forms(pool: &Pool, count: usize) -> Vec<Option<
         changes.iter().for_each(|&(unit, form)| deal.toggle(unit, form));
         deal.forms = before;
     }
-    deal.forms.into_iter().map(|form| (form.len() == pool.length).then_some(form)).collect()
+    deal.forms.into_iter().map(|form| (form.len() == pool.length && pool.on_short_passages(&form) == 0).then_some(form)).collect()
 }
 
 impl<'p> Deal<'p> {
@@ -63,7 +63,7 @@ impl<'p> Deal<'p> {
         }
         let mut passages: Vec<usize> = (0..pool.passages).collect();
         passages.sort_by(|&one, &other| worth[other].total_cmp(&worth[one]));
-        for (turn, passage) in passages.into_iter().take(pool.most_passages.saturating_mul(count)).enumerate()
+        for (turn, passage) in passages.into_iter().take(pool.limits.most_passages.saturating_mul(count)).enumerate()
         {
             deal.toggle(passage, turn % count);
         }
@@ -86,10 +86,22 @@ impl<'p> Deal<'p> {
         }
     }
 
+    /// Each passage that the form holds gets its least before any gets more.
     fn refill(&mut self, form: usize) {
-        self.forms[form] = self
-            .pool
-            .fill(|at, so_far| self.holds(self.unit_of(at), form) && !self.pool.has_enemy(at, so_far));
+        let pool = self.pool;
+        let may_join = |at, so_far: &[usize]| self.holds(self.unit_of(at), form) && !pool.has_enemy(at, so_far);
+        let passage = |at: usize| pool.candidates[at].passage;
+        let is_owed = |at, so_far: &[usize]| {
+            passage(at).is_some_and(|it| pool.least_on(it) > 1 && pool.count_on(it, so_far) < pool.least_on(it))
+        };
+        let has_room = |at, so_far: &[usize]| {
+            passage(at).is_none_or(|it| pool.count_on(it, so_far) < pool.limits.most_questions)
+        };
+        let owed = match self.passages[form] {
+            0 => Vec::new(),
+            _ => pool.fill(&[], |at, so_far| may_join(at, so_far) && is_owed(at, so_far)),
+        };
+        self.forms[form] = pool.fill(&owed, |at, so_far| may_join(at, so_far) && has_room(at, so_far));
     }
 
     /// Units for forms to take up or give up: one form takes a unit, perhaps from another, and perhaps for one of its own.
@@ -116,8 +128,9 @@ impl<'p> Deal<'p> {
         changes.into_iter().filter(|it| it.0).map(|(_, unit, form)| (unit, form)).collect()
     }
 
-    /// In order of weight: questions that are lacking, pairs of forms that share one, and what the forms are worth.
-    fn cost(&self) -> (usize, usize, f64) {
+    /// In order of weight: questions that are lacking, those on passages with too few, pairs of forms that share one,
+    /// and what the forms are worth.
+    fn cost(&self) -> (usize, usize, usize, f64) {
         let (pool, count) = (self.pool, self.forms.len() as f64);
         let mut all = self.forms.concat();
         all.sort_unstable();
@@ -131,6 +144,7 @@ impl<'p> Deal<'p> {
         let gaps =
             profiles.iter().flat_map(|profile| profile.iter().zip(&mean).map(|(own, mean)| own - mean));
         let spread = (gaps.map(|gap| gap * gap).sum::<f64>() / count / mean.len() as f64).sqrt();
-        (self.forms.len() * pool.length - all.len(), shared, CLOSENESS * spread - pool.value(&all) / count)
+        let short = self.forms.iter().map(|form| pool.on_short_passages(form)).sum();
+        (self.forms.len() * pool.length - all.len(), short, shared, CLOSENESS * spread - pool.value(&all) / count)
     }
 }

@@ -1,4 +1,4 @@
-//! Test assembly: the most informative forms that keep to the blueprint, the enemies and a limit on passages.
+//! Test assembly: the most informative forms that keep to the blueprint, the enemies and the limits on passages.
 //!
 //! A form is a list of positions in its [`Pool`].
 
@@ -8,4 +8,4 @@ mod pool;
 
 pub(super) use exact::best_form;
 pub(super) use exchange::parallel_forms;
-pub(super) use pool::{Pool, expected_score, population};
+pub(super) use pool::{Limits, Pool, expected_score, population};

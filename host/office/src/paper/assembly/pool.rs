@@ -33,11 +33,23 @@ pub(in crate::paper) struct Pool {
     pub(super) length: usize,
     /// The least and most questions from each topic. Without a blueprint, all are of one topic.
     quotas: Vec<(usize, usize)>,
+    /// The fewest questions on each passage that is used.
+    least: Vec<usize>,
+    pub limits: Limits,
+}
+
+/// What a form may take from passages.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::paper) struct Limits {
     pub most_passages: usize,
+    /// The most questions on a passage.
+    pub most_questions: usize,
+    /// Whether each passage that is used gets the exam's `min_questions`.
+    pub keeps_least: bool,
 }
 
 impl Pool {
-    pub fn new(bank: &Bank<'_>, items: &[ItemId], settings: &[Setting], length: usize) -> Self {
+    pub fn new(bank: &Bank<'_>, items: &[ItemId], settings: &[Setting], length: usize, limits: Limits) -> Self {
         let quota = |share: f32| {
             let exact = share * length as f32;
             ((exact + QUOTA_ROUNDING).floor() as usize, (exact - QUOTA_ROUNDING).ceil().max(0.0) as usize)
@@ -68,7 +80,37 @@ impl Pool {
                 bank.enemies(candidate.item).filter_map(|it| positions.get(&it)).copied().collect();
         }
         let quotas = if quotas.is_empty() { vec![(0, length)] } else { quotas };
-        Self { candidates, passages: passages.len(), length, quotas, most_passages: length }
+        let mut least = vec![0; passages.len()];
+        for Candidate { item, passage, .. } in &candidates {
+            let stated = bank.passage_rules().zip(bank.passage_of(*item)).map_or(1, |(it, at)| it.least_on(at));
+            passage.inspect(|&at| least[at] = (least[at] + 1).min(stated.into()).min(length));
+        }
+        Self { candidates, passages: passages.len(), length, quotas, least, limits }
+    }
+
+    /// The fewest questions that a form may have on a passage, if it has any.
+    pub(super) fn least_on(&self, passage: usize) -> usize {
+        if self.limits.keeps_least { self.least[passage] } else { 1 }
+    }
+
+    pub(super) fn count_on(&self, passage: usize, form: &[usize]) -> usize {
+        form.iter().filter(|&&at| self.candidates[at].passage == Some(passage)).count()
+    }
+
+    /// The questions of a form that are on a passage with too few.
+    pub(super) fn on_short_passages(&self, form: &[usize]) -> usize {
+        let passages = form.iter().filter_map(|&at| self.candidates[at].passage);
+        passages.filter(|&passage| self.count_on(passage, form) < self.least_on(passage)).count()
+    }
+
+    /// Whether the longest passages and the other questions could fill a form, were there no other rule.
+    pub(super) fn has_enough(&self) -> bool {
+        let mut sizes = vec![0; self.passages];
+        self.candidates.iter().filter_map(|it| it.passage).for_each(|passage| sizes[passage] += 1);
+        sizes.sort_unstable();
+        let longest = sizes.iter().rev().take(self.limits.most_passages);
+        let given: usize = longest.map(|&size| self.limits.most_questions.min(size)).sum();
+        given + self.candidates.len() - sizes.iter().sum::<usize>() >= self.length
     }
 
     pub fn items(&self, form: &[usize]) -> Vec<ItemId> {
@@ -79,19 +121,24 @@ impl Pool {
         form.iter().map(|&at| self.candidates[at].value).sum()
     }
 
-    /// Takes each candidate in turn that the blueprint has room for and that `allows` lets join the form so far.
+    /// Takes those of `first`, and then each other candidate in turn, that the blueprint has room for and that
+    /// `allows` lets join the form so far. The form is in rising order.
     ///
-    /// The blueprint's quotas form a matroid, so if `allows` ignores the form so far, no form is better. A form that
-    /// comes out short shows that there is none.
-    pub(super) fn fill(&self, allows: impl Fn(usize, &[usize]) -> bool) -> Vec<usize> {
+    /// The blueprint's quotas form a matroid, so if `allows` ignores the form so far, no form with `first` is better.
+    /// A form that comes out short shows that there is none.
+    pub(super) fn fill(&self, first: &[usize], allows: impl Fn(usize, &[usize]) -> bool) -> Vec<usize> {
         let (mut form, mut counts) = (Vec::with_capacity(self.length), vec![0; self.quotas.len()]);
         let mut spare = self.length.saturating_sub(self.quotas.iter().map(|quota| quota.0).sum());
-        for (at, &Candidate { topic, .. }) in self.candidates.iter().enumerate() {
+        for at in first.iter().copied().chain(0..self.candidates.len()) {
+            let topic = self.candidates[at].topic;
             let ((least, most), count) = (self.quotas[topic], counts[topic]);
-            if (count < least || (count < most && spare > 0)) && allows(at, &form) {
+            if (count < least || (count < most && spare > 0))
+                && allows(at, &form)
+                && let Err(place) = form.binary_search(&at)
+            {
                 spare -= usize::from(count >= least);
                 counts[topic] += 1;
-                form.push(at);
+                form.insert(place, at);
                 if form.len() == self.length {
                     break;
                 }

@@ -67,7 +67,7 @@ impl ItemSheet {
 }
 
 /// The item with its `image` in its question.
-fn self_contained(item: &SheetItem) -> Result<SheetItem> {
+pub(crate) fn self_contained(item: &SheetItem) -> Result<SheetItem> {
     let image =
         item.image.as_ref().map(|image| image.load().map(|media| Node::image(Ok(media), &image.alt, None)));
     Ok(SheetItem { question: item.question.followed_by(image.transpose()?), image: None, ..item.clone() })

@@ -8,4 +8,5 @@ mod qti;
 mod scoring;
 mod table;
 
-pub(crate) use formats::Export;
+pub(crate) use formats::{Export, self_contained};
+pub(crate) use proof::{Proof, proof_style};

@@ -11,7 +11,7 @@ use crate::questions::{FULL_CREDIT, Part, PartKey, SheetItem, TypedKey};
 
 /// Every text in it is HTML that was written from content, and so is escaped.
 #[derive(Serialize)]
-struct Proof<'p> {
+pub(crate) struct Proof<'p> {
     name: &'p str,
     facts: Vec<String>,
     passage: Option<String>,
@@ -29,16 +29,25 @@ struct PartProof {
 pub(super) fn page(items: &[SheetItem], title: &str) -> Result<String> {
     let before = [None].into_iter().chain(items.iter().map(|item| item.passage.as_ref()));
     let questions: Vec<_> = items.iter().zip(before).map(|(item, before)| proof(item, before)).collect();
-    let has_formulas = items
-        .iter()
-        .flat_map(SheetItem::contents)
-        .flat_map(Content::descendants)
-        .any(|it| matches!(it, Node::Formula(_)));
-    let content_style = page_style(has_formulas);
-    render(
+    let template = concat!(
         include_str!("../../../assets/report/proof.html"),
-        &minijinja::context! { title, content_style, questions => minijinja::value::Serde(questions) },
-    )
+        include_str!("../../../assets/report/proof-question.html")
+    );
+    let content_style = proof_style(items);
+    render(template, &minijinja::context! { title, content_style, questions => minijinja::value::Serde(questions) })
+}
+
+/// The style that `proof-question.html` needs for these items.
+pub(crate) fn proof_style(items: &[SheetItem]) -> String {
+    let mut nodes = items.iter().flat_map(SheetItem::contents).flat_map(Content::descendants);
+    page_style(nodes.any(|it| matches!(it, Node::Formula(_)))) + include_str!("../../../assets/report/proof.css")
+}
+
+impl<'p> Proof<'p> {
+    /// A question with its passage.
+    pub(crate) fn of(item: &'p SheetItem) -> Self {
+        proof(item, None)
+    }
 }
 
 fn html(content: &Content) -> String {

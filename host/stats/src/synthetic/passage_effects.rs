@@ -1,6 +1,6 @@
 //! How an examinee's ability varies from passage to passage, so that a simulation has the dependence that scores allow for.
 
-use thetabox_core::{Bank, Curve, ItemId};
+use thetabox_core::Curve;
 use thetabox_numeric::random::{Generator, normal};
 
 /// A logistic curve of slope 1 is close to a normal one with this variance.
@@ -10,21 +10,21 @@ const MOST_STEEPENING: f32 = 3.0;
 
 /// The effect of each passage so far.
 #[derive(Default)]
-pub(super) struct PassageEffects(Vec<(u16, f32)>);
+pub struct PassageEffects(Vec<(usize, f32)>);
 
 impl PassageEffects {
-    /// The ability at which the bank's `curve` for `item` gives the chances of someone whose ability is `theta`.
+    /// The ability at which an item's `curve` gives the chances of someone whose ability is `theta`. `testlet` is
+    /// the testlet variance and the item's passage, if there are both.
     ///
     /// That curve is an average over the passage's effects, so the curve for any one effect is steeper.
     pub fn apparent(
         &mut self,
-        bank: &Bank<'_>,
-        item: ItemId,
+        testlet: Option<(f32, usize)>,
         curve: &Curve<'_>,
         theta: f32,
         generator: &mut Generator,
     ) -> f32 {
-        let Some((variance, passage)) = bank.testlet_variance().zip(bank.passage_of(item)) else {
+        let Some((variance, passage)) = testlet else {
             return theta;
         };
         let effect =

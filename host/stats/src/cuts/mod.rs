@@ -1,0 +1,12 @@
+//! Standard setting: from a panel's judgements to an ability, and how well an exam decides who reaches it.
+
+mod decisions;
+mod locations;
+mod posteriors;
+mod retest;
+mod spread;
+
+pub use decisions::{Agreement, Decision};
+pub use locations::{CharacteristicCurve, bookmark_location};
+pub use retest::{Retest, SIMULATED_EXAMINEES};
+pub use spread::Spread;
