@@ -4,6 +4,7 @@
 #![allow(missing_docs, reason = "each message says what its variant and fields are")]
 
 mod bank;
+mod cuts;
 mod family;
 mod paper;
 mod parameters;
@@ -14,6 +15,7 @@ mod summary;
 use std::path::Path;
 
 pub use bank::BankError;
+pub use cuts::CutsError;
 pub use family::FamilyError;
 pub use paper::PaperError;
 pub use parameters::ParametersError;
@@ -51,6 +53,8 @@ pub enum Error {
     Paper(#[from] PaperError),
     #[error(transparent)]
     Summary(#[from] SummaryError),
+    #[error(transparent)]
+    Cuts(#[from] CutsError),
     /// The front end could not supply something that the job asked it for, such as a passphrase.
     #[error(transparent)]
     FrontEnd(Box<dyn std::error::Error + Send + Sync>),
