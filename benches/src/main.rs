@@ -41,6 +41,7 @@ enum Study {
     Reading,
     Speed(speed::Args),
     Tables(tables::Args),
+    Topics,
     Typos(typos::Args),
     Uninformative,
 }
@@ -64,6 +65,7 @@ fn main() -> anyhow::Result<()> {
         Study::Reading => reading::run(),
         Study::Speed(args) => speed::run(args),
         Study::Tables(args) => tables::run(args),
+        Study::Topics => calibration::topics::run(),
         Study::Typos(args) => typos::run(args),
         Study::Uninformative => calibration::uninformative::run(),
     }

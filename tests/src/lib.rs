@@ -37,6 +37,8 @@ mod questions;
 #[cfg(test)]
 mod reading;
 #[cfg(test)]
+mod results;
+#[cfg(test)]
 mod samples;
 #[cfg(test)]
 mod sealing;

@@ -110,6 +110,28 @@ impl Scratch {
         fs::read(self.path(name)).unwrap()
     }
 
+    /// The [`words`] of a page, which must have each of `phrases`.
+    #[track_caller]
+    pub fn page_says(&self, name: &str, phrases: &[&str]) -> String {
+        let page = words(&String::from_utf8(self.read(name)).unwrap());
+        phrases.iter().for_each(|phrase| assert!(page.contains(phrase), "no `{phrase}` in: {page}"));
+        page
+    }
+
+    /// Checks that a command succeeds, and that its notes have each of `phrases`.
+    #[track_caller]
+    pub fn notes(&self, arguments: &str, phrases: &[&str]) {
+        let output = self.run(arguments, b"");
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{arguments}: {notes}");
+        phrases.iter().for_each(|phrase| assert!(notes.contains(phrase), "{arguments}: no `{phrase}` in: {notes}"));
+    }
+
+    /// The rows of a CSV file.
+    pub fn rows(&self, name: &str) -> Vec<Record> {
+        records(&String::from_utf8(self.read(name)).unwrap())
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         // A test that needs both programs names the one that is not its folder's.
         let (program, arguments) = match arguments.split_once(' ') {
@@ -190,4 +212,16 @@ impl Record {
 
 pub fn records(csv: &str) -> Vec<Record> {
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(|row| Record(row.unwrap())).collect()
+}
+
+/// The words of a page, with one space between them.
+pub fn words(page: &str) -> String {
+    let body = regex_lite::Regex::new("(?s)<style>.*?</style>|<[^>]*>").unwrap().replace_all(page, " ");
+    Vec::from_iter(body.replace("&#x2f;", "/").split_whitespace()).join(" ")
+}
+
+#[track_caller]
+pub fn assert_near(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f64, what: &str) {
+    let (found, expected) = (found.into(), expected.into());
+    assert!((found - expected).abs() <= tolerance, "{what}: {found}, expected {expected} ± {tolerance}");
 }

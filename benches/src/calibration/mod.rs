@@ -4,6 +4,7 @@ pub mod anchors;
 pub mod coverage;
 pub mod groups;
 pub mod passages;
+pub mod topics;
 pub mod uninformative;
 
 use std::ops::Range;

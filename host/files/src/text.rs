@@ -66,11 +66,13 @@ pub fn number(text: &str) -> Option<f64> {
     text.parse().or_else(written_otherwise).ok().filter(|number: &f64| number.is_finite())
 }
 
-/// Puts 2 before 10, and 7B-2 before 7B-10, as a class register does.
+/// Puts 2 before 10, 9B before 10A, and 7B-2 before 7B-10, as a class register does.
 pub fn register_order(id: &str) -> impl Ord {
-    let stem = id.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    let number = id[stem.len()..].trim_start_matches('0');
-    (stem, number.len(), number, id)
+    let rest = id.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    let stem = rest.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let [first, last] =
+        [&id[..id.len() - rest.len()], &rest[stem.len()..]].map(|it| it.trim_start_matches('0'));
+    (rest.len() == id.len(), first.len(), first, stem, last.len(), last, id)
 }
 
 /// A column as a spreadsheet names it: A, B, …, AA.

@@ -54,11 +54,6 @@ impl Grading {
         })
     }
 
-    /// The fewest answers that get a grade.
-    pub(crate) fn least_answers(&self) -> usize {
-        self.least_answers
-    }
-
     /// The cells of the graded columns.
     fn cells(&self, Score { estimate, answered }: Score) -> [Cell<'_>; 4] {
         let Some(estimate) = estimate else { return [Cell::Empty; 4] };

@@ -15,9 +15,9 @@ pub fn of_error(error: &FamilyError) -> String {
              `collect --responses` writes"
         ),
         CorrectionsWithModel(_) => format!("{error}; --drop and --marks go with a bank"),
-        NoIds => format!("{error}; name the column of ids with --id"),
+
         UnknownPupil(_) => format!("{error}; check the ids after --only"),
-        UnknownColumn(_) => format!("{error}; check the names after --show"),
+
         GrowthWithoutScale(_) => format!(
             "{error}. Leave out --before, or `train` one model on both exams, with questions in common"
         ),

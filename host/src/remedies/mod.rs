@@ -145,6 +145,7 @@ fn of_results(error: &ResultsError) -> String {
              names and wording that were sat, and change only the key"
         ),
         SectionsWithoutRoster(_) => format!("{error}; give it with --roster"),
+        NoIds => format!("{error}; name the column of ids with --id"),
         SeveralExams => format!("{error}; for --gradebook, collect them apart"),
         EmptyKey(_) => format!("{error}, or --drop the item"),
         KeyIsCalibrated(_) => format!("{error}; --drop it, and train again for later exams"),

@@ -18,6 +18,8 @@ use thetabox::tables::Responses;
 use thetabox::train::{Options, train};
 use thetabox_core::ModelKind;
 
+use crate::support::assert_near;
+
 /// 2PL items whose difficulties scatter around `centre(item)`.
 fn bank(count: usize, seed: u64, centre: impl Fn(usize) -> f32) -> Model {
     let random = &mut generator(seed, 1);
@@ -47,8 +49,4 @@ fn gap(model: &Model) -> f32 {
     (second.mean - first.mean) / (0.5 * (first.sd + second.sd))
 }
 
-#[track_caller]
-fn assert_near(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f64, what: &str) {
-    let (found, expected) = (found.into(), expected.into());
-    assert!((found - expected).abs() <= tolerance, "{what}: {found}, expected {expected} ± {tolerance}");
-}
+

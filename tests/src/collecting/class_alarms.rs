@@ -7,10 +7,10 @@ use thetabox::collect::{OpenBank, Options, Roster, Source, collect};
 use thetabox::synthetic::{generator, normal};
 use thetabox_core::{Asking, Screen};
 
-use super::class_page::words;
+
 use crate::exams::fixtures::{fixed_length, sheet, try_pack, typical};
 use crate::journal::fixtures::{Exam, admit};
-use crate::support::Scratch;
+use crate::support::{Scratch, words};
 
 const CLASS_SIZE: usize = 25;
 

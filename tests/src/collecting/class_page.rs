@@ -1,6 +1,6 @@
 //! What the teacher's page says. Expected values are worked by hand.
 
-use regex_lite::Regex;
+
 
 use super::class_tables::{quiz_class, text};
 use super::sit;
@@ -8,17 +8,12 @@ use crate::exams::fixtures::fixed_length;
 use crate::journal::fixtures::Exam;
 use crate::support::Scratch;
 
-/// The words of a page, with one space between them.
-pub fn words(page: &str) -> String {
-    let body = Regex::new("(?s)<style>.*?</style>|<[^>]*>").unwrap().replace_all(page, " ");
-    Vec::from_iter(body.replace("&#x2f;", "/").split_whitespace()).join(" ")
-}
+
 
 #[track_caller]
 fn says(scratch: &Scratch, arguments: &str, phrases: &[&str]) -> String {
     scratch.succeeds(&format!("{arguments} --class page.html"));
-    let page = words(&text(scratch, "page.html"));
-    phrases.iter().for_each(|phrase| assert!(page.contains(phrase), "no `{phrase}` in: {page}"));
+    scratch.page_says("page.html", phrases) }"));
     page
 }
 

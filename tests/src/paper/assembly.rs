@@ -113,6 +113,17 @@ proptest! {
 }
 
 #[test]
+fn forms_keep_the_exams_limits_on_passages() {
+    let items = drawn(3, 120, |at| Some(at / 8), 0.0);
+    let limits = "passages = { min_questions = 3, max_questions = 4, max_passages = 4 }\n";
+    let scratch = packed(&items, &(fixed_length(14) + limits)).unwrap();
+    for form in [1, 2].into_iter().flat_map(|count| chosen(&scratch, forms(count)).unwrap().0) {
+        let sizes = Vec::from_iter(form.chunk_by(|one, other| one / 8 == other / 8).map(<[_]>::len));
+        assert!(sizes.len() == 4 && sizes.iter().all(|size| (3..=4).contains(size)), "{form:?}");
+    }
+}
+
+#[test]
 fn parallel_forms_keep_the_rules_share_nothing_and_are_alike() {
     for has_passages in [false, true] {
         let items = drawn(5, 240, |at| has_passages.then_some(at / 8), 0.2);

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use thetabox_files::Progress;
 use thetabox_files::tables::TableWriter;
-use thetabox_files::text::{fold, number, quoted};
+use thetabox_files::text::quoted;
 use thetabox_stats::cuts::Spread;
 
 use super::panel::{BOOKLET_HEADING, Judgement, Panel, Sitting};
 use super::standard::Metric;
+use super::unit::page_number;
 use super::{Booklet, Panelist, Round};
 use crate::error::CutsError;
 use crate::{Error, Result};
@@ -82,11 +83,4 @@ pub(crate) fn bookmarks(
         let spread = Spread::of_median(&Vec::from_iter(panelists.iter().map(|it| it.cut)));
         Ok(Round::new(round, spread, panelists, metric))
     })
-}
-
-/// Of `12`, `p. 12` or `page 12`.
-pub(super) fn page_number(cell: &str) -> Option<usize> {
-    let cell = fold(cell);
-    let digits = ["page", "p.", "p"].iter().find_map(|word| cell.strip_prefix(word)).unwrap_or(&cell);
-    number(digits.trim()).filter(|page| page.fract() == 0.0 && *page >= 0.0).map(|page| page as usize)
 }

@@ -42,7 +42,7 @@ impl Cohort {
         exam: &Exam,
         progress: Progress<'_>,
     ) -> Result<Self> {
-        let least = Grading::new(model, exam)?.least_answers();
+        let least = Grading::new(model, exam)?.least_answers;
         let (retests, examinees) =
             Retest::of_responses(model, responses, least, exam.scoring.method, progress)?;
         Self::new(
@@ -77,7 +77,7 @@ impl Cohort {
                 && asked.as_ref().is_none_or(|asked| asked.contains(&known.item.name))
         };
         let items: Vec<usize> = (0..model.items.len()).filter(counts).collect();
-        if items.len() < Grading::new(model, exam)?.least_answers() {
+        if items.len() < Grading::new(model, exam)?.least_answers {
             return Err(CutsError::NobodyGraded.into());
         }
         progress.note(&CutsNote::WholeForm(items.len()));

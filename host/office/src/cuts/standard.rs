@@ -60,8 +60,8 @@ impl Metric {
 
     /// Enough for a hundredth of an SD, or of a mark.
     pub(super) fn decimals(&self) -> usize {
-        match self {
-            Self::Scale { sd, .. } => (100.0 / sd).log10().ceil().max(0.0) as usize,
+        match *self {
+            Self::Scale { mean, sd, .. } => ReportingScale { mean: mean as f32, sd: sd as f32 }.decimals(),
             Self::Marks { .. } => 2,
         }
     }

@@ -1,4 +1,4 @@
-//! What the number in an Angoff rating means.
+//! What the number in a panel's cell means: a rating, or a page.
 
 use thetabox_files::text::{fold, number};
 
@@ -58,4 +58,11 @@ impl Unit {
         };
         doubt.map_or(Ok(Self::Percent), Err)
     }
+}
+
+/// Of `12`, `p. 12` or `page 12`.
+pub(super) fn page_number(cell: &str) -> Option<usize> {
+    let cell = fold(cell);
+    let digits = ["page", "p.", "p"].iter().find_map(|word| cell.strip_prefix(word)).unwrap_or(&cell);
+    number(digits.trim()).filter(|page| page.fract() == 0.0 && *page >= 0.0).map(|page| page as usize)
 }

@@ -22,14 +22,12 @@ pub enum FamilyError {
     NotAsPacked(&'static str),
     #[error("{} is a model, so its responses are scored as they are", .0.display())]
     CorrectionsWithModel(PathBuf),
-    #[error("the pupils in it have no ids, so they cannot be matched with those in another file")]
-    NoIds,
+
     #[error("{} stands for two pupils, whose results would share a sheet; give each their own id", quoted(.0))]
     SharedId(String),
     #[error("{} has no result", quoted(.0))]
     UnknownPupil(String),
-    #[error("the roster has no column {}, besides its ids and names", quoted(.0))]
-    UnknownColumn(String),
+
     #[error("{} has no model, and so no population; set percentile to \"cohort\" or \"none\"", quoted(.0))]
     NoPopulation(String),
     #[error("{} is scored by its marks, and a difference in marks between two exams is not growth", quoted(.0))]

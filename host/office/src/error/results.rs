@@ -52,6 +52,12 @@ pub enum ResultsError {
         others => format!("; it has {}", listed(others)),
     })]
     NotOnRoster { column: String, others: Vec<String> },
+    #[error(
+        "nobody who sat is on the roster: the responses have the ids {ids}, and the roster has {listed_ids}"
+    )]
+    NobodyOnRoster { ids: String, listed_ids: String },
+    #[error("the examinees in it have no ids, so they cannot be matched with those in another file")]
+    NoIds,
     #[error("a gradebook's file holds one exam on one scale, and these results are from several")]
     SeveralExams,
 

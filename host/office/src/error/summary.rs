@@ -11,10 +11,7 @@ pub enum SummaryError {
     NoColumn { column: String, others: Vec<String> },
     #[error("the column {} is named twice", quoted(.0))]
     ColumnTwice(String),
-    #[error(
-        "nobody who sat is on the roster: the responses have the ids {ids}, and the roster has {listed_ids}"
-    )]
-    NobodyOnRoster { ids: String, listed_ids: String },
+
     #[error("the weight of {} is {}, and a weight is a number from 0 up", quoted(id), match cell.is_empty() {
         true => "missing".into(),
         false => quoted(cell),

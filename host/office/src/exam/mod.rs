@@ -3,12 +3,12 @@
 mod family;
 mod grades;
 mod rules;
+mod scale;
 mod spelling;
 
 pub use family::{ComparedWith, Family};
 pub(crate) use grades::Grades;
-pub use rules::{
-    Choosing, Exam, Exposure, Navigation, Passages, ReportingScale, Scoring, Share, Stop, Writing,
-};
+pub use rules::{Choosing, Exam, Exposure, Navigation, Passages, Scoring, Share, Stop, Writing};
 pub(crate) use rules::{language_tag, within};
+pub use scale::ReportingScale;
 pub(crate) use spelling::{explain, suggestion};

@@ -10,8 +10,8 @@ use thetabox_core::format::{Selection, Unfinished};
 use thetabox_files::disk::read_file;
 use thetabox_files::text::fold;
 
-use super::Family;
 use super::spelling::{check_keys, explain};
+use super::{Family, ReportingScale};
 use crate::error::BankError;
 use crate::{Error, Result};
 
@@ -152,22 +152,6 @@ pub struct Scoring {
 pub struct Writing {
     /// How much of the exam's time only the written questions can use.
     pub minutes: Option<f32>,
-}
-
-/// The `[scale]` section: what the calibration population's mean and SD are reported as.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct ReportingScale {
-    /// The mean.
-    pub mean: f32,
-    /// The standard deviation.
-    pub sd: f32,
-}
-
-impl Default for ReportingScale {
-    fn default() -> Self {
-        Self { mean: 500.0, sd: 100.0 }
-    }
 }
 
 /// A proportion, written as `0.25` or `"25%"`.

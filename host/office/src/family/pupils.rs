@@ -5,7 +5,7 @@ use std::fmt::Write;
 use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use thetabox_files::Progress;
-use thetabox_files::text::{fold, heading_key, listed};
+use thetabox_files::text::{fold, listed};
 use thetabox_stats::responses::Attribute;
 
 use super::subject::{PupilResult, Subject};
@@ -49,7 +49,7 @@ impl<'s> Pupils<'s> {
             }
         }
         note_gaps(subjects, &results, roster, progress);
-        let columns = shown_columns(roster.map_or(&[], Roster::attributes), shown, progress)?;
+        let columns = roster.map_or(Ok(Vec::new()), |roster| shown_columns(roster, shown, progress))?;
         let row = |id: &str| roster?.position(id);
         let pupil = |(id, results): (&'s str, _)| Pupil {
             id,
@@ -106,17 +106,15 @@ impl<'s> Pupils<'s> {
 }
 
 fn shown_columns<'r>(
-    columns: &'r [Attribute],
+    roster: &'r Roster,
     named: &[String],
     progress: Progress<'_>,
 ) -> Result<Vec<&'r Attribute>> {
-    let find = |name: &str| columns.iter().find(|column| heading_key(&column.name) == heading_key(name));
     let shown: Vec<_> = match named {
-        [] => PLACES.into_iter().filter_map(find).collect(),
-        _ => (named.iter().map(|name| find(name).ok_or_else(|| FamilyError::UnknownColumn(name.clone()))))
-            .collect::<Result<_, _>>()?,
+        [] => PLACES.into_iter().filter_map(|name| roster.column(name).ok()).collect(),
+        _ => named.iter().map(|name| roster.column(name)).collect::<Result<_, _>>()?,
     };
-    let names = columns.iter().map(|column| &column.name);
+    let names = roster.attributes().iter().map(|column| &column.name);
     let hidden: Vec<_> = names.filter(|&name| shown.iter().all(|it| it.name != *name)).cloned().collect();
     if !hidden.is_empty() {
         progress.note(&Note::ColumnsNotShown(hidden));

@@ -153,20 +153,3 @@ impl PupilResult {
         !self.figures.is_empty()
     }
 }
-
-impl ReportingScale {
-    /// As a slip shows a score: to about a hundredth of an SD, and rounded down, so that it never seems to reach a
-    /// grade that it missed.
-    pub(super) fn shown(self, score: f32) -> String {
-        format!("{:.*}", self.decimals(), self.rounded_down(score))
-    }
-
-    pub(super) fn rounded_down(self, score: f32) -> f32 {
-        let unit = 10_f32.powi(self.decimals() as i32);
-        (score * unit).floor() / unit
-    }
-
-    pub(super) fn decimals(self) -> usize {
-        (0..4).take_while(|&decimals| self.sd * 10_f32.powi(decimals) < 100.0).count()
-    }
-}

@@ -10,7 +10,7 @@ use thetabox_files::{Notebook, Progress};
 use thetabox_stats::model::Model;
 
 use super::ResponseFiles;
-use super::inputs::{file_name, open_bank, questions};
+use super::inputs::{file_name, open_bank, questions, require_ids};
 use crate::collect::{Counting, OpenBank, Options, Refusal, Source, collect, is_bank};
 use crate::error::FamilyError;
 use crate::exam::{Exam, language_tag};
@@ -238,8 +238,8 @@ impl<'r> Reader<'r> {
         }
         let responses = model.read_responses(&files.answers.paths, &reader)?;
         self.progress.status(&responses.summary());
-        if let Some(file) = responses.file_without_ids().filter(|_| self.matches_ids || has_growth) {
-            return Err(Error::in_file(file.as_ref(), FamilyError::NoIds));
+        if self.matches_ids || has_growth {
+            require_ids(&responses)?;
         }
         let (words, method) = (self.words(rules.language.as_deref().unwrap_or("en")), rules.scoring.method);
         let mut subject =

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use thetabox_core::{Bank, FileKind};
 use thetabox_files::Progress;
 use thetabox_files::outputs::{Output, PageKind};
+use thetabox_stats::responses::Responses;
 use thetabox_stats::train::{Grouping, Options};
 
-use crate::error::BankError;
+use crate::error::{BankError, ResultsError};
 use crate::questions::{ItemSheet, Survey};
 use crate::responses::ReadOptions;
 use crate::{Error, Result};
@@ -79,4 +80,11 @@ pub(super) fn beside(page: &Path, ending: &str) -> PathBuf {
 
 pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Refuses examinees who were only numbered, since another file's first row need not be the same person.
+pub(super) fn require_ids(responses: &Responses) -> Result<()> {
+    responses
+        .file_without_ids()
+        .map_or(Ok(()), |file| Err(Error::in_file(file.as_ref(), ResultsError::NoIds)))
 }

@@ -13,6 +13,7 @@ use thetabox_stats::responses::Responses;
 use thetabox_stats::score::{Score, score};
 
 use super::ResponseFiles;
+use super::inputs::require_ids;
 use crate::error::ResultsError;
 use crate::exam::Exam;
 use crate::paper::is_template;
@@ -83,7 +84,8 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     drop(scored);
     let mut people = own_columns(&responses, &request.responses.paths);
     if let Some(roster) = &roster {
-        people = person_columns(responses.ids(), people, roster, progress);
+        require_ids(&responses)?;
+        people = person_columns(responses.ids(), people, roster, progress)?;
     }
     progress.check()?;
     if let Some(output) = &request.output {

@@ -7,20 +7,20 @@ use thetabox_files::disk::write_file;
 use thetabox_files::outputs::{Output, check_outputs};
 use thetabox_files::text::{counted, fold, listed};
 use thetabox_files::{Notebook, Progress};
-use thetabox_stats::groups::{Growth, Sample, Summary};
+use thetabox_stats::groups::Growth;
 use thetabox_stats::link::{Occasion, link_error};
 use thetabox_stats::model::Model;
-use thetabox_stats::responses::{Attribute, Responses};
+use thetabox_stats::responses::Responses;
 use thetabox_stats::score::{Score, score};
 
 use super::ResponseFiles;
-use super::inputs::{PAGE, file_name};
+use super::inputs::{PAGE, file_name, require_ids};
 use crate::error::{ResponsesError, SummaryError};
 use crate::exam::Exam;
 use crate::growth::pair;
 use crate::responses::ReadOptions;
 use crate::roster::Roster;
-use crate::summary::columns::{Cells, Details, groupings};
+use crate::summary::design::{Design, designs};
 use crate::summary::tables::{self, Examinees};
 use crate::summary::{Figures, NOTABLE_BORROWING, Page, Reporting};
 use crate::{Error, Result};
@@ -102,13 +102,6 @@ struct Before {
     rows: Vec<Option<usize>>,
 }
 
-/// The groups and weights of one exam's examinees.
-#[derive(Default)]
-struct Design {
-    by: Vec<Attribute>,
-    weights: Option<Vec<f64>>,
-}
-
 /// Estimates every group, and writes the tables and the page that were asked for.
 pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let notebook = Notebook::new(progress);
@@ -136,11 +129,15 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         ReadOptions { attributes: if roster.is_none() { columns } else { Vec::new() }, ..lenient.clone() };
     let responses = &model.read_responses(&request.responses.paths, &reader)?;
     progress.status(&responses.summary());
+    if roster.is_some() || request.growth.is_some() {
+        require_ids(responses)?;
+    }
     earlier.check_examinees(responses.ids().iter())?;
     let now = Occasion { model, responses };
     let before = (!request.before.is_empty()).then(|| Before::read(request, now, &lenient)).transpose()?;
 
-    let designs = designs(request, responses, roster, before.as_ref(), progress)?;
+    let paired = before.as_ref().map(|before| (&before.responses, &before.rows[..]));
+    let designs = designs(&request.by, request.weight.as_ref(), responses, roster, paired, progress)?;
     let Design { by, weights } = &designs[0];
     let summary = &designs[0].summarise(now, reporting, "", progress)?;
     let old = before
@@ -222,8 +219,12 @@ impl Before {
         })?;
         reader.progress.status(&format!("Before: {}", responses.summary()));
         let link_error = link_error(Occasion { model: &model, responses: &responses }, now)?;
+        if request.roster.is_some() || request.growth.is_some() {
+            require_ids(&responses)?;
+        }
         let [old_ids, ids] = [&responses, now.responses].map(|it| it.ids().iter().collect::<Vec<_>>());
-        Ok(Self { rows: pair(&old_ids, &ids), model, responses, link_error })
+        let is_numbered = responses.file_without_ids().or(now.responses.file_without_ids()).is_some();
+        Ok(Self { rows: pair(if is_numbered { &[] } else { &old_ids }, &ids), model, responses, link_error })
     }
 
     fn occasion(&self) -> Occasion<'_> {
@@ -252,66 +253,6 @@ impl Before {
             .zip(new)
             .map(|(row, new)| [row.map(|row| old[row]).unwrap_or_default(), new])
             .collect())
-    }
-}
-
-/// The design of the exam, and then that of any earlier one.
-fn designs(
-    request: &Request,
-    responses: &Responses,
-    roster: Option<&Roster>,
-    before: Option<&Before>,
-    progress: Progress<'_>,
-) -> Result<[Design; 2]> {
-    let details = Details::new(responses, roster);
-    details.note_strangers(progress)?;
-    let before = before.map(|before| (before, Details::new(&before.responses, roster)));
-    let cells = |column: &String| -> Result<Vec<Cells<'_>>> {
-        let others =
-            || roster.iter().flat_map(|roster| roster.attributes()).map(|it| it.name.clone()).collect();
-        let now = details
-            .column(column)
-            .ok_or_else(|| SummaryError::NoColumn { column: column.clone(), others: others() })?;
-        let then = before.as_ref().map(|(before, details)| {
-            details
-                .column(column)
-                .unwrap_or_else(|| now.carried_back(&before.rows, before.responses.examinees()))
-        });
-        Ok([now].into_iter().chain(then).collect())
-    };
-    let mut designs = [Design::default(), Design::default()];
-    for column in &request.by {
-        designs
-            .iter_mut()
-            .zip(groupings(&cells(column)?, progress))
-            .for_each(|(design, column)| design.by.push(column));
-    }
-    let tables = [responses].into_iter().chain(before.as_ref().map(|(before, _)| &before.responses));
-    let weights = request.weight.as_ref().map(cells).transpose()?.unwrap_or_default();
-    for ((design, weights), responses) in designs.iter_mut().zip(weights).zip(tables) {
-        design.weights = Some(weights.weights(responses)?);
-    }
-    Ok(designs)
-}
-
-impl Design {
-    fn summarise(
-        &self,
-        occasion: Occasion<'_>,
-        reporting: &Reporting,
-        which: &str,
-        progress: Progress<'_>,
-    ) -> Result<Summary> {
-        let Occasion { model, responses } = occasion;
-        let sample = Sample { model, responses, by: &self.by, weights: self.weights.as_deref() };
-        let summary = Summary::estimate(sample, &reporting.cuts(), progress)?;
-        let left_out = responses.examinees() - summary.groups()[0].examinees;
-        if left_out > 0 {
-            let reason = if self.weights.is_some() { "no answers or a weight of 0" } else { "no answers" };
-            progress
-                .note(&format!("left out {} with {reason}", counted(left_out, &format!("{which}examinee"))));
-        }
-        Ok(summary)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Who was expected to sit.
 
 mod extra_time;
+mod matching;
 mod person_columns;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+pub(crate) use matching::column_named;
 pub(crate) use person_columns::{distinct_headings, person_columns};
 use serde::Serialize;
 use thetabox_core::Admission;

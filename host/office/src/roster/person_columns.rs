@@ -2,10 +2,12 @@
 
 use foldhash::HashSet;
 use thetabox_files::Progress;
-use thetabox_files::text::{fold, listed, quoted};
+use thetabox_files::text::{fold, quoted};
 use thetabox_stats::responses::{Attribute, Ids};
 
 use super::Roster;
+use super::matching::note_ids;
+use crate::Result;
 
 /// The headings of a person's columns in a table that has its `own`. One that is taken gets `prefix` before it, so that a
 /// roster's `grade` never passes for the exam's.
@@ -31,8 +33,8 @@ pub(crate) fn person_columns(
     mut columns: Vec<Attribute>,
     roster: &Roster,
     progress: Progress<'_>,
-) -> Vec<Attribute> {
-    let positions: Vec<_> = ids.iter().map(|id| roster.position(id)).collect();
+) -> Result<Vec<Attribute>> {
+    let positions = roster.positions_of(ids, progress)?;
     let names = Attribute::of_values("name", roster.people().iter().map(|person| &*person.name));
     let names = Some(&names).filter(|names| names.levels != [""]);
     let of_table = columns.len();
@@ -47,23 +49,15 @@ pub(crate) fn person_columns(
         let differs =
             |(_, (cell, own)): &(&str, (&str, &str))| !cell.is_empty() && !own.is_empty() && cell != own;
         let what = format!("with another {} on the roster, which is taken", quoted(&own.name));
-        note(&what, ids.iter().zip(pairs.clone()).filter(differs).map(|(id, _)| id).collect(), progress);
+        note_ids(
+            &what,
+            &Vec::from_iter(ids.iter().zip(pairs.clone()).filter(differs).map(|(id, _)| id)),
+            progress,
+        );
         *own = Attribute::of_values(
             &own.name,
             pairs.map(|(cell, own)| if cell.is_empty() { own } else { cell }),
         );
     }
-
-    let present: HashSet<usize> = positions.iter().flatten().copied().collect();
-    let absent = roster.people().iter().enumerate().filter(|(row, _)| !present.contains(row));
-    note("on the roster, with no responses", absent.map(|(_, person)| &*person.id).collect(), progress);
-    let unknown = ids.iter().zip(&positions).filter(|(_, position)| position.is_none());
-    note("not on the roster", unknown.map(|(id, _)| id).collect(), progress);
-    columns
-}
-
-fn note(what: &str, ids: Vec<&str>, progress: Progress<'_>) {
-    if !ids.is_empty() {
-        progress.note(&format!("{what} ({}): {}", ids.len(), listed(&ids)));
-    }
+    Ok(columns)
 }

@@ -2,13 +2,13 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use rayon::prelude::*;
+
 use thetabox_files::Progress;
-use thetabox_files::text::{counted, fold, heading_key, listed, number, register_order};
+use thetabox_files::text::{fold, listed, number, register_order};
 use thetabox_stats::responses::{Attribute, Responses};
 
 use crate::error::SummaryError;
-use crate::roster::Roster;
+use crate::roster::{Roster, column_named};
 use crate::{Error, Result};
 
 /// The group of those whose cell is empty.
@@ -26,56 +26,19 @@ pub struct Cells<'a> {
     pub cells: Vec<Option<&'a str>>,
 }
 
-/// The column that the user means by `name`.
-pub fn named<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    let with = |key: fn(&str) -> String| {
-        attributes.iter().find(|it| key(&it.name) == key(name.trim()) && !key(name).is_empty())
-    };
-    with(fold).or_else(|| with(heading_key))
-}
-
 impl<'a> Details<'a> {
-    pub fn new(responses: &'a Responses, roster: Option<&'a Roster>) -> Self {
-        let positions = |roster: &Roster| {
-            (0..responses.examinees())
-                .into_par_iter()
-                .map(|row| roster.position(responses.ids().get(row)))
-                .collect()
-        };
-        Self { responses, roster: roster.map(|roster| (roster, positions(roster))) }
-    }
-
-    /// Names those who sat and are not on the roster, and counts those who are on it and did not sit.
-    pub fn note_strangers(&self, progress: Progress<'_>) -> Result<()> {
-        let Some((roster, positions)) = &self.roster else { return Ok(()) };
-        let ids = self.responses.ids().iter().zip(positions);
-        let strangers: Vec<&str> = ids.filter(|(_, position)| position.is_none()).map(|(id, _)| id).collect();
-        if strangers.len() == positions.len() {
-            let listed_ids = listed(roster.people().iter().map(|person| &person.id));
-            return Err(SummaryError::NobodyOnRoster { ids: listed(strangers), listed_ids }.into());
-        } else if !strangers.is_empty() {
-            let count = counted(strangers.len(), "examinee");
-            progress.note(&format!("{count} not on the roster: {}", listed(strangers)));
-        }
-        let mut sat = vec![false; roster.people().len()];
-        positions.iter().flatten().for_each(|&position| sat[position] = true);
-        let absent: Vec<_> =
-            roster.people().iter().zip(sat).filter(|(_, sat)| !sat).map(|(it, _)| &it.id).collect();
-        if !absent.is_empty() {
-            let count = counted(absent.len(), "examinee");
-            progress.note(&format!(
-                "{count} on the roster with no row of answers, and so in no figure: {}",
-                listed(absent)
-            ));
-        }
-        Ok(())
+    pub fn new(responses: &'a Responses, roster: Option<&'a Roster>, progress: Progress<'_>) -> Result<Self> {
+        let positions = roster.map(|roster| roster.positions_of(responses.ids(), progress)).transpose()?;
+        Ok(Self { responses, roster: roster.zip(positions) })
     }
 
     /// The roster's cell counts before the table's.
     pub fn column(&self, name: &str) -> Option<Cells<'a>> {
-        let own = named(self.responses.attributes(), name);
-        let listed =
-            self.roster.as_ref().and_then(|(roster, at)| Some((named(roster.attributes(), name)?, at)));
+        let own = column_named(self.responses.attributes(), name);
+        let listed = self
+            .roster
+            .as_ref()
+            .and_then(|(roster, at)| Some((column_named(roster.attributes(), name)?, at)));
         let cell = |row: usize| {
             let on_roster = listed.and_then(|(column, at)| Some(column.value(at[row]?)));
             on_roster.filter(|cell| !cell.is_empty()).or(own.map(|column| column.value(row))).or(on_roster)

@@ -1,6 +1,7 @@
 //! Groups' means, spreads, shares and growth, on an exam's scale.
 
-pub(crate) mod columns;
+mod columns;
+pub(crate) mod design;
 mod page;
 pub(crate) mod tables;
 

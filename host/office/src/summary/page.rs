@@ -87,7 +87,7 @@ impl Page<'_> {
             by: &figures.by,
             grades: figures.grades.iter().map(String::as_str).zip(cuts).collect(),
             scale: [reporting.scale.mean, reporting.scale.sd],
-            decimals: (1.7 - reporting.scale.sd.log10()).ceil() as usize,
+            decimals: reporting.scale.decimals(),
             is_weighted,
             min_size,
             too_small: figures.groups.iter().filter(|group| group.n < min_size).count(),

@@ -2,7 +2,7 @@
 
 mod decisions;
 mod locations;
-mod posteriors;
+
 mod retest;
 mod spread;
 

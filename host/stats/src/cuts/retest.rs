@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use thetabox_core::{Curve, Method};
 use thetabox_files::Progress;
 
-use super::posteriors::Posteriors;
 use crate::Result;
+use crate::groups::{Sample, Summary};
 use crate::model::Model;
 use crate::responses::{Item, Responses, ResponsesBuilder};
 use crate::score::score;
@@ -26,10 +26,10 @@ pub struct Retest {
 }
 
 /// An item that counts in scores.
-pub(super) struct Scored<'m> {
-    pub curve: Curve<'m>,
+struct Scored<'m> {
+    curve: Curve<'m>,
     /// The testlet variance and the item's passage, if there are both.
-    pub testlet: Option<(f32, usize)>,
+    testlet: Option<(f32, usize)>,
 }
 
 impl Retest {
@@ -50,7 +50,7 @@ impl Retest {
     }
 
     /// Real examinees with at least `least_answers`, each the same number of times. The first score is their own, the
-    /// ability is drawn from their posterior, and the second score is from simulated answers to their items.
+    /// ability is a plausible value, and the second score is from simulated answers to their items.
     /// Also returns how many they are.
     pub fn of_responses(
         model: &Model,
@@ -64,12 +64,18 @@ impl Retest {
         let (rows, firsts): (Vec<usize>, Vec<f32>) =
             graded.filter_map(|(row, score)| Some((row, score.estimate?.theta))).unzip();
         let exam = Exam::new(model, &model.positions_of(responses)?, method, progress);
-        let posteriors = Posteriors::fit(model, responses, &exam.items, &rows)?;
-        let draws = SIMULATED_EXAMINEES.div_ceil(rows.len().max(1));
-        let draw = |&row: &usize| posteriors.draw(row, draws, &mut generator(3, row as u64));
-        let abilities: Vec<f32> = rows.par_iter().flat_map_iter(draw).collect();
+        if rows.is_empty() {
+            return Ok((Vec::new(), 0));
+        }
+        let mut weights = vec![0.0; scores.len()];
+        rows.iter().for_each(|&row| weights[row] = 1.0);
+        let group =
+            Summary::estimate(Sample { model, responses, by: &[], weights: Some(&weights) }, &[], progress)?;
+        let draws = 0..SIMULATED_EXAMINEES.div_ceil(rows.len()) as u32;
+        let draw = |draw| group.plausible_values(3, draw).into_iter().flatten();
+        let abilities: Vec<f32> = draws.into_par_iter().flat_map_iter(draw).collect();
         let given = |number: usize| {
-            let row = rows[number / draws];
+            let row = rows[number % rows.len()];
             let mut given =
                 Vec::from_iter(responses.row(row).iter().map(|it| it.0).chain(responses.forfeited(row)));
             given.sort_unstable();
@@ -77,7 +83,7 @@ impl Retest {
             given
         };
         let retest = |(number, second): (usize, Option<f32>)| {
-            Some(Self { truth: abilities[number], first: firsts[number / draws], second: second? })
+            Some(Self { truth: abilities[number], first: firsts[number % rows.len()], second: second? })
         };
         Ok((exam.sit(&abilities, given, 4)?.into_iter().enumerate().filter_map(retest).collect(), rows.len()))
     }

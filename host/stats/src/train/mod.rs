@@ -5,6 +5,7 @@ pub mod drm;
 mod calibrate;
 mod census;
 mod design;
+mod drm_unit;
 mod irt;
 mod options;
 mod partition;
@@ -45,7 +46,7 @@ pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Re
     let old = options.anchors.as_ref();
     let mut model = if options.kind == ModelKind::Drm && old.is_none() {
         let (mut model, design) = train_networks(responses, &census, options, progress)?;
-        drm::standardise(&mut model, responses, &census, &design, progress)?;
+        drm_unit::standardise(&mut model, responses, &census, &design, progress)?;
         model
     } else {
         calibrate::calibrate(responses, &census, options, progress)?

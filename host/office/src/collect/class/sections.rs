@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 use indexmap::IndexMap;
-use thetabox_files::text::{fold, heading_key};
+use thetabox_files::text::{fold, register_order};
 use thetabox_stats::responses::Attribute;
 
 use crate::Result;
-use crate::collect::counting::register_order;
+
 use crate::collect::{Collection, Sitting};
 use crate::error::ResultsError;
 use crate::roster::Roster;
@@ -26,15 +26,8 @@ pub(crate) fn section_columns<'r>(
     roster: Option<&'r Roster>,
     headings: &[String],
 ) -> Result<Vec<&'r Attribute>> {
-    let column = |heading: &String| -> Result<_, ResultsError> {
-        let columns =
-            roster.ok_or_else(|| ResultsError::SectionsWithoutRoster(heading.clone()))?.attributes();
-        let exact = columns.iter().find(|column| fold(&column.name) == fold(heading.trim()));
-        let loose = || columns.iter().find(|column| heading_key(&column.name) == heading_key(heading));
-        exact.or_else(loose).ok_or_else(|| ResultsError::NotOnRoster {
-            column: heading.clone(),
-            others: columns.iter().map(|column| column.name.clone()).collect(),
-        })
+    let column = |heading: &String| {
+        roster.ok_or_else(|| ResultsError::SectionsWithoutRoster(heading.clone()))?.column(heading)
     };
     Ok(headings.iter().map(column).collect::<Result<_, _>>()?)
 }
@@ -79,12 +72,8 @@ impl<'c> Group<'c> {
     }
 }
 
-/// Puts 9B before 10A, and `Year 9` before `Year 10`.
 fn order(values: &Option<Vec<String>>) -> impl Ord {
-    let orders = values.iter().flatten().map(|value| {
-        let digits = value.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(value.len());
-        (value.is_empty(), digits == 0, digits, &value[..digits], register_order(&value[digits..]))
-    });
+    let orders = values.iter().flatten().map(|value| (value.is_empty(), register_order(value)));
     (values.is_none(), Vec::from_iter(orders))
 }
 

@@ -5,9 +5,9 @@ use thetabox_files::tables::{Table, UnusedColumns};
 use thetabox_files::text::{fold, quoted};
 
 use super::headings::{self, GRADE, ITEM, MARKS, PANELIST, ROUND};
-use crate::cuts::bookmarks::page_number;
+
 use crate::cuts::rated::Rated;
-use crate::cuts::unit::Rating;
+use crate::cuts::unit::{Rating, page_number};
 use crate::error::CutsError;
 use crate::{Error, Result};
 

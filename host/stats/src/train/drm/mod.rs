@@ -11,7 +11,7 @@ mod strip;
 mod tests;
 mod tower;
 mod trainer;
-mod unit;
+
 mod weights;
 
 pub(super) use anchored::keep_network;
@@ -22,7 +22,6 @@ pub use settings::Settings;
 use thetabox_core::{Curve, ModelKind};
 use thetabox_files::Progress;
 use trainer::Trainer;
-pub(super) use unit::standardise;
 
 use crate::model::{Drm, Fit, Model, ModelItem, Parameters, Population, TrainedAbility};
 use crate::responses::Responses;

@@ -6,9 +6,8 @@ use super::Anchor;
 use super::evidence::Evidence;
 use super::item::{AtNode, TrialItem};
 use super::problem::Problem;
-use crate::square::Square;
-
 use crate::model::Population;
+use crate::square::Square;
 
 /// The chance that any sound anchor is reported.
 const FAMILY_ERROR: f64 = 0.02;

@@ -6,23 +6,24 @@
 use thetabox_core::Curve;
 use thetabox_files::Progress;
 
+use super::census::Census;
+use super::design::Design;
+use super::drm;
+use super::irt::{self, Role, Specification};
 use crate::model::{Model, Parameters};
 use crate::responses::Responses;
-use crate::train::census::Census;
-use crate::train::design::Design;
-use crate::train::irt::{self, Role, Specification};
 use crate::{Error, Result};
 
 /// Moves the curves and the network to the scale on which the examinees' ability has mean 0 and SD 1, and sets the
 /// items' errors there. The population keeps its shape.
-pub(in crate::train) fn standardise(
+pub(super) fn standardise(
     model: &mut Model,
     responses: &Responses,
     census: &Census,
     design: &Design,
     progress: Progress,
 ) -> Result<()> {
-    let slope = super::slope(model).ok_or(Error::DrmIsFlat)?;
+    let slope = drm::slope(model).ok_or(Error::DrmIsFlat)?;
     let specification = Specification {
         kind: model.kind,
         common_slope: Some(slope),
