@@ -124,7 +124,9 @@ impl Scratch {
         let output = self.run(arguments, b"");
         let notes = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{arguments}: {notes}");
-        phrases.iter().for_each(|phrase| assert!(notes.contains(phrase), "{arguments}: no `{phrase}` in: {notes}"));
+        phrases
+            .iter()
+            .for_each(|phrase| assert!(notes.contains(phrase), "{arguments}: no `{phrase}` in: {notes}"));
     }
 
     /// The rows of a CSV file.

@@ -48,5 +48,3 @@ fn gap(model: &Model) -> f32 {
     let [first, second] = &model.groups[..] else { panic!("{:?}", model.groups) };
     (second.mean - first.mean) / (0.5 * (first.sd + second.sd))
 }
-
-

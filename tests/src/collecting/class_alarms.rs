@@ -7,7 +7,6 @@ use thetabox::collect::{OpenBank, Options, Roster, Source, collect};
 use thetabox::synthetic::{generator, normal};
 use thetabox_core::{Asking, Screen};
 
-
 use crate::exams::fixtures::{fixed_length, sheet, try_pack, typical};
 use crate::journal::fixtures::{Exam, admit};
 use crate::support::{Scratch, words};

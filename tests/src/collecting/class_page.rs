@@ -1,20 +1,15 @@
 //! What the teacher's page says. Expected values are worked by hand.
 
-
-
 use super::class_tables::{quiz_class, text};
 use super::sit;
 use crate::exams::fixtures::fixed_length;
 use crate::journal::fixtures::Exam;
 use crate::support::Scratch;
 
-
-
 #[track_caller]
 fn says(scratch: &Scratch, arguments: &str, phrases: &[&str]) -> String {
     scratch.succeeds(&format!("{arguments} --class page.html"));
-    scratch.page_says("page.html", phrases) }"));
-    page
+    scratch.page_says("page.html", phrases)
 }
 
 #[test]

@@ -24,10 +24,14 @@ fn the_cut_is_the_ability_that_expects_the_mean_total_however_the_table_is_laid_
 fn with_no_model_the_cut_is_in_the_questions_marks() {
     let scratch = Scratch::new();
     scratch.write("quiz.csv", "item,question,A,B,key,marks\na,One?,x,y,A,1\nb,Two?,x,y,A,3\n");
-    scratch.write("panel.csv", "item,Ann,Bo\na,80,60\nb,50,70\n").write("scores.csv", "id,score\n1,0\n2,1\n3,3\n4,4\n5,4\n");
+    scratch
+        .write("panel.csv", "item,Ann,Bo\na,80,60\nb,50,70\n")
+        .write("scores.csv", "id,score\n1,0\n2,1\n3,3\n4,4\n5,4\n");
     let standard = scratch.json("cuts panel.csv --items quiz.csv --scores scores.csv");
     assert_eq!([&standard["grades"][0]["cut"], &standard["grades"][0]["share"]].map(number), [2.5, 0.6]);
-    scratch.write("panel.csv", "item,Ann\na,80\n").refuses("cuts panel.csv --items quiz.csv", &["nobody rated `b`"]);
+    scratch
+        .write("panel.csv", "item,Ann\na,80\n")
+        .refuses("cuts panel.csv --items quiz.csv", &["nobody rated `b`"]);
 }
 
 #[test]

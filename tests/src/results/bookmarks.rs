@@ -11,14 +11,19 @@ fn with_booklet() -> Scratch {
     let scratch = with_model(&two_pl((0..9).map(|item| (1.0, 2.0 - 0.5 * item as f32))));
     let items = (1..=9).map(|item| format!("q{item},Is {item} < 5?,yes,no,A\n"));
     scratch.write("items.csv", "item,question,A,B,key\n".to_owned() + &String::from_iter(items));
-    scratch.succeeds("booklet model --items items.csv --grades pass,merit --bookmarks empty.csv -o booklet.html");
+    scratch.succeeds(
+        "booklet model --items items.csv --grades pass,merit --bookmarks empty.csv -o booklet.html",
+    );
     scratch
 }
 
 #[test]
 fn the_booklet_runs_from_the_easiest_item_at_the_response_probability() {
     let scratch = with_booklet();
-    scratch.page_says("booklet.html", &["Page 1 q9 · score 371", "Page 9 q1 · score 771", "Is 9 &lt; 5?", "at least 67%"]);
+    scratch.page_says(
+        "booklet.html",
+        &["Page 1 q9 · score 371", "Page 9 q1 · score 771", "Is 9 &lt; 5?", "at least 67%"],
+    );
     let pages = &scratch.json("booklet model --probability 0.5 --length 3 -o short.html")["pages"];
     for (page, (item, theta)) in [("q9", -2.0), ("q5", 0.0), ("q1", 2.0)].into_iter().enumerate() {
         assert_eq!(pages[page]["item"], item);
@@ -51,7 +56,9 @@ fn the_cut_is_the_median_page_of_the_last_round_however_the_table_is_laid_out() 
 fn a_page_or_a_booklet_that_cannot_be_the_panels_is_refused() {
     let scratch = with_booklet();
     scratch.write("panel.csv", "panelist,pass\nA,3\nB,10\n").refuses(CUTS, &["`10`", "from 1 to 9"]);
-    scratch.write("panel.csv", "panelist,pass\nA,3\nA,4\n").refuses(CUTS, &["already has a judgement by `A`"]);
+    scratch
+        .write("panel.csv", "panelist,pass\nA,3\nA,4\n")
+        .refuses(CUTS, &["already has a judgement by `A`"]);
 
     let filled = String::from_utf8(scratch.read("empty.csv")).unwrap() + "A,1,3,7,\n";
     scratch.write("panel.csv", filled).succeeds(CUTS);

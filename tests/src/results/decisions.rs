@@ -19,7 +19,9 @@ fn the_share_accuracy_and_consistency_are_those_of_real_sittings() {
         let grade = &scratch.json(&format!("cuts model panel.csv {options}"))["grades"][0];
         let cut = (number(&grade["cut"]) - 500.0) / 100.0;
         let [first, second] = ["first", "second"].map(|name| {
-            Vec::from_iter(scratch.table(&format!("score model {name}.csv")).iter().map(|it| it.number("theta") >= cut))
+            Vec::from_iter(
+                scratch.table(&format!("score model {name}.csv")).iter().map(|it| it.number("theta") >= cut),
+            )
         });
         let is_able = |row: usize| f64::from(abilities[row]) >= cut;
         let shares: [(_, &dyn Fn(usize) -> bool); 5] = [
@@ -30,7 +32,12 @@ fn the_share_accuracy_and_consistency_are_those_of_real_sittings() {
             ("consistency", &|row| first[row] == second[row]),
         ];
         for (name, holds) in shares {
-            assert_near(number(&grade[name]), mean((0..abilities.len()).map(holds)), 0.013, &format!("{name} {options}"));
+            assert_near(
+                number(&grade[name]),
+                mean((0..abilities.len()).map(holds)),
+                0.013,
+                &format!("{name} {options}"),
+            );
         }
     }
 }

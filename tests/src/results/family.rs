@@ -14,9 +14,13 @@ fn class() -> Scratch {
     let scratch = with_model(&model);
     for (name, seed, first) in [("now.csv", 1, "1,0"), ("before.csv", 2, "0,0")] {
         let table = wide(&sat(&model, &drawn(30, 0.0, 1.0, 1), seed), "", |_| String::new());
-        scratch.write(name, table.replace(table.lines().nth(1).unwrap(), &format!("s1,{}", [first; 20].join(","))));
+        scratch.write(
+            name,
+            table.replace(table.lines().nth(1).unwrap(), &format!("s1,{}", [first; 20].join(","))),
+        );
     }
-    let items = (0..40).map(|item| format!("q{},Why?,a,b,A,{}\n", item + 1, ["number", "geometry"][item % 2]));
+    let items =
+        (0..40).map(|item| format!("q{},Why?,a,b,A,{}\n", item + 1, ["number", "geometry"][item % 2]));
     scratch.write("items.csv", "item,question,A,B,key,topic\n".to_owned() + &String::from_iter(items));
     let roster = (1..=30).map(|pupil| format!("s{pupil},Name<{pupil}>,7A,allergy\n"));
     scratch.write("roster.csv", "id,name,class,medical\n".to_owned() + &String::from_iter(roster));
@@ -28,8 +32,12 @@ fn class() -> Scratch {
 fn a_sheet_has_the_score_its_meaning_a_percentile_growth_and_topics() {
     let scratch = class();
     let command = format!("{MATHS} --roster roster.csv --before before.csv --each out --topics topics.csv");
-    scratch.notes(&command, &["not on the sheets: `medical`", "do not say what these grades mean: `below pass`"]);
-    let page = scratch.page_says("out/family-s1.html", &["Name&lt;1&gt;", "class 7A", "The score grew", "Needs more work"]);
+    scratch.notes(
+        &command,
+        &["not on the sheets: `medical`", "do not say what these grades mean: `below pass`"],
+    );
+    let page = scratch
+        .page_says("out/family-s1.html", &["Name&lt;1&gt;", "class 7A", "The score grew", "Needs more work"]);
     assert!(!page.contains("allergy") && !page.contains("Name&lt;2"), "{page}");
     let topics = scratch.rows("topics.csv");
     assert_eq!([topics[0].text("remark"), topics[1].text("remark")], ["strength", "weakness"]);
@@ -51,7 +59,10 @@ fn a_model_and_a_bank_share_a_sheet() {
     let (scratch, exam) = (class(), Exam::new(12, &format!("title = 'Reading'\n{}", fixed_length(6))));
     let codes = ["s1", "s31"].map(|id| exam.desk().does(admit(id)).finishes(|number| number < 5));
     scratch.write("bank", exam.scratch().read("bank")).write("codes.txt", codes.join("\n"));
-    scratch.notes(&format!("{MATHS} bank codes.txt --each out"), &["Maths: no result, so it is not on their sheets: `s31`"]);
+    scratch.notes(
+        &format!("{MATHS} bank codes.txt --each out"),
+        &["Maths: no result, so it is not on their sheets: `s31`"],
+    );
     let score = scratch.table("collect bank codes.txt")[0].number("score").floor();
     scratch.page_says("out/family-s1.html", &["Maths Score", &format!("Reading s1 Score {score} ")]);
     assert!(!scratch.page_says("out/family-s31.html", &["Reading"]).contains("Maths"));
@@ -60,7 +71,8 @@ fn a_model_and_a_bank_share_a_sheet() {
 #[test]
 fn a_sheet_is_in_the_exams_language() {
     let scratch = class();
-    for (language, phrase) in [("ja", "パーセンタイル"), ("ar", "الرتبة المئينية"), ("fr", "Rang centile")] {
+    for (language, phrase) in [("ja", "パーセンタイル"), ("ar", "الرتبة المئينية"), ("fr", "Rang centile")]
+    {
         scratch.write("exam.toml", format!("language = '{language}'\n{RULES}"));
         scratch.succeeds(&format!("{MATHS} --before before.csv -o all.html"));
         assert!(!scratch.page_says("all.html", &[phrase]).contains("The "), "{language}");
@@ -87,7 +99,10 @@ fn a_form_with_no_model_is_ranked_in_its_class_and_has_no_growth() {
 fn doubts_about_who_or_what_a_sheet_is_on_are_refused() {
     let scratch = class();
     scratch.succeeds("train before.csv -o apart");
-    scratch.refuses(&format!("{MATHS} --before before.csv --before-model apart -o all.html"), &["not on one scale"]);
+    scratch.refuses(
+        &format!("{MATHS} --before before.csv --before-model apart -o all.html"),
+        &["not on one scale"],
+    );
     scratch.refuses(&format!("{MATHS} --only s99 -o all.html"), &["`s99` has no result"]);
     scratch.refuses("family model now.csv before.csv -o all.html", &["`s1`"]);
     scratch.succeeds(&format!("{MATHS} -o all.html"));

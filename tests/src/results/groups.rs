@@ -35,7 +35,12 @@ fn a_large_group_has_its_true_mean_sd_and_shares_whatever_its_shape() {
         let summary = summarise(&model, &sat(&model, &abilities, 1), &[], None);
         let (group, centre) = (&summary.groups()[0], mean(abilities.iter().copied()));
         assert_near(group.mean.value, centre, 0.02, "the mean");
-        assert_near(group.sd, mean(abilities.iter().map(|&it| (f64::from(it) - centre).powi(2))).sqrt(), 0.03, "the SD");
+        assert_near(
+            group.sd,
+            mean(abilities.iter().map(|&it| (f64::from(it) - centre).powi(2))).sqrt(),
+            0.03,
+            "the SD",
+        );
         let top = |values: &[f32]| mean(values.iter().map(|&it| f64::from(it) >= CUTS[1]));
         assert_near(group.shares[2].value, top(&abilities), 0.01, "the top share");
         let plausible = Vec::from_iter((0..5).flat_map(|draw| summary.plausible_values(1, draw)).flatten());
@@ -51,9 +56,11 @@ fn intervals_of_classes_and_of_their_growth_hold_the_truth_95_times_in_100() {
     let now = Vec::from_iter((0..own.len()).map(|row| means[row / 25] + own[row]));
     let before = (0..own.len()).map(|row| means[row / 25] - gains[row / 25] + 0.85 * own[row] + drift[row]);
     let by = [runs_of(25, own.len())];
-    let [new, old] = [(now, 1), (before.collect(), 2)].map(|(it, seed)| summarise(&model, &sat(&model, &it, seed), &by, None));
+    let [new, old] = [(now, 1), (before.collect(), 2)]
+        .map(|(it, seed)| summarise(&model, &sat(&model, &it, seed), &by, None));
     let holds = |estimate: f64, se: f64, truth: f32| (estimate - f64::from(truth)).abs() < 1.96 * se;
-    let of_means = new.groups()[1..].iter().zip(means).map(|(it, truth)| holds(it.mean.value, it.mean.se, truth));
+    let of_means =
+        new.groups()[1..].iter().zip(means).map(|(it, truth)| holds(it.mean.value, it.mean.se, truth));
     assert_near(mean(of_means), 0.95, 0.02, "means");
     let growths = new.growth_since(&old, &Vec::from_iter((0..own.len()).map(Some)), 0.0);
     let of_gains = growths[1..].iter().flatten().zip(gains).map(|(it, truth)| holds(it.change, it.se, truth));

@@ -35,7 +35,8 @@ fn every_level_has_its_rows_from_the_table_or_from_a_roster() {
     let table = scratch.succeeds("summary model now.csv --by school,class --exam exam.toml");
     assert!(table.starts_with("school,class,n,mean,se,sd,share_below pass,share_pass,"), "{table}");
     let rows = crate::support::records(&table);
-    let labels = Vec::from_iter(rows.iter().map(|row| format!("{}/{}", row.text("school"), row.text("class"))));
+    let labels =
+        Vec::from_iter(rows.iter().map(|row| format!("{}/{}", row.text("school"), row.text("class"))));
     assert_eq!(labels[..6], ["/", "North/", "North/9B", "North/10A", "North/<b>tiny", "South/"]);
     // Φ(±0.5 / 0.85), and 85 / √1002 with a little for the exam's own error.
     for (row, truth, share) in [(&rows[1], 450.0, 0.278), (&rows[5], 550.0, 0.722)] {
@@ -44,7 +45,8 @@ fn every_level_has_its_rows_from_the_table_or_from_a_roster() {
         assert_near(row.number("se"), 3.0, 0.3, "the error");
     }
     assert!(rows[4].number("borrowed") > 0.3 && rows[1].number("borrowed") < 0.01);
-    let listed = scratch.table("summary model plain.csv --roster roster.csv --by school,class --exam exam.toml");
+    let listed =
+        scratch.table("summary model plain.csv --roster roster.csv --by school,class --exam exam.toml");
     assert_eq!(numbers(&listed, "mean"), numbers(&rows, "mean"));
 }
 
@@ -53,7 +55,11 @@ fn the_page_hides_small_groups_and_keeps_names_as_text() {
     let scratch = district();
     let command = "summary model now.csv --by school,class --exam exam.toml -o page.html";
     scratch.succeeds(command);
-    assert!(!scratch.page_says("page.html", &["fewer than 10 examinees are not shown", "There are 2."]).contains("tiny"));
+    assert!(
+        !scratch
+            .page_says("page.html", &["fewer than 10 examinees are not shown", "There are 2."])
+            .contains("tiny")
+    );
     scratch.succeeds(&format!("{command} --min-size 2"));
     scratch.page_says("page.html", &["&lt;b&gt;tiny borrows"]);
     scratch.succeeds(&format!("{command} --min-size 3000"));
@@ -114,7 +120,10 @@ fn what_would_join_the_wrong_people_or_lose_a_file_is_refused() {
     let scratch = district();
     scratch.refuses("summary model plain.csv --roster roster.csv --by region", &["`region`", "`School`"]);
     scratch.write("others.csv", "id,school\nx,North\n");
-    scratch.refuses("summary model plain.csv --roster others.csv --by school", &["nobody who sat is on the roster"]);
+    scratch.refuses(
+        "summary model plain.csv --roster others.csv --by school",
+        &["nobody who sat is on the roster"],
+    );
     scratch.write("numbered.csv", "q1,q2\n1,0\n0,1\n").write("numbers.csv", "id,school\n1,North\n2,South\n");
     scratch.refuses("summary model numbered.csv --roster numbers.csv --by school", &["no ids"]);
     scratch.refuses("summary model now.csv --before numbered.csv --growth growth.csv", &["no ids"]);

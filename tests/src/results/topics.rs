@@ -12,11 +12,18 @@ use crate::exams::fixtures::typical;
 use crate::support::assert_near;
 
 /// `ability` takes an examinee and a topic.
-fn scored(items: usize, topics: usize, examinees: usize, ability: impl Fn(usize, usize) -> f32) -> Vec<Vec<TopicScore>> {
+fn scored(
+    items: usize,
+    topics: usize,
+    examinees: usize,
+    ability: impl Fn(usize, usize) -> f32,
+) -> Vec<Vec<TopicScore>> {
     let (model, random) = (typical(items), &mut generator(1, 0));
     let mut builder = ResponsesBuilder::new(model.items.iter().map(|known| known.item.clone()).collect());
     for row in 0..examinees {
-        let answer = |item: usize| draw_score(random, &model.items[item].curve().unwrap(), ability(row, item % topics));
+        let answer = |item: usize| {
+            draw_score(random, &model.items[item].curve().unwrap(), ability(row, item % topics))
+        };
         builder.push(&row.to_string(), (0..items).map(answer).enumerate());
     }
     let (responses, topics) = (builder.finish(), Vec::from_iter((0..items).map(|item| Some(item % topics))));

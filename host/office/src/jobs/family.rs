@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use thetabox_core::Method;
 use thetabox_files::disk::{read_file, write_file};
 use thetabox_files::outputs::{Output, PageKind, check_outputs};
 use thetabox_files::{Notebook, Progress};

@@ -221,7 +221,7 @@ impl Tally {
         generator: &mut Generator,
         auditor: &mut Auditor<'_>,
     ) -> Result<()> {
-        let (theta, session) = (examinee.theta, examinee.sit(bank, generator)?);
+        let (theta, mut session) = (examinee.theta, examinee.sit(bank, generator)?);
         let outcome = session.outcome()?;
         let band = &mut self.bands[abilities.band_of(theta)];
         band.examinees += 1;

@@ -6,8 +6,8 @@ use thetabox_stats::groups::{Sample, Summary};
 use thetabox_stats::link::Occasion;
 use thetabox_stats::responses::{Attribute, Responses};
 
-use super::Reporting;
 use super::columns::{Cells, Details, groupings};
+use super::figures::Reporting;
 use crate::Result;
 use crate::error::SummaryError;
 use crate::roster::Roster;

@@ -7,7 +7,7 @@ use thetabox_files::page::plot::{Axis, Figure, Plot};
 use thetabox_files::page::render;
 use thetabox_stats::groups::{Group, Summary};
 
-use super::{Figures, GroupFigures, NOTABLE_BORROWING, Reporting};
+use super::figures::{Figures, GroupFigures, NOTABLE_BORROWING, Reporting};
 use crate::Result;
 
 const INTERVAL_SDS: f64 = 1.96;

@@ -6,7 +6,7 @@ use thetabox_files::tables::{Cell, TableWriter};
 use thetabox_stats::responses::{Attribute, Ids};
 use thetabox_stats::score::Score;
 
-use super::{Figures, GroupFigures, Reporting};
+use super::figures::{Figures, GroupFigures, Reporting};
 use crate::Result;
 use crate::growth::Change;
 use crate::roster::Roster;

@@ -1,12 +1,26 @@
 //! The examinees who count, in their groups, with their likelihoods and weights.
 
-use super::Sample;
 use super::grid::Values;
 use super::likelihood::Likelihoods;
 use super::nesting::Nesting;
 use super::tally::Members;
 use crate::error::MOST_GROUPS;
+use crate::model::Model;
+use crate::responses::{Attribute, Responses};
 use crate::{Error, Result};
+
+/// Whom to summarise.
+#[derive(Debug, Clone, Copy)]
+pub struct Sample<'a> {
+    /// The model of the items.
+    pub model: &'a Model,
+    /// The answers. An examinee with none is left out.
+    pub responses: &'a Responses,
+    /// The columns that divide the examinees, the outermost first.
+    pub by: &'a [Attribute],
+    /// How many people each examinee stands for. One whose weight is not above zero is left out.
+    pub weights: Option<&'a [f64]>,
+}
 
 pub struct Cohort {
     pub nesting: Nesting,

@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::{Group, Summary, posteriors};
+use super::posteriors;
+use super::statistics::Group;
+use super::summary::Summary;
 
 /// How a group's mean has changed.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -38,10 +40,10 @@ impl Summary {
         let correlation = cautious_correlation(pairs);
 
         let old_groups: HashMap<&[u32], usize> =
-            before.groups.iter().map(|group| &*group.levels).zip(0..).collect();
+            before.groups().iter().map(|group| &*group.levels).zip(0..).collect();
         let growth = |(position, group): (usize, &Group)| {
             let earlier = *old_groups.get(&*group.levels)?;
-            let (old_group, old_members) = (&before.groups[earlier], &old.groups[earlier].members);
+            let (old_group, old_members) = (&before.groups()[earlier], &old.groups[earlier].members);
             let members = new.groups[position].members.clone();
             let stayed = members.filter_map(old_position).filter(|at| old_members.contains(at)).count();
             let overlap = stayed as f64 / (group.examinees as f64 * old_group.examinees as f64).sqrt();
@@ -54,7 +56,7 @@ impl Summary {
                 se: variance.sqrt().hypot(link_error),
             })
         };
-        self.groups.iter().enumerate().map(growth).collect()
+        self.groups().iter().enumerate().map(growth).collect()
     }
 }
 

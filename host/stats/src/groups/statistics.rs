@@ -12,9 +12,53 @@ use super::density::{Density, PARAMETERS, Parameters};
 use super::fit::Fit;
 use super::grid::{NODES, STEP, Values, ability_at, sum_over_nodes};
 use super::tally::{Members, Tally};
-use super::{Group, Statistic};
+
 use crate::model::Population;
 use crate::square::dot;
+
+/// A figure for a group.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Statistic {
+    /// The estimate.
+    pub value: f64,
+    /// Its standard error as a figure for the group in general, had it had other examinees of the same kind.
+    pub se: f64,
+    /// Its standard error as a figure for these very examinees.
+    pub se_measurement: f64,
+    /// The share of the estimate that comes from the groups around this one, and not from its own answers.
+    pub borrowed: f64,
+}
+
+impl Statistic {
+    /// The figure on a scale that puts 0 at `origin`, and has `unit` points for each of this one's.
+    pub fn rescaled(self, origin: f64, unit: f64) -> Self {
+        Self {
+            value: origin + unit * self.value,
+            se: unit * self.se,
+            se_measurement: unit * self.se_measurement,
+            ..self
+        }
+    }
+}
+
+/// One group's figures, on the scale of θ.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Group {
+    /// Its level of each of the first few columns. Everyone together has none.
+    pub levels: Vec<u32>,
+    /// The number of its examinees who count.
+    pub examinees: usize,
+    /// The sum of their weights.
+    pub weight: f64,
+    /// Their mean ability.
+    pub mean: Statistic,
+    /// The standard deviation of their abilities.
+    pub sd: f64,
+    /// The share below the first cut, and from each cut to the next.
+    pub shares: Vec<Statistic>,
+    /// Abilities, with the density at each. Only everyone and the outermost groups have them.
+    pub density: Vec<(f64, f64)>,
+}
 
 /// A statistic of a group, and the parts of its variance.
 #[derive(Clone, Copy, Default)]

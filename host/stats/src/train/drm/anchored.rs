@@ -12,7 +12,7 @@ use crate::responses::Responses;
 use crate::score::score;
 
 /// Gives `model`, whose items were calibrated on `responses` with anchors from `old`, any network that `old` has.
-pub(in crate::train) fn keep_network(
+pub(crate) fn keep_network(
     model: &mut Model,
     old: &Model,
     responses: &Responses,
