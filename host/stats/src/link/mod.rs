@@ -4,7 +4,8 @@ mod occasions;
 mod reliance;
 mod uncertainty;
 
-pub use occasions::{Occasion, link_error};
+pub use occasions::link_error;
+pub use reliance::Occasion;
 use serde::Serialize;
 use statrs::statistics::Statistics;
 use thetabox_core::{Curve, ModelKind};

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use thetabox_core::ModelKind;
 
-use super::reliance::{Reliance, Reliances};
+use super::reliance::{Occasion, Reliance, Reliances};
 use super::{CommonItems, Line, LinkMethod};
 use crate::model::{Flag, Model};
-use crate::responses::Responses;
+
 use crate::{Error, Result};
 
 /// A link that would move the scale by less than this many SDs has been made already.
@@ -15,15 +15,6 @@ const SETTLED: f64 = 0.005;
 const LEAST_COMMON: usize = 2;
 /// Items that this share of a sample answered were calibrated on the same examinees.
 const NEARLY_ALL: f64 = 0.8;
-
-/// One giving of an exam.
-#[derive(Debug, Clone, Copy)]
-pub struct Occasion<'a> {
-    /// The model that scores it.
-    pub model: &'a Model,
-    /// The answers.
-    pub responses: &'a Responses,
-}
 
 /// The standard error, in ability, that the change of items leaves in any change from `before` to `now`. It is zero if
 /// both had the same items. Two occasions whose scales nothing links are refused.

@@ -3,8 +3,8 @@
 use statrs::statistics::Statistics;
 use thetabox_files::Progress;
 
-use super::Occasion;
-use crate::model::{ModelItem, ScaleError};
+use crate::model::{Model, ModelItem, ScaleError};
+use crate::responses::Responses;
 use crate::score::posterior_means;
 use crate::{Error, Result};
 
@@ -12,6 +12,15 @@ use crate::{Error, Result};
 const MOST_EXAMINEES: usize = 20_000;
 /// Keeps the correction for unreliable scores finite, in a tiny or uniform class.
 const LEAST_RELIABILITY: f64 = 0.4;
+
+/// One giving of an exam.
+#[derive(Debug, Clone, Copy)]
+pub struct Occasion<'a> {
+    /// The model that scores it.
+    pub model: &'a Model,
+    /// The answers.
+    pub responses: &'a Responses,
+}
 
 /// One item's part in an occasion.
 #[derive(Clone, Copy)]
