@@ -83,6 +83,11 @@ fn follow_the_guide(shell: Shell) {
                 let total: f64 = scores.iter().map(|score| score.parse::<f64>().unwrap()).sum();
                 assert!((total / 2400.0 - 500.0).abs() < 5.0, "the same answers keep the same mean");
             }
+            "reports.md" => {
+                assert_eq!(reader.number("groups.xlsx", "n"), 2400.0);
+                assert!(reader.file("family.html").contains("Percentile"));
+            }
+            "pass-mark.md" => reader.expect("merit = …"),
             "writing-tools.md" => {
                 assert_eq!(reader.column("audit.xlsx", "id")[0], "s21");
                 assert_eq!(reader.column("essay-scores.xlsx", "content").len(), 34);

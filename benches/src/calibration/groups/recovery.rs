@@ -39,7 +39,7 @@ fn skewed(random: &mut Generator) -> f32 {
 pub fn run(short: &Model) -> Result<()> {
     print_header(
         "Errors at 20,000 examinees, as the average and the worst of 10 samples. A share's is the worst of four grades",
-        "exam | abilities | mean | SD | share | share by plausible values | scores' mean | scores' share",
+        "exam | abilities | mean | SD | share | its stated error | share by plausible values | scores' mean | scores' share",
     );
     let [long, pool] = [40, 200].map(|count| items(ModelKind::TwoPl, count, 1.3, &mut generator(1, 0)));
     for (exam, model) in [("20 ECPE items", short), ("40 items", &long), ("adaptive, 20 of 200", &pool)] {
@@ -58,13 +58,13 @@ pub fn run(short: &Model) -> Result<()> {
                 let sizes = || errors.iter().map(|errors| 100.0 * errors[kind].abs());
                 format!("{:.1}, {:.1}", mean(sizes()), sizes().fold(0.0, f64::max))
             };
-            println!("| {exam} | {shape} | {} |", (0..6).map(cell).collect::<Vec<_>>().join(" | "));
+            println!("| {exam} | {shape} | {} |", (0..7).map(cell).collect::<Vec<_>>().join(" | "));
         }
     }
     Ok(())
 }
 
-fn errors(model: &Model, responses: &Responses, abilities: &[f32]) -> Result<[f64; 6]> {
+fn errors(model: &Model, responses: &Responses, abilities: &[f32]) -> Result<[f64; 7]> {
     let average = |values: &[f32]| mean(values.iter().map(|&value| value.into()));
     let shares = |values: &[f32]| -> Vec<f64> {
         (0..=CUTS.len())
@@ -87,6 +87,7 @@ fn errors(model: &Model, responses: &Responses, abilities: &[f32]) -> Result<[f6
         group.mean.value - true_mean,
         group.sd - true_sd,
         worst(group.shares.iter().map(|share| share.value).collect()),
+        group.shares.iter().map(|share| share.se_measurement).fold(0.0, f64::max),
         worst(shares(&plausible)),
         average(&scores) - true_mean,
         worst(shares(&scores)),

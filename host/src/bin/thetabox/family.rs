@@ -31,6 +31,9 @@ use crate::unlocking::Unlocking;
   thetabox family maths.model maths.csv --exam maths.toml  reading.bank results/ --exam reading.toml -o family.html")]
 #[command(group = clap::ArgGroup::new("outputs").required(true).multiple(true))]
 pub struct Args {
+    // This comes first, since each field takes its values out of the matches.
+    #[command(flatten)]
+    order: Order,
     /// A model and its responses, or banks and their results; then any further subject's
     #[arg(required = true, value_name = "MODEL|BANK> <ANSWERS")]
     files: Vec<PathBuf>,
@@ -70,8 +73,6 @@ pub struct Args {
     own: OwnArgs,
     #[command(flatten)]
     reading: ReadArgs,
-    #[command(flatten)]
-    order: Order,
 }
 
 #[derive(clap::Args)]

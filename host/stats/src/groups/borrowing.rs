@@ -4,13 +4,15 @@
 
 use std::array::from_fn;
 
-use super::density::{LOCATION, PARAMETERS, Parameters, SPREAD};
+use super::density::{FIRST_SHAPE, PARAMETERS, Parameters};
 use super::nesting::Nesting;
 use crate::square::Square;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+/// How far everyone together may be from the standard normal. These SDs are fixed, as one group cannot estimate them.
+const SDS_OF_EVERYONE: Parameters = [3.0, 0.5, 0.4, 0.1, 0.25, 0.15];
+/// How far a group is expected to be from its parent. Each SD counts as one more group in its own estimate.
+const USUAL_SDS: Parameters = [0.5, 0.15, 0.1, 0.03, 0.1, 0.05];
+const MOST_SDS: Parameters = [3.0, 1.0, 0.5, 0.15, 0.5, 0.3];
 
 /// What the examinees say of a group's parameters, as a normal likelihood.
 #[derive(Clone)]
@@ -32,33 +34,16 @@ pub struct Belief {
 /// For each depth, the variance of each parameter's departures. Everyone together departs from the standard normal.
 pub struct Spreads(Vec<Parameters>);
 
-/// What is believed of a variance before there are data.
-struct Hyperprior {
-    usual_sd: f64,
-    /// The number of groups that the usual SD counts for.
-    weight: f64,
-    least_sd: f64,
-    most_sd: f64,
-}
-
-impl Hyperprior {
-    fn of(depth: usize, parameter: usize) -> Self {
-        let (usual_sd, weight, least_sd, most_sd) = match (depth, parameter) {
-            (0, LOCATION) => (3.0, 0.0, 3.0, 3.0),
-            (0, SPREAD) => (0.5, 0.0, 0.5, 0.5),
-            (0, _) => (0.1, 0.0, knob("L0", 0.003), knob("M0", 1.0)),
-            (_, LOCATION) => (0.5, knob("W", 1.0), 0.0, 3.0),
-            (_, SPREAD) => (0.15, 1.0, 0.0, 1.0),
-            _ => (0.05, 0.0, knob("L1", 0.003), knob("M1", 1.0)),
-        };
-        Self { usual_sd, weight, least_sd, most_sd }
-    }
-}
-
 impl Spreads {
     pub fn usual(nesting: &Nesting) -> Self {
-        let usual = |depth| from_fn(|parameter| Hyperprior::of(depth, parameter).usual_sd.powi(2));
+        let usual = |depth| if depth == 0 { SDS_OF_EVERYONE } else { USUAL_SDS }.map(|sd| sd * sd);
         Self((0..=nesting.depth()).map(usual).collect())
+    }
+
+    /// These spreads, with every group held to the normal shape.
+    pub fn without_shapes(mut self) -> Self {
+        self.0.iter_mut().for_each(|variances| variances[FIRST_SHAPE..].fill(1e-10));
+        self
     }
 
     pub fn of(&self, nesting: &Nesting, group: usize) -> &Parameters {
@@ -78,7 +63,7 @@ impl Spreads {
         -(0..parameters.len()).map(of_group).sum::<f64>() / 2.0
     }
 
-    /// MacKay's update, which sends the variance of a term that the data do not need towards zero.
+    /// MacKay's update: the departures' squares, over the number of them that the data determine.
     pub fn update(&mut self, nesting: &Nesting, beliefs: &[Belief]) {
         let mut sums = vec![[(0.0, 0.0); PARAMETERS]; self.0.len()];
         for (group, belief) in beliefs.iter().enumerate() {
@@ -89,12 +74,11 @@ impl Spreads {
                 *determined += 1.0 - belief.departure_variance[parameter] / self.0[depth][parameter];
             }
         }
-        for (depth, sums) in sums.into_iter().enumerate() {
+        for (depth, sums) in sums.into_iter().enumerate().skip(1) {
             self.0[depth] = from_fn(|parameter| {
-                let Hyperprior { usual_sd, weight, least_sd, most_sd } = Hyperprior::of(depth, parameter);
                 let (squares, determined) = sums[parameter];
-                let variance = (squares + weight * usual_sd * usual_sd) / (determined + weight).max(1e-9);
-                variance.clamp(least_sd * least_sd, most_sd * most_sd)
+                ((squares + USUAL_SDS[parameter].powi(2)) / (determined + 1.0))
+                    .min(MOST_SDS[parameter].powi(2))
             });
         }
     }

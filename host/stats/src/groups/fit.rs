@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rayon::prelude::*;
 use thetabox_files::Progress;
 
-use super::borrowing::{Belief, Evidence, Spreads, knob};
+use super::borrowing::{Belief, Evidence, Spreads};
 use super::cohort::Cohort;
 use super::density::{Density, LOCATION, PARAMETERS, Parameters, SPREAD, variance_of};
 use super::grid::sum_over_nodes;
@@ -15,7 +15,11 @@ use crate::square::{Square, dot};
 
 const MOST_STEPS: usize = 60;
 /// Until the locations have settled, a term of shape would be taken up in their place.
-const STEPS_WITH_USUAL_SPREADS: usize = 3;
+const STEPS_WITHOUT_SHAPES: usize = 3;
+/// A slope says little of what lies farther away than this.
+const LONGEST_STEP: Parameters = [1.5, 0.5, 0.3, 0.1, 0.5, 0.3];
+/// The squared length of a step, in standard errors, at which one group has settled.
+const SETTLED: f64 = 1e-2;
 const HALVINGS: usize = 6;
 /// The information of a few examinees is too noisy to step by. Everyone's average counts for this many more.
 const POOLED_EXAMINEES: f64 = 100.0;
@@ -41,15 +45,18 @@ pub fn fit(cohort: &Cohort, progress: Progress<'_>) -> Result<Fit> {
     // An update of the spreads costs about as much for a group as a step does for 20 examinees.
     let updates = (nesting.rows.len() / (40 * nesting.groups.len())).clamp(1, 20);
     let mut parameters = vec![Parameters::default(); nesting.groups.len()];
-    let (mut spreads, mut beliefs) = (Spreads::usual(nesting), Vec::new());
+    let (mut spreads, mut beliefs) = (Spreads::usual(nesting).without_shapes(), Vec::new());
     let mut present = slopes(cohort, &parameters);
     for step in 0..MOST_STEPS {
         task.advance(1)?;
+        if step == STEPS_WITHOUT_SHAPES {
+            spreads = Spreads::usual(nesting);
+        }
         let mut evidence = evidence(cohort, &parameters, &present);
         let widening = widening(cohort, &parameters, &evidence, &beliefs);
         evidence.iter_mut().zip(&widening).for_each(|(evidence, widening)| evidence.pull[SPREAD] += widening);
         beliefs = spreads.beliefs(nesting, &evidence);
-        for _ in (0..updates).filter(|_| step >= STEPS_WITH_USUAL_SPREADS) {
+        for _ in (0..updates).filter(|_| step >= STEPS_WITHOUT_SHAPES) {
             spreads.update(nesting, &beliefs);
             beliefs = spreads.beliefs(nesting, &evidence);
         }
@@ -61,29 +68,32 @@ pub fn fit(cohort: &Cohort, progress: Progress<'_>) -> Result<Fit> {
         let before = height(&parameters, &present);
         let attempt = |halvings: usize| {
             let towards = |(old, belief): (&Parameters, &Belief)| {
-                from_fn(|index| old[index] + (belief.mean[index] - old[index]) / f64::from(1 << halvings))
+                from_fn(|index| {
+                    let by = (belief.mean[index] - old[index]) / f64::from(1 << halvings);
+                    old[index] + by.clamp(-LONGEST_STEP[index], LONGEST_STEP[index])
+                })
             };
             let moved: Vec<Parameters> = parameters.iter().zip(&beliefs).map(towards).collect();
             let slopes = slopes(cohort, &moved);
-            if knob("V", 0.0) > 0.0 {
-                eprintln!(
-                    "{step} {halvings} {:.5} {:.3?} {:.3?}",
-                    height(&moved, &slopes) - before,
-                    moved[0],
-                    spreads.of(nesting, nesting.groups.len() - 1).map(f64::sqrt)
-                );
-            }
             (height(&moved, &slopes) > before).then_some((moved, slopes))
         };
-        let Some((moved, slopes)) = (0..HALVINGS).find_map(attempt) else { break };
-        let squared_length = |(&leaf, evidence): (&usize, &Evidence)| {
-            let change: Parameters = from_fn(|index| moved[leaf][index] - parameters[leaf][index]);
-            dot(&change, &evidence.information.times(&change))
-        };
-        let length = nesting.leaves.iter().zip(&evidence).map(squared_length).sum::<f64>();
-        (parameters, present) = (moved, slopes);
-        if step > STEPS_WITH_USUAL_SPREADS && length < knob("T", 1e-3) * (nesting.leaves.len() as f64).sqrt()
-        {
+        let mut length = 0.0;
+        if let Some((moved, slopes)) = (0..HALVINGS).find_map(attempt) {
+            for (&leaf, evidence) in nesting.leaves.iter().zip(&evidence) {
+                let change: Parameters = from_fn(|index| moved[leaf][index] - parameters[leaf][index]);
+                length += dot(&change, &evidence.information.times(&change));
+            }
+            (parameters, present) = (moved, slopes);
+        }
+        if std::env::var("V").is_ok() {
+            eprintln!(
+                "{step} {length:.4} {:.2} {:.2?} {:.2?}",
+                height(&parameters, &present) - before,
+                parameters[0],
+                spreads.of(nesting, nesting.groups.len() - 1).map(f64::sqrt)
+            );
+        }
+        if step > STEPS_WITHOUT_SHAPES && length < SETTLED * (nesting.leaves.len() as f64).sqrt() {
             break;
         }
     }

@@ -10,10 +10,6 @@ pub fn ability_at(node: usize) -> f64 {
     node as f64 * STEP - REACH
 }
 
-pub fn node_nearest(ability: f64) -> usize {
-    (((ability + REACH) / STEP).round() as usize).min(NODES - 1)
-}
-
 /// A value at each node.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Values(pub [Lanes; NODES / LANES]);

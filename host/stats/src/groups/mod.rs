@@ -13,6 +13,7 @@ mod growth;
 mod likelihood;
 mod nesting;
 mod posteriors;
+mod shape;
 mod statistics;
 mod summary;
 mod tally;

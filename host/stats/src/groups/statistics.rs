@@ -14,7 +14,7 @@ use super::grid::{NODES, STEP, Values, ability_at, sum_over_nodes};
 use super::tally::{Members, Tally};
 
 use crate::model::Population;
-use crate::square::dot;
+use crate::square::{Square, dot};
 
 /// A figure for a group.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -70,8 +70,12 @@ struct Parts {
     sampling: f64,
     /// How the estimate depends on the groups' parameters.
     estimate: Dependence,
-    /// How the true value would, before any answer was seen.
-    truth: Dependence,
+    /// How the figure for the group in general does.
+    general: Dependence,
+    /// The covariance of those two that is left to the groups within this one.
+    shared: f64,
+    /// As `general`, before any answer was seen.
+    prior: Dependence,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -108,15 +112,16 @@ pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64
         let (belief, spreads) = (&fit.beliefs[group], fit.spreads.of(nesting, group));
         let (mut statistics, mut lifted) = (Vec::new(), own.statistics.clone());
         let leaning = belief.leaning(spreads);
-        for Parts { value, own, sampling, estimate, truth } in &mut lifted {
-            let gradient = estimate.gradient;
-            let measurement = *own + estimate.within + dot(&gradient, &belief.covariance.times(&gradient));
-            estimate.within += dot(&gradient, &belief.given_parent.times(&gradient));
-            estimate.gradient =
-                from_fn(|to| (0..PARAMETERS).map(|from| gradient[from] * leaning[(from, to)]).sum());
-            truth.within +=
-                truth.gradient.iter().zip(spreads).map(|(by, variance)| by * by * variance).sum::<f64>();
-            statistics.push(statistic(*value, measurement.max(0.0), *sampling, *sampling + truth.within));
+        for parts in &mut lifted {
+            parts.prior.within += parts
+                .prior
+                .gradient
+                .iter()
+                .zip(spreads)
+                .map(|(by, variance)| by * by * variance)
+                .sum::<f64>();
+            statistics.push(parts.statistic(&belief.covariance));
+            parts.lift(&belief.given_parent, &leaning);
         }
         if let Some(parent) = node.parent {
             let share = cohort.sizes[group].weight / cohort.sizes[parent].weight;
@@ -146,11 +151,34 @@ pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64
     groups
 }
 
-/// An estimate that leans on other groups follows the luck of its own sample less, by the share that it borrows.
-fn statistic(value: f64, measurement: f64, sampling: f64, before_answers: f64) -> Statistic {
-    let borrowed = (measurement / before_answers.max(f64::MIN_POSITIVE)).min(1.0);
-    let se = (measurement + (1.0 - 2.0 * borrowed).max(0.0) * sampling).sqrt();
-    Statistic { value, se, se_measurement: measurement.sqrt(), borrowed }
+impl Parts {
+    /// The variances of `estimate` and `general`, and their covariance, if the group's parameters have this `covariance`.
+    fn variances(&self, covariance: &Square) -> [f64; 3] {
+        let Self { estimate, general, shared, .. } = self;
+        let [by_estimate, by_general] = [estimate, general].map(|it| covariance.times(&it.gradient));
+        [
+            estimate.within + dot(&estimate.gradient, &by_estimate),
+            general.within + dot(&general.gradient, &by_general),
+            shared + dot(&estimate.gradient, &by_general),
+        ]
+    }
+
+    fn statistic(&self, covariance: &Square) -> Statistic {
+        let [estimate, general, shared] = self.variances(covariance);
+        let measurement = (self.own + estimate).max(0.0);
+        // An estimate that leans on other groups follows the luck of its own sample less, by `measurement − shared`.
+        let variance = (measurement + self.sampling - 2.0 * (measurement - shared)).max(general);
+        let borrowed = (measurement / (self.sampling + self.prior.within).max(f64::MIN_POSITIVE)).min(1.0);
+        Statistic { value: self.value, se: variance.sqrt(), se_measurement: measurement.sqrt(), borrowed }
+    }
+
+    /// Restates the gradients by the parent's parameters.
+    fn lift(&mut self, given_parent: &Square, leaning: &Square) {
+        [self.estimate.within, self.general.within, self.shared] = self.variances(given_parent);
+        for gradient in [&mut self.estimate.gradient, &mut self.general.gradient] {
+            *gradient = from_fn(|to| (0..PARAMETERS).map(|from| gradient[from] * leaning[(from, to)]).sum());
+        }
+    }
 }
 
 fn of_leaf(cohort: &Cohort, fit: &Fit, leaf: usize, statistics: &[Values]) -> Sums {
@@ -167,13 +195,17 @@ fn of_leaf(cohort: &Cohort, fit: &Fit, leaf: usize, statistics: &[Values]) -> Su
         let square = if index == 0 { &Values::from_fn(|node| ability_at(node).powi(2)) } else { function };
         let gradient =
             from_fn(|parameter| tally.covariance(&functions, PARAMETERS + index, parameter) / size);
+        let general =
+            Dependence { gradient: from_fn(|parameter| with(&derivatives[parameter])), within: 0.0 };
         Parts {
             value: tally.total(function) / size,
             own: (by_squares.total(square) - by_squares.products[(index, index)]) / (size * size),
             sampling: (sum_over_nodes(|node| mass.at(node) * square.at(node)) - expected * expected).max(0.0)
                 / size,
             estimate: Dependence { gradient, within: 0.0 },
-            truth: Dependence { gradient: from_fn(|parameter| with(&derivatives[parameter])), within: 0.0 },
+            general,
+            shared: 0.0,
+            prior: general,
         }
     };
     Sums {
@@ -190,7 +222,12 @@ impl Sums {
             sum.value += share * own.value;
             sum.own += share * share * own.own;
             sum.sampling += share * share * own.sampling;
-            for (sum, own) in [(&mut sum.estimate, own.estimate), (&mut sum.truth, own.truth)] {
+            sum.shared += share * share * own.shared;
+            for (sum, own) in [
+                (&mut sum.estimate, own.estimate),
+                (&mut sum.general, own.general),
+                (&mut sum.prior, own.prior),
+            ] {
                 sum.gradient = from_fn(|parameter| sum.gradient[parameter] + share * own.gradient[parameter]);
                 sum.within += share * share * own.within;
             }
