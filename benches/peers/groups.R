@@ -18,19 +18,23 @@ intercepts <- na.omit(as.vector(t(steps)))
 
 # Each group has its own variance, unless the groups are too small for that.
 has_variances <- nlevels(group) < 10
-started <- Sys.time()
-fit <- tam.mml(
-  answers,
-  B = array(scores, c(dim(scores), 1)),
-  xsi.fixed = cbind(seq_along(intercepts), intercepts),
-  Y = model.matrix(~group)[, -1, drop = FALSE],
-  group = if (has_variances) as.integer(group),
-  pweights = weight, beta.fixed = FALSE, verbose = FALSE
-)
-seconds <- as.numeric(Sys.time() - started, units = "secs")
-set.seed(1)
-values <- as.matrix(tam.pv(fit, nplausible = 10, verbose = FALSE)$pv[-1])
-write.csv(values, paste0(arguments[1], "-tam-values.csv"))
+estimate <- function(control) {
+  fit <- tam.mml(
+    answers,
+    B = array(scores, c(dim(scores), 1)),
+    xsi.fixed = cbind(seq_along(intercepts), intercepts),
+    Y = model.matrix(~group)[, -1, drop = FALSE],
+    group = if (has_variances) as.integer(group),
+    pweights = weight, beta.fixed = FALSE, verbose = FALSE, control = control
+  )
+  set.seed(1)
+  list(fit = fit, values = tam.pv(fit, nplausible = 10, verbose = FALSE)$pv[-1])
+}
+seconds <- system.time(estimate(list()))[["elapsed"]]
+# TAM's default grid is its fastest, but leaves lumps in the plausible values.
+fine <- estimate(list(nodes = seq(-6, 6, 0.1)))
+fit <- fine$fit
+values <- as.matrix(fine$values)
 
 describe <- function(level) {
   own <- group == level

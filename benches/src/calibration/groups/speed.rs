@@ -12,7 +12,7 @@ use thetabox_core::ModelKind;
 
 use super::super::{items, one_form};
 use crate::markdown::print_header;
-use crate::peers::{field, finish, median, r, thetabox, write_wide};
+use crate::peers::{field, finish, mean, median, r, thetabox, write_wide};
 
 const RUNS: usize = 5;
 const EXAM: &str = "[grades]\nbasic = 400\nproficient = 500\nadvanced = 580\n";
@@ -39,8 +39,8 @@ fn timed(runs: usize, command: &mut Command) -> Result<(f64, String)> {
 
 fn against_tam(folder: &Path, ecpe: &Path) -> Result<()> {
     print_header(
-        "Beside TAM, with the same items and ten plausible values",
-        "data | examinees | groups | largest gap in a mean | in an SD | in a share | thetabox, s | TAM, s | TAM's estimation alone, s | times as fast",
+        "Beside TAM, with the same items and ten plausible values. Gaps are the average and the largest",
+        "data | examinees | groups | gap in a mean | in an SD | in a share | thetabox's process, s | TAM's two calls, s | times as fast",
     );
     finish(r("benches/peers/groups-data.R")?.arg(ecpe).arg(folder))?;
     for (name, data, column, options) in [
@@ -61,7 +61,7 @@ fn against_tam(folder: &Path, ecpe: &Path) -> Result<()> {
         let (seconds, ours) = timed(RUNS, &mut command(folder, &ours)?)?;
         let mut tam = r("benches/peers/groups.R")?;
         let weight = options.split(' ').skip(1);
-        let (tam_seconds, theirs) = timed(1, tam.current_dir(folder).args([data, column]).args(weight))?;
+        let (_, theirs) = timed(1, tam.current_dir(folder).args([data, column]).args(weight))?;
         let (ours, tam): (Value, Value) = (serde_json::from_str(&ours)?, serde_json::from_str(&theirs)?);
         let groups = &ours["groups"].as_array().context("no groups")?[1..];
         let gap = |pointers: &[&str], unit: f64| {
@@ -71,18 +71,21 @@ fn against_tam(folder: &Path, ecpe: &Path) -> Result<()> {
             };
             let gaps =
                 groups.iter().flat_map(|group| pointers.iter().map(move |pointer| gap(group, pointer)));
-            gaps.collect::<Option<Vec<_>>>()
-                .context("TAM lacks a group")
-                .map(|gaps| gaps.into_iter().fold(0.0, f64::max))
+            let gaps = gaps.collect::<Option<Vec<_>>>().context("TAM lacks a group")?;
+            anyhow::Ok(format!(
+                "{:.1}, {:.1}",
+                mean(gaps.iter().copied()),
+                gaps.iter().copied().fold(0.0, f64::max)
+            ))
         };
+        let tam_seconds = field(&theirs, "seconds")?;
         println!(
-            "| {name} | {} | {} | {:.1} | {:.1} | {:.1} | {seconds:.3} | {tam_seconds:.1} | {:.2} | {:.0} |",
+            "| {name} | {} | {} | {} | {} | {} | {seconds:.3} | {tam_seconds:.2} | {:.0} |",
             ours["groups"][0]["n"],
             groups.len(),
             gap(&["/mean"], 1.0)?,
             gap(&["/sd"], 1.0)?,
             gap(&["/shares/0", "/shares/1", "/shares/2", "/shares/3"], 100.0)?,
-            field(&theirs, "seconds")?,
             tam_seconds / seconds,
         );
     }

@@ -85,14 +85,6 @@ pub fn fit(cohort: &Cohort, progress: Progress<'_>) -> Result<Fit> {
             }
             (parameters, present) = (moved, slopes);
         }
-        if std::env::var("V").is_ok() {
-            eprintln!(
-                "{step} {length:.4} {:.2} {:.2?} {:.2?}",
-                height(&parameters, &present) - before,
-                parameters[0],
-                spreads.of(nesting, nesting.groups.len() - 1).map(f64::sqrt)
-            );
-        }
         if step > STEPS_WITHOUT_SHAPES && length < SETTLED * (nesting.leaves.len() as f64).sqrt() {
             break;
         }
