@@ -124,7 +124,9 @@ pub fn letters(text: &str) -> String {
 
 /// A number with a true minus sign, and no sign on a rounded zero.
 pub fn fixed(number: f64, decimals: usize) -> String {
-    let digits = format!("{:.decimals$}", number.abs());
+    // Formatting alone would round 62.5 to the even 62.
+    let unit = 10_f64.powi(decimals as i32);
+    let digits = format!("{:.decimals$}", (number.abs() * unit).round() / unit);
     let negative = number < 0.0 && digits.bytes().any(|digit| matches!(digit, b'1'..=b'9'));
     if negative { format!("−{digits}") } else { digits }
 }

@@ -15,7 +15,7 @@ const ROSTER: &str = "id,name,class,email\nana,Ana,7A,a@x.test\nben,=Ben,7A,b@x.
 /// Ana earns all 12.5 marks, Ben 6.5 and Cho none. Dee is stopped after two questions, and Eve is absent. Question `n`
 /// takes `10 n` seconds.
 pub fn quiz_class() -> Scratch {
-    let exam = quiz("title = 'Quiz'\ngrades.pass = 6");
+    let exam = quiz("title = 'Quiz'\nnavigation = 'forward'\ngrades.pass = 6");
     let sits = |(id, answers): (&str, &[&str])| {
         let mut desk = exam.desk();
         desk.does(admit(id));

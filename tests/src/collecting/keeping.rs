@@ -157,5 +157,5 @@ fn a_rosters_extra_time_is_read_or_refused_by_name() {
     read("Extra time (%)", "25").unwrap_err();
     sits(&scratch, "bank", "1", "11\n\n");
     let (succeeded, rows, notes) = collect(&scratch, "res --roster class.csv");
-    assert!(succeeded && rows[0].text("Extra time (%)") == "25", "{notes}");
+    assert!(succeeded && rows[1].text("Extra time (%)") == "25", "{notes}");
 }

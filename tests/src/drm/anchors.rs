@@ -52,12 +52,13 @@ fn three_years_keep_every_score_and_show_each_cohorts_ability() {
     let first = year(&cohort(&truth, 0..30, 1500, 0.0, 1), None);
     let second = year(&cohort(&truth, 15..45, 1500, 0.5, 2), Some(&first));
     let third = year(&cohort(&truth, 30..60, 1500, -0.4, 3), Some(&second));
+    assert_eq!([drifted(&second), drifted(&third)], [[""; 0]; 2]);
     assert_same_scores(&first, &second, &cohort(&truth, 0..30, 20, 0.0, 4));
     assert_same_scores(&first, &third, &cohort(&truth, 0..30, 20, 0.0, 4));
     assert_same_scores(&second, &third, &cohort(&truth, 0..45, 20, 0.0, 4));
 
     for (model, mean, new_items) in [(&second, 0.5, 30..45), (&third, -0.4, 45..60)] {
-        assert!(drifted(model).is_empty() && (model.groups[0].mean - mean).abs() < 0.1, "{:?}", model.groups);
+        assert!((model.groups[0].mean - mean).abs() < 0.1, "{:?}", model.groups);
         let slope = first.items[0].curve().unwrap().discrimination();
         for item in new_items {
             let [found, true_curve] = [model, &truth].map(|it| it.items[item].usable_curve().unwrap());

@@ -92,7 +92,8 @@ proptest! {
     ) {
         let items = drawn(seed, 14, |at| at.checked_sub(alone).map(|at| at / 3), 0.35);
         let rule = if at_the_cut { "selection.rule = 'cut-score'\ngrades.pass = 600\n" } else { "" };
-        let scratch = packed(&items, &format!("{}{rule}{BLUEPRINT}", fixed_length(1))).unwrap();
+        let least = "passages.min_questions = 1\n";
+        let scratch = packed(&items, &format!("{}{rule}{least}{BLUEPRINT}", fixed_length(1))).unwrap();
         let value = |it: &Item| if at_the_cut { it.information(1.0) } else { it.mean_information() };
         let values: Vec<f64> = items.iter().map(value).collect();
         let worth = |form: &[usize]| form.iter().map(|&at| values[at]).sum::<f64>();
@@ -155,11 +156,14 @@ fn a_small_bank_shares_as_few_questions_as_it_can_and_says_so() {
 #[test]
 fn short_passages_raise_the_default_limit_and_not_one_that_was_given() {
     let items = drawn(3, 60, |at| Some(at / 2), 0.0);
-    let scratch = packed(&items, &fixed_length(20)).unwrap();
-    let (forms, notes) = chosen(&scratch, Design::default()).unwrap();
+    let scratch = packed(&items, &fixed_length(12)).unwrap();
+    let (forms, notes) = chosen(&scratch, Design { length: Some(20), ..Design::default() }).unwrap();
     assert_eq!(passages(&items, &forms[0]), 10);
     assert_has(&notes, &["at most 6 passages, so one may have 10"]);
-    scratch.refuses("print bank -o p.html --passages 9", &["no form of 20 questions", "raise --passages"]);
+    scratch.refuses(
+        "print bank -o p.html --length 20 --passages 9",
+        &["no form of 20 questions", "raise --passages"],
+    );
     scratch.refuses("print bank -o p.html --length 61", &["1 to 60 questions"]);
     scratch.refuses("print bank -o p.html --forms 27", &["1 to 26"]);
 }

@@ -154,9 +154,15 @@ fn text_stays_text_and_runs_in_the_exams_direction() {
     let page = printed(table, "language = 'ar-EG'\ntitle = '<b>'");
     assert_has(
         &page,
-        &[r#"<html lang="ar-eg" dir="rtl">"#, r#"content">DNA هو &lt;script&gt;"#, "<bdi>-2</bdi>"],
+        &[
+            r#"<html lang="ar-eg" dir="rtl">"#,
+            r#"content">DNA هو &lt;script&gt;"#,
+            r#"<bdi dir="ltr">-2</bdi>"#,
+        ],
     );
     assert_has(&page, &["<msup>", "@font-face", "<title>&lt;b&gt;</title>"]);
+    let mostly_arabic = printed(&table.replace("<script>", "الحمض النووي"), "");
+    assert_has(&mostly_arabic, &[r#"<bdi dir="rtl">DNA هو"#]);
     assert_has(&printed(table, "language = 'sd-Deva'"), &[r#"dir="ltr">"#]);
 }
 

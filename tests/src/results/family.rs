@@ -44,7 +44,7 @@ fn a_sheet_has_the_score_its_meaning_a_percentile_growth_and_topics() {
 
     for row in scratch.table("score model now.csv --exam exam.toml") {
         let [score, low, high] = ["score", "score_low", "score_high"].map(|it| row.number(it).floor());
-        let figures = format!("Score {score} Likely range {low} – {high}");
+        let figures = format!("Score {score} Likely range (95%) {low} – {high}");
         let page = scratch.page_says(&format!("out/family-{}.html", row.text("id")), &[&figures]);
         assert_eq!(page.contains("Ready for &lt;algebra&gt;."), row.text("grade") == "pass");
         let shown = page.split("Percentile ").nth(1).unwrap().split(' ').next().unwrap();

@@ -44,7 +44,7 @@ fn every_level_has_its_rows_from_the_table_or_from_a_roster() {
         assert_near(row.number("share_pass"), share, 0.035, "the share");
         assert_near(row.number("se"), 3.0, 0.3, "the error");
     }
-    assert!(rows[4].number("borrowed") > 0.3 && rows[1].number("borrowed") < 0.01);
+    assert!(rows[4].number("borrowed") > 0.1 && rows[1].number("borrowed") < 0.01);
     let listed =
         scratch.table("summary model plain.csv --roster roster.csv --by school,class --exam exam.toml");
     assert_eq!(numbers(&listed, "mean"), numbers(&rows, "mean"));

@@ -196,7 +196,8 @@ fn share(part: impl ToString, whole: Option<impl ToString>) -> String {
 
 /// The examinee and the sitting of each slip in a page of them, as this or an earlier release wrote it.
 pub(super) fn slips_in(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("</p>\n</section>").filter_map(|slip| {
+    page.split(r#"<section class="slip""#).skip(1).filter_map(|rest| {
+        let slip = rest.split_once("</p>\n</section>")?.0;
         let examinee = slip.rsplit_once("<bdi>")?.1.split_once("</bdi>")?.0;
         Some((examinee, slip.trim_end_matches("</bdi>").rsplit_once([' ', '>'])?.1))
     })
