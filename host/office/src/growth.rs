@@ -2,7 +2,10 @@
 
 use foldhash::HashMap;
 use thetabox_core::Estimate;
-use thetabox_files::text::fold;
+use thetabox_files::Progress;
+use thetabox_files::text::{fold, listed};
+
+use crate::roster::{Roster, may_be_one_person};
 
 /// The change in one examinee's estimate, on the scale of θ.
 ///
@@ -55,6 +58,28 @@ pub fn pair(before: &[&str], now: &[&str]) -> Vec<Option<usize>> {
         earlier[new] = Some(old);
     }
     earlier
+}
+
+/// As [`pair`], less those whose names or the roster show that they are two people.
+pub(crate) fn pair_people(
+    [before, now]: [&[&str]; 2],
+    [earlier_name, name]: [&dyn Fn(usize) -> String; 2],
+    roster: Option<&Roster>,
+    progress: Progress<'_>,
+) -> Vec<Option<usize>> {
+    let (mut rows, mut others) = (pair(before, now), Vec::new());
+    for (new, row) in rows.iter_mut().enumerate() {
+        let are_two = |&mut old: &mut usize| {
+            let is_listed_apart =
+                |it: &Roster| before[old] != now[new] && it.contains(before[old]) && it.contains(now[new]);
+            roster.is_some_and(is_listed_apart) || !may_be_one_person(&earlier_name(old), &name(new))
+        };
+        others.extend(row.take_if(are_two).map(|_| now[new]));
+    }
+    if !others.is_empty() {
+        progress.note(&format!("the earlier exam has someone else under these ids: {}", listed(others)));
+    }
+    rows
 }
 
 /// The positions of each key that occurs once on either side.

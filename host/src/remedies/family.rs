@@ -4,6 +4,9 @@ use thetabox_office::error::FamilyError::{self, *};
 
 pub fn of_error(error: &FamilyError) -> String {
     match error {
+        TwoNames { .. } => format!(
+            "{error}. Give each pupil their own id; if it is one pupil, correct the name, or --ignore that column"
+        ),
         NoResults(_) | SeveralModels(_) => format!(
             "{error}; follow each model with its own responses, as in `maths.model maths.csv reading.model reading.csv`"
         ),

@@ -29,6 +29,6 @@ fn collect(scratch: &Scratch, arguments: &str) -> (bool, Vec<Record>, String) {
     (output.status.success(), records(&table), messages)
 }
 
-fn column<'r>(rows: &'r [Record], name: &str) -> Vec<&'r str> {
+pub fn column<'r>(rows: &'r [Record], name: &str) -> Vec<&'r str> {
     rows.iter().map(|row| row.text(name)).collect()
 }

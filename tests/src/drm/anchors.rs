@@ -50,7 +50,7 @@ fn assert_same_scores(old: &Model, new: &Model, answers: &Responses) {
 fn three_years_keep_every_score_and_show_each_cohorts_ability() {
     let truth = bank(|_| 1.0);
     let first = year(&cohort(&truth, 0..30, 1500, 0.0, 1), None);
-    let second = year(&cohort(&truth, 15..45, 1500, 0.5, 2), Some(&first));
+    let second = year(&cohort(&truth, 15..45, 1500, 0.5, 5), Some(&first));
     let third = year(&cohort(&truth, 30..60, 1500, -0.4, 3), Some(&second));
     assert_eq!([drifted(&second), drifted(&third)], [[""; 0]; 2]);
     assert_same_scores(&first, &second, &cohort(&truth, 0..30, 20, 0.0, 4));

@@ -10,6 +10,7 @@ fn the_cut_is_the_ability_that_expects_the_mean_total_however_the_table_is_laid_
     for table in [
         "item,Ann,Bo\nq1,0.6,0.9\nq2,0.8,0.7\nq3,0.7,0.8\nq4,0.7,0.8\n",
         "item,Ann,Bo,Mean\nQ1,60%,90%,75%\nQ2,80%,70%,75%\nQ3,70%,80%,75%\nQ4,70%,80%,75%\nTotal,2.8,3.2,3\n",
+        "item,Ann R1,Bo R1,Ann R2,Bo R2\nq1,30,30,60,90\nq2,30,30,80,70\nq3,30,30,70,80\nq4,30,30,70,80\n",
         "panelist,q1,q2,q3,q4\nAnn,60,80,70,70\nBo,90,70,80,80\n",
     ] {
         let grade = &scratch.write("panel.csv", table).json("cuts model panel.csv")["grades"][0];
@@ -29,6 +30,8 @@ fn with_no_model_the_cut_is_in_the_questions_marks() {
         .write("scores.csv", "id,score\n1,0\n2,1\n3,3\n4,4\n5,4\n");
     let standard = scratch.json("cuts panel.csv --items quiz.csv --scores scores.csv");
     assert_eq!([&standard["grades"][0]["cut"], &standard["grades"][0]["share"]].map(number), [2.5, 0.6]);
+    scratch.write("scores.csv", "id,answered,score,stop_reason\n1,1,3,length\n");
+    scratch.refuses("cuts panel.csv --items quiz.csv --scores scores.csv", &["was one dropped?"]);
     scratch
         .write("panel.csv", "item,Ann\na,80\n")
         .refuses("cuts panel.csv --items quiz.csv", &["nobody rated `b`"]);

@@ -67,3 +67,11 @@ fn a_page_or_a_booklet_that_cannot_be_the_panels_is_refused() {
     scratch.refuses("cuts model panel.csv --booklet other.html", &["whose pages differ"]);
     scratch.write("model", two_pl([(1.0, 0.0); 9]).to_bytes().unwrap()).refuses(CUTS, &["another model"]);
 }
+
+#[test]
+fn a_booklets_own_table_may_give_its_grades_any_name() {
+    let scratch = with_booklet();
+    scratch.succeeds("booklet model --grades standard,average --bookmarks panel.csv -o booklet.html");
+    scratch.write("panel.csv", String::from_utf8(scratch.read("panel.csv")).unwrap() + "A,1,3,7,\n");
+    assert!(scratch.succeeds(CUTS).ends_with("\nstandard = 471\naverage = 671\n"));
+}

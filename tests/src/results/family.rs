@@ -122,3 +122,49 @@ fn a_drm_of_version_1_gives_sheets() {
     let score = 500.0 + 100.0 * (score - f64::from(model.population.mean)) / f64::from(model.population.sd);
     scratch.page_says("out/family-s1.html", &[&format!("Score {} ", score.floor())]);
 }
+
+/// `now.csv` with a name for each pupil.
+fn named(scratch: &Scratch, file: &str, name: &str, id: &str) {
+    let table = String::from_utf8(scratch.read("now.csv")).unwrap();
+    let row = |(line, number): (&str, usize)| match line.split_once(',').unwrap().1 {
+        items if number == 0 => format!("id,name,{items}\n"),
+        answers => format!("{id}{number},{name} {number},{answers}\n"),
+    };
+    scratch.write(file, String::from_iter(table.lines().zip(0..).map(row)));
+}
+
+#[test]
+fn one_id_for_two_people_never_shares_a_sheet() {
+    let scratch = class();
+    named(&scratch, "ann.csv", "Ann", "s");
+    named(&scratch, "bob.csv", "Bob", "s");
+    named(&scratch, "upper.csv", "Ann", "S");
+    scratch.refuses("family model ann.csv model bob.csv -o all.html", &["`Ann 1`", "`Bob 1`"]);
+    scratch.refuses("family model ann.csv --roster roster.csv -o all.html", &["`Ann 1`", "`Name<1>`"]);
+    scratch.refuses("family model ann.csv --before bob.csv -o all.html", &["someone else under these ids"]);
+    assert_eq!(scratch.table("summary model ann.csv --before bob.csv")[0].text("n_both"), "0");
+
+    assert_eq!(
+        scratch.json("family model ann.csv --exam exam.toml model upper.csv --each out")["sheets"],
+        30
+    );
+    scratch.page_says("out/family-s1.html", &["Ann 1"]);
+    scratch.refuses("family model ann.csv --exam exam.toml --each out", &["would be lost"]);
+    scratch.refuses("family model bob.csv --exam exam.toml model bob.csv --each out", &["would be lost"]);
+}
+
+#[test]
+fn versions_of_one_exam_are_one_cohort() {
+    let scratch = Scratch::new();
+    let mut codes = Vec::new();
+    for (version, items) in [("one", 6), ("two", 7)] {
+        let exam = Exam::new(items, &format!("title = 'Quiz'\n{}", fixed_length(6)));
+        let sits =
+            |pupil| exam.desk().does(admit(&format!("{version}{pupil}"))).finishes(|number| number <= pupil);
+        codes.extend((0..6).map(sits));
+        scratch.write(version, exam.scratch().read("bank"));
+    }
+    scratch.write("codes.txt", codes.join("\n")).write("exam.toml", "family.percentile = 'cohort'");
+    scratch.succeeds("family one two codes.txt --exam exam.toml --each out");
+    scratch.page_says("out/family-one0.html", &["the 12 pupils"]);
+}

@@ -141,3 +141,37 @@ fn a_drm_shows_the_same_gap_and_the_growth_of_its_second_year() {
     assert_near(rows[2].number("mean") - rows[1].number("mean"), 101.0, 8.0, "the gap");
     assert_near(rows[0].number("growth"), 40.0, 5.0, "the growth");
 }
+
+#[test]
+fn the_earlier_tables_own_groups_count_before_the_present_roster() {
+    let scratch = district();
+    let table = String::from_utf8(scratch.read("now.csv")).unwrap();
+    scratch
+        .write("moved.csv", table.replace("North", "x").replace("South", "North").replace(",x,", ",South,"));
+    let rows = scratch.table("summary model plain.csv --roster roster.csv --by school --before moved.csv");
+    assert_near(rows[1].number("mean_before"), rows[2].number("mean"), 0.1, "the earlier North");
+}
+
+#[test]
+fn a_group_that_the_exam_cannot_measure_gets_no_figure_on_the_page() {
+    let scratch = district();
+    let perfect = (0..12).map(|pupil| format!("top{pupil},Top,9B{}\n", ",1".repeat(20)));
+    scratch
+        .write("now.csv", String::from_utf8(scratch.read("now.csv")).unwrap() + &String::from_iter(perfect));
+    scratch.notes(
+        "summary model now.csv --by school -o page.html -o table.csv",
+        &["cannot measure these groups: `Top`"],
+    );
+    scratch.page_says("page.html", &["12 Above what the exam can measure"]);
+    assert_eq!(crate::collecting::column(&scratch.rows("table.csv"), "beyond_exam"), ["", "", "", "above"]);
+}
+
+#[test]
+fn a_column_that_was_added_a_doubtful_weight_and_a_shared_id_are_refused() {
+    let scratch = district();
+    scratch.succeeds("summary model now.csv --by school -o groups.csv");
+    scratch.refuses("summary model now.csv -o groups.csv", &["`school`", "would be lost"]);
+    scratch.write("heavy.csv", "id,w,q1,q2\na,\"1,200\",1,0\nb,950,0,1\n");
+    scratch.refuses("summary model heavy.csv --weight w", &["`1,200`", "thousands"]);
+    scratch.refuses("summary model plain.csv before.csv --roster roster.csv", &["two examinees have the id"]);
+}

@@ -69,8 +69,9 @@ impl Earlier {
             })?;
         }
         self.pages.iter().try_for_each(|(path, page)| {
-            let ids = ids_in(page);
-            check_none(path, "feedback", ids.iter().map(|id| &**id).filter(|id| !answers.contains(&(id, ""))))
+            let parts = parts_in(page);
+            let lost = parts.iter().filter(|(id, part)| !answers.contains(&(id, part)));
+            check_none(path, "feedback", lost.map(|(id, _)| &**id))
         })
     }
 
@@ -106,11 +107,12 @@ fn check_none<'i>(path: &Path, what: &str, lost: impl Iterator<Item = &'i str>) 
     Err(Error::WouldLose { path: path.into(), contents })
 }
 
-/// A page marks each examinee's part with `data-id`.
-fn ids_in(page: &str) -> Vec<String> {
-    let id = |token| match token {
-        Token::StartTag(tag) => Some(String::from_utf8_lossy(tag.attributes.get(&b"data-id"[..])?).into()),
-        _ => None,
+/// A page marks what is on an examinee with `data-id`, and may name it with `data-part`.
+fn parts_in(page: &str) -> Vec<(String, String)> {
+    let part = |token| {
+        let Token::StartTag(tag) = token else { return None };
+        let attribute = |name: &[u8]| Some(String::from_utf8_lossy(tag.attributes.get(name)?).into_owned());
+        Some((attribute(b"data-id")?, attribute(b"data-part").unwrap_or_default()))
     };
-    Tokenizer::new(page).flatten().filter_map(id).collect()
+    Tokenizer::new(page).flatten().filter_map(part).collect()
 }

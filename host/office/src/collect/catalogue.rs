@@ -199,7 +199,7 @@ impl Collection<'_> {
     }
 
     /// The share of the marks that a sitting earned in a form with no model, if its maximum is known.
-    pub(super) fn share_of_marks(&self, sitting: &Sitting) -> Option<f64> {
+    pub(crate) fn share_of_marks(&self, sitting: &Sitting) -> Option<f64> {
         let out_of = sitting.out_of(&self.banks[sitting.bank]).filter(|marks| marks.hundredths > 0)?;
         Some((100.0 * f64::from(sitting.score?.value)).round() / f64::from(out_of.hundredths))
     }

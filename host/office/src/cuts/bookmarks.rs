@@ -7,14 +7,12 @@ use thetabox_files::tables::TableWriter;
 use thetabox_files::text::quoted;
 use thetabox_stats::cuts::Spread;
 
-use super::panel::{BOOKLET_HEADING, Judgement, Panel, Sitting};
+use super::panel::{BOOKLET_HEADING, FIRST_COLUMNS, Judgement, Panel, Sitting};
 use super::standard::Metric;
 use super::unit::page_number;
 use super::{Booklet, Panelist, Round};
 use crate::error::CutsError;
 use crate::{Error, Result};
-
-const FIRST_COLUMNS: [&str; 2] = ["panelist", "round"];
 
 /// Which page a panelist names.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -33,12 +31,6 @@ pub(crate) fn write_template(path: &Path, booklet: &Booklet, grades: &[String]) 
     let mut table = TableWriter::create(Some(path), &Vec::from_iter(headings))?;
     table.keep_typed_text(1)?;
     Ok(table.finish()?)
-}
-
-/// Whether [`write_template`] could have written these headings.
-pub(crate) fn is_template(headings: &[String]) -> bool {
-    headings.iter().take(2).eq(FIRST_COLUMNS)
-        && headings.last().is_some_and(|it| it.starts_with(BOOKLET_HEADING))
 }
 
 /// Each grade's rounds.

@@ -104,9 +104,11 @@ impl Cohort {
     pub fn of_marks(path: &Path, items: &Rated<'_>, progress: Progress<'_>) -> Result<Self> {
         let table = Table::open(path, Sought { headings: &["score"], ..Sought::noting(progress) })?;
         let score = table.require("score")?;
-        let [theta, counts, flags, written] =
-            ["theta", "counts", "flags", "written"].map(|name| table.column(name).unwrap_or(usize::MAX));
+        let [theta, counts, flags, written, answered, stop_reason] =
+            ["theta", "counts", "flags", "written", "answered", "stop_reason"]
+                .map(|name| table.column(name).unwrap_or(usize::MAX));
         let out_of = items.full_marks(table.rows().any(|row| !row.text(written).is_empty()));
+        let questions = items.items.values().filter(|item| !item.is_written).count() as f64;
         let (mut scores, mut ungraded) = (Vec::new(), 0);
         for row in table.rows().filter(|row| counts == usize::MAX || row.text(counts) == "yes") {
             match row.number(score)? {
@@ -114,6 +116,14 @@ impl Cohort {
                     return Err(row
                         .error(theta, "these scores are from a model, and the cuts are in marks")
                         .into());
+                }
+                _ if row.text(stop_reason) == "length"
+                    && row.number(answered)?.is_some_and(|it| it != questions) =>
+                {
+                    let fault = format!(
+                        "these scores are not of the {questions} questions that were rated; was one dropped?"
+                    );
+                    return Err(row.error(answered, fault).into());
                 }
                 Some(marks) if !(0.0..=out_of).contains(&marks) => {
                     return Err(row.error(score, format!("{marks} is not a mark from 0 to {out_of}")).into());

@@ -225,6 +225,9 @@ impl Standard {
         };
         let unit = match self.metric {
             Metric::Scale { mean, sd, .. } => format!("on the scale with mean {mean} and SD {sd}"),
+            Metric::Marks { form, rated } if form != rated => {
+                format!("in marks out of {form}, without the written questions")
+            }
             Metric::Marks { form, .. } => format!("in marks out of {form}"),
         };
         format!("[grades]  # {unit}\n{}", String::from_iter(self.grades.iter().map(line)))

@@ -25,6 +25,8 @@ pub enum FamilyError {
 
     #[error("{} stands for two pupils, whose results would share a sheet; give each their own id", quoted(.0))]
     SharedId(String),
+    #[error("{} is {} in one file and {} in another, so a sheet could mix two pupils", quoted(id), quoted(&names[0]), quoted(&names[1]))]
+    TwoNames { id: String, names: [String; 2] },
     #[error("{} has no result", quoted(.0))]
     UnknownPupil(String),
 

@@ -56,6 +56,8 @@ pub enum ResultsError {
         "nobody who sat is on the roster: the responses have the ids {ids}, and the roster has {listed_ids}"
     )]
     NobodyOnRoster { ids: String, listed_ids: String },
+    #[error("two examinees have the id {}, and the roster can say who only one of them is", quoted(.0))]
+    OneIdForTwo(String),
     #[error("the examinees in it have no ids, so they cannot be matched with those in another file")]
     NoIds,
     #[error("a gradebook's file holds one exam on one scale, and these results are from several")]

@@ -22,6 +22,8 @@ pub enum SummaryError {
         quoted(.0)
     )]
     EarlierItemUnknown(String),
+    #[error("the comma in the weight {} could mark thousands or decimals; write the weights without one", quoted(.0))]
+    CommaInWeight(String),
     #[error("growth needs the responses to an earlier exam")]
     NothingBefore,
     #[error("the number of plausible values must be from 1 to {most}, not {draws}")]

@@ -35,6 +35,10 @@ impl Subject {
                         .concat(),
                     score: sitting.score.filter(|_| is_complete),
                     estimate: sitting.estimate.filter(|_| is_complete),
+                    share_of_marks: collection
+                        .share_of_marks(sitting)
+                        .filter(|_| bank.model().is_none())
+                        .map(|it| it as f32),
                     grade: grades.names.iter().position(|name| Some(name) == sitting.grade.as_ref()),
                     points: sitting.topics.iter().copied().filter(|_| bank.model().is_none()).collect(),
                     ..Default::default()

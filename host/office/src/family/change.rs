@@ -7,16 +7,22 @@ use thetabox_stats::link::{Occasion, link_error};
 use super::subject::{Growth, Scaling, Subject};
 use crate::Result;
 use crate::error::FamilyError;
-use crate::growth::{Change, pair};
+use crate::growth::{Change, pair_people};
+use crate::roster::Roster;
 
 impl Subject {
     /// Compares `subjects` with the `earlier` ones. Where either side has several exams, they go by title.
-    pub fn find_growth(subjects: &mut [Self], earlier: &[Self], progress: Progress<'_>) -> Result<()> {
+    pub fn find_growth(
+        subjects: &mut [Self],
+        earlier: &[Self],
+        roster: Option<&Roster>,
+        progress: Progress<'_>,
+    ) -> Result<()> {
         let is_plain = Self::are_one_exam(subjects) && Self::are_one_exam(earlier);
         for subject in subjects.iter_mut() {
             let title = subject.title.clone();
             for before in earlier.iter().filter(|it| it.pupils() > 0 && (is_plain || it.title == title)) {
-                subject.compare_with(before)?;
+                subject.compare_with(before, roster, progress)?;
             }
             let lacking = subject.results.iter().filter(|it| it.estimate.is_some() && it.growth.is_none());
             if let ids @ [_, ..] = &Vec::from_iter(lacking.map(|result| &result.id))[..] {
@@ -27,7 +33,12 @@ impl Subject {
         if has_growth { Ok(()) } else { Err(FamilyError::NobodyBefore(subjects[0].title.clone()).into()) }
     }
 
-    fn compare_with(&mut self, earlier: &Self) -> Result<()> {
+    fn compare_with(
+        &mut self,
+        earlier: &Self,
+        roster: Option<&Roster>,
+        progress: Progress<'_>,
+    ) -> Result<()> {
         let (Some(now), Some(before)) = (&self.scaling, &earlier.scaling) else {
             let title = if self.scaling.is_none() { &self.title } else { &earlier.title };
             return Err(FamilyError::GrowthWithoutScale(title.clone()).into());
@@ -38,7 +49,13 @@ impl Subject {
             );
         }
         let link = link_error(before.occasion(), now.occasion())?;
-        let rows = pair(&earlier.ids(), &self.ids());
+        let name = |subject: &Self, row: usize| subject.results[row].name.clone();
+        let rows = pair_people(
+            [&earlier.ids(), &self.ids()],
+            [&|row| name(earlier, row), &|row| name(self, row)],
+            roster,
+            progress,
+        );
         for (result, row) in self.results.iter_mut().zip(rows) {
             if let Some((before, now)) =
                 row.and_then(|row| earlier.results[row].estimate).zip(result.estimate)
@@ -47,10 +64,6 @@ impl Subject {
             }
         }
         Ok(())
-    }
-
-    fn ids(&self) -> Vec<&str> {
-        self.results.iter().map(|result| &*result.id).collect()
     }
 }
 

@@ -51,9 +51,12 @@ impl<'s> Pupils<'s> {
         note_gaps(subjects, &results, roster, progress);
         let columns = roster.map_or(Ok(Vec::new()), |roster| shown_columns(roster, shown, progress))?;
         let row = |id: &str| roster?.position(id);
-        let pupil = |(id, results): (&'s str, _)| Pupil {
+        let pupil = |(id, results): (&'s str, Vec<(&'s Subject, &'s PupilResult)>)| Pupil {
             id,
-            name: roster.and_then(|roster| roster.name(id)).filter(|&name| name != id),
+            name: results
+                .iter()
+                .map(|(_, result)| &*result.name)
+                .find(|&name| !name.is_empty() && name != id),
             details: (columns.iter().filter_map(|&it| Some((&*it.name, it.value(row(id)?)))))
                 .filter(|(_, cell)| !cell.is_empty())
                 .collect(),
@@ -82,6 +85,14 @@ impl<'s> Pupils<'s> {
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &'s str> {
         self.all.iter().map(|pupil| pupil.id)
+    }
+
+    /// What each sheet holds, which a later one of the same id must not lose: its pupil's name and its subjects.
+    pub fn contents(&self) -> impl Iterator<Item = Vec<(&'s str, &'s str)>> {
+        self.all.iter().map(|pupil| {
+            let titles = pupil.results.iter().map(|(subject, _)| &*subject.title);
+            pupil.name.into_iter().chain(titles).map(|part| (pupil.id, part)).collect()
+        })
     }
 
     /// A file name for each, which every system allows and tells from the others, even one that ignores case.
@@ -141,10 +152,7 @@ fn note_gaps(
         read.chain(expected).filter(|id| !results.contains_key(id)).collect(),
     );
     let is_stranger = |id: &&str| roster.is_some_and(|roster| !roster.contains(id));
-    note(
-        "not on the roster, so their sheets have no name",
-        results.keys().copied().filter(is_stranger).collect(),
-    );
+    note("not on the roster", results.keys().copied().filter(is_stranger).collect());
     for title in IndexSet::<_>::from_iter(subjects.iter().map(|subject| &subject.title)) {
         let lacking =
             results.iter().filter(|(_, own)| own.iter().all(|(subject, _)| subject.title != *title));

@@ -14,6 +14,7 @@ use crate::Result;
 use crate::exam::Exam;
 use crate::languages::Words;
 use crate::questions::ItemSheet;
+use crate::roster::names_in;
 use crate::scores::Grading;
 
 impl Subject {
@@ -28,6 +29,7 @@ impl Subject {
     ) -> Result<Self> {
         let (Grading { scale, grades, least_answers }, reported) =
             (Grading::new(&model, exam)?, exam.checked_scale()?);
+        let name_of = names_in(&responses);
         let result = |(row, (id, Score { estimate, answered })): (usize, (&str, Score))| {
             let Some(estimate) = estimate else { return PupilResult { id: id.into(), ..Default::default() } };
             let (score, is_complete) = (scale.score(estimate), answered >= least_answers);
@@ -46,6 +48,7 @@ impl Subject {
             ];
             PupilResult {
                 id: id.into(),
+                name: name_of(row),
                 figures: words.named(figures),
                 notices: notices.into_iter().flatten().collect(),
                 score: is_complete.then_some(score),
@@ -56,6 +59,7 @@ impl Subject {
         };
         let scores = score(&model, &responses, method, progress)?;
         let results = responses.ids().iter().zip(scores).enumerate().map(result).collect();
+        drop(name_of);
         Ok(Self {
             title: if exam.title.is_empty() { name } else { exam.title.clone() },
             language: exam.language.clone().unwrap_or("en".into()),

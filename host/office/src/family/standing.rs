@@ -3,7 +3,7 @@
 use thetabox_core::Prior;
 use thetabox_files::Progress;
 
-use super::subject::{Percentile, Subject};
+use super::subject::{Percentile, PupilResult, Subject};
 use crate::Result;
 use crate::error::FamilyError;
 use crate::exam::ComparedWith;
@@ -12,8 +12,22 @@ use crate::exam::ComparedWith;
 const LEAST_COHORT: usize = 10;
 
 impl Subject {
-    /// Gives each result its percentile, in the group that the rules name.
-    pub fn find_percentiles(&mut self, progress: Progress<'_>) -> Result<()> {
+    /// Gives each result its percentile, in the group that the rules name. Versions of one exam are one cohort.
+    pub fn find_percentiles(subjects: &mut [Self], progress: Progress<'_>) -> Result<()> {
+        for at in 0..subjects.len() {
+            let scale = |subject: &Self| subject.scaling.as_ref().map(|scaling| scaling.reported);
+            let versions = subjects
+                .iter()
+                .filter(|it| it.title == subjects[at].title && scale(it) == scale(&subjects[at]));
+            let mut cohort =
+                Vec::from_iter(versions.flat_map(|it| &it.results).filter_map(PupilResult::standing));
+            cohort.sort_by(f32::total_cmp);
+            subjects[at].place_among(&cohort, progress)?;
+        }
+        Ok(())
+    }
+
+    fn place_among(&mut self, cohort: &[f32], progress: Progress<'_>) -> Result<()> {
         match (self.rules.percentile, &self.scaling) {
             (Some(ComparedWith::None), _) => {}
             (Some(ComparedWith::Population), None) => {
@@ -30,24 +44,22 @@ impl Subject {
                     });
                 }
             }
-            (Some(ComparedWith::Cohort) | None, _) => self.rank_in_cohort(progress),
+            (Some(ComparedWith::Cohort) | None, _) => self.rank_in_cohort(cohort, progress),
         }
         Ok(())
     }
 
     /// Those with an equal score count as half below.
-    fn rank_in_cohort(&mut self, progress: Progress<'_>) {
-        let mut scores: Vec<f32> = self.results.iter().filter_map(|it| Some(it.score?.value)).collect();
-        scores.sort_by(f32::total_cmp);
+    fn rank_in_cohort(&mut self, scores: &[f32], progress: Progress<'_>) {
         let (title, pupils) = (&self.title, scores.len());
         if pupils < LEAST_COHORT {
             return progress
                 .note(&format!("{title}: no percentiles, as fewer than {LEAST_COHORT} have a score"));
         }
         for result in &mut self.results {
-            result.percentile = result.score.map(|own| {
-                let below = scores.partition_point(|&score| score < own.value);
-                let not_above = scores.partition_point(|&score| score <= own.value);
+            result.percentile = result.standing().map(|own| {
+                let below = scores.partition_point(|&score| score < own);
+                let not_above = scores.partition_point(|&score| score <= own);
                 Percentile::OfCohort {
                     place: place((below + not_above) as f32 / (2 * pupils) as f32),
                     pupils,

@@ -13,9 +13,9 @@ use crate::Result;
 use crate::collect::TopicResult;
 use crate::error::{BankError, FamilyError};
 use crate::exam::{Exam, Family, Grades, ReportingScale, suggestion};
-use crate::growth::Change;
+use crate::growth::{Change, pair};
 use crate::languages::Html;
-use crate::roster::Roster;
+use crate::roster::{Roster, may_be_one_person};
 
 pub(crate) struct Subject {
     /// The exam's title, or else its file's name.
@@ -46,6 +46,8 @@ pub(super) struct Scaling {
 #[derive(Default)]
 pub(super) struct PupilResult {
     pub id: String,
+    /// The name beside their answers, or else on the roster. It may be empty.
+    pub name: String,
     /// The headline figures, each under its name.
     pub figures: Vec<(Html, Html)>,
     /// What the score does and does not include.
@@ -53,6 +55,7 @@ pub(super) struct PupilResult {
     /// Like the estimate and the grade, this is left out if too little was answered to conclude anything.
     pub score: Option<ScaleScore>,
     pub estimate: Option<Estimate>,
+    pub share_of_marks: Option<f32>,
     /// The grade's position among the subject's.
     pub grade: Option<usize>,
     /// The marks on each topic, where there is no scale.
@@ -127,15 +130,45 @@ impl Subject {
     /// Gives each pupil the roster's spelling of their id, and refuses an id that stands for two.
     pub fn identify(&mut self, roster: Option<&Roster>) -> Result<()> {
         let mut seen = HashSet::default();
-        for PupilResult { id, .. } in &mut self.results {
+        for PupilResult { id, name, .. } in &mut self.results {
             if let Some(spelling) = roster.and_then(|roster| roster.spelling(id)) {
                 *id = spelling.into();
+            }
+            if let Some(listed) = roster.and_then(|roster| roster.name(id)).filter(|listed| listed != id) {
+                require_one_person(id, name, listed)?;
+                *name = listed.into();
             }
             if !seen.insert(id.clone()) {
                 return Err(FamilyError::SharedId(id.clone()).into());
             }
         }
         Ok(())
+    }
+
+    /// Gives each pupil the id that an earlier subject has for them, and refuses an id with two people's names.
+    pub fn join(subjects: &mut [Self], roster: Option<&Roster>) -> Result<()> {
+        let mut known: Vec<(String, String)> = Vec::new();
+        for subject in subjects {
+            let rows = pair(&Vec::from_iter(known.iter().map(|(id, _)| &**id)), &subject.ids());
+            for (PupilResult { id, name, .. }, row) in subject.results.iter_mut().zip(rows) {
+                let is_listed = roster.is_some_and(|roster| roster.contains(id));
+                match row.map(|row| &mut known[row]).filter(|(first, _)| !is_listed || first == id) {
+                    Some((first, first_name)) => {
+                        require_one_person(id, first_name, name)?;
+                        id.clone_from(first);
+                        if first_name.is_empty() {
+                            first_name.clone_from(name);
+                        }
+                    }
+                    None => known.push((id.clone(), name.clone())),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn ids(&self) -> Vec<&str> {
+        self.results.iter().map(|result| &*result.id).collect()
     }
 
     /// Gives each result its topic scores.
@@ -148,7 +181,17 @@ impl Subject {
     }
 }
 
+fn require_one_person(id: &str, one: &str, other: &str) -> Result<(), FamilyError> {
+    let two = || FamilyError::TwoNames { id: id.into(), names: [one.into(), other.into()] };
+    may_be_one_person(one, other).then_some(()).ok_or_else(two)
+}
+
 impl PupilResult {
+    /// What it is ranked by. Versions of a form may have different maximums.
+    pub fn standing(&self) -> Option<f32> {
+        Some(self.share_of_marks.unwrap_or(self.score?.value))
+    }
+
     pub fn has_sat(&self) -> bool {
         !self.figures.is_empty()
     }

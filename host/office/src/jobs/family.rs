@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use thetabox_files::disk::{read_file, write_file};
 use thetabox_files::outputs::{Output, PageKind, check_outputs};
+use thetabox_files::text::listed;
 use thetabox_files::{Notebook, Progress};
 use thetabox_stats::model::Model;
 
@@ -15,6 +16,7 @@ use crate::error::FamilyError;
 use crate::exam::{Exam, language_tag};
 use crate::family::{Pupils, Sheets, Subject, TOPIC_COLUMNS, write_topics};
 use crate::languages::{Translations, Words};
+use crate::responses::ReadOptions;
 use crate::roster::Roster;
 use crate::seal::Keyholder;
 use crate::{Error, Note, Result};
@@ -109,6 +111,7 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     for files in &request.subjects {
         subjects.extend(reader.subjects(files)?);
     }
+    Subject::join(&mut subjects, roster.as_ref())?;
     let mut pupils = Pupils::new(&subjects, roster.as_ref(), &request.shown, progress)?;
     let file_names = pupils.file_names();
     if file_names.is_empty() {
@@ -120,12 +123,13 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     translations.note_mismatches(&[language], "is not used", progress);
     let sheets = Sheets { words: translations.for_exam(language) };
 
-    earlier.check_examinees(pupils.ids())?;
+    earlier.check_answers(pupils.contents().flatten())?;
     let own_files = request.each.iter().flat_map(|it| pupils.ids().map(|id| it.join(&file_names[id])));
     let own_files: Vec<PathBuf> = own_files.collect();
-    for (file, id) in own_files.iter().zip(pupils.ids()).filter(|(file, _)| file.exists()) {
-        check_outputs(&[(Some(file), SHEETS)], &request.output)?.check_examinees([id])?;
+    for (file, contents) in own_files.iter().zip(pupils.contents()).filter(|(file, _)| file.exists()) {
+        check_outputs(&[(Some(file), SHEETS)], &request.output)?.check_answers(contents)?;
     }
+    request.each.iter().for_each(|folder| note_other_sheets(folder, file_names.values(), progress));
     progress.check()?;
     if let Some(folder) = &request.each {
         std::fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
@@ -188,11 +192,11 @@ impl<'r> Reader<'r> {
             let mut rules = Exam { title: String::new(), ..rules };
             rules.scoring.method = subjects[0].method().unwrap_or_default();
             let before = self.scored(&files.earlier(), &rules, true, Progress::Hidden)?;
-            Subject::find_growth(&mut subjects, &before, progress)?;
+            Subject::find_growth(&mut subjects, &before, self.roster, progress)?;
         }
+        Subject::find_percentiles(&mut subjects, progress)?;
         for subject in &mut subjects {
             subject.score_topics(progress)?;
-            subject.find_percentiles(progress)?;
             if let grades @ [_, ..] = &subject.unexplained_grades()[..] {
                 progress.note(&Note::NoMeanings { title: subject.title.clone(), grades: grades.into() });
             }
@@ -231,7 +235,10 @@ impl<'r> Reader<'r> {
         has_growth: bool,
         advice: Progress<'_>,
     ) -> Result<Subject> {
-        let (model, reader) = (Model::load(path)?, files.answers.reader(self.progress)?);
+        let (model, reader) = (
+            Model::load(path)?,
+            ReadOptions { person_columns: true, ..files.answers.reader(self.progress)? },
+        );
         if !files.marks.is_empty() || !files.dropped.is_empty() {
             return Err(FamilyError::CorrectionsWithModel(path.into()).into());
         }
@@ -303,6 +310,17 @@ fn take_words(subjects: &mut [Subject], files: &SubjectFiles, exams: &[Exam]) ->
         take().map_err(|cause: Error| Error::in_file(path, cause))?;
     }
     Ok(())
+}
+
+/// The folder is there to be sent, so a sheet from an earlier run would go with it.
+fn note_other_sheets<'n>(folder: &Path, own: impl Iterator<Item = &'n String>, progress: Progress<'_>) {
+    let own: foldhash::HashSet<&String> = own.collect();
+    let found =
+        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| file_name(&entry.path()));
+    let others = Vec::from_iter(found.filter(|name| name.starts_with("family-") && !own.contains(name)));
+    if !others.is_empty() {
+        progress.note(&format!("{} also holds sheets of other pupils: {}", folder.display(), listed(others)));
+    }
 }
 
 fn stem(path: &Path) -> String {

@@ -17,12 +17,12 @@ use super::ResponseFiles;
 use super::inputs::{PAGE, file_name, require_ids};
 use crate::error::{ResponsesError, SummaryError};
 use crate::exam::Exam;
-use crate::growth::pair;
+use crate::growth::pair_people;
 use crate::responses::ReadOptions;
-use crate::roster::Roster;
+use crate::roster::{Roster, names_in};
 use crate::summary::design::{Design, designs};
 use crate::summary::tables::{self, Examinees};
-use crate::summary::{Figures, NOTABLE_BORROWING, Page, Reporting};
+use crate::summary::{Figures, GroupFigures, NOTABLE_BORROWING, Page, Reporting};
 use crate::{Error, Result};
 
 const MOST_DRAWS: u32 = 100;
@@ -124,7 +124,11 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     let roster =
         request.roster.as_deref().map(|path| Roster::read_for_results(path, progress)).transpose()?;
     let (roster, columns) = (roster.as_ref(), Vec::from_iter(request.columns().cloned()));
-    let lenient = ReadOptions { optional_attributes: columns.clone(), ..request.responses.reader(progress)? };
+    let lenient = ReadOptions {
+        optional_attributes: columns.clone(),
+        person_columns: !request.before.is_empty(),
+        ..request.responses.reader(progress)?
+    };
     let reader =
         ReadOptions { attributes: if roster.is_none() { columns } else { Vec::new() }, ..lenient.clone() };
     let responses = &model.read_responses(&request.responses.paths, &reader)?;
@@ -134,7 +138,8 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
     }
     earlier.check_examinees(responses.ids().iter())?;
     let now = Occasion { model, responses };
-    let before = (!request.before.is_empty()).then(|| Before::read(request, now, &lenient)).transpose()?;
+    let before =
+        (!request.before.is_empty()).then(|| Before::read(request, now, roster, &lenient)).transpose()?;
 
     let paired = before.as_ref().map(|before| (&before.responses, &before.rows[..]));
     let designs = designs(&request.by, request.weight.as_ref(), responses, roster, paired, progress)?;
@@ -155,8 +160,16 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         None => None,
     };
 
+    let examinees = Examinees { ids: responses.ids(), by, roster };
+    let headers = [
+        (&request.table, tables::groups_header(&figures, weights.is_some())),
+        (&request.growth, examinees.growth_header()),
+        (&request.plausible_values, examinees.values_header(MOST_DRAWS as usize, weights.is_some())),
+    ];
+    for (file, header) in headers {
+        file.iter().try_for_each(|file| earlier.check_columns(file, &header))?;
+    }
     progress.check()?;
-    let examinees = Examinees { ids: responses.ids(), by };
     if let Some(file) = &request.page {
         let sources =
             request.responses.paths.iter().map(|path| file_name(path)).collect::<Vec<_>>().join(", ");
@@ -173,7 +186,7 @@ pub fn run(request: &Request, progress: Progress<'_>) -> Result<Report> {
         write_file(file, page.to_html()?.as_bytes())?;
     }
     if let Some((file, (scores, link_error))) = request.growth.as_ref().zip(scores) {
-        examinees.write_growth(file, &scores, link_error, reporting, roster)?;
+        examinees.write_growth(file, &scores, link_error, reporting)?;
     }
     if let Some(file) = &request.plausible_values {
         let draws: Vec<_> =
@@ -205,7 +218,12 @@ impl Request {
 }
 
 impl Before {
-    fn read(request: &Request, now: Occasion<'_>, reader: &ReadOptions<'_>) -> Result<Self> {
+    fn read(
+        request: &Request,
+        now: Occasion<'_>,
+        roster: Option<&Roster>,
+        reader: &ReadOptions<'_>,
+    ) -> Result<Self> {
         let own_model = request.before_model.as_deref().map(Model::load).transpose()?;
         let model = own_model.unwrap_or_else(|| now.model.clone());
         let responses = model.read_responses(&request.before, reader).map_err(|error| match &error {
@@ -224,7 +242,10 @@ impl Before {
         }
         let [old_ids, ids] = [&responses, now.responses].map(|it| it.ids().iter().collect::<Vec<_>>());
         let is_numbered = responses.file_without_ids().or(now.responses.file_without_ids()).is_some();
-        Ok(Self { rows: pair(if is_numbered { &[] } else { &old_ids }, &ids), model, responses, link_error })
+        let ids = [if is_numbered { &[][..] } else { &old_ids }, &ids];
+        let rows =
+            pair_people(ids, [&names_in(&responses), &names_in(now.responses)], roster, reader.progress);
+        Ok(Self { rows, model, responses, link_error })
     }
 
     fn occasion(&self) -> Occasion<'_> {
@@ -263,6 +284,23 @@ fn note_groups(figures: &Figures, growth: Option<&[Option<Growth>]>, progress: P
             "{} with few answers borrowed {:.0}% or more of their mean from the groups around them",
             counted(borrowing, "group"),
             100.0 * NOTABLE_BORROWING
+        ));
+    }
+    let beyond = Vec::from_iter(
+        figures.groups.iter().filter(|group| group.beyond_exam.is_some()).map(GroupFigures::name),
+    );
+    if !beyond.is_empty() {
+        progress.note(&format!(
+            "most examinees got every answer right, or every one wrong, so the exam cannot measure these groups: {}",
+            listed(beyond)
+        ));
+    }
+    if let GroupFigures { n, before: Some(before), .. } = &figures.groups[0]
+        && 2 * before.n_both < before.n.max(*n)
+    {
+        progress.note(&format!(
+            "only {} sat both exams, of {} before and {} now, so growth compares mostly different people",
+            before.n_both, before.n, n
         ));
     }
     let new = figures.groups.iter().zip(growth.unwrap_or_default()).filter(|(_, growth)| growth.is_none());

@@ -36,7 +36,11 @@ impl Roster {
         let positions: Vec<_> =
             (0..ids.len()).into_par_iter().map(|row| self.position(ids.get(row))).collect();
         let mut has_sat = vec![false; self.people.len()];
-        positions.iter().flatten().for_each(|&position| has_sat[position] = true);
+        for &position in positions.iter().flatten() {
+            if std::mem::replace(&mut has_sat[position], true) {
+                return Err(ResultsError::OneIdForTwo(self.people[position].id.clone()));
+            }
+        }
         let absent = self.people.iter().zip(has_sat).filter(|(_, has_sat)| !has_sat);
         let absent = Vec::from_iter(absent.map(|(person, _)| &*person.id));
         let strangers =

@@ -2,6 +2,7 @@
 
 mod extra_time;
 mod matching;
+mod names;
 mod person_columns;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 pub(crate) use matching::column_named;
+pub(crate) use names::{may_be_one_person, names_in};
 pub(crate) use person_columns::{distinct_headings, person_columns};
 use serde::Serialize;
 use thetabox_core::Admission;
@@ -141,15 +143,9 @@ impl Roster {
 
 /// The column of ids, and those of the name, whole or in two parts.
 fn identifying_columns(table: &Table) -> Result<(usize, Vec<usize>)> {
-    let any = |headings: &[&str]| headings.iter().find_map(|heading| table.column(heading));
-    let name = any(&["name", "full name", "student name", "氏名", "名前"]);
-    let id = any(headings::ID).or(name).map_or_else(|| table.require("id"), Ok)?;
-    let parts =
-        match [any(&["first name", "given name", "forename"]), any(&["surname", "last name", "family name"])]
-        {
-            _ if name.is_some() => [name, None],
-            [None, None] => [any(&["姓"]), any(&["名"])],
-            parts => parts,
-        };
+    let (name, parts) = names::name_columns(|heading| table.column(heading));
+    let id = headings::ID.iter().find_map(|heading| table.column(heading));
+    let id = id.or(name).map_or_else(|| table.require("id"), Ok)?;
+    let parts = name.map_or(parts, |name| [Some(name), None]);
     Ok((id, parts.into_iter().flatten().collect()))
 }

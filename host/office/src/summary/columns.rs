@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// The group of those whose cell is empty.
 const NO_GROUP: &str = "(none)";
 
+/// The group of earlier examinees whom nothing places. No cell holds it, so no present group is compared with it.
+const NOT_PRESENT: &str = "\0";
+
 /// The examinees of one exam, and where their details are.
 pub struct Details<'a> {
     responses: &'a Responses,
@@ -30,6 +33,11 @@ impl<'a> Details<'a> {
     pub fn new(responses: &'a Responses, roster: Option<&'a Roster>, progress: Progress<'_>) -> Result<Self> {
         let positions = roster.map(|roster| roster.positions_of(responses.ids(), progress)).transpose()?;
         Ok(Self { responses, roster: roster.zip(positions) })
+    }
+
+    /// The table's own cells, if it has such a column.
+    pub fn own_column(&self, name: &str) -> Option<Cells<'a>> {
+        Self { responses: self.responses, roster: None }.column(name)
     }
 
     /// The roster's cell counts before the table's.
@@ -51,7 +59,7 @@ impl<'a> Details<'a> {
 impl Cells<'_> {
     /// The same people's cells, in the rows of an earlier exam that has no such column.
     pub fn carried_back(&self, earlier_rows: &[Option<usize>], rows: usize) -> Self {
-        let mut cells = vec![None; rows];
+        let mut cells = vec![Some(NOT_PRESENT); rows];
         for (earlier, &cell) in earlier_rows.iter().zip(&self.cells) {
             earlier.iter().for_each(|&earlier| cells[earlier] = cell);
         }
@@ -60,12 +68,19 @@ impl Cells<'_> {
 
     /// Someone who answered nothing needs no weight.
     pub fn weights(&self, responses: &Responses) -> Result<Vec<f64>> {
+        let after_commas =
+            || self.cells.iter().flatten().filter_map(|cell| Some((cell, cell.split_once(',')?.1)));
+        if let Some((cell, _)) =
+            after_commas().next().filter(|_| after_commas().all(|(_, digits)| digits.len() == 3))
+        {
+            return Err(SummaryError::CommaInWeight((*cell).into()).into());
+        }
         let weight = |(row, cell): (usize, &Option<&str>)| match number(cell.unwrap_or_default()) {
             Some(weight @ (0.0 | 1e-30..=1e30)) => Ok(weight),
             _ if responses.row(row).items.is_empty() => Ok(0.0),
             _ => Err(Error::from(SummaryError::BadWeight {
                 id: responses.ids().get(row).into(),
-                cell: cell.unwrap_or_default().into(),
+                cell: cell.filter(|&cell| cell != NOT_PRESENT).unwrap_or_default().into(),
             })),
         };
         self.cells.iter().enumerate().map(weight).collect()

@@ -41,7 +41,9 @@ pub fn designs(
             .column(column)
             .ok_or_else(|| SummaryError::NoColumn { column: column.clone(), others: others() })?;
         let then = before.as_ref().map(|((earlier, rows), details)| {
-            details.column(column).unwrap_or_else(|| now.carried_back(rows, earlier.examinees()))
+            // The roster says where examinees are now, so what their earlier table says comes first.
+            let known = details.own_column(column).or_else(|| details.column(column));
+            known.unwrap_or_else(|| now.carried_back(rows, earlier.examinees()))
         });
         Ok([now].into_iter().chain(then).collect())
     };

@@ -45,8 +45,16 @@ pub struct GroupFigures {
     pub shares: Vec<f64>,
     /// The standard error of each share.
     pub se_shares: Vec<f64>,
+    /// `above` or `below` if most of it is at an end of the exam, so that its figures are only a rough bound.
+    pub beyond_exam: Option<&'static str>,
     /// The change since the earlier exam, if the group sat that too.
     pub before: Option<GroupGrowth>,
+}
+
+impl GroupFigures {
+    pub(crate) fn name(&self) -> String {
+        if self.labels.is_empty() { "everyone".into() } else { self.labels.join(" ") }
+    }
 }
 
 /// A group at the earlier exam, and its change since.
@@ -128,6 +136,8 @@ impl Reporting {
                 sd: self.unit * group.sd,
                 shares: shares.clone().map(|share| share.value).collect(),
                 se_shares: shares.map(|share| share.se).collect(),
+                beyond_exam: (group.at_ends.iter().zip(["below", "above"]))
+                    .find_map(|(&share, side)| (share > 0.5).then_some(side)),
                 before: before.and_then(growth),
             }
         };

@@ -77,6 +77,7 @@ impl Page<'_> {
         let track = span(
             shown
                 .iter()
+                .filter(|group| group.labels.is_empty() || group.beyond_exam.is_none())
                 .flat_map(|group| [-1.0, 1.0].map(|side| group.mean + side * INTERVAL_SDS * group.se)),
         );
         let rows = self.rows(&shown, &track);
@@ -107,15 +108,17 @@ impl Page<'_> {
         let row = |&group: &&'g GroupFigures| {
             around.truncate(group.labels.len());
             let standing = around.last().and_then(|outer| standing(group, outer));
+            let has_peers = around.last().is_some_and(|outer| group.n < outer.n);
             around.push(group);
             let (margin, centre) = (INTERVAL_SDS * group.se, group.mean - track.start);
-            let before = group.before.filter(|before| before.n >= self.min_size);
+            let before =
+                group.before.filter(|before| before.n >= self.min_size && group.beyond_exam.is_none());
             Row {
                 group,
                 margin,
                 bar: [centre - margin, 2.0 * margin, centre].map(percent),
                 standing,
-                borrows: group.borrowed >= NOTABLE_BORROWING,
+                borrows: has_peers && group.borrowed >= NOTABLE_BORROWING,
                 growth: before.map(|before| [before.growth, INTERVAL_SDS * before.se_growth]),
             }
         };

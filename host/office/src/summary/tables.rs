@@ -13,14 +13,13 @@ use crate::roster::Roster;
 
 const FIGURES: [&str; 4] = ["n", "mean", "se", "sd"];
 const PER_GRADE: [&str; 2] = ["share_", "se_share_"];
-const DETAILS: [&str; 2] = ["se_measurement", "borrowed"];
+const DETAILS: [&str; 3] = ["se_measurement", "borrowed", "beyond_exam"];
 const WEIGHT: &str = "weight";
 const GROUP_GROWTH: [&str; 5] = ["n_before", "mean_before", "growth", "se_growth", "n_both"];
 const OWN_GROWTH: [&str; 5] = ["score_before", "score", "growth", "se_growth", "change"];
 const PLAUSIBLE_VALUE: &str = "pv";
 
-/// A row for everyone, and one for each group at each level. A larger group leaves the later columns empty.
-pub fn write_groups(file: &Path, figures: &Figures, is_weighted: bool) -> Result<()> {
+pub fn groups_header(figures: &Figures, is_weighted: bool) -> Vec<String> {
     let has_growth = figures.groups[0].before.is_some();
     let per_grade =
         PER_GRADE.iter().flat_map(|start| figures.grades.iter().map(move |grade| format!("{start}{grade}")));
@@ -28,15 +27,22 @@ pub fn write_groups(file: &Path, figures: &Figures, is_weighted: bool) -> Result
         .into_iter()
         .chain(is_weighted.then_some(WEIGHT))
         .chain(GROUP_GROWTH.into_iter().filter(|_| has_growth));
-    let header = figures
+    figures
         .by
         .iter()
         .cloned()
         .chain(FIGURES.map(String::from))
         .chain(per_grade)
-        .chain(last.map(String::from));
-    let mut table = TableWriter::create(Some(file), &header.collect::<Vec<_>>())?;
+        .chain(last.map(String::from))
+        .collect()
+}
+
+/// A row for everyone, and one for each group at each level. A larger group leaves the later columns empty.
+pub fn write_groups(file: &Path, figures: &Figures, is_weighted: bool) -> Result<()> {
+    let has_growth = figures.groups[0].before.is_some();
+    let mut table = TableWriter::create(Some(file), &groups_header(figures, is_weighted))?;
     for GroupFigures {
+        beyond_exam,
         labels,
         n,
         weight,
@@ -53,7 +59,10 @@ pub fn write_groups(file: &Path, figures: &Figures, is_weighted: bool) -> Result
         let labels = (0..figures.by.len()).map(|column| labels.get(column).map(String::as_str).into());
         let numbers =
             [mean, se, sd].into_iter().chain(shares).chain(se_shares).chain([se_measurement, borrowed]);
-        let numbers = numbers.chain(is_weighted.then_some(weight)).map(|&number| Cell::Number(number));
+        let numbers = numbers
+            .map(|&number| Cell::Number(number))
+            .chain([(*beyond_exam).into()])
+            .chain(is_weighted.then_some(Cell::Number(*weight)));
         let growth = before.map_or([Cell::Empty; 5], |it| {
             [it.n.into(), it.mean.into(), it.growth.into(), it.se_growth.into(), it.n_both.into()]
         });
@@ -79,12 +88,25 @@ pub fn is_of_groups(header: &[String]) -> bool {
 pub struct Examinees<'a> {
     pub ids: &'a Ids,
     pub by: &'a [Attribute],
+    pub roster: Option<&'a Roster>,
 }
 
 impl Examinees<'_> {
-    fn table<'h>(&'h self, file: &Path, own: impl IntoIterator<Item = &'h str>) -> Result<TableWriter> {
-        let header = ["id"].into_iter().chain(self.by.iter().map(|column| &*column.name)).chain(own);
-        Ok(TableWriter::create(Some(file), &header.collect::<Vec<_>>())?)
+    fn header(&self, own: impl IntoIterator<Item = String>) -> Vec<String> {
+        ["id".into()].into_iter().chain(self.by.iter().map(|column| column.name.clone())).chain(own).collect()
+    }
+
+    fn named(&self) -> Option<&Roster> {
+        self.roster.filter(|roster| roster.people().iter().any(|person| !person.name.is_empty()))
+    }
+
+    pub fn growth_header(&self) -> Vec<String> {
+        self.header(self.named().map(|_| "name").into_iter().chain(OWN_GROWTH).map(Into::into))
+    }
+
+    pub fn values_header(&self, draws: usize, is_weighted: bool) -> Vec<String> {
+        let values = (1..=draws).map(|draw| format!("{PLAUSIBLE_VALUE}{draw}"));
+        self.header(is_weighted.then(|| WEIGHT.into()).into_iter().chain(values))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = Cell<'_>> {
@@ -101,10 +123,8 @@ impl Examinees<'_> {
         scores: &[[Score; 2]],
         link_error: f64,
         reporting: &Reporting,
-        roster: Option<&Roster>,
     ) -> Result<()> {
-        let roster = roster.filter(|roster| roster.people().iter().any(|person| !person.name.is_empty()));
-        let mut table = self.table(file, roster.map(|_| "name").into_iter().chain(OWN_GROWTH))?;
+        let (roster, mut table) = (self.named(), TableWriter::create(Some(file), &self.growth_header())?);
         for (row, scores) in scores.iter().enumerate() {
             let [before, now] = scores.map(|score| score.estimate);
             let change = before.zip(now).map(|(before, now)| Change::between(before, now, link_error));
@@ -131,10 +151,7 @@ impl Examinees<'_> {
         weights: Option<&[f64]>,
         reporting: &Reporting,
     ) -> Result<()> {
-        let headings: Vec<String> =
-            (1..=draws.len()).map(|draw| format!("{PLAUSIBLE_VALUE}{draw}")).collect();
-        let mut table =
-            self.table(file, weights.map(|_| WEIGHT).into_iter().chain(headings.iter().map(String::as_str)))?;
+        let mut table = TableWriter::create(Some(file), &self.values_header(draws.len(), weights.is_some()))?;
         for row in 0..self.ids.len() {
             let values = draws.iter().map(|draw| draw[row].map(|theta| reporting.score(theta)).into());
             let weight = weights.map(|weights| Cell::Exact(weights[row] as f32));

@@ -42,8 +42,8 @@ pub struct Args {
     /// Write the table to this .csv or .xlsx file, or a report with plots to this .html file. Give it twice for both
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
-    /// The report shows no group with fewer examinees
-    #[arg(long, value_name = "N", default_value_t = job::Request::default().min_size)]
+    /// The .html report shows no group with fewer examinees. The table has them all
+    #[arg(long, value_name = "N", default_value_t = job::Request::default().min_size, requires = "output")]
     min_size: usize,
     /// Keys, for typed answers, or chosen options that the model has no keys for
     #[arg(long, value_name = "ITEMS")]

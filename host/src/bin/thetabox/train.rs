@@ -57,7 +57,7 @@ pub struct Args {
     /// Fix the 3PL's prior on guessing: normal on the logit scale, around the probability C
     #[arg(long, value_name = "C,SD", value_parser = guessing_prior)]
     guessing_prior: Option<GuessingPrior>,
-    /// The seed of the DRM's starting weights
+    /// The seed of the DRM's starting weights. With --anchors nothing is drawn
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Print a summary as JSON

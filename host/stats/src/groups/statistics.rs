@@ -56,6 +56,8 @@ pub struct Group {
     pub sd: f64,
     /// The share below the first cut, and from each cut to the next.
     pub shares: Vec<Statistic>,
+    /// The shares whose answers fit the lowest ability best, and the highest. The exam does not measure them.
+    pub at_ends: [f64; 2],
     /// Abilities, with the density at each. Only everyone and the outermost groups have them.
     pub density: Vec<(f64, f64)>,
 }
@@ -89,6 +91,7 @@ struct Dependence {
 #[derive(Clone)]
 struct Sums {
     distribution: [f64; NODES],
+    at_ends: [f64; 2],
     statistics: Vec<Parts>,
 }
 
@@ -101,7 +104,11 @@ pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64
     let functions: Vec<Values> = [Values::from_fn(ability_at)].into_iter().chain(shares).collect();
 
     let nesting = &cohort.nesting;
-    let none = Sums { distribution: [0.0; NODES], statistics: vec![Parts::default(); functions.len()] };
+    let none = Sums {
+        distribution: [0.0; NODES],
+        at_ends: [0.0; 2],
+        statistics: vec![Parts::default(); functions.len()],
+    };
     let mut sums = vec![none; nesting.groups.len()];
     let of_leaves: Vec<Sums> =
         nesting.leaves.par_iter().map(|&leaf| of_leaf(cohort, fit, leaf, &functions)).collect();
@@ -125,7 +132,7 @@ pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64
         }
         if let Some(parent) = node.parent {
             let share = cohort.sizes[group].weight / cohort.sizes[parent].weight;
-            sums[parent].add(&own.distribution, &lifted, share);
+            sums[parent].add(&Sums { statistics: lifted, ..own }, share);
         }
         let (Parts { value: centre, own: unknown, sampling, .. }, mean) =
             (own.statistics[0], statistics.remove(0));
@@ -139,6 +146,7 @@ pub fn describe(cohort: &Cohort, fit: &Fit, population: &Population, cuts: &[f64
             // The second term does what n − 1 does in a sample's variance.
             sd: unit * (about_centre + (sampling - unknown).max(0.0)).sqrt(),
             shares: statistics,
+            at_ends: own.at_ends,
             density: match node.levels.len() {
                 0 | 1 => (0..NODES)
                     .map(|at| (origin + unit * ability_at(at), own.distribution[at] / (unit * STEP)))
@@ -208,7 +216,13 @@ fn of_leaf(cohort: &Cohort, fit: &Fit, leaf: usize, statistics: &[Values]) -> Su
             prior: general,
         }
     };
+    let share_at = |node: usize| {
+        let peaks_there =
+            members.likelihoods.iter().zip(members.weights).filter(|(it, _)| it.at(node) > 0.999);
+        peaks_there.map(|(_, weight)| weight).sum::<f64>() / size
+    };
     Sums {
+        at_ends: [0, NODES - 1].map(share_at),
         distribution: tally.counts.map(|count| count / size),
         statistics: statistics.iter().enumerate().map(parts).collect(),
     }
@@ -216,7 +230,8 @@ fn of_leaf(cohort: &Cohort, fit: &Fit, leaf: usize, statistics: &[Values]) -> Su
 
 impl Sums {
     /// Adds a group that has this `share` of the weight.
-    fn add(&mut self, distribution: &[f64; NODES], statistics: &[Parts], share: f64) {
+    fn add(&mut self, Self { distribution, at_ends, statistics }: &Self, share: f64) {
+        self.at_ends.iter_mut().zip(at_ends).for_each(|(sum, own)| *sum += share * own);
         self.distribution.iter_mut().zip(distribution).for_each(|(sum, own)| *sum += share * own);
         for (sum, own) in self.statistics.iter_mut().zip(statistics) {
             sum.value += share * own.value;

@@ -274,7 +274,7 @@ fn accepted(key: Marking<'_>) -> String {
 /// that is half of all questions, so there they are those that went worse than expected.
 pub(super) fn to_go_over(cards: &[Card<'_>], is_adaptive: bool) -> Vec<usize> {
     let badness = |card: &Card<'_>| match is_adaptive && !card.is_written {
-        _ if card.is_pretest || card.unmarked > 0 => None,
+        _ if card.is_pretest || card.unmarked > card.marked - card.blank => None,
         true => card.shortfall,
         false => card.share.filter(|&share| share < 0.5).map(|share| 1.0 - share),
     };

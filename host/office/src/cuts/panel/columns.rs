@@ -1,5 +1,6 @@
 //! Which columns of a panel's table hold judgements, and which say whose and on what.
 
+use foldhash::HashSet;
 use thetabox_files::Progress;
 use thetabox_files::tables::{Table, UnusedColumns};
 use thetabox_files::text::{fold, quoted};
@@ -55,6 +56,9 @@ impl<'t> Columns<'t> {
                 return Err(Error::file(table.path(), format!("it has no {} to leave out", quoted(name))));
             }
         }
+        if items.is_none() && headings::is_template(table.header()) {
+            return Ok(Self::of_template(&unused));
+        }
         let is_item = |name: &str| items.is_some_and(|items| items.position(name).is_some());
         let keys @ [panelist, item, grade, _] = keys(&unused, items, progress)?;
         let across = match (panelist, item, grade) {
@@ -81,10 +85,14 @@ impl<'t> Columns<'t> {
             .collect();
         let marks = candidates.iter().position(|it| headings::is_among(MARKS, it.1) && !is_item(it.1));
         let marks = marks.filter(|_| candidates.len() > 1).map(|at| candidates.remove(at).0);
+        // `R2` alone may be a rater, and so may `Rater R2`. After several people's names it is a round.
+        let people = HashSet::from_iter(candidates.iter().map(|it| headings::without_round(it.1, true).1));
+        let may_be_short =
+            across != Some(Facet::Item) && (panelist.is_some() || people.len() > 1 && !people.contains(""));
         let values = |&(column, heading): &(usize, &'t str)| {
             let (round, name) = match across {
                 Some(Facet::Item) if is_item(heading) => (None, heading),
-                _ => headings::without_round(heading, panelist.is_some() && across != Some(Facet::Item)),
+                _ => headings::without_round(heading, may_be_short),
             };
             let is_unnamed = name.is_empty() || headings::is_value(name) || headings::is_among(MARKS, name);
             Values {
@@ -121,6 +129,14 @@ impl<'t> Columns<'t> {
         }
         unused.report(progress);
         Ok(Self { keys, values, marks })
+    }
+
+    /// A booklet's own table says what each column is, so a grade may have any name.
+    fn of_template(unused: &UnusedColumns<'t>) -> Self {
+        let is_grade = |&(column, _): &(usize, &str)| (2..unused.table.header().len() - 1).contains(&column);
+        let values = |(column, grade)| Values { column, round: None, name: Some((Facet::Grade, grade)) };
+        let values = unused.iter().filter(is_grade).map(values).collect();
+        Self { keys: [Some(0), None, None, Some(1)], values, marks: None }
     }
 }
 

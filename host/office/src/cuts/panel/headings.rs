@@ -38,6 +38,15 @@ pub(super) const MARKS: &[&str] =
 /// Starts the last heading of a booklet's own table, which ends with its label.
 pub(in crate::cuts) const BOOKLET_HEADING: &str = "booklet";
 
+/// How that table starts. Its grades follow.
+pub(in crate::cuts) const FIRST_COLUMNS: [&str; 2] = ["panelist", "round"];
+
+/// Whether these are the headings of a booklet's own table.
+pub(crate) fn is_template(headings: &[String]) -> bool {
+    headings.iter().take(2).eq(FIRST_COLUMNS)
+        && headings.last().is_some_and(|it| it.starts_with(BOOKLET_HEADING))
+}
+
 pub(super) fn is_among(words: &[&str], heading: &str) -> bool {
     words.contains(&&*heading_key(heading))
 }

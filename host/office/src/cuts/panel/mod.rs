@@ -7,7 +7,8 @@ use std::path::Path;
 
 use columns::{Columns, Facet};
 use foldhash::HashMap;
-pub(super) use headings::BOOKLET_HEADING;
+pub(crate) use headings::is_template;
+pub(super) use headings::{BOOKLET_HEADING, FIRST_COLUMNS};
 use indexmap::{IndexMap, IndexSet};
 use thetabox_files::tables::{Sought, Table, TableRow};
 use thetabox_files::text::{fold, is_absent, listed, printable, quoted};
@@ -116,7 +117,7 @@ impl<'t> Panel<'t> {
                     };
                 let (panelist, item) = (name(Facet::Panelist, "the panel")?, name(Facet::Item, "")?);
                 let (grade, round) = (name(Facet::Grade, USUAL_GRADE)?, name(Facet::Round, "1")?);
-                if ignored.iter().any(|name| [panelist, item].map(fold).contains(&fold(name.trim()))) {
+                if ignored.iter().any(|name| [panelist, item, grade].map(fold).contains(&fold(name.trim()))) {
                     continue;
                 }
                 let round = value.round.or_else(|| headings::round_number(round)).ok_or_else(|| {

@@ -1,0 +1,53 @@
+//! Examinees' names, which show when two files use one id for different people.
+
+use thetabox_files::text::{fold, letters};
+use thetabox_stats::responses::Responses;
+
+use super::matching::column_named;
+
+/// The column of a whole name, or the two of its parts, as `find` finds them by heading.
+pub(super) fn name_columns<C>(find: impl Fn(&str) -> Option<C>) -> (Option<C>, [Option<C>; 2]) {
+    let any = |headings: &[&str]| headings.iter().find_map(|heading| find(heading));
+    let parts =
+        match [any(&["first name", "given name", "forename"]), any(&["surname", "last name", "family name"])]
+        {
+            [None, None] => [any(&["姓"]), any(&["名"])],
+            parts => parts,
+        };
+    (any(&["name", "full name", "student name", "氏名", "名前"]), parts)
+}
+
+/// Each row's name, if the responses were read with their person columns and have one.
+pub(crate) fn names_in(responses: &Responses) -> impl Fn(usize) -> String {
+    let (whole, parts) = name_columns(|heading| column_named(responses.attributes(), heading));
+    let columns = Vec::from_iter(whole.map_or(parts, |whole| [Some(whole), None]).into_iter().flatten());
+    move |row| Vec::from_iter(columns.iter().map(|column| column.value(row))).join(" ").trim().into()
+}
+
+/// Whether two names can be one person's: one has all the words of the other, in any order, or the same letters.
+pub(crate) fn may_be_one_person(one: &str, other: &str) -> bool {
+    let words = |name: &str| {
+        Vec::from_iter(
+            fold(name).split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).map(String::from),
+        )
+    };
+    let is_within = |few: &str, many: &str| words(few).iter().all(|word| words(many).contains(word));
+    one == other
+        || is_within(one, other)
+        || is_within(other, one)
+        || letters(&fold(one)) == letters(&fold(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::may_be_one_person;
+
+    #[test]
+    fn a_name_may_be_shortened_or_turned_round() {
+        for (one, other) in [("Ann Lee", "LEE, Ann"), ("Ann", "Ann Lee"), ("", "Ann"), ("山田 花", "山田花")]
+        {
+            assert!(may_be_one_person(one, other), "{one}");
+        }
+        assert!(!may_be_one_person("Ann Lee", "Bo Lee") && !may_be_one_person("Pupil 1", "Pupil 11"));
+    }
+}
