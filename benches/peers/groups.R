@@ -19,7 +19,7 @@ intercepts <- na.omit(as.vector(t(steps)))
 # Each group has its own variance, unless the groups are too small for that.
 has_variances <- nlevels(group) < 10
 estimate <- function(control) {
-  fit <- tam.mml(
+  tam.mml(
     answers,
     B = array(scores, c(dim(scores), 1)),
     xsi.fixed = cbind(seq_along(intercepts), intercepts),
@@ -27,26 +27,26 @@ estimate <- function(control) {
     group = if (has_variances) as.integer(group),
     pweights = weight, beta.fixed = FALSE, verbose = FALSE, control = control
   )
-  set.seed(1)
-  list(fit = fit, values = tam.pv(fit, nplausible = 10, verbose = FALSE)$pv[-1])
 }
-seconds <- system.time(estimate(list()))[["elapsed"]]
-# TAM's default grid is its fastest, but leaves lumps in the plausible values.
-fine <- estimate(list(nodes = seq(-6, 6, 0.1)))
-fit <- fine$fit
-values <- as.matrix(fine$values)
+seconds <- system.time(
+  tam.pv(estimate(list()), nplausible = 10, verbose = FALSE)
+)[["elapsed"]]
+# TAM's default grid is its fastest, but too coarse for shares.
+nodes <- seq(-5.95, 5.95, 0.1)
+fit <- estimate(list(nodes = nodes))
+posteriors <- fit$hwt / rowSums(fit$hwt)
 
 describe <- function(level) {
   own <- group == level
-  average <- function(x) weighted.mean(rowMeans(x), weight[own])
   person <- fit$person[own, ]
   centre <- weighted.mean(person$EAP, weight[own])
   variance <- weighted.mean(
     (person$EAP - centre)^2 + person$SD.EAP^2, weight[own]
   )
-  reached <- vapply(
-    c(-1, 0, 0.8), function(cut) average(values[own, , drop = FALSE] >= cut), 0
-  )
+  above <- function(cut) {
+    weighted.mean(rowSums(posteriors[, nodes > cut])[own], weight[own])
+  }
+  reached <- vapply(c(-1, 0, 0.8), above, 0)
   sprintf(
     "\"%s\": {\"mean\": %f, \"sd\": %f, \"shares\": [%s]}",
     level, 500 + 100 * centre, 100 * sqrt(variance),

@@ -38,7 +38,8 @@ pub fn run() -> Result<()> {
     let collection = timed("verifying, scoring and replaying", || {
         Ok(collect(&banks, &sources, &options, Progress::Hidden)?)
     })?;
-    ensure!(collection.sittings.len() == RESULTS as usize && collection.notes.is_empty());
+    ensure!(collection.sittings.len() == RESULTS as usize && collection.refused.is_empty());
+    collection.notes.iter().for_each(|note| println!("  note: {note}"));
     timed("writing scores", || Ok(collection.write_scores(Some(&path("scores.csv")))?))?;
     timed("writing responses", || {
         Ok(write_responses(&collection.responses()?, Some(&path("responses.csv")))?)

@@ -56,7 +56,7 @@ fn against_tam(folder: &Path, ecpe: &Path) -> Result<()> {
         finish(&mut command(folder, &format!("items {data}.model -o {data}-items.csv"))?)?;
         let ours = format!(
             "summary {data}.model {data}.csv --roster {data}-roster.csv --by {column} {options} --exam exam.toml \
-             --plausible-values {data}-values.csv --json"
+             --plausible-values {column}-values.csv --json"
         );
         let (seconds, ours) = timed(RUNS, &mut command(folder, &ours)?)?;
         let mut tam = r("benches/peers/groups.R")?;
