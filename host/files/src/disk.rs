@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path};
 
 use tempfile::NamedTempFile;
 
@@ -29,7 +29,7 @@ pub fn create_file(path: &Path, bytes: &[u8]) -> Result<bool> {
             if file.metadata()?.len() > 0 {
                 return Ok(false);
             }
-            file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| true)
+            file.write_all(bytes).and_then(|()| sync(&file)).map(|()| true)
         }
         Err(_) => match draft(path, None, |file| file.write_all(bytes))?.persist_noclobber(path) {
             Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
@@ -84,7 +84,7 @@ fn draft(
         draft.as_file().set_permissions(permissions).ok();
     }
     write(draft.as_file_mut())?;
-    draft.as_file().sync_all()?;
+    sync(draft.as_file())?;
     Ok(draft)
 }
 
@@ -93,14 +93,48 @@ pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     endings.iter().any(|ending| path.extension().unwrap_or_default().eq_ignore_ascii_case(ending))
 }
 
+/// Whether `path` leads into `folder`, through any links. A file that is not there is judged by its own folder.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    let found = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+    let climbs = path.strip_prefix(found).unwrap_or(path).components().any(|it| it == Component::ParentDir);
+    !climbs
+        && found
+            .canonicalize()
+            .ok()
+            .zip(folder.canonicalize().ok())
+            .is_some_and(|(it, own)| it.starts_with(own))
+}
+
 /// The folder that a file is in.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }
 
+/// Waits until a file is on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|refusal| sync_plainly(file, refusal))
+}
+
+/// macOS is asked for a full sync, which a network share may not know. A plain one is then all that there is.
+#[cfg(unix)]
+fn sync_plainly(file: &File, refusal: io::Error) -> io::Result<()> {
+    use rustix::io::Errno;
+    match Errno::from_io_error(&refusal) {
+        Some(cause) if [Errno::NOTSUP, Errno::NOTTY, Errno::INVAL].contains(&cause) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        _ => Err(refusal),
+    }
+}
+
+#[cfg(not(unix))]
+fn sync_plainly(_: &File, refusal: io::Error) -> io::Result<()> {
+    Err(refusal)
+}
+
 /// Makes a new file's name survive a power cut. Windows needs no such step, and has none.
 pub fn sync_folder(folder: &Path) -> std::io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { sync(&File::open(folder)?) } else { Ok(()) }
 }
 
 /// Whether a name is that of a web page.
@@ -121,4 +155,18 @@ pub fn write_files(folder: &Path, files: &[(&str, impl AsRef<[u8]>)]) -> Result<
     }
     fs::create_dir_all(folder).map_err(|cause| Error::io(folder, cause))?;
     files.iter().try_for_each(|(path, contents)| write_file(path, contents))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_share_that_knows_no_full_sync_is_written_to_and_a_failing_disk_is_not() {
+        let file = tempfile::tempfile().unwrap();
+        assert!(sync_plainly(&file, Errno::NOTSUP.into()).is_ok());
+        assert!(sync_plainly(&file, Errno::IO.into()).is_err());
+    }
 }

@@ -45,7 +45,7 @@ impl FileStore {
         let (header, mut contents) = (journal_header(bank.fingerprint())?, Vec::new());
         file.read_to_end(&mut contents).map_err(failed)?;
         if let Some(unwritten) = header.strip_prefix(&contents[..]) {
-            file.write_all(unwritten).and_then(|()| file.sync_all()).map_err(failed)?;
+            file.write_all(unwritten).and_then(|()| disk::sync(&file)).map_err(failed)?;
             [folder, disk::folder_of(folder)].into_iter().try_for_each(disk::sync_folder).map_err(failed)?;
             contents = header;
         }
@@ -79,7 +79,7 @@ impl Drop for FileStore {
 impl Store for FileStore {
     fn append(&mut self, record: &[u8]) -> Result<(), CoreError> {
         let written = self.file.write_all(&[&record_prefix(record), record].concat());
-        self.failure = written.and_then(|()| self.file.sync_data()).err();
+        self.failure = written.and_then(|()| disk::sync(&self.file)).err();
         if self.failure.is_some() {
             Err(CoreError::Storage("the disk refused a write"))
         } else {

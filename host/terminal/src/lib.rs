@@ -16,6 +16,11 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::say_line(&format!($($format)*)) };
 }
 
+/// The command line. Windows leaves wildcards such as `results-*.txt` to each program, so they are expanded here.
+pub fn arguments() -> impl Iterator<Item = std::ffi::OsString> {
+    wild::args_os()
+}
+
 /// Parses one of `choices`: each a value, its name and any aliases with spaces between, and what `--help` says of
 /// it, which may be nothing.
 pub fn choice<T: Copy + Send + Sync + 'static>(

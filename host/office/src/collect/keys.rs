@@ -17,11 +17,12 @@ use crate::{Note, Result};
 /// Fewer examinees than this agree on a wrong answer too often by chance.
 const FEWEST_AGREEING: usize = 6;
 
-/// The bank's questions that have another key in `sheet`, each with that key.
+/// The bank's questions that have another key in `sheet`, each with that key. `names` are those of every bank's.
 pub(super) fn corrections<'a>(
     bank: &Bank<'a>,
     sheet: &'a ItemSheet,
     dropped: &[String],
+    names: &HashSet<&str>,
 ) -> Result<Corrections<'a>> {
     let pairs = paired(bank, sheet);
     let known: Vec<_> = pairs.iter().filter_map(|&(item, row)| Some((item, row?))).collect();
@@ -30,9 +31,9 @@ pub(super) fn corrections<'a>(
         .filter_map(|&(item, _)| Some((bank.name(item)?, bank.question(item)?.text)))
         .filter(|&(name, _)| !dropped.iter().any(|dropped| dropped == name))
         .collect();
-    let strangers: Vec<_> =
-        strangers(&[bank], sheet).iter().map(|row| (&*row.name, &*row.question)).collect();
-    if known.is_empty() || !(missing.is_empty() || strangers.is_empty()) {
+    let strangers: Vec<_> = strangers(names, sheet).iter().map(|row| (&*row.name, &*row.question)).collect();
+    let is_in_no_bank = sheet.items.iter().all(|row| !names.contains(&*row.name));
+    if is_in_no_bank || !(missing.is_empty() || strangers.is_empty()) {
         return Err(ResultsError::OtherQuestions {
             missing: described(&missing),
             strangers: described(&strangers),
@@ -53,8 +54,7 @@ pub(super) fn item_names<'b, 'a: 'b>(banks: impl Iterator<Item = &'b Bank<'a>>) 
 }
 
 /// The rows with a key that are in none of the banks.
-fn strangers<'s>(banks: &[&Bank<'_>], sheet: &'s ItemSheet) -> Vec<&'s SheetItem> {
-    let names = item_names(banks.iter().copied());
+fn strangers<'s>(names: &HashSet<&str>, sheet: &'s ItemSheet) -> Vec<&'s SheetItem> {
     sheet.items.iter().filter(|row| row.written.is_none() && !names.contains(&*row.name)).collect()
 }
 
@@ -78,8 +78,10 @@ struct Tally {
 
 impl Collection<'_> {
     pub(super) fn rows_in_no_bank<'s>(&self, sheet: &'s ItemSheet) -> Vec<&'s str> {
-        let banks: Vec<_> = self.banks.iter().map(|marker| &marker.plain).collect();
-        strangers(&banks, sheet).iter().map(|row| &*row.name).collect()
+        strangers(&item_names(self.banks.iter().map(|marker| &marker.plain)), sheet)
+            .iter()
+            .map(|row| &*row.name)
+            .collect()
     }
 
     pub(super) fn questions_without(&self, sheet: &ItemSheet) -> Vec<&str> {

@@ -17,6 +17,7 @@ mod grid;
 mod keys;
 mod marker;
 mod marks;
+mod overview;
 mod paper;
 mod remarks;
 mod replacing;
@@ -43,6 +44,7 @@ pub(crate) use grades::least_hundredths;
 pub(crate) use grid::is_grid_header;
 use marker::Marker;
 pub use marker::OpenBank;
+pub use overview::{Overview, Standing, WrittenQuestion};
 use paper::Papers;
 use rayon::prelude::*;
 pub use sitting::{Flag, Sitting, WrittenResult};
@@ -113,6 +115,7 @@ pub fn collect<'a>(
 
 fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Marker<'a>>> {
     let (mut markers, dropped) = (Vec::new(), &options.dropped);
+    let names = keys::item_names(banks.iter().map(|open| &open.bank));
     for open in banks {
         let is_dropped = |&item: &ItemId| dropped.iter().any(|name| open.bank.name(item) == Some(name));
         let dropped = open.bank.items().filter(is_dropped).collect();
@@ -120,7 +123,7 @@ fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Ma
         let form = if plain.model().is_none() { audit::fixed_form(&plain) } else { Vec::new() };
 
         let corrected =
-            options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped));
+            options.items.as_ref().map(|sheet| keys::corrections(&plain, sheet, &options.dropped, &names));
         let corrected = corrected.transpose()?.unwrap_or_default();
         markers.push(Marker::new(open, plain, dropped, form, corrected));
     }

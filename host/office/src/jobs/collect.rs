@@ -75,6 +75,16 @@ pub struct Report {
 /// Verifies and scores the results, and writes what was asked for. With no sitting it writes nothing, since an empty
 /// table must not replace that of an earlier, better run.
 pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) -> Result<Report> {
+    Ok(run_and_read(request, keys, progress, |_| Ok(()))?.0)
+}
+
+/// The same, with whatever else the caller wants to `read` from the collection.
+pub fn run_and_read<T>(
+    request: &Request,
+    keys: &mut dyn Keyholder,
+    progress: Progress<'_>,
+    read: impl FnOnce(&Collection<'_>) -> Result<T>,
+) -> Result<(Report, T)> {
     let notebook = Notebook::new(progress);
     let progress = notebook.progress();
     // No header tells responses from a user's own table, so the collection checks their items and ids.
@@ -142,8 +152,12 @@ pub fn run(request: &Request, keys: &mut dyn Keyholder, progress: Progress<'_>) 
     }
     let flagged =
         Flag::ALL.map(|flag| (flag, collection.flagged(flag).into_iter().map(Into::into).collect())).into();
+    let read = read(&collection)?;
     let Collection { sittings, refused, repeats, absent, .. } = collection;
-    Ok(Report { sittings, refused, repeats, absent, written_answers, flagged, notes: notebook.notes() })
+    Ok((
+        Report { sittings, refused, repeats, absent, written_answers, flagged, notes: notebook.notes() },
+        read,
+    ))
 }
 
 fn source(path: &Path, progress: Progress<'_>) -> Result<Source> {

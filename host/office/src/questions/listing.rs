@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::Serialize;
 use thetabox_core::Arrangement;
+use thetabox_files::disk::is_within;
 use thetabox_files::text::{counted, fold, grouped, quoted, some_of};
 use thetabox_files::{Error, Place, Progress, Result};
 
@@ -40,7 +41,9 @@ pub struct LeftOut {
     /// Where it is, such as `line 12` or `row 3, column key`.
     pub place: String,
     #[serde(skip)]
-    cell: Option<(u64, String)>,
+    pub(super) cell: Option<(u64, String)>,
+    #[serde(skip)]
+    pub(super) row: Option<u64>,
 }
 
 impl std::fmt::Display for LeftOut {
@@ -75,7 +78,11 @@ impl Survey {
 #[derive(Default)]
 pub(super) struct Listing {
     /// Whether a question that could give its key, but could not be shown, is left out.
-    pub must_show: bool,
+    must_show: bool,
+    /// The folder that a row's picture must be in, if it may not be just anywhere.
+    confined_to: Option<PathBuf>,
+    /// The table's row that is being read.
+    pub row: Option<u64>,
     /// Whether a program wrote the file, whose titles and names of pictures then say little.
     pub is_export: bool,
     /// What is said of the question that is being read.
@@ -92,6 +99,10 @@ pub(super) struct Listing {
 }
 
 impl Listing {
+    pub fn showing(confined_to: Option<&Path>) -> Self {
+        Self { must_show: true, confined_to: confined_to.map(Into::into), ..Self::default() }
+    }
+
     /// Adds the question at `place`, or notes why it cannot be asked. `label` helps to find it.
     pub fn add(&mut self, place: impl ToString, label: &str, item: Result<SheetItem, String>) {
         if let Err(reason) = item.and_then(|item| self.take(item, None)) {
@@ -119,7 +130,14 @@ impl Listing {
         let by_wording = names::from_wording(namesake.as_ref().unwrap_or(&item), file);
         unpin(&mut item);
         item.settle_feedback();
-        if let Some(fault) = self.must_show.then(|| item.fault()).flatten() {
+        if item
+            .image
+            .as_ref()
+            .zip(self.confined_to.as_ref())
+            .is_some_and(|(it, folder)| !is_within(&it.path, folder))
+        {
+            return Err("the image is outside the folder of the questions".into());
+        } else if let Some(fault) = self.must_show.then(|| item.fault()).flatten() {
             return Err(fault);
         } else if item.name.len() > limits::NAME_BYTES && !self.is_export {
             return Err(limits::passed(limits::NAME_BYTES, "bytes in the title"));
@@ -138,7 +156,7 @@ impl Listing {
         self.description.iter_mut().for_each(|(.., uses)| *uses += 1);
         let name =
             label.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(limits::NAME_BYTES).collect();
-        self.left_out.push(LeftOut { name, reason, place: place.to_string(), cell: None });
+        self.left_out.push(LeftOut { name, reason, place: place.to_string(), cell: None, row: self.row });
     }
 
     /// Notes an error in a table's row.
@@ -146,6 +164,7 @@ impl Listing {
         let Error::Invalid { place: Place { cell: Some((row, column)), .. }, message } = error else {
             return Err(error);
         };
+        self.row = Some(row);
         self.refuse(format!("row {row}, column {column}"), label, message);
         self.left_out.last_mut().into_iter().for_each(|last| last.cell = Some((row, column.clone())));
         Ok(())

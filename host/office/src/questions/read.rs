@@ -13,7 +13,7 @@ use crate::content::{Dollars, Element, Package, Reader};
 use crate::limits;
 
 /// The headings that mark an items table's header and sheet.
-fn sought(progress: Progress<'_>) -> Sought<'_> {
+pub(super) fn sought(progress: Progress<'_>) -> Sought<'_> {
     Sought { headings: &["item", "key"], is_wording: true, ..Sought::noting(progress) }
 }
 
@@ -26,18 +26,23 @@ impl ItemSheet {
 
     /// The same, with a note to `progress` of anything that is not used.
     pub fn open(path: &Path, progress: Progress<'_>) -> Result<Self> {
-        for_keys(read(path, None, false, progress)?, progress)
+        for_keys(read(path, None, Listing::default(), progress)?, progress)
     }
 
     /// Reads the contents of a question file, as if it were at `path`.
     pub fn parse(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        for_keys(read(path.as_ref(), Some(bytes), false, Progress::Hidden)?, Progress::Hidden)
+        for_keys(read(path.as_ref(), Some(bytes), Listing::default(), Progress::Hidden)?, Progress::Hidden)
     }
 
     /// Sorts the questions of a file into those that can be asked, formulas and pictures included, and the rest.
     pub fn survey(path: &Path, progress: Progress<'_>) -> Result<Survey> {
-        Ok(read(path, None, true, progress)?.0)
+        Ok(read(path, None, Listing::showing(None), progress)?.0)
     }
+}
+
+/// A survey that reads nothing outside the file's own folder.
+pub(super) fn confined_survey(path: &Path, bytes: Option<&[u8]>, progress: Progress<'_>) -> Result<Survey> {
+    Ok(read(path, bytes, Listing::showing(Some(folder_of(path))), progress)?.0)
 }
 
 /// A fault in a file that a person typed may be a slip in a key. In an export it is a kind of question that was never
@@ -54,11 +59,9 @@ fn for_keys((survey, is_export): (Survey, bool), progress: Progress<'_>) -> Resu
 fn read(
     path: &Path,
     bytes: Option<&[u8]>,
-    must_show: bool,
+    mut listing: Listing,
     progress: Progress<'_>,
 ) -> Result<(Survey, bool)> {
-    let mut listing = Listing::default();
-    listing.must_show = must_show;
     let in_file = |cause: String| Error::file(path, cause);
     let package = match bytes {
         None if path.is_dir() => Some(Package::folder(path)),

@@ -4,13 +4,15 @@ mod extra_time;
 mod matching;
 mod names;
 mod person_columns;
+mod usual;
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
 pub(crate) use matching::column_named;
-pub(crate) use names::{may_be_one_person, names_in};
+pub use names::may_be_one_person;
+pub(crate) use names::names_in;
 pub(crate) use person_columns::{distinct_headings, person_columns};
 use serde::Serialize;
 use thetabox_core::Admission;
@@ -18,6 +20,7 @@ use thetabox_files::tables::{Sought, Table};
 use thetabox_files::text::{fold, listed};
 use thetabox_files::{Error, Progress, Result, headings};
 use thetabox_stats::responses::Attribute;
+pub use usual::usual_rows;
 
 /// One row of a [`Roster`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -143,9 +146,6 @@ impl Roster {
 
 /// The column of ids, and those of the name, whole or in two parts.
 fn identifying_columns(table: &Table) -> Result<(usize, Vec<usize>)> {
-    let (name, parts) = names::name_columns(|heading| table.column(heading));
-    let id = headings::ID.iter().find_map(|heading| table.column(heading));
-    let id = id.or(name).map_or_else(|| table.require("id"), Ok)?;
-    let parts = name.map_or(parts, |name| [Some(name), None]);
-    Ok((id, parts.into_iter().flatten().collect()))
+    let id = headings::ID.iter().chain(&names::WHOLE_NAME).find_map(|heading| table.column(heading));
+    Ok((id.map_or_else(|| table.require("id"), Ok)?, names::name_columns(|heading| table.column(heading))))
 }

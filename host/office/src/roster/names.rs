@@ -5,27 +5,29 @@ use thetabox_stats::responses::Responses;
 
 use super::matching::column_named;
 
-/// The column of a whole name, or the two of its parts, as `find` finds them by heading.
-pub(super) fn name_columns<C>(find: impl Fn(&str) -> Option<C>) -> (Option<C>, [Option<C>; 2]) {
+pub(super) const WHOLE_NAME: [&str; 5] = ["name", "full name", "student name", "氏名", "名前"];
+
+/// The column of a whole name, or else those of its parts, as `find` finds them by heading.
+pub(super) fn name_columns<C>(find: impl Fn(&str) -> Option<C>) -> Vec<C> {
     let any = |headings: &[&str]| headings.iter().find_map(|heading| find(heading));
     let parts =
         match [any(&["first name", "given name", "forename"]), any(&["surname", "last name", "family name"])]
         {
+            _ if let whole @ Some(_) = any(&WHOLE_NAME) => [whole, None],
             [None, None] => [any(&["姓"]), any(&["名"])],
             parts => parts,
         };
-    (any(&["name", "full name", "student name", "氏名", "名前"]), parts)
+    parts.into_iter().flatten().collect()
 }
 
 /// Each row's name, if the responses were read with their person columns and have one.
 pub(crate) fn names_in(responses: &Responses) -> impl Fn(usize) -> String {
-    let (whole, parts) = name_columns(|heading| column_named(responses.attributes(), heading));
-    let columns = Vec::from_iter(whole.map_or(parts, |whole| [Some(whole), None]).into_iter().flatten());
+    let columns = name_columns(|heading| column_named(responses.attributes(), heading));
     move |row| Vec::from_iter(columns.iter().map(|column| column.value(row))).join(" ").trim().into()
 }
 
 /// Whether two names can be one person's: one has all the words of the other, in any order, or the same letters.
-pub(crate) fn may_be_one_person(one: &str, other: &str) -> bool {
+pub fn may_be_one_person(one: &str, other: &str) -> bool {
     let words = |name: &str| {
         Vec::from_iter(
             fold(name).split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).map(String::from),

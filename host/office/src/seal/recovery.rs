@@ -62,7 +62,7 @@ impl RecoveryKey {
             fs::create_dir_all(folder)?;
             let mut draft = tempfile::NamedTempFile::new_in(folder)?;
             draft.write_all(text.as_bytes())?;
-            draft.as_file().sync_all()?;
+            disk::sync(draft.as_file())?;
             draft.persist_noclobber(path)?;
             disk::sync_folder(folder)
         };

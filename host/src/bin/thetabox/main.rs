@@ -14,6 +14,7 @@ mod inspect;
 mod items;
 mod kiosk;
 mod link;
+mod office;
 mod pack;
 mod print;
 mod provision;
@@ -36,10 +37,12 @@ use thetabox_terminal::Completions;
 
 /// Adaptive exams for places with no network.
 ///
-/// The usual path is train, pack, simulate, take, then collect. `thetabox demo` walks it on a bundled example.
+/// `thetabox office` does the whole job in a browser. With commands, the usual path is train, pack, simulate, take, then collect.
+/// `thetabox demo` walks it on a bundled example.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 enum Command {
+    Office(office::Args),
     Demo(demo::Args),
     Train(train::Args),
     Items(items::Args),
@@ -66,7 +69,11 @@ enum Command {
 }
 
 fn run() -> anyhow::Result<()> {
-    match Command::parse() {
+    if office::is_double_clicked() {
+        return office::run(office::Args::default());
+    }
+    match Command::parse_from(thetabox_terminal::arguments()) {
+        Command::Office(args) => office::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Train(args) => train::run(args),
         Command::Items(args) => items::run(args),

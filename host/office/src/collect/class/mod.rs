@@ -107,6 +107,14 @@ impl Collection<'_> {
         Ok(render(include_str!("../../../assets/report/class.html"), &page)?)
     }
 
+    /// Each question's card over everyone, and the style of their pictures.
+    pub(super) fn cards(&self, catalogue: &Catalogue<'_>) -> Result<(Vec<serde_json::Value>, String)> {
+        let (class, mut wordings) = (Class { collection: self, catalogue }, Wordings::default());
+        let tallies = Tallies::of(&class, &Vec::from_iter(self.counted()));
+        let cards = class.cards(tallies, false, false, &mut wordings)?;
+        Ok((cards.iter().map(|card| serde_json::json!(card)).collect(), wordings.picture_style()))
+    }
+
     /// What changes the meaning of the figures. The teacher who reads the page may never see the office's notes.
     fn class_notices(&self) -> Vec<String> {
         let dropped =

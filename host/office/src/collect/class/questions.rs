@@ -32,6 +32,9 @@ pub(super) struct Card<'c> {
     is_pretest: bool,
     is_written: bool,
     is_rare: bool,
+    /// Whether its parts share their options, as in a match or an order.
+    is_paired: bool,
+    is_corrected: bool,
     text: String,
     passage: Option<usize>,
     marked: usize,
@@ -68,6 +71,9 @@ struct Part {
 #[derive(Serialize)]
 struct Choice {
     letter: &'static str,
+    position: u8,
+    /// A wrong answer as it was typed.
+    typed: String,
     html: String,
     count: usize,
     is_right: bool,
@@ -138,7 +144,7 @@ impl<'c> Class<'c> {
 
     fn card(&self, entry: usize, tally: QuestionTally<'c>, wording: &Wording) -> Card<'c> {
         let (Origin { bank, index }, entry) = (self.catalogue.origins[entry], &self.catalogue.entries[entry]);
-        let bank = &self.collection.banks[bank].plain;
+        let (bank, corrected) = (&self.collection.banks[bank].plain, &self.collection.banks[bank].corrected);
         let is_written = matches!(entry.kind, Kind::Written { .. });
         let curve = bank
             .model()
@@ -160,6 +166,8 @@ impl<'c> Class<'c> {
             is_pretest: entry.is_pretest,
             is_written,
             is_rare: false,
+            is_paired: matches!(&entry.kind, Kind::Item { parts, .. } if matches!(parts.arrangement, Arrangement::Match | Arrangement::Order)),
+            is_corrected: corrected.contains_key(&index),
             text: wording.text.clone(),
             passage: wording.passage,
             marked: tally.marked(),
@@ -209,6 +217,7 @@ impl Part {
                 let options = wording.lists[usize::from(*list)].iter().zip(credits).zip(counts).zip(0..);
                 let answers = options.map(|(((html, &credit), count), position)| Choice {
                     letter: option_letter(position),
+                    position,
                     ..Choice::new(html.clone(), count, credit, best)
                 });
                 // Every row of a match would otherwise repeat the whole list.
@@ -241,7 +250,10 @@ impl Part {
         let wrong =
             commonest_first(keys[0].0, lines.into_iter().filter(|(line, _)| credit(line) <= 0).collect());
         let (shown, rest) = wrong.split_at(wrong.len().min(MOST_TYPED_SHOWN));
-        answers.extend(shown.iter().map(|&(text, count)| Choice::new(text_html(text), count, 0, 1)));
+        answers.extend(shown.iter().map(|&(text, count)| Choice {
+            typed: text.into(),
+            ..Choice::new(text_html(text), count, 0, 1)
+        }));
         Self { label: String::new(), takes_several: false, answers, others: rest.iter().map(|it| it.1).sum() }
     }
 }
@@ -250,6 +262,8 @@ impl Choice {
     fn new(html: String, count: usize, credit: i64, best: i64) -> Self {
         Self {
             letter: "",
+            position: 0,
+            typed: String::new(),
             html,
             count,
             is_right: credit >= best,

@@ -9,4 +9,6 @@ mod scoring;
 mod table;
 
 pub(crate) use formats::{Export, self_contained};
-pub(crate) use proof::{Proof, proof_style};
+pub use proof::Proof;
+pub(crate) use proof::proof_style;
+pub(super) use table::{heading, rows_for};

@@ -9,9 +9,9 @@ use crate::content::{Child, Content, Dialect, Element, Node, data_address, page_
 use crate::questions::composite::percent;
 use crate::questions::{FULL_CREDIT, Part, PartKey, SheetItem, TypedKey};
 
-/// Every text in it is HTML that was written from content, and so is escaped.
+/// A question with its key, for a template. Every text in it is HTML that was written from content, and so is escaped.
 #[derive(Serialize)]
-pub(crate) struct Proof<'p> {
+pub struct Proof<'p> {
     name: &'p str,
     facts: Vec<String>,
     passage: Option<String>,
@@ -48,8 +48,8 @@ pub(crate) fn proof_style(items: &[SheetItem]) -> String {
 }
 
 impl<'p> Proof<'p> {
-    /// A question with its passage.
-    pub(crate) fn of(item: &'p SheetItem) -> Self {
+    /// A question with its passage. Any `image` is left out.
+    pub fn of(item: &'p SheetItem) -> Self {
         proof(item, None)
     }
 }

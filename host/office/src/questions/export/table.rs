@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use thetabox_core::Arrangement;
 use thetabox_files::disk::create_file;
-use thetabox_files::tables::{Cell, TableWriter};
+use thetabox_files::tables::{Row, Rows};
 use thetabox_files::{Error, Result};
 use thetabox_stats::responses::{Mark, option_letter};
 
@@ -29,11 +29,13 @@ const AFTER_OPTIONS: [&str; 14] = [
 /// What an address would take for something other than part of a folder's name.
 const IN_ADDRESS: &AsciiSet = &CONTROLS.add(b'%').add(b'#').add(b'?');
 
-/// Each heading with its cell.
-type Row = IndexMap<String, String>;
-
 pub(super) fn write(sheet: &ItemSheet, file: Option<&Path>) -> Result<()> {
     let file = file.filter(|&file| file != "-");
+    rows_for(sheet, file)?.write(file)
+}
+
+/// The rows of a table that is to be `file`. Their pictures and recordings are saved beside that.
+pub(in crate::questions) fn rows_for(sheet: &ItemSheet, file: Option<&Path>) -> Result<Rows> {
     let folder = file.and_then(Path::parent).unwrap_or(Path::new(""));
     let stem = file
         .and_then(Path::file_stem)
@@ -80,18 +82,14 @@ pub(super) fn write(sheet: &ItemSheet, file: Option<&Path>) -> Result<()> {
         .chain(AFTER_OPTIONS.map(String::from))
         .chain(OF_THE_WHOLE.map(|(_, names)| names[0].into()))
         .chain((0..MOST_ANSWERS).map(|position| heading("feedback", position)));
-    let header: Vec<String> = headings
+    let headings = headings
         .filter(|heading| rows.iter().any(|row| row.get(heading).is_some_and(|cell| !cell.is_empty())))
         .collect();
-    let mut table = TableWriter::create(file, &header)?;
-    rows.iter().try_for_each(|row| {
-        table.row(header.iter().map(|heading| Cell::Text(row.get(heading).map_or("", String::as_str))))
-    })?;
-    table.finish()
+    Ok(Rows { headings, rows })
 }
 
 /// A match may have more pairs than there are letters.
-fn heading(of: &str, position: usize) -> String {
+pub(in crate::questions) fn heading(of: &str, position: usize) -> String {
     format!(
         "{of}_{}",
         if position < 26 { option_letter(position as u8).to_lowercase() } else { (position + 1).to_string() }

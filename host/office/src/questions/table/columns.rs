@@ -121,22 +121,23 @@ impl Columns {
         })
     }
 
+    /// Each single column under its usual heading.
+    #[rustfmt::skip]
+    pub fn by_heading(&self) -> [(&'static str, Option<usize>); 19] {
+        [
+            ("question", self.question), ("key", self.key), ("tolerance", self.tolerance),
+            ("match_case", self.match_case), ("limit", self.limit), ("image", self.image),
+            ("image_alt", self.image_alt), ("passage", self.passage), ("topic", self.topic),
+            ("enemies", self.enemies), ("pretest", self.pretest), ("item", Some(self.name)), ("type", self.kind),
+            ("marks", self.marks), ("audio", self.audio), ("plays", self.plays), ("format", self.format),
+            ("partial", self.partial), ("weights", self.weights),
+        ]
+    }
+
     /// The headings that the table lacks, of those that a slip could have hidden.
     pub fn missing(&self) -> impl Iterator<Item = &'static str> {
-        let known = [
-            ("question", self.question),
-            ("key", self.key),
-            ("tolerance", self.tolerance),
-            ("match_case", self.match_case),
-            ("limit", self.limit),
-            ("image", self.image),
-            ("image_alt", self.image_alt),
-            ("passage", self.passage),
-            ("topic", self.topic),
-            ("enemies", self.enemies),
-            ("pretest", self.pretest),
-        ];
-        known.into_iter().filter(|(_, column)| column.is_none()).map(|(name, _)| name)
+        let known = self.by_heading().into_iter().take_while(|&(heading, _)| heading != "item");
+        known.filter(|(_, column)| column.is_none()).map(|(name, _)| name)
     }
 
     pub fn kind_named(&self, row: TableRow<'_>) -> Option<Kind> {

@@ -44,6 +44,21 @@ impl Kind {
         }
     }
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Choice => "choice",
+            Self::Number => "number",
+            Self::Text => "text",
+            Self::Written(terms) if terms.is_essay => "essay",
+            Self::Written(_) => "written",
+            Self::Multiple => "multiple",
+            Self::Match => "match",
+            Self::Order => "order",
+            Self::Gaps => "gaps",
+            Self::Passage => "passage",
+        }
+    }
+
     pub fn is_typed(self) -> bool {
         matches!(self, Self::Number | Self::Text | Self::Written(_))
     }

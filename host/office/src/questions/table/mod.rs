@@ -8,6 +8,8 @@ mod kind;
 mod parts;
 mod rows;
 mod unread;
+mod usual;
 
 pub(super) use columns::{KEY, MOST_ANSWERS, NAME, OF_THE_WHOLE, QUESTION};
 pub(super) use rows::read;
+pub(super) use usual::usual_rows;

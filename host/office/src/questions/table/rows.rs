@@ -56,6 +56,7 @@ pub(in crate::questions) fn read(
         rows.keys.are_positions(read.iter().filter_map(|(row, item, _)| Some((*row, item.as_ref().ok()?))));
     for (row, item, remarks) in read {
         listing.remarks.replace(remarks);
+        listing.row = Some(row.line());
         let name = row.text(columns.name);
         match item.and_then(|item| rows.keys.check_position(row, &item, are_positions).map(|()| item)) {
             Ok(item) => listing.add(format!("row {}", row.line()), name, Ok(item)),
