@@ -16,6 +16,11 @@ export default [
       "no-restricted-globals": ["error", "fetch", "XMLHttpRequest", "WebSocket", "localStorage"],
     },
   },
+  {
+    files: ["host/app/assets/scripts/*.js"],
+    languageOptions: { globals: globals.browser },
+    rules: { "no-restricted-properties": ["error", ...markup.map((property) => ({ property }))] },
+  },
   { files: ["host/kiosk/page/web-app/*.js"], languageOptions: { globals: globals.serviceworker } },
   {
     files: ["tests/browser/*.js", "benches/*.js"],

@@ -8,7 +8,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const PASSPHRASE = "correct horse battery staple";
 const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
-const BINARY = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug/thetabox");
+export const BINARY = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug/thetabox");
 
 /** @param {(string | number)[][]} rows */
 export function csv(rows) {

@@ -10,7 +10,10 @@ import { PASSPHRASE } from "./office.js";
 /** @import { Browser, BrowserContext, BrowserContextOptions, Download, Page } from "playwright-core" */
 
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-const LAUNCH = { executablePath: process.env.THETABOX_CHROMIUM ?? onPath.find(existsSync), args: ["--disable-quic"] };
+export const LAUNCH = {
+  executablePath: process.env.THETABOX_CHROMIUM ?? onPath.find(existsSync),
+  args: ["--disable-quic"],
+};
 const SCREEN = { viewport: { width: 1024, height: 768 }, hasTouch: true };
 
 /** @type {Promise<Browser> | undefined} */

@@ -128,10 +128,10 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths =
         Vec::from_iter(found.filter(is_own).map(|it| it.path()).filter(|it| is_plain_name(&file_name(it))));
     paths.sort_by(|one, other| {
-let (one, other) = (file_name(one), file_name(other));
-let orders = (register_order(&one), register_order(&other));
-orders.0.cmp(&orders.1)
-});
+        let (one, other) = (file_name(one), file_name(other));
+        let orders = (register_order(&one), register_order(&other));
+        orders.0.cmp(&orders.1)
+    });
     paths
 }
 

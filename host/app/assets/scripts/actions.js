@@ -16,7 +16,8 @@ let latestVisit = 0;
 export async function show(address, isNew = true) {
   const [visit, isRefresh] = [(latestVisit += 1), address === ""];
   const html = await ask(address || location.href, {}, true).catch(() => undefined);
-  if (html === undefined) return complain({ text: phrase("unreachable"), field: "", remedy: null, is_conflict: false }, null);
+  if (html === undefined)
+    return complain({ text: phrase("unreachable"), field: "", remedy: null, is_conflict: false }, null);
   if (visit !== latestVisit) return;
   const page = new DOMParser().parseFromString(html, "text/html");
   const [focused, opened] = [document.activeElement?.id, [...document.querySelectorAll("details[open]")]];

@@ -44,6 +44,7 @@ async function scan(address) {
 }
 
 addEventListener("click", ({ target }) => {
-  const address = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[data-camera]"))?.dataset.camera;
+  const address = /** @type {HTMLElement | null} */ (/** @type {Element} */ (target).closest("[data-camera]"))?.dataset
+    .camera;
   if (address) void scan(address);
 });

@@ -5,7 +5,8 @@ import { the } from "./requests.js";
 import { save } from "./saving.js";
 
 /** @type {(within: ParentNode) => HTMLInputElement[]} */
-const fieldsIn = (within) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("input, textarea, select")]);
+const fieldsIn = (within) =>
+  /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll("input, textarea, select")]);
 
 /** Shows the fields of the question's type. The others keep their text, but are not sent. */
 function followType() {

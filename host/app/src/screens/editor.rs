@@ -109,11 +109,11 @@ pub fn save(visit: &Visit) -> Result<Reply> {
     let mut drafts = drafts(&exam)?;
     let keep = |upload: &Upload| {
         let bytes = upload.bytes.to_vec().into();
-let (heading, media) = match &*upload.field {
-"recording" => ("audio", Media::sound(&upload.name, bytes)),
-_ => ("image", Media::image(&upload.name, bytes)),
-};
-Ok((heading, drafts.keep(&media.map_err(|reason| Fault::about("fault.plain", reason))?)?))
+        let (heading, media) = match &*upload.field {
+            "recording" => ("audio", Media::sound(&upload.name, bytes)),
+            _ => ("image", Media::image(&upload.name, bytes)),
+        };
+        Ok((heading, drafts.keep(&media.map_err(|reason| Fault::about("fault.plain", reason))?)?))
     };
     let mut done = Done { set: visit.uploads.iter().map(keep).collect::<Result<_>>()?, ..Done::default() };
     let (at, table) = Sheet::Questions.edit(visit, &exam, |table| {

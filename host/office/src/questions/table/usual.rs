@@ -34,8 +34,8 @@ pub(in crate::questions) fn usual_rows(table: &Table) -> Result<Rows> {
     let mut rows = Rows::of(table, &headings);
     for cell in rows.rows.iter_mut().filter_map(|row| row.get_mut("type")) {
         if let Some(kind) = Kind::named(cell) {
-*cell = kind.name().into();
-}
+            *cell = kind.name().into();
+        }
     }
     Ok(rows)
 }
