@@ -11,6 +11,7 @@ mod encoders;
 mod essay;
 mod linking;
 mod markdown;
+mod office;
 mod paper;
 mod peers;
 mod questions;
@@ -35,6 +36,7 @@ enum Study {
     Essay(essay::Args),
     Groups(calibration::groups::Args),
     Linking,
+        Office,
     Paper,
     Passages,
     Questions,
@@ -59,6 +61,7 @@ fn main() -> anyhow::Result<()> {
         Study::Essay(args) => essay::run(args),
         Study::Groups(args) => calibration::groups::run(args),
         Study::Linking => linking::run(),
+                Study::Office => office::run(),
         Study::Paper => paper::run(),
         Study::Passages => calibration::passages::run(),
         Study::Questions => questions::run(),

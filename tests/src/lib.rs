@@ -3,6 +3,8 @@
 pub mod support;
 
 #[cfg(test)]
+mod app;
+#[cfg(test)]
 mod calibration;
 #[cfg(test)]
 mod collecting;

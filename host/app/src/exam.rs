@@ -128,9 +128,9 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths =
         Vec::from_iter(found.filter(is_own).map(|it| it.path()).filter(|it| is_plain_name(&file_name(it))));
     paths.sort_by(|one, other| {
-        let (one, other) = (file_name(one), file_name(other));
-        let orders = (register_order(&one), register_order(&other));
-        orders.0.cmp(&orders.1)
+        let names = [one, other].map(|path| file_name(path));
+let [one, other] = names.each_ref().map(|name| register_order(name));
+one.cmp(&other)
     });
     paths
 }

@@ -1,9 +1,9 @@
 //! One question's fields, beside what the pupil will see.
 
 use serde_json::{Value, json};
-use thetabox_files::tables::{Row, cell_of};
+use thetabox_files::tables::{Row, Rows, cell_of};
 use thetabox_office::content::Media;
-use thetabox_office::questions::{Drafts, Proof};
+use thetabox_office::questions::{Drafts, Proof, SheetItem};
 use thetabox_stats::responses::option_letter;
 
 use super::questions::{drafts, kind_of, new_name};
@@ -83,7 +83,7 @@ impl Preview {
             ..Complaint::default()
         });
         let kind = kind_of(row, verdict.as_ref().ok().and_then(Option::as_ref)).to_owned();
-        let item = verdict.ok().flatten().map_or_else(|| wording_alone(drafts, row), Some);
+        let item = verdict.ok().flatten().or_else(|| unfinished(drafts, row, &kind));
         let html = render(
             visit,
             "preview",
@@ -93,15 +93,20 @@ impl Preview {
     }
 }
 
-/// A passage, or a question that is not finished, as a question with no answer.
-fn wording_alone(drafts: &Drafts, row: &Row) -> Option<thetabox_office::questions::SheetItem> {
-    let mut row = row.clone();
-    row.retain(|heading, _| {
-        ["item", "question", "format", "image", "image_alt", "audio"].contains(&&**heading)
-    });
-    row.insert("type".into(), "written".into());
-    let table = thetabox_files::tables::Rows { rows: vec![row], ..Default::default() };
-    Drafts { path: drafts.path.clone(), table }.check_one(0).ok()?.ok()?
+/// What can be shown of a passage, or of a question that is not finished: its wording, and any options.
+fn unfinished(drafts: &Drafts, row: &Row, kind: &str) -> Option<SheetItem> {
+    let as_if = |cells: &[(&str, &str)], has_options: bool| {
+        let mut row = row.clone();
+        row.retain(|heading, _| {
+            ["item", "question", "format", "image", "image_alt", "audio"].contains(&&**heading)
+                || (has_options && heading.starts_with("option_"))
+        });
+        cells.iter().for_each(|(heading, cell)| set(&mut row, heading, cell));
+        let table = Rows { rows: vec![row], ..Rows::default() };
+        Drafts { path: drafts.path.clone(), table }.check_one(0).ok()?.ok()?
+    };
+    let with_options = ["choice", "multiple"].contains(&kind).then(|| as_if(&[("key", "A")], true));
+    with_options.flatten().or_else(|| as_if(&[("type", "written")], false))
 }
 
 pub fn save(visit: &Visit) -> Result<Reply> {
