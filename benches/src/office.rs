@@ -31,7 +31,11 @@ pub fn run() -> Result<()> {
 /// The last of the `questions` is a written one.
 fn write_exam(folder: &Path, questions: usize, asked: usize, pupils: u64) -> Result<()> {
     fs::create_dir_all(folder.join("results"))?;
-    let question = |n| format!("q{n},A train goes {n} km in an hour. What is $\\frac{{{n}x}}{{2}}$?,$x$,$2x$,three,four,A,,\n");
+    let question = |n| {
+        format!(
+            "q{n},A train goes {n} km in an hour. What is $\\frac{{{n}x}}{{2}}$?,$x$,$2x$,three,four,A,,\n"
+        )
+    };
     let items = String::from_iter((1..questions).map(question));
     let headings = "item,question,option_a,option_b,option_c,option_d,key,type,marks";
     fs::write(folder.join("items.csv"), format!("{headings}\n{items}why,Why?,,,,,,written,3\n"))?;
@@ -44,7 +48,9 @@ fn write_exam(folder: &Path, questions: usize, asked: usize, pupils: u64) -> Res
     let bytes = fs::read(folder.join("exam-1.bank"))?;
     let bank = Bank::open(&bytes)?;
     let key = thetabox::seal::unlock(&bank, PASSPHRASE)?;
-    (0..pupils).into_par_iter().try_for_each(|id| Ok(fs::write(folder.join(format!("results/{id}.txt")), sit(&bank, &key, id)?)?))
+    (0..pupils)
+        .into_par_iter()
+        .try_for_each(|id| Ok(fs::write(folder.join(format!("results/{id}.txt")), sit(&bank, &key, id)?)?))
 }
 
 fn sit(bank: &Bank<'_>, key: &Key, id: u64) -> Result<String> {

@@ -8,7 +8,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const PASSPHRASE = "correct horse battery staple";
 const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
-export const BINARY = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug/thetabox");
+const BUILT = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+export const BINARY = resolve(process.env.THETABOX_PROGRAMS ?? BUILT, "thetabox");
 
 /** @param {(string | number)[][]} rows */
 export function csv(rows) {

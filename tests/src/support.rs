@@ -20,8 +20,11 @@ pub fn repository() -> &'static Path {
 pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("thetabox"));
 pub static WRITING_BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("thetabox-writing"));
 
-/// Cargo does not build another package's binary for a test, so this does.
+/// Cargo does not build another package's binary for a test, so this does, unless `THETABOX_PROGRAMS` names a folder.
 fn built(program: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("THETABOX_PROGRAMS") {
+        return Path::new(&folder).join(program);
+    }
     let folder = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
     let mut build = Command::new(env!("CARGO"));
     build.current_dir(repository()).args(["build", "--quiet", "--workspace", "--bin", program]);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use thetabox_office::collect::{Overview, Refusal};
 use thetabox_office::jobs::collect::{self as job, Request};
 
+use crate::corrected::{check_corrections, handed_out};
 use crate::exam::{CORRECTED, DROPPED, Exam, MARKS, ROSTER, digest, file_name};
 use crate::fault::Result;
 use crate::visit::Visit;
@@ -35,7 +36,13 @@ impl Collected {
         {
             return Ok(as_sat);
         }
-        let request = Request { items, marks, dropped, ..request(as_sat.banks_sat(exam), exam)? };
+        let banks = as_sat.banks_sat(exam);
+        if items.is_some() && banks.len() > 1 {
+            let mut versions = handed_out(exam, &banks)?;
+            versions.retain(|item| !dropped.contains(&item.name));
+            check_corrections(exam, &versions, "fault.versionsDiffer")?;
+        }
+        let request = Request { items, marks, dropped, ..request(banks, exam)? };
         Self::of(visit, exam, "scored", request, &[ROSTER, CORRECTED, MARKS])
     }
 

@@ -32,7 +32,11 @@ impl Complaint {
             Fault::Own { phrase, name, field } => Self {
                 text: words.say(phrase, &[("name", &visit.plainly(name))]),
                 field: (*field).into(),
-                remedy: (*phrase == "fault.problems").then(|| remedy("questions", visit)),
+                remedy: match *phrase {
+                    "fault.problems" | "fault.changedSinceCorrected" => Some(remedy("questions", visit)),
+                    "fault.versionsDiffer" => Some(remedy("keys", visit)),
+                    _ => None,
+                },
                 ..Self::default()
             },
             Fault::ChangedElsewhere => {

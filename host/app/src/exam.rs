@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use data_encoding::HEXLOWER;
 use sha2::{Digest, Sha256};
-use thetabox_files::disk::{has_ending, is_within};
+use thetabox_files::disk::{folder_of, has_ending, is_within};
 use thetabox_files::text::register_order;
 
 use crate::fault::{Fault, Result};
@@ -129,8 +129,8 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
         Vec::from_iter(found.filter(is_own).map(|it| it.path()).filter(|it| is_plain_name(&file_name(it))));
     paths.sort_by(|one, other| {
         let names = [one, other].map(|path| file_name(path));
-let [one, other] = names.each_ref().map(|name| register_order(name));
-one.cmp(&other)
+        let [one, other] = names.each_ref().map(|name| register_order(name));
+        one.cmp(&other)
     });
     paths
 }
@@ -175,6 +175,12 @@ pub fn free_name(folder: &Path, stem: &str, ending: &str) -> PathBuf {
         })
     };
     (1..).map(named).find(|path| path.symlink_metadata().is_err()).expect("some number is free")
+}
+
+/// The path itself, or the same with a number if it is taken.
+pub fn free_place(path: &Path) -> PathBuf {
+    let ending = path.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
+    free_name(folder_of(path), &path.file_stem().unwrap_or_default().to_string_lossy(), &ending)
 }
 
 pub fn digest(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {

@@ -8,6 +8,7 @@
 mod camera;
 mod collected;
 mod complaint;
+mod corrected;
 mod exam;
 mod fault;
 mod guard;

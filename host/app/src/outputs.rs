@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use thetabox_files::Error as FileError;
-use thetabox_files::disk::folder_of;
+
 use thetabox_office::Error;
 
-use crate::exam::{file_name, free_name};
+use crate::exam::{file_name, free_place};
 use crate::fault::{Fault, Result};
 use crate::visit::Visit;
 
@@ -56,9 +56,7 @@ pub fn keeping_changes<T>(
 }
 
 fn set_aside(path: &Path) -> Result<String> {
-    let (stem, ending) =
-        (path.file_stem().unwrap_or_default().display(), path.extension().unwrap_or_default().display());
-    let kept = free_name(folder_of(path), &format!("{stem}-kept"), &format!(".{ending}"));
+    let kept = free_place(path);
     std::fs::rename(path, &kept).map_err(Fault::io(path))?;
     Ok(file_name(&kept))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use thetabox_files::tables::{Row, Rows, Table};
+use thetabox_files::tables::{Row, Rows, Table, cell_of};
 use thetabox_office::questions::Drafts;
 use thetabox_office::roster;
 
@@ -31,7 +31,7 @@ impl Sheet {
     pub fn read(self, exam: &Exam) -> Result<Rows> {
         Ok(match (self, exam.existing(self.file())?) {
             (Self::Questions, Some(path)) => Drafts::open(&path)?.table,
-            (Self::Pupils, Some(path)) => roster::usual_rows(&Table::read(&path)?)?,
+            (Self::Pupils, Some(path)) => with_ids(roster::usual_rows(&Table::read(&path)?)?),
             (Self::Marks, Some(path)) => Table::read(&path).map(|table| Rows::of(&table, table.header()))?,
             (Self::Questions, None) => Rows::default(),
             (Self::Pupils, None) => Rows::with_headings(&["id", "name"]),
@@ -55,6 +55,17 @@ impl Sheet {
         }
         Ok(outcome)
     }
+}
+
+/// In a roster of names alone, those are the ids.
+fn with_ids(mut roster: Rows) -> Rows {
+    if !roster.headings.contains("id") {
+        roster.headings.shift_insert(0, "id".into());
+        for row in &mut roster.rows {
+            row.insert("id".into(), cell_of(row, "name").into());
+        }
+    }
+    roster
 }
 
 /// No command takes a table with no rows, so that is no file.

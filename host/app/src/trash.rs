@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use thetabox_files::disk::{folder_of, read_file, write_file};
 use thetabox_files::tables::{Row, Rows};
 
-use crate::exam::{Exam, OWN, entries, file_name, free_name, is_plain_name};
+use crate::exam::{Exam, OWN, entries, file_name, free_place, is_plain_name};
 use crate::fault::{Fault, Result};
 use crate::office::Office;
 use crate::sheet::{Sheet, version};
@@ -91,15 +91,22 @@ pub fn undo(visit: &Visit, id: &str) -> Result<()> {
         Change::Rows { sheet, removed, added } => {
             sheet.edit(visit, &Exam::open(&office.folder, &exam)?, |table| {
                 table.rows.retain(|row| !added.contains(&version(row)));
-                removed.into_iter().for_each(|(at, row)| table.rows.insert(at.min(table.rows.len()), row));
+                for (at, row) in removed {
+                    // A pupil who was changed, and has been edited since, gets back only the cells that are missing.
+                    let is_it = |own: &&mut Row| {
+                        !added.is_empty() && own.contains_key("id") && own.get("id") == row.get("id")
+                    };
+                    match table.rows.iter_mut().find(is_it) {
+                        Some(own) => *own = row.into_iter().chain(own.clone()).collect(),
+                        None => table.rows.insert(at.min(table.rows.len()), row),
+                    }
+                }
                 Ok(())
             })?
         }
         Change::Moved(path) => {
             let path = office.whole().file(path)?;
-            let ending = path.extension().map(|it| format!(".{}", it.display())).unwrap_or_default();
-            let place =
-                free_name(folder_of(&path), &path.file_stem().unwrap_or_default().to_string_lossy(), &ending);
+            let place = free_place(&path);
             fs::rename(folder.join(KEPT), &place).map_err(Fault::io(&place))?;
         }
     }

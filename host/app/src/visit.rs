@@ -2,17 +2,21 @@
 
 use std::fmt::Display;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::body::Bytes;
+use regex_lite::Regex;
 use thetabox_files::Progress;
 use thetabox_files::disk::folder_of;
 
-use crate::exam::{Exam, OWN, is_plain_name};
+use crate::exam::{Exam, OWN, free_place, is_plain_name};
 use crate::fault::{Fault, Result};
 use crate::office::Office;
 use crate::words::Words;
 use crate::work::Work;
+
+/// The library quotes for a terminal.
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new("`([^`]*)`").expect("it is sound"));
 
 pub struct Visit {
     pub office: Arc<Office>,
@@ -69,11 +73,10 @@ impl Visit {
     pub fn plainly(&self, message: &str) -> String {
         let inside = |folder: PathBuf| format!("{}{MAIN_SEPARATOR}", folder.display());
         let scratch = regex_lite::escape(&inside(self.office.folder.join(OWN))) + r"work-\w+[/\\]";
-        let message =
-            regex_lite::Regex::new(&scratch).map_or(message.into(), |it| it.replace_all(message, ""));
+        let message = Regex::new(&scratch).map_or(message.into(), |it| it.replace_all(message, ""));
         let folders = [self.office.folder.join(self.text("exam")), self.office.folder.clone()].map(inside);
-        self.words
-            .translate(&folders.iter().fold(message.into_owned(), |text, folder| text.replace(folder, "")))
+        let message = folders.iter().fold(message.into_owned(), |text, folder| text.replace(folder, ""));
+        QUOTED.replace_all(&self.words.translate(&message), "“$1”").into()
     }
 
     /// The same for a job's notes, less those that a screen shows in its own way.
@@ -84,7 +87,7 @@ impl Visit {
     /// Writes the uploads into `folder`, less hidden files and any whose name would lead elsewhere.
     pub fn save_uploads(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let save = |upload: &Upload| {
-            let path = folder.join(PathBuf::from_iter(upload.name.split('/')));
+            let path = free_place(&folder.join(PathBuf::from_iter(upload.name.split('/'))));
             let written =
                 std::fs::create_dir_all(folder_of(&path)).and_then(|()| std::fs::write(&path, &upload.bytes));
             written.map_err(Fault::io(&path)).map(|()| path.clone())

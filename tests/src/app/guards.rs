@@ -2,19 +2,11 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::path::PathBuf;
 
-use super::{App, SCREENS, form};
+use super::{App, SCREENS, files_under, form};
 use crate::support::PASSPHRASE;
 
 const SECRET: &str = "item,question,key\nsecret,A secret from outside,1\n";
-
-fn files_under(path: PathBuf) -> Vec<PathBuf> {
-    match fs::read_dir(&path) {
-        Ok(entries) => entries.flat_map(|entry| files_under(entry.unwrap().path())).collect(),
-        Err(_) => vec![path],
-    }
-}
 
 #[test]
 fn only_the_token_from_the_offices_own_page_gets_in() {
@@ -23,12 +15,20 @@ fn only_the_token_from_the_offices_own_page_gets_in() {
     let port = origin.rsplit(':').next().unwrap();
     let (rebound, local) = (format!("other.example:{port}"), format!("localhost:{port}"));
     assert_eq!(token.len(), 32);
-    for (name, body) in [("questions", None), ("script.js", None), ("recovery-key", None), ("delete-exam", Some(form(&[])))] {
+    for (name, body) in
+        [("questions", None), ("script.js", None), ("recovery-key", None), ("delete-exam", Some(form(&[])))]
+    {
         let place = app.place(name);
         for wrong in ["", &token[1..], &format!("{token}0"), &"0".repeat(32)] {
-            assert_eq!(app.request(&place.replace(token, wrong), &[], body.clone()).0, 403, "{name} with `{wrong}`");
+            assert_eq!(
+                app.request(&place.replace(token, wrong), &[], body.clone()).0,
+                403,
+                "{name} with `{wrong}`"
+            );
         }
-        for header in [("host", &*rebound), ("host", "127.0.0.1"), ("origin", "null"), ("origin", "http://127.0.0.1:1")] {
+        for header in
+            [("host", &*rebound), ("host", "127.0.0.1"), ("origin", "null"), ("origin", "http://127.0.0.1:1")]
+        {
             assert_eq!(app.request(&place, &[header], body.clone()).0, 403, "{name} with {header:?}");
         }
     }
@@ -44,10 +44,20 @@ fn no_name_or_link_leads_out_of_the_folder() {
     let app = App::with_quiz();
     let outside = app.scratch.path("outside");
     fs::create_dir(&outside).unwrap();
-    app.scratch.write("outside/items.csv", SECRET).write("outside/picture.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>");
+    app.scratch
+        .write("outside/items.csv", SECRET)
+        .write("outside/picture.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>");
     symlink(&outside, app.scratch.path("office/linked")).unwrap();
     symlink(outside.join("items.csv"), app.scratch.path("office/quiz/class.html")).unwrap();
-    for exam in ["..", "../outside", "quiz/../../outside", "..%2Foutside", "..%5Coutside", outside.to_str().unwrap(), "linked"] {
+    for exam in [
+        "..",
+        "../outside",
+        "quiz/../../outside",
+        "..%2Foutside",
+        "..%5Coutside",
+        outside.to_str().unwrap(),
+        "linked",
+    ] {
         let (status, page) = app.request(&app.place(&format!("questions?exam={exam}")), &[], None);
         assert!(status == 422 && page.contains("There is no such exam"), "{exam}");
         app.refuses(&format!("delete-exam?exam={exam}"), &[], "no such exam");
@@ -89,7 +99,9 @@ fn users_text_stays_text_on_every_screen() {
     app.does("delete-column", &[("column", id)]);
 
     let mut screens = Vec::from_iter(SCREENS.into_iter().chain(["", "unlock"]).map(String::from));
-    screens.extend((0..3).map(|at| format!("question?at={at}")).chain(["pupils?find=%22%3E%3Cu-mark%3E".into()]));
+    screens.extend(
+        (0..3).map(|at| format!("question?at={at}")).chain(["pupils?find=%22%3E%3Cu-mark%3E".into()]),
+    );
     for file in ["class.html", "slips.html", "family.html"] {
         app.does("make", &[("file", file)]);
         screens.extend(["view", "report"].map(|screen| format!("{screen}?file={file}")));
@@ -115,6 +127,10 @@ fn the_passphrase_is_in_no_file() {
     let files = files_under(app.scratch.path(""));
     assert!(files.len() > 8);
     for file in files {
-        assert!(!String::from_utf8_lossy(&fs::read(&file).unwrap()).contains(PASSPHRASE), "{}", file.display());
+        assert!(
+            !String::from_utf8_lossy(&fs::read(&file).unwrap()).contains(PASSPHRASE),
+            "{}",
+            file.display()
+        );
     }
 }

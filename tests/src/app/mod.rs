@@ -5,7 +5,9 @@ mod guards;
 mod scoring;
 mod words;
 
+use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use serde_json::Value;
@@ -58,11 +60,16 @@ impl App {
     /// The status and the body of the answer to any request.
     fn request(&self, address: &str, headers: &Fields, body: Option<Vec<u8>>) -> (u16, String) {
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-        let request = ureq::http::Request::builder().uri(address).method(if body.is_some() { "POST" } else { "GET" });
+        let request =
+            ureq::http::Request::builder().uri(address).method(if body.is_some() { "POST" } else { "GET" });
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let request = request.header("content-type", format!("multipart/form-data; boundary={BOUNDARY}"));
-        let mut response = config.build().new_agent().run(request.body(body.unwrap_or_default()).unwrap()).unwrap();
-        (response.status().as_u16(), String::from_utf8_lossy(&response.body_mut().read_to_vec().unwrap()).into())
+        let mut response =
+            config.build().new_agent().run(request.body(body.unwrap_or_default()).unwrap()).unwrap();
+        (
+            response.status().as_u16(),
+            String::from_utf8_lossy(&response.body_mut().read_to_vec().unwrap()).into(),
+        )
     }
 
     /// The address of a screen or an action. Of two exams in an address, the first counts.
@@ -102,7 +109,14 @@ impl App {
 
     /// What the first form of a screen was drawn from.
     fn version(&self, screen: &str) -> String {
-        self.screen(screen).split(r#"name="version" value=""#).nth(1).unwrap().split('"').next().unwrap().into()
+        self.screen(screen)
+            .split(r#"name="version" value=""#)
+            .nth(1)
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap()
+            .into()
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -119,7 +133,8 @@ impl App {
 
     /// The result code of a sitting of an exam's bank, with an answer to a line.
     fn sit(&self, bank: &str, id: &str, answers: &str) -> String {
-        let take = format!("take office/{bank} --id {id} --journal journals --recovery-key office/recovery.key");
+        let take =
+            format!("take office/{bank} --id {id} --journal journals --recovery-key office/recovery.key");
         let printed = self.scratch.run(&take, format!("{answers}\n").as_bytes());
         assert!(printed.status.success(), "{}", String::from_utf8_lossy(&printed.stderr));
         String::from_utf8(printed.stdout).unwrap().lines().last().unwrap().into()
@@ -129,8 +144,16 @@ impl App {
 /// A field whose name starts with `@` is a file of that name.
 fn form(fields: &Fields) -> Vec<u8> {
     let part = |(name, text): &(&str, &str)| {
-        let name = name.strip_prefix('@').map_or(format!("\"{name}\""), |it| format!("\"file\"; filename=\"{it}\""));
+        let name =
+            name.strip_prefix('@').map_or(format!("\"{name}\""), |it| format!("\"file\"; filename=\"{it}\""));
         format!("--{BOUNDARY}\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n")
     };
     format!("{}--{BOUNDARY}--\r\n", String::from_iter(fields.iter().chain(&[("sent", "")]).map(part))).into()
+}
+
+fn files_under(path: PathBuf) -> Vec<PathBuf> {
+    match fs::read_dir(&path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(entry.unwrap().path())).collect(),
+        Err(_) => vec![path],
+    }
 }

@@ -10,13 +10,17 @@ use crate::support::repository;
 
 /// A language's phrases with their placeholders, and then its lines of messages.
 fn words(language: &str) -> (BTreeSet<(String, BTreeSet<String>)>, String) {
-    let file = fs::read_to_string(repository().join(format!("host/app/assets/words/{language}.toml"))).unwrap();
+    let file =
+        fs::read_to_string(repository().join(format!("host/app/assets/words/{language}.toml"))).unwrap();
     let (phrases, messages) = file.split_once("\n[messages]\n").unwrap();
     let (placeholder, mut section) = (Regex::new(r"\{\w+\}").unwrap(), "");
     let phrases = phrases.lines().filter_map(|line| {
         section = line.strip_prefix('[').unwrap_or(section);
         let (key, phrase) = line.split_once(" = ").filter(|(key, _)| !key.ends_with("One"))?;
-        Some((format!("{}.{key}", section.trim_end_matches(']')), placeholder.find_iter(phrase).map(|it| it.as_str().into()).collect()))
+        Some((
+            format!("{}.{key}", section.trim_end_matches(']')),
+            placeholder.find_iter(phrase).map(|it| it.as_str().into()).collect(),
+        ))
     });
     (phrases.collect(), messages.into())
 }
@@ -40,7 +44,9 @@ fn each_phrase_that_is_used_is_in_both_languages() {
 
 #[test]
 fn each_message_that_is_reworded_is_one_of_the_librarys() {
-    let code = ["app", "files", "office", "stats"].map(|it| sources(&repository().join("host").join(it).join("src"))).concat();
+    let code = ["app", "files", "office", "stats"]
+        .map(|it| sources(&repository().join("host").join(it).join("src")))
+        .concat();
     let code = Regex::new(r"\\\n *").unwrap().replace_all(&code, "");
     for line in [words("en").1, words("ja").1].concat().lines() {
         // The library puts some messages together from clauses.

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use serde_json::json;
-use thetabox_files::disk::{create_file, has_ending, read_file, write_file};
+use thetabox_files::disk::{has_ending, read_file, write_file};
 use thetabox_files::tables::cell_of;
-use thetabox_office::collect::{Refusal, Standing};
+use thetabox_office::collect::{Refusal, Standing, is_bank};
 use thetabox_office::jobs::collect as job;
 use thetabox_office::seal::RecoveryKey;
 
 use crate::camera::codes_in;
 use crate::collected::Collected;
-use crate::exam::{Exam, RESULTS, digest, file_name, free_name};
+use crate::exam::{Exam, RESULTS, digest, file_name, free_place};
 use crate::fault::{Fault, Result};
 use crate::pages::screen;
 use crate::reply::{Done, Reply};
@@ -56,53 +56,65 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     screen(visit, "collect", context)
 }
 
-/// Keeps each of `files` that has a result of this exam's. Returns who is new, and why anything was refused.
-fn receive(visit: &Visit, exam: &Exam, files: &[PathBuf]) -> Result<(Vec<Standing>, Vec<String>)> {
-    let (before, mut banks) = (Collected::as_sat(visit, exam)?, exam.banks());
+/// What `collect` makes of these files alone.
+fn read(visit: &Visit, exam: &Exam, files: &[PathBuf]) -> Result<job::Report> {
+    let mut banks = exam.banks();
     let bank = banks.pop().ok_or(Fault::said("fault.notHandedOut"))?;
-    let (mut refusals, folder) = (Vec::new(), exam.subfolder(RESULTS)?);
     let request = job::Request { bank, results: [banks, files.to_vec()].concat(), ..job::Request::default() };
-    let report = job::run(&request, &mut &visit.office.keyring, visit.progress())?;
+    Ok(job::run(&request, &mut &visit.office.keyring, visit.progress())?)
+}
+
+/// Keeps each of `files` that has a result of this exam's. Returns who is new, and what was replaced or refused.
+fn receive(visit: &Visit, exam: &Exam, files: &[PathBuf]) -> Result<(Vec<Standing>, Vec<String>)> {
+    let (before, report, mut said) = (Collected::as_sat(visit, exam)?, read(visit, exam, files)?, Vec::new());
     for file in files.iter().filter(|_| !report.sittings.is_empty()) {
         // One that is refused whole is some other file. One with a refused line may have sound ones too.
-        if report.refused.iter().all(|refusal| refusal.source != file.to_string_lossy())
-            && !thetabox_office::collect::is_bank(file)
-        {
-            keep(visit, exam, &folder, file)?;
+        if report.refused.iter().all(|refusal| refusal.source != file.to_string_lossy()) && !is_bank(file) {
+            said.extend(keep(visit, exam, file)?);
         }
     }
-    refusals.extend(
-        report
-            .refused
-            .iter()
-            .map(|it| visit.say("collect.refused", &[("reason", &visit.plainly(&it.to_string()))])),
-    );
+    let refusal = |it: &Refusal| visit.say("collect.refused", &[("reason", &visit.plainly(&it.to_string()))]);
+    said.extend(report.refused.iter().map(refusal));
     let known = HashSet::from_iter(before.overview.standings.iter().map(|it| &it.id));
     let after = Collected::as_sat(visit, exam)?;
     Ok((
         after.overview.standings.iter().filter(|it| it.counts && !known.contains(&it.id)).cloned().collect(),
-        refusals,
+        said,
     ))
 }
 
-/// A table of answers from paper takes the place of its earlier self. Any other file of the same name is kept too.
-fn keep(visit: &Visit, exam: &Exam, folder: &Path, file: &Path) -> Result<()> {
-    let (name, bytes) = (file_name(file), read_file(file)?);
-    let place = exam.file(folder.join(&name))?;
-    if create_file(&place, &bytes)? || read_file(&place)? == bytes {
-        return Ok(());
-    } else if has_ending(file, &["xlsx", "ods", "csv", "tsv"]) {
-        trash::take(&visit.office, exam, &place, name)?;
-        return Ok(write_file(&place, &bytes)?);
+/// A table of answers from paper takes the place of any that has only pupils of its own, and says so.
+fn keep(visit: &Visit, exam: &Exam, file: &Path) -> Result<Vec<String>> {
+    let is_table = |path: &Path| has_ending(path, &["xlsx", "ods", "csv", "tsv"]);
+    let ids = |path: &Path| -> Result<HashSet<String>> {
+        Ok(read(visit, exam, &[path.into()])?.sittings.into_iter().map(|it| it.examinee).collect())
+    };
+    let (folder, bytes, files) = (exam.subfolder(RESULTS)?, read_file(file)?, exam.result_files());
+    let is_copy = |other: &PathBuf| {
+        other.metadata().is_ok_and(|it| it.len() == bytes.len() as u64)
+            && read_file(other).is_ok_and(|it| it == bytes)
+    };
+    let place = exam.file(folder.join(file_name(file)))?;
+    if place.exists() && files.iter().any(is_copy) {
+        return Ok(Vec::new());
     }
-    Ok(write_file(&free_name(folder, &digest([&bytes]), &format!("-{name}")), &bytes)?)
+    write_file(&free_place(&place), &bytes)?;
+    let mut said = Vec::new();
+    for old in files.iter().filter(|old| is_table(file) && is_table(old)) {
+        let own = ids(old)?;
+        if !own.is_empty() && own.is_subset(&ids(file)?) {
+            trash::take(&visit.office, exam, old, file_name(old))?;
+            said.push(visit.say("collect.replaced", &[("name", &file_name(old))]));
+        }
+    }
+    Ok(said)
 }
 
 pub fn add(visit: &Visit) -> Result<Reply> {
     let scratch = visit.office.scratch()?;
-    let (new, refusals) = receive(visit, &visit.exam()?, &visit.save_uploads(scratch.path())?)?;
-    Ok(Done::refreshing([visit.say("collect.new", &[("count", &new.len())])].into_iter().chain(refusals))
-        .into())
+    let (new, said) = receive(visit, &visit.exam()?, &visit.save_uploads(scratch.path())?)?;
+    let phrase = if new.is_empty() { "collect.nobodyNew" } else { "collect.new" };
+    Ok(Done::refreshing([visit.say(phrase, &[("count", &new.len())])].into_iter().chain(said)).into())
 }
 
 /// Looks for codes in one picture from the camera. `seen` names the last that were found, which need no more work.

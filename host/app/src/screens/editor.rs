@@ -8,6 +8,7 @@ use thetabox_stats::responses::option_letter;
 
 use super::questions::{drafts, kind_of, new_name};
 use crate::complaint::Complaint;
+use crate::corrected::corrections;
 use crate::exam::MODEL;
 use crate::fault::{Fault, Result};
 use crate::pages::{render, screen};
@@ -34,7 +35,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let right = ticked(row, &kind);
     let option = |position: usize| {
         let [text, feedback] = ["option", "feedback"].map(|of| cell_of(row, &Drafts::heading(of, position)));
-        let pair = text.split_once("->").or(text.split_once('→')).filter(|_| kind == "match");
+        let pair = text.rsplit_once("->").or(text.rsplit_once('→')).filter(|_| kind == "match");
         let (left, text) = pair.unwrap_or(("", text));
         let is_right = right.as_ref().is_some_and(|right| right.contains(&position));
         json!({ "left": left.trim(), "text": text.trim(), "feedback": feedback, "is_right": is_right })
@@ -53,7 +54,8 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "has_ticks": right.is_some(),
         "passages": Vec::from_iter(passages),
         "is_adaptive": exam.has(MODEL),
-        "preview": html,
+        "is_corrected": corrections(&exam).is_ok_and(|it| it.items.iter().any(|it| it.name == cell_of(row, "item"))),
+    "preview": html,
         "problem": problem,
     });
     screen(visit, "editor", context)
@@ -65,7 +67,8 @@ fn ticked(row: &Row, kind: &str) -> Option<Vec<usize>> {
     let letters = key.bytes().filter(|byte| !b", ".contains(byte));
     let right: Vec<_> =
         letters.map(|it| it.is_ascii_uppercase().then(|| usize::from(it - b'A'))).collect::<Option<_>>()?;
-    Some(right).filter(|right| kind == "multiple" || right.len() < 2)
+    let are_options = right.iter().all(|&it| row.contains_key(&Drafts::heading("option", it)));
+    Some(right).filter(|right| are_options && (kind == "multiple" || right.len() < 2))
 }
 
 struct Preview {
@@ -143,16 +146,17 @@ pub fn save(visit: &Visit) -> Result<Reply> {
     Ok(Done { problem, ..done }.into())
 }
 
-/// Empty options close up, and the letters of the key follow them.
+/// Empty options close up, and the ticks follow them. A key that is typed names them where they stand, so they stay.
 fn fill(row: &mut Row, visit: &Visit) {
     let [texts, lefts, feedback, ticks] =
         ["option", "left", "option_feedback", "right"].map(|name| visit.all(name));
     let option = |at: usize| match (lefts.get(at).map(|it| it.trim()), texts[at].trim()) {
-        (Some("") | None, "") => None,
+        (Some("") | None, "") => visit.has("key").then(|| (at, String::new())),
         (Some(left), text) => Some((at, format!("{left} -> {text}"))),
         (None, text) => Some((at, text.to_owned())),
     };
     let options = Vec::from_iter((0..texts.len()).filter_map(option).take(MOST_OPTIONS));
+    let is_another_type = kind_of(row, None) != visit.text("type");
     set(row, "question", visit.text("question"));
     // A typed answer's feedback is in the same columns as that of options, and has no field.
     let has_own_feedback = texts.is_empty() && !row.contains_key("option_a");
@@ -171,15 +175,11 @@ fn fill(row: &mut Row, visit: &Visit) {
     let right = Vec::from_iter(
         options.iter().enumerate().take(LETTERS).filter(is_ticked).map(|it| option_letter(it.0 as u8)),
     );
-    for heading in CELLS {
-        set(
-            row,
-            heading,
-            &if heading == "key" && !right.is_empty() {
-                right.join(", ")
-            } else {
-                visit.text(heading).into()
-            },
-        );
+    // A field that this type hides is not sent, and its cell stays unless the type was just changed.
+    for heading in CELLS.into_iter().filter(|it| is_another_type || !visit.all(it).is_empty()) {
+        set(row, heading, visit.text(heading));
+    }
+    if ["choice", "multiple"].contains(&visit.text("type")) && visit.all("key").is_empty() {
+        set(row, "key", &right.join(", "));
     }
 }

@@ -9,9 +9,11 @@ use thetabox_office::jobs::{kiosk, pack, print, simulate};
 use thetabox_office::paper::Design;
 
 use super::files::TRIAL;
-use super::questions::{drafts, snapshot_of, sound};
+use super::questions::{drafts, sound};
+use crate::collected::Collected;
 use crate::complaint::Complaint;
-use crate::exam::{Exam, ITEMS, MODEL, OWN, ROSTER, RULES, file_name};
+use crate::corrected::{check_corrections, handed_out, snapshot_of};
+use crate::exam::{CORRECTED, Exam, ITEMS, MODEL, OWN, ROSTER, RULES, file_name};
 use crate::fault::{Fault, Result};
 use crate::keyring::RECOVERY_KEY;
 use crate::outputs::{PAPER, SIMULATION, TABLETS, keeping_changes};
@@ -105,6 +107,14 @@ pub fn simulate(visit: &Visit) -> Result<Reply> {
 pub fn pack(visit: &Visit) -> Result<Reply> {
     let (exam, scratch) = (visit.exam()?, visit.office.scratch()?);
     let (digest, questions) = (exam.digest(&INPUTS)?, exam.read(ITEMS)?);
+    if exam.has(CORRECTED) {
+        let sat = handed_out(&exam, &Collected::as_sat(visit, &exam)?.banks_sat(&exam))?;
+        check_corrections(
+            &exam,
+            &[sat, sound(&drafts(&exam)?)?.items].concat(),
+            "fault.changedSinceCorrected",
+        )?;
+    }
     let (packed, said) = pack_into(visit, &exam, scratch.path(), Some(visit.text("passphrase")))?;
     if exam.digest(&INPUTS)? != digest {
         return Err(Fault::said("fault.changedMeanwhile"));

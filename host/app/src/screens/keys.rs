@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 use serde_json::{Value, json};
-use thetabox_files::Progress;
+
 use thetabox_files::disk::write_file;
 use thetabox_office::collect::Standing;
-use thetabox_office::questions::{Drafts, ItemSheet, SheetItem};
+use thetabox_office::questions::SheetItem;
 
-use super::questions::snapshot_of;
 use crate::collected::{Collected, dropped};
 use crate::complaint::Complaint;
+use crate::corrected::{corrections, edited_since, handed_out, questions_in};
 use crate::exam::{CORRECTED, DROPPED, Exam, ITEMS};
 use crate::fault::{Fault, Result};
 use crate::pages::{paged, screen};
@@ -47,33 +47,18 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "has_results": as_sat.pupils() > 0,
         "dropped": dropped(&exam)?,
         "corrected": Vec::from_iter(corrections(&exam)?.items.into_iter().map(|item| item.name)),
-        "problem": problem,
+        "edited": *edited_since(visit, &exam, &as_sat.banks_sat(&exam))?,
+    "problem": problem,
         "picture_style": collected.overview.picture_style,
     });
     screen(visit, "keys", context)
 }
 
-fn questions_in(exam: &Exam, file: impl AsRef<std::path::Path>) -> Result<Vec<SheetItem>> {
-    Ok(Drafts::open(&exam.file(file)?)?.check()?.into_iter().flatten().flatten().collect())
-}
-
-pub fn corrections(exam: &Exam) -> Result<ItemSheet> {
-    Ok(exam
-        .existing(CORRECTED)?
-        .map(|path| ItemSheet::open(&path, Progress::Hidden))
-        .transpose()?
-        .unwrap_or_default())
-}
-
 /// A question as it was sat, or else as it now stands.
 fn original(visit: &Visit, exam: &Exam, name: &str, is_as_sat: bool) -> Result<SheetItem> {
     let banks = if is_as_sat { Collected::as_sat(visit, exam)?.banks_sat(exam) } else { Vec::new() };
-    for file in banks.iter().rev().map(|bank| snapshot_of(bank)).chain([ITEMS.into()]) {
-        if let Some(item) = questions_in(exam, file)?.into_iter().find(|item| item.name == name) {
-            return Ok(item);
-        }
-    }
-    Err(Fault::about("fault.notAmongQuestions", name))
+    let mut versions = handed_out(exam, &banks)?.into_iter().chain(questions_in(exam, ITEMS)?);
+    versions.find(|item| item.name == name).ok_or(Fault::about("fault.notAmongQuestions", name))
 }
 
 pub fn correct(visit: &Visit) -> Result<Reply> {

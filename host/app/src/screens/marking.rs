@@ -28,9 +28,17 @@ impl<'m> Marks<'m> {
     }
 
     fn left(&self, question: &'m WrittenQuestion) -> usize {
-        answered(question)
+        self.answered(question)
             .filter(|(id, answer)| self.of_answer(&question.name, id, answer).is_empty())
             .count()
+    }
+
+    /// An empty answer earns nothing, and one that came from paper with its mark needs no other.
+    fn answered(&self, question: &'m WrittenQuestion) -> impl Iterator<Item = &'m (String, String)> {
+        question.answers.iter().filter(|(id, answer)| {
+            !answer.is_empty()
+                && !(question.marked.contains(id) && self.of_answer(&question.name, id, answer).is_empty())
+        })
     }
 
     /// A mark that was given to another text, from another sitting, is none.
@@ -40,11 +48,6 @@ impl<'m> Marks<'m> {
         };
         self.0.get(&(question, id)).filter(is_of_it).map_or("", |row| cell_of(row, "mark"))
     }
-}
-
-/// An empty answer earns nothing, and needs no marker.
-fn answered(question: &WrittenQuestion) -> impl Iterator<Item = &(String, String)> {
-    question.answers.iter().filter(|(_, answer)| !answer.is_empty())
 }
 
 pub fn show(visit: &Visit) -> Result<Reply> {
@@ -58,7 +61,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         return screen(visit, "marking", json!({ "question": null, "has_results": collected.pupils() > 0 }));
     };
     let hints = visit.office.recall::<Hints>(&exam, HINTS, "").unwrap_or_default();
-    let answers = answered(question).map(|(id, answer)| {
+    let answers = marks.answered(question).map(|(id, answer)| {
         let hint =
             hints.by_answer.get(&(question.name.clone(), id.clone())).filter(|hint| hint.answer == *answer);
         let mark = marks.of_answer(&question.name, id, answer);
@@ -77,6 +80,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let shown = shown.into_iter().map(|&(id, answer, mark, hint, is_suspect)| {
         json!({ "id": id, "pieces": pieces(answer, hint), "mark": mark, "hint": hint, "is_suspect": is_suspect })
     });
+    let empty = question.answers.iter().filter(|it| it.1.is_empty()).count();
     let card = overview.cards.iter().find(|card| card["name"] == question.name && card["is_written"] == true);
     let context = json!({
         "question": { "name": question.name, "html": card.map(|it| &it["text"]), "out_of": question.out_of.map(|it| it.to_string()) },
@@ -86,7 +90,8 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "paging": paging,
         "only": visit.text("only"),
         "suspects": answers.iter().filter(|it| it.4).count(),
-        "empty": question.answers.len() - answers.len(),
+        "empty": empty,
+    "from_paper": question.answers.len() - answers.len() - empty,
         "picture_style": overview.picture_style,
         "has_writing": hints::program().is_some(),
     });
@@ -147,7 +152,7 @@ pub fn find_hints(visit: &Visit) -> Result<Reply> {
     let (marks, mut answers) =
         (Marks::of(&table), Rows::with_headings(&thetabox_files::headings::WRITTEN_COLUMNS));
     for question @ WrittenQuestion { name, prompt, .. } in &collected.overview.written {
-        for (id, answer) in answered(question) {
+        for (id, answer) in marks.answered(question) {
             let cells = [id, name, prompt, answer, marks.of_answer(name, id, answer)];
             answers.rows.push(answers.headings.iter().cloned().zip(cells.map(String::from)).collect());
         }

@@ -9,10 +9,10 @@ use thetabox_office::questions::{ItemSheet, SheetItem};
 use thetabox_stats::model::Model;
 use toml_edit::Value;
 
-use super::keys::corrections;
 use super::questions::{drafts, sound};
 use super::rules::{self, Document};
 use crate::collected::{Collected, dropped};
+use crate::corrected::{corrections, handed_out};
 use crate::exam::{CALIBRATED, Exam, MODEL, ROSTER};
 use crate::fault::{Fault, Result};
 use crate::outputs::{REPORT, RESPONSES, keeping_changes};
@@ -103,10 +103,12 @@ pub fn create(visit: &Visit) -> Result<Reply> {
 /// The questions with their corrected keys, less the dropped ones. Those that the model lacks are to be tried out.
 fn next_questions(old: &Exam, model: &Model) -> Result<ItemSheet> {
     let (mut sheet, corrected, dropped) = (sound(&drafts(old)?)?, corrections(old)?.items, dropped(old)?);
-    let known = model.items_by_name();
+    let (known, earlier) = (model.items_by_name(), handed_out(old, &old.banks())?);
     sheet.items.retain(|item| !dropped.contains(&item.name));
     for item in &mut sheet.items {
-        if let Some(own) = corrected.iter().find(|it| it.name == item.name && *it.question == *item.question)
+        // An edit that was made since outranks the correction.
+        if let Some(own) = corrected.iter().find(|it| it.name == item.name)
+            && earlier.iter().any(|it| it.is_same_as(item))
         {
             *item = SheetItem { enemies: item.enemies.clone(), ..own.clone() };
         }

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use serde_json::json;
+use thetabox_files::disk::write_file;
 use thetabox_files::tables::{Row, Rows, Table, cell_of};
 use thetabox_files::text::fold;
 use thetabox_files::{Error, Place, Progress};
@@ -9,7 +10,7 @@ use thetabox_office::roster::{Roster, may_be_one_person, usual_rows};
 
 use super::pasting::pupils_in;
 use crate::complaint::Complaint;
-use crate::exam::{Exam, ROSTER};
+use crate::exam::{Exam, OWN, ROSTER};
 use crate::fault::{Fault, Result};
 use crate::pages::{paged, screen};
 use crate::reply::{Done, Reply};
@@ -18,6 +19,12 @@ use crate::trash;
 use crate::visit::Visit;
 
 const PAGE: usize = 50;
+/// The highest id that was deleted after a hand-out. A tablet may still know it, so nobody else is given it.
+const RETIRED: &str = ".thetabox/retired-id";
+
+fn retired(exam: &Exam) -> Result<u32> {
+    Ok(String::from_utf8_lossy(&exam.read(RETIRED)?).parse().unwrap_or(0))
+}
 
 /// Its own columns, and the usual ones that it lacks.
 fn columns(table: &Rows) -> Vec<&str> {
@@ -74,10 +81,10 @@ pub fn add(visit: &Visit) -> Result<Reply> {
     if rows.is_empty() {
         return Err(Fault::in_field("list", "fault.noPupils", ""));
     }
-    let mut added = 0;
-    let undo = trash::edit(visit, &visit.exam()?, Sheet::Pupils, |table| {
+    let (exam, mut added) = (visit.exam()?, 0);
+    let undo = trash::edit(visit, &exam, Sheet::Pupils, |table| {
         let before = table.rows.len();
-        merge(table, rows);
+        merge(table, rows, retired(&exam)?);
         added = table.rows.len() - before;
         Ok(String::new())
     })?;
@@ -86,12 +93,12 @@ pub fn add(visit: &Visit) -> Result<Reply> {
 }
 
 /// Someone who is there already gets the new cells. Someone with no id gets the next number.
-fn merge(table: &mut Rows, rows: Vec<Row>) {
+fn merge(table: &mut Rows, rows: Vec<Row>, retired: u32) {
     let by_name = |row: &Row| [cell_of(row, "name"), cell_of(row, "class")].map(fold);
     let ids = HashMap::from_iter(table.rows.iter().map(|row| fold(cell_of(row, "id"))).zip(0..));
     let mut names = HashMap::from_iter(table.rows.iter().map(by_name).zip(0..));
     let numbers = table.rows.iter().chain(&rows).filter_map(|row| cell_of(row, "id").parse::<u32>().ok());
-    let mut last = numbers.max().map_or(0, u64::from);
+    let mut last = u64::from(numbers.fold(retired, u32::max));
     for mut row in rows {
         let is_same =
             |&at: &usize| may_be_one_person(cell_of(&table.rows[at], "name"), cell_of(&row, "name"));
@@ -135,8 +142,13 @@ pub fn save(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn delete(visit: &Visit) -> Result<Reply> {
+    let exam = visit.exam()?;
     delete_with(visit, |table| {
         let row = table.rows.remove(position(table, visit)?);
+        if let (Ok(id), false) = (cell_of(&row, "id").parse(), exam.banks().is_empty()) {
+            exam.subfolder(OWN)?;
+            write_file(&exam.file(RETIRED)?, retired(&exam)?.max(id).to_string().as_bytes())?;
+        }
         Ok(row.get("name").map_or(cell_of(&row, "id"), String::as_str).into())
     })
 }

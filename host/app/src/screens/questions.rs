@@ -5,6 +5,7 @@ use thetabox_files::tables::{Row, Rows, cell_of};
 use thetabox_files::text::fold;
 use thetabox_office::questions::{Drafts, ItemSheet, SheetItem, TypedKey};
 
+use crate::corrected::snapshot_of;
 use crate::exam::{Exam, ITEMS, MEDIA, MODEL};
 use crate::fault::{Fault, Result};
 use crate::pages::{paged, screen};
@@ -60,7 +61,8 @@ pub fn show(visit: &Visit) -> Result<Reply> {
             "name": cell_of(row, "item"),
             "text": String::from_iter(text.chars().take(SHOWN_LETTERS)) + more,
             "kind": kind_of(row, item),
-            "problem": verdict.as_ref().err().map(|problem| visit.plainly(&problem.reason)),
+            "note": visit.plainly(cell_of(row, "note")),
+        "problem": verdict.as_ref().err().map(|problem| visit.plainly(&problem.reason)),
         })
     });
     let context = json!({
@@ -71,11 +73,6 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "only_problems": visit.has("problems"),
     });
     screen(visit, "questions", context)
-}
-
-/// The questions as they were when a bank was packed from them.
-pub fn snapshot_of(bank: &std::path::Path) -> std::path::PathBuf {
-    bank.with_extension("items.csv")
 }
 
 /// `q1`, `q2` and so on. A name that was handed out keeps its meaning, so none is used again.

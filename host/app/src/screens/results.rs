@@ -6,6 +6,7 @@ use thetabox_office::jobs::{ResponseFiles, collect, family};
 use super::hand_out::{downloading, viewing};
 use super::pupils::class_column;
 use crate::collected::Collected;
+use crate::corrected::edited_since;
 use crate::exam::{Exam, RULES};
 use crate::fault::{Fault, Result};
 use crate::outputs::keeping_changes;
@@ -17,7 +18,8 @@ use crate::visit::Visit;
 const PAGE: usize = 100;
 
 pub fn show(visit: &Visit) -> Result<Reply> {
-    let collected = Collected::scored(visit, &visit.exam()?)?;
+    let exam = visit.exam()?;
+    let collected = Collected::scored(visit, &exam)?;
     let standings = &collected.overview.standings;
     let (rows, paging) = paged(visit, standings.iter(), PAGE, |it| format!("{} {}", it.id, it.name));
     let has_answers = collected.overview.written.iter().flat_map(|it| &it.answers).any(|it| !it.1.is_empty());
@@ -27,9 +29,10 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "pupils": collected.pupils(),
         "absent": collected.absent.len(),
         "refused": collected.refused.len(),
-        "is_unmarked": has_answers && collected.request.marks.is_empty(),
+        "is_unmarked": has_answers && !collected.overview.has_marks,
         "unmarked": standings.iter().filter(|it| it.flags.contains(&"unmarked")).count(),
-        "has_ranges": standings.iter().any(|it| it.range.is_some()),
+        "edited": *edited_since(visit, &exam, &collected.banks_sat(&exam))?,
+    "has_ranges": standings.iter().any(|it| it.range.is_some()),
         "has_grades": standings.iter().any(|it| it.grade.is_some()),
         "notes": visit.notes(&collected.notes),
     });

@@ -1,5 +1,7 @@
 //! A collection as plain values, for a front end to lay out.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use thetabox_files::text::printable;
@@ -20,6 +22,8 @@ pub struct Overview {
     pub picture_style: String,
     /// The written questions.
     pub written: Vec<WrittenQuestion>,
+    /// Whether the scores include marks for them.
+    pub has_marks: bool,
 }
 
 /// One sitting.
@@ -54,6 +58,8 @@ pub struct WrittenQuestion {
     pub out_of: Option<f64>,
     /// Each id and answer, in the sittings that count.
     pub answers: Vec<(String, String)>,
+    /// The ids whose answer has a mark.
+    pub marked: BTreeSet<String>,
 }
 
 impl Collection<'_> {
@@ -61,7 +67,7 @@ impl Collection<'_> {
     pub fn overview(&self) -> Result<Overview> {
         let (catalogue, mut written) = (Catalogue::of(self)?, IndexMap::new());
         for sitting in self.counted() {
-            for (entry, answer, _) in catalogue.written(sitting) {
+            for (entry, answer, mark) in catalogue.written(sitting) {
                 let entry = &catalogue.entries[entry];
                 let Kind::Written { text } = &entry.kind else { continue };
                 let question = written.entry(entry.name).or_insert_with(|| WrittenQuestion {
@@ -69,13 +75,21 @@ impl Collection<'_> {
                     prompt: text.clone(),
                     out_of: entry.out_of,
                     answers: Vec::new(),
+                    marked: BTreeSet::new(),
                 });
                 question.answers.push((sitting.examinee.clone(), printable(answer).into()));
+                question.marked.extend(mark.map(|_| sitting.examinee.clone()));
             }
         }
         let (cards, picture_style) = self.cards(&catalogue)?;
         let standings = self.sittings.iter().map(|sitting| self.standing(sitting)).collect();
-        Ok(Overview { standings, cards, picture_style, written: written.into_values().collect() })
+        Ok(Overview {
+            standings,
+            cards,
+            picture_style,
+            written: written.into_values().collect(),
+            has_marks: self.has_marks,
+        })
     }
 
     fn standing(&self, sitting: &Sitting) -> Standing {

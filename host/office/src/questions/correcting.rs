@@ -4,6 +4,12 @@ use super::{FULL_CREDIT, Options, PartKey, SheetItem, TypedKey};
 use crate::content::Remarks;
 
 impl SheetItem {
+    /// Whether they are one question, with one key and the same marks.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (&self.name, &*self.question, self.weight) == (&other.name, &*other.question, other.weight)
+            && self.as_composite() == other.as_composite()
+    }
+
     /// Makes a typed `answer` to one of its parts right too. The error says why it cannot be.
     pub fn accept(&mut self, part: usize, answer: &str) -> Result<(), String> {
         self.change_key(part, |key| {

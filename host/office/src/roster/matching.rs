@@ -2,20 +2,12 @@
 
 use rayon::prelude::*;
 use thetabox_files::Progress;
-use thetabox_files::text::{fold, heading_key, listed};
+use thetabox_files::text::listed;
 use thetabox_stats::responses::{Attribute, Ids};
 
 use super::Roster;
+use super::names::column_named;
 use crate::error::ResultsError;
-
-/// The column that the user means by `name`.
-pub(crate) fn column_named<'a>(columns: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
-    let with = |key: fn(&str) -> String| {
-        let wanted = Some(key(name.trim())).filter(|wanted| !wanted.is_empty())?;
-        columns.iter().find(|column| key(&column.name) == wanted)
-    };
-    with(fold).or_else(|| with(heading_key))
-}
 
 impl Roster {
     /// The one of its [other columns](Self::attributes) that the user means by `name`.

@@ -10,9 +10,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-pub(crate) use matching::column_named;
 pub use names::may_be_one_person;
-pub(crate) use names::names_in;
+pub(crate) use names::{column_named, names_in};
 pub(crate) use person_columns::{distinct_headings, person_columns};
 use serde::Serialize;
 use thetabox_core::Admission;

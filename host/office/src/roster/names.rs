@@ -1,11 +1,18 @@
 //! Examinees' names, which show when two files use one id for different people.
 
-use thetabox_files::text::{fold, letters};
-use thetabox_stats::responses::Responses;
-
-use super::matching::column_named;
+use thetabox_files::text::{fold, heading_key, letters};
+use thetabox_stats::responses::{Attribute, Responses};
 
 pub(super) const WHOLE_NAME: [&str; 5] = ["name", "full name", "student name", "氏名", "名前"];
+
+/// The column that the user means by `name`.
+pub(crate) fn column_named<'a>(columns: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    let with = |key: fn(&str) -> String| {
+        let wanted = Some(key(name.trim())).filter(|wanted| !wanted.is_empty())?;
+        columns.iter().find(|column| key(&column.name) == wanted)
+    };
+    with(fold).or_else(|| with(heading_key))
+}
 
 /// The column of a whole name, or else those of its parts, as `find` finds them by heading.
 pub(super) fn name_columns<C>(find: impl Fn(&str) -> Option<C>) -> Vec<C> {

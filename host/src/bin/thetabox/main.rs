@@ -69,9 +69,6 @@ enum Command {
 }
 
 fn run() -> anyhow::Result<()> {
-    if office::is_double_clicked() {
-        return office::run(office::Args::default());
-    }
     match Command::parse_from(thetabox_terminal::arguments()) {
         Command::Office(args) => office::run(args),
         Command::Demo(args) => demo::run(args),
@@ -101,5 +98,14 @@ fn run() -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    console::CONSOLE.exit_code(run(), console::as_file_error)
+    if !office::is_double_clicked() {
+        return console::CONSOLE.exit_code(run(), console::as_file_error);
+    }
+    let code = console::CONSOLE.exit_code(office::run(office::Args::default()), console::as_file_error);
+    if code != ExitCode::SUCCESS {
+        // The window would close with the error in it.
+        thetabox_terminal::say!("Press Enter to close.");
+        std::io::stdin().lines().next();
+    }
+    code
 }

@@ -38,6 +38,9 @@ pub(super) fn read(texts: &Texts<'_>, text: &str) -> Result<(Content, Answer, Op
             return Err("its answer is a file, which an exam cannot take".into());
         }
         "essay" | "essayautograde" => {
+            if !question.text_of("graderinfo").is_empty() {
+                texts.reader.remarks.borrow_mut().push("information for graders is left out");
+            }
             let template = question
                 .child("responsetemplate")
                 .map(|template| texts.content(template))

@@ -94,6 +94,11 @@ impl<'c> Keys<'c> {
             {
                 part.map(Answer::single)
             }
+            // Read as text, this key would accept only its own braces.
+            _ if key.match_indices('{').any(|(at, _)| cloze::length_at(&key[at..]).is_some()) => {
+                Err("a key in braces must be the whole cell; add an answer within them, as in ~=answer"
+                    .into())
+            }
             _ => {
                 let typed = typed(&key, kind, tolerance.map(|it| it.1), match_case)
                     .map_err(|fault| row.error(key_column, fault))?;

@@ -2,9 +2,9 @@
 
 use thetabox_files::Result;
 use thetabox_files::tables::{Rows, Table, UnusedColumns};
-use thetabox_files::text::heading_key;
+use thetabox_files::text::{fold, heading_key, is_absent};
 
-use super::columns::{Columns, OF_THE_WHOLE};
+use super::columns::{Columns, OF_THE_WHOLE, yes_or_no};
 use super::kind::Kind;
 use crate::questions::Occasion;
 use crate::questions::export::heading;
@@ -35,6 +35,17 @@ pub(in crate::questions) fn usual_rows(table: &Table) -> Result<Rows> {
     for cell in rows.rows.iter_mut().filter_map(|row| row.get_mut("type")) {
         if let Some(kind) = Kind::named(cell) {
             *cell = kind.name().into();
+        }
+    }
+    let ticks =
+        [("pretest", columns.pretest), ("match_case", columns.match_case), ("partial", columns.partial)];
+    for (own, row) in rows.rows.iter_mut().zip(table.rows()) {
+        for (heading, column) in ticks {
+            if let (Some(cell), Ok(is_yes)) = (own.get_mut(heading), yes_or_no(row, column))
+                && !is_absent(&fold(cell))
+            {
+                *cell = if is_yes { "yes" } else { "no" }.into();
+            }
         }
     }
     Ok(rows)
