@@ -49,12 +49,18 @@ test("the office's screens", async (t) => {
       times.sort((one, other) => one - other);
       (rows[name] ??= []).push(`${times[RUNS >> 1].toFixed(0)} (${times[RUNS - 1].toFixed(0)})`);
     };
-    const type = (/** @type {string} */ field, /** @type {number} */ run) => page.evaluate(time, { field, text: `${1 + (run % 2)}` });
+    const type = (/** @type {string} */ field, /** @type {number} */ run) =>
+      page.evaluate(time, { field, text: `${1 + (run % 2)}` });
     (rows["the first look at results, which verifies them all"] ??= []).push((await open("collect")).toFixed(0));
     for (const screen of "questions question pupils rules hand-out collect marking keys results next-term".split(" ")) {
       await measure(screen, () => open(screen));
     }
-    for (const [screen, field] of [["question", "topic"], ["pupils", "cell name"], ["rules", "minutes"], ["marking", "mark"]]) {
+    for (const [screen, field] of [
+      ["question", "topic"],
+      ["pupils", "cell name"],
+      ["rules", "minutes"],
+      ["marking", "mark"],
+    ]) {
       await open(screen);
       await measure(`a keystroke saved, in ${screen}`, (run) => type(field, run));
     }

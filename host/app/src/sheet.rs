@@ -51,6 +51,9 @@ impl Sheet {
         let mut table = before.clone();
         let outcome = change(&mut table)?;
         if table != before {
+            if let Self::Questions = self {
+                Drafts::complete_headings(&mut table);
+            }
             save(&table, &exam.file(self.file())?)?;
         }
         Ok(outcome)

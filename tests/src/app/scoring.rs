@@ -127,7 +127,12 @@ fn answers_lead_to_an_adaptive_exam_on_their_scale() {
         "report calibrated.model office/quiz/responses.csv --items office/quiz/items.csv -o report.html",
     );
     assert_same(&app, "calibrated.model", "calibrated.model");
-    assert_same(&app, "report.html", "report.html");
+    // Each front end words its own remedies.
+    let remedy = ", as collect --choices writes it, and --items";
+    assert!(
+        app.read("report.html")
+            == String::from_utf8(app.scratch.read("report.html")).unwrap().replace(remedy, "")
+    );
 
     app.does("make-next", &[("title", "later")]);
     app.does("simulate?exam=later", &[]);

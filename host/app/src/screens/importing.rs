@@ -100,7 +100,6 @@ impl Tally {
         if own.rows.is_empty() {
             own.headings = headings;
         }
-        own.headings.extend(["item", "question", "key"].map(String::from));
         let known = HashSet::from_iter(own.rows.iter().map(version));
         let mut taken = HashSet::from_iter(own.rows.iter().map(|row| fold(cell_of(row, "item"))));
         let (mut new_names, first) = (HashMap::<String, String>::default(), own.rows.len());

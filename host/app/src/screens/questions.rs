@@ -90,7 +90,6 @@ pub fn new_name(exam: &Exam, table: &Rows) -> String {
 pub fn add(visit: &Visit) -> Result<Reply> {
     let exam = visit.exam()?;
     let at = Sheet::Questions.edit(visit, &exam, |table| {
-        table.headings.extend(["item", "question", "key"].map(String::from));
         let mut row = Row::from([("item".into(), new_name(&exam, table)), ("type".into(), "choice".into())]);
         // The model does not know it yet, so it can only be tried out.
         row.extend(exam.has(MODEL).then(|| ("pretest".into(), "yes".into())));

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
+use thetabox_core::format::MAX_OPTIONS;
 use thetabox_files::disk::{create_file, folder_of};
 use thetabox_files::tables::{Row, Rows, Table, cell_of};
 use thetabox_files::text::fold;
@@ -50,13 +51,22 @@ impl Drafts {
         heading(of, position)
     }
 
+    /// Gives a table the columns that reading needs, even if they are empty: no option's may be left out before another.
+    pub fn complete_headings(table: &mut Rows) {
+        let options = Vec::from_iter((0..2 * MAX_OPTIONS).map(|position| heading("option", position)));
+        let header = table.header();
+        let count = options.iter().rposition(|it| header.contains(&&**it)).map_or(0, |last| last + 1);
+        table.headings = header.into_iter().chain(["item", "question", "key"]).map(String::from).collect();
+        table.headings.extend(options.into_iter().take(count));
+    }
+
     /// What each row comes to. An error is a fault of the whole table.
     pub fn check(&self) -> Result<Vec<Verdict>> {
         if self.table.rows.is_empty() {
             return Ok(Vec::new());
         }
         let mut table = self.table.clone();
-        table.headings.extend(["item", "question", "key"].map(String::from));
+        Self::complete_headings(&mut table);
         // Passages alone are no questions, which reading would refuse.
         if table.rows.iter().all(is_passage) {
             table.rows.push(Row::from([("item".into(), "\u{fffd}".into())]));
