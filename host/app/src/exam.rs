@@ -146,10 +146,8 @@ pub fn file_name(path: &Path) -> String {
 
 /// Whether it names something in a folder on any system, and nothing hidden.
 pub fn is_plain_name(name: &str) -> bool {
-    !name.is_empty()
-        && !name.starts_with(['.', '~'])
-        && !name.contains(['/', '\\', '\0'])
-        && !(cfg!(windows) && name.contains(':'))
+    let is_divider = |sign| "/\\\0".contains(sign) || (cfg!(windows) && sign == ':');
+    !(name.is_empty() || name.starts_with(['.', '~']) || name.contains(is_divider))
 }
 
 /// A name like `text` that Windows allows too.

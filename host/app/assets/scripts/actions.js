@@ -23,10 +23,11 @@ export async function show(address, isNew = true) {
   const [focused, opened] = [document.activeElement?.id, [...document.querySelectorAll("details[open]")]];
   the("#screen").replaceWith(the("#screen", page));
   document.title = page.title;
-  const start = prepare() ?? the("h1");
+  const heading = the("h1");
+  const start = prepare() ?? heading;
   if (isRefresh) {
     for (const { id } of opened) document.getElementById(id)?.setAttribute("open", "");
-    return (document.getElementById(focused ?? "") ?? the("h1")).focus({ preventScroll: true });
+    return (document.getElementById(focused ?? "") ?? heading).focus({ preventScroll: true });
   }
   if (isNew && new URL(address, location.href).href !== location.href) history.pushState(null, "", address);
   scrollTo(0, 0);

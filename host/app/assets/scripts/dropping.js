@@ -14,7 +14,9 @@ async function filesOf(entry) {
     const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
     return [[file, entry.fullPath.slice(1)]];
   }
-  const [reader, found] = [/** @type {FileSystemDirectoryEntry} */ (entry).createReader(), []];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {[File, string][]} */
+  const found = [];
   // A reader gives a hundred at a time.
   for (;;) {
     /** @type {FileSystemEntry[]} */

@@ -36,8 +36,9 @@ impl<'m> Marks<'m> {
     /// An empty answer earns nothing, and one that came from paper with its mark needs no other.
     fn answered(&self, question: &'m WrittenQuestion) -> impl Iterator<Item = &'m (String, String)> {
         question.answers.iter().filter(|(id, answer)| {
-            !answer.is_empty()
-                && !(question.marked.contains(id) && self.of_answer(&question.name, id, answer).is_empty())
+            let is_from_paper =
+                question.marked.contains(id) && self.of_answer(&question.name, id, answer).is_empty();
+            !(answer.is_empty() || is_from_paper)
         })
     }
 
