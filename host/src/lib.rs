@@ -12,7 +12,7 @@
 //! | estimate groups | [`summary`] |
 //! | set its grades | [`cuts`] |
 //! | make an exam | [`pack`], [`simulate`], [`seal`] |
-//! | give it | [`take`], [`kiosk`], [`paper`] |
+//! | give it | [`take`], [`kiosk`], [`hub`], [`paper`] |
 //! | get its results | [`collect`], [`inspect`] |
 //!
 //! ```
@@ -38,8 +38,8 @@ pub mod take;
 pub use thetabox_files::disk::{create_file, read_file, write_file};
 pub use thetabox_files::{Message, Observer, Progress};
 pub use thetabox_office::{
-    Error, Note, Result, collect, content, error, example, inspect, jobs, kiosk, languages, paper, report,
-    seal, simulate,
+    Error, Note, Result, collect, content, error, example, hub, inspect, jobs, kiosk, languages, paper,
+    report, seal, simulate,
 };
 pub use thetabox_stats::{compare, diagnose, model, synthetic, topics, train};
 

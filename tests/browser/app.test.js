@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
-import { LAUNCH, newDevice, Tablet } from "./tablet.js";
+import { film, withCamera } from "./film.js";
+import { newDevice, Tablet } from "./tablet.js";
 import { LAPTOP, serve, Teacher } from "./teacher.js";
 
 const MOODLE = `<?xml version="1.0" encoding="UTF-8"?><quiz>
@@ -36,41 +36,9 @@ async function sit(t, url, [id, option, ...typed]) {
   return tablet;
 }
 
-/**
- * A film for Chromium's camera, of the tablet's QR code held a little askew in a dim room.
- * @param {Tablet} tablet
- */
-async function film({ page }) {
-  const [width, height] = [1280, 720];
-  const picture = (await page.locator(".qr").screenshot()).toString("base64");
-  const brightness = await page.evaluate(
-    async ({ picture, width, height }) => {
-      const code = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (it) => it.charCodeAt(0))]));
-      const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
-        new OffscreenCanvas(width, height).getContext("2d")
-      );
-      context.fillStyle = "#777";
-      context.fillRect(0, 0, width, height);
-      context.translate(width / 2, height / 2);
-      context.rotate(0.12);
-      context.filter = "blur(1px) contrast(0.6)";
-      context.drawImage(code, -260, -260, 520, 520);
-      return context.getImageData(0, 0, width, height).data.filter((_, at) => at % 4 === 1);
-    },
-    { picture, width, height },
-  );
-  const header = Buffer.from(`YUV4MPEG2 W${width} H${height} F10:1 Ip A1:1 C420jpeg\nFRAME\n`);
-  return Buffer.concat([header, Buffer.from(brightness), Buffer.alloc((width * height) / 2, 128)]);
-}
-
 test("from a Moodle export to printed results, by file and by camera", async (t) => {
   const { office, address } = await serve(t);
-  const args = [...LAUNCH.args, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"];
-  const browser = await chromium.launch({
-    ...LAUNCH,
-    args: [...args, `--use-file-for-fake-video-capture=${office.path("camera.y4m")}`],
-  });
-  t.after(() => browser.close());
+  const browser = await withCamera(t, office.path("camera.y4m"));
   const teacher = await Teacher.open(await browser.newContext(LAPTOP), address);
   const { page } = teacher;
   await teacher.check("welcome");

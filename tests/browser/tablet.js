@@ -12,7 +12,8 @@ import { PASSPHRASE } from "./office.js";
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 export const LAUNCH = {
   executablePath: process.env.THETABOX_CHROMIUM ?? onPath.find(existsSync),
-  args: ["--disable-quic"],
+  // A name like `hub.test` is no secure context, as a hub's address is none. Loopback would hide that.
+  args: ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1"],
 };
 const SCREEN = { viewport: { width: 1024, height: 768 }, hasTouch: true };
 

@@ -150,6 +150,17 @@ events! {
         /// The items, in the order of their numbers.
         items: Table<'a, u16>,
     } if HAS_PARTS,
+    /// The sitting came to this kiosk from another. The facts before this are copies.
+    28 Moved {
+        /// This kiosk's [`Opening::journal`].
+        journal: u32,
+        /// The sitting's number in that journal.
+        sitting: u16,
+    } if HAS_PARTS,
+    /// The sitting went on at another kiosk, so it ends here. As the last fact of a code, it marks a handover.
+    29 Left if HAS_PARTS,
+    /// A hub's orders were carried out, up to the one with this number. Only journals and handovers have it.
+    30 Obeyed(order: u32) if HAS_PARTS,
 }
 
 /// How a sitting began.
@@ -194,7 +205,8 @@ impl<'a> Fact<'a> {
         if matches!(
             self.event,
             Pause | PauseLength(_) | Resume | Restart | AddTime(_) | Entitle(_) | CorrectId(_)
-        ) {
+        ) || (HAS_PARTS && matches!(self.event, Event::Moved { .. } | Event::Left))
+        {
             self.put(&mut counter);
         }
         counter.len()

@@ -1,6 +1,7 @@
 //! Seals facts into numbered records, and reads them back.
 
 use super::{Event, Fact, Opening, Store};
+use crate::bank::HAS_PARTS;
 use crate::encoding::{Record, Writer, record};
 use crate::seal::TAG_LEN;
 use crate::{Error, FileKind, Key, SittingId};
@@ -62,6 +63,8 @@ impl<'a, S: Store> Journal<'a, S> {
             }
             if let Event::Start(opening) = fact.event {
                 id = opening.journal;
+            } else if HAS_PARTS && let Event::Moved { journal, .. } = fact.event {
+                id = journal;
             }
             sittings = sittings.max(sitting);
         })?;

@@ -6,6 +6,8 @@ mod driver;
 mod event;
 #[cfg(feature = "flash")]
 mod flash;
+#[cfg(feature = "parts")]
+mod handover;
 mod log;
 mod result;
 mod store;
@@ -16,6 +18,8 @@ pub use draft::Edit;
 pub use event::{Event, Fact, Opening};
 #[cfg(feature = "flash")]
 pub use flash::FlashStore;
+#[cfg(feature = "parts")]
+pub(crate) use handover::write_handover;
 pub(crate) use log::{Cursor, Journal, RECORD_OVERHEAD};
 pub(crate) use result::{RESULT_OVERHEAD, write_result};
 pub use result::{SealedResult, Transcript};

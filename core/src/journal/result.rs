@@ -1,7 +1,10 @@
 //! One sitting's facts, sealed for the journey to the office.
 
+#[cfg(feature = "parts")]
+use alloc::{string::String, string::ToString, vec::Vec};
+
 use super::{Drafts, Event, Fact, Journal, Opening, Store, Summary};
-use crate::bank::CAN_WRITE;
+use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::encoding::{self, Code, FRAME_LEN, Record, Writer};
 use crate::seal::TAG_LEN;
 use crate::{Answer, Bank, Error, Estimate, FileKind, ItemId, Key, Outcome, Receipt, Reply, StopReason};
@@ -34,6 +37,7 @@ pub(crate) fn write_result<'b>(
         Event::Tick | Event::Exported | Event::Unexported => {}
         Event::Turn(_) | Event::PausedAt(_) | Event::Enter { .. } | Event::Play(_) => {}
         Event::Visit(_) | Event::Flag { .. } | Event::Check(_) | Event::HandIn(_) | Event::Form { .. } => {}
+        Event::Obeyed(_) if HAS_PARTS => {}
         Event::Edit(edit) if CAN_WRITE => typed_at = drafts.apply(edit).map(|()| fact.seconds).or(typed_at),
         Event::Close(_) if CAN_WRITE => {
             put_answers(&drafts, typed_at.take(), &mut out);
@@ -54,6 +58,17 @@ pub(crate) fn write_result<'b>(
     let SealedResult { bank, tag, facts } = out.finish().and_then(SealedResult::split).ok_or(too_small)?;
     *tag = journal.key.encrypt(&[b"result", &bank], facts);
     encoding::frame(KIND, buffer, length).map(Code)
+}
+
+/// The code of these encoded facts.
+#[cfg(feature = "parts")]
+pub(super) fn sealed(bank: &Bank<'_>, key: &Key, mut facts: Vec<u8>) -> Result<String, Error> {
+    let fingerprint = bank.fingerprint().to_le_bytes();
+    let tag = key.encrypt(&[b"result", &fingerprint], &mut facts);
+    let body = [&fingerprint[..], &tag, &facts].concat();
+    let mut buffer = alloc::vec![0; FRAME_LEN + body.len()];
+    encoding::body_of(&mut buffer).iter_mut().zip(&body).for_each(|(place, &byte)| *place = byte);
+    Ok(Code(encoding::frame(KIND, &mut buffer, body.len())?).to_string())
 }
 
 /// An undamaged result code, not yet known to be authentic.
@@ -143,6 +158,11 @@ impl<'a> Transcript<'a> {
             Event::Written { place, text } => Some((place, text)),
             _ => None,
         })
+    }
+
+    /// Whether it is no result, but a sitting on its way to another kiosk.
+    pub fn is_handover(&self) -> bool {
+        self.facts().last().is_some_and(|fact| fact.event == Event::Left)
     }
 
     /// The sitting at a glance.

@@ -41,6 +41,12 @@ pub struct Summary {
     pub paused_seconds: u32,
     /// The number of its records that are missing.
     pub lost_records: u16,
+    /// How often it has moved from one kiosk to another.
+    #[cfg(feature = "parts")]
+    pub moves: u16,
+    /// Whether it was ended here because it went on at another kiosk.
+    #[cfg(feature = "parts")]
+    pub has_left: bool,
     /// Grows whenever its result code changes.
     pub revision: u16,
 }
@@ -79,6 +85,10 @@ impl Summary {
             }
             Event::Exclude(_) | Event::Resume | Event::Exported => {}
             Event::Close(reason) => self.closing = Some(reason),
+            #[cfg(feature = "parts")]
+            Event::Moved { .. } => self.moves = self.moves.saturating_add(1),
+            #[cfg(feature = "parts")]
+            Event::Left => self.has_left = true,
             // The events below do not change the result code, so they return without raising the revision.
             Event::Form { id, .. } if HAS_PARTS => return self.id = id,
             Event::Unexported if CAN_WRITE => return self.exported = false,

@@ -34,6 +34,9 @@ pub(super) struct Live<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, cons
     /// Each sound that was started, once for each time.
     #[cfg(feature = "parts")]
     pub played: alloc::vec::Vec<u16>,
+    /// The number of the last order from a hub that was carried out.
+    #[cfg(feature = "parts")]
+    pub obeyed: u32,
     /// When the present pause began, in seconds since 1970.
     pub paused_at: Option<u32>,
     /// How long the present pause has lasted by the steady clock.
@@ -62,6 +65,8 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             checked: alloc::vec::Vec::new(),
             #[cfg(feature = "parts")]
             played: alloc::vec::Vec::new(),
+            #[cfg(feature = "parts")]
+            obeyed: 0,
             paused_at: None,
             held_ms: 0,
             entitled_seconds: 0,
@@ -168,6 +173,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             Event::Visit(crate::Place::Written(place)) => self.place = place,
             #[cfg(feature = "parts")]
             Event::Check(item) => self.checked.push(item),
+            #[cfg(feature = "parts")]
+            Event::Left => self.ended = true,
+            #[cfg(feature = "parts")]
+            Event::Obeyed(order) => self.obeyed = order,
             _ => {}
         }
         Ok(())

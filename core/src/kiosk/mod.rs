@@ -11,6 +11,8 @@ mod interface;
 mod live;
 mod machine;
 #[cfg(feature = "parts")]
+mod moving;
+#[cfg(feature = "parts")]
 mod parts;
 #[cfg(feature = "parts")]
 mod practice;

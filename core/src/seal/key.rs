@@ -41,6 +41,12 @@ impl Key {
         Self(bytes)
     }
 
+    /// The secret bytes, to send over a channel that keeps them so.
+    #[doc(hidden)]
+    pub const fn to_bytes(&self) -> [u8; 32] {
+        self.0
+    }
+
     /// Authenticates `parts`.
     #[doc(hidden)]
     pub fn tag(&self, parts: &[&[u8]]) -> [u8; TAG_LEN] {

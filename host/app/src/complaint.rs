@@ -34,6 +34,7 @@ impl Complaint {
                 field: (*field).into(),
                 remedy: match *phrase {
                     "fault.problems" | "fault.changedSinceCorrected" => Some(remedy("questions", visit)),
+                    "fault.noClass" => Some(remedy("hand-out", visit)),
                     "fault.versionsDiffer" => Some(remedy("keys", visit)),
                     _ => None,
                 },

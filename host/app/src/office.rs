@@ -6,8 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use tempfile::TempDir;
+use thetabox_kiosk::frames::Joiner;
 use tokio::sync::Notify;
 
+use crate::class::Class;
 use crate::exam::{Exam, OWN, WHOLE_FOLDER};
 use crate::fault::{Fault, Result};
 use crate::keyring::Keyring;
@@ -23,6 +25,10 @@ pub struct Office {
     pub editing: Mutex<()>,
     /// By the number that the waiting page chose.
     pub works: Mutex<HashMap<String, Arc<Work>>>,
+    /// Those that are open, by the exam's name. The one of an office that has no exams has the empty name.
+    pub classes: Mutex<HashMap<String, Arc<Class>>>,
+    /// Those of the QR codes that the camera has seen.
+    pub frames: Mutex<Joiner>,
     pub closing: Notify,
     memory: Mutex<HashMap<(PathBuf, &'static str), Remembered>>,
 }
@@ -34,6 +40,8 @@ impl Office {
             keyring: Keyring::new(folder),
             editing: Mutex::default(),
             works: Mutex::default(),
+            classes: Mutex::default(),
+            frames: Mutex::default(),
             closing: Notify::new(),
             memory: Mutex::default(),
         }

@@ -26,7 +26,7 @@ fn environment(words: &'static Words) -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     let templates = templates!(
-        "frame" "parts" "home" "questions" "editor" "preview" "pupils" "rules" "hand-out" "view" "collect" "unlock"
+        "frame" "parts" "home" "questions" "editor" "preview" "pupils" "rules" "hand-out" "class" "view" "collect" "unlock"
         "marking" "keys" "results" "next-term" "stopped"
     );
     for (name, source) in templates {

@@ -13,12 +13,13 @@ use axum::routing::{get, post};
 use axum::{Router, middleware};
 use thetabox_office::{Error, Result};
 
+use crate::class::Class;
 use crate::complaint::Complaint;
 use crate::fault::Fault;
 use crate::guard::{self, Guard};
 use crate::office::Office;
 use crate::reply::{Done, Reply};
-use crate::screens::{ACTIONS, Handler, SCREENS};
+use crate::screens::{ACTIONS, Handler, OF_A_CLASS, Routes, SCREENS};
 use crate::visit::{Upload, Visit};
 use crate::words::Words;
 use crate::work::locked;
@@ -39,6 +40,7 @@ pub struct Server {
     listener: TcpListener,
     guard: Arc<Guard>,
     office: Arc<Office>,
+    routes: [Routes; 2],
 }
 
 impl Server {
@@ -52,7 +54,14 @@ impl Server {
         };
         let (port, listener) = listen().map_err(|cause| Error::io(format!("port {port}").as_ref(), cause))?;
         let token = data_encoding::HEXLOWER.encode(&thetabox_office::seal::random::<16>()?);
-        Ok(Self { listener, guard: Arc::new(Guard { token, port }), office: Arc::new(Office::new(&folder)) })
+        let (guard, office) = (Arc::new(Guard { token, port }), Arc::new(Office::new(&folder)));
+        Ok(Self { listener, guard, office, routes: [SCREENS, ACTIONS] })
+    }
+
+    /// Makes it the teacher's screen of this class and no more. It then stops when the class is closed.
+    pub fn for_class(self, class: Class) -> Self {
+        locked(&self.office.classes).insert(String::new(), class.into());
+        Self { routes: OF_A_CLASS, ..self }
     }
 
     /// The whole address, with the token that lets a browser in.
@@ -62,16 +71,16 @@ impl Server {
 
     /// Serves until the office is closed from its page.
     pub fn run(self) -> io::Result<()> {
-        let Self { listener, guard, office } = self;
+        let Self { listener, guard, office, routes: [screens, actions] } = self;
         let home = format!("/{}/", guard.token);
         let mut router = Router::new().route("/{token}", get(async move || Redirect::to(&home)));
-        for &(name, handler) in SCREENS {
+        for &(name, handler) in screens {
             router = router.route(
                 &format!("/{{token}}/{name}"),
                 get(move |office, request| answer(office, request, handler)),
             );
         }
-        for &(name, handler) in ACTIONS {
+        for &(name, handler) in actions {
             router = router.route(
                 &format!("/{{token}}/{name}"),
                 post(move |office, request| answer(office, request, handler)),

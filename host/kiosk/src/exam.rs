@@ -6,12 +6,14 @@ use thetabox_core::{Bank, Error, Key, StretchBlock, kiosk};
 
 use crate::bytes::Bytes;
 use crate::journal::Journal;
+use crate::pin::Pin;
 use crate::refusal::Refusal;
 
 // These capacities fit any bank that `pack` writes.
 pub const QUESTIONS: usize = 1000;
 pub const WIDTH: usize = 1024;
-pub type TabletKiosk = kiosk!('static, Journal, questions: QUESTIONS, items: 1 << 16, width: WIDTH);
+/// The kiosk of a page.
+pub type TabletKiosk<'b> = kiosk!('b, Journal, questions: QUESTIONS, items: 1 << 16, width: WIDTH);
 
 /// What `thetabox kiosk` wrote into the page beside the bank.
 #[derive(Deserialize)]
@@ -29,7 +31,8 @@ pub struct Exam {
 }
 
 pub struct Unlocked {
-    pub kiosk: TabletKiosk,
+    pub kiosk: TabletKiosk<'static>,
+    pub pin: Pin,
     pub roster: Value,
 }
 
@@ -50,8 +53,7 @@ impl Exam {
         }
     }
 
-    pub fn unlock(&self, passphrase: &str, journal: Journal) -> Result<Unlocked, Refusal> {
-        let key = self.key(passphrase)?;
+    pub fn unlock(&self, key: Key, journal: Journal) -> Result<Unlocked, Refusal> {
         let roster = match &self.roster {
             Some(Bytes(sealed)) => {
                 serde_json::from_slice(key.open_attachment(&mut sealed.clone())?).map_err(Refusal::saying)?
@@ -59,6 +61,10 @@ impl Exam {
             None => Value::Null,
         };
         let workspace = vec![0; self.bank.workspace_len()].leak();
-        Ok(Unlocked { kiosk: TabletKiosk::open(self.bank, key, journal, workspace)?, roster })
+        Ok(Unlocked {
+            pin: Pin::of(&key),
+            kiosk: TabletKiosk::open(self.bank, key, journal, workspace)?,
+            roster,
+        })
     }
 }

@@ -5,13 +5,14 @@ use thetabox_core::{Error, Need, Store};
 
 use crate::bytes::Bytes;
 
-#[derive(Deserialize)]
+/// A tablet's journal, in memory.
+#[derive(Default, Deserialize)]
 pub struct Journal {
-    records: Vec<Bytes>,
-    clock: Option<Bytes>,
+    pub(crate) records: Vec<Bytes>,
+    pub(crate) clock: Option<Bytes>,
     /// The page stores these in one transaction before it draws anything.
     #[serde(skip)]
-    pub changes: Vec<Change>,
+    pub(crate) changes: Vec<Change>,
 }
 
 #[derive(Serialize)]

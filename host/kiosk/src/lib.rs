@@ -4,6 +4,8 @@
 //! page writes a JSON request at the address from [`kiosk_request`], calls [`kiosk_call`], and reads
 //! [`kiosk_length`] bytes of JSON reply. The bank and its files are too large for JSON, and travel bare.
 //! `host/kiosk/page/scripts/engine.js` is the other end.
+//!
+//! The public modules are what the host shares with the page: both ends of the [link] to a hub, and [QR codes](qr).
 
 #![cfg_attr(target_family = "wasm", expect(unsafe_code, reason = "the attribute that names an export"))]
 
@@ -12,21 +14,32 @@ mod bytes;
 #[forbid(unsafe_code)]
 mod exam;
 #[forbid(unsafe_code)]
+pub mod frames;
+#[forbid(unsafe_code)]
 mod journal;
+#[forbid(unsafe_code)]
+pub mod link;
 #[cfg(not(target_family = "wasm"))]
 pub mod page;
 #[forbid(unsafe_code)]
+pub mod pin;
+#[forbid(unsafe_code)]
 mod protocol;
 #[forbid(unsafe_code)]
-mod qr;
+pub mod qr;
 #[forbid(unsafe_code)]
 mod question;
 #[forbid(unsafe_code)]
 mod refusal;
 #[forbid(unsafe_code)]
+mod request;
+#[forbid(unsafe_code)]
 mod views;
 
 use std::cell::RefCell;
+
+pub use exam::TabletKiosk;
+pub use journal::Journal;
 
 thread_local! {
     static MESSAGE: RefCell<Vec<u8>> = RefCell::default();

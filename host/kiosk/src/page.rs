@@ -33,6 +33,9 @@ pub const WORKER: &str = include_str!("../page/web-app/worker.js");
 /// A web app's icon, as a PNG of 512 × 512.
 pub const ICON: &[u8] = include_bytes!("../page/web-app/icon.png");
 
+/// The module that gets pictures from a camera.
+pub const CAMERA: &str = include_str!("../page/scripts/camera.js");
+
 macro_rules! scripts {
     ($($name:literal),*) => { [$(include_str!(concat!("../page/scripts/", $name, ".js"))),*] };
 }
@@ -50,6 +53,7 @@ const SCRIPTS: &[&str] = &scripts![
     "engine",
     "storage",
     "files",
+    "hub",
     "app",
     "forms",
     "people",
@@ -70,6 +74,11 @@ const SCRIPTS: &[&str] = &scripts![
     "asking",
     "writing",
     "examinee",
+    "link",
+    "joining",
+    "camera",
+    "qr",
+    "moving",
     "corrections",
     "results",
     "desk",

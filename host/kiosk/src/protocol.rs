@@ -1,106 +1,16 @@
-//! What the page may ask, and the shape of a reply.
+//! Carries out the page's requests.
 
 use data_encoding::BASE64;
-use serde::Deserialize;
 use serde_json::{Value, json};
-use thetabox_core::{Admission, Command, Entry, Place};
+use thetabox_core::{Admission, Error};
 
-use crate::exam::{Contents, Exam, Unlocked};
-use crate::journal::Journal;
+use crate::exam::{Exam, Unlocked};
+use crate::frames::{Joiner, split};
+use crate::link::{Link, code_of, public_key};
+use crate::qr::{Qr, codes_in};
 use crate::refusal::Refusal;
+use crate::request::Request;
 use crate::views;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Request {
-    Load(Contents),
-    Plays { sound: u16 },
-    Unlock { passphrase: String, journal: Journal },
-    Verify { passphrase: String },
-    Apply { milliseconds: u64, unix_time: Option<u32>, action: Action },
-    Screen,
-    CheckEntry,
-    Sittings,
-    Roster,
-    CheckId { examinee: String },
-    Export { sitting: u16 },
-    Qr { code: String },
-}
-
-/// A [`Command`] that owns its text.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Action {
-    Tick,
-    Start { examinee: String, entropy: Vec<u8>, extra_seconds: u32, unix_time: u32 },
-    Choose(u8),
-    Type(String),
-    Enter { number: usize, entry: Entered },
-    Write { place: u8, text: String },
-    Turn(u8),
-    Visit(Place),
-    Flag { place: Place, is_on: bool },
-    Check,
-    Play(u16),
-    HandIn,
-    Dismiss,
-    Pause,
-    Resume,
-    Linger,
-    AddTime(u32),
-    Entitle(u32),
-    End,
-    CorrectId { sitting: u16, examinee: String },
-    Void { sitting: u16 },
-    ConfirmExport { sitting: u16, revision: u16 },
-    RetractExport { sitting: u16 },
-    Erase,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Entered {
-    Choice(u8),
-    Text(String),
-}
-
-impl Action {
-    fn command(&self) -> Command<'_> {
-        match *self {
-            Self::Tick => Command::Tick,
-            Self::Start { ref examinee, ref entropy, extra_seconds, unix_time } => {
-                Command::Start(Admission { examinee, entropy, extra_seconds, unix_time, excluded: &[] })
-            }
-            Self::Choose(place) => Command::Choose(place),
-            Self::Type(ref text) => Command::Type(text),
-            Self::Enter { number, entry: Entered::Choice(place) } => {
-                Command::Enter { number, entry: Entry::Choice(place) }
-            }
-            Self::Enter { number, entry: Entered::Text(ref text) } => {
-                Command::Enter { number, entry: Entry::Text(text) }
-            }
-            Self::Write { place, ref text } => Command::Write { place, text },
-            Self::Turn(place) => Command::Turn(place),
-            Self::Visit(place) => Command::Visit(place),
-            Self::Flag { place, is_on } => Command::Flag { place, is_on },
-            Self::Check => Command::Check,
-            Self::Play(sound) => Command::Play(sound),
-            Self::HandIn => Command::HandIn,
-            Self::Dismiss => Command::Dismiss,
-            Self::Pause => Command::Pause,
-            Self::Resume => Command::Resume,
-            Self::AddTime(seconds) => Command::AddTime(seconds),
-            Self::Linger => Command::Linger,
-            Self::Entitle(seconds) => Command::Entitle(seconds),
-            Self::End => Command::End,
-            Self::CorrectId { sitting, ref examinee } => Command::CorrectId { sitting, examinee },
-            Self::Void { sitting } => Command::Void { sitting },
-            Self::ConfirmExport { sitting, revision } => Command::ConfirmExport { sitting, revision },
-            Self::RetractExport { sitting } => Command::RetractExport { sitting },
-            Self::Erase => Command::Erase,
-        }
-    }
-}
 
 /// All that the module remembers between calls.
 #[derive(Default)]
@@ -109,15 +19,25 @@ pub struct Tablet {
     bank: Vec<u8>,
     exam: Option<Exam>,
     unlocked: Option<Unlocked>,
+    link: Option<Link>,
+    /// The frames that the camera has seen.
+    frames: Joiner,
 }
 
 impl Tablet {
-    /// `{ value, changes }` or `{ refusal, changes }`. Two requests are no JSON: `+` and a piece of the bank in base 64,
-    /// which has no reply, and `#` and a file's position, whose reply is the file, or empty.
+    /// `{ value, changes }` or `{ refusal, changes }`. Three requests are no JSON:
+    ///
+    /// - `+` and a piece of the bank in base 64, which has no reply;
+    /// - `#` and a file's position, whose reply is the file, or empty;
+    /// - `*`, a width in two bytes and a picture's brightness, whose reply says how far a code in it has come.
     pub fn reply_to(&mut self, request: &[u8]) -> Vec<u8> {
         match request {
             [b'+', piece @ ..] => return self.add_to_bank(piece),
             [b'#', position @ ..] => return self.file(position).unwrap_or_default(),
+            [b'*', low, high, pixels @ ..] => {
+                let codes = codes_in(pixels, u16::from_le_bytes([*low, *high]).into());
+                return json!(codes.first().map(|code| self.frames.add_any(code))).to_string().into();
+            }
             _ => {}
         }
         let outcome = serde_json::from_slice(request).map_err(Refusal::saying).and_then(|it| self.serve(it));
@@ -149,14 +69,32 @@ impl Tablet {
                 views::about(self.exam.insert(Exam::load(std::mem::take(&mut self.bank), contents)?).bank)
             }
             (Request::Unlock { passphrase, journal }, Some(exam), None) => {
-                self.unlocked = Some(exam.unlock(&passphrase, journal)?);
+                let sent = || self.link.as_ref().and_then(Link::key).ok_or(Error::WrongSecret);
+                self.unlocked =
+                    Some(exam.unlock(passphrase.map_or_else(sent, |it| exam.key(&it))?, journal)?);
                 Value::Null
             }
-            (Request::Verify { passphrase }, Some(exam), _) => exam.key(&passphrase).map(|_| Value::Null)?,
+            (Request::Verify { passphrase, .. }, Some(exam), None) => {
+                exam.key(&passphrase).map(|_| Value::Null)?
+            }
+            (Request::Verify { passphrase, digits }, Some(exam), Some(Unlocked { pin, .. })) => {
+                if !pin.opens(digits.trim()) && exam.key(&passphrase).is_err() {
+                    return Err(Refusal::because(if pin.is_blocked() { "pinBlocked" } else { "wrongPin" }));
+                }
+                pin.unblock();
+                Value::Null
+            }
+            (Request::Pin, _, Some(Unlocked { pin, .. })) => pin.digits().into(),
+            (Request::ChangePin { digits }, _, Some(Unlocked { pin, .. })) => {
+                json!(pin.change(digits.trim()).ok_or(Refusal::because("badPin"))?)
+            }
             (Request::Apply { milliseconds, unix_time, action }, _, Some(Unlocked { kiosk, .. })) => {
                 unix_time.into_iter().for_each(|now| kiosk.set_unix_time(now));
                 kiosk.apply(milliseconds, action.command())?;
-                json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
+                self.link
+                    .iter_mut()
+                    .try_for_each(|link| link.follow(action.command(), kiosk, milliseconds))?;
+                views::clock(kiosk)
             }
             (Request::Screen, Some(exam), Some(Unlocked { kiosk, .. })) => views::screen(exam, kiosk)?,
             (Request::CheckEntry, _, Some(Unlocked { kiosk, .. })) => {
@@ -169,7 +107,44 @@ impl Tablet {
             (Request::Export { sitting }, _, Some(Unlocked { kiosk, .. })) => {
                 kiosk.result_code(sitting)?.to_string().into()
             }
-            (Request::Qr { code }, ..) => json!(crate::qr::Qr::of(&code)),
+            (Request::Qr { code, frame }, ..) => {
+                let frames = if frame.is_some() { split(&code) } else { vec![code] };
+                json!({ "count": frames.len(), "qr": Qr::of(&frames[frame.unwrap_or(0) % frames.len()]) })
+            }
+            (Request::Handover { sitting }, _, Some(Unlocked { kiosk, .. })) => {
+                kiosk.handover(sitting)?.into()
+            }
+            (Request::Leave, _, Some(Unlocked { kiosk, .. })) => {
+                kiosk.leave().map(|()| views::clock(kiosk))?
+            }
+            (Request::TakeOver { code, entropy }, _, Some(Unlocked { kiosk, .. })) => {
+                match kiosk.take_over(&String::from_iter(code.split_whitespace()), &entropy) {
+                    Ok(()) => views::clock(kiosk),
+                    Err(error @ (Error::JournalFull | Error::TooManyActions)) => return Err(error.into()),
+                    Err(_) => return Err(Refusal::because("notAHandover")),
+                }
+            }
+            (Request::Connect { secret, hub }, ..) => {
+                self.link = Some(Link::new(secret, hub));
+                code_of(&public_key(&secret)).into()
+            }
+            (request, ..) => self.serve_link(request)?,
+        })
+    }
+
+    fn serve_link(&mut self, request: Request) -> Result<Value, Refusal> {
+        Ok(match (request, &mut self.link, self.unlocked.as_mut().map(|it| &mut it.kiosk)) {
+            (Request::Claim(claim), Some(link), _) => {
+                link.claim(claim);
+                Value::Null
+            }
+            (Request::Report { entropy }, Some(link), kiosk) => link.report(kiosk, entropy)?.into(),
+            (Request::Hear { body }, Some(link), kiosk) => json!(link.hear(body.as_bytes(), kiosk)),
+            (Request::Standing, Some(link), kiosk) => views::standing(link, kiosk.as_deref()),
+            (Request::Obey { milliseconds, unix_time }, Some(link), Some(kiosk)) => {
+                kiosk.set_unix_time(unix_time);
+                link.obey(kiosk, milliseconds).map(|()| views::clock(kiosk))?
+            }
             _ => return Err(Refusal::saying("the request came out of turn")),
         })
     }

@@ -1,4 +1,4 @@
-//! A result code as a QR code.
+//! QR codes, drawn and read.
 
 use std::fmt::Write;
 
@@ -10,12 +10,13 @@ const FINEST: u8 = 25;
 /// The blank modules that the standard asks for on each side.
 const QUIET_ZONE: i32 = 4;
 
+/// A QR code, with its quiet zone.
 #[derive(Serialize)]
 pub struct Qr {
     /// The width and height, in modules.
-    size: i32,
+    pub size: i32,
     /// The dark modules, as SVG path data.
-    path: String,
+    pub path: String,
 }
 
 impl Qr {
@@ -39,4 +40,15 @@ impl Qr {
         }
         Some(Self { size: code.size() + 2 * QUIET_ZONE, path })
     }
+}
+
+/// The text of each code in a picture that has a byte of brightness for each pixel.
+pub fn codes_in(pixels: &[u8], width: usize) -> Vec<String> {
+    let height = pixels.len().checked_div(width).unwrap_or(0);
+    if width.min(height) < 21 {
+        return Vec::new();
+    }
+    let mut picture =
+        rqrr::PreparedImage::prepare_from_greyscale(width, height, |x, y| pixels[y * width + x]);
+    picture.detect_grids().iter().filter_map(|grid| Some(grid.decode().ok()?.1)).collect()
 }

@@ -11,6 +11,10 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    pub fn because(cause: &'static str) -> Self {
+        Self { cause: Some(cause), message: cause.into() }
+    }
+
     pub fn saying(message: impl ToString) -> Self {
         Self { cause: None, message: message.to_string() }
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use thetabox_core::{Bank, Entry, Error, Input, Listed, Screen, SealedResult, StopReason};
 
 use crate::exam::{Exam, QUESTIONS, TabletKiosk, WIDTH};
+use crate::link::{Guidance, Link, Seat};
 use crate::question::{Presentation, feedback};
 
 /// What may be shown before the bank is unlocked.
@@ -26,7 +27,18 @@ pub fn about(bank: &Bank<'_>) -> Value {
     })
 }
 
-pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
+pub fn clock(kiosk: &TabletKiosk<'_>) -> Value {
+    json!({ "asking": kiosk.is_asking(), "writing": kiosk.is_writing(), "secondsLeft": kiosk.seconds_left() })
+}
+
+/// Nothing, unless the hub has admitted the tablet.
+pub fn standing(link: &Link, kiosk: Option<&TabletKiosk<'_>>) -> Value {
+    let Some(Guidance { phase, seat, .. }) = &link.guidance else { return Value::Null };
+    let seat = if let Seat::Moving(_) = seat { &Seat::Asked } else { seat };
+    json!({ "phase": phase, "seat": seat, "hasWork": kiosk.is_some_and(|kiosk| link.has_work(kiosk)) })
+}
+
+pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk<'_>) -> Result<Value, Error> {
     let key = kiosk.key().clone();
     let listed = |it: Listed| {
         json!({
@@ -87,7 +99,7 @@ pub fn screen(exam: &Exam, kiosk: &mut TabletKiosk) -> Result<Value, Error> {
         }
         Screen::Done { sitting, outcome } => {
             drop(screen);
-            let marks = (exam.show_score || exam.bank.is_practice())
+            let marks = ((exam.show_score || exam.bank.is_practice()) && !kiosk.summary(sitting)?.has_left)
                 .then(|| marks(exam.bank, kiosk, sitting))
                 .transpose()?;
             json!({ "kind": "done", "sitting": sitting, "ending": ending(outcome.stop_reason), "marks": marks })
@@ -104,7 +116,7 @@ fn ending(reason: StopReason) -> &'static str {
 }
 
 /// The score and grade, read from the result as the office will read them.
-fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value, Error> {
+fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk<'_>, sitting: u16) -> Result<Value, Error> {
     let code = kiosk.result_code(sitting)?.to_string();
     let mut buffer = vec![0; code.len()];
     let transcript = SealedResult::from_code(&code, &mut buffer)?.open(bank, kiosk.key())?;
@@ -119,7 +131,7 @@ fn marks(bank: &Bank<'_>, kiosk: &mut TabletKiosk, sitting: u16) -> Result<Value
     }))
 }
 
-pub fn sittings(kiosk: &mut TabletKiosk) -> Result<Value, Error> {
+pub fn sittings(kiosk: &mut TabletKiosk<'_>) -> Result<Value, Error> {
     let summaries = (1..=kiosk.sittings()).map(|sitting| {
         let summary = kiosk.summary(sitting)?;
         Ok(json!({
@@ -134,6 +146,7 @@ pub fn sittings(kiosk: &mut TabletKiosk) -> Result<Value, Error> {
             "entitledSeconds": summary.entitled_seconds,
             "open": summary.open,
             "void": summary.void,
+            "hasLeft": summary.has_left,
             "exported": summary.exported,
             "interruptions": summary.interruptions,
             "revision": summary.revision,

@@ -12,6 +12,7 @@ pub mod exam;
 pub mod example;
 pub mod exchange;
 pub mod growth;
+pub mod hub;
 pub mod inspect;
 pub mod jobs;
 pub mod kiosk;

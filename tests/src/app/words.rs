@@ -35,7 +35,7 @@ fn each_phrase_that_is_used_is_in_both_languages() {
     let (english, japanese) = (words("en").0, words("ja").0);
     assert_eq!(Vec::from_iter(english.symmetric_difference(&japanese)), Vec::<&(_, _)>::new());
     let code = ["src", "assets/screens"].map(|it| sources(&repository().join("host/app").join(it))).concat();
-    let used = Regex::new(r#""((common|home|questions|editor|pupils|rules|handOut|collect|marking|keys|results|nextTerm|fault)\.\w+)"( ~)?"#).unwrap();
+    let used = Regex::new(r#""((common|home|questions|editor|pupils|rules|handOut|class|collect|marking|keys|results|nextTerm|fault)\.\w+)"( ~)?"#).unwrap();
     for found in used.captures_iter(&code).filter(|it| it.get(3).is_none()) {
         let is_file = [".csv", ".html", ".txt"].iter().any(|ending| found[1].ends_with(ending));
         assert!(is_file || english.iter().any(|(key, _)| *key == found[1]), "{} has no words", &found[1]);

@@ -70,7 +70,8 @@ addEventListener("click", (event) => {
     event.preventDefault();
     void go(control.href);
   } else if (control instanceof HTMLButtonElement) {
-    const { action, repeats, language, print } = control.dataset;
+    const { action, repeats, language, print, asks } = control.dataset;
+    if (asks && !confirm(asks)) return;
     // The second click of two would land on whatever has moved into the first one's place.
     if (action && (event.detail < 2 || repeats !== undefined)) void act(action, control.form);
     if (print !== undefined) /** @type {HTMLIFrameElement} */ (the("iframe")).contentWindow?.print();

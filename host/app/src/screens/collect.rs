@@ -6,11 +6,11 @@ use foldhash::HashSet;
 use serde_json::json;
 use thetabox_files::disk::{has_ending, read_file, write_file};
 use thetabox_files::tables::cell_of;
+use thetabox_kiosk::qr::codes_in;
 use thetabox_office::collect::{Refusal, Standing, is_bank};
 use thetabox_office::jobs::collect as job;
 use thetabox_office::seal::RecoveryKey;
 
-use crate::camera::codes_in;
 use crate::collected::Collected;
 use crate::exam::{Exam, RESULTS, digest, file_name, free_place};
 use crate::fault::{Fault, Result};
@@ -19,6 +19,7 @@ use crate::reply::{Done, Reply};
 use crate::sheet::Sheet;
 use crate::trash;
 use crate::visit::Visit;
+use crate::work::locked;
 
 /// The file that a refused result is in.
 fn file_of<'f>(refusal: &Refusal, files: &'f [PathBuf]) -> Option<&'f PathBuf> {
@@ -120,9 +121,14 @@ pub fn add(visit: &Visit) -> Result<Reply> {
 /// Looks for codes in one picture from the camera. `seen` names the last that were found, which need no more work.
 pub fn scan(visit: &Visit) -> Result<Reply> {
     let pixels = visit.uploads.first().map_or(&[][..], |upload| &upload.bytes);
-    let codes = codes_in(pixels, visit.number("width").unwrap_or(0)).join("\n");
+    let frames = codes_in(pixels, visit.number("width").unwrap_or(0));
+    let joined = Vec::from_iter(frames.iter().map(|frame| locked(&visit.office.frames).add_any(frame)));
+    let codes = Vec::from_iter(joined.iter().filter_map(|it| it.code.as_deref())).join("\n");
     let seen = digest([&codes]);
-    if codes.is_empty() || seen == visit.text("seen") {
+    if let Some(part) = joined.first().filter(|_| codes.is_empty()) {
+        let said = vec![visit.say("collect.reading", &[("seen", &part.seen), ("count", &part.count)])];
+        return Ok(Done { said, ..Done::default() }.into());
+    } else if codes.is_empty() || seen == visit.text("seen") {
         return Ok(Done::default().into());
     }
     let scratch = visit.office.scratch()?;

@@ -1,7 +1,7 @@
 //! What every screen needs: its style, its script, and news of long work.
 
 use serde_json::json;
-use thetabox_kiosk::page::{STYLE, maths_font};
+use thetabox_kiosk::page::{CAMERA, STYLE, maths_font};
 
 use crate::complaint::Complaint;
 use crate::fault::Result;
@@ -27,7 +27,9 @@ pub fn script(_: &Visit) -> Result<Reply> {
         include_str!("../../assets/scripts/controls.js"),
         include_str!("../../assets/scripts/actions.js"),
         include_str!("../../assets/scripts/dropping.js"),
-        include_str!("../../assets/scripts/camera.js"),
+        include_str!("../../assets/scripts/live.js"),
+        CAMERA,
+        include_str!("../../assets/scripts/scanning.js"),
     ];
     let lines = modules.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
     Ok(Reply::Asset("text/javascript; charset=utf-8", Vec::from_iter(lines).join("\n")))

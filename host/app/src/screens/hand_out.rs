@@ -21,6 +21,7 @@ use crate::pages::screen;
 use crate::reply::{Done, Reply};
 use crate::sheet::Sheet;
 use crate::visit::Visit;
+use crate::work::locked;
 
 /// Names the latest bank, and then gives the digest of what it was packed from.
 const LATEST: &str = ".thetabox/latest-bank";
@@ -35,7 +36,7 @@ fn latest(exam: &Exam) -> Result<Option<(PathBuf, bool)>> {
     Ok(exam.banks().into_iter().find(|bank| file_name(bank) == name).map(|bank| (bank, packed == digest)))
 }
 
-fn latest_bank(exam: &Exam) -> Result<PathBuf> {
+pub fn latest_bank(exam: &Exam) -> Result<PathBuf> {
     Ok(latest(exam)?.ok_or(Fault::said("fault.notMade"))?.0)
 }
 
@@ -52,6 +53,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
         "is_current": latest.is_some_and(|(_, is_current)| is_current),
         "has_key": office.has(RECOVERY_KEY),
         "is_key_kept": office.has(KEY_KEPT),
+        "has_class": locked(&visit.office.classes).contains_key(&exam.name),
         "has_paper": exam.has(PAPER),
     });
     screen(visit, "hand-out", context)

@@ -10,6 +10,7 @@ use crate::pages::screen;
 use crate::reply::{Done, Reply};
 use crate::trash;
 use crate::visit::{Visit, link};
+use crate::work::locked;
 
 const DELETIONS_SHOWN: usize = 50;
 
@@ -17,6 +18,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let office = &*visit.office;
     let listed = |exam: Exam| {
         let (step, state) = match (exam.result_files().is_empty(), exam.banks().is_empty()) {
+            _ if locked(&office.classes).contains_key(&exam.name) => ("class", "home.classOpen"),
             (false, _) => ("results", "home.hasResults"),
             (_, false) => ("collect", "home.handedOut"),
             _ => ("questions", "home.draft"),
@@ -63,6 +65,9 @@ pub fn example(visit: &Visit) -> Result<Reply> {
 pub fn delete(visit: &Visit) -> Result<Reply> {
     let exam =
         Some(visit.exam()?).filter(|exam| exam.name != WHOLE_FOLDER).ok_or(Fault::said("fault.noExam"))?;
+    if locked(&visit.office.classes).contains_key(&exam.name) {
+        return Err(Fault::about("fault.classOpen", exam.title()));
+    }
     let title = exam.title();
     let undo = Some(trash::take(&visit.office, &exam, &exam.folder, title.clone())?);
     Ok(Done { undo, ..Done::refreshing([visit.say("common.deleted", &[("name", &title)])]) }.into())
@@ -74,6 +79,9 @@ pub fn undo(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn quit(visit: &Visit) -> Result<Reply> {
+    if let Some(name) = locked(&visit.office.classes).keys().next() {
+        return Err(Fault::about("fault.classOpen", name));
+    }
     visit.office.closing.notify_one();
     Ok(Done { said: vec![visit.say("home.closed", &[])], ..Done::default() }.into())
 }

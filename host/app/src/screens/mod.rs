@@ -1,5 +1,6 @@
 //! Each screen with its actions, and their addresses.
 
+mod class;
 mod collect;
 mod editor;
 mod files;
@@ -23,15 +24,17 @@ use crate::reply::Reply;
 use crate::visit::Visit;
 
 pub type Handler = fn(&Visit) -> Result<Reply>;
+pub type Routes = &'static [(&'static str, Handler)];
 
 /// These change nothing.
-pub const SCREENS: &[(&str, Handler)] = &[
+pub const SCREENS: Routes = &[
     ("", home::show),
     ("questions", questions::show),
     ("question", editor::show),
     ("pupils", pupils::show),
     ("rules", rules::show),
     ("hand-out", hand_out::show),
+    ("class", class::show),
     ("collect", collect::show),
     ("unlock", collect::show_lock),
     ("marking", marking::show),
@@ -48,7 +51,7 @@ pub const SCREENS: &[(&str, Handler)] = &[
     ("script.js", frame::script),
 ];
 
-pub const ACTIONS: &[(&str, Handler)] = &[
+pub const ACTIONS: Routes = &[
     ("new-exam", home::create),
     ("example", home::example),
     ("delete-exam", home::delete),
@@ -70,6 +73,9 @@ pub const ACTIONS: &[(&str, Handler)] = &[
     ("tablets", hand_out::tablets),
     ("paper", hand_out::paper),
     ("key-kept", hand_out::key_kept),
+    ("open-class", class::open),
+    ("direct-class", class::direct),
+    ("close-class", class::close),
     ("add-results", collect::add),
     ("scan", collect::scan),
     ("remove-results", collect::remove),
@@ -82,4 +88,10 @@ pub const ACTIONS: &[(&str, Handler)] = &[
     ("calibrate", next_term::calibrate),
     ("make-next", next_term::create),
     ("cancel", frame::cancel),
+];
+
+/// The screens and the actions of an office that has only a class.
+pub const OF_A_CLASS: [Routes; 2] = [
+    &[("", class::show), ("style.css", frame::style), ("script.js", frame::script)],
+    &[("direct-class", class::direct), ("close-class", class::close)],
 ];

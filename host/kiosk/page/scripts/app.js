@@ -1,14 +1,16 @@
 // What the page knows. Every action goes to the module, then to the disk, and only then to the screen.
 
 import { display } from "./display.js";
-import { Refusal } from "./engine.js";
+import { randomBytes, Refusal } from "./engine.js";
 import { downloadResults } from "./files.js";
 
 /** @import { About, Action, Asking, Change, Clock, Engine, Person, Screen, Sitting, Writing } from "./engine.js" */
+/** @import { Link } from "./link.js" */
 /** @import { DeviceCheck, Shelf } from "./storage.js" */
 /**
- * The proctor's permission for one sitting to start.
- * @typedef {{ person?: Person, selfNamed: boolean, typedMinutes: number, practising?: boolean }} Admission
+ * The proctor's permission, or the hub's, for one sitting to start.
+ * @typedef {{ person?: Person, selfNamed: boolean, typedMinutes: number, practising?: boolean,
+ *   isByHub?: boolean }} Admission
  */
 
 /** How far the calendar may jump ahead of the running clock before the device is taken to have slept. */
@@ -20,7 +22,7 @@ const SAVE_MILLISECONDS = 900;
 export class NotSaved extends Error {}
 
 export class App {
-  /** @type {"locked" | "deviceCheck" | "desk" | "examinee"} */
+  /** @type {"joining" | "locked" | "deviceCheck" | "desk" | "examinee"} */
   view = "locked";
   /** @type {Screen} */
   screen = { kind: "idle" };
@@ -46,6 +48,9 @@ export class App {
   typedMinutes = 0;
   /** @type {{ bank: string, title: string }[]} */
   otherExams = [];
+  /** @type {Link | undefined} Only a page from a hub has one. */
+  link;
+  isUnlocked = false;
 
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -102,17 +107,25 @@ export class App {
     await this.shelf.keep(`display ${this.about.bank}`, kept).catch(() => undefined);
   }
 
-  /** @param {string} passphrase */
+  /** @param {string} [passphrase] With none, the hub has sent the key. */
   async unlock(passphrase) {
     const [journal, kept] = await Promise.all([this.shelf.journal(), this.shelf.recall(`display ${this.about.bank}`)]);
+    // The hub may have been quicker than the proctor.
+    if (this.isUnlocked) return passphrase === undefined ? undefined : this.engine.verify(passphrase);
     this.engine.unlock(passphrase, journal);
+    this.isUnlocked = true;
     this.roster = this.engine.roster();
-    await this.#inTurn(() => this.#apply([], true));
+    await this.inTurn(() => this.#apply([], true));
     const own = kept?.sitting === this.sitting?.id ? kept : undefined;
     [this.#examineesDisplay, this.typedMinutes] = [own?.settings ?? this.#freshDisplay(), own?.typedMinutes ?? 0];
     // The power may have failed between the end of a sitting and the download of its result.
     const last = this.sittings.at(-1);
-    if (last && !last.open && !last.exported) downloadResults(this, [last], `no${last.sitting}`);
+    if (last && !last.open && !last.exported) this.#sendOff(last);
+  }
+
+  /** @param {Sitting} sitting Its result goes among the downloads, unless a hub is about to have it. */
+  #sendOff(sitting) {
+    if (!this.link?.isUp) downloadResults(this, [sitting], `no${sitting.sitting}`);
   }
 
   /** Only the proctor's language passes on: a pupil may have enlarged the lock screen for themselves. */
@@ -121,7 +134,7 @@ export class App {
   }
 
   async openDesk() {
-    await this.#inTurn(() => this.#apply([], true));
+    await this.inTurn(() => this.#apply([], true));
     this.show("desk");
   }
 
@@ -141,7 +154,29 @@ export class App {
 
   /** @param {Action[]} actions */
   act(...actions) {
-    return this.#inTurn(() => this.#apply(actions));
+    return this.inTurn(() => this.#apply(actions));
+  }
+
+  /**
+   * Lets the module change a sitting in a way of its own. A question that stays on the screen is not drawn again.
+   * @param {(steady: number, unixTime: number) => Clock} step
+   */
+  change(step) {
+    return this.inTurn(async () => {
+      const [steady, count] = [performance.now(), this.sittings.length];
+      let clock;
+      try {
+        this.#saveEntry(steady);
+        clock = step(steady, unixTimeOf(Date.now()));
+      } finally {
+        await this.#save();
+      }
+      this.secondsLeft = clock.secondsLeft;
+      if (this.isAsking && !this.#hasMoved(clock)) return;
+      this.#read(true);
+      if (this.sittings.length > count) [this.admission, this.#examineesDisplay] = [undefined, this.#freshDisplay()];
+      this.draw();
+    });
   }
 
   /**
@@ -162,7 +197,7 @@ export class App {
    * @param {Action} answer
    */
   answer(question, answer) {
-    return this.#inTurn(() => this.#apply(this.screen === question ? [answer] : []));
+    return this.inTurn(() => this.#apply(this.screen === question ? [answer] : []));
   }
 
   /**
@@ -172,7 +207,7 @@ export class App {
    * @param {(apply: (action: Action) => void) => T} step
    */
   within(question, step) {
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       if (this.screen !== question) return undefined;
       const steady = performance.now();
       try {
@@ -191,8 +226,7 @@ export class App {
    */
   async start(person, extraMinutes) {
     await this.proveRoom();
-    const entropy = [...crypto.getRandomValues(new Uint8Array(32))];
-    const unixTime = unixTimeOf(Date.now());
+    const [entropy, unixTime] = [randomBytes(), unixTimeOf(Date.now())];
     await this.act({ start: { examinee: person.id, entropy, extraSeconds: 60 * extraMinutes, unixTime } });
     const [first] = "list" in this.screen ? this.screen.list : [];
     if (first && !first.isShown) await this.act({ visit: first.place });
@@ -221,7 +255,7 @@ export class App {
     this.#lastTick = now;
     // Many devices stop the running clock while they sleep, which would be free thinking time.
     const slept = now.calendar - last.calendar - (now.steady - last.steady) > SLEEP_MILLISECONDS;
-    return this.#inTurn(async () => {
+    return this.inTurn(async () => {
       if (!this.isAsking) return;
       const steady = performance.now();
       // In the last seconds any tick may be the one that ends the exam.
@@ -246,7 +280,7 @@ export class App {
    * @template T
    * @param {() => Promise<T>} step
    */
-  #inTurn(step) {
+  inTurn(step) {
     const done = this.#queue.then(step);
     // After a failed write the queue stays rejected, so that nothing is ever stored after a gap.
     this.#queue = done.catch((error) => (error instanceof NotSaved ? Promise.reject(error) : undefined));
@@ -292,10 +326,11 @@ export class App {
     try {
       await this.shelf.save(this.unstored);
       this.unstored = [];
+      this.link?.hurry();
     } catch (error) {
       // The proctor of a full device must get as far as erasing. No question is shown until all of this is stored.
       const isAsking = ["question", "writing"].includes(this.engine.screen().kind);
-      if (isAsking || this.view === "examinee") throw new NotSaved(String(error));
+      if (isAsking || this.view === "examinee") throw new NotSaved(String(error), { cause: error });
     }
   }
 
@@ -310,7 +345,7 @@ export class App {
     // A browser may clear its store, or keep one for each copy of the page, so a new or amended result leaves at once.
     for (const [place, sitting] of this.sittings.entries()) {
       const hasChanged = place < before.length && before[place].revision !== sitting.revision;
-      if (hasChanged && !sitting.open) downloadResults(this, [sitting], `no${sitting.sitting}`);
+      if (hasChanged && !sitting.open) this.#sendOff(sitting);
     }
   }
 }

@@ -5,6 +5,7 @@ import { display, minutesAndSeconds, say, setDisplay } from "./display.js";
 import { button, choice, examTitle, h, icon } from "./dom.js";
 import { keepWordsWhole } from "./fit.js";
 import { ask, openDialog, passphraseField } from "./forms.js";
+import { askForAddress } from "./joining.js";
 import { idAndName } from "./people.js";
 
 /** @import { App } from "./app.js" */
@@ -16,7 +17,7 @@ const WARNINGS = [1, 5];
 export function bar(app) {
   const id = app.admission?.person?.id ?? app.sitting?.examinee;
   const who = app.view === "examinee" && id !== undefined && idAndName(app, id);
-  const { title } = app.about;
+  const [{ title }, { link }] = [app.about, app];
   /** @type {(symbol: import("./dom.js").Icon, label: string, click: () => unknown) => HTMLElement} */
   const tool = (symbol, label, click) =>
     h("button", { type: "button", "aria-label": label, click }, icon(symbol), h("span", {}, label));
@@ -35,13 +36,21 @@ export function bar(app) {
       icon("clock"),
       h("span", { dir: "ltr" }),
     ),
+    link &&
+      h(
+        "div",
+        { class: "no-link", hidden: true },
+        tool("warning", say("noLink"), () => askForAddress(link)),
+      ),
     tool("text", say("display"), () => chooseDisplay(app)),
     app.view === "examinee" && tool("lock", say("proctor"), () => callProctor(app)),
+    app.view === "joining" && tool("lock", say("proctor"), () => app.show("locked")),
   );
 }
 
 /** @param {App} app */
-export function drawTimer({ secondsLeft }) {
+export function drawTimer({ secondsLeft, link }) {
+  document.querySelector(".no-link")?.toggleAttribute("hidden", !link?.isDown);
   const timer = /** @type {HTMLElement} */ (document.querySelector(".timer"));
   timer.hidden = secondsLeft === null;
   const count = WARNINGS.find((minutes) => secondsLeft !== null && secondsLeft <= 60 * minutes);
@@ -55,11 +64,11 @@ export function drawTimer({ secondsLeft }) {
 }
 
 /**
- * Opens the proctor's screen for whoever has the passphrase.
+ * Opens the proctor's screen for whoever has the PIN or the passphrase.
  * @param {App} app
  */
 export async function callProctor(app) {
-  const passphrase = passphraseField();
+  const passphrase = passphraseField("passphraseOrPin");
   const submit = async () => app.engine.verify(await passphrase.take());
   const warning = app.isAsking && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
   const question = { title: say("proctorOnly"), yes: say("open"), submit };

@@ -8,9 +8,8 @@ export function lacking() {
     // Safari 15 lacks this, and with it the policy that lets a page compile WebAssembly.
     "AbortSignal.timeout": "AbortSignal" in window && "timeout" in AbortSignal,
     ":focus-visible": CSS.supports("selector(:focus-visible)"),
-    // Over plain HTTP no browser has these, and the page says that instead.
+    // Over plain HTTP no browser has them, and the page does without.
     "Web Locks": !isSecureContext || Boolean(navigator.locks),
-    "crypto.randomUUID": !isSecureContext || Boolean(crypto.randomUUID),
   };
   return Object.entries(needs).flatMap(([name, isThere]) => (isThere ? [] : [name]));
 }

@@ -6,6 +6,8 @@ import { say } from "./display.js";
 import { button, facts, field, h, notice } from "./dom.js";
 import { readiness } from "./entrance.js";
 import { ask, form, minutesField, submitButton } from "./forms.js";
+import { reopen } from "./hub.js";
+import { showHandover, takeOver } from "./moving.js";
 import { identify, isAdmitted, listed } from "./people.js";
 import { badge, resultsCard } from "./results.js";
 import { openButton, updateNotice } from "./updates.js";
@@ -28,18 +30,27 @@ export function deskScreen(app) {
         "div",
         { class: "row" },
         isOccupied && button(say("leaveDesk"), () => app.show("examinee")),
+        app.about.sealed && button(say("pin"), () => showPin(app)),
         // Loading the page afresh is the surest way to forget the key.
-        !sitting?.open && button(say("lock"), () => location.reload(), undefined, "lock"),
+        !sitting?.open && button(say("lock"), reopen, undefined, "lock"),
       ),
     ),
+    app.about.sealed && app.sittings.length === 0 && notice("plain", say("pinHint")),
     lostRecords > 0 && notice("serious", say("lostRecords", { count: lostRecords })),
     app.unstored.length > 0 && notice("serious", say("unstored")),
     updateNotice(app),
     ...otherExams.flatMap((exam) => [notice("caution", say("otherExam", exam)), openButton(app, exam, "openOther")]),
     sitting?.open ? sittingCard(app, sitting) : admissionCard(app),
     resultsCard(app),
-    readiness(app),
+    !app.link && readiness(app),
   );
+}
+
+/** @param {App} app */
+function showPin({ engine }) {
+  const attributes = { value: engine.pin(), hint: say("pinText"), inputmode: "numeric", dir: "ltr", required: true };
+  const { input, box } = field("pin", say("pin"), attributes);
+  return ask({ title: say("pin"), yes: say("pinKeep"), submit: () => engine.changePin(input.value) }, box);
 }
 
 /** @param {App} app */
@@ -52,31 +63,33 @@ function admissionCard(app) {
     const text = say("entitled", { name: name || listedId || "", count });
     entitlement.replaceChildren(...(count > 0 && app.about.seconds > 0 ? [notice("plain", text)] : []));
   });
-  const handOver = async () => {
+  const admit = async () => {
     const person = id.input.value.trim() ? identify(app, id.input.value) : undefined;
     const [typedMinutes, count] = [extra.input.valueAsNumber, person?.extraMinutes ?? 0];
     const aboutTime = typedMinutes < count && say("extraTooLittle", { count, typedMinutes });
     if (!(await isDeviceTrusted(app)) || (person && !(await isAdmitted(app, person, aboutTime)))) return;
     await app.admit({ person, selfNamed: !person, typedMinutes: typedMinutes || 0 });
   };
+  const adopt = async () => (await isDeviceTrusted(app)) && takeOver(app);
   const names = app.roster?.map((person) => h("option", { value: person.id, lang: app.about.language }, person.name));
   return h(
     "section",
     { class: "card" },
     h("h2", {}, say("nextExaminee")),
     form(
-      handOver,
+      admit,
       h("div", { class: "fields" }, id.box, app.about.seconds > 0 && extra.box),
       entitlement,
       names && h("datalist", { id: "roster" }, ...names),
-      h("div", { class: "row end" }, submitButton(say("handOver"))),
+      h("div", { class: "row apart" }, button(say("takeOver"), adopt, "plain"), submitButton(say("handOver"))),
     ),
   );
 }
 
 /** @param {App} app */
 async function isDeviceTrusted(app) {
-  if (app.check?.passed) return true;
+  // A hub keeps a copy of every answer.
+  if (app.check?.passed || app.link) return true;
   const question = { title: say("checkSkipTitle"), yes: say("checkSkip"), kind: "danger" };
   return (app.checkWaived ||= await ask(question, h("p", {}, say("checkSkipText"))));
 }
@@ -128,6 +141,7 @@ function sittingCard(app, sitting) {
       { class: "row" },
       state === "running" ? button(say("pause"), pause, "primary", "pause") : button(say("resume"), resume, "primary"),
       app.about.seconds > 0 && button(say("addTime"), addTime, undefined, "clock"),
+      button(say("move"), () => showHandover(app, sitting), undefined, "tablet"),
       ...corrections(app, sitting, button(say("end"), end, "danger")),
     ),
   );

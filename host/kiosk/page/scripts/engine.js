@@ -1,5 +1,7 @@
 // Calls the WebAssembly module, which holds all of the exam's logic. host/kiosk/src is the other end.
 
+import { asciiDigits } from "./bidi.js";
+
 /**
  * @typedef {{ bank: string, title: string, language: string, sealed: boolean, seconds: number, longest: number,
  *   mayStopEarly: boolean, unreachedAreWrong: boolean, written: number, writtenSeconds: number,
@@ -34,7 +36,8 @@
  * @typedef {{ kind: "idle" } | Asking | Writing | Held | Done} Screen
  * @typedef {{ sitting: number, id: string, examinee: string, unixTime: number, answered: number,
  *   ending: Ending | null, open: boolean, void: boolean, exported: boolean, interruptions: number,
- *   revision: number, scoredEnding: Ending | null, hasEntry: boolean, entitledSeconds: number }} Sitting
+ *   hasLeft: boolean, revision: number, scoredEnding: Ending | null, hasEntry: boolean,
+ *   entitledSeconds: number }} Sitting
  * @typedef {{ examinee: string, entropy: number[], extraSeconds: number, unixTime: number }} Start
  * @typedef {{ choose: number } | { type: string }} Answer
  * @typedef {"tick" | "dismiss" | "pause" | "resume" | "end" | "erase" | Answer | { start: Start }
@@ -44,7 +47,11 @@
  *   | "handIn" | "linger" | { entitle: number } | { play: number } | { visit: Place } | "check"
  *   | { flag: { place: Place, isOn: boolean } }} Action
  * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"
- *   | "alreadyOver" | "tooManyTicked"} Cause
+ *   | "alreadyOver" | "tooManyTicked" | "wrongPin" | "pinBlocked" | "badPin" | "notAHandover"} Cause
+ * @typedef {{ size: number, path: string }} Qr
+ * @typedef {"keep" | "nobody" | { wants: string }} Claim
+ * @typedef {{ phase: "gathering" | "running" | "paused" | "ended", hasWork: boolean,
+ *   seat: "open" | "asked" | "unlisted" | { granted: string } }} Standing What the hub last told an admitted tablet.
  * @typedef {{ memory: WebAssembly.Memory, kiosk_request(length: number): number, kiosk_call(): number,
  *   kiosk_length(): number }} Exports
  */
@@ -120,11 +127,17 @@ export class Engine {
   /** @type {(contents: unknown) => About} */
   load = (contents) => this.#call({ load: contents });
 
-  /** @type {(passphrase: string, journal: Journal) => void} */
-  unlock = (passphrase, journal) => this.#call({ unlock: { passphrase: passphrase.normalize("NFKC"), journal } });
+  /** @type {(passphrase: string | undefined, journal: Journal) => void} With none, the hub has sent the key. */
+  unlock = (passphrase, journal) => this.#call({ unlock: { passphrase: passphrase?.normalize("NFKC"), journal } });
 
-  /** @type {(passphrase: string) => void} */
-  verify = (passphrase) => this.#call({ verify: { passphrase: passphrase.normalize("NFKC") } });
+  /** @type {(secret: string) => void} The passphrase, or once unlocked the PIN. */
+  verify = (secret) => this.#call({ verify: { passphrase: secret.normalize("NFKC"), digits: digitsOf(secret) } });
+
+  /** @type {() => string} */
+  pin = () => this.#call("pin");
+
+  /** @type {(pin: string) => void} */
+  changePin = (pin) => this.#call({ changePin: { digits: digitsOf(pin) } });
 
   /** @type {(milliseconds: number, action: Action, unixTime?: number) => Clock} */
   apply = (milliseconds, action, unixTime) =>
@@ -148,6 +161,55 @@ export class Engine {
   /** @type {(sitting: number) => string} */
   resultCode = (sitting) => this.#call({ export: { sitting } });
 
-  /** @type {(code: string) => { size: number, path: string } | null} */
-  qr = (code) => this.#call({ qr: { code } });
+  /** @type {(code: string, frame?: number) => { count: number, qr: Qr | null }} With no frame, all of it in one. */
+  qr = (code, frame) => this.#call({ qr: { code, frame } });
+
+  /**
+   * How far the code in a camera's picture has come, if there is one.
+   * @param {Uint8Array} brightness
+   * @param {number} width
+   * @returns {{ seen: number, count: number, code: string | null } | null}
+   */
+  scan(brightness, width) {
+    const request = new Uint8Array(3 + brightness.length);
+    request.set(["*".charCodeAt(0), width & 255, width >> 8]);
+    request.set(brightness, 3);
+    return JSON.parse(new TextDecoder().decode(this.#send(request)));
+  }
+
+  /** @type {(sitting: number) => string} */
+  handover = (sitting) => this.#call({ handover: { sitting } });
+
+  /** @type {() => Clock} */
+  leave = () => this.#call("leave");
+
+  /** @type {(code: string) => Clock} */
+  takeOver = (code) => this.#call({ takeOver: { code, entropy: randomBytes() } });
+
+  /** @type {(secret: number[], hub: number[]) => string} Returns the code by which the teacher knows this tablet. */
+  connect = (secret, hub) => this.#call({ connect: { secret, hub } });
+
+  /** @type {(claim: Claim) => void} */
+  claim = (claim) => this.#call({ claim });
+
+  /** @type {() => string} */
+  report = () => this.#call({ report: { entropy: randomBytes() } });
+
+  /** @type {(body: string) => "noise" | "more" | "enough"} */
+  hear = (body) => this.#call({ hear: { body } });
+
+  /** @type {() => Standing | null} */
+  standing = () => this.#call("standing");
+
+  /** @type {(milliseconds: number, unixTime: number) => Clock} */
+  obey = (milliseconds, unixTime) => this.#call({ obey: { milliseconds: Math.floor(milliseconds), unixTime } });
+}
+
+export function randomBytes() {
+  return [...crypto.getRandomValues(new Uint8Array(32))];
+}
+
+/** @param {string} text */
+function digitsOf(text) {
+  return asciiDigits(text).normalize("NFKC");
 }

@@ -3,7 +3,7 @@
 import { dateAndTime, say } from "./display.js";
 import { button, examTitle, h, notice, panel } from "./dom.js";
 import { Refusal } from "./engine.js";
-import { download } from "./files.js";
+import { download, randomName } from "./files.js";
 import { form, passphraseField, refusal, submitButton } from "./forms.js";
 import { updateNotice } from "./updates.js";
 
@@ -30,8 +30,10 @@ export function lockScreen(app) {
       submitButton(say(sealed ? "unlock" : "open")),
     ),
     updateNotice(app),
-    readiness(app),
-    button(say("deviceCheck"), () => app.show("deviceCheck"), "plain", "tablet"),
+    !app.link && readiness(app),
+    app.link
+      ? button(say("back"), () => app.show("joining"), "plain")
+      : button(say("deviceCheck"), () => app.show("deviceCheck"), "plain", "tablet"),
   );
 }
 
@@ -77,7 +79,7 @@ export function deviceCheckScreen(app) {
   };
   const mark = async () => {
     await tryNeeds(app);
-    const token = crypto.randomUUID();
+    const token = randomName(32);
     sessionStorage.setItem(OWN_MARK, token);
     await save({ token, written: Date.now(), passed: check?.passed, again: true });
   };

@@ -6,6 +6,7 @@ import { Painter } from "./content.js";
 import { gradeBelow, minutesAndSeconds, say } from "./display.js";
 import { button, facts, field, h, notice, panel } from "./dom.js";
 import { form, refusal, submitButton } from "./forms.js";
+import { deliveryNotice, nextPupilButton, notMeButton, seatScreen } from "./joining.js";
 import { forgetPassages } from "./passage.js";
 import { extraMinutesOf, identify, listed, sittingOf } from "./people.js";
 import { questionCard } from "./question.js";
@@ -19,11 +20,15 @@ export function examineeScreen(app) {
   const { screen, admission } = app;
   if (screen.kind === "question") return askingScreen(app, screen);
   if (screen.kind === "writing") return writingScreen(app, screen, screen.place === 0 && shortfall(app));
+  if (screen.kind === "done" && app.sitting?.hasLeft) {
+    return panel({ symbol: "tablet", title: say("moved"), text: say("movedText") }, app.link && nextPupilButton(app));
+  }
   if (screen.kind === "done") return doneScreen(app, app.sitting?.void ? { ...screen, marks: null } : screen);
   if (screen.kind === "held") {
     const title = say(screen.interrupted ? "interruptedTitle" : "pausedTitle");
     return panel({ symbol: "pause", tone: "caution", title, text: say("heldText") });
   }
+  if (!admission && app.link) return seatScreen(app, app.link);
   if (!admission) return panel({ symbol: "clock", title: say("waitTitle"), text: say("waitText") });
   if (!admission.person) return signInScreen(app, admission);
   return admission.practising ? practiceScreen(app, admission) : welcomeScreen(app, admission, admission.person);
@@ -122,6 +127,7 @@ function welcomeScreen(app, admission, person) {
       ),
     ),
     admission.selfNamed && button(say("notMe"), change({ person: undefined }), "plain"),
+    admission.isByHub && notMeButton(app),
   );
 }
 
@@ -171,5 +177,7 @@ function doneScreen(app, { ending, marks }) {
         !!grade && [say("grade"), grade],
       ]),
     Boolean(score || grade) && app.about.written > 0 && notice("plain", say("markedLater")),
+    app.link && deliveryNotice(app),
+    app.link && nextPupilButton(app),
   );
 }

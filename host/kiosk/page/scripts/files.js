@@ -1,19 +1,20 @@
 // The files that the page hands to the browser's downloads.
 
 import { h } from "./dom.js";
+import { randomBytes } from "./engine.js";
 
 /** @import { About, Engine, Sitting } from "./engine.js" */
 
 /** In characters. Two such parts of Japanese still leave a file's name under 255 bytes. */
 export const LONGEST_NAME = 24;
 
-/** @param {number} length Up to 8. */
+/** @param {number} length Up to 32. */
 export function randomName(length) {
-  return crypto.randomUUID().slice(0, length);
+  return Array.from(randomBytes().slice(0, length), (byte) => (byte % 16).toString(16)).join("");
 }
 
 /** @param {string} text */
-function safeInName(text) {
+export function safeInName(text) {
   return [...(text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("-")].slice(0, LONGEST_NAME).join("");
 }
 

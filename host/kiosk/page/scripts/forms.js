@@ -132,11 +132,14 @@ export function ask({ title, yes, no = say("cancel"), kind, life, submit }, ...c
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }
 
-/** A box for the passphrase, which `take` empties. */
-export function passphraseField() {
+/**
+ * A box for the passphrase, which `take` empties.
+ * @param {import("./display.js").Phrase} label
+ */
+export function passphraseField(label = "passphrase") {
   // A browser that took this for a password would offer to save it, and then fill it in for examinees.
   const attributes = { type: "password", autocomplete: "one-time-code", required: true, "data-focus": true };
-  const { input, box } = field("passphrase", say("passphrase"), attributes);
+  const { input, box } = field("passphrase", say(label), attributes);
   // Input methods for Japanese are switched off in a hidden field.
   const toggle = button(say("showPassphrase"), () => {
     input.type = input.type === "password" ? "text" : "password";

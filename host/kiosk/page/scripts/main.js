@@ -13,15 +13,24 @@ import { randomName } from "./files.js";
 import { keepWordsWhole } from "./fit.js";
 import { closeDialogs, showRefusal } from "./forms.js";
 import { guardEnter, lowerGuard, raiseGuard } from "./guard.js";
+import { CONTENTS, leaveWayBack, reopen } from "./hub.js";
+import { joiningScreen } from "./joining.js";
 import { answerByKey, focusFirst } from "./keys.js";
+import { Link } from "./link.js";
 import { followScreen, pauseSounds } from "./sound.js";
-import { claim, Shelf } from "./storage.js";
+import { claim, Overtaken, Shelf } from "./storage.js";
 import { followUpdates } from "./updates.js";
 
 const TICK_MILLISECONDS = 500;
 /** The proctor's screen closes when it has been left alone for this long. */
 const DESK_MILLISECONDS = 60_000;
-const SCREENS = { locked: lockScreen, deviceCheck: deviceCheckScreen, desk: deskScreen, examinee: examineeScreen };
+const SCREENS = {
+  joining: joiningScreen,
+  locked: lockScreen,
+  deviceCheck: deviceCheckScreen,
+  desk: deskScreen,
+  examinee: examineeScreen,
+};
 
 let stopped = false;
 
@@ -52,7 +61,7 @@ function stop(reason, detail) {
   const screen = panel(
     { symbol: "warning", tone: "serious", title: say(`${reason}Title`), text: say(`${reason}Text`) },
     detail !== undefined && h("p", { class: "code muted", lang: "en", dir: "ltr" }, String(detail)),
-    button(say("tryAgain"), () => location.reload(), "primary"),
+    button(say("tryAgain"), reopen, "primary"),
   );
   put(h("header", { hidden: true }), screen);
 }
@@ -116,10 +125,12 @@ async function start() {
   }
   // A formula is measured as soon as it is drawn, so its font must be ready by then.
   for (const font of document.fonts) font.load().catch(() => undefined);
-  const about = engine.load(JSON.parse(embedded("contents")));
+  const about = engine.load(CONTENTS);
   /** @type {App} */
   let app;
   try {
+    // Any other page that comes over plain HTTP would need its server for every reload.
+    if (!isSecureContext && !CONTENTS.hub) return stop("noStorage");
     if (!(await claim(about.bank))) return stop("otherTab");
     const shelf = await Shelf.open(about);
     app = new App(engine, about, shelf, () => draw(app));
@@ -127,7 +138,8 @@ async function start() {
     // A full device must still give up its results, so room for a sitting is proved only when one starts.
     if (!app.hasRecords) await shelf.proveRoom();
     [app.check, app.otherExams] = await Promise.all([shelf.recall("check"), shelf.otherExams()]);
-    app.deviceName = await nameOf(shelf);
+    app.link = CONTENTS.hub ? await Link.open(app, CONTENTS.hub.key) : undefined;
+    app.deviceName = app.link?.code ?? (await nameOf(shelf));
   } catch (error) {
     return stop("noStorage", error);
   }
@@ -139,16 +151,20 @@ async function start() {
   addEventListener("resize", keepWordsWhole);
   addEventListener("beforeunload", (event) => !stopped && app.isAsking && event.preventDefault());
   keepTime(app);
-  app.show(isChecking(app) ? "deviceCheck" : "locked");
+  app.show(app.link ? "joining" : isChecking(app) ? "deviceCheck" : "locked");
   followUpdates(app);
+  if (!app.link) return;
+  leaveWayBack();
+  void app.link.run(() => stopped);
 }
 
 addEventListener("error", ({ message }) => stop("failed", message));
 addEventListener("unhandledrejection", ({ reason }) => {
   if (reason instanceof Refusal) showRefusal(reason);
+  else if (reason?.cause instanceof Overtaken) stop("otherTab");
   else if (reason instanceof NotSaved) stop("notSaved", reason.message);
   else stop("failed", reason);
 });
 // A page brought back by the Back button would still be unlocked.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && reopen());
 start().catch((error) => stop("failed", error));

@@ -3,10 +3,12 @@
 import { callProctor } from "./bar.js";
 import { actOnceConfirmed, corrections } from "./corrections.js";
 import { dateAndTime, say } from "./display.js";
-import { button, drawing, field, h, notice } from "./dom.js";
+import { button, field, h, notice } from "./dom.js";
 import { downloadResults, LONGEST_NAME } from "./files.js";
-import { ask, form, refusal, submitButton, tell } from "./forms.js";
+import { ask, form, refusal, submitButton } from "./forms.js";
+import { showHandover } from "./moving.js";
 import { idAndName } from "./people.js";
+import { qrPlayer } from "./qr.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Tone } from "./dom.js" */
@@ -105,7 +107,7 @@ function resultRow(app, sitting) {
   const { examinee, unixTime, answered, interruptions, ending, scoredEnding, exported } = sitting;
   const details = [
     dateAndTime(1000 * unixTime),
-    ending && say(ending),
+    ending && say(sitting.hasLeft ? "moved" : ending),
     scoredEnding === "timeUp" && ending !== "timeUp" && say("firstPartTimeUp"),
     app.about.longest > 0 &&
       say(app.about.written > 0 && !app.about.isFree ? "firstPartAnswers" : "answers", { count: answered }),
@@ -135,6 +137,7 @@ function resultRow(app, sitting) {
       "div",
       { class: "row", role: "group", "aria-labelledby": title },
       button(say("qr"), () => showQr(app, sitting)),
+      sitting.hasLeft && button(say("move"), () => showHandover(app, sitting)),
       exported && button(say("retractExport"), retract),
       ...corrections(app, sitting),
     ),
@@ -147,14 +150,12 @@ function resultRow(app, sitting) {
  */
 async function showQr(app, sitting) {
   const code = app.engine.resultCode(sitting.sitting);
-  const qr = app.engine.qr(code);
   const title = say("qrOf", { id: sitting.examinee });
   const asText = h("details", {}, h("summary", {}, say("asText")), h("p", { class: "code", dir: "ltr" }, code));
-  // With nothing to scan, nothing can be marked as exported here.
-  if (!qr) return tell(title, notice("caution", say("qrTooLong")), asText);
+
   const isScanned = await ask(
     { title, yes: say("markExported"), no: say("notYet"), life: "stays" },
-    drawing({ class: "qr", viewBox: `0 0 ${qr.size} ${qr.size}`, role: "img", "aria-label": title }, qr.path),
+    ...qrPlayer(app.engine, code, title),
     h("p", {}, say("qrText")),
     asText,
   );

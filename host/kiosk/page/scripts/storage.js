@@ -4,7 +4,7 @@
 /** @typedef {{ token: string, written: number, passed?: number, again?: boolean }} DeviceCheck */
 /**
  * What a device remembers beside its journals.
- * @typedef {{ check: DeviceCheck, name: string,
+ * @typedef {{ check: DeviceCheck, name: string, secret: number[],
  *   [display: `display ${string}`]: { sitting: string, typedMinutes: number,
  *     settings: typeof import("./display.js").display } }} Kept
  */
@@ -15,6 +15,7 @@ const LEAST_ROOM = 512 * 1024;
 /** A stored record takes several times its own bytes. */
 const OVERHEAD = 4;
 const PIECE = 32768;
+const ASKING_MILLISECONDS = 300;
 
 /**
  * @template T
@@ -34,6 +35,7 @@ function resultOf(request) {
  * @returns {Promise<boolean>}
  */
 export function claim(bank) {
+  if (!navigator.locks) return claimByAsking(bank);
   return new Promise((resolve, reject) => {
     const hold = () => new Promise(() => resolve(true));
     // After a reload, the page that went before may take a moment to let go.
@@ -43,11 +45,37 @@ export function claim(bank) {
   });
 }
 
+/**
+ * A hub's page has no locks, so it asks the other tabs. One that is asleep is stopped by `Shelf.save` when it wakes.
+ * @param {string} bank
+ * @returns {Promise<boolean>}
+ */
+function claimByAsking(bank) {
+  const tabs = new BroadcastChannel(`thetabox ${bank}`);
+  tabs.postMessage("anyone?");
+  return new Promise((resolve) => {
+    const waiting = setTimeout(() => {
+      tabs.onmessage = () => tabs.postMessage("here");
+      resolve(true);
+    }, ASKING_MILLISECONDS);
+    tabs.onmessage = () => {
+      clearTimeout(waiting);
+      tabs.close();
+      resolve(false);
+    };
+  });
+}
+
+/** Another tab has added to the journal since this one read it. */
+export class Overtaken extends Error {}
+
 /** One exam's part of the database that all exams on the device share. */
 export class Shelf {
   #database;
   #exam;
   #room;
+  /** The number of records that this tab knows of. */
+  #count = 0;
 
   /**
    * @param {IDBDatabase} database
@@ -94,6 +122,7 @@ export class Shelf {
     const { records, clocks } = this.#begin("readonly").stores;
     const requests = [records.index("bank").getAll(this.#exam.bank), clocks.get(this.#exam.bank)];
     const [rows, clock] = await Promise.all(requests.map(resultOf));
+    this.#count = rows.length;
     return { records: rows.map((/** @type {{ bytes: string }} */ row) => row.bytes), clock };
   }
 
@@ -103,6 +132,8 @@ export class Shelf {
     const erasure = changes.findLastIndex(({ kind }) => kind === "erase");
     // An erasure writes nothing, not even the changes before it, so that it works on a full device.
     await this.#write(async ({ records, clocks, exams }) => {
+      if (!navigator.locks && (await resultOf(records.index("bank").count(bank))) !== this.#count)
+        throw new Overtaken();
       if (erasure >= 0) {
         for (const key of await resultOf(records.index("bank").getAllKeys(bank))) records.delete(key);
         clocks.delete(bank);
@@ -114,6 +145,8 @@ export class Shelf {
         else if (change.kind === "clock") clocks.put(change.bytes, bank);
       }
     });
+    const added = changes.slice(erasure + 1).filter(({ kind }) => kind === "append");
+    this.#count = (erasure < 0 ? this.#count : 0) + added.length;
   }
 
   /** Stores and removes as much as a sitting needs. Browsers' own estimates of free space are deliberately untrue. */

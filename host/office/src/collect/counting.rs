@@ -9,8 +9,8 @@ use thetabox_files::text::register_order;
 use super::{Flag, Sitting};
 use crate::roster::Roster;
 
-/// Which sitting counts when an examinee has several. A void one never does, and an unfinished one only if
-/// none is finished.
+/// Which sitting counts when an examinee has several. A void one never does, and an unfinished or abandoned one
+/// only if none is finished.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Counting {
     /// The earliest, so that sitting again gains nothing
@@ -56,11 +56,21 @@ pub(super) fn choose(sittings: &mut [Sitting], counting: Counting, exam: impl Fn
 }
 
 fn choose_among(mut sittings: Vec<&mut Sitting>, counting: Counting) {
+    for at in 0..sittings.len() {
+        let own = &sittings[at];
+        if sittings
+            .iter()
+            .any(|other| other.journal != own.journal && own.history.was_abandoned(other.unix_time))
+        {
+            sittings[at].flags.push(Flag::Abandoned);
+        }
+    }
     // With none finished, the one that got furthest is the one that was meant.
-    let progress = |it: &Sitting| match it.flags.contains(&Flag::Unfinished) {
-        true => (it.answered, it.written.iter().map(String::len).sum()),
-        false => (usize::MAX, 0),
-    };
+    let progress =
+        |it: &Sitting| match it.flags.iter().any(|flag| matches!(flag, Flag::Unfinished | Flag::Abandoned)) {
+            true => (it.answered, it.written.iter().map(String::len).sum()),
+            false => (usize::MAX, 0),
+        };
     let furthest = sittings.iter().map(|sitting| progress(sitting)).max();
     sittings.retain(|sitting| Some(progress(sitting)) == furthest);
     // A proctor's slip in correcting an id must not displace the examinee's own sitting.

@@ -18,7 +18,7 @@ use super::marker::{Marker, bank_with};
 use crate::capacity::{HostKiosk, workspace_for};
 use crate::error::ResultsError;
 use crate::paper::{AnswerTable, FormCode};
-use crate::results::{MemoryStore, PROVISION_START, RECOVERY_KEY_START, codes_in};
+use crate::results::{MemoryStore, PROVISION_START, RECOVERY_KEY_START, codes_in, with_frames_joined};
 use crate::{Error, Result};
 
 /// A million results in one file take less.
@@ -201,8 +201,10 @@ impl Gathered {
             let code = if is_inverted { code.to_ascii_uppercase() } else { code.into() };
             Found { place: Place { file: file.clone(), unit: "line", number }, code }
         };
+        let (text, unfinished) = with_frames_joined(&text);
+        let refused = Vec::from_iter(unfinished.into_iter().map(|cause| (name.into(), cause.into())));
         match codes_in(&text).map(found).collect::<Vec<_>>() {
-            found if !found.is_empty() => Self { found, ..Self::default() },
+            found if !found.is_empty() || !refused.is_empty() => Self { found, refused, ..Self::default() },
             _ if expected && [".xlsx", ".csv"].iter().any(|ending| name.ends_with(ending)) => {
                 Self::refusing(name, ResultsError::TableAsResults)
             }

@@ -4,6 +4,7 @@
 
 mod answers;
 mod audit;
+mod branches;
 mod catalogue;
 mod class;
 mod collection;
@@ -14,6 +15,7 @@ mod gather;
 mod gradebook;
 mod grades;
 mod grid;
+mod history;
 mod keys;
 mod marker;
 mod marks;
@@ -53,6 +55,7 @@ use thetabox_core::{Bank, ItemId};
 use thetabox_files::Progress;
 pub use topics::TopicResult;
 
+use self::verify::Verified;
 use crate::Result;
 use crate::error::ResultsError;
 use crate::responses::Marks;
@@ -68,7 +71,7 @@ pub fn collect<'a>(
     let (banks, roster) = (markers(banks, options)?, options.roster.as_ref());
     let mut marks =
         (!options.marks.is_empty()).then(|| Marks::read_all(&options.marks, progress)).transpose()?;
-    let Gathered { found, under_way, mut refused, skipped, unnamed_tables, tables, forms } =
+    let Gathered { found, mut under_way, mut refused, skipped, unnamed_tables, tables, forms } =
         gather::gather(sources, &banks, progress);
     let mut papers = Papers::read(&tables, &forms, &banks, roster, progress)?;
     let task = progress.task("Verifying", Some(found.len() as u64));
@@ -81,13 +84,16 @@ pub fn collect<'a>(
     let mut sittings = Vec::with_capacity(found.len());
     for (Found { place, .. }, verified) in found.iter().zip(verified) {
         match verified {
-            Ok(sitting) => sittings.push(sitting),
+            Ok(Verified::Over(sitting)) => sittings.push(sitting),
+            Ok(Verified::Moving(id, cause)) => under_way.push((id, (place.to_string(), cause.into()))),
             Err(error) => refused.push((place.to_string(), error)),
         }
     }
     sittings.append(&mut papers.sittings);
     refused.append(&mut papers.refused);
-    let repeats = sittings.len() - keep_latest_exports(&mut sittings);
+    let exports = sittings.len();
+    branches::keep_latest_exports(&mut sittings);
+    let repeats = exports - sittings.len();
     let arrived: HashSet<_> = sittings.iter().map(|sitting| sitting.id).collect();
     refused.extend(under_way.into_iter().filter(|(id, _)| !arrived.contains(id)).map(|(_, refusal)| refusal));
     // A character that turns into a space leaves two halves of one code.
@@ -136,14 +142,4 @@ fn markers<'a>(banks: &'a [OpenBank<'a>], options: &'a Options) -> Result<Vec<Ma
         Some(name) => Err(ResultsError::UnknownDropped(name.clone()).into()),
         None => Ok(markers),
     }
-}
-
-/// An export after the proctor amended a sitting begins with the one before, and replaces it. Returns how many are left.
-fn keep_latest_exports(sittings: &mut Vec<Sitting>) -> usize {
-    sittings.par_sort_unstable_by(|one, other| (one.id.0, &other.facts).cmp(&(other.id.0, &one.facts)));
-    sittings.dedup_by(|shorter, longer| longer.facts.starts_with(&shorter.facts));
-    for copies in sittings.chunk_by_mut(|one, other| one.id == other.id).filter(|copies| copies.len() > 1) {
-        copies.iter_mut().for_each(|sitting| sitting.flags.push(Flag::Forked));
-    }
-    sittings.len()
 }

@@ -75,15 +75,17 @@ impl Collection<'_> {
 
     /// Kiosks number their sittings, so a result that never arrived shows between two that did.
     fn gaps(&self) -> Vec<String> {
-        let mut journals = HashMap::<_, Vec<&Sitting>>::default();
-        for sitting in &self.sittings {
-            journals.entry((sitting.bank, sitting.journal)).or_default().push(sitting);
+        let mut journals = HashMap::<_, Vec<(u16, &str)>>::default();
+        for Sitting { bank, journal, number, history, examinee, .. } in &self.sittings {
+            for &(journal, number) in history.moves.iter().chain([&(*journal, *number)]) {
+                journals.entry((bank, journal)).or_default().push((number, examinee));
+            }
         }
         let mut gaps = Vec::new();
         for sittings in journals.values_mut() {
-            sittings.sort_by_key(|sitting| sitting.number);
+            sittings.sort_by_key(|sitting| sitting.0);
             let mut expected = 1;
-            for Sitting { number, examinee, .. } in sittings {
+            for (number, examinee) in sittings {
                 if let missing @ 1.. = number.saturating_sub(expected) {
                     gaps.push(format!("the kiosk that {examinee} used gave {missing} sitting(s) just before, with no result here"));
                 }

@@ -3,6 +3,7 @@
 use thetabox_core::{Answer, Estimate, ItemId, ScaleScore, SittingId, StopReason};
 
 use super::TopicResult;
+use super::history::History;
 
 /// One examinee's exam, as the office has scored it.
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +57,7 @@ pub struct Sitting {
     pub(super) timings: Vec<Timing>,
     /// The mark of each written answer that has one, once marks are given.
     pub(super) written_marks: Vec<Option<f64>>,
+    pub(super) history: History,
     pub(super) bank: usize,
     pub(super) journal: u32,
     pub(super) number: u16,
@@ -91,6 +93,7 @@ impl Sitting {
             timings: Vec::new(),
             written_marks: Vec::new(),
             bank,
+            history: History::default(),
             journal: 0,
             number: 0,
             facts: Vec::new(),
@@ -140,6 +143,8 @@ flags! {
     NotAudited "not-audited" "sat on another version of the engine, so the selection was not replayed",
     Unmarked "unmarked" "a written answer has no mark yet",
     Paper "paper" "sat on paper",
+    Moved "moved" "went on at another kiosk",
+    Abandoned "abandoned" "ran out of time on a kiosk that the examinee had left",
 }
 
 /// When an answer was given, by the examinee's clock, which stands still in a pause.

@@ -2,15 +2,17 @@
 
 use thetabox_core::format::{ENGINE_VERSION, Event};
 use thetabox_core::{
-    Answer, Input, ItemId, Marking, Question, Reply, Report, SealedResult, StopReason, Transcript,
+    Answer, Input, ItemId, Marking, Question, Reply, Report, SealedResult, SittingId, StopReason, Transcript,
 };
 use thetabox_stats::model::Drm;
 use thetabox_stats::responses::option_letter;
 
+use super::history::History;
 use super::marker::{Marker, bank_with};
 use super::{Flag, Sitting, audit};
 use crate::Result;
 use crate::capacity::HostReceipt;
+use crate::error::ResultsError;
 
 /// How the office's marks differ from a kiosk's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,15 +23,25 @@ enum Change {
     Other,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly all are sittings")]
+pub(super) enum Verified {
+    Over(Sitting),
+    /// A handover, which is no result. The sitting's own may be among the others.
+    Moving(SittingId, ResultsError),
+}
+
 impl Sitting {
     /// Once a code is authentic, whatever else is odd about it is a flag.
-    pub(super) fn verify(code: &str, banks: &[Marker<'_>], buffer: &mut Vec<u8>) -> Result<Self> {
+    pub(super) fn verify(code: &str, banks: &[Marker<'_>], buffer: &mut Vec<u8>) -> Result<Verified> {
         buffer.resize(code.len(), 0);
         let sealed = SealedResult::from_code(code, buffer)?;
         let bank = bank_with(sealed.bank(), banks)?;
         let marker = &banks[bank];
         let transcript = sealed.open(&marker.open.bank, &marker.open.key)?;
         let (opening, summary) = (transcript.opening(), transcript.summary());
+        if transcript.is_handover() {
+            return Ok(Verified::Moving(summary.id, ResultsError::Moving(summary.examinee.to_string())));
+        }
         let mut receipt: HostReceipt<'_> = transcript.receipt()?;
         let change =
             Marker::mark_again(&transcript, &mut receipt.answers, |item| marker.plain.question(item));
@@ -55,6 +67,7 @@ impl Sitting {
             (Flag::Incomplete, !report.complete && !summary.void),
             (Flag::Void, summary.void),
             (Flag::Interrupted, summary.interruptions > 0),
+            (Flag::Moved, summary.moves > 0),
             (Flag::Paused, summary.pauses > 0),
             (Flag::ExtraTime, summary.extra_seconds > 0),
             (Flag::IdCorrected, receipt.examinee != opening.examinee),
@@ -82,6 +95,7 @@ impl Sitting {
             closing: summary.closing,
             dropped,
             former_ids: former_ids(&transcript),
+            history: History::of(&transcript, &summary, marker.plain.is_free()),
             journal: opening.journal,
             number: opening.sitting,
             facts: transcript.bytes().to_vec(),
@@ -113,7 +127,7 @@ impl Sitting {
                 .extend(blanks.filter(|it| !marker.plain.is_scored(*it) && !marker.dropped.contains(it)));
         }
         sitting.keep_replies(&transcript, marker);
-        Ok(sitting)
+        Ok(Verified::Over(sitting))
     }
 
     pub(super) fn score(

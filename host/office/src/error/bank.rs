@@ -7,6 +7,8 @@ pub enum BankError {
     /// `rest` is the number of questions that can be asked.
     #[error("{cause}")]
     Unsupported { cause: thetabox_files::Error, rest: usize },
+    #[error("it is not sealed, so anyone on the network could read its questions and keys")]
+    UnsealedForHub,
     /// A line of `exam.toml`, counted from 1, is not TOML or has a value of the wrong type.
     #[error("line {line} (`{text}`): {message}")]
     Syntax { line: usize, text: String, message: String },

@@ -22,6 +22,10 @@ pub enum ResultsError {
     OtherBank(u64),
     #[error("{examinee} has not finished, after {answered} answers")]
     UnderWay { examinee: String, answered: usize },
+    #[error("it hands the sitting of {0} to another tablet, whose result is not here")]
+    Moving(String),
+    #[error("only {seen} of a code's {count} frames are here; scan the others")]
+    FramesMissing { seen: usize, count: usize },
     #[error("its records are lost")]
     RecordsLost,
     #[error("its headings do not say what was printed; give the forms' key page too")]

@@ -97,6 +97,8 @@ fn action_name(event: Event<'_>) -> Option<String> {
         Event::AddTime(seconds) => format!("given {seconds} s more"),
         Event::Entitle(seconds) => format!("extra time from the start set to {seconds} s"),
         Event::CorrectId(examinee) => format!("id corrected to {examinee}"),
+        Event::Moved { .. } => "came from another kiosk".into(),
+        Event::Left => "handed to another kiosk".into(),
         Event::Void => "voided".into(),
         Event::Close(reason) => format!("written part ended ({})", reason.name()),
         Event::Lost(records) => format!("{records} records lost"),

@@ -9,6 +9,7 @@ pub mod collect;
 pub mod compare;
 pub mod cuts;
 pub mod family;
+pub mod hub;
 pub mod import;
 pub mod inspect;
 pub mod items;

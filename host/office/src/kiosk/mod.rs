@@ -5,12 +5,13 @@
 
 mod web_app;
 
-use data_encoding::BASE64;
+use data_encoding::{BASE64, HEXLOWER};
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use thetabox_core::{Bank, Key};
+use thetabox_kiosk::link::PublicKey;
 use thetabox_kiosk::page::{MODULE, STYLE, TEMPLATE, maths_font, script};
 
 use crate::Result;
@@ -51,6 +52,10 @@ impl<'a> Page<'a> {
         &self.bank
     }
 
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
     /// Adds a roster, which is sealed under the bank's `key`.
     pub fn set_roster(&mut self, roster: &Roster, key: &Key) {
         let mut data = json!(roster.people()).to_string().into_bytes();
@@ -70,7 +75,14 @@ impl<'a> Page<'a> {
 
     /// One file that runs from `file://` and makes no request.
     pub fn to_html(&self) -> Result<String> {
-        self.render(None)
+        self.render(None, None)
+    }
+
+    /// The page that the hub with this key serves, and its edition, which changes whenever the page does.
+    pub fn for_hub(&self, key: PublicKey) -> Result<(String, String)> {
+        let render = |edition: &str| self.render(None, Some(json!({ "key": key, "edition": edition })));
+        let edition = HEXLOWER.encode(&Sha256::digest(render("")?)[..8]);
+        Ok((render(&edition)?, edition))
     }
 
     fn title(&self) -> &str {
@@ -78,7 +90,7 @@ impl<'a> Page<'a> {
     }
 
     /// A web app has an `edition`.
-    fn render(&self, edition: Option<&str>) -> Result<String> {
+    fn render(&self, edition: Option<&str>, hub: Option<serde_json::Value>) -> Result<String> {
         let (script, style) = (
             script(),
             [STYLE.into(), self.bank.has_formulas().then(maths_font).unwrap_or_default()].concat(),
@@ -87,6 +99,7 @@ impl<'a> Page<'a> {
         let contents = json!({
             "roster": self.sealed_roster.as_ref().map(|roster| BASE64.encode(roster)),
             "showScore": self.show_score,
+            "hub": hub,
         });
         let language = self.bank.language();
         let first = self.translations.for_exam(language);
@@ -108,7 +121,7 @@ impl<'a> Page<'a> {
             // With no `<`, nothing that a translator wrote can end its script element.
             words => words.to_string().replace('<', r"\u003c"),
             version => env!("CARGO_PKG_VERSION"),
-            policy => policy(&script, &style, edition.is_some()),
+            policy => policy(&script, &style, edition.is_some(), hub.is_some()),
             style,
             bank => self.bytes.chunks(PIECE_BYTES).map(|piece| BASE64.encode(piece)).collect::<Vec<_>>(),
             module => BASE64.encode(MODULE),
@@ -123,14 +136,16 @@ impl<'a> Page<'a> {
     }
 }
 
-/// The Content Security Policy: the page's own script and style, and no request beyond a web app's own files.
-fn policy(script: &str, style: &str, web_app: bool) -> String {
+/// The Content Security Policy: the page's own script and style, and no request beyond a web app's own files or
+/// those to a hub, whose address can change.
+fn policy(script: &str, style: &str, web_app: bool, has_hub: bool) -> String {
     // Browsers hash the text as parsed, which has no carriage returns whatever the checkout had.
     let hash = |text: &str| BASE64.encode(&Sha256::digest(text.replace('\r', "")));
     let own_files = if web_app { " 'self'; manifest-src 'self'; worker-src 'self'" } else { "" };
+    let hub = if has_hub { "; connect-src http:" } else { "" };
     format!(
         "default-src 'none'; base-uri 'none'; form-action 'none'; script-src 'sha256-{}' 'wasm-unsafe-eval'; \
-         style-src 'sha256-{}'; font-src data:; media-src blob:; img-src blob: data:{own_files}",
+         style-src 'sha256-{}'; font-src data:; media-src blob:; img-src blob: data:{own_files}{hub}",
         hash(script),
         hash(style)
     )

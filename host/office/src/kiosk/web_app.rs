@@ -28,7 +28,7 @@ impl Page<'_> {
         }
 
         let edition = HEXLOWER.encode(&Sha256::digest(self.to_html()?)[..8]);
-        let html = self.render(Some(&edition))?;
+        let html = self.render(Some(&edition), None)?;
         let manifest = json!({
             "name": self.title(),
             "lang": self.bank.language(),

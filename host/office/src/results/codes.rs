@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use thetabox_core::{Bank, Code, FileKind, Key, Provision, SealedResult, Transcript, format};
+use thetabox_kiosk::frames::Joiner;
 
 use crate::Result;
 use crate::error::ResultsError;
@@ -36,6 +37,20 @@ pub(crate) fn codes_in(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)
         }
         Some((line, code))
     })
+}
+
+/// `text` with each code that was scanned in frames on the line that completed it. Also says which are not whole.
+pub(crate) fn with_frames_joined(text: &str) -> (Cow<'_, str>, Vec<ResultsError>) {
+    if !text.lines().any(|line| Joiner::default().add(line).is_some()) {
+        return (text.into(), Vec::new());
+    }
+    let mut joiner = Joiner::default();
+    let line = |line: &str| joiner.add(line).map_or(line.into(), |it| it.code.unwrap_or_default()) + "\n";
+    let joined = String::from_iter(text.lines().map(line));
+    (
+        joined.into(),
+        joiner.unfinished().map(|(seen, count)| ResultsError::FramesMissing { seen, count }).collect(),
+    )
 }
 
 /// The number of characters that a code's first sixteen, which are its frame's header, say that it has.

@@ -9,6 +9,7 @@ mod cuts;
 mod demo;
 mod drm_options;
 mod family;
+mod hub;
 mod import;
 mod inspect;
 mod items;
@@ -60,6 +61,7 @@ enum Command {
     Provision(provision::Args),
     Take(take::Args),
     Kiosk(kiosk::Args),
+    Hub(hub::Args),
     Print(print::Args),
     Collect(collect::Args),
     Family(family::Args),
@@ -88,6 +90,7 @@ fn run() -> anyhow::Result<()> {
         Command::Provision(args) => provision::run(args),
         Command::Take(args) => take::run(args),
         Command::Kiosk(args) => kiosk::run(args),
+        Command::Hub(args) => hub::run(args),
         Command::Print(args) => print::run(args),
         Command::Collect(args) => collect::run(args),
         Command::Family(args) => family::run(args),

@@ -28,9 +28,14 @@ pub fn run(Args { folder, port, no_open }: Args) -> Result<()> {
     let usual = || Some(dirs::document_dir().or_else(dirs::home_dir)?.join("thetabox"));
     let folder = folder.or_else(usual).context("there is no home folder; name a folder for the exams")?;
     let server = Server::bind(&folder, port.unwrap_or(0))?;
-    writeln!(std::io::stdout(), "{}", server.address())?;
-    say!("The office is open at that address, for the exams in {}.", folder.display());
+    say!("The office is at the address below, for the exams in {}.", folder.display());
     say!("Keep this window open while you work. `thetabox --help` lists the commands.");
+    serve(server, &[], no_open)
+}
+
+/// Prints the server's address and then the `others`, opens a browser, and serves until it is closed.
+pub fn serve(server: Server, others: &[String], no_open: bool) -> Result<()> {
+    writeln!(std::io::stdout(), "{}", [&[server.address()], others].concat().join("\n"))?;
     if !no_open && open::that_detached(server.address()).is_err() {
         say!("No browser opened, so copy the address into one.");
     }

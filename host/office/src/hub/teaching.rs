@@ -1,0 +1,97 @@
+//! What the teacher does. Each action takes effect even if it cannot be stored, and then says so in its error.
+
+use thetabox_kiosk::link::{Order, Phase, PublicKey};
+
+use super::files::RoomFile;
+use super::register::Register;
+use super::state::{Hub, locked};
+use crate::Result;
+use crate::seal::random;
+
+impl Hub {
+    /// Who has joined, and how far each is.
+    pub fn register(&self) -> Register {
+        self.room().register()
+    }
+
+    /// Gives these waiting tablets the bank's key, the next time that they ask.
+    pub fn admit(&self, tablets: &[PublicKey]) -> Result<()> {
+        for key in tablets {
+            if let Some(device) = self.room().devices.get_mut(key).filter(|it| !it.terms.is_admitted) {
+                (device.terms.is_admitted, device.wish, device.ticket) =
+                    (true, None, u64::from_le_bytes(random()?));
+            }
+        }
+        self.save(tablets)
+    }
+
+    /// Sends a tablet that has had no sitting back to wait, and frees its id.
+    pub fn dismiss(&self, tablet: &PublicKey) -> Result<()> {
+        self.room().devices.retain(|key, device| key != tablet || device.terms.last.is_some());
+        self.save(&[*tablet])
+    }
+
+    /// Grants the `id` that a tablet asks for. A sitting that is under way elsewhere moves to it.
+    pub fn allow(&self, tablet: &PublicKey, id: &str) -> Result<()> {
+        let source = self.room().unfinished(id);
+        let files = source.map(|(key, _)| self.files_of(&key)).transpose()?;
+        // While these are locked the old tablet is told of nothing as held, so the handover has all that it was told.
+        let files = files.as_deref().map(locked);
+        let handover = source.zip(files.as_ref()).map(|((_, number), files)| {
+            self.with_kiosk(files, |kiosk| {
+                (kiosk.sittings() >= number).then(|| kiosk.handover(number)).transpose()
+            })
+        });
+        let (handover, mut room) = (handover.transpose()?.flatten(), self.room());
+        let is_asking =
+            room.devices.get(tablet).is_some_and(|it| it.terms.is_admitted && it.wish.as_deref() == Some(id));
+        let changed = if is_asking { room.grant(tablet, handover) } else { Vec::new() };
+        drop((room, files));
+        self.save(&changed)
+    }
+
+    /// Gives an order to the sitting at one tablet, or to the whole room. Resuming the room also starts it.
+    pub fn order(&self, tablet: Option<PublicKey>, order: Order) -> Result<()> {
+        let mut room = self.room();
+        let tablets = tablet.map_or_else(|| room.devices.keys().copied().collect(), |key| vec![key]);
+        room.order(&tablets, order);
+        room.phase = match (tablet, order) {
+            (None, Order::Resume) => Phase::Running,
+            (None, Order::Pause) => Phase::Paused,
+            (None, Order::End) => Phase::Ended,
+            _ => room.phase,
+        };
+        let is_silent =
+            |key: &PublicKey| order == Order::End && room.devices.get(key).is_some_and(|it| it.is_away());
+        let (silent, phase) = (Vec::from_iter(tablets.iter().copied().filter(is_silent)), room.phase);
+        drop(room);
+        self.folder.save_room(&RoomFile { secret: self.secret, phase })?;
+        self.save(&tablets)?;
+        silent.iter().try_for_each(|key| self.stand_in(key))
+    }
+
+    /// Ends the lesson: each sitting that is still open gets a result from the answers that have arrived.
+    pub fn close(&self) -> Result<()> {
+        let tablets = Vec::from_iter(self.room().devices.keys().copied());
+        tablets.iter().try_for_each(|key| self.stand_in(key))?;
+        self.folder.save_room(&RoomFile { secret: self.secret, phase: Phase::Gathering })
+    }
+
+    /// Writes a result from the copy of an open sitting. The tablet's own replaces it, if that ever comes.
+    fn stand_in(&self, key: &PublicKey) -> Result<()> {
+        if self.room().devices.get(key).is_none_or(|device| device.open_sitting().is_none()) {
+            return Ok(());
+        }
+        let files = self.files_of(key)?;
+        let mut files = locked(&files);
+        let code = self.with_kiosk(&files, |kiosk| {
+            let left = kiosk.answered().map(|_| kiosk.leave()).transpose()?;
+            left.map(|()| Ok(kiosk.result_code(kiosk.sittings())?.to_string())).transpose()
+        })?;
+        code.map_or(Ok(()), |code| self.folder.save_result(key, &mut files, &code))
+    }
+
+    fn save(&self, tablets: &[PublicKey]) -> Result<()> {
+        tablets.iter().try_for_each(|key| self.save_terms(key, &mut locked(&*self.files_of(key)?)))
+    }
+}
