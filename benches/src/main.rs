@@ -9,6 +9,7 @@ mod device;
 mod drm;
 mod encoders;
 mod essay;
+mod hub;
 mod linking;
 mod markdown;
 mod office;
@@ -35,6 +36,7 @@ enum Study {
     Encoders,
     Essay(essay::Args),
     Groups(calibration::groups::Args),
+    Hub,
     Linking,
     Office,
     Paper,
@@ -60,6 +62,7 @@ fn main() -> anyhow::Result<()> {
         Study::Encoders => encoders::run(),
         Study::Essay(args) => essay::run(args),
         Study::Groups(args) => calibration::groups::run(args),
+        Study::Hub => hub::run(),
         Study::Linking => linking::run(),
         Study::Office => office::run(),
         Study::Paper => paper::run(),

@@ -98,6 +98,8 @@ test("an exam is sat offline, survives the browser being killed, and is exported
   await tablet.shows("1 result is not yet exported");
   await tablet.shows("1 interruption");
   await tablet.press("QR code");
+  const whole = tablet.page.getByRole("button", { name: "One code, for a scanner" });
+  if (await whole.isVisible()) await whole.tap();
   const scanned = await scan(tablet);
   await tablet.press("Not yet");
   await tablet.saveResults(office.path("results.txt"));

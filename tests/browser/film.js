@@ -32,7 +32,8 @@ async function shoot({ width = 0, height = 0, side = 0 }) {
     frames.set(code.firstElementChild?.getAttribute("d") ?? "", code.viewBox.baseVal.width);
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
-  return [...frames].map(([path, size]) => {
+  // A hand is never still, so the second time round each frame is seen at another angle.
+  return [...frames, ...frames].map(([path, size], shot) => {
     const [sharp, seen] = [0, 1].map(
       () => /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d")),
     );
@@ -41,7 +42,7 @@ async function shoot({ width = 0, height = 0, side = 0 }) {
     sharp.setTransform(
       new DOMMatrix()
         .translate(width / 2, height / 2)
-        .rotate(7)
+        .rotate(shot < count ? 7 : 4)
         .scale(side / size),
     );
     sharp.translate(-size / 2, -size / 2);

@@ -1,4 +1,4 @@
-// What a class with a hub survives. tests/src/hub has records that are repeated, late or out of order.
+// What a class with a hub survives.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -129,4 +129,29 @@ test("two tablets have one id; the first dies, the pupil moves, and the old tabl
   assert.deepEqual(room.results(), ["1 4 moved"]);
   const [{ theta }] = room.office.table("collect sums.bank results");
   assert.ok(Number(theta) > 1, "the wrong answer on the old tablet does not count");
+});
+
+test("requests come again, late and out of order, and answers are lost on their way back", async (t) => {
+  const room = await Classroom.open(t);
+  const tablet = await room.seat();
+  /** @type {string[]} */
+  const bodies = [];
+  const send = (/** @type {string} */ body) => fetch(`http://127.0.0.1:${room.port}/link`, { method: "POST", body });
+  await tablet.page.route("**/link", async (route) => {
+    const count = bodies.unshift(route.request().postData() ?? "");
+    // One in four is held back, and one in four arrives but is not answered.
+    if (count % 4 === 1) await send(bodies[0]);
+    await (count % 4 < 2 ? route.abort() : route.continue());
+    for (const body of bodies.slice(1, 6)) await send(body).catch(() => undefined);
+  });
+  await room.teacher.press("Add time: Annabel");
+  await answer(tablet, 3);
+  await room.rowShows("Annabel", "3 / 4");
+  await room.rowShows("Annabel", "15");
+  await tablet.answer();
+  await tablet.shows(DELIVERED);
+  await room.rowShows("Annabel", "Result is in");
+  const [file, ...others] = readdirSync(room.office.path("results")).filter((name) => !name.startsWith("."));
+  assert.deepEqual([room.results(), others], [["1 4 extra-time"], []]);
+  assert.equal(JSON.parse(room.office.run(`inspect results/${file} --bank sums.bank --json`)).extra_seconds, 300);
 });

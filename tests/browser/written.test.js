@@ -98,8 +98,8 @@ test("an essay survives the browser being killed, even in the middle of a compos
 
   await tablet.proctor();
   await tablet.press("QR code");
-  await tablet.shows("too long for a QR code");
-  await tablet.press("Close");
+  await tablet.shows(/Frame \d+ of \d\d/);
+  await tablet.press("Not yet");
   await tablet.saveResults(office.path("results.txt"));
   assert.deepEqual(tablet.oddities, []);
   await device.close();

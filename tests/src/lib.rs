@@ -23,6 +23,8 @@ mod estimation;
 #[cfg(test)]
 mod exams;
 #[cfg(test)]
+mod hub;
+#[cfg(test)]
 mod jobs;
 #[cfg(test)]
 mod journal;

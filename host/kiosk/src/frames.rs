@@ -5,15 +5,17 @@
 use std::collections::BTreeMap;
 
 const START: &str = "TBX:";
-/// What a QR code of version 8 holds at the medium level of error correction. It is 49 modules across.
-const FRAME_LEN: usize = 221;
+/// What a QR code of 49 modules holds at the medium level of error correction.
+const LONGEST_WHOLE: usize = 221;
+/// The same for 41 modules. Frames are coarser, since every one of them has to be read.
+const FRAME_LEN: usize = 154;
 const NAME_LEN: usize = 8;
-/// This leaves room for a start with counts of four digits.
-const PIECE_LEN: usize = FRAME_LEN - "TBX:9999/9999::".len() - NAME_LEN;
+/// This leaves room for a start with counts of three digits.
+const PIECE_LEN: usize = FRAME_LEN - "TBX:999/999::".len() - NAME_LEN;
 
 /// The texts of a code's frames. A short code is its own only frame.
 pub fn split(code: &str) -> Vec<String> {
-    if code.len() <= FRAME_LEN || !code.is_ascii() {
+    if code.len() <= LONGEST_WHOLE || !code.is_ascii() {
         return vec![code.into()];
     }
     let (name, count) = (&code[code.len() - NAME_LEN..], code.len().div_ceil(PIECE_LEN));

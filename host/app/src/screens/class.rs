@@ -1,5 +1,6 @@
 //! The teacher's screen while a class is open.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use data_encoding::HEXLOWER;
@@ -25,7 +26,7 @@ fn class_of(visit: &Visit) -> Result<Arc<Class>> {
 
 pub fn open(visit: &Visit) -> Result<Reply> {
     let (exam, mut classes) = (visit.exam()?, locked(&visit.office.classes));
-    if !classes.contains_key(&exam.name) {
+    if let Entry::Vacant(place) = classes.entry(exam.name.clone()) {
         let request = job::Request {
             bank: latest_bank(&exam)?,
             roster: exam.existing(ROSTER)?,
@@ -34,7 +35,7 @@ pub fn open(visit: &Visit) -> Result<Reply> {
             ..job::Request::default()
         };
         let hub = job::run(&request, &mut &visit.office.keyring, visit.progress())?.hub;
-        classes.insert(exam.name, Class::open(hub, None)?.into());
+        place.insert(Class::open(hub, None)?.into());
     }
     Ok(Done::going(visit.link("class")).into())
 }

@@ -10,6 +10,9 @@ use crate::exam::TabletKiosk;
 const RECORD_BYTES: usize = 48_000;
 const UNEXPORTED_REPORTED: usize = 7;
 
+/// The number of sittings, and of records unless a sitting is open.
+type Stamp = (u16, Option<usize>);
+
 /// What a tablet knows of its hub.
 pub struct Link {
     own: Secret,
@@ -21,7 +24,7 @@ pub struct Link {
     /// The last that the hub said, unless the tablet is not admitted.
     pub guidance: Option<Guidance>,
     /// Reading these takes a pass over the journal, so they are kept with a stamp of the state that they are of.
-    sittings: Option<((u16, Option<usize>), Vec<Progress>)>,
+    sittings: Option<(Stamp, Vec<Progress>)>,
 }
 
 /// What an answer came to.
@@ -64,9 +67,9 @@ impl Link {
         self.guidance.as_ref()?.key.map(Key::from_bytes)
     }
 
-    /// The number of records that the hub has on its disk.
-    pub fn held(&self) -> usize {
-        self.held
+    /// Whether the hub has all of the kiosk's records on its disk.
+    pub fn is_held(&self, kiosk: &mut TabletKiosk<'_>) -> bool {
+        self.held == kiosk.store().records.len()
     }
 
     /// The body of the next request. `fresh` is random, and never used again.
@@ -139,7 +142,7 @@ impl Link {
                 // A hub that can store nothing is not asked any faster.
                 let has_moved = std::mem::replace(&mut self.held, guidance.held) != guidance.held;
                 (self.ticket, self.guidance) = (guidance.ticket, Some(guidance));
-                if has_moved && kiosk.is_some_and(|kiosk| kiosk.store().records.len() > self.held) {
+                if has_moved && kiosk.is_some_and(|kiosk| !self.is_held(kiosk)) {
                     return Heard::More;
                 }
             }
