@@ -115,3 +115,38 @@ test("the office opens a class on this computer's own address, and its results a
   await tablet.shows("No link");
   assert.deepEqual(teacher.faults, []);
 });
+
+test("a second class is let in with one button, and a reload gives no more tries at the PIN", async (t) => {
+  const room = await Classroom.open(t);
+  room.office.write("class.csv", "id\n1\n2\n3\n4\n");
+  const tablets = [await room.seat("1"), await room.seat("2")];
+  await room.teacher.press("End for everyone");
+  await room.teacher.shows("Results in: 2.");
+  await room.kill();
+  await room.start();
+  for (const [place, tablet] of tablets.entries()) {
+    // The page then fetches itself again, since its roster is out of date.
+    await Promise.all([tablet.page.waitForEvent("load"), tablet.press("Next examinee")]);
+    await tablet.press(String(place + 3));
+  }
+  await room.teacher.press("Allow the next 2 pupils");
+  const [tablet] = tablets;
+  await tablet.shows("The teacher has ended the exam.");
+
+  const pin = (await room.teacher.page.locator("#help li").last().textContent())?.match(/\d+/)?.[0] ?? "";
+  const attempt = async (/** @type {string} */ secret) => {
+    await tablet.type("Proctor’s passphrase or PIN", secret);
+    await tablet.press("Open");
+    await tablet.page.locator("dialog .notice, .desk").first().waitFor();
+  };
+  await tablet.press("Proctor");
+  await attempt(pin);
+  await tablet.press("Back to the examinee");
+  await tablet.press("Proctor");
+  for (let miss = 0; miss < 5; miss += 1) await attempt("0000");
+  await tablet.page.reload();
+  await tablet.shows("The teacher has ended the exam.");
+  await tablet.press("Proctor");
+  await attempt(pin);
+  await tablet.shows("The PIN was wrong too often.");
+});

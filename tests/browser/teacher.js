@@ -103,6 +103,7 @@ export class Teacher {
   /** @param {string} name Of the screen, and of its picture in THETABOX_SCREENSHOTS. */
   async check(name) {
     await this.page.locator("#working").waitFor({ state: "hidden" });
+    if (SCREENSHOTS) await this.page.evaluate(() => scrollTo(0, 0));
     if (SCREENSHOTS) await this.page.screenshot({ path: join(SCREENSHOTS, `office-${name}.png`), fullPage: true });
     await this.page.evaluate(axe.source);
     const found = await this.page.evaluate(async () => {

@@ -156,6 +156,8 @@ events! {
         journal: u32,
         /// The sitting's number in that journal.
         sitting: u16,
+        /// When, in seconds since 1970; 0 if this kiosk has no calendar.
+        unix_time: u32,
     } if HAS_PARTS,
     /// The sitting went on at another kiosk, so it ends here. As the last fact of a code, it marks a handover.
     29 Left if HAS_PARTS,
@@ -205,8 +207,7 @@ impl<'a> Fact<'a> {
         if matches!(
             self.event,
             Pause | PauseLength(_) | Resume | Restart | AddTime(_) | Entitle(_) | CorrectId(_)
-        ) || (HAS_PARTS && matches!(self.event, Event::Moved { .. } | Event::Left))
-        {
+        ) {
             self.put(&mut counter);
         }
         counter.len()

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec;
 
 use super::Kiosk;
-use super::budget::ACTION_BYTES;
+use super::budget::MOST_MOVES;
 use super::live::Hold;
 use crate::journal::{Cursor, Event, Fact, write_handover};
 use crate::{Error, FileKind, SealedResult, Store};
@@ -27,7 +27,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub fn leave(&mut self) -> Result<(), Error> {
         self.live()?;
         match self.act(self.sittings(), Event::Left) {
-            Err(Error::TooManyActions | Error::JournalFull) => self.live()?.ended = true,
+            Err(Error::JournalFull) => self.live()?.ended = true,
             noted => noted?,
         }
         self.finish_if_over()
@@ -45,6 +45,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             return Err(Error::Busy);
         } else if !transcript.is_handover() {
             return Err(FileKind::Result.malformed("its sitting is over"));
+        } else if usize::from(theirs.moves) >= MOST_MOVES {
+            return Err(Error::TooManyActions);
         }
         for sitting in 1..=self.sittings() {
             if self.summary(sitting).is_ok_and(|own| own.id == theirs.id && own.moves > theirs.moves) {
@@ -55,19 +57,17 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         if self.bank.result_len(excluded) > self.buffer.len() || !self.has_room_to_start(excluded)? {
             return Err(Error::JournalFull);
         }
-        let sitting = self.sittings() + 1;
+        let (sitting, unix_time) = (self.sittings() + 1, self.unix_time.unwrap_or(0));
         let fresh = u128::from_le_bytes(self.journal.key.tag(&[b"journal", entropy])) as u32;
         let journal = if sitting == 1 { fresh } else { self.journal.id };
-        let copies = transcript.facts().map(|fact| match fact.event {
-            Event::Left => Fact { event: Event::Moved { journal, sitting }, ..fact },
+        let mut copies = transcript.facts().map(|fact| match fact.event {
+            Event::Left => Fact { event: Event::Moved { journal, sitting, unix_time }, ..fact },
             _ => fact,
         });
-        if copies.clone().map(|fact| fact.action_len()).sum::<usize>() > ACTION_BYTES {
-            return Err(Error::TooManyActions);
-        }
+
         let mut cursor =
             Cursor { sitting, owner: u128::from_le_bytes(theirs.id.0) as u32, ..Cursor::default() };
-        copies.into_iter().try_for_each(|fact| self.journal.write(&mut cursor, fact))?;
+        copies.try_for_each(|fact| self.journal.write(&mut cursor, fact))?;
         self.journal.id = journal;
         self.recover()?;
         self.live()?.hold = Some(Hold::Paused);

@@ -57,6 +57,7 @@ const SCRIPTS: &[&str] = &scripts![
     "app",
     "forms",
     "people",
+    "pin",
     "bar",
     "updates",
     "entrance",

@@ -1,11 +1,13 @@
 //! The short PIN that opens the proctor's screen of a page that is already unlocked.
 
+use serde::{Deserialize, Serialize};
 use thetabox_core::Key;
 
 /// After this many wrong PINs in a row, only the passphrase will do.
 const TRIES: u8 = 5;
 
-/// A PIN, and how often it has been missed. It lasts until the page closes.
+/// A PIN, and how often it has been missed.
+#[derive(Serialize, Deserialize)]
 pub struct Pin {
     digits: String,
     misses: u8,

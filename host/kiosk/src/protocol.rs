@@ -84,7 +84,11 @@ impl Tablet {
                 pin.unblock();
                 Value::Null
             }
-            (Request::Pin, _, Some(Unlocked { pin, .. })) => pin.digits().into(),
+            (Request::Pin, _, Some(Unlocked { pin, .. })) => json!(pin),
+            (Request::RestorePin(kept), _, Some(Unlocked { pin, .. })) => {
+                *pin = kept;
+                Value::Null
+            }
             (Request::ChangePin { digits }, _, Some(Unlocked { pin, .. })) => {
                 json!(pin.change(digits.trim()).ok_or(Refusal::because("badPin"))?)
             }

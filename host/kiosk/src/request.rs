@@ -6,6 +6,7 @@ use thetabox_core::{Admission, Command, Entry, Place};
 use crate::exam::Contents;
 use crate::journal::Journal;
 use crate::link::{Claim, PublicKey, Secret};
+use crate::pin::Pin;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -25,6 +26,7 @@ pub enum Request {
         digits: String,
     },
     Pin,
+    RestorePin(Pin),
     ChangePin {
         digits: String,
     },

@@ -144,7 +144,7 @@ fn answers_lead_to_an_adaptive_exam_on_their_scale() {
         .scratch
         .table(&format!("collect office/later/exam-1.bank office/later/results/results.txt {KEY}"));
     assert!(scores[0].number("score") > 600.0, "all right is far above the mean of 500");
-    app.shows("results?exam=later", &[&format!("1 {}", scores[0].text("score")), "Likely range"]);
+    app.shows("results?exam=later", &[&format!("1 {}", scores[0].number("score").floor()), "Likely range"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! With no network: handovers, codes in frames, and which of an examinee's sittings counts.
 
+use std::collections::BinaryHeap;
+
 use proptest::prelude::*;
 use thetabox::collect::{Flag, Source};
 use thetabox::seal::random;
@@ -35,8 +37,9 @@ fn revived(exam: &Exam, kiosk: Kiosk) -> Kiosk {
     kiosk
 }
 
-fn moved(exam: &Exam, from: &mut Kiosk) -> Kiosk {
+fn moved(exam: &Exam, from: &mut Kiosk, minute: u32) -> Kiosk {
     let mut kiosk = boot(exam, MemoryStore::default());
+    kiosk.set_unix_time(NINE_O_CLOCK + 60 * minute);
     kiosk.take_over(&from.handover(1).unwrap(), &random::<16>().unwrap()).unwrap();
     kiosk.apply(0, Command::Resume).unwrap();
     kiosk
@@ -59,7 +62,15 @@ fn outcome(exam: &Exam, kiosks: Vec<Kiosk>) -> (usize, Vec<Flag>) {
     let (sittings, _) = exam.collect(scanned(kiosks.into_iter().map(code).collect()));
     let [counted] = Vec::from_iter(sittings.iter().filter(|it| it.counts))[..] else { panic!("one counts") };
     let is_of_note = |flag: &Flag| [Flag::Moved, Flag::Abandoned, Flag::Forked].contains(flag);
-    (counted.answered, sittings.iter().flat_map(|it| it.flags.clone()).filter(is_of_note).collect())
+    (
+        counted.answered,
+        sittings
+            .iter()
+            .flat_map(|it| it.flags.clone())
+            .filter(is_of_note)
+            .collect::<BinaryHeap<_>>()
+            .into_sorted_vec(),
+    )
 }
 
 #[test]
@@ -91,15 +102,28 @@ fn the_branch_that_the_examinee_went_on_with_counts() {
     let exam = &Exam::new("forward");
     let branches = |on_old: usize, on_new: usize| {
         let mut old = sit(exam, 0, 2);
-        let mut new = moved(exam, &mut old);
+        let mut new = moved(exam, &mut old, 0);
         answer(&mut old, on_old);
         answer(&mut new, on_new);
         outcome(exam, vec![old, new])
     };
     assert_eq!(branches(0, 4), (6, vec![Flag::Moved]));
     assert_eq!(branches(3, 1), (3, vec![Flag::Moved]));
-    assert_eq!(branches(4, 1), (3, vec![Flag::Forked, Flag::Moved]), "the office is told of a second end");
+    assert_eq!(branches(4, 1), (3, vec![Flag::Forked, Flag::Forked, Flag::Moved]), "a second end is shown");
     assert_eq!(branches(4, 0), (6, vec![]), "the new tablet was never used");
+
+    let mut old = sit(exam, 0, 2);
+    let [mut dying, mut new, unused, mut late] = [0, 0, 0, 5].map(|minute| moved(exam, &mut old, minute));
+    answer(&mut dying, 1);
+    answer(&mut new, 4);
+    assert_eq!(outcome(exam, vec![revived(exam, dying), new]), (6, vec![Flag::Moved]), "it moved twice");
+    let mut unheard = revived(exam, boot(exam, old.store().clone()));
+    answer(&mut unheard, 3);
+    unheard.leave().unwrap();
+    assert_eq!(outcome(exam, vec![unheard, unused]), (5, vec![]), "a move that nobody used takes no answer");
+    answer(&mut old, 4);
+    answer(&mut late, 1);
+    assert_eq!(outcome(exam, vec![old, late]), (6, vec![]), "it was finished before it moved");
 
     let mut old = sit(exam, 0, 2);
     let handover = old.handover(1).unwrap();
@@ -124,7 +148,7 @@ fn a_free_form_looks_the_same_after_a_move() {
             shown = if kind == 0 { number } else { shown };
             old.apply(1000 * second, command).unwrap();
         }
-        let mut new = moved(exam, &mut old);
+        let mut new = moved(exam, &mut old, 0);
         prop_assert_eq!(new.list(), old.list());
         prop_assert_eq!(new.screen().unwrap(), old.screen().unwrap());
     });

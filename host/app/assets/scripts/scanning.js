@@ -9,7 +9,7 @@ async function scan(address) {
   const dialog = /** @type {HTMLDialogElement} */ (the("#camera"));
   const [video, status] = [/** @type {HTMLVideoElement} */ (the("video", dialog)), the("[role=status]", dialog)];
   let seen = "";
-  /** @type {Parameters<typeof watch>[2]} */
+  /** @type {(brightness: Uint8Array<ArrayBuffer>, width: number) => Promise<void>} */
   const look = async (brightness, width) => {
     the("strong", dialog).textContent = document.getElementById("tally")?.textContent ?? "";
     const body = new FormData();

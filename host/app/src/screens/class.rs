@@ -80,7 +80,9 @@ pub fn direct(visit: &Visit) -> Result<Reply> {
     let (tablet, mut said) = (tablets.first().copied(), Vec::new());
     match (visit.text("what"), tablet) {
         ("admit", _) => hub.admit(&tablets)?,
-        ("allow", Some(tablet)) => hub.allow(&tablet, visit.text("id"))?,
+        ("allow", _) => {
+            tablets.iter().zip(visit.all("id")).try_for_each(|(tablet, id)| hub.allow(tablet, id))?
+        }
         ("dismiss", Some(tablet)) => hub.dismiss(&tablet)?,
         ("pause", _) => hub.order(tablet, Order::Pause)?,
         ("resume", _) => hub.order(tablet, Order::Resume)?,
@@ -97,12 +99,16 @@ pub fn direct(visit: &Visit) -> Result<Reply> {
 }
 
 pub fn close(visit: &Visit) -> Result<Reply> {
-    class_of(visit)?.hub.close()?;
-    let class = locked(&visit.office.classes).remove(visit.text("exam"));
+    let class =
+        locked(&visit.office.classes).remove(visit.text("exam")).ok_or(Fault::said("fault.noClass"))?;
+    let hub = class.hub.clone();
+    // It stops listening first, so that no tablet is told of an answer as held that the results then lack.
     drop(class);
+    let failure = hub.close().err().map(|error| visit.plainly(&error.to_string()));
+    let failure = failure.map(|reason| visit.say("class.closedBadly", &[("reason", &reason)]));
     if visit.has("exam") {
-        return Ok(Done::going(visit.link("collect")).into());
+        return Ok(Done { said: Vec::from_iter(failure), ..Done::going(visit.link("collect")) }.into());
     }
     visit.office.closing.notify_one();
-    Ok(Done { said: vec![visit.say("class.closed", &[])], ..Done::default() }.into())
+    Ok(Done { said: vec![failure.unwrap_or(visit.say("class.closed", &[]))], ..Done::default() }.into())
 }

@@ -110,10 +110,12 @@ export class App {
   /** @param {string} [passphrase] With none, the hub has sent the key. */
   async unlock(passphrase) {
     const [journal, kept] = await Promise.all([this.shelf.journal(), this.shelf.recall(`display ${this.about.bank}`)]);
+    const pin = this.link && (await this.shelf.recall(`pin ${this.about.bank}`));
     // The hub may have been quicker than the proctor.
     if (this.isUnlocked) return passphrase === undefined ? undefined : this.engine.verify(passphrase);
     this.engine.unlock(passphrase, journal);
     this.isUnlocked = true;
+    if (pin) this.engine.restorePin(passphrase === undefined ? pin : { ...pin, misses: 0 });
     this.roster = this.engine.roster();
     await this.inTurn(() => this.#apply([], true));
     const own = kept?.sitting === this.sitting?.id ? kept : undefined;
@@ -226,6 +228,8 @@ export class App {
    */
   async start(person, extraMinutes) {
     await this.proveRoom();
+    // A hub may have taken it back meanwhile.
+    if (!this.admission) return;
     const [entropy, unixTime] = [randomBytes(), unixTimeOf(Date.now())];
     await this.act({ start: { examinee: person.id, entropy, extraSeconds: 60 * extraMinutes, unixTime } });
     const [first] = "list" in this.screen ? this.screen.list : [];

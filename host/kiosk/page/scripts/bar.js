@@ -7,6 +7,7 @@ import { keepWordsWhole } from "./fit.js";
 import { ask, openDialog, passphraseField } from "./forms.js";
 import { askForAddress } from "./joining.js";
 import { idAndName } from "./people.js";
+import { verifyProctor } from "./pin.js";
 
 /** @import { App } from "./app.js" */
 
@@ -69,7 +70,7 @@ export function drawTimer({ secondsLeft, link }) {
  */
 export async function callProctor(app) {
   const passphrase = passphraseField("passphraseOrPin");
-  const submit = async () => app.engine.verify(await passphrase.take());
+  const submit = async () => verifyProctor(app, await passphrase.take());
   const warning = app.isAsking && app.secondsLeft !== null && h("p", {}, say("clockRuns"));
   const question = { title: say("proctorOnly"), yes: say("open"), submit };
   if (!app.about.sealed || (await ask(question, warning, passphrase.box))) await app.openDesk();

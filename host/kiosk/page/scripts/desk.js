@@ -9,6 +9,7 @@ import { ask, form, minutesField, submitButton } from "./forms.js";
 import { reopen } from "./hub.js";
 import { showHandover, takeOver } from "./moving.js";
 import { identify, isAdmitted, listed } from "./people.js";
+import { showPin } from "./pin.js";
 import { badge, resultsCard } from "./results.js";
 import { openButton, updateNotice } from "./updates.js";
 
@@ -18,7 +19,7 @@ import { openButton, updateNotice } from "./updates.js";
 /** @param {App} app */
 export function deskScreen(app) {
   const { sitting, lostRecords, otherExams } = app;
-  const isOccupied = app.screen.kind !== "idle" || app.admission !== undefined;
+  const isOccupied = app.screen.kind !== "idle" || app.admission !== undefined || app.link !== undefined;
   return h(
     "div",
     { class: "desk stack" },
@@ -44,13 +45,6 @@ export function deskScreen(app) {
     resultsCard(app),
     !app.link && readiness(app),
   );
-}
-
-/** @param {App} app */
-function showPin({ engine }) {
-  const attributes = { value: engine.pin(), hint: say("pinText"), inputmode: "numeric", dir: "ltr", required: true };
-  const { input, box } = field("pin", say("pin"), attributes);
-  return ask({ title: say("pin"), yes: say("pinKeep"), submit: () => engine.changePin(input.value) }, box);
 }
 
 /** @param {App} app */

@@ -1,7 +1,5 @@
 // Calls the WebAssembly module, which holds all of the exam's logic. host/kiosk/src is the other end.
 
-import { asciiDigits } from "./bidi.js";
-
 /**
  * @typedef {{ bank: string, title: string, language: string, sealed: boolean, seconds: number, longest: number,
  *   mayStopEarly: boolean, unreachedAreWrong: boolean, written: number, writtenSeconds: number,
@@ -48,6 +46,7 @@ import { asciiDigits } from "./bidi.js";
  *   | { flag: { place: Place, isOn: boolean } }} Action
  * @typedef {"wrongSecret" | "notANumber" | "badText" | "journalFull" | "notExported" | "tooManyActions"
  *   | "alreadyOver" | "tooManyTicked" | "wrongPin" | "pinBlocked" | "badPin" | "notAHandover"} Cause
+ * @typedef {{ digits: string, misses: number }} Pin
  * @typedef {{ size: number, path: string }} Qr
  * @typedef {"keep" | "nobody" | { wants: string }} Claim
  * @typedef {{ phase: "gathering" | "running" | "paused" | "ended", hasWork: boolean,
@@ -130,14 +129,17 @@ export class Engine {
   /** @type {(passphrase: string | undefined, journal: Journal) => void} With none, the hub has sent the key. */
   unlock = (passphrase, journal) => this.#call({ unlock: { passphrase: passphrase?.normalize("NFKC"), journal } });
 
-  /** @type {(secret: string) => void} The passphrase, or once unlocked the PIN. */
-  verify = (secret) => this.#call({ verify: { passphrase: secret.normalize("NFKC"), digits: digitsOf(secret) } });
+  /** @type {(secret: string, digits?: string) => void} The passphrase, or once unlocked the PIN, as `digits`. */
+  verify = (secret, digits = "") => this.#call({ verify: { passphrase: secret.normalize("NFKC"), digits } });
 
-  /** @type {() => string} */
+  /** @type {() => Pin} */
   pin = () => this.#call("pin");
 
-  /** @type {(pin: string) => void} */
-  changePin = (pin) => this.#call({ changePin: { digits: digitsOf(pin) } });
+  /** @type {(pin: Pin) => void} */
+  restorePin = (pin) => this.#call({ restorePin: pin });
+
+  /** @type {(digits: string) => void} */
+  changePin = (digits) => this.#call({ changePin: { digits } });
 
   /** @type {(milliseconds: number, action: Action, unixTime?: number) => Clock} */
   apply = (milliseconds, action, unixTime) =>
@@ -207,9 +209,4 @@ export class Engine {
 
 export function randomBytes() {
   return [...crypto.getRandomValues(new Uint8Array(32))];
-}
-
-/** @param {string} text */
-function digitsOf(text) {
-  return asciiDigits(text).normalize("NFKC");
 }

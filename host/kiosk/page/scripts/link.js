@@ -1,7 +1,6 @@
 // Keeps in touch with the hub. The module writes and reads each message, and the exam never waits for one.
 
-import { NotSaved } from "./app.js";
-import { randomBytes } from "./engine.js";
+import { randomBytes, Refusal } from "./engine.js";
 import { CONTENTS, fetchEdition } from "./hub.js";
 import { listed } from "./people.js";
 
@@ -32,7 +31,8 @@ export class Link {
    * @param {string} code By which the teacher knows this tablet.
    */
   constructor(app, code) {
-    [this.#app, this.code] = [app, code];
+    this.#app = app;
+    this.code = code;
   }
 
   /**
@@ -76,12 +76,12 @@ export class Link {
   async run(isStopped) {
     while (!isStopped()) {
       this.#isHurried = false;
-      const heard = await this.#exchange();
+      const heard = await this.#exchange().catch(unlessRefused);
       if (heard === "leaving") return;
-      this.isUp = heard !== "noise";
+      this.isUp = heard === "more" || heard === "enough";
       this.#misses = this.isUp ? 0 : this.#misses + 1;
       if (!this.isUp) this.#addresses.push(...this.#addresses.splice(0, 1));
-      else if (!isStopped()) await this.#follow();
+      else if (!isStopped()) await this.#follow().catch(unlessRefused);
       if (heard === "more" || (this.#isHurried && this.isUp)) continue;
       await new Promise((resolve) => {
         this.#wake = () => resolve(undefined);
@@ -92,7 +92,7 @@ export class Link {
 
   async #exchange() {
     const [app, [address]] = [this.#app, this.#addresses];
-    // In its turn, so that the hub is sent nothing that this device has yet to store.
+    // In its turn, so that the hub is sent nothing that this device is still storing.
     const body = await app.inTurn(async () => app.engine.report());
     const request = { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) };
     // eslint-disable-next-line no-restricted-globals -- only a hub's page has a link, and a policy that allows it
@@ -119,11 +119,7 @@ export class Link {
       app.show("examinee");
       return this.hurry();
     }
-    if (standing?.hasWork) {
-      // A sitting may have ended meanwhile, which the module says by refusing.
-      const obeying = app.change((steady, unixTime) => app.engine.obey(steady, unixTime));
-      await obeying.catch((error) => (error instanceof NotSaved ? Promise.reject(error) : undefined));
-    }
+    if (standing?.hasWork) await app.change(app.engine.obey);
     if (!app.isUnlocked || app.screen.kind !== "idle" || app.view !== "examinee") return;
     const { phase, seat } = app.engine.standing() ?? {};
     const id = phase === "running" && typeof seat === "object" && seat.granted;
@@ -140,4 +136,9 @@ export class Link {
 /** @param {Standing | null} standing A change of phase alone must not wipe an id that is being typed. */
 function shownOf(standing) {
   return JSON.stringify([standing?.seat, typeof standing?.seat === "object" && standing.phase]);
+}
+
+/** @param {unknown} error What the module refuses now, it may do after the next answer. */
+function unlessRefused(error) {
+  if (!(error instanceof Refusal)) throw error;
 }

@@ -5,6 +5,7 @@
 /**
  * What a device remembers beside its journals.
  * @typedef {{ check: DeviceCheck, name: string, secret: number[],
+ *   [pin: `pin ${string}`]: import("./engine.js").Pin,
  *   [display: `display ${string}`]: { sitting: string, typedMinutes: number,
  *     settings: typeof import("./display.js").display } }} Kept
  */

@@ -46,7 +46,7 @@ pub(super) fn choose(sittings: &mut [Sitting], counting: Counting, exam: impl Fn
         let mut valid: Vec<&mut Sitting> = Vec::new();
         for sitting in own {
             sitting.flags.extend(is_repeated.then_some(Flag::Repeated));
-            if !sitting.flags.contains(&Flag::Void) {
+            if !sitting.flags.contains(&Flag::Void) && !sitting.history.is_replaced {
                 valid.push(sitting);
             }
         }

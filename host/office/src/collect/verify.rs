@@ -95,7 +95,7 @@ impl Sitting {
             closing: summary.closing,
             dropped,
             former_ids: former_ids(&transcript),
-            history: History::of(&transcript, &summary, marker.plain.is_free()),
+            history: History::of(&transcript, &summary, &marker.plain),
             journal: opening.journal,
             number: opening.sitting,
             facts: transcript.bytes().to_vec(),

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use thetabox_kiosk::link::{Order, Progress, Seat};
+use thetabox_kiosk::link::{Order, Progress, Seat, Stage};
 
 /// A tablet asks every second.
 const SILENCE: Duration = Duration::from_secs(6);
@@ -81,6 +81,10 @@ impl Device {
         self.sittings.extend(sittings.iter().map(|it| (it.number, it.clone())));
         self.sittings
             .retain(|&number, _| number <= last.number && usize::from(last.number - number) < MOST_SITTINGS);
+        // One that was exported by hand is not reported again, so its end may never have been heard.
+        for (_, earlier) in self.sittings.range_mut(..last.number).filter(|(_, it)| it.is_open()) {
+            (earlier.stage, earlier.seconds_left) = (Stage::Over, None);
+        }
         if self.terms.last.replace((last.number, last.id)) != self.terms.last
             && self.terms.grant.take().is_none_or(|grant| grant.examinee != last.examinee)
         {

@@ -25,9 +25,12 @@ impl Hub {
         self.save(tablets)
     }
 
-    /// Sends a tablet that has had no sitting back to wait, and frees its id.
+    /// Frees the id that a tablet was granted. One that has had no sitting also has to be admitted again.
     pub fn dismiss(&self, tablet: &PublicKey) -> Result<()> {
-        self.room().devices.retain(|key, device| key != tablet || device.terms.last.is_some());
+        let mut room = self.room();
+        room.devices.retain(|key, device| key != tablet || device.terms.last.is_some());
+        room.devices.entry(*tablet).and_modify(|device| device.terms.grant = None);
+        drop(room);
         self.save(&[*tablet])
     }
 
@@ -65,16 +68,15 @@ impl Hub {
             |key: &PublicKey| order == Order::End && room.devices.get(key).is_some_and(|it| it.is_away());
         let (silent, phase) = (Vec::from_iter(tablets.iter().copied().filter(is_silent)), room.phase);
         drop(room);
-        self.folder.save_room(&RoomFile { secret: self.secret, phase })?;
-        self.save(&tablets)?;
-        silent.iter().try_for_each(|key| self.stand_in(key))
+        let saved = self.folder.save_room(&RoomFile { secret: self.secret, phase }).and(self.save(&tablets));
+        saved.and(for_each(&silent, |key| self.stand_in(key)))
     }
 
     /// Ends the lesson: each sitting that is still open gets a result from the answers that have arrived.
     pub fn close(&self) -> Result<()> {
         let tablets = Vec::from_iter(self.room().devices.keys().copied());
-        tablets.iter().try_for_each(|key| self.stand_in(key))?;
-        self.folder.save_room(&RoomFile { secret: self.secret, phase: Phase::Gathering })
+        let room = RoomFile { secret: self.secret, phase: Phase::Gathering };
+        for_each(&tablets, |key| self.stand_in(key)).and(self.folder.save_room(&room))
     }
 
     /// Writes a result from the copy of an open sitting. The tablet's own replaces it, if that ever comes.
@@ -92,6 +94,11 @@ impl Hub {
     }
 
     fn save(&self, tablets: &[PublicKey]) -> Result<()> {
-        tablets.iter().try_for_each(|key| self.save_terms(key, &mut locked(&*self.files_of(key)?)))
+        for_each(tablets, |key| self.save_terms(key, &mut locked(&*self.files_of(key)?)))
     }
+}
+
+/// One tablet's failure must not cost the others their turn. Returns the first.
+fn for_each(tablets: &[PublicKey], work: impl Fn(&PublicKey) -> Result<()>) -> Result<()> {
+    Vec::from_iter(tablets.iter().map(work)).into_iter().collect()
 }

@@ -35,7 +35,8 @@ pub fn run(Args { folder, port, no_open }: Args) -> Result<()> {
 
 /// Prints the server's address and then the `others`, opens a browser, and serves until it is closed.
 pub fn serve(server: Server, others: &[String], no_open: bool) -> Result<()> {
-    writeln!(std::io::stdout(), "{}", [&[server.address()], others].concat().join("\n"))?;
+    // In one write, since a script may read the first line and close the pipe.
+    std::io::stdout().write_all(([&[server.address()], others].concat().join("\n") + "\n").as_bytes())?;
     if !no_open && open::that_detached(server.address()).is_err() {
         say!("No browser opened, so copy the address into one.");
     }
