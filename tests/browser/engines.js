@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { WebDriver } from "selenium-webdriver";
+import { By, WebDriver } from "selenium-webdriver";
 
 // These parts of the library load only as CommonJS, or have no types.
 const load = createRequire(import.meta.url);
@@ -85,4 +85,23 @@ export async function launch(test, engine, folders) {
   );
   await browser.manage().setTimeouts({ implicit: 30_000 });
   return { browser, cutPower };
+}
+
+/** @param {() => WebDriver} current The browser, which may have been started again. */
+export function controls(current) {
+  const find = (/** @type {string} */ path) =>
+    current().findElement(By.xpath(`//*[self::main or self::dialog]${path}`));
+  const shows = (/** @type {string} */ text) => find(`//*[contains(text(), "${text}")]`);
+  const type = (/** @type {string[]} */ ...keys) =>
+    current()
+      .switchTo()
+      .activeElement()
+      .sendKeys(...keys);
+  const tap = async (/** @type {string} */ path) => {
+    const control = await find(path);
+    await current().executeScript('document.documentElement.classList.remove("settling")');
+    await control.click();
+  };
+  const press = (/** @type {string} */ label) => tap(`//button[. = "${label}"]`);
+  return { find, shows, type, tap, press };
 }

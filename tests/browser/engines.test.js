@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { copyFileSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
 import { isAbsolute, join } from "node:path";
 import { test } from "node:test";
 import { By, Key } from "selenium-webdriver";
-import { ENGINES, launch } from "./engines.js";
+import { Classroom } from "./classroom.js";
+import { controls, ENGINES, launch } from "./engines.js";
 import { triangle } from "./media.js";
 import { Office, PASSPHRASE } from "./office.js";
 import { afterWrites } from "./tablet.js";
@@ -28,20 +30,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
   test(`${name} gives an exam, resumes it after being killed, and hands over the result`, { skip }, async (t) => {
     const folders = { profile: office.path(`${name} profile`), downloads: office.path(name.replace(" ", "")) };
     let { browser, cutPower } = await launch(t, engine, folders);
-    const find = (/** @type {string} */ path) =>
-      browser.findElement(By.xpath(`//*[self::main or self::dialog]${path}`));
-    const shows = (/** @type {string} */ text) => find(`//*[contains(text(), "${text}")]`);
-    const type = (/** @type {string[]} */ ...keys) =>
-      browser
-        .switchTo()
-        .activeElement()
-        .sendKeys(...keys);
-    const tap = async (/** @type {string} */ path) => {
-      const control = await find(path);
-      await browser.executeScript('document.documentElement.classList.remove("settling")');
-      await control.click();
-    };
-    const press = (/** @type {string} */ label) => tap(`//button[. = "${label}"]`);
+    const { find, shows, type, tap, press } = controls(() => browser);
     const unlock = async () => {
       await shows("This exam is locked");
       await type(PASSPHRASE, Key.ENTER);
@@ -105,4 +94,41 @@ for (const [name, engine] of Object.entries(ENGINES)) {
     await unlock();
     await shows("look among the downloads");
   });
+
+  // Loopback would be a secure context.
+  const own = Object.values(networkInterfaces())
+    .flat()
+    .find((it) => it?.family === "IPv4" && !it.internal);
+  if (name === "Firefox ESR") continue;
+  test(
+    `${name} joins a class, and opens again with the hub away`,
+    { skip: skip || (!own && "no network") },
+    async (t) => {
+      const room = await Classroom.open(t);
+      const { browser } = await launch(t, engine, {
+        profile: room.office.path("profile"),
+        downloads: room.office.path("saved"),
+      });
+      const { shows, type, tap, press } = controls(() => browser);
+      const address = `http://${own?.address}:${room.port}/`;
+      await browser.get(address);
+      await shows("pick your name");
+      await type("1", Key.ENTER);
+      await room.teacher.press("Admit this tablet");
+      await room.teacher.press("Start the exam");
+      await press("Begin the exam");
+      await tap('//label/input[@type="radio"]');
+      await press("Confirm answer");
+      await room.rowShows("Annabel", "1 / 4");
+      await room.kill();
+      await browser.get("about:blank");
+      await browser.get(address);
+      await shows("Your answers are saved on this tablet.");
+      await room.start();
+      await room.rowShows("Annabel", "Page was closed");
+      await room.teacher.press("End: Annabel");
+      await shows("The teacher has the result");
+      assert.match(room.results().join(), /^1 1 unfinished/);
+    },
+  );
 }

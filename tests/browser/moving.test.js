@@ -87,7 +87,7 @@ test("a sitting moves by QR code and then by file, with its answers and its time
   await third.page.locator("[type=file]").setInputFiles(office.path("moving.txt"));
   await third.press("Resume the exam");
   await third.press("Review and hand in");
-  await third.press("Hand in");
+  await third.confirm("Hand in");
   await third.shows("You have finished");
   await third.proctor();
   await third.saveResults(office.path("third.txt"));
