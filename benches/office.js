@@ -28,7 +28,7 @@ async function time({ link, field, text = "" }) {
   await isDone;
   await new Promise(requestAnimationFrame);
   await new Promise((resolve) => setTimeout(resolve));
-  if (document.querySelector(".tone-serious, .problem p")) throw new Error(document.body.innerText);
+  if (document.querySelector(":not(noscript) > .tone-serious, .problem p")) throw new Error(document.body.innerText);
   return performance.now() - start;
 }
 

@@ -20,7 +20,7 @@ test("a result by camera", async (t) => {
   }));
   const url = office.form("exam", [...sums, { question: "Why?", type: "essay", limit: 4000 }]);
   console.log(`| essay, characters | frames | ${SIDES.map((side) => `${side} pixels, s`).join(" | ")} |`);
-  for (const length of [0, 500, 2000]) {
+  for (const length of [0, 500]) {
     const tablet = await Tablet.open(await newDevice(t), url);
     await tablet.proctor();
     await tablet.seat(`pupil-${length}`);

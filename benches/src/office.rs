@@ -18,7 +18,7 @@ const WRITTEN: &str = "Each of the two has one left over, and those make a pair,
 
 pub fn run() -> Result<()> {
     let office = tempfile::tempdir()?;
-    for (questions, asked, pupils) in [(30, 30, 30), (1000, 50, 1000), (1000, 999, 1000)] {
+    for (questions, asked, pupils) in [(30, 30, 30), (1000, 50, 1000)] {
         let name = format!("{pupils} pupils, asked {asked} of {questions}");
         write_exam(&office.path().join(name), questions, asked, pupils)?;
     }
@@ -57,11 +57,10 @@ fn sit(bank: &Bank<'_>, key: &Key, id: u64) -> Result<String> {
     let (mut workspace, examinee, mut random) = (workspace_for(bank), &id.to_string(), generator(1, id));
     let mut kiosk = HostKiosk::open(bank, key.clone(), MemoryStore::default(), &mut workspace)?;
     kiosk.apply(0, Command::Start(Admission { examinee, ..Admission::default() }))?;
-    while kiosk.is_asking() {
-        // Only the written question refuses a choice.
-        if kiosk.apply(0, Command::Choose(random.random_range(0..4))).is_err() {
-            kiosk.apply(0, Command::Type(WRITTEN))?;
-        }
+    while !kiosk.is_writing() {
+        kiosk.apply(0, Command::Choose(random.random_range(0..4)))?;
     }
+    kiosk.apply(0, Command::Write { place: 0, text: WRITTEN })?;
+    kiosk.apply(0, Command::HandIn)?;
     Ok(kiosk.result_code(1)?.to_string())
 }

@@ -9,7 +9,7 @@ use thetabox_office::jobs::{kiosk, pack, print, simulate};
 use thetabox_office::paper::Design;
 
 use super::files::TRIAL;
-use super::questions::{drafts, sound};
+use super::questions::{checked, drafts, sheet_of, sound};
 use crate::collected::Collected;
 use crate::complaint::Complaint;
 use crate::corrected::{check_corrections, handed_out, snapshot_of};
@@ -42,7 +42,7 @@ pub fn latest_bank(exam: &Exam) -> Result<PathBuf> {
 
 pub fn show(visit: &Visit) -> Result<Reply> {
     let (exam, office) = (visit.exam()?, visit.office.whole());
-    let (questions, latest) = (sound(&drafts(&exam)?), latest(&exam)?);
+    let (questions, latest) = (sheet_of(&checked(visit, &exam)?.1), latest(&exam)?);
     let context = json!({
         "questions": questions.as_ref().map_or(0, |sheet| sheet.items.len()),
         "obstacle": questions.err().map(|fault| Complaint::of(&fault, visit)),

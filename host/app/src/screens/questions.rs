@@ -1,9 +1,11 @@
 //! The list of an exam's questions.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use thetabox_files::tables::{Row, Rows, cell_of};
 use thetabox_files::text::fold;
-use thetabox_office::questions::{Drafts, ItemSheet, SheetItem, TypedKey};
+use thetabox_office::questions::{Drafts, ItemSheet, Problem, SheetItem, TypedKey};
 
 use crate::corrected::snapshot_of;
 use crate::exam::{Exam, ITEMS, MEDIA, MODEL};
@@ -22,12 +24,32 @@ pub fn drafts(exam: &Exam) -> Result<Drafts> {
     Ok(Drafts::open(&exam.file(ITEMS)?)?)
 }
 
-/// The questions, once every one of them can be asked.
-pub fn sound(drafts: &Drafts) -> Result<ItemSheet> {
+/// The rows, with what each comes to.
+pub type Checked = (Drafts, Vec<Result<Option<SheetItem>, Problem>>);
+
+/// For screens. A sound table is remembered until it changes; a faulty one may be mended by a picture that is added.
+pub fn checked(visit: &Visit, exam: &Exam) -> Result<Arc<Checked>> {
+    let stamp = exam.digest(&[ITEMS])?;
+    if let Some(known) = visit.office.recall(exam, "checked", &stamp) {
+        return Ok(known);
+    }
+    let drafts = drafts(exam)?;
     let verdicts = drafts.check()?;
+    Ok(match verdicts.iter().all(Result::is_ok) {
+        true => visit.office.remember(exam, "checked", &stamp, (drafts, verdicts)),
+        false => Arc::new((drafts, verdicts)),
+    })
+}
+
+/// The questions as they are now, once every one of them can be asked.
+pub fn sound(drafts: &Drafts) -> Result<ItemSheet> {
+    sheet_of(&drafts.check()?)
+}
+
+pub fn sheet_of(verdicts: &[Result<Option<SheetItem>, Problem>]) -> Result<ItemSheet> {
     match verdicts.iter().filter(|verdict| verdict.is_err()).count() {
         0 if verdicts.iter().flatten().flatten().next().is_none() => Err(Fault::said("fault.noQuestions")),
-        0 => Ok(ItemSheet { items: verdicts.into_iter().flatten().flatten().collect() }),
+        0 => Ok(ItemSheet { items: verdicts.iter().flatten().flatten().cloned().collect() }),
         count => Err(Fault::about("fault.problems", count)),
     }
 }
@@ -45,9 +67,8 @@ pub fn kind_of<'r>(row: &'r Row, item: Option<&SheetItem>) -> &'r str {
 }
 
 pub fn show(visit: &Visit) -> Result<Reply> {
-    let drafts = drafts(&visit.exam()?)?;
-    let verdicts = drafts.check()?;
-    let all = drafts.table.rows.iter().zip(&verdicts).enumerate();
+    let (drafts, verdicts) = &*checked(visit, &visit.exam()?)?;
+    let all = drafts.table.rows.iter().zip(verdicts).enumerate();
     let wanted = all.filter(|(_, (_, verdict))| !visit.has("problems") || verdict.is_err());
     let (rows, paging) =
         paged(visit, wanted, PAGE, |(_, (row, _))| Vec::from_iter(row.values().cloned()).join(" "));

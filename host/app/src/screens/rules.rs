@@ -7,7 +7,7 @@ use thetabox_office::exam::{Exam as Rules, Navigation};
 use thetabox_office::pack::pack;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::questions::{drafts, sound};
+use super::questions::{checked, sheet_of};
 use crate::complaint::Complaint;
 use crate::exam::{Exam, MODEL, RULES};
 use crate::fault::{Fault, Result};
@@ -83,8 +83,8 @@ pub fn show(visit: &Visit) -> Result<Reply> {
     let mut grades = Vec::from_iter(&rules.grades);
     grades.sort_by(|one, other| one.1.total_cmp(other.1));
     let meaning = |grade: &str| rules.meanings.get(grade).cloned().unwrap_or_default();
-    let items =
-        Vec::from_iter(drafts(&exam)?.check()?.into_iter().flatten().flatten().filter(|item| !item.pretest));
+    let checked = checked(visit, &exam)?;
+    let items = Vec::from_iter(checked.1.iter().flatten().flatten().filter(|item| !item.pretest));
     let marked = items.iter().filter(|item| item.written.is_none());
     let context = json!({
         "version": exam.digest(&[RULES])?,
@@ -107,7 +107,7 @@ pub fn show(visit: &Visit) -> Result<Reply> {
 
 /// What packing would refuse. An adaptive exam takes too long to pack at each keystroke.
 fn problem(visit: &Visit, exam: &Exam, rules: &Rules) -> Option<Complaint> {
-    let sheet = drafts(exam).and_then(|drafts| sound(&drafts)).ok().filter(|_| !exam.has(MODEL))?;
+    let sheet = checked(visit, exam).and_then(|it| sheet_of(&it.1)).ok().filter(|_| !exam.has(MODEL))?;
     let fault = pack(None, Some(&sheet), rules, visit.progress()).err()?.into();
     Some(Complaint { remedy: None, ..Complaint::of(&fault, visit) })
 }
