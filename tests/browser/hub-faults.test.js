@@ -28,8 +28,12 @@ test("the hub is killed and restarted, and then the network goes for the rest of
   await tablet.shows("The result has not reached the teacher yet.");
   await room.rowShows("Annabel", "Out of touch");
   await room.teacher.press("End: Annabel");
-  await room.teacher.shows("Your last action has not reached it.");
+  await room.rowShows("Annabel", "Ended, on the answers that arrived");
+  await room.teacher.press("Close the class");
+  await room.teacher.shows("The class is closed");
   assert.match(room.results().join(), /^1 2 unfinished[^,]*$/);
+  await room.start();
+  await room.teacher.shows("Under way");
   room.network.isUp = true;
   await tablet.shows(DELIVERED);
   assert.deepEqual(room.results(), ["1 4 extra-time"]);

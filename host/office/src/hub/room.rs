@@ -112,11 +112,13 @@ impl Room {
             return Vec::new();
         };
         let mut changed = self.holders_of(&examinee);
-        let orders = changed.first().map(|other| self.devices[other].terms.orders.clone());
+        let mut orders = changed.first().map_or(Vec::new(), |other| self.devices[other].terms.orders.clone());
+        // To move a sitting is to let it go on, even if an end was still on its way to the old tablet.
+        orders.retain(|order| order.1 != Order::End);
         self.order(&changed, Order::Leave);
         let resumes = handover.is_some() && self.phase == Phase::Running;
         if let Some(Device { terms, .. }) = self.devices.get_mut(key) {
-            (terms.orders, terms.grant) = (orders.unwrap_or_default(), Some(Grant { examinee, handover }));
+            (terms.orders, terms.grant) = (orders, Some(Grant { examinee, handover }));
         }
         if resumes {
             self.order(&[*key], Order::Resume);

@@ -75,7 +75,11 @@ impl Hub {
     /// Ends the lesson: each sitting that is still open gets a result from the answers that have arrived.
     pub fn close(&self) -> Result<()> {
         let tablets = Vec::from_iter(self.room().devices.keys().copied());
-        let room = RoomFile { secret: self.secret, phase: Phase::Gathering };
+        // A class that is opened again in the middle of an exam goes on as it was.
+        let is_under_way =
+            self.room().devices.values().any(|it| it.open_sitting().is_some() && !it.is_given_up());
+        let phase = if is_under_way { self.room().phase } else { Phase::Gathering };
+        let room = RoomFile { secret: self.secret, phase };
         for_each(&tablets, |key| self.stand_in(key)).and(self.folder.save_room(&room))
     }
 
