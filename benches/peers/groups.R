@@ -19,7 +19,7 @@ intercepts <- na.omit(as.vector(t(steps)))
 # Each group has its own variance, unless the groups are too small for that.
 has_variances <- nlevels(group) < 10
 estimate <- function(control) {
-  tam.mml(
+  TAM::tam.mml(
     answers,
     B = array(scores, c(dim(scores), 1)),
     xsi.fixed = cbind(seq_along(intercepts), intercepts),

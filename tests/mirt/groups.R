@@ -15,7 +15,9 @@ items <- data.frame(
   b = round(seq(-1.8, 1.8, length.out = 16), 2)
 )
 school <- rep(1:3, c(900, 700, 500))
-theta <- rnorm(length(school), c(-0.5, 0.1, 0.8)[school], c(1, 0.8, 0.9)[school])
+theta <- rnorm(
+  length(school), c(-0.5, 0.1, 0.8)[school], c(1, 0.8, 0.9)[school]
+)
 weight <- round(exp(rnorm(length(school), 0.3 * theta, 0.2)), 1)
 chances <- plogis(t(items$a * t(outer(theta, items$b, "-"))))
 answers <- (runif(length(chances)) < chances) + 0
@@ -35,5 +37,7 @@ expected <- data.frame(
   sd = round(sqrt(unique(as.vector(fit$variance))), 4)
 )
 write_table(items, "groups-items.csv")
-write_table(cbind(id = seq_along(school), school, weight, answers), "groups.csv")
+write_table(
+  cbind(id = seq_along(school), school, weight, answers), "groups.csv"
+)
 write_table(expected, "expected/groups.csv")
