@@ -48,7 +48,7 @@ pub use journal::FlashStore;
 pub use journal::{Need, SealedResult, Store, Summary, Transcript};
 pub use kiosk::{Admission, Asking, Command, Entry, Kiosk, Screen, Writing};
 #[cfg(feature = "parts")]
-pub use kiosk::{Completion, Listed, ShownParts};
+pub use kiosk::{Completion, Listed, ShownParts, WORKSPACE_FOR_MOVES};
 pub use model::{Curve, ModelKind, Network, Prior};
 pub use provision::{Provision, UnlockCode};
 #[cfg(feature = "passphrase")]

@@ -21,9 +21,6 @@ const CHARACTERS_PER_EDIT: usize = 2;
 pub(super) const ACTION_BYTES: usize = 288;
 /// The part of `ACTION_BYTES` that pauses may not use, so that the proctor can still add time.
 pub(super) const GRANT_BYTES: usize = 48;
-/// How often a sitting can move to another kiosk.
-pub(super) const MOST_MOVES: usize = 50;
-const MOVE: usize = 20;
 /// The number of actions for which storage is set aside. Further ones are taken while there is room.
 const ACTIONS: usize = 12;
 
@@ -57,7 +54,7 @@ impl Bank<'_> {
     pub(super) fn result_len(&self, excluded: usize) -> usize {
         let written = 2 * Drafts::len(self.written_limits()) + EDIT * self.written_limits().len();
         let facts = START + ACTION_BYTES + SHORT_FACT * excluded + self.ending_len(self.longest_exam());
-        RESULT_OVERHEAD + facts + written + if HAS_PARTS { MOVE * (MOST_MOVES + 1) } else { 0 }
+        RESULT_OVERHEAD + facts + written
     }
 
     /// What a new sitting needs, in a journal that holds `sittings` already.

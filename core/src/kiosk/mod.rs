@@ -25,4 +25,6 @@ pub use free_form::{Completion, Listed};
 pub use interface::{Admission, Asking, Command, Entry, Screen, Writing};
 pub use machine::Kiosk;
 #[cfg(feature = "parts")]
+pub use moving::WORKSPACE_FOR_MOVES;
+#[cfg(feature = "parts")]
 pub use parts::ShownParts;

@@ -4,10 +4,15 @@ use alloc::string::String;
 use alloc::vec;
 
 use super::Kiosk;
-use super::budget::MOST_MOVES;
 use super::live::Hold;
 use crate::journal::{Cursor, Event, Fact, write_handover};
 use crate::{Error, FileKind, SealedResult, Store};
+
+const MOST_MOVES: usize = 50;
+/// The most bytes that a move adds to a result.
+const MOVE: usize = 20;
+/// The bytes of workspace, beyond [`Bank::workspace_len`](crate::Bank::workspace_len), for a kiosk that takes over sittings.
+pub const WORKSPACE_FOR_MOVES: usize = MOVE * (MOST_MOVES + 1);
 
 impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     Kiosk<'_, S, QUESTIONS, ITEM_WORDS, WIDTH>
@@ -54,7 +59,10 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             }
         }
         let excluded = transcript.facts().filter(|fact| matches!(fact.event, Event::Exclude(_))).count();
-        if self.bank.result_len(excluded) > self.buffer.len() || !self.has_room_to_start(excluded)? {
+        let (needed, found) = (self.bank.result_len(excluded) + WORKSPACE_FOR_MOVES, self.buffer.len());
+        if needed > found {
+            return Err(Error::BufferTooSmall { kind: FileKind::Result, found, needed });
+        } else if !self.has_room_to_start(excluded)? {
             return Err(Error::JournalFull);
         }
         let (sitting, unix_time) = (self.sittings() + 1, self.unix_time.unwrap_or(0));

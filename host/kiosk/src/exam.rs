@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use thetabox_core::{Bank, Error, Key, StretchBlock, kiosk};
+use thetabox_core::{Bank, Error, Key, StretchBlock, WORKSPACE_FOR_MOVES, kiosk};
 
 use crate::bytes::Bytes;
 use crate::journal::Journal;
@@ -60,7 +60,7 @@ impl Exam {
             }
             None => Value::Null,
         };
-        let workspace = vec![0; self.bank.workspace_len()].leak();
+        let workspace = vec![0; self.bank.workspace_len() + WORKSPACE_FOR_MOVES].leak();
         Ok(Unlocked {
             pin: Pin::of(&key),
             kiosk: TabletKiosk::open(self.bank, key, journal, workspace)?,
