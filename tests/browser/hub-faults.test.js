@@ -140,13 +140,15 @@ test("requests come again, late and out of order, and answers are lost on their 
   const tablet = await room.seat();
   /** @type {string[]} */
   const bodies = [];
-  const send = (/** @type {string} */ body) => fetch(`http://127.0.0.1:${room.port}/link`, { method: "POST", body });
+  // The tablet still polls once the test has stopped the hub, so a request may find nobody.
+  const send = (/** @type {string} */ body) =>
+    fetch(`http://127.0.0.1:${room.port}/link`, { method: "POST", body }).catch(() => undefined);
   await tablet.page.route("**/link", async (route) => {
     const count = bodies.unshift(route.request().postData() ?? "");
     // One in four is held back, and one in four arrives but is not answered.
     if (count % 4 === 1) await send(bodies[0]);
     await (count % 4 < 2 ? route.abort() : route.continue());
-    for (const body of bodies.slice(1, 6)) await send(body).catch(() => undefined);
+    for (const body of bodies.slice(1, 6)) await send(body);
   });
   await room.teacher.press("Add time: Annabel");
   await answer(tablet, 3);
