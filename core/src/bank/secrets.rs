@@ -2,7 +2,7 @@
 
 use super::{Bank, BankFile, CAN_WRITE, ItemId, Question, Secret};
 use crate::encoding;
-use crate::seal::Seal;
+use crate::seal::{Cipher, Seal};
 use crate::{Error, FileKind, Key};
 
 impl<'a> Bank<'a> {
@@ -115,6 +115,15 @@ impl<'a> Bank<'a> {
         key: &Key,
         buffer: &'b mut [u8],
     ) -> Result<&'b [u8], Error> {
+        self.decrypt_secret(index, &mut key.cipher(), buffer)
+    }
+
+    pub(crate) fn decrypt_secret<'b>(
+        &self,
+        index: usize,
+        cipher: &mut Cipher,
+        buffer: &'b mut [u8],
+    ) -> Result<&'b [u8], Error> {
         let kind = FileKind::Bank;
         let secret = self.secret(index).ok_or(kind.garbled())?;
         let (tag, body) = match secret.body.split_first_chunk() {
@@ -126,7 +135,7 @@ impl<'a> Bank<'a> {
         let copy = buffer.get_mut(..body.len()).ok_or(too_small)?;
         copy.copy_from_slice(body);
         let authentic =
-            tag.is_none_or(|tag| secret.in_context(index, |context| key.decrypt(context, copy, tag)));
+            tag.is_none_or(|tag| secret.in_context(index, |context| cipher.decrypt(context, copy, tag)));
         if authentic { Ok(copy) } else { Err(Error::Altered { kind }) }
     }
 
@@ -144,7 +153,7 @@ impl<'a> Bank<'a> {
         Error::unless(sound, "its seal is unsound")
     }
 
-    fn decode_question<'b>(&self, item: ItemId, bytes: &'b [u8]) -> Result<Question<'b>, Error> {
+    pub(crate) fn decode_question<'b>(&self, item: ItemId, bytes: &'b [u8]) -> Result<Question<'b>, Error> {
         let question: Question<'b> = encoding::decode(FileKind::Bank, bytes)?;
         let sound = self.highest_score(item).is_some_and(|highest| question.suits(highest))
             && question.image.is_none_or(|image| image.index < self.layout.images)

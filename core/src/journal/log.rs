@@ -3,7 +3,7 @@
 use super::{Event, Fact, Opening, Store};
 use crate::bank::HAS_PARTS;
 use crate::encoding::{Record, Writer, record};
-use crate::seal::TAG_LEN;
+use crate::seal::{Cipher, TAG_LEN};
 use crate::{Error, FileKind, Key, SittingId};
 
 /// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
@@ -38,6 +38,7 @@ pub(crate) struct Cursor {
 pub(crate) struct Journal<'a, S> {
     pub store: S,
     pub key: Key,
+    pub cipher: Cipher,
     /// See [`Opening::journal`].
     pub id: u32,
     pub records: u32,
@@ -51,8 +52,9 @@ pub(crate) struct Journal<'a, S> {
 impl<'a, S: Store> Journal<'a, S> {
     pub fn open(mut store: S, key: Key, buffer: &'a mut [u8]) -> Result<Self, Error> {
         let (mut id, mut records, mut lost, mut sittings, mut unreadable) = (0, 0_u32, 0_u32, 0, 0_u32);
+        let mut cipher = key.cipher();
         store.scan(buffer, &mut |record| {
-            let Some((sitting, header, fact)) = unseal(&key, record) else {
+            let Some((sitting, header, fact)) = unseal(&mut cipher, record) else {
                 unreadable = unreadable.saturating_add(1);
                 return;
             };
@@ -74,7 +76,7 @@ impl<'a, S: Store> Journal<'a, S> {
         // Unreadable records at the end leave no gap in the numbers. Skipping theirs makes one, so that they still
         // count as lost after more are appended.
         let (records, lost) = (records.saturating_add(unreadable), lost.saturating_add(unreadable));
-        Ok(Self { store, key, id, records, lost, sittings, failure: None, buffer })
+        Ok(Self { store, key, cipher, id, records, lost, sittings, failure: None, buffer })
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -99,7 +101,7 @@ impl<'a, S: Store> Journal<'a, S> {
         fact.put(&mut out);
         let record = out.finish().ok_or(TOO_LONG)?;
         let (sitting, tag, body) = split(record).ok_or(TOO_LONG)?;
-        *tag = self.key.encrypt(&[b"record", &sitting], body);
+        *tag = self.cipher.encrypt(&[b"record", &sitting], body);
         if matches!(fact.event, Event::Tick) {
             self.store.save_clock(record)?;
         } else {
@@ -115,10 +117,11 @@ impl<'a, S: Store> Journal<'a, S> {
         if !(1..=self.sittings).contains(&sitting) {
             return Err(Error::NoSuchSitting(sitting));
         }
-        let (key, journal, mut cursor) = (&self.key, self.id, Cursor { sitting, ..Cursor::default() });
+        let (cipher, journal, mut cursor) =
+            (&mut self.cipher, self.id, Cursor { sitting, ..Cursor::default() });
         self.store.scan(self.buffer, &mut |record| {
             let ours = record.first_chunk() == Some(&sitting.to_le_bytes());
-            let Some((_, header, fact)) = ours.then(|| unseal(key, record)).flatten() else { return };
+            let Some((_, header, fact)) = ours.then(|| unseal(cipher, record)).flatten() else { return };
             if cursor.step == 0 {
                 cursor.owner = header.owner;
                 if header.step > 0 {
@@ -160,8 +163,8 @@ fn split(record: &mut [u8]) -> Option<([u8; 2], &mut [u8; TAG_LEN], &mut [u8])> 
     Some((*sitting, tag, body))
 }
 
-fn unseal<'r>(key: &Key, record: &'r mut [u8]) -> Option<(u16, Header, Fact<'r>)> {
+fn unseal<'r>(cipher: &mut Cipher, record: &'r mut [u8]) -> Option<(u16, Header, Fact<'r>)> {
     let (sitting, tag, body) = split(record)?;
-    let mut body = key.decrypt(&[b"record", &sitting], body, tag).then_some(&*body)?;
+    let mut body = cipher.decrypt(&[b"record", &sitting], body, tag).then_some(&*body)?;
     Some((u16::from_le_bytes(sitting), Header::take(&mut body)?, Fact::take(&mut body)?))
 }

@@ -20,14 +20,15 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         }
         let reply = match entry {
             Entry::Choice(place) => {
-                let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+                let question = self.scratch.question(self.bank, item, &mut self.journal.cipher)?;
                 let order = live.session.option_order(item, &question);
                 let option = order.get(usize::from(place));
                 Reply::Option(*option.ok_or(Error::NoSuchOption { options: order.len() })?)
             }
             #[cfg(feature = "parts")]
             Entry::Text(text)
-                if self.bank.reveal(item, &self.journal.key, self.buffer)?.input() == crate::Input::Parts =>
+                if self.scratch.question(self.bank, item, &mut self.journal.cipher)?.input()
+                    == crate::Input::Parts =>
             {
                 let lines: alloc::vec::Vec<_> =
                     text.split('\n').take(self.bank.most_parts()).map(cut_to_fit).collect();
@@ -55,7 +56,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     /// then the examinee can still put the others right.
     #[cfg_attr(not(feature = "parts"), expect(unused_variables))]
     pub(super) fn marked(&mut self, entry: Entered, is_confirmed: bool) -> Result<(Entered, u8), Error> {
-        let question = self.bank.reveal(entry.item, &self.journal.key, self.buffer)?;
+        let question = self.scratch.question(self.bank, entry.item, &mut self.journal.cipher)?;
         #[cfg(feature = "parts")]
         if let (crate::Marking::Parts(bytes), Some(live)) = (question.marking, &self.live) {
             let parts = crate::bank::Parts::decode(bytes)?;

@@ -1,6 +1,7 @@
 //! The kiosk itself: opening it, applying a command, and the screen that follows.
 
 use super::live::{Hold, Live};
+use super::scratch::Scratch;
 use super::{Asking, Command, Screen};
 use crate::bank::{CAN_WRITE, HAS_PARTS};
 use crate::encoding::Code;
@@ -27,8 +28,7 @@ macro_rules! kiosk {
 pub struct Kiosk<'a, S, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32, const WIDTH: usize = 64> {
     pub(super) bank: &'a Bank<'a>,
     pub(super) journal: Journal<'a, S>,
-    /// Holds the one question that is decrypted, or a result.
-    pub(super) buffer: &'a mut [u8],
+    pub(super) scratch: Scratch<'a>,
     /// The open sitting's written answers.
     pub(super) drafts: Drafts<'a>,
     pub(super) live: Option<Live<'a, QUESTIONS, ITEM_WORDS, WIDTH>>,
@@ -70,7 +70,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         let mut kiosk = Self {
             bank,
             journal,
-            buffer,
+            scratch: Scratch::new(buffer),
             drafts,
             live: None,
             done: None,
@@ -180,7 +180,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         }
         let item = live.pending()?;
         let live = self.live.as_ref().ok_or(Error::NoQuestionPending)?;
-        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+        let question = self.scratch.question(self.bank, item, &mut self.journal.cipher)?;
         let mut options = question.options.clone();
         let order = live.session.option_order(item, &question);
         for (shown, &option) in options.iter_mut().zip(&order) {
@@ -261,7 +261,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
         if self.is_open(sitting) {
             return Err(Error::Busy);
         }
-        write_result(&mut self.journal, sitting, self.bank, self.buffer)
+        write_result(&mut self.journal, sitting, self.bank, self.scratch.vacated())
     }
 
     /// Whether `key` is the one that opened this kiosk, so that whoever produced it is the proctor.
@@ -282,7 +282,7 @@ impl<'a, S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH:
     /// Locks the kiosk: wipes the key, the last question and any written answers, and gives the store back.
     pub fn into_store(mut self) -> S {
         self.drafts.clear();
-        self.buffer.fill(0);
+        self.scratch.vacated().fill(0);
         self.journal.store
     }
 

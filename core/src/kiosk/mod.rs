@@ -17,6 +17,7 @@ mod parts;
 #[cfg(feature = "parts")]
 mod practice;
 mod proctor;
+mod scratch;
 mod sitting;
 mod writing;
 

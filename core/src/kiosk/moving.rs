@@ -28,7 +28,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         write_handover(&mut self.journal, sitting, self.bank, seconds)
     }
 
-    /// Ends the open sitting, as one that goes on elsewhere. Its result counts only if the other kiosk's never comes.
+    /// Ends the open sitting, as one that goes on elsewhere. Its result counts unless the examinee did go on there.
     pub fn leave(&mut self) -> Result<(), Error> {
         self.live()?;
         match self.act(self.sittings(), Event::Left) {
@@ -59,7 +59,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             }
         }
         let excluded = transcript.facts().filter(|fact| matches!(fact.event, Event::Exclude(_))).count();
-        let (needed, found) = (self.bank.result_len(excluded) + WORKSPACE_FOR_MOVES, self.buffer.len());
+        let (needed, found) = (self.bank.result_len(excluded) + WORKSPACE_FOR_MOVES, self.scratch.len());
         if needed > found {
             return Err(Error::BufferTooSmall { kind: FileKind::Result, found, needed });
         } else if !self.has_room_to_start(excluded)? {
@@ -72,7 +72,6 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             Event::Left => Fact { event: Event::Moved { journal, sitting, unix_time }, ..fact },
             _ => fact,
         });
-
         let mut cursor =
             Cursor { sitting, owner: u128::from_le_bytes(theirs.id.0) as u32, ..Cursor::default() };
         copies.try_for_each(|fact| self.journal.write(&mut cursor, fact))?;

@@ -28,7 +28,8 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub fn parts(&mut self) -> Result<Option<ShownParts<'_>>, Error> {
         let live = self.live.as_mut().ok_or(Error::NoQuestionPending)?;
         let item = live.pending()?;
-        let Marking::Parts(bytes) = self.bank.reveal(item, &self.journal.key, self.buffer)?.marking else {
+        let Marking::Parts(bytes) = self.scratch.question(self.bank, item, &mut self.journal.cipher)?.marking
+        else {
             return Ok(None);
         };
         let parts = Parts::decode(bytes)?;

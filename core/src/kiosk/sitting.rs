@@ -45,7 +45,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
     pub(super) fn start(&mut self, admission: Admission<'_>) -> Result<(), Error> {
         let Admission { entropy, extra_seconds, unix_time, excluded, .. } = admission;
         let examinee = checked_text(admission.examinee)?;
-        let (needed, found) = (self.bank.result_len(excluded.len()), self.buffer.len());
+        let (needed, found) = (self.bank.result_len(excluded.len()), self.scratch.len());
         if self.live.is_some() {
             return Err(Error::Busy);
         } else if needed > found {
@@ -131,7 +131,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             return self.record(Event::Answer { item, reply: answer.reply(), score });
         }
         let live = self.live.as_ref().ok_or(Error::NoQuestionPending)?;
-        let question = self.bank.reveal(item, &self.journal.key, self.buffer)?;
+        let question = self.scratch.question(self.bank, item, &mut self.journal.cipher)?;
         let option = live.session.option_order(item, &question).get(usize::from(place)).copied();
         let reply = typed.map_or(Reply::Option(option.unwrap_or(u8::MAX)), |text| Reply::Typed(text.trim()));
         let score = question.score(reply)?;
@@ -181,7 +181,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         };
         #[cfg(not(feature = "parts"))]
         let outcome = live.session.conclude()?;
-        let mut forfeited = Writer::new(self.buffer);
+        let mut forfeited = Writer::new(self.scratch.vacated());
         live.session.forfeited_after(given).for_each(|item| item.0.put(&mut forfeited));
         let event = Event::Finish { outcome, forfeited: Table::new(forfeited.finish().unwrap_or_default()) };
         self.journal.write(&mut live.cursor, Fact { seconds, event })?;

@@ -27,7 +27,7 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
             limit,
             blank,
             answer: self.drafts.text(place),
-            question: self.bank.reveal_written(place, &self.journal.key, self.buffer)?,
+            question: self.bank.reveal_written(place, &self.journal.key, self.scratch.vacated())?,
         })
     }
 

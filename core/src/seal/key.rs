@@ -75,20 +75,37 @@ impl Key {
 
     #[inline(never)]
     pub(crate) fn encrypt(&self, context: &[&[u8]], data: &mut [u8]) -> [u8; TAG_LEN] {
-        // It fails only for a context of over 126 parts.
-        self.cipher().encrypt_inout_detached(context, data.into()).unwrap_or_default().into()
+        self.cipher().encrypt(context, data)
     }
 
     /// Whether `data` is authentic. Only then is it decrypted.
     #[must_use]
     #[inline(never)]
     pub(crate) fn decrypt(&self, context: &[&[u8]], data: &mut [u8], tag: &[u8; TAG_LEN]) -> bool {
-        self.cipher().decrypt_inout_detached(context, data.into(), tag.into()).is_ok()
+        self.cipher().decrypt(context, data, tag)
     }
 
-    /// The cipher is set up for each use, because its key schedule would take ten times the key's RAM to keep.
-    fn cipher(&self) -> CmacSiv<Aes> {
-        CmacSiv::new((&self.0).into())
+    #[inline(never)]
+    pub(crate) fn cipher(&self) -> Cipher {
+        Cipher(CmacSiv::new((&self.0).into()))
+    }
+}
+
+/// A key that is set up for use. It takes eight times the key's RAM, so only a journal keeps one.
+pub(crate) struct Cipher(CmacSiv<Aes>);
+
+impl Cipher {
+    #[inline(never)]
+    pub fn encrypt(&mut self, context: &[&[u8]], data: &mut [u8]) -> [u8; TAG_LEN] {
+        // It fails only for a context of over 126 parts.
+        self.0.encrypt_inout_detached(context, data.into()).unwrap_or_default().into()
+    }
+
+    /// Whether `data` is authentic. Only then is it decrypted.
+    #[must_use]
+    #[inline(never)]
+    pub fn decrypt(&mut self, context: &[&[u8]], data: &mut [u8], tag: &[u8; TAG_LEN]) -> bool {
+        self.0.decrypt_inout_detached(context, data.into(), tag.into()).is_ok()
     }
 }
 

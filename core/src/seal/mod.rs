@@ -8,7 +8,7 @@ mod record;
 #[cfg(any(target_os = "none", test))]
 mod serial_aes;
 
-pub(crate) use key::TAG_LEN;
+pub(crate) use key::{Cipher, TAG_LEN};
 pub use key::{Key, WrappedKey};
 #[cfg(feature = "passphrase")]
 pub use passphrase::StretchBlock;

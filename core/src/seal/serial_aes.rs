@@ -1,5 +1,7 @@
 //! AES-128, a block at a time. Counter mode would otherwise link a second AES, for two blocks at once.
 
+use core::cell::Cell;
+
 use aes::cipher::consts::{U1, U16};
 use aes::cipher::{
     BlockCipherEncBackend, BlockCipherEncClosure, BlockCipherEncrypt, BlockSizeUser, InOut, Key, KeyInit,
@@ -9,7 +11,11 @@ use aes::{Aes128, Block};
 
 /// The same bytes as [`Aes128`], from less flash.
 #[derive(Clone)]
-pub(super) struct SerialAes(Aes128);
+pub(super) struct SerialAes {
+    aes: Aes128,
+    /// The encrypted block of zeros, or 0 until it is known. CMAC asks for it again for each part of a context.
+    of_zeros: Cell<u128>,
+}
 
 impl KeySizeUser for SerialAes {
     type KeySize = U16;
@@ -24,15 +30,33 @@ impl ParBlocksSizeUser for SerialAes {
 }
 
 impl KeyInit for SerialAes {
+    #[inline(never)]
     fn new(key: &Key<Self>) -> Self {
-        Self(Aes128::new(key))
+        Self { aes: Aes128::new(key), of_zeros: Cell::new(0) }
     }
 }
 
 impl BlockCipherEncBackend for SerialAes {
-    fn encrypt_block(&self, block: InOut<'_, '_, Block>) {
-        self.0.encrypt_block_inout(block);
+    #[inline(never)]
+    fn encrypt_block(&self, mut block: InOut<'_, '_, Block>) {
+        let plain = u128::from_ne_bytes(block.get_in().0);
+        // The time shows only whether the whole block is zero, which a secret one is with odds of 2⁻¹²⁸.
+        let result = match self.of_zeros.get() {
+            known @ 1.. if plain == 0 => known,
+            _ => encrypted(&self.aes, plain),
+        };
+        if plain == 0 {
+            self.of_zeros.set(result);
+        }
+        block.get_out().0 = result.to_ne_bytes();
     }
+}
+
+#[inline(never)]
+fn encrypted(aes: &Aes128, plain: u128) -> u128 {
+    let mut block = Block::from(plain.to_ne_bytes());
+    aes.encrypt_block(&mut block);
+    u128::from_ne_bytes(block.0)
 }
 
 impl BlockCipherEncrypt for SerialAes {
