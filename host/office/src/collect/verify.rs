@@ -2,7 +2,8 @@
 
 use thetabox_core::format::{ENGINE_VERSION, Event};
 use thetabox_core::{
-    Answer, Input, ItemId, Marking, Question, Reply, Report, SealedResult, SittingId, StopReason, Transcript,
+    Answer, Input, ItemId, Marking, Method, Question, Reply, Report, SealedResult, SittingId, StopReason,
+    Transcript,
 };
 use thetabox_stats::model::Drm;
 use thetabox_stats::responses::option_letter;
@@ -13,6 +14,9 @@ use super::{Flag, Sitting, audit};
 use crate::Result;
 use crate::capacity::HostReceipt;
 use crate::error::ResultsError;
+
+/// Kiosks of different releases fold in to within this of each other.
+const FOLD_IN_TOLERANCE: f32 = 0.01;
 
 /// How the office's marks differ from a kiosk's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +62,9 @@ impl Sitting {
             (summary.lost_records == 0 && has_ended, opening.engine == ENGINE_VERSION);
         let is_unfinished = summary.closing.unwrap_or(stop_reason) == StopReason::Unfinished;
         let score_differs = match change {
+            Change::None if marker.plain.rules().method == Method::FoldIn => {
+                (report.outcome.estimate.theta - receipt.outcome.estimate.theta).abs() > FOLD_IN_TOLERANCE
+            }
             Change::None => report.outcome != receipt.outcome,
             Change::MissedText => false,
             Change::Other => true,
