@@ -8,6 +8,7 @@ mod likelihood;
 mod modal;
 mod posterior;
 mod running;
+mod sums;
 mod terms;
 mod window;
 

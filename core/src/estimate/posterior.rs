@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use super::bits::{MAX_COST, fixed, weight};
+use super::bits::{fixed, weight};
+use super::sums::sum_afresh;
 use super::window::{CUT_OFF, Window};
 use super::{Estimate, Likelihood, Response};
 use crate::Prior;
@@ -89,14 +90,21 @@ impl<'a> Posterior<'a> {
     /// Summarises the posterior on a grid that holds all of it, finely enough.
     #[inline]
     pub(super) fn resolve<'r>(&self, responses: impl IntoIterator<Item = Response<'r>> + Clone) -> Summary {
+        self.resolve_by(&mut |joint, grid| {
+            let mut responses = responses.clone().into_iter();
+            sum_afresh(joint, &self.prior, grid, &mut || responses.next());
+        })
+    }
+
+    /// The same, where `sum` gives the costs on another grid.
+    pub(super) fn resolve_by(&self, sum: &mut dyn FnMut(&mut Likelihood, Grid)) -> Summary {
         let window = self.window();
         let mut summary = Summary::of(window, self.prior.grid(), &self.prior);
         // Saturated costs are first summed again on the same grid, which takes one more pass.
         for _ in 0..MAX_REGRIDS + usize::from(window.is_saturated()) {
             let Some(grid) = summary.better_grid else { break };
             let mut joint = Likelihood::default();
-            let mut responses = responses.clone().into_iter();
-            sum_afresh(&mut joint, &self.prior, grid, &mut || responses.next());
+            sum(&mut joint, grid);
             summary = Summary::of(Window { start: 0, costs: &joint.costs, least: 0 }, grid, &self.prior);
         }
         summary
@@ -133,36 +141,10 @@ impl Summary {
 }
 
 #[inline(never)]
-fn fill_with_prior(costs: &mut [u32; NODES], prior: &Prior<'_>, grid: Grid) {
+pub(super) fn fill_with_prior(costs: &mut [u32; NODES], prior: &Prior<'_>, grid: Grid) {
     for (node, cost) in costs.iter_mut().enumerate() {
         let from_end = if prior.is_normal() { NODES } else { node.min(NODES - 1 - node) };
         let end_rule = END_RULE.get(from_end).copied().unwrap_or(INNER_NODE);
         *cost = fixed(prior.surprisal(grid.theta(node as f32))).unsigned_abs() + end_rule;
-    }
-}
-
-/// Sums in 64 bits, so that no number of responses saturates the costs. The least is left at 0.
-///
-/// A `dyn Iterator` would link methods that are never called into a board's firmware.
-#[inline(never)]
-pub(super) fn sum_afresh<'r>(
-    Likelihood { costs }: &mut Likelihood,
-    prior: &Prior<'_>,
-    grid: Grid,
-    next_response: &mut dyn FnMut() -> Option<Response<'r>>,
-) {
-    let mut totals = [0_u64; NODES];
-    fill_with_prior(costs, prior, grid);
-    loop {
-        totals
-            .iter_mut()
-            .zip(&mut *costs)
-            .for_each(|(total, cost)| *total += u64::from(core::mem::take(cost)));
-        let Some(response) = next_response() else { break };
-        response.add_costs(grid, 0, costs);
-    }
-    let least = totals.iter().copied().fold(u64::MAX, u64::min);
-    for (cost, total) in costs.iter_mut().zip(&totals) {
-        *cost = (total - least).min(MAX_COST.into()) as u32;
     }
 }

@@ -2,9 +2,9 @@
 
 use super::bits::{BIT, MAX_COST};
 use super::likelihood::sharpest_bend;
-use super::posterior::sum_afresh;
+use super::sums::KeptSums;
 use super::window::{SPANNED, TOO_SHARP, WEIGHTLESS, Window};
-use super::{Estimate, Posterior, Response};
+use super::{Estimate, Likelihood, Posterior, Response};
 use crate::Prior;
 use crate::model::NODES;
 
@@ -22,13 +22,14 @@ pub(crate) struct RunningPosterior<'a> {
     floors: [u32; 2],
     /// An upper bound on the second difference of the costs.
     bend: u32,
+    kept: KeptSums,
 }
 
 impl<'a> RunningPosterior<'a> {
     pub fn new(prior: Prior<'a>) -> Self {
         let posterior = Posterior::new(prior);
         let bends = posterior.joint.costs.array_windows().map(|&[a, b, c]| (a + c).saturating_sub(2 * b));
-        Self { bend: bends.fold(0, u32::max), posterior, floors: [u32::MAX; 2] }
+        Self { bend: bends.fold(0, u32::max), posterior, floors: [u32::MAX; 2], kept: KeptSums::default() }
     }
 
     #[inline]
@@ -36,23 +37,23 @@ impl<'a> RunningPosterior<'a> {
         &self.posterior
     }
 
-    /// Takes `latest` into account, and returns the posterior mean and SD. `responses` are all so far, with it.
+    /// Takes `latest` into account, and returns the posterior mean and SD. `responses` are all `count` so far.
     #[inline]
     pub fn observe<'r>(
         &mut self,
         latest: &Response<'_>,
-        responses: impl Iterator<Item = Response<'r>> + Clone,
+        count: usize,
+        responses: impl DoubleEndedIterator<Item = Response<'r>> + Clone,
     ) -> Estimate {
         self.update(latest).unwrap_or_else(|| {
-            let least = self.posterior.window().least;
+            let (least, prior) = (self.posterior.window().least, self.posterior.prior);
+            let mut sum =
+                |joint: &mut Likelihood, grid| self.kept.sum(joint, &prior, grid, (count, responses.clone()));
             if self.floors.iter().any(|&floor| floor < least + SPANNED) {
-                self.floors = [u32::MAX; 2];
-                let Posterior { prior, joint, live } = &mut self.posterior;
-                *live = 0..NODES;
-                let mut responses = responses.clone();
-                sum_afresh(joint, prior, prior.grid(), &mut || responses.next());
+                (self.floors, self.posterior.live) = ([u32::MAX; 2], 0..NODES);
+                sum(&mut self.posterior.joint, prior.grid());
             }
-            self.posterior.eap(responses)
+            self.posterior.resolve_by(&mut sum).estimate()
         })
     }
 
@@ -148,7 +149,7 @@ mod tests {
                 responses.push(response);
                 whole.observe(response);
                 let live = running.posterior.live.len();
-                let found = running.observe(&response, responses.iter().copied());
+                let found = running.observe(&response, responses.len(), responses.iter().copied());
                 returns += usize::from(running.posterior.live.len() > live);
                 assert_eq!(found, whole.eap(responses.iter().copied()), "case {case}, answer {index}");
                 if !whole.window().is_saturated() {

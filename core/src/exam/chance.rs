@@ -41,6 +41,12 @@ impl Chance {
         mix(mix(first ^ ((purpose as u32) << 24 | index)) ^ second) >> 16
     }
 
+    /// The draw that exposure control holds against an item's admission.
+    #[inline]
+    pub fn admission(self, item: ItemId) -> u32 {
+        self.draw(Purpose::Admission, item.0.into())
+    }
+
     /// A uniform draw from 0 to `count` − 1.
     #[inline]
     pub fn below(self, purpose: Purpose, index: u32, count: u16) -> u16 {

@@ -17,10 +17,12 @@ impl Standing<'_> {
         let scored = self.answers.iter().map(|answer| answer.item).filter(|&item| bank.is_scored(item));
         let mut quotas: Quotas = [FormRules::WHOLE; _];
         quotas.iter_mut().zip(form.draws.iter()).for_each(|(quota, drawn)| *quota = drawn);
-        scored.clone().for_each(|item| _ = self.use_quota(&mut quotas, item));
+        if !form.draws.is_empty() {
+            scored.clone().for_each(|item| _ = self.use_quota(&mut quotas, item));
+        }
 
         let has_quota = |item| bank.topic_of(item).and_then(|topic| quotas.get(topic)) != Some(&0);
-        let open = bank.scored_items().filter(|&item| self.is_open(item, topics) && has_quota(item));
+        let open = self.open_items(topics).filter(|&item| form.draws.is_empty() || has_quota(item));
         let first_beside = |item| {
             let passage = bank.passage_of(item)?;
             open.clone().find(|&other| bank.passage_of(other) == Some(passage))
@@ -32,7 +34,7 @@ impl Standing<'_> {
         // An item stands for each place that is left in the form, so a large topic is no likelier to come first.
         let places = || {
             let mut left = quotas;
-            open.clone().filter(move |&item| self.use_quota(&mut left, item))
+            open.clone().filter(move |&item| form.draws.is_empty() || self.use_quota(&mut left, item))
         };
         let count = if form.is_shuffled { places().count() as u16 } else { 1 };
         let place = places().nth(self.chance.below(Purpose::FormPlace, self.scored.into(), count).into())?;

@@ -35,7 +35,7 @@ pub(super) struct ItemBits<'s>(&'s [u32]);
 impl ItemBits<'_> {
     /// The positions that are not in the set, going from `from` in a `direction` of 1 or −1.
     #[inline(always)]
-    pub fn absent(self, mut from: usize, direction: isize) -> impl Iterator<Item = usize> {
+    pub fn absent(self, mut from: usize, direction: isize) -> impl Iterator<Item = usize> + Clone {
         // The highest bit of `ahead` stands for position `origin`, and each lower one for a step farther.
         let (mut ahead, mut origin) = (0_u32, from);
         core::iter::from_fn(move || {

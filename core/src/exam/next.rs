@@ -7,7 +7,7 @@ use super::item_set::ItemBits;
 use super::report::{widened, with_dependence};
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
-use crate::bank::{CAN_ASSEMBLE, Rules, Selection};
+use crate::bank::{CAN_ASSEMBLE, MAX_TOPICS, Rules, Selection};
 use crate::{Bank, Estimate, ItemId, Method, Posterior};
 
 /// The points that stand for the posterior in selection: enough for a normal one to be sampled every half SD.
@@ -21,7 +21,10 @@ pub(super) struct Standing<'s> {
     pub estimate: Estimate,
     pub answers: &'s [Answer],
     pub scored: u16,
+    pub by_topic: &'s [u16; MAX_TOPICS],
     pub closed: ItemBits<'s>,
+    /// The closed items, and those that exposure control refuses.
+    pub barred: ItemBits<'s>,
 }
 
 impl Standing<'_> {
@@ -119,7 +122,7 @@ impl Standing<'_> {
         }
         let mut spent = 0;
         loop {
-            let due = blueprint::due(self.bank, self.answers, spent);
+            let due = blueprint::due(self.bank, self.by_topic, self.scored, spent);
             if due == 0 {
                 // Exclusions or enemies have used up a topic. Until `min_items`, the exam leaves the blueprint so
                 // that the examinee can still get a grade.
@@ -137,19 +140,20 @@ impl Standing<'_> {
         if rules.selection == Selection::Fixed {
             return match CAN_ASSEMBLE && self.bank.form().varies() {
                 true => self.drawn_item(topics),
-                false => self.bank.scored_items().find(|&item| self.is_open(item, topics)),
+                false => self.open_items(topics).next(),
             };
         }
-        let controls_exposure = !self.bank.layout.admissions.is_empty();
-        let allows = |item| self.allows(item, topics);
-        let allows = (controls_exposure || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
-        self.best_allowed(allows, rules.randomesque).or_else(|| self.nearest_to_admission(topics))
+        let allows = |item| self.is_in(item, topics);
+        let allows = (topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
+        self.best_allowed(self.barred, allows, rules.randomesque)
+            .or_else(|| self.nearest_to_admission(topics))
     }
 
-    /// One of the best `drawn_from` items that are not closed, and that `allows` lets through.
+    /// One of the best `drawn_from` items that are not `closed`, and that `allows` lets through.
     #[inline]
     pub(super) fn best_allowed(
         &self,
+        closed: ItemBits<'_>,
         allows: Option<&dyn Fn(ItemId) -> bool>,
         drawn_from: u8,
     ) -> Option<ItemId> {
@@ -161,13 +165,13 @@ impl Standing<'_> {
         let (target, mut best) = (self.target(), Shortlist::new(drawn_from.into()));
         if let Some(criterion) = criterion {
             let mut candidates = Shortlist::new(Rules::SHORTLIST);
-            Search::new(&self.bank.layout, target, self.closed, allows, &mut candidates).run();
+            Search::new(&self.bank.layout, target, closed, allows, &mut candidates).run();
             let sketch = self.posterior.sketch::<SKETCH>();
             for item in (0..).map_while(|rank| candidates.item(rank)) {
                 best.offer(criterion(&self.bank.curve(item)?, sketch.as_slice()), item);
             }
         } else {
-            Search::new(&self.bank.layout, target, self.closed, allows, &mut best).run();
+            Search::new(&self.bank.layout, target, closed, allows, &mut best).run();
         }
         self.one_of(&best)
     }
@@ -189,14 +193,11 @@ impl Standing<'_> {
         }
     }
 
-    /// Whether an item is in one of `topics`, and admitted to this sitting.
-    #[inline(never)]
-    fn allows(&self, item: ItemId, topics: Topics) -> bool {
-        self.is_in(item, topics) && self.admission_draw(item).is_none_or(|(drawn, limit)| drawn <= limit)
-    }
-
-    pub(super) fn is_open(&self, item: ItemId, topics: Topics) -> bool {
-        !self.closed.contains(item) && self.is_in(item, topics)
+    /// The scored items in `topics` that are not closed, in the bank's order.
+    #[inline]
+    pub(super) fn open_items(&self, topics: Topics) -> impl Iterator<Item = ItemId> + Clone {
+        let scored = self.closed.absent(0, 1).take_while(|&index| index < self.bank.layout.scored.into());
+        scored.map(|index| ItemId(index as u16)).filter(move |&item| self.is_in(item, topics))
     }
 
     #[inline]
@@ -209,13 +210,13 @@ impl Standing<'_> {
     #[inline]
     pub(super) fn admission_draw(&self, item: ItemId) -> Option<(u32, u32)> {
         let limit = self.bank.layout.admissions.get(item.index())?;
-        Some((self.chance.draw(Purpose::Admission, item.0.into()), limit.into()))
+        Some((self.chance.admission(item), limit.into()))
     }
 
     /// The item to ask when exposure control has refused them all: the one that it refused most narrowly. Always
     /// taking the most informative would overexpose that item.
     fn nearest_to_admission(&self, topics: Topics) -> Option<ItemId> {
-        let open = self.bank.scored_items().filter(|&item| self.is_open(item, topics));
-        open.min_by_key(|&item| self.admission_draw(item).map(|(drawn, limit)| (drawn << 16) / (limit + 1)))
+        self.open_items(topics)
+            .min_by_key(|&item| self.admission_draw(item).map(|(drawn, limit)| (drawn << 16) / (limit + 1)))
     }
 }

@@ -1,5 +1,6 @@
 //! Scores a sitting from its facts alone, without replaying the selection.
 
+use super::item_set::ItemSet;
 use super::{Answer, Outcome, StopReason};
 use crate::bank::HAS_PARTS;
 use crate::estimate::{CalibrationError, Dependence};
@@ -78,10 +79,16 @@ impl<const QUESTIONS: usize> Receipt<'_, QUESTIONS> {
         self.check_bank(bank)?;
         let forfeited = self.forfeited.iter().map(|&item| Answer { item, option: None, score: 0 });
         let counted = self.answers.iter().copied().chain(forfeited);
+        // A bit for each item would take 8 KiB. An item is sought among the earlier ones only if one shares its bit.
+        let mut met = ItemSet::<128>::EMPTY;
         for (earlier, answer) in counted.clone().enumerate() {
-            if counted.clone().take(earlier).any(|other| other.item == answer.item) {
+            let bit = ItemId(answer.item.0 % ItemSet::<128>::CAPACITY as u16);
+            if met.view().contains(bit)
+                && counted.clone().take(earlier).any(|other| other.item == answer.item)
+            {
                 return Err(Error::NoSuchItem(answer.item.0));
             }
+            met.insert(bit);
             answer.check(bank)?;
         }
         let posterior = Posterior::after(bank.prior(), responses(bank, counted.clone()));
@@ -149,8 +156,8 @@ impl Answer {
 /// The answers that count, with their curves.
 pub(super) fn responses<'b>(
     bank: &'b Bank<'b>,
-    answers: impl Iterator<Item = Answer> + Clone,
-) -> impl Iterator<Item = Response<'b>> + Clone {
+    answers: impl DoubleEndedIterator<Item = Answer> + Clone,
+) -> impl DoubleEndedIterator<Item = Response<'b>> + Clone {
     answers
         .filter(|answer| bank.is_scored(answer.item))
         .filter_map(|answer| Some(response(bank.curve(answer.item)?, answer.score)))
@@ -166,7 +173,7 @@ pub(super) fn response(curve: Curve<'_>, score: u8) -> Response<'_> {
 pub(super) fn estimate<const WIDTH: usize>(
     bank: &Bank<'_>,
     posterior: &Posterior<'_>,
-    answers: impl Iterator<Item = Answer> + Clone,
+    answers: impl DoubleEndedIterator<Item = Answer> + Clone,
     method: Method,
 ) -> Result<Estimate, Error> {
     let counted = responses(bank, answers.clone());

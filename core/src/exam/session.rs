@@ -5,11 +5,12 @@ use super::item_set::ItemSet;
 use super::next::Standing;
 use super::report::{estimate, response, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
-use crate::bank::{MAX_OPTIONS, Unfinished};
+use crate::bank::{MAX_OPTIONS, MAX_TOPICS, Unfinished};
 use crate::estimate::RunningPosterior;
 use crate::{Bank, Error, Estimate, ItemId, Method, Question, Receipt};
 
-/// Changes whenever the same bank and answers could give other items or another score.
+/// Changes whenever the same bank and answers could give other items or another score, which for fold-in is one
+/// that differs by 0.01.
 pub const ENGINE_VERSION: u16 = 1;
 
 /// The type of a [`Session`] with these capacities, which fix its memory.
@@ -17,8 +18,8 @@ pub const ENGINE_VERSION: u16 = 1;
 /// | capacity | must cover | RAM |
 /// | --- | --- | --- |
 /// | `questions` | [`Bank::longest_exam`] | 6 bytes each |
-/// | `items` | the number of [`Bank::items`] | a bit each, rounded up to a multiple of 32 |
-/// | `width` | the network's, if the exam is scored by fold-in; otherwise 0 | 20 bytes of stack a unit |
+/// | `items` | the number of [`Bank::items`] | two bits each, rounded up to a multiple of 32 |
+/// | `width` | the network's, if the exam is scored by fold-in; otherwise 0 | 24 bytes of stack a unit |
 #[macro_export]
 macro_rules! session {
     ($bank:lifetime, questions: $questions:expr, items: $items:expr, width: $width:expr $(,)?) => {
@@ -63,7 +64,11 @@ pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32
     answers: heapless::Vec<Answer, QUESTIONS>,
     /// The number of `answers` that count.
     scored: u16,
+    /// Those of them that are in each topic.
+    by_topic: [u16; MAX_TOPICS],
     closed: ItemSet<ITEM_WORDS>,
+    /// The closed items, and those that exposure control refuses this sitting.
+    barred: ItemSet<ITEM_WORDS>,
     pending: Option<ItemId>,
     elapsed_seconds: u32,
     extra_seconds: u32,
@@ -91,16 +96,23 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     /// Starts a sitting, if the bank [fits](Self::check).
     pub fn start(bank: &'a Bank<'a>, sitting: SittingId) -> Result<Self, Error> {
         Self::check(bank)?;
-        let prior = bank.prior();
+        let (prior, chance, mut barred) = (bank.prior(), Chance::of(sitting), ItemSet::EMPTY);
+        for (limit, item) in bank.layout.admissions.iter().zip(bank.items()) {
+            if limit < u16::MAX && chance.admission(item) > limit.into() {
+                barred.insert(item);
+            }
+        }
         Ok(Self {
             bank,
             sitting,
-            chance: Chance::of(sitting),
+            chance,
             posterior: RunningPosterior::new(prior),
             estimate: Estimate { theta: prior.mean(), se: prior.sd() },
             answers: heapless::Vec::new(),
             scored: 0,
+            by_topic: [0; _],
             closed: ItemSet::EMPTY,
+            barred,
             pending: None,
             elapsed_seconds: 0,
             extra_seconds: 0,
@@ -111,6 +123,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     /// its passage only if nothing else is left.
     pub fn exclude(&mut self, item: ItemId) {
         self.closed.insert(item);
+        self.barred.insert(item);
     }
 
     /// Reports the seconds since the sitting began. Time never runs backwards here, whatever the clock does.
@@ -152,9 +165,10 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         if let Some(item) = self.pending {
             return Step::Ask(item);
         }
-        let Self { bank, chance, ref posterior, estimate, ref answers, scored, ref closed, .. } = *self;
-        let posterior = posterior.posterior();
-        let standing = Standing { bank, chance, posterior, estimate, answers, scored, closed: closed.view() };
+        let Self { bank, chance, ref posterior, estimate, ref answers, scored, ref by_topic, .. } = *self;
+        let (posterior, closed, barred) = (posterior.posterior(), self.closed.view(), self.barred.view());
+        let standing =
+            Standing { bank, chance, posterior, estimate, answers, scored, by_topic, closed, barred };
         let step = standing.next();
         if let Step::Ask(item) = step {
             self.pending = Some(item);
@@ -228,15 +242,18 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         if let Some(limits) = self.bank.passage_rules()
             && let Some(left) = left.filter(|&left| self.bank.passage_of(item) != Some(left))
         {
-            limits.items_on(left).for_each(|item| self.closed.insert(item));
+            limits.items_on(left).for_each(|item| self.exclude(item));
         }
         self.pending = None;
-        self.closed.insert(item);
-        self.bank.enemies(item).for_each(|enemy| self.closed.insert(enemy));
+        self.exclude(item);
+        self.bank.enemies(item).for_each(|enemy| self.exclude(enemy));
         if self.bank.is_scored(item) {
             self.scored += 1;
+            if let Some(count) = self.bank.topic_of(item).and_then(|topic| self.by_topic.get_mut(topic)) {
+                *count += 1;
+            }
             let all = responses(self.bank, self.answers.iter().copied());
-            self.estimate = self.posterior.observe(&response(curve, score), all);
+            self.estimate = self.posterior.observe(&response(curve, score), self.scored.into(), all);
         }
         Ok(())
     }

@@ -184,7 +184,11 @@ impl Chooser<'_> {
         let allows = |item| {
             topics.wrapping_shr(self.quota.topic(item) as u32) & 1 == 1 && self.is_discrete_in(pool, item)
         };
-        let item = self.standing.best_allowed(Some(&allows), self.standing.bank.rules().randomesque)?;
+        let item = self.standing.best_allowed(
+            self.standing.closed,
+            Some(&allows),
+            self.standing.bank.rules().randomesque,
+        )?;
         Some(Choice { rank, item, information: self.information(item) })
     }
 
@@ -199,8 +203,11 @@ impl Chooser<'_> {
             (spoils > to_spare, !self.quota.is_behind(item))
         };
         let fewest = open.map(drawbacks).min()?;
-        self.standing
-            .best_allowed(Some(&|item| self.is_open_on(passage, item) && drawbacks(item) == fewest), 1)
+        self.standing.best_allowed(
+            self.standing.closed,
+            Some(&|item| self.is_open_on(passage, item) && drawbacks(item) == fewest),
+            1,
+        )
     }
 
     /// Each passage that could be opened, with its first item and the most questions that it could get.
