@@ -17,7 +17,6 @@ use crate::peers::{finish, in_repository};
 
 const BOARDS: [&str; 3] = ["microbit", "mps2-an386", "virt"];
 const ITEMS: usize = 1000;
-const THIRTY_ITEMS: &str = "[stop]\nmin_items = 30\nmax_items = 30\nse = 0\n";
 const UNCONSTRAINED: &str = "[exposure]\nmax_rate = 1\nrandomesque = 1\n";
 const CONSTRAINED: &str = "[exposure]\nmax_rate = 0.2\n[topics]\nt0 = 0.4\nt1 = 0.3\nt2 = 0.2\nt3 = 0.1\n";
 
@@ -54,7 +53,7 @@ fn two_pl() -> Model {
     synthetic::as_if_trained(synthetic::model(ModelKind::TwoPl, (0..ITEMS).map(item)))
 }
 
-/// The paper's 50 × 50 network at its starting weights; the cost of fold-in hardly depends on their values.
+/// The paper's 50 × 50 network at its starting weights.
 fn drm() -> Model {
     let random = &mut synthetic::generator(2, 0);
     let items: Vec<_> = (0..100).map(|_| Parameters::two_pl(1.2, random.random_range(-3.0..3.0))).collect();
@@ -74,7 +73,7 @@ fn drm() -> Model {
 }
 
 /// Packs `model` with this many bytes of text a question, of which the options take 40.
-fn packed(model: &Model, rules: &str, text_bytes: usize) -> Result<Vec<u8>> {
+fn packed(model: &Model, rules: &str, questions: usize, text_bytes: usize) -> Result<Vec<u8>> {
     let digits = text_bytes - 41;
     let mut sheet = String::from("item,question,option_a,option_b,option_c,option_d,key,topic\n");
     for number in 1..=model.items.len() {
@@ -85,21 +84,20 @@ fn packed(model: &Model, rules: &str, text_bytes: usize) -> Result<Vec<u8>> {
         )?;
     }
     let sheet = ItemSheet::parse("items.csv", sheet.as_bytes())?;
-    let exam = Exam::parse(&format!("{THIRTY_ITEMS}{rules}"))?;
+    let exam = Exam::parse(&format!("[stop]\nmin_items = {questions}\nmax_items = {questions}\nse = 0\n{rules}"))?;
     Ok(pack(Some(model), Some(&sheet), &exam, Progress::Hidden)?.bytes)
 }
 
 /// The costs of selection and scoring alone, on the two Cortex-M boards.
 fn costs_of(model: &Model, rules: &str) -> Result<Vec<Costs>> {
-    let bank = packed(model, rules, 120)?;
+    let bank = packed(model, rules, 30, 120)?;
     BOARDS[..2].iter().map(|board| Costs::measure(board, &bank, "")).collect()
 }
 
 /// The costs of the kiosk's whole step on every board. The keys are fixed, because a sitting's questions depend on
 /// them.
-fn whole_step_costs() -> Result<Vec<Costs>> {
-    // Sealing adds a tag to each question, so longer ones would leave the micro:bit no room for a sitting.
-    let plain = packed(&two_pl(), CONSTRAINED, 116)?;
+fn whole_step_costs(questions: usize, text_bytes: usize) -> Result<Vec<Costs>> {
+    let plain = packed(&two_pl(), CONSTRAINED, questions, text_bytes)?;
     let recovery = Code(format::write(FileKind::RecoveryKey, &[0_u8; 32], &mut [0; 64])?).to_string();
     let sealed = seal(&plain, "passphrase", &RecoveryKey::parse(recovery.as_bytes())?, Stretch::LEAST)?;
     let bank = Bank::open(&sealed)?;
@@ -112,7 +110,8 @@ fn row(label: &str, boards: &[Costs], cell: impl Fn(&Costs) -> String) {
 }
 
 pub fn run() -> Result<()> {
-    let whole = whole_step_costs()?;
+    // Longer questions would leave the micro:bit no room for a sitting.
+    let (whole, long) = (whole_step_costs(30, 116)?, whole_step_costs(100, 112)?);
     let plain = costs_of(&two_pl(), UNCONSTRAINED)?;
     let constrained = costs_of(&two_pl(), CONSTRAINED)?;
     let folding = costs_of(&drm(), &format!("{UNCONSTRAINED}[scoring]\nmethod = 'fold-in'"))?;
@@ -126,6 +125,7 @@ pub fn run() -> Result<()> {
     figure("of that, `screen`", &whole, "screen");
     figure("from an answer to the next question, worst", &whole, "worst");
     figure("from the last answer to the stored score, worst", &whole, "last");
+    row("the worst of either, in exams of 100 questions", &long, |it| it.get("worst").max(it.get("last")).to_string());
 
     println!("\n| function | from | Cortex-M0 | Cortex-M4F | worst error |\n| --- | --- | --- | --- | --- |");
     for name in plain[0].0.iter().filter_map(|(name, _)| name.strip_prefix("function ")) {
@@ -144,6 +144,7 @@ pub fn run() -> Result<()> {
     figure("final score by MAP", &plain, "map");
     figure("final score by WLE", &plain, "wle");
     figure("final score by fold-in, 50 × 50 network, 300 epochs", &folding, "fold-in");
+    figure("the same with every answer right", &folding, "fold-in, all right");
     figure("opening the bank, at boot", &plain, "open");
 
     println!("\n| bytes | Cortex-M0 | Cortex-M4F |\n| --- | --- | --- |");

@@ -9,6 +9,7 @@ mod device;
 mod drm;
 mod encoders;
 mod essay;
+mod growth;
 mod hub;
 mod linking;
 mod markdown;
@@ -36,6 +37,7 @@ enum Study {
     Encoders,
     Essay(essay::Args),
     Groups(calibration::groups::Args),
+    Growth(growth::Args),
     Hub,
     Linking,
     Office,
@@ -62,6 +64,7 @@ fn main() -> anyhow::Result<()> {
         Study::Encoders => encoders::run(),
         Study::Essay(args) => essay::run(args),
         Study::Groups(args) => calibration::groups::run(args),
+        Study::Growth(args) => growth::run(args),
         Study::Hub => hub::run(),
         Study::Linking => linking::run(),
         Study::Office => office::run(),

@@ -16,9 +16,13 @@ use crate::peers::{finish, in_repository, thetabox};
 const PASSPHRASE: &str = "four words for this";
 const WRITTEN: &str = "Each of the two has one left over, and those make a pair, so nothing is left.";
 
+/// The questions, the number of them that are asked, and the pupils.
+const SIZES: [(usize, usize, u64); 5] =
+    [(30, 30, 30), (1000, 50, 1000), (1000, 50, 10_000), (10_000, 50, 1000), (1000, 500, 1000)];
+
 pub fn run() -> Result<()> {
     let office = tempfile::tempdir()?;
-    for (questions, asked, pupils) in [(30, 30, 30), (1000, 50, 1000)] {
+    for (questions, asked, pupils) in SIZES {
         let name = format!("{pupils} pupils, asked {asked} of {questions}");
         write_exam(&office.path().join(name), questions, asked, pupils)?;
     }

@@ -38,6 +38,14 @@ pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {
             }
         }
     }
+    // With every answer right, fold-in never settles, and runs the network most often.
+    let mut session = Session::start(bank, SittingId::default()).unwrap();
+    while let Step::Ask(_) = session.step() {
+        session.mark(1).unwrap();
+    }
+    if let (Ok(_), cost) = counted(bench, || session.estimate_by(Method::FoldIn)) {
+        writeln!(bench, "fold-in, all right={cost}");
+    }
     writeln!(bench, "steps={steps}\nsame={same}\nworst={worst}");
     writeln!(bench, "answer={}\nchoice={}", answer_total / steps, choice_total / steps);
     writeln!(bench, "plain={}", plain_total / u64::from(steps));
