@@ -10,6 +10,7 @@ use crate::corrected::{check_corrections, handed_out};
 use crate::exam::{CORRECTED, DROPPED, Exam, MARKS, ROSTER, digest, file_name};
 use crate::fault::Result;
 use crate::visit::Visit;
+use crate::work::locked;
 
 #[derive(Default)]
 pub struct Collected {
@@ -71,6 +72,10 @@ impl Collected {
             |path: &PathBuf| format!("{:?}", path.metadata().map(|it| (it.len(), it.modified().ok())).ok());
         let stamps = request.results.iter().chain([&request.bank]).map(stamp);
         let stamp = digest(stamps.chain([format!("{request:?}"), exam.digest(edited)?]));
+        if let Some(known) = visit.office.recall(exam, what, &stamp) {
+            return Ok(known);
+        }
+        let _turn = locked(&visit.office.collecting);
         if let Some(known) = visit.office.recall(exam, what, &stamp) {
             return Ok(known);
         }

@@ -72,6 +72,7 @@ fn own_phrase(error: &Error) -> Option<(&'static str, String)> {
                 .then(|| ("fault.inUse", path.display().to_string()))
         }
         Error::Results(ResultsError::KeyIsCalibrated(item)) => Some(("fault.calibratedKey", item.clone())),
+        Error::Results(ResultsError::NothingToMove(id)) => Some(("fault.nothingToMove", id.clone())),
         Error::Results(ResultsError::Reworded(item)) => Some(("fault.reworded", item.clone())),
         _ => None,
     }

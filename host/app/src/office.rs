@@ -23,6 +23,8 @@ pub struct Office {
     pub keyring: Keyring,
     /// Held from reading a file to writing it back.
     pub editing: Mutex<()>,
+    /// Held while results are verified, so that a second request waits for the outcome of the first.
+    pub collecting: Mutex<()>,
     /// By the number that the waiting page chose.
     pub works: Mutex<HashMap<String, Arc<Work>>>,
     /// Those that are open, by the exam's name. The one of an office that has no exams has the empty name.
@@ -39,6 +41,7 @@ impl Office {
             folder: folder.into(),
             keyring: Keyring::new(folder),
             editing: Mutex::default(),
+            collecting: Mutex::default(),
             works: Mutex::default(),
             classes: Mutex::default(),
             frames: Mutex::default(),

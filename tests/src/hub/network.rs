@@ -1,5 +1,6 @@
 //! No answer that the hub acknowledged is lost or counted twice, whatever the network does.
 
+use data_encoding::HEXLOWER;
 use proptest::prelude::*;
 use thetabox::collect::Source;
 use thetabox::hub::{Order, Standing};
@@ -97,4 +98,36 @@ fn a_tablet_that_is_erased_and_used_again_loses_neither_result() {
     }
     let (sittings, _) = exam.collect(Source::Path(exam.scratch.path("results")));
     assert_eq!(Vec::from_iter(sittings.iter().map(|it| (&*it.examinee, it.answered))), [("1", 6), ("2", 6)]);
+}
+
+#[test]
+fn a_tablet_that_dies_just_before_it_is_ended_still_gets_a_result() {
+    let exam = Exam::new("forward");
+    let hub = exam.hub();
+    let mut tablet = Tablet::admitted(&exam, &hub, "1");
+    tablet.begin("1");
+    tablet.kiosk.apply(0, Command::Choose(0)).unwrap();
+    tablet.settle(&hub);
+    hub.order(Some(tablet.key), Order::End).unwrap();
+    while hub.register().examinees[0].standing != Standing::EndedUnheard {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+    }
+    let (sittings, _) = exam.collect(Source::Path(exam.scratch.path("results")));
+    assert_eq!(Vec::from_iter(sittings.iter().map(|it| (&*it.examinee, it.answered))), [("1", 1)]);
+}
+
+#[test]
+fn a_move_says_so_if_no_answer_could_be_stored() {
+    let exam = Exam::new("forward");
+    let hub = exam.hub();
+    let mut old = Tablet::admitted(&exam, &hub, "1");
+    let copy = format!(".hub-{:016x}/{}.journal", exam.bank.fingerprint(), HEXLOWER.encode(&old.key));
+    std::fs::create_dir(exam.scratch.path("results").join(copy)).unwrap();
+    old.begin("1");
+    old.kiosk.apply(0, Command::Choose(0)).unwrap();
+    old.settle(&hub);
+    let mut spare = Tablet::admitted(&exam, &hub, "1");
+    assert!(hub.allow(&spare.key, "1").unwrap_err().to_string().contains("starts afresh"));
+    spare.settle(&hub);
+    assert_eq!(spare.link.guidance.unwrap().seat, Seat::Granted("1".into()));
 }

@@ -7,6 +7,6 @@ mod channel;
 mod messages;
 mod tablet;
 
-pub use channel::{Caller, LONGEST_REQUEST, PublicKey, Secret, code_of, public_key};
+pub use channel::{Call, Caller, LONGEST_REQUEST, PublicKey, Secret, code_of, public_key};
 pub use messages::{Answer, Claim, Guidance, JournalPart, Order, Phase, Progress, Report, Seat, Stage};
-pub use tablet::{Heard, Link};
+pub use tablet::{Heard, Link, MOST_REPORTED};

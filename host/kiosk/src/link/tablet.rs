@@ -8,7 +8,7 @@ use crate::exam::TabletKiosk;
 
 /// The bytes of records in one request, unless one alone is longer. The longest fits with all else that a report holds.
 const RECORD_BYTES: usize = 48_000;
-const UNEXPORTED_REPORTED: usize = 7;
+pub const MOST_REPORTED: usize = 8;
 
 /// The number of sittings, and of records unless a sitting is open.
 type Stamp = (u16, Option<usize>);
@@ -107,7 +107,7 @@ impl Link {
             let all = (1..=last).map(|number| Ok(Progress::of(number, &kiosk.summary(number)?)));
             let mut all = all.collect::<Result<Vec<_>, Error>>()?;
             let latest = all.pop();
-            let unexported = all.into_iter().filter(|it| !it.is_exported).take(UNEXPORTED_REPORTED);
+            let unexported = all.into_iter().filter(|it| !it.is_exported).take(MOST_REPORTED - 1);
             self.sittings = Some((stamp, unexported.chain(latest).collect()));
         }
         let mut sittings = self.sittings.clone().unwrap_or_default().1;

@@ -24,6 +24,10 @@ pub enum ResultsError {
     UnderWay { examinee: String, answered: usize },
     #[error("it hands the sitting of {0} to another tablet, whose result is not here")]
     Moving(String),
+    #[error(
+        "no answer of {0} had reached this computer's disk, so their exam starts afresh; the old tablet has them"
+    )]
+    NothingToMove(String),
     #[error("only {seen} of a code's {count} frames are here; scan the others")]
     FramesMissing { seen: usize, count: usize },
     #[error("its records are lost")]
@@ -38,7 +42,6 @@ pub enum ResultsError {
         "these are answers from paper, whose letters only the bank that was printed can score; give it in place of the model"
     )]
     PaperWithModel,
-
     #[error("there is no item {0} to drop; give its name in the items table")]
     UnknownDropped(String),
     /// The name was to be dropped, or else to be one column of responses.

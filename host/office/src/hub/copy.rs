@@ -30,7 +30,7 @@ impl JournalCopy {
         let contents = if path.exists() { read_file(&path)? } else { Vec::new() };
         // The tablet sends again whatever cannot be read.
         let records = MemoryStore::parse(&contents).unwrap_or_default().0.records;
-        let whole = [journal_header(bank)?, framed(&records)].concat();
+        let whole = whole_file(bank, &records)?;
         if !records.is_empty() && whole != contents {
             write_file(&path, &whole)?;
         }
@@ -71,9 +71,9 @@ impl JournalCopy {
         let mut names =
             (1..=MOST_SET_ASIDE).map(|number| self.path.with_extension(format!("{number}.journal")));
         let aside = names.find(|name| !name.exists()).ok_or_else(|| too_much(&self.path))?;
-        let contents = |records| journal_header(self.bank).map(|header| [header, framed(records)].concat());
-        write_file(&aside, &contents(&self.records)?)?;
-        let kept = contents(&self.records[..shared])?;
+
+        write_file(&aside, &whole_file(self.bank, &self.records)?)?;
+        let kept = whole_file(self.bank, &self.records[..shared])?;
         write_file(&self.path, &kept)?;
         sync_folder(folder_of(&self.path)).map_err(|cause| Error::io(&self.path, cause))?;
         self.records.truncate(shared);
@@ -82,8 +82,7 @@ impl JournalCopy {
     }
 
     fn append(&mut self, records: &[Vec<u8>]) -> Result<()> {
-        let header = if self.length == 0 { journal_header(self.bank)? } else { Vec::new() };
-        let bytes = [header, framed(records)].concat();
+        let bytes = if self.length == 0 { whole_file(self.bank, records)? } else { framed(records) };
         if self.length + bytes.len() > LARGEST {
             return Err(too_much(&self.path));
         }
@@ -103,6 +102,10 @@ impl JournalCopy {
         self.records.extend_from_slice(records);
         Ok(())
     }
+}
+
+fn whole_file(bank: u64, records: &[Vec<u8>]) -> Result<Vec<u8>> {
+    Ok([journal_header(bank)?, framed(records)].concat())
 }
 
 fn framed(records: &[Vec<u8>]) -> Vec<u8> {

@@ -25,6 +25,8 @@ pub struct Device {
     pub seen: Option<(Instant, IpAddr)>,
     /// Why something of its could not be stored, the last time that it asked.
     pub failure: Option<String>,
+    /// Whether a result was written from the copy of its open sitting since then.
+    pub has_stand_in: bool,
 }
 
 /// What the teacher has decided for a tablet, which outlasts a restart.
@@ -63,6 +65,12 @@ impl Device {
 
     pub fn open_sitting(&self) -> Option<&Progress> {
         self.sittings.values().next_back().filter(|sitting| sitting.is_open())
+    }
+
+    /// Whether the teacher has ended its sitting, and it fell silent before it could obey.
+    pub fn is_ended_unheard(&self) -> bool {
+        let Some(sitting) = self.open_sitting().filter(|_| self.is_away()) else { return false };
+        self.terms.orders.iter().any(|&(number, order)| number > sitting.last_order && order == Order::End)
     }
 
     /// Whose sitting the teacher's orders would reach.

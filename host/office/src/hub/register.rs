@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use serde::Serialize;
 use thetabox_files::text::register_order;
-use thetabox_kiosk::link::{Order, Phase, Progress, PublicKey, Stage, code_of};
+use thetabox_kiosk::link::{Phase, Progress, PublicKey, Stage, code_of};
 
 use super::device::Device;
 use super::room::Room;
@@ -151,14 +151,13 @@ impl Room {
 
 /// A sitting that has moved on has its row at the other tablet.
 fn of_sitting(device: &Device, sitting: &Progress, row: Row) -> Option<Row> {
-    let pending = || device.terms.orders.iter().filter(|it| it.0 > sitting.last_order);
     let standing = match sitting.stage {
         Stage::Left => return None,
         Stage::Void => Standing::Void,
         Stage::Over if device.is_saved(sitting) => Standing::Collected,
         Stage::Over => Standing::Arriving,
         _ if device.is_given_up() => return None,
-        _ if row.is_away && pending().any(|it| it.1 == Order::End) => {
+        _ if device.is_ended_unheard() && device.has_stand_in => {
             return Some(Row {
                 standing: Standing::EndedUnheard,
                 answered: sitting.answered,
@@ -177,7 +176,8 @@ fn of_sitting(device: &Device, sitting: &Progress, row: Row) -> Option<Row> {
         seconds_left: sitting.seconds_left,
         is_away: row.is_away && (sitting.is_open() || standing == Standing::Arriving),
         takes_orders: sitting.is_open(),
-        has_order_pending: sitting.is_open() && pending().next().is_some(),
+        has_order_pending: sitting.is_open()
+            && device.terms.orders.iter().any(|it| it.0 > sitting.last_order),
         ..row
     })
 }

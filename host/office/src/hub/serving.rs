@@ -3,15 +3,14 @@
 use std::net::IpAddr;
 use std::time::Instant;
 
-use thetabox_kiosk::link::{Answer, Caller, Guidance, JournalPart, Progress, PublicKey, Report};
+use thetabox_kiosk::link::{
+    Answer, Caller, Guidance, JournalPart, MOST_REPORTED, Progress, PublicKey, Report,
+};
 
 use super::files::TabletFiles;
 use super::state::{Hub, locked};
 use crate::Result;
 use crate::seal::random;
-
-/// No tablet reports more.
-const MOST_REPORTED: usize = 8;
 
 impl Hub {
     /// The body of the answer to a request from `source`, unless it is not one that a page of this hub wrote.
@@ -32,7 +31,10 @@ impl Hub {
         let mut files = locked(&files);
         match self.room().devices.get_mut(key)? {
             device if device.ticket != report.ticket => return Some(Answer::Stale(device.ticket)),
-            device => (device.ticket, device.seen) = (ticket, Some((Instant::now(), source))),
+            device => {
+                (device.ticket, device.seen, device.has_stand_in) =
+                    (ticket, Some((Instant::now(), source)), false)
+            }
         }
         let (mut held, mut saved, mut stored) = (0, Vec::new(), Ok(()));
         if let Some(part) = report.journal.as_ref().filter(|part| part.sittings.len() <= MOST_REPORTED) {

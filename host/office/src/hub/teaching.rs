@@ -2,15 +2,19 @@
 
 use thetabox_kiosk::link::{Order, Phase, PublicKey};
 
+use super::device::Device;
 use super::files::RoomFile;
 use super::register::Register;
 use super::state::{Hub, locked};
 use crate::Result;
+use crate::error::ResultsError;
 use crate::seal::random;
 
 impl Hub {
     /// Who has joined, and how far each is.
     pub fn register(&self) -> Register {
+        // A tablet can fall silent after it was told to end. Any failure is among its row's.
+        let _ = self.stand_in_for_the_silent();
         self.room().register()
     }
 
@@ -48,9 +52,11 @@ impl Hub {
         let (handover, mut room) = (handover.transpose()?.flatten(), self.room());
         let is_asking =
             room.devices.get(tablet).is_some_and(|it| it.terms.is_admitted && it.wish.as_deref() == Some(id));
+        let starts_afresh = is_asking && source.is_some() && handover.is_none();
         let changed = if is_asking { room.grant(tablet, handover) } else { Vec::new() };
         drop((room, files));
-        self.save(&changed)
+        self.save(&changed)?;
+        if starts_afresh { Err(ResultsError::NothingToMove(id.into()).into()) } else { Ok(()) }
     }
 
     /// Gives an order to the sitting at one tablet, or to the whole room. Resuming the room also starts it.
@@ -64,12 +70,10 @@ impl Hub {
             (None, Order::End) => Phase::Ended,
             _ => room.phase,
         };
-        let is_silent =
-            |key: &PublicKey| order == Order::End && room.devices.get(key).is_some_and(|it| it.is_away());
-        let (silent, phase) = (Vec::from_iter(tablets.iter().copied().filter(is_silent)), room.phase);
+        let phase = room.phase;
         drop(room);
         let saved = self.folder.save_room(&RoomFile { secret: self.secret, phase }).and(self.save(&tablets));
-        saved.and(for_each(&silent, |key| self.stand_in(key)))
+        saved.and(self.stand_in_for_the_silent())
     }
 
     /// Ends the lesson: each sitting that is still open gets a result from the answers that have arrived.
@@ -81,6 +85,19 @@ impl Hub {
         let phase = if is_under_way { self.room().phase } else { Phase::Gathering };
         let room = RoomFile { secret: self.secret, phase };
         for_each(&tablets, |key| self.stand_in(key)).and(self.folder.save_room(&room))
+    }
+
+    fn stand_in_for_the_silent(&self) -> Result<()> {
+        let is_due = |device: &Device| device.is_ended_unheard() && !device.has_stand_in;
+        let due = Vec::from_iter(self.room().devices.iter().filter(|it| is_due(it.1)).map(|it| *it.0));
+        for_each(&due, |key| {
+            let written = self.stand_in(key);
+            self.room().devices.entry(*key).and_modify(|device| {
+                device.has_stand_in = written.is_ok() && device.is_away();
+                device.failure = written.as_ref().err().map(ToString::to_string);
+            });
+            written
+        })
     }
 
     /// Writes a result from the copy of an open sitting. The tablet's own replaces it, if that ever comes.
