@@ -1,6 +1,6 @@
 //! The fuzzer's targets, on a few thousand seeded changes to its samples.
 
-mod targets;
+pub mod targets;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -55,6 +55,11 @@ fn a_changed_journal_is_refused_or_resumes() {
 #[test]
 fn a_changed_result_is_refused_or_collected() {
     survives(&targets::RESULT, 1000);
+}
+
+#[test]
+fn a_changed_message_between_tablet_and_hub_is_refused_or_heard() {
+    survives(&targets::LINK, 60);
 }
 
 #[test]

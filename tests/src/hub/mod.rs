@@ -14,6 +14,7 @@ use thetabox_core::{Admission, Bank, Command, Key, Screen};
 use thetabox_kiosk::link::{Claim, Link, public_key};
 use thetabox_kiosk::{Journal, TabletKiosk};
 
+use crate::decoders::targets::link::key_in;
 use crate::support::Scratch;
 
 const QUESTIONS: usize = 6;
@@ -62,13 +63,6 @@ impl Exam {
         let collection = collect(&banks, &[source], &options, Progress::Hidden).unwrap();
         (collection.sittings, collection.refused.iter().map(ToString::to_string).collect())
     }
-}
-
-/// The key that a hub's page holds.
-fn key_in(page: &str) -> PublicKey {
-    let contents = page.split(r#"id="contents">"#).nth(1).unwrap().split('<').next().unwrap();
-    serde_json::from_value(serde_json::from_str::<serde_json::Value>(contents).unwrap()["hub"]["key"].clone())
-        .unwrap()
 }
 
 /// What a page does, less the screen.

@@ -1,0 +1,3 @@
+#![no_main]
+
+thetabox_fuzz::fuzz!(LINK);
