@@ -29,7 +29,11 @@ pub fn run(console: &mut Console) -> Result<Infallible, Fault> {
     let bank = bank.as_ref().map_err(|&error| error)?;
     let flash = image.journal();
     let pages = 0..flash.capacity() as u32;
-    let mut store = FlashStore::new(flash, pages).map_err(|_| Fault::NoRoom)?;
+    let mut store = FlashStore::new(flash, pages).map_err(|error| match error {
+        // The range is whole pages, so it can only be too short.
+        Error::Parameter(_) => Fault::NoRoom,
+        error => error.into(),
+    })?;
     let (provision, key) = unlock(console, bank, &mut store, image.provisioning)?;
     let mut workspace = [0; Hardware::WORKSPACE_BYTES];
     let mut kiosk = Kiosk::open(bank, key, store, &mut workspace);

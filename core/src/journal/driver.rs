@@ -1,15 +1,15 @@
-//! A blocking flash driver as sequential-storage takes it, and the causes of its failures.
+//! A flash driver as the journal uses it: every write is read back, and a word may fail to read.
 
-use core::future::ready;
-use core::pin::pin;
-use core::task::{Context, Poll, Waker};
+use core::ops::Range;
 
-use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashError, NorFlashErrorKind};
-use embedded_storage_async::nor_flash as asynchronous;
+use embedded_storage::nor_flash::{NorFlash, NorFlashError, NorFlashErrorKind};
 
 use crate::Error;
 
-/// Why the flash could not be used. It is one byte, because every future of sequential-storage carries it.
+pub(super) const WIDEST_WORD: usize = 32;
+pub(super) const ERASED: u8 = 0xFF;
+
+/// Why the flash could not be used. It is one byte where an [`Error`] is many, which keeps the code small.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Failure {
     NotAligned,
@@ -17,23 +17,14 @@ pub(super) enum Failure {
     Driver,
     Worn,
     Full,
-    Damaged,
 }
 
 impl Failure {
-    pub fn of(error: impl NorFlashError) -> Self {
+    fn of(error: impl NorFlashError) -> Self {
         match error.kind() {
             NorFlashErrorKind::NotAligned => Self::NotAligned,
             NorFlashErrorKind::OutOfBounds => Self::OutOfBounds,
             _ => Self::Driver,
-        }
-    }
-
-    pub fn of_queue(error: sequential_storage::Error<Self>) -> Self {
-        match error {
-            sequential_storage::Error::Storage { value, .. } => value,
-            sequential_storage::Error::FullStorage | sequential_storage::Error::ItemTooBig => Self::Full,
-            _ => Self::Damaged,
         }
     }
 }
@@ -46,75 +37,70 @@ impl From<Failure> for Error {
             Failure::Driver => "flash driver failed",
             Failure::Worn => "flash is worn out",
             Failure::Full => "flash is full",
-            Failure::Damaged => "flash is damaged",
         })
     }
 }
 
-impl NorFlashError for Failure {
-    fn kind(&self) -> NorFlashErrorKind {
-        NorFlashErrorKind::Other
-    }
-}
+/// Some drivers move data by DMA, which needs aligned memory.
+#[repr(align(4))]
+struct Chunk([u8; WIDEST_WORD]);
 
-/// Runs one of sequential-storage's futures. The driver blocks, so the first poll finishes it.
-pub(super) fn run<T>(
-    future: impl Future<Output = Result<T, sequential_storage::Error<Failure>>>,
-) -> Result<T, Failure> {
-    let mut future = pin!(future);
-    loop {
-        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            return output.map_err(Failure::of_queue);
-        }
-    }
-}
+#[derive(Debug)]
+pub(super) struct Driver<F>(pub F);
 
-/// A blocking flash behind the asynchronous traits that sequential-storage takes.
-pub(super) struct Blocking<'f, F>(pub &'f mut F);
+impl<F: NorFlash> Driver<F> {
+    pub const WORD: usize = if F::WRITE_SIZE > F::READ_SIZE { F::WRITE_SIZE } else { F::READ_SIZE };
+    const CHUNK: usize = WIDEST_WORD - WIDEST_WORD % Self::WORD;
 
-impl<F> ErrorType for Blocking<'_, F> {
-    type Error = Failure;
-}
-
-impl<F: NorFlash> Blocking<'_, F> {
-    /// Worn flash takes a write without complaint, so each is read back.
+    /// Whether `length` bytes can all be read, and `accepts` each piece of them in turn.
+    ///
+    /// Flash with error correction fails to read a torn word. That is damage like any other, and no error.
     #[inline(never)]
-    fn write_and_verify(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Failure> {
-        const CHUNK: usize = 32;
-        self.0.write(offset, bytes).map_err(Failure::of)?;
-        for (chunk, at) in bytes.chunks(CHUNK).zip(0..) {
-            let mut stored = [0; CHUNK];
-            let stored = stored.get_mut(..chunk.len()).unwrap_or_default();
-            self.0.read(offset + at * CHUNK as u32, stored).map_err(Failure::of)?;
-            if stored != chunk {
-                return Err(Failure::Worn);
+    pub fn read(
+        &mut self,
+        mut address: u32,
+        mut length: usize,
+        accepts: &mut dyn FnMut(&[u8]) -> bool,
+    ) -> Result<bool, Failure> {
+        let Chunk(chunk) = &mut Chunk([0; WIDEST_WORD]);
+        while length > 0 {
+            let wanted = length.min(Self::CHUNK);
+            let words = chunk.get_mut(..wanted.next_multiple_of(Self::WORD)).unwrap_or_default();
+            // A second try keeps a glitch on a bus from passing for damage.
+            match self.0.read(address, words).or_else(|_| self.0.read(address, words)).map_err(Failure::of) {
+                Ok(()) if accepts(words.get(..wanted).unwrap_or_default()) => {}
+                Ok(()) | Err(Failure::Driver) => return Ok(false),
+                Err(failure) => return Err(failure),
             }
+            (address, length) = (address + wanted as u32, length - wanted);
         }
-        Ok(())
-    }
-}
-
-impl<F: NorFlash> asynchronous::ReadNorFlash for Blocking<'_, F> {
-    const READ_SIZE: usize = F::READ_SIZE;
-
-    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> impl Future<Output = Result<(), Failure>> {
-        ready(self.0.read(offset, bytes).map_err(Failure::of))
+        Ok(true)
     }
 
-    fn capacity(&self) -> usize {
-        self.0.capacity()
-    }
-}
-
-impl<F: NorFlash> asynchronous::NorFlash for Blocking<'_, F> {
-    const WRITE_SIZE: usize = F::WRITE_SIZE;
-    const ERASE_SIZE: usize = F::ERASE_SIZE;
-
-    fn erase(&mut self, from: u32, to: u32) -> impl Future<Output = Result<(), Failure>> {
-        ready(self.0.erase(from, to).map_err(Failure::of))
+    pub fn is_erased(&mut self, address: u32, length: usize) -> Result<bool, Failure> {
+        self.read(address, length, &mut |piece| piece.iter().all(|&byte| byte == ERASED))
     }
 
-    fn write(&mut self, offset: u32, bytes: &[u8]) -> impl Future<Output = Result<(), Failure>> {
-        ready(self.write_and_verify(offset, bytes))
+    /// Fills the last word up with `padding`. Worn flash takes a write without complaint, so it is read back.
+    #[inline(never)]
+    pub fn write(&mut self, address: u32, bytes: &[u8], padding: u8) -> Result<(), Failure> {
+        let (words, rest) = bytes.split_at(bytes.len() - bytes.len() % Self::WORD);
+        if !words.is_empty() {
+            self.0.write(address, words).map_err(Failure::of)?;
+        }
+        if !rest.is_empty() {
+            let Chunk(last) = &mut Chunk([padding; WIDEST_WORD]);
+            last.iter_mut().zip(rest).for_each(|(slot, &byte)| *slot = byte);
+            let last = last.get(..Self::WORD).unwrap_or_default();
+            self.0.write(address + words.len() as u32, last).map_err(Failure::of)?;
+        }
+        let mut written = bytes.iter();
+        let is_kept = self
+            .read(address, bytes.len(), &mut |piece| piece.iter().all(|byte| written.next() == Some(byte)))?;
+        if is_kept { Ok(()) } else { Err(Failure::Worn) }
+    }
+
+    pub fn erase(&mut self, pages: Range<u32>) -> Result<(), Failure> {
+        self.0.erase(pages.start, pages.end).map_err(Failure::of)
     }
 }

@@ -3,12 +3,16 @@
 mod draft;
 #[cfg(feature = "flash")]
 mod driver;
+#[cfg(feature = "flash")]
+mod entry;
 mod event;
 #[cfg(feature = "flash")]
 mod flash;
 #[cfg(feature = "parts")]
 mod handover;
 mod log;
+#[cfg(feature = "flash")]
+mod queue;
 mod result;
 mod store;
 mod summary;

@@ -1,8 +1,7 @@
 //! Calls the core's public functions with values that the compiler cannot see. tests/src/devices/no_panic.rs reads
 //! the optimised assembly, in which no function but the canary may still have a path to a panic.
 //!
-//! Left out are `FlashStore`, as sequential-storage has checks of its own, the stretching of passphrases, which no
-//! board does, and `shown_score`, which formats a float.
+//! Left out are the stretching of passphrases, which no board does, and `shown_score`, which formats a float.
 
 #![no_std]
 #![no_main]
@@ -10,6 +9,7 @@
 use core::fmt::{self, Display, Write};
 use core::hint::black_box;
 
+use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use thetabox_core::format::{
     self, BankLayout, CostWeights, ItemRecord, Likelihood, Optimiser, Record, Rules, Selection, Surprise,
 };
@@ -40,6 +40,41 @@ impl Write for Sink {
 impl Extend<u8> for Sink {
     fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
         bytes.into_iter().for_each(|byte| keep!(byte));
+    }
+}
+
+/// A driver that may read anything, and fail in any way.
+struct AnyFlash<const WORD: usize, const PAGE: usize>;
+
+impl<const WORD: usize, const PAGE: usize> ErrorType for AnyFlash<WORD, PAGE> {
+    type Error = NorFlashErrorKind;
+}
+
+impl<const WORD: usize, const PAGE: usize> ReadNorFlash for AnyFlash<WORD, PAGE> {
+    const READ_SIZE: usize = 1;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        keep!(offset, bytes.as_mut_ptr(), bytes.len());
+        any()
+    }
+
+    fn capacity(&self) -> usize {
+        any()
+    }
+}
+
+impl<const WORD: usize, const PAGE: usize> NorFlash for AnyFlash<WORD, PAGE> {
+    const WRITE_SIZE: usize = WORD;
+    const ERASE_SIZE: usize = PAGE;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        keep!(from, to);
+        any()
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        keep!(offset, bytes);
+        any()
     }
 }
 
@@ -148,6 +183,21 @@ fn kiosks() {
     keep!(transcript.written().last(), any::<&Summary>().stop_reason(), kiosk.is_writing());
 }
 
+fn flash_store<F: NorFlash>() {
+    keep!(FlashStore::<F>::new(any(), any()));
+    let store: &mut FlashStore<F> = any();
+    keep!(store.provision(), store.install(any()), store.append(any()), store.save_clock(any()));
+    keep!(store.scan(any(), any()), store.has_room(any()), store.erase(), store.flash());
+}
+
+/// The firmware's own driver, then the shapes of a serial chip, an STM32L4 and an STM32H7.
+fn flash_stores() {
+    flash_store::<board::Flash>();
+    flash_store::<AnyFlash<1, 4096>>();
+    flash_store::<AnyFlash<8, 2048>>();
+    flash_store::<AnyFlash<32, { 128 * 1024 }>>();
+}
+
 /// Shows that the search finds a panic where there is one.
 #[inline(never)]
 fn canary() {
@@ -156,7 +206,7 @@ fn canary() {
 
 #[entry]
 fn main() -> ! {
-    for part in [models, estimates, banks, sessions, formats, questions, keys, kiosks, canary] {
+    for part in [models, estimates, banks, sessions, formats, questions, keys, kiosks, flash_stores, canary] {
         part();
     }
     board::halt()

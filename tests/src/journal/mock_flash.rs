@@ -25,6 +25,18 @@ pub struct MockFlash {
     pub worn: bool,
 }
 
+/// Flash whose operations a test can see, and do again on a copy.
+pub trait Logged: NorFlash + Clone {
+    fn log(&mut self) -> &mut Vec<Operation>;
+
+    fn complete(&mut self, operation: &Operation);
+
+    fn store(&mut self) -> FlashStore<&mut Self> {
+        let length = self.capacity() as u32;
+        FlashStore::new(self, 0..length).unwrap()
+    }
+}
+
 impl Operation {
     pub fn len(&self) -> usize {
         match self {
@@ -73,8 +85,7 @@ impl MockFlash {
     }
 
     pub fn store(&mut self) -> FlashStore<&mut Self> {
-        let length = self.bytes.len() as u32;
-        FlashStore::new(self, 0..length).unwrap()
+        Logged::store(self)
     }
 
     fn run(&mut self, operation: Operation) {
@@ -82,6 +93,16 @@ impl MockFlash {
             operation.complete(&mut self.bytes);
         }
         self.log.push(operation);
+    }
+}
+
+impl Logged for MockFlash {
+    fn log(&mut self) -> &mut Vec<Operation> {
+        &mut self.log
+    }
+
+    fn complete(&mut self, operation: &Operation) {
+        operation.complete(&mut self.bytes);
     }
 }
 
