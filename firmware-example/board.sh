@@ -51,6 +51,26 @@ check_bank() {
   fi
 }
 
+# provision BANK: sets line to a new provisioning line, and unlock_code to its code if the bank is sealed.
+# shellcheck disable=SC2034 # the caller reads both
+provision() {
+  local program printed
+  program=${THETABOX_PROGRAM:-$(command -v thetabox || true)}
+  if [ -z "$program" ] && [ "$repository" = "$firmware" ]; then
+    echo "error: provisioning needs thetabox; install it, or name it in THETABOX_PROGRAM" >&2
+    exit 1
+  elif [ -z "$program" ]; then
+    (cd "$repository" && cargo build --release --workspace --bin thetabox --target-dir target)
+    program=$repository/target/release/thetabox
+  fi
+  # Only a practice bank opens with no passphrase, and it needs no unlock code.
+  if ! printed=$(THETABOX_PASSPHRASE='' "$program" provision -- "$1" </dev/null 2>/dev/null); then
+    printed=$("$program" provision -- "$1")
+    unlock_code=$(sed -n 's/^Unlock code: //p' <<<"$printed")
+  fi
+  line=$(tail -n 1 <<<"$printed")
+}
+
 # exam_image BANK [PROVISIONING LINE]: prints what goes at the start of the EXAM partition.
 exam_image() {
   local shift
@@ -69,11 +89,15 @@ load_bank() {
   rm "$image"
 }
 
-# emulate PROGRAM [QEMU FLAG…]: becomes QEMU, with the loaded bank in flash and the serial port on the terminal.
-emulate() {
+# start_emulator QEMU FLAG…: becomes QEMU, with the serial port on the terminal.
+start_emulator() {
   "$setup" "${emulator[0]}"
   exec "${emulator[@]}" -machine "$board" -nodefaults -display none \
     -chardev stdio,id=terminal,mux=on,signal=on -mon terminal -serial chardev:terminal \
-    -semihosting-config enable=on,target=native -kernel "$programs/$1" \
-    -device "loader,file=/dev/fd/3,addr=$exam_address,force-raw=on" "${@:2}"
+    -semihosting-config enable=on,target=native "$@"
+}
+
+# emulate PROGRAM [QEMU FLAG…]: the same, with a program and the loaded bank in flash.
+emulate() {
+  start_emulator -kernel "$programs/$1" -device "loader,file=/dev/fd/3,addr=$exam_address,force-raw=on" "${@:2}"
 }

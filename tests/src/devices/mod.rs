@@ -5,6 +5,7 @@ mod console;
 mod copy;
 pub mod device;
 mod flash_range;
+mod hex;
 mod journal;
 mod layers;
 mod no_panic;
