@@ -5,9 +5,9 @@ use core::fmt;
 use heapless::{String, Vec};
 use thetabox_core::Error;
 
-use crate::board::{Board, Hardware};
+use crate::board::{Board, Hardware, LOST};
 
-/// A typed line, with room for a provisioning line. One that is too long, or is not UTF-8, is read as empty.
+/// A typed line, with room for a provisioning line. One that is too long, has lost bytes or is not UTF-8 is read as empty.
 pub type Line = String<192>;
 
 /// How typing is shown.
@@ -76,7 +76,7 @@ impl Console {
         waiting: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Line> {
         self.print(&[prompt]);
-        let (mut line, mut intact) = (Line::new(), true);
+        let (mut line, mut intact, mut warned) = (Line::new(), true, false);
         let entered = loop {
             let Some(byte) = self.board.receive() else {
                 if !waiting(self.now_ms()) {
@@ -91,7 +91,11 @@ impl Console {
                 Some(Key::Character(character)) if line.push(character).is_ok() => {
                     self.show(if echo == Echo::Masked { '*' } else { character });
                 }
-                Some(Key::Character(_) | Key::Garbled) => intact = false,
+                Some(Key::Lost) if !warned => {
+                    self.print(&["\nSome input was lost. Press Enter, and type the line again.\n"]);
+                    (intact, warned) = (false, true);
+                }
+                Some(Key::Character(_) | Key::Garbled | Key::Lost) => intact = false,
                 Some(Key::Backspace) | None => {}
             }
         };
@@ -129,6 +133,7 @@ enum Key {
     Backspace,
     Enter,
     Garbled,
+    Lost,
 }
 
 /// Turns a terminal's bytes into keys. Enter is CR, LF or both; arrows and other escape sequences are dropped.
@@ -145,6 +150,7 @@ impl Keys {
         let previous = core::mem::replace(&mut self.previous, byte);
         let in_sequence = core::mem::take(&mut self.in_sequence);
         match byte {
+            LOST => Some(Key::Lost),
             b'\n' if previous == b'\r' => None,
             b'\r' | b'\n' => {
                 self.unfinished.clear();

@@ -1,11 +1,11 @@
-//! Sleep on any Cortex-M. Interrupts stay masked: a pending one wakes the core, and no handler runs.
+//! Sleep on any Cortex-M. A masked interrupt still wakes the core, so a wake-up needs no handler.
 
 super::registers! {
     NVIC_ENABLE: u32 = 0xE000_E100;
     NVIC_UNPEND: u32 = 0xE000_E280;
 }
 
-/// Lets the interrupts with these bits end a [`sleep`].
+/// Masks all interrupts, and lets those with these bits end a [`sleep`].
 pub fn wake_on(interrupts: u32) {
     cortex_m::interrupt::disable();
     NVIC_ENABLE.write(interrupts);

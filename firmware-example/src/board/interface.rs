@@ -1,5 +1,8 @@
 //! What a port to another board implements.
 
+/// What [`Board::receive`] gives where input was lost. UTF-8 has no such byte.
+pub const LOST: u8 = 0xFF;
+
 /// A board's serial port, clock, random source and flash, and what its memory allows.
 pub trait Board {
     /// The bytes that flash erases at once.
@@ -14,7 +17,8 @@ pub trait Board {
     /// Sends a byte on the serial port.
     fn send(&mut self, byte: u8);
 
-    /// The next byte from the serial port, if one has come.
+    /// The next byte from the serial port, if one has come. Bytes must be kept while the kiosk is busy, as an
+    /// [`Inbox`](super::Inbox) does, and [`LOST`] must stand for any that were not.
     fn receive(&mut self) -> Option<u8>;
 
     /// Saves power until a byte may have come, and for no more than a tenth of a second.

@@ -1,6 +1,6 @@
 //! Memory-mapped registers.
 
-/// A memory-mapped register.
+/// A memory-mapped register. Its methods are always inlined, so that code in RAM can use them.
 #[derive(Clone, Copy)]
 pub struct Register<T = u32>(*mut T);
 
@@ -12,11 +12,13 @@ impl<T> Register<T> {
         Self(core::ptr::with_exposed_provenance_mut(address))
     }
 
+    #[inline(always)]
     pub fn read(self) -> T {
         // SAFETY: promised to `at`.
         unsafe { self.0.read_volatile() }
     }
 
+    #[inline(always)]
     pub fn write(self, value: T) {
         // SAFETY: promised to `at`.
         unsafe { self.0.write_volatile(value) }

@@ -9,6 +9,8 @@ mod hex;
 mod journal;
 mod layers;
 mod no_panic;
+mod nrf51;
+mod pasting;
 mod refusals;
 mod same_bits;
 mod sample;
