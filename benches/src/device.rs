@@ -84,7 +84,8 @@ fn packed(model: &Model, rules: &str, questions: usize, text_bytes: usize) -> Re
         )?;
     }
     let sheet = ItemSheet::parse("items.csv", sheet.as_bytes())?;
-    let exam = Exam::parse(&format!("[stop]\nmin_items = {questions}\nmax_items = {questions}\nse = 0\n{rules}"))?;
+    let exam =
+        Exam::parse(&format!("[stop]\nmin_items = {questions}\nmax_items = {questions}\nse = 0\n{rules}"))?;
     Ok(pack(Some(model), Some(&sheet), &exam, Progress::Hidden)?.bytes)
 }
 
@@ -125,7 +126,9 @@ pub fn run() -> Result<()> {
     figure("of that, `screen`", &whole, "screen");
     figure("from an answer to the next question, worst", &whole, "worst");
     figure("from the last answer to the stored score, worst", &whole, "last");
-    row("the worst of either, in exams of 100 questions", &long, |it| it.get("worst").max(it.get("last")).to_string());
+    row("the worst of either, in exams of 100 questions", &long, |it| {
+        it.get("worst").max(it.get("last")).to_string()
+    });
 
     println!("\n| function | from | Cortex-M0 | Cortex-M4F | worst error |\n| --- | --- | --- | --- | --- |");
     for name in plain[0].0.iter().filter_map(|(name, _)| name.strip_prefix("function ")) {

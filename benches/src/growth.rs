@@ -80,13 +80,16 @@ pub fn run(args: Args) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let sizes = if args.sizes.is_empty() { Size::value_variants() } else { &args.sizes };
     let folder = |size: &Size| args.keep.as_deref().unwrap_or(scratch.path()).join(format!("{size:?}"));
-    sizes.iter().try_for_each(|size| write_inputs(&folder(size), size.dimensions()))?;"));
-        write_inputs(&folder, size.dimensions())?;
-    }
+    sizes.iter().try_for_each(|size| write_inputs(&folder(size), size.dimensions()))?;
     let heading = |size: &Size| format!(" {} |", size.dimensions().map(|it| it.to_string()).join(" × "));
-    println!("| seconds |{}\n|{}", String::from_iter(sizes.iter().map(heading)), " --- |".repeat(1 + sizes.len()));
+    println!(
+        "| seconds |{}\n|{}",
+        String::from_iter(sizes.iter().map(heading)),
+        " --- |".repeat(1 + sizes.len())
+    );
     for arguments in COMMANDS.iter().filter(|it| !args.skip.iter().any(|name| it.starts_with(name))) {
-        let time = |size: &Size| Ok(format!(" {:.2} |", time(&folder(size), arguments, size.dimensions()[0])?));
+        let time =
+            |size: &Size| Ok(format!(" {:.2} |", time(&folder(size), arguments, size.dimensions()[0])?));
         println!("| `{arguments}` |{}", sizes.iter().map(time).collect::<Result<String>>()?);
     }
     Ok(())
@@ -96,7 +99,8 @@ pub fn run(args: Args) -> Result<()> {
 fn time(folder: &Path, arguments: &str, examinees: usize) -> Result<f64> {
     let mut command = thetabox()?;
     command.current_dir(folder).args(arguments.replace("EXAMINEES", &examinees.to_string()).split(' '));
-    let seconds = finish(command.env("XDG_CONFIG_HOME", folder).env("THETABOX_PASSPHRASE", PASSPHRASE))?.seconds;
+    let seconds =
+        finish(command.env("XDG_CONFIG_HOME", folder).env("THETABOX_PASSPHRASE", PASSPHRASE))?.seconds;
     if let Some(name) = arguments.strip_prefix("pack ").and_then(|rest| rest.rsplit(' ').next()) {
         let bytes = fs::read(folder.join(name))?;
         let bank = Bank::open(&bytes)?;
@@ -111,10 +115,16 @@ fn write_inputs(folder: &Path, [examinees, items, length]: [usize; 3]) -> Result
     fs::create_dir_all(folder)?;
     let random = &mut generator(1, 0);
     let table = |name: &str, headings: &str, rows: usize, row: &mut dyn FnMut(usize) -> String| {
-        fs::write(folder.join(name), format!("{headings}\n{}\n", Vec::from_iter((0..rows).map(row)).join("\n")))
+        fs::write(
+            folder.join(name),
+            format!("{headings}\n{}\n", Vec::from_iter((0..rows).map(row)).join("\n")),
+        )
     };
     table("items.csv", "item,question,option_a,option_b,option_c,key,topic", items, &mut |n| {
-        format!("q{n},A train goes {n} km in an hour. What is $\\frac{{{n}x}}{{2}}$?,right,$2x$,three,A,t{}", n % 5)
+        format!(
+            "q{n},A train goes {n} km in an hour. What is $\\frac{{{n}x}}{{2}}$?,right,$2x$,three,A,t{}",
+            n % 5
+        )
     })?;
     table("parameters.csv", "item,a,b", items, &mut |n| {
         format!("q{n},{},{}", normal(random, 0.0, 0.3).exp(), normal(random, 0.0, 1.0))
@@ -130,17 +140,20 @@ fn write_inputs(folder: &Path, [examinees, items, length]: [usize; 3]) -> Result
         folder.join("adaptive.toml"),
         format!("stop = {{ min_items = {length}, max_items = {length}, se = 0 }}\n[topics]\n{topics}"),
     )?;
-    let shuffled = format!("navigation = 'forward'\nselection.shuffle_questions = true\nstop.max_items = {length}");
+    let shuffled =
+        format!("navigation = 'forward'\nselection.shuffle_questions = true\nstop.max_items = {length}");
     Ok(fs::write(folder.join("shuffled.toml"), shuffled)?)
 }
 
 fn sit(bank: &Bank<'_>, key: &Key, id: usize) -> Result<String> {
-    let (mut workspace, examinee, random) = (workspace_for(bank), &id.to_string(), &mut generator(2, id as u64));
+    let (mut workspace, examinee, random) =
+        (workspace_for(bank), &id.to_string(), &mut generator(2, id as u64));
     let theta = normal(random, 0.0, 1.0);
     let mut kiosk = HostKiosk::open(bank, key.clone(), MemoryStore::default(), &mut workspace)?;
     kiosk.apply(0, Command::Start(Admission { examinee, ..Admission::default() }))?;
     while let Screen::Question(asking) = kiosk.screen()? {
-        let is_right = bank.curve(asking.item).is_some_and(|it| random.random::<f32>() < it.probability(theta, 1));
+        let is_right =
+            bank.curve(asking.item).is_some_and(|it| random.random::<f32>() < it.probability(theta, 1));
         let place = asking.options.iter().position(|option| option.contains("right") == is_right);
         drop(asking);
         kiosk.apply(0, Command::Choose(place.unwrap_or(0) as u8))?;

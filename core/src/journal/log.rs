@@ -9,6 +9,7 @@ use crate::{Error, FileKind, Key, SittingId};
 /// What a record holds beside its fact. The sitting's number is in the clear, so that one sitting can be read
 /// without decrypting the others.
 pub(crate) const RECORD_OVERHEAD: usize = size_of::<u16>() + TAG_LEN + Header::WIDTH;
+const MOST_SUPERSEDED: usize = 4;
 pub(super) const TOO_LONG: Error = Error::Storage("a record is too long");
 
 record! {
@@ -44,6 +45,9 @@ pub(crate) struct Journal<'a, S> {
     pub records: u32,
     pub lost: u32,
     pub sittings: u16,
+    /// The [`mark_of`] each record that is followed by another of the same number. A torn write can fail to read at
+    /// one boot, and read well at a later one; its successor is the record that took effect.
+    superseded: heapless::Vec<u64, MOST_SUPERSEDED>,
     /// A failed write may or may not have stored its record, so every later call repeats its error.
     failure: Option<Error>,
     buffer: &'a mut [u8],
@@ -52,16 +56,19 @@ pub(crate) struct Journal<'a, S> {
 impl<'a, S: Store> Journal<'a, S> {
     pub fn open(mut store: S, key: Key, buffer: &'a mut [u8]) -> Result<Self, Error> {
         let (mut id, mut records, mut lost, mut sittings, mut unreadable) = (0, 0_u32, 0_u32, 0, 0_u32);
-        let mut cipher = key.cipher();
+        let (mut cipher, mut superseded, mut latest) = (key.cipher(), heapless::Vec::new(), 0);
         store.scan(buffer, &mut |record| {
+            let mark = mark_of(record);
             let Some((sitting, header, fact)) = unseal(&mut cipher, record) else {
                 unreadable = unreadable.saturating_add(1);
                 return;
             };
+            let is_numbered = !matches!(fact.event, Event::Tick);
             if let Some(missing) = header.number.checked_sub(records) {
                 lost = lost.saturating_add(missing);
-                unreadable = 0;
-                records = header.number.saturating_add(u32::from(!matches!(fact.event, Event::Tick)));
+                (records, latest, unreadable) = (header.number.saturating_add(is_numbered.into()), mark, 0);
+            } else if is_numbered && header.number == records - 1 && mark != latest {
+                let _ = superseded.push(core::mem::replace(&mut latest, mark));
             }
             if let Event::Start(opening) = fact.event {
                 id = opening.journal;
@@ -76,7 +83,7 @@ impl<'a, S: Store> Journal<'a, S> {
         // Unreadable records at the end leave no gap in the numbers. Skipping theirs makes one, so that they still
         // count as lost after more are appended.
         let (records, lost) = (records.saturating_add(unreadable), lost.saturating_add(unreadable));
-        Ok(Self { store, key, cipher, id, records, lost, sittings, failure: None, buffer })
+        Ok(Self { store, key, cipher, id, records, lost, sittings, superseded, failure: None, buffer })
     }
 
     pub fn check(&self) -> Result<(), Error> {
@@ -120,8 +127,10 @@ impl<'a, S: Store> Journal<'a, S> {
         let (cipher, journal, mut cursor) =
             (&mut self.cipher, self.id, Cursor { sitting, ..Cursor::default() });
         self.store.scan(self.buffer, &mut |record| {
-            let ours = record.first_chunk() == Some(&sitting.to_le_bytes());
+            let ours = record.first_chunk() == Some(&sitting.to_le_bytes())
+                && !self.superseded.contains(&mark_of(record));
             let Some((_, header, fact)) = ours.then(|| unseal(cipher, record)).flatten() else { return };
+
             if cursor.step == 0 {
                 cursor.owner = header.owner;
                 if header.step > 0 {
@@ -145,6 +154,7 @@ impl<'a, S: Store> Journal<'a, S> {
     pub fn erase(&mut self) -> Result<(), Error> {
         self.store.erase().inspect_err(|&failure| self.failure = Some(failure))?;
         (self.records, self.lost, self.sittings) = (0, 0, 0);
+        self.superseded.clear();
         Ok(())
     }
 }
@@ -155,6 +165,11 @@ impl Cursor {
         self.step = self.step.saturating_add(is_step.into());
         self.action_bytes = self.action_bytes.saturating_add(fact.action_len());
     }
+}
+
+/// Tells one sealed record from another: its sitting, and the start of its tag.
+fn mark_of(record: &[u8]) -> u64 {
+    record.first_chunk().copied().map_or(0, u64::from_le_bytes)
 }
 
 fn split(record: &mut [u8]) -> Option<([u8; 2], &mut [u8; TAG_LEN], &mut [u8])> {
