@@ -151,12 +151,13 @@ fn sit(bank: &Bank<'_>, key: &Key, id: usize) -> Result<String> {
     let theta = normal(random, 0.0, 1.0);
     let mut kiosk = HostKiosk::open(bank, key.clone(), MemoryStore::default(), &mut workspace)?;
     kiosk.apply(0, Command::Start(Admission { examinee, ..Admission::default() }))?;
-    while let Screen::Question(asking) = kiosk.screen()? {
-        let is_right =
-            bank.curve(asking.item).is_some_and(|it| random.random::<f32>() < it.probability(theta, 1));
-        let place = asking.options.iter().position(|option| option.contains("right") == is_right);
-        drop(asking);
-        kiosk.apply(0, Command::Choose(place.unwrap_or(0) as u8))?;
+    let mut choice = |screen: Screen<'_>| {
+        let Screen::Question(asking) = screen else { return None };
+        let is_right = random.random::<f32>() < bank.curve(asking.item)?.probability(theta, 1);
+        asking.options.iter().position(|option| option.contains("right") == is_right)
+    };
+    while let Some(place) = kiosk.screen().map(&mut choice)? {
+        kiosk.apply(0, Command::Choose(place as u8))?;
     }
     Ok(kiosk.result_code(1)?.to_string())
 }

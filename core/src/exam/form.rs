@@ -22,7 +22,7 @@ impl Standing<'_> {
         }
 
         let has_quota = |item| bank.topic_of(item).and_then(|topic| quotas.get(topic)) != Some(&0);
-        let open = self.open_items(topics).filter(|&item| form.draws.is_empty() || has_quota(item));
+        let open = self.open_items(topics).filter(|&item| has_quota(item));
         let first_beside = |item| {
             let passage = bank.passage_of(item)?;
             open.clone().find(|&other| bank.passage_of(other) == Some(passage))
@@ -31,13 +31,21 @@ impl Standing<'_> {
             return Some(item);
         }
 
+        let draw =
+            |count: usize| self.chance.below(Purpose::FormPlace, self.scored.into(), count as u16).into();
+        if form.draws.is_empty() && topics == Topics::MAX {
+            // The same choice as below, without a look at each item.
+            let count =
+                Some(self.closed.count_absent(bank.layout.scored.into())).filter(|&count| count > 0)?;
+            let place = ItemId(self.closed.nth_absent(draw(count))? as u16);
+            return first_beside(place).or(Some(place));
+        }
         // An item stands for each place that is left in the form, so a large topic is no likelier to come first.
         let places = || {
             let mut left = quotas;
-            open.clone().filter(move |&item| form.draws.is_empty() || self.use_quota(&mut left, item))
+            open.clone().filter(move |&item| self.use_quota(&mut left, item))
         };
-        let count = if form.is_shuffled { places().count() as u16 } else { 1 };
-        let place = places().nth(self.chance.below(Purpose::FormPlace, self.scored.into(), count).into())?;
+        let place = places().nth(if form.is_shuffled { draw(places().count()) } else { 0 })?;
         let topic = bank.topic_of(place);
         if topic.and_then(|topic| form.draws.get(topic)).is_none_or(|drawn| drawn == FormRules::WHOLE) {
             return first_beside(place).or(Some(place));

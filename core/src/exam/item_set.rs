@@ -54,8 +54,46 @@ impl ItemBits<'_> {
         })
     }
 
+    /// The number of positions under `end` that are not in the set.
+    pub fn count_absent(self, end: usize) -> usize {
+        let within =
+            |(word, start): (&u32, usize)| (!word << 32_usize.saturating_sub(end - start)).count_ones();
+        self.0.iter().zip((0..end).step_by(32)).map(within).sum::<u32>() as usize
+    }
+
+    /// The position that is not in the set, and has `rank` such before it.
+    pub fn nth_absent(self, mut rank: usize) -> Option<usize> {
+        for (word, start) in self.0.iter().zip((0..).step_by(32)) {
+            match rank.checked_sub(word.count_zeros() as usize) {
+                Some(rest) => rank = rest,
+                None => return self.absent(start, 1).nth(rank),
+            }
+        }
+        None
+    }
+
     #[inline(always)]
     pub fn contains(self, item: ItemId) -> bool {
         self.0.get(item.index() / 32).is_some_and(|word| word >> (item.0 % 32) & 1 == 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::ItemBits;
+
+    #[test]
+    fn counting_by_words_agrees_with_counting_by_bits() {
+        let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        proptest!(config, |(words: [u32; 3], end in 0..=96_usize)| {
+            let absent = (0..96).filter(|at| words[at / 32] >> (at % 32) & 1 == 0);
+            prop_assert_eq!(ItemBits(&words).count_absent(end), absent.clone().filter(|&at| at < end).count());
+            prop_assert_eq!(ItemBits(&words).nth_absent(end), absent.clone().nth(end));
+        });
     }
 }

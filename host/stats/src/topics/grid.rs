@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-const NODES: usize = 49;
+pub(super) const NODES: usize = 49;
 const STEP: f64 = 0.25;
 /// A normal distribution that is narrower than this falls between the nodes.
 pub(super) const LEAST_SD: f64 = 0.15;
