@@ -112,7 +112,7 @@ fn row(label: &str, boards: &[Costs], cell: impl Fn(&Costs) -> String) {
 
 pub fn run() -> Result<()> {
     // Longer questions would leave the micro:bit no room for a sitting.
-    let (whole, long) = (whole_step_costs(30, 116)?, whole_step_costs(100, 112)?);
+    let (whole, long) = (whole_step_costs(30, 116)?, whole_step_costs(100, 100)?);
     let plain = costs_of(&two_pl(), UNCONSTRAINED)?;
     let constrained = costs_of(&two_pl(), CONSTRAINED)?;
     let folding = costs_of(&drm(), &format!("{UNCONSTRAINED}[scoring]\nmethod = 'fold-in'"))?;

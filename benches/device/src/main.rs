@@ -27,5 +27,6 @@ fn main() -> ! {
     let (bank, instructions) = counted(bench, || boot::open(bytes).unwrap());
     writeln!(bench, "open={instructions}");
     steps::measure(bench, &bank);
+    steps::measure_final_scores(bench, &bank);
     semihosting::process::exit(0)
 }

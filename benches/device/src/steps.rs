@@ -13,7 +13,9 @@ pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {
     let (mut steps, mut same, mut worst) = (0, 0, 0);
     let (mut answer_total, mut choice_total, mut plain_total) = (0, 0, 0_u64);
     for (theta, number) in ABILITIES.into_iter().zip(1..) {
-        let mut session = Session::start(bank, SittingId([number; 16])).unwrap();
+        let mut session = Session::start(bank, SittingId([number; 16]));
+        // Unwrapping it by value would put a second copy on the stack.
+        let session = session.as_mut().unwrap();
         plain.start(bank);
         while let Step::Ask(item) = session.step() {
             let score = score(bank, theta, item);
@@ -30,23 +32,25 @@ pub fn measure(bench: &mut Bench, bank: &Bank<'_>) {
             choice_total += choice;
             plain_total += u64::from(plain_cost);
         }
-        if number == 5 {
-            for method in Method::ALL {
-                if let (Ok(_), cost) = counted(bench, || session.estimate_by(method)) {
-                    writeln!(bench, "{}={cost}", method.name());
-                }
-            }
-        }
-    }
-    // With every answer right, fold-in never settles, and runs the network most often.
-    let mut session = Session::start(bank, SittingId::default()).unwrap();
-    while let Step::Ask(_) = session.step() {
-        session.mark(1).unwrap();
-    }
-    if let (Ok(_), cost) = counted(bench, || session.estimate_by(Method::FoldIn)) {
-        writeln!(bench, "fold-in, all right={cost}");
     }
     writeln!(bench, "steps={steps}\nsame={same}\nworst={worst}");
     writeln!(bench, "answer={}\nchoice={}", answer_total / steps, choice_total / steps);
     writeln!(bench, "plain={}", plain_total / u64::from(steps));
+}
+
+/// Apart from [`measure`], whose baseline takes half of a micro:bit's RAM.
+#[inline(never)]
+pub fn measure_final_scores(bench: &mut Bench, bank: &Bank<'_>) {
+    // With every answer right, fold-in never settles, and so runs the network most often.
+    for (theta, label) in [(ABILITIES[4], ""), (100.0, ", all right")] {
+        let mut session = Session::start(bank, SittingId([5; 16])).unwrap();
+        while let Step::Ask(item) = session.step() {
+            session.mark(score(bank, theta, item)).unwrap();
+        }
+        for method in Method::ALL {
+            if let (Ok(_), cost) = counted(bench, || session.estimate_by(method)) {
+                writeln!(bench, "{}{label}={cost}", method.name());
+            }
+        }
+    }
 }

@@ -32,7 +32,10 @@ impl Network<'_> {
     ) -> Result<Estimate, Error> {
         self.check()?;
         let too_wide = Error::NetworkTooWide { needed: self.width(), capacity: WIDTH };
-        let (mut units, mut first, mut second) = ([Unit::default(); WIDTH], [0.0; WIDTH], [0.0; WIDTH]);
+        // As one tuple, these would be on a board's stack twice.
+        let mut units = [Unit::default(); WIDTH];
+        let mut first = [0.0; WIDTH];
+        let mut second = [0.0; WIDTH];
         let units = units.get_mut(..self.first_bias.len()).ok_or(too_wide)?;
         let first = first.get_mut(..self.first_bias.len()).ok_or(too_wide)?;
         let second = second.get_mut(..self.hidden_bias.len()).ok_or(too_wide)?;

@@ -6,6 +6,9 @@ use super::{Likelihood, Response};
 use crate::Prior;
 use crate::model::{Grid, NODES};
 
+/// Sums under this have room in 32 bits for the costliest response that the limits on items allow.
+const HEADROOM: u32 = 1 << 27;
+
 /// Gives one response after another. A `dyn Iterator` would link methods that are never called into firmware.
 type Responses<'f, 'r> = &'f mut dyn FnMut() -> Option<Response<'r>>;
 
@@ -30,12 +33,18 @@ impl Sums {
             0 => fill_with_prior(costs, prior, self.grid),
             _ => costs.fill(0),
         }
+        let mut is_done = false;
         loop {
             let each = self.totals.iter_mut().zip(&mut *costs);
             each.for_each(|(total, cost)| *total += u64::from(core::mem::take(cost)));
-            let Some(response) = next() else { break };
-            response.add_costs(self.grid, 0, costs);
-            self.counted += 1;
+            if is_done {
+                break;
+            }
+            // A response's cost has one trough, so no node's sum is much above those of the two ends together.
+            while !is_done && costs[0].saturating_add(costs[NODES - 1]) < HEADROOM {
+                is_done = next().map(|response| response.add_costs(self.grid, 0, costs)).is_none();
+                self.counted += usize::from(!is_done);
+            }
         }
         let least = self.totals.iter().copied().fold(u64::MAX, u64::min);
         for (cost, total) in costs.iter_mut().zip(&self.totals) {

@@ -4,8 +4,9 @@ use super::item_set::ItemSet;
 use super::{Answer, Outcome, StopReason};
 use crate::bank::HAS_PARTS;
 use crate::estimate::{CalibrationError, Dependence};
+use crate::model::Surprise;
 use crate::{
-    Bank, Curve, Error, Estimate, FileKind, Grade, ItemId, Marks, Method, Posterior, Receipt, Reply,
+    Bank, Curve, Error, Estimate, FileKind, Grade, ItemId, Marks, Method, Network, Posterior, Receipt, Reply,
     Response, ScaleScore,
 };
 
@@ -193,10 +194,19 @@ pub(super) fn estimate<const WIDTH: usize>(
         }
         Method::FoldIn => {
             let extras = answers.clone().filter_map(|answer| bank.layout.surprises.get(answer.item.index()));
-            bank.network().ok_or(Error::NoNetwork)?.fold_in::<WIDTH>(counted.zip(extras))?
+            fold_in::<WIDTH>(bank.network().ok_or(Error::NoNetwork)?, counted.zip(extras))?
         }
     };
     Ok(bank.widen(given_items, answers.map(|answer| answer.item), method))
+}
+
+/// Not inlined, so that the other methods do not have its arrays on the stack.
+#[inline(never)]
+fn fold_in<'r, const WIDTH: usize>(
+    network: &Network<'_>,
+    responses: impl Iterator<Item = (Response<'r>, Surprise)> + Clone,
+) -> Result<Estimate, Error> {
+    network.fold_in::<WIDTH>(responses)
 }
 
 impl Bank<'_> {

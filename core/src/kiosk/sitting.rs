@@ -188,7 +188,9 @@ impl<S: Store, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usi
         if self.bank.written_questions() > 0 {
             live.begin_writing(outcome);
         } else {
-            (self.live, self.done) = (None, Some(outcome));
+            // As a pair, this would put an empty sitting on the stack.
+            self.live = None;
+            self.done = Some(outcome);
         }
         Ok(())
     }

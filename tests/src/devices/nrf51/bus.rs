@@ -46,7 +46,7 @@ pub struct Bus {
     /// The address of the instruction under way. Its fetch costs no cycle of its own.
     pub instruction: u32,
     halt: Halt,
-    flash: Vec<u8>,
+    pub flash: Vec<u8>,
     ram: Vec<u8>,
     flash_mode: u32,
     flash_ready_at: u64,

@@ -61,6 +61,10 @@ impl Microbit {
         self.run_until_idle()
     }
 
+    pub fn flash(&self) -> Vec<u8> {
+        self.bus.borrow().flash.clone()
+    }
+
     /// How many bytes the UART has lost.
     pub fn overwritten(&self) -> usize {
         self.bus.borrow().uart.overwritten
