@@ -5,5 +5,6 @@
 #![deny(missing_docs)]
 
 pub mod adam;
+pub mod elementary;
 pub mod random;
 pub mod simd;

@@ -16,6 +16,7 @@ pub mod synthetic;
 pub mod topics;
 pub mod train;
 
+mod cholesky;
 mod error;
 mod note;
 mod square;

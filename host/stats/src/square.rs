@@ -4,25 +4,31 @@ use std::ops::{Index, IndexMut};
 
 use faer::linalg::solvers::DenseSolveCore;
 use faer::{MatMut, Side};
+use smallvec::SmallVec;
 
 /// Below this size, a library call costs more than the arithmetic.
 const TINY: usize = 24;
 
+/// A list that stays off the heap while it is no longer than a 2PL item needs.
+pub type Short<T> = SmallVec<[T; 4]>;
+
 #[derive(Debug, Clone)]
 pub struct Square {
     size: usize,
-    values: Vec<f64>,
+    values: SmallVec<[f64; 16]>,
 }
 
 impl Square {
     pub fn zero(size: usize) -> Self {
-        Self { size, values: vec![0.0; size * size] }
+        Self { size, values: SmallVec::from_elem(0.0, size * size) }
     }
 
     pub fn from_fn(size: usize, entry: impl Fn(usize, usize) -> f64) -> Self {
-        let mut values = Vec::with_capacity(size * size);
-        (0..size).for_each(|row| values.extend((0..size).map(|column| entry(row, column))));
-        Self { size, values }
+        let mut square = Self::zero(size);
+        for (row, values) in square.values.chunks_exact_mut(size.max(1)).enumerate() {
+            values.iter_mut().enumerate().for_each(|(column, value)| *value = entry(row, column));
+        }
+        square
     }
 
     pub fn size(&self) -> usize {
@@ -55,13 +61,13 @@ impl Square {
         left.iter().map(|&(row, one)| one * along(row)).sum()
     }
 
-    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
-        self.values.chunks_exact(self.size).map(|row| dot(row, vector)).collect()
+    pub fn times(&self, vector: &[f64]) -> Short<f64> {
+        self.values.chunks_exact(self.size.max(1)).map(|row| dot(row, vector)).collect()
     }
 
     /// `self × otherᵀ`.
     pub fn times_transposed(&self, other: &Self) -> Self {
-        let mut values = Vec::with_capacity(self.values.len());
+        let mut values = SmallVec::with_capacity(self.values.len());
         for row in self.values.chunks_exact(self.size) {
             values.extend(other.values.chunks_exact(self.size).map(|column| dot(row, column)));
         }
@@ -81,12 +87,6 @@ impl Square {
             };
         }
         root
-    }
-
-    /// Cuts an unknown off from the others, and gives it no variance.
-    pub fn fix(&mut self, unknown: usize) {
-        (0..self.size).for_each(|other| (self[(unknown, other)], self[(other, unknown)]) = (0.0, 0.0));
-        self[(unknown, unknown)] = 1e30;
     }
 
     /// The inverse, if the matrix is positive definite. Only its lower triangle is read.

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::model::Model;
 use crate::responses::{Attribute, Responses};
 use crate::score::score;
-use crate::train::{Assumption, Grouping, Options, train, train_for_raw_outputs};
+use crate::train::{Assumption, Grouping, Options, train_for_raw_outputs, train_to_predict};
 
 /// A model to compare: how it is trained, and where its abilities come from.
 #[derive(Debug, Clone)]
@@ -47,7 +47,7 @@ impl Candidate {
 
     fn fit(&self, responses: &Responses, progress: Progress) -> Result<Fitted> {
         let is_raw = self.raw_outputs && self.training.kind == ModelKind::Drm;
-        let train = if is_raw { train_for_raw_outputs } else { train };
+        let train = if is_raw { train_for_raw_outputs } else { train_to_predict };
         let model = train(responses, &self.training, progress)?;
         let abilities = match &model.drm {
             Some(drm) if self.raw_outputs => drm.abilities.iter().map(|trained| trained.theta).collect(),
@@ -84,7 +84,7 @@ pub(super) fn prepare(
     // What `train` would refuse, or ask about, is refused here in the same words.
     let is_irt = |candidate: &&Candidate| candidate.training.kind != ModelKind::Drm;
     if let Some(strictest) = candidates.iter().find(is_irt).or(candidates.first()) {
-        train(&whole, &strictest.training, progress)?;
+        train_to_predict(&whole, &strictest.training, progress)?;
     }
 
     let design = whole.design();

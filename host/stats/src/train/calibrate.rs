@@ -22,6 +22,7 @@ pub(super) fn calibrate(
     responses: &Responses,
     census: &Census,
     options: &Options,
+    most_joint_unknowns: usize,
     progress: Progress,
 ) -> Result<Model> {
     let old_items = old_items(responses, options.anchors.as_ref())?;
@@ -56,6 +57,7 @@ pub(super) fn calibrate(
             priors: options.priors,
             guessing_prior: options.guessing_prior,
             anchored_population: options.anchors.as_ref().map(|old| &old.population),
+            most_joint_unknowns,
         };
         let old_anchors = || anchors.iter().filter_map(|&item| Some((item, old_items[item]?)));
         let history: Vec<_> =

@@ -34,6 +34,7 @@ pub(super) fn standardise(
         priors: true,
         guessing_prior: None,
         anchored_population: Some(&model.population),
+        most_joint_unknowns: 0,
     };
     let counted = model.items.iter().map(|known| known.scoring_curve().and(known.parameters.as_ref()));
     let roles: Vec<_> = counted.map(|parameters| parameters.map_or(Role::LeftOut, Role::Anchor)).collect();

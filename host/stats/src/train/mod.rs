@@ -26,6 +26,11 @@ use crate::Result;
 use crate::model::Model;
 use crate::responses::Responses;
 
+/// Beyond this many unknowns the whole information matrix takes longer than the fit itself many times over.
+const MOST_JOINT_UNKNOWNS: usize = 3200;
+/// In a model that only predicts, standard errors serve only to turn the modes of slopes into means.
+const MOST_JOINT_UNKNOWNS_TO_PREDICT: usize = 300;
+
 /// Calibrates the items of `responses`, and flags those that should not be used.
 ///
 /// ```
@@ -40,6 +45,25 @@ use crate::responses::Responses;
 /// # Ok::<(), thetabox_stats::Error>(())
 /// ```
 pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Result<Model> {
+    // A fit has hundreds of short parallel steps. From outside the pool, each would put this thread to sleep.
+    rayon::scope(|_| train_within(responses, options, MOST_JOINT_UNKNOWNS, progress))
+}
+
+/// As [`train`], for a model whose standard errors nobody will read.
+pub(crate) fn train_to_predict(
+    responses: &Responses,
+    options: &Options,
+    progress: Progress,
+) -> Result<Model> {
+    train_within(responses, options, MOST_JOINT_UNKNOWNS_TO_PREDICT, progress)
+}
+
+fn train_within(
+    responses: &Responses,
+    options: &Options,
+    most_joint_unknowns: usize,
+    progress: Progress,
+) -> Result<Model> {
     let options = &options.applied_to(responses)?;
     options.check()?;
     let census = Census::take(responses, options.kind)?;
@@ -49,7 +73,7 @@ pub fn train(responses: &Responses, options: &Options, progress: Progress) -> Re
         drm_unit::standardise(&mut model, responses, &census, &design, progress)?;
         model
     } else {
-        calibrate::calibrate(responses, &census, options, progress)?
+        calibrate::calibrate(responses, &census, options, most_joint_unknowns, progress)?
     };
     options.withdraw_from(&mut model);
     if let Some(old) = old {

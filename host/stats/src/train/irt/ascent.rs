@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use thetabox_files::Task;
 
+use super::cohort::Cohort;
 use super::curvature::Curvature;
 use super::evidence::Evidence;
 use super::prior::Priors;
@@ -33,8 +34,7 @@ pub(super) struct Solution<'p> {
 }
 
 pub(super) fn maximise<'p>(problem: &'p Problem<'p>, task: &Task) -> Result<Solution<'p>> {
-    let responses =
-        problem.cohorts.iter().flat_map(|cohort| &cohort.items).map(|item| item.answered).sum::<u64>() as f64;
+    let responses = problem.cohorts.iter().map(Cohort::answers).sum::<usize>() as f64;
     let examinees: usize = problem.cohorts.iter().map(|cohort| cohort.rows.len()).sum();
     let quadrature = Quadrature::for_length(responses as usize / examinees);
     let (x, priors) = (problem.start.clone(), Priors::new(problem));

@@ -5,6 +5,7 @@
 
 use rayon::prelude::*;
 
+use super::ragged::Ragged;
 use crate::responses::Responses;
 
 /// The most patterns that a block can have: eight right/wrong items, each of which may also be absent.
@@ -13,9 +14,11 @@ const MAX_PATTERNS: u32 = 3_u32.pow(8);
 const USES_PER_TOKEN: usize = 30;
 /// Single-precision counts stay exact enough within a chunk of this many examinees.
 const MAX_CHUNK: usize = 1 << 16;
+/// Each chunk has its own table of counts, which is worth clearing and adding up for this many uses of a token.
+const USES_PER_CHUNK: usize = 32;
 
 pub(super) struct Cohort {
-    /// Its examinees' rows in the responses.
+    /// Its examinees' rows in the responses, with those who were given the same items together.
     pub rows: Vec<u32>,
     /// The items that it was given, in rising order.
     pub items: Vec<CohortItem>,
@@ -34,30 +37,8 @@ pub(super) struct CohortItem {
     pub first_cell: usize,
     pub scores: usize,
     pub answered: u64,
-}
-
-/// Lists of numbers, end to end.
-#[derive(Default)]
-pub(super) struct Ragged {
-    values: Vec<u32>,
-    ends: Vec<u32>,
-}
-
-impl Ragged {
-    fn close(&mut self) {
-        self.ends.push(self.values.len() as u32);
-    }
-
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
-        self.ends
-            .iter()
-            .scan(0, |start, &end| Some(&self.values[std::mem::replace(start, end as usize)..end as usize]))
-    }
+    /// How many of them were also given the item before it in the responses.
+    with_previous: u64,
 }
 
 /// An item's digit in its block's pattern: 0 if absent, and otherwise the score plus 1.
@@ -71,28 +52,28 @@ struct Digit {
 
 impl Cohort {
     /// Recodes the responses of `rows` to the items for which `included` holds.
-    pub fn new(responses: &Responses, rows: Vec<u32>, included: &[bool]) -> Self {
-        let mut forms: Vec<usize> = rows.iter().map(|&row| responses.item_set_of(row as usize)).collect();
-        forms.sort_unstable();
-        let mut answered = vec![0; included.len()];
-        let mut distinct_forms = 0;
-        for run in forms.chunk_by(|one, other| one == other) {
-            responses
-                .item_set(run[0])
-                .iter()
-                .for_each(|&item| answered[usize::from(item)] += run.len() as u64);
-            distinct_forms += 1;
+    pub fn new(responses: &Responses, mut rows: Vec<u32>, included: &[bool]) -> Self {
+        let form = |row: &u32| responses.item_set_of(*row as usize);
+        rows.sort_by_key(form);
+        let mut given = vec![(0, 0); included.len()];
+        for run in rows.chunk_by(|one, other| form(one) == form(other)) {
+            let (mut next, examinees) = (usize::MAX, run.len() as u64);
+            for item in responses.item_set(form(&run[0])).iter().map(|&item| usize::from(item)) {
+                given[item].0 += examinees;
+                given[item].1 += examinees * u64::from(item == next);
+                next = item + 1;
+            }
         }
         let (mut items, mut cells) = (Vec::new(), 0);
-        for (item, &answered) in
-            answered.iter().enumerate().filter(|&(item, &count)| count > 0 && included[item])
-        {
-            let scores = usize::from(responses.items()[item].highest_score()) + 1;
-            items.push(CohortItem { item, first_cell: cells, scores, answered });
-            cells += scores;
+        for (item, (answered, with_previous)) in given.into_iter().enumerate() {
+            if answered > 0 && included[item] {
+                let scores = usize::from(responses.items()[item].highest_score()) + 1;
+                items.push(CohortItem { item, first_cell: cells, scores, answered, with_previous });
+                cells += scores;
+            }
         }
 
-        let blocks = blocks(&items, rows.len(), distinct_forms);
+        let blocks = blocks(&items);
         let (mut digits, mut firsts) = (vec![Digit::default(); included.len()], vec![0]);
         for block in &blocks {
             let (first, mut weight) = (firsts[firsts.len() - 1], 1);
@@ -102,26 +83,36 @@ impl Cohort {
             }
             firsts.push(first + weight);
         }
-        let chunk = rows.len().div_ceil(8).clamp(1024, MAX_CHUNK);
+        let parts = (answers(&items) / (USES_PER_CHUNK * cells).max(1)).next_power_of_two().clamp(2, 8);
+        let chunk = rows.len().div_ceil(parts).clamp(512, MAX_CHUNK);
         let mut chunks: Vec<Ragged> =
             rows.par_chunks(chunk).map(|rows| patterns(responses, rows, &digits)).collect();
         let tokens = number_tokens(&mut chunks, &blocks, &firsts);
         Self { rows, items, cells, tokens, chunks }
     }
+
+    pub fn answers(&self) -> usize {
+        answers(&self.items)
+    }
 }
 
-/// Cuts the items into blocks with few enough patterns for the examinees to share them.
-fn blocks(items: &[CohortItem], examinees: usize, forms: usize) -> Vec<&[CohortItem]> {
-    let sparse = 4 * items.iter().map(|item| item.answered).sum::<u64>() < (examinees * items.len()) as u64;
-    let budget = if sparse { 0 } else { (examinees / USES_PER_TOKEN).min(256) };
-    let gaps = usize::from(forms > 16);
+fn answers(items: &[CohortItem]) -> usize {
+    items.iter().map(|item| item.answered as usize).sum()
+}
+
+/// Cuts the items into blocks that are often given together, with few enough patterns for the examinees to share them.
+fn blocks(items: &[CohortItem]) -> Vec<&[CohortItem]> {
     let (mut blocks, mut rest) = (Vec::new(), items);
-    while !rest.is_empty() {
-        let sizes = rest.iter().scan((1, 1), |(likely, possible), item| {
+    while let Some(first) = rest.first() {
+        let budget = (first.answered as usize / USES_PER_TOKEN).min(256);
+        let alone = (first.scores, first.scores as u32 + 1);
+        let sizes = rest.windows(2).scan(alone, |(likely, possible), pair| {
+            let (item, most) = (&pair[1], pair[0].answered.max(pair[1].answered));
+            let gaps = usize::from(item.with_previous < most);
             (*likely, *possible) = (*likely * (item.scores + gaps), *possible * (item.scores as u32 + 1));
-            (*likely <= budget && *possible <= MAX_PATTERNS).then_some(())
+            (4 * item.with_previous >= most && *likely <= budget && *possible <= MAX_PATTERNS).then_some(())
         });
-        let (block, later) = rest.split_at(sizes.count().max(1));
+        let (block, later) = rest.split_at(1 + sizes.count());
         blocks.push(block);
         rest = later;
     }

@@ -1,7 +1,7 @@
 //! The constraints that give the scale an origin and a unit, and tie unlinked parts together.
 
 use super::problem::Problem;
-use super::term::Term;
+use super::term::{Rates, Term};
 use crate::train::Assumption;
 
 /// The constraints, each held to an SD of about `slack`. One group needs none: its mean and SD are fixed unknowns.
@@ -29,7 +29,7 @@ pub(super) fn terms(problem: &Problem<'_>, x: &[f64], slack: f64) -> Vec<Term> {
         }
         Some(Assumption::EquivalentForms) if parts.len() > 1 => {
             for part in parts {
-                let rates: Vec<_> = part.iter().map(|&group| (problem.form_effect(group), 1.0)).collect();
+                let rates: Rates = part.iter().map(|&group| (problem.form_effect(group), 1.0)).collect();
                 terms.push(Term::normal(None, rates.iter().map(|rate| x[rate.0]).sum(), rates, 1e-3));
             }
         }

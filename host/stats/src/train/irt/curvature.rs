@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::evidence::Evidence;
 use super::problem::Problem;
-use super::term::Term;
-use crate::square::{Square, dot};
+use super::term::{Rates, Term};
+use crate::square::{Short, Square, dot};
 
 pub(super) struct Curvature<'p> {
     problem: &'p Problem<'p>,
@@ -24,13 +24,13 @@ struct Block {
     /// The item's information, and once eliminated its inverse.
     own: Square,
     /// The shared unknowns that it touches, with the cross-information; once eliminated, `own⁻¹ ×` that.
-    links: Vec<(usize, Vec<f64>)>,
+    links: Short<(usize, Short<f64>)>,
 }
 
 impl Block {
-    fn link(&mut self, shared: usize) -> &mut Vec<f64> {
+    fn link(&mut self, shared: usize) -> &mut [f64] {
         let known = self.links.iter().position(|link| link.0 == shared).unwrap_or_else(|| {
-            self.links.push((shared, vec![0.0; self.own.size()]));
+            self.links.push((shared, Short::from_elem(0.0, self.own.size())));
             self.links.len() - 1
         });
         &mut self.links[known].1
@@ -40,7 +40,7 @@ impl Block {
 impl<'p> Curvature<'p> {
     pub fn new(problem: &'p Problem<'p>, x: &[f64], evidence: &Evidence, terms: &[Term]) -> Self {
         let first_shift = x.len() - problem.first_shared;
-        let empty = |size| Block { own: Square::zero(size), links: Vec::new() };
+        let empty = |size| Block { own: Square::zero(size), links: Short::new() };
         let blocks = problem
             .items
             .iter()
@@ -100,9 +100,9 @@ impl<'p> Curvature<'p> {
     }
 
     /// Sorts rates by unknown into the item's own, dense, and the shared, sparse. Fixed unknowns drop out.
-    fn split(&self, item: Option<usize>, rates: &[(usize, f64)]) -> (Vec<f64>, Vec<(usize, f64)>) {
+    fn split(&self, item: Option<usize>, rates: &[(usize, f64)]) -> (Short<f64>, Rates) {
         let range = item.map_or(0..0, |item| self.problem.layout(item).range());
-        let (mut own, mut shared) = (vec![0.0; range.len()], Vec::new());
+        let (mut own, mut shared) = (Short::from_elem(0.0, range.len()), Rates::new());
         for &(unknown, rate) in rates.iter().filter(|rate| !self.problem.fixed[rate.0]) {
             match unknown.checked_sub(self.problem.first_shared) {
                 Some(index) => shared.push((index, rate)),
@@ -123,7 +123,7 @@ impl<'p> Curvature<'p> {
                 .filter(|&(_, unknown)| fixed[unknown])
                 .for_each(|(at, _)| block.own[(at, at)] = 1.0);
             block.own = block.own.inverse();
-            let solved: Vec<_> =
+            let solved: Short<_> =
                 block.links.iter().map(|(unknown, cross)| (*unknown, block.own.times(cross))).collect();
             for (row, cross) in &block.links {
                 solved.iter().for_each(|(column, solved)| self.shared[(*row, *column)] -= dot(cross, solved));
@@ -181,11 +181,7 @@ impl<'p> Curvature<'p> {
     }
 
     /// As [`split`](Self::split), with the shared unknowns that the item's parameters follow.
-    fn split_through_links(
-        &self,
-        item: Option<usize>,
-        rates: &[(usize, f64)],
-    ) -> (Vec<f64>, Vec<(usize, f64)>) {
+    fn split_through_links(&self, item: Option<usize>, rates: &[(usize, f64)]) -> (Short<f64>, Rates) {
         let (own, mut shared) = self.split(item, rates);
         let links = item.iter().flat_map(|&item| &self.blocks[item].links);
         shared.extend(links.map(|(unknown, link)| (*unknown, -dot(link, &own))));

@@ -3,8 +3,9 @@
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use super::Anchor;
+use super::curves::Curves;
 use super::evidence::Evidence;
-use super::item::{AtNode, TrialItem};
+use super::item::TrialItem;
 use super::problem::Problem;
 use crate::model::Population;
 use crate::square::Square;
@@ -59,11 +60,14 @@ fn least_shift(covariance: &Square, gradient: &[(usize, f64)], [old, new]: [f64;
 
 /// How fast the slope's parameter moves the logit, at the ability where `population` tells most of the item.
 fn pivot(item: &TrialItem<'_>, population: &Population) -> f64 {
-    let (mut node, mut total, mut moment) = (AtNode::default(), 0.0, 0.0);
-    for z in (-8..=8).map(|halves| f64::from(halves) / 2.0) {
-        let theta = f64::from(population.mean) + f64::from(population.sd) * z;
-        item.evaluate(theta, &mut node);
-        let weight = (-0.5 * z * z).exp() * node.probabilities[0] * node.probabilities[1];
+    let standard: Vec<f64> = (-8..=8).map(|halves| f64::from(halves) / 2.0).collect();
+    let abilities: Vec<f64> =
+        standard.iter().map(|z| f64::from(population.mean) + f64::from(population.sd) * z).collect();
+    let (mut curves, mut total, mut moment) = (Curves::default(), 0.0, 0.0);
+    curves.set_probabilities(item, &abilities);
+    let (wrong, right) = curves.probabilities.split_at(abilities.len());
+    for (node, (z, theta)) in standard.iter().zip(&abilities).enumerate() {
+        let weight = (-0.5 * z * z).exp() * wrong[node] * right[node];
         (total, moment) = (total + weight, moment + weight * theta);
     }
     item.slope_rate * moment / total

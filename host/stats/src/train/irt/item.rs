@@ -1,4 +1,4 @@
-//! An item's parameters as the optimiser holds them, and its probabilities with their derivatives.
+//! An item's parameters as the optimiser holds them.
 //!
 //! The log-odds of each step are `aθ + e`. Intercepts keep the likelihood close to quadratic, which
 //! difficulties do not when the slope is flat.
@@ -8,8 +8,6 @@ use std::ops::Range;
 use thetabox_core::Curve;
 
 use crate::model::Parameters;
-
-const MAX_SCORES: usize = Curve::MAX_STEPS + 1;
 
 /// Where an item's parameters are: the slope, an intercept for each step, then the logit of guessing.
 #[derive(Debug, Clone, Copy)]
@@ -77,54 +75,7 @@ pub(super) struct TrialItem<'x> {
     pub guessing: Option<f64>,
 }
 
-/// An item at one ability. It is scratch space, reused from node to node.
-#[derive(Default)]
-pub(super) struct AtNode {
-    pub probabilities: [f64; MAX_SCORES],
-    /// For each score, the derivative of its log-probability by each parameter after the slope.
-    pub by_offset: [[f64; MAX_SCORES]; MAX_SCORES],
-    /// For each score, the derivative of its log-probability by `aθ`.
-    pub by_logit: [f64; MAX_SCORES],
-}
-
 impl TrialItem<'_> {
-    #[inline]
-    pub fn evaluate(&self, theta: f64, node: &mut AtNode) {
-        let &[intercept] = self.intercepts else { return self.evaluate_partial_credit(theta, node) };
-        let odds = (self.slope * theta + intercept).clamp(-300.0, 300.0).exp();
-        let does_not = 1.0 / (1.0 + odds);
-        let (knows, guessing) = (odds * does_not, self.guessing.unwrap_or(0.0));
-        let (wrong, right) = ((1.0 - guessing) * does_not, guessing + (1.0 - guessing) * knows);
-        let against = wrong / right;
-        node.probabilities[..2].copy_from_slice(&[wrong, right]);
-        node.by_logit[..2].copy_from_slice(&[-knows, knows * against]);
-        node.by_offset[0][..2].copy_from_slice(&[-knows, -guessing]);
-        node.by_offset[1][..2].copy_from_slice(&[knows * against, guessing * against]);
-    }
-
-    fn evaluate_partial_credit(&self, theta: f64, node: &mut AtNode) {
-        let steps = self.intercepts.len();
-        let probabilities = &mut node.probabilities[..=steps];
-        probabilities[0] = 0.0;
-        for (step, intercept) in self.intercepts.iter().enumerate() {
-            probabilities[step + 1] = probabilities[step] + self.slope * theta + intercept;
-        }
-        let largest = probabilities.iter().copied().fold(0.0, f64::max);
-        probabilities.iter_mut().for_each(|value| *value = (*value - largest).max(-300.0).exp());
-        let scale = 1.0 / probabilities.iter().sum::<f64>();
-        probabilities.iter_mut().for_each(|value| *value *= scale);
-
-        let (mut passes, mut mean) = (0.0, 0.0);
-        for step in (0..steps).rev() {
-            passes += probabilities[step + 1];
-            mean += passes;
-            for score in 0..=steps {
-                node.by_offset[score][step] = f64::from(u8::from(score > step)) - passes;
-            }
-        }
-        (0..=steps).for_each(|score| node.by_logit[score] = score as f64 - mean);
-    }
-
     pub fn difficulty(&self, step: usize) -> f64 {
         -self.intercepts[step] / self.slope
     }
@@ -142,58 +93,6 @@ impl TrialItem<'_> {
             discrimination: within(self.slope * unit, Curve::MAX_DISCRIMINATION),
             difficulties: (0..self.intercepts.len()).map(difficulty).collect(),
             guessing: self.guessing.map_or(0.0, |guessing| (guessing as f32).min(0.99)),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cases() -> [(ItemLayout, Vec<f64>); 3] {
-        let layout = |steps, guesses| ItemLayout { start: 0, steps, guesses, log_slope: true };
-        [
-            (layout(1, false), vec![0.4, -0.7]),
-            (layout(1, true), vec![0.9, 0.5, -1.2]),
-            (layout(3, false), vec![-0.3, 1.0, -0.4, 0.2]),
-        ]
-    }
-
-    fn at(layout: ItemLayout, own: &[f64], theta: f64) -> AtNode {
-        let mut node = AtNode::default();
-        layout.with(own).evaluate(theta, &mut node);
-        node
-    }
-
-    #[test]
-    fn probabilities_are_the_cores() {
-        for (layout, own) in cases() {
-            let parameters = layout.with(&own).parameters(0.0, 1.0);
-            assert!(layout.encode(&parameters).zip(&own).all(|(back, value)| (back - value).abs() < 1e-6));
-            for (theta, score) in
-                [-3.0, 0.2, 4.0].into_iter().flat_map(|t| (0..=layout.steps).map(move |s| (t, s)))
-            {
-                let expected = parameters.curve().unwrap().probability(theta as f32, score as u8);
-                assert!((at(layout, &own, theta).probabilities[score] - f64::from(expected)).abs() < 1e-6);
-            }
-        }
-    }
-
-    #[test]
-    fn derivatives_match_finite_differences() {
-        for (layout, own) in cases() {
-            let node = at(layout, &own, 0.8);
-            for (parameter, score) in (0..own.len()).flat_map(|p| (0..=layout.steps).map(move |s| (p, s))) {
-                let mut moved = own.clone();
-                moved[parameter] += 1e-7;
-                let rise =
-                    (at(layout, &moved, 0.8).probabilities[score] / node.probabilities[score]).ln() / 1e-7;
-                let claimed = match parameter {
-                    0 => node.by_logit[score] * 0.8 * layout.with(&own).slope_rate,
-                    _ => node.by_offset[score][parameter - 1],
-                };
-                assert!((rise - claimed).abs() < 1e-5, "parameter {parameter}, score {score}");
-            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::constraints;
 use super::item::{ItemLayout, logit};
 use super::problem::{Centre, Problem, USUAL_GUESSING};
-use super::term::{Spread, Term};
+use super::term::{Rates, Spread, Term};
 
 /// Learned priors are Student's t with these degrees of freedom, so one odd item or group is not dragged in.
 const TAILS: f64 = 8.0;
@@ -50,7 +50,7 @@ impl<'p> Priors<'p> {
 
     /// The priors' terms, and then the constraints'.
     pub fn terms(&self, x: &[f64]) -> Vec<Term> {
-        let mut terms = Vec::new();
+        let mut terms = Vec::with_capacity(x.len());
         for (item, layout) in self.problem.calibrated() {
             self.item_terms(x, item, layout, &mut terms);
         }
@@ -117,7 +117,7 @@ impl<'p> Priors<'p> {
         old.iter().zip(&self.spreads).map(|(old, new)| (new / old).ln().abs()).fold(0.0, f64::max)
     }
 
-    fn learned(&self, item: Option<usize>, residual: f64, rates: Vec<(usize, f64)>, spread: Spread) -> Term {
+    fn learned(&self, item: Option<usize>, residual: f64, rates: Rates, spread: Spread) -> Term {
         let scale = TAILS * self.spreads[spread as usize].powi(2);
         let precision = (TAILS + 1.0) / (scale + residual * residual);
         let penalty = 0.5 * (TAILS + 1.0) * (residual * residual / scale).ln_1p();
@@ -133,7 +133,12 @@ impl<'p> Priors<'p> {
         spread: Spread,
     ) -> Term {
         let centre = self.problem.centre(centre);
-        self.learned(item, x[unknown] - x[centre], vec![(unknown, 1.0), (centre, -1.0)], spread)
+        self.learned(
+            item,
+            x[unknown] - x[centre],
+            Rates::from_slice(&[(unknown, 1.0), (centre, -1.0)]),
+            spread,
+        )
     }
 
     fn item_terms(&self, x: &[f64], item: usize, layout: ItemLayout, terms: &mut Vec<Term>) {
@@ -160,7 +165,7 @@ impl<'p> Priors<'p> {
         }
         let effects =
             self.group_shares[item].iter().map(|&(group, share)| (problem.form_effect(group), -share));
-        let centre: Vec<_> = effects.chain([(problem.centre(Centre::Difficulty), -1.0)]).collect();
+        let centre: Rates = effects.chain([(problem.centre(Centre::Difficulty), -1.0)]).collect();
         let minus_centre: f64 = centre.iter().map(|&(unknown, rate)| rate * x[unknown]).sum();
         let trial = layout.at(x);
         for (step, intercept) in layout.intercepts().enumerate() {
@@ -215,7 +220,7 @@ impl<'p> Priors<'p> {
                 Centre::GroupLogSd,
                 Spread::GroupLogSd,
             ));
-            terms.push(self.learned(None, x[effect], vec![(effect, 1.0)], Spread::Form));
+            terms.push(self.learned(None, x[effect], Rates::from_slice(&[(effect, 1.0)]), Spread::Form));
         }
     }
 }

@@ -30,6 +30,8 @@ pub(super) struct Problem<'a> {
     /// Which unknowns stay at their starting values.
     pub fixed: Vec<bool>,
     pub start: Vec<f64>,
+    /// For each unknown, how many before it are free.
+    free_before: Vec<usize>,
 }
 
 impl<'a> Problem<'a> {
@@ -59,8 +61,12 @@ impl<'a> Problem<'a> {
         let first_shared = start.len();
         start.resize(first_shared + 3 * cohorts.len() + CENTRES, 0.0);
         fixed.resize(start.len(), false);
-        let mut problem = Self { specification, items, cohorts, first_shared, fixed, start };
+        let mut problem =
+            Self { specification, items, cohorts, first_shared, fixed, start, free_before: Vec::new() };
         problem.set_up_shared();
+        let count =
+            |free: &mut usize, fixed: &bool| Some(std::mem::replace(free, *free + usize::from(!fixed)));
+        problem.free_before = problem.fixed.iter().scan(0, count).collect();
         problem
     }
 
@@ -83,6 +89,11 @@ impl<'a> Problem<'a> {
             (true, false) => self.fixed.len(),
         };
         self.fixed[unused_from..].fill(true);
+    }
+
+    /// An unknown's position among those that are not fixed.
+    pub fn among_free(&self, unknown: usize) -> Option<usize> {
+        (!self.fixed[unknown]).then(|| self.free_before[unknown])
     }
 
     pub fn mean(&self, group: usize) -> usize {

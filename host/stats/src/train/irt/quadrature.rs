@@ -2,6 +2,8 @@
 
 use thetabox_numeric::simd::{LANES, Lanes};
 
+use super::problem::Problem;
+
 const HALF_RANGE: f64 = 6.0;
 /// 512 nodes resolve a posterior SD of 0.02, which takes some 10,000 answers from one examinee.
 const MAX_WIDTH: usize = 32;
@@ -41,6 +43,21 @@ impl Quadrature {
 
     pub fn spacing(&self) -> f64 {
         self.nodes[1] - self.nodes[0]
+    }
+}
+
+/// A group's abilities at the nodes: `mean + sd × z`.
+pub(super) struct Nodes<'q> {
+    pub quadrature: &'q Quadrature,
+    pub mean: f64,
+    pub sd: f64,
+    pub abilities: Vec<f64>,
+}
+
+impl<'q> Nodes<'q> {
+    pub fn of(problem: &Problem<'_>, x: &[f64], group: usize, quadrature: &'q Quadrature) -> Self {
+        let (mean, sd) = (x[problem.mean(group)], x[problem.log_sd(group)].exp());
+        Self { quadrature, mean, sd, abilities: quadrature.nodes.iter().map(|z| mean + sd * z).collect() }
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Specification<'a> {
     pub guessing_prior: Option<GuessingPrior>,
     /// The anchors' scoring distribution. With anchors, they and not the examinees fix the scale.
     pub anchored_population: Option<&'a Population>,
+    /// Up to this many unknowns, standard errors come from the whole information matrix.
+    pub most_joint_unknowns: usize,
 }
 
 /// How an item takes part.

@@ -1,13 +1,15 @@
 //! Standard errors of item parameters.
 
+use rayon::prelude::*;
+
 use super::ascent::Solution;
 use super::curvature::Curvature;
+use super::item::ItemLayout;
 use super::observed;
 use super::problem::Problem;
+use super::term::Rates;
 use crate::model::StandardErrors;
 
-/// Beyond this many unknowns the full matrix takes seconds and hundreds of megabytes.
-const MAX_DENSE: usize = 3200;
 /// The scale's constraints are exact in the result, so they are held this tightly here.
 const EXACT: f64 = 1e-4;
 
@@ -23,34 +25,49 @@ pub(super) fn of_items(
 ) -> Vec<Option<StandardErrors>> {
     solution.priors.slack = EXACT;
     let (x, terms) = (&solution.x, solution.priors.terms(&solution.x));
-    let dense = (x.len() <= MAX_DENSE).then(|| {
-        let mut information = observed::information(problem, x, &solution.quadrature);
-        terms.iter().for_each(|term| information.add_sparse_outer(&term.rates, term.precision));
-        (0..x.len()).filter(|&unknown| problem.fixed[unknown]).for_each(|unknown| information.fix(unknown));
-        information.try_inverse()
+    let estimated = || problem.calibrated().filter(|(_, layout)| !problem.fixed[layout.intercepts().start]);
+    let reported: Vec<(usize, Rates)> = estimated()
+        .flat_map(|(item, layout)| reported(layout, x, unit).map(move |rates| (item, rates)))
+        .collect();
+    let free = |rates: &Rates| -> Rates {
+        rates.iter().filter_map(|&(unknown, rate)| Some((problem.among_free(unknown)?, rate))).collect()
+    };
+    let whole = (x.len() <= problem.specification.most_joint_unknowns).then(|| {
+        let mut information = observed::information(problem, solution);
+        terms.iter().for_each(|term| information.add_sparse_outer(&free(&term.rates), term.precision));
+        information.factor()
     });
-    let covariance = dense.flatten().ok_or_else(|| Curvature::new(problem, x, &solution.evidence, &terms));
-    let error = |item: usize, rates: &[(usize, f64)]| match &covariance {
-        Ok(dense) => dense.between(rates, rates).sqrt(),
-        Err(blocks) => blocks.variance(Some(item), rates).sqrt(),
+    let variances = match whole.flatten() {
+        Some(whole) => whole.variances(&Vec::from_iter(reported.iter().map(|(_, rates)| free(rates)))),
+        None => {
+            let blocks = Curvature::new(problem, x, &solution.evidence, &terms);
+            reported.par_iter().map(|(item, rates)| blocks.variance(Some(*item), rates)).collect()
+        }
     };
 
-    let of_item = |item: usize| {
-        let layout = problem.items[item].filter(|layout| !problem.fixed[layout.intercepts().start])?;
-        let trial = layout.at(x);
-        let of_step = |(step, intercept): (usize, usize)| {
-            let [by_slope, by_intercept] = trial.difficulty_rates(step);
-            (error(item, &[(layout.start, by_slope), (intercept, by_intercept)]) / unit) as f32
-        };
-        let of_slope = || (error(item, &[(layout.start, trial.slope_rate)]) * unit) as f32;
-        Some(StandardErrors {
-            discrimination: (!problem.fixed[layout.start]).then(of_slope),
-            difficulties: layout.intercepts().enumerate().map(of_step).collect(),
-            guessing: layout
-                .guessing()
-                .zip(trial.guessing)
-                .map(|(unknown, c)| error(item, &[(unknown, c * (1.0 - c))]) as f32),
-        })
-    };
-    (0..problem.items.len()).map(of_item).collect()
+    let mut errors = variances.into_iter().map(|variance| variance.sqrt() as f32);
+    let mut by_item = vec![None; problem.items.len()];
+    for (item, layout) in estimated() {
+        by_item[item] = Some(StandardErrors {
+            discrimination: errors.next().filter(|_| !problem.fixed[layout.start]),
+            difficulties: errors.by_ref().take(layout.steps).collect(),
+            guessing: layout.guessing().and_then(|_| errors.next()),
+        });
+    }
+    by_item
+}
+
+/// How the slope, each difficulty and any guessing move with the item's unknowns.
+fn reported(layout: ItemLayout, x: &[f64], unit: f64) -> impl Iterator<Item = Rates> {
+    let trial = layout.at(x);
+    let slope = Rates::from_slice(&[(layout.start, trial.slope_rate * unit)]);
+    let guessing = layout
+        .guessing()
+        .zip(trial.guessing)
+        .map(|(unknown, c)| Rates::from_slice(&[(unknown, c * (1.0 - c))]));
+    let difficulties = layout.intercepts().enumerate().map(move |(step, intercept)| {
+        let [by_slope, by_intercept] = trial.difficulty_rates(step);
+        Rates::from_slice(&[(layout.start, by_slope / unit), (intercept, by_intercept / unit)])
+    });
+    [slope].into_iter().chain(difficulties).chain(guessing)
 }

@@ -1,5 +1,10 @@
 //! The penalised residuals that priors and constraints are made of.
 
+use crate::square::Short;
+
+/// A quantity's derivative by each unknown that it depends on.
+pub(super) type Rates = Short<(usize, f64)>;
+
 /// The spreads that are learned from the data.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Spread {
@@ -16,8 +21,8 @@ pub(super) enum Spread {
 pub(super) struct Term {
     /// The item whose parameters it involves, if any.
     pub item: Option<usize>,
-    /// The residual's derivative by each unknown that it depends on.
-    pub rates: Vec<(usize, f64)>,
+    /// The residual's.
+    pub rates: Rates,
     /// The penalty's derivative is `precision × residual`.
     pub precision: f64,
     pub residual: f64,
@@ -27,7 +32,7 @@ pub(super) struct Term {
 }
 
 impl Term {
-    pub fn normal(item: Option<usize>, residual: f64, rates: Vec<(usize, f64)>, sd: f64) -> Self {
+    pub fn normal(item: Option<usize>, residual: f64, rates: Rates, sd: f64) -> Self {
         Self {
             item,
             rates,
@@ -39,6 +44,6 @@ impl Term {
     }
 
     pub fn around(item: Option<usize>, x: &[f64], unknown: usize, centre: f64, sd: f64) -> Self {
-        Self::normal(item, x[unknown] - centre, vec![(unknown, 1.0)], sd)
+        Self::normal(item, x[unknown] - centre, Rates::from_slice(&[(unknown, 1.0)]), sd)
     }
 }
