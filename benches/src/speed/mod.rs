@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use tables::Shape;
+use tables::{Dealing, Shape, write_long};
 use thetabox::Progress;
 use thetabox::score::score;
 use thetabox_core::{Method, ModelKind};
@@ -18,6 +18,15 @@ use crate::peers::{field, finish, median, python, r, reference_responses, thetab
 use crate::{adaptive, drm};
 
 const DENSE: Shape = Shape::complete(ModelKind::TwoPl, 100_000, 60);
+const SPARSE: [Shape; 7] = [
+    Shape::sparse(2000, 100, 20, Dealing::Booklets),
+    Shape::sparse(2000, 100, 25, Dealing::Random),
+    Shape::sparse(5000, 1000, 40, Dealing::Random),
+    Shape::sparse(20_000, 420, 40, Dealing::Booklets),
+    Shape::sparse(20_000, 500, 40, Dealing::Random),
+    Shape::sparse(20_000, 500, 30, Dealing::Adaptive),
+    Shape::sparse(50_000, 2000, 40, Dealing::Random),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,6 +51,7 @@ enum Part {
     Drm,
     Simulation,
     Scale,
+    Compare,
     Commands,
 }
 
@@ -55,9 +65,11 @@ enum Peer {
 pub fn run(args: Args) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let table = folder.path().join("responses.csv");
-    let race = |name: &str, table: &Path, model: &str| {
-        race(name, table, model, &args.peers, &folder.path().join("model"))
+    let (long, output) = (folder.path().join("long.csv"), folder.path().join("model"));
+    let race_with_long = |name: &str, table: &Path, long: Option<&Path>, model: &str| {
+        race(name, table, long, model, &args.peers, &output)
     };
+    let race = |name: &str, table: &Path, model: &str| race_with_long(name, table, None, model);
     let simulated = |name: &str, shape: Shape| {
         write_wide(&shape.draw()?, &table)?;
         race(name, &table, if shape.groups > 1 { "groups" } else { shape.kind.name() })
@@ -70,10 +82,14 @@ pub fn run(args: Args) -> Result<()> {
     {
         match part {
             Part::Dense => simulated("2PL, 100,000 × 60", DENSE)?,
-            Part::Sparse => simulated(
-                "2PL, 20,000 × 500, 40 answered",
-                Shape { examinees: 20_000, items: 500, answered: 40, ..DENSE },
-            )?,
+            Part::Sparse => {
+                for shape in SPARSE {
+                    let responses = shape.draw()?;
+                    write_wide(&responses, &table)?;
+                    write_long(&responses, &long)?;
+                    race_with_long(&format!("2PL, {}", shape.describe()), &table, Some(&long), "2pl")?;
+                }
+            }
             Part::Timss11 => {
                 finish(r("benches/peers/timss11.R")?.arg(&table))?;
                 race("2PL, TIMSS 2011, 14 booklets", &table, "2pl")?
@@ -90,28 +106,42 @@ pub fn run(args: Args) -> Result<()> {
             Part::Simulation => adaptive::speed()?,
             Part::Commands => commands::run(folder.path())?,
             Part::Scale => scale::run(folder.path())?,
+            Part::Compare => scale::compare(&long)?,
         }
     }
     Ok(())
 }
 
-fn race(name: &str, table: &Path, model: &str, peers: &[Peer], output: &Path) -> Result<()> {
-    let ours = |options: &[&str]| -> Result<(f64, f64)> {
+/// Peers read the wide `table`. `long` holds the same responses.
+fn race(
+    name: &str,
+    table: &Path,
+    long: Option<&Path>,
+    model: &str,
+    peers: &[Peer],
+    output: &Path,
+) -> Result<()> {
+    let ours = |table: &Path, options: &[&str]| -> Result<(f64, f64)> {
         let mut command = thetabox()?;
         command.args(["train", "--json", "--model", &model.replace("groups", "2pl")]).args(options);
         command.arg(table).args(["--blank", "not-given", "-o"]).arg(output);
         let runs = (0..9).map(|_| finish(&mut command)).collect::<Result<Vec<_>>>()?;
         Ok((median(runs.iter().map(|run| run.seconds).collect()), field(&runs[0].stdout, "log_likelihood")?))
     };
-    let ((seconds, fit), (by_default, _)) = (ours(&["--no-priors"])?, ours(&[])?);
+    let ((seconds, fit), (by_default, _)) = (ours(table, &["--no-priors"])?, ours(table, &[])?);
     println!("\n{name}: thetabox {seconds:.4} s with --no-priors, and {by_default:.4} s by default");
+    let from_long = long.map(|long| ours(long, &["--no-priors"])).transpose()?;
+    from_long.inspect(|(seconds, _)| println!("  from a long table: {seconds:.4} s with --no-priors"));
     // TAM's guessing model is not the plain 3PL fit that the others make.
     for peer in peers.iter().filter(|&&peer| peer != Peer::Tam || model != "3pl") {
         let printed = finish(peer.command()?.arg(model).arg(table))?.stdout;
         let (theirs, gap) = (field(&printed, "seconds")?, field(&printed, "log_likelihood")? - fit);
+        let beside_long =
+            from_long.map(|(seconds, _)| format!(" ({:.1}× the long table's)", theirs / seconds));
         println!(
-            "  {peer:?}: {theirs:.3} s, {:.1}× as long; its log-likelihood less ours {gap:+.3}",
-            theirs / seconds
+            "  {peer:?}: {theirs:.3} s, {:.1}× as long{}; its log-likelihood less ours {gap:+.3}",
+            theirs / seconds,
+            beside_long.unwrap_or_default()
         );
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! How training's time and memory grow with the data.
+//! How the time and memory of training and comparing grow with the data.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,7 +7,7 @@ use thetabox::tables::write_responses;
 use anyhow::{Context, Result};
 use thetabox_core::ModelKind;
 
-use super::tables::Shape;
+use super::tables::{Dealing, Shape, write_long};
 use crate::peers::{finish, thetabox};
 
 pub fn run(folder: &Path) -> Result<()> {
@@ -29,6 +29,18 @@ pub fn run(folder: &Path) -> Result<()> {
             finished.seconds,
             peak / 1024
         );
+    }
+    Ok(())
+}
+
+/// The default `compare` on sparse tables, which it cannot sample.
+pub fn compare(table: &Path) -> Result<()> {
+    println!("\n| `compare` | seconds |\n|---|---|");
+    for shape in
+        [Shape::sparse(30_000, 3000, 25, Dealing::Random), Shape::sparse(30_000, 3000, 30, Dealing::Adaptive)]
+    {
+        write_long(&shape.draw()?, table)?;
+        println!("| {} | {:.1} |", shape.describe(), finish(thetabox()?.arg("compare").arg(table))?.seconds);
     }
     Ok(())
 }

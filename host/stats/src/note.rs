@@ -6,6 +6,10 @@
 pub enum Note {
     #[error("The figures are for a random {size} of the {all} examinees.")]
     Sampled { size: usize, all: usize },
+    #[error(
+        "With so many examinees, {folds} of the folds and {halvings} of the halvings were enough to train. The tests pair batches of examinees."
+    )]
+    FewerSplits { folds: u8, halvings: u8 },
     /// Why keys could not be checked.
     #[error(
         "the responses say only right or wrong. Where there are options, give the one that each examinee chose"

@@ -128,7 +128,7 @@ impl<'m> Scorer<'m> {
                 by_score: by_score.collect(),
             })
         };
-        let items = model.positions_of(responses)?.into_iter().map(item).collect();
+        let items = model.positions_of(responses)?.into_par_iter().with_min_len(32).map(item).collect();
         let testlet_variance = model.testlets.variance.filter(|&variance| widens && variance > 0.0);
         let mut scorer = Self {
             method,

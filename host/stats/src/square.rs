@@ -51,14 +51,21 @@ impl Square {
     /// Adds `weight × vector × vectorᵀ`, for a sparse vector.
     pub fn add_sparse_outer(&mut self, vector: &[(usize, f64)], weight: f64) {
         for &(row, one) in vector {
-            vector.iter().for_each(|&(column, other)| self[(row, column)] += weight * one * other);
+            self.add_to_row(row, vector, weight * one);
         }
+    }
+
+    /// Adds `weight × vector` to one row, for a sparse vector.
+    #[inline]
+    pub fn add_to_row(&mut self, row: usize, vector: &[(usize, f64)], weight: f64) {
+        let values = &mut self.values[row * self.size..][..self.size];
+        vector.iter().for_each(|&(column, value)| values[column] += weight * value);
     }
 
     /// `leftᵀ × self × right`, for sparse vectors.
     pub fn between(&self, left: &[(usize, f64)], right: &[(usize, f64)]) -> f64 {
-        let along = |row| right.iter().map(|&(column, other)| self[(row, column)] * other).sum::<f64>();
-        left.iter().map(|&(row, one)| one * along(row)).sum()
+        let along = |row: &[f64]| right.iter().map(|&(column, other)| row[column] * other).sum::<f64>();
+        left.iter().map(|&(row, one)| one * along(&self.values[row * self.size..])).sum()
     }
 
     pub fn times(&self, vector: &[f64]) -> Short<f64> {

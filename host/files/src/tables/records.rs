@@ -22,7 +22,12 @@ impl Record<'_> {
     #[inline(always)]
     pub fn skip_empty(&mut self, most: usize) -> usize {
         let Some(rest) = self.rest else { return 0 };
-        let skipped = rest.bytes().take(most).take_while(|&byte| byte == self.separator).count();
+        let (words, tail) = rest.as_bytes()[..most.min(rest.len())].as_chunks::<16>();
+        let others = |word: &[u8; 16]| u128::from_le_bytes(*word) ^ u128::from_le_bytes([self.separator; 16]);
+        let skipped = match words.iter().map(others).enumerate().find(|&(_, others)| others != 0) {
+            Some((word, others)) => 16 * word + others.trailing_zeros() as usize / 8,
+            None => 16 * words.len() + tail.iter().take_while(|&&byte| byte == self.separator).count(),
+        };
         self.rest = Some(&rest[skipped..]);
         skipped
     }
@@ -173,4 +178,19 @@ fn unquote(mut row: &[u8], delimiter: u8, reader: &mut csv_core::Reader, cells: 
     }
     cells.truncate(length);
     cells.extend(row.iter().map(|&byte| if byte == delimiter { UNQUOTED_SEPARATOR } else { byte }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_of_empty_cells_of_any_length_are_skipped_up_to_the_limit() {
+        for (empty, most) in (0..50).flat_map(|empty| (0..70).map(move |most| (empty, most))) {
+            let row = ",".repeat(empty) + "é,,,,,,,,,,,,,,1";
+            let mut record = Record { line: 1, rest: Some(&row), separator: b',' };
+            assert_eq!(record.skip_empty(most), empty.min(most));
+            assert_eq!(record.rest, Some(&row[empty.min(most)..]));
+        }
+    }
 }

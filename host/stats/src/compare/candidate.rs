@@ -1,5 +1,6 @@
 //! The models under comparison, and training them on a part of the responses.
 
+use rayon::prelude::*;
 use thetabox_core::{Method, ModelKind};
 use thetabox_files::Progress;
 
@@ -71,7 +72,7 @@ pub(super) fn fit_each(
     responses: &Responses,
     progress: Progress,
 ) -> Vec<Result<Fitted>> {
-    candidates.iter().map(|candidate| candidate.fit(responses, progress)).collect()
+    candidates.par_iter().map(|candidate| candidate.fit(responses, progress)).collect()
 }
 
 /// Settles on the whole table what a part of it would hide: its forms, and whether they are linked.

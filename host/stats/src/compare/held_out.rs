@@ -6,7 +6,7 @@ use thetabox_files::Progress;
 use thetabox_numeric::random::generator;
 
 use super::candidate::{Fitted, fit_each};
-use super::plan::{FOLD_STREAM, Trial};
+use super::plan::{FOLD_STREAM, Splits, Trial};
 use super::statistics::{auc, weighted_f};
 use super::{Candidate, Plan};
 use crate::responses::Responses;
@@ -36,10 +36,21 @@ impl<'r> Folds<'r> {
     }
 
     /// Each candidate's F value, log loss and AUC on `fold`. Items and abilities both come from the other folds.
-    pub fn trial(&self, fold: u8, candidates: &[Candidate], progress: Progress) -> Vec<Trial> {
+    pub fn trial(
+        &self,
+        fold: u8,
+        splits: Splits,
+        candidates: &[Candidate],
+        progress: Progress,
+    ) -> Vec<Trial> {
         let (training, held_out) = self.split(fold);
         let tallies = tallies(&training);
-        let measure = |fitted: Fitted| measures(&fitted, &held_out, &tallies);
+        let measure = |fitted: Fitted| {
+            splits
+                .rows(held_out.examinees())
+                .map(|rows| measures(&fitted, &held_out, &rows, &tallies))
+                .collect()
+        };
         fit_each(candidates, &training, progress).into_iter().map(|fitted| fitted.map(measure)).collect()
     }
 
@@ -60,12 +71,12 @@ fn tallies(responses: &Responses) -> Vec<Vec<f64>> {
 }
 
 /// Every model answers for every held-out response. On an item that it has set aside, it predicts the tallies.
-fn measures(fitted: &Fitted, held_out: &Responses, tallies: &[Vec<f64>]) -> [f64; 3] {
+fn measures(fitted: &Fitted, held_out: &Responses, rows: &[usize], tallies: &[Vec<f64>]) -> [f64; 3] {
     let curves: Vec<_> = fitted.model.items.iter().map(|item| item.usable_curve()).collect();
     let (mut classes, mut losses, mut full_marks) = (Vec::new(), Vec::new(), Vec::new());
-    for (row, ability) in held_out.rows().zip(&fitted.abilities) {
-        let ability = ability.unwrap_or(fitted.model.population.mean);
-        for (item, score) in row.iter() {
+    for &row in rows {
+        let ability = fitted.abilities[row].unwrap_or(fitted.model.population.mean);
+        for (item, score) in held_out.row(row).iter() {
             let chance = |score: u8| match curves[item] {
                 Some(curve) => f64::from(curve.probability(ability, score)),
                 None => tallies[item][usize::from(score)] / tallies[item].iter().sum::<f64>(),

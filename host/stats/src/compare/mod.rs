@@ -49,21 +49,26 @@ pub fn compare(
     let size = sample.examinees();
     let mut notes = Vec::from_iter((size < all).then(|| progress.word(&Note::Sampled { size, all })));
 
-    let task = progress.task("Comparing", Some(u64::from(plan.folds) + u64::from(plan.halvings)));
+    let (folds, halvings) = (plan.splits(plan.folds, size), plan.splits(plan.halvings, size));
+    if folds.trained < plan.folds {
+        notes.push(progress.word(&Note::FewerSplits { folds: folds.trained, halvings: halvings.trained }));
+    }
+
+    let task = progress.task("Comparing", Some(u64::from(folds.trained) + u64::from(halvings.trained)));
     let (sample, trainees) = candidate::prepare(sample, candidates, task.within())?;
     let run = |count: u8, trial: &(dyn Fn(u8) -> Vec<Trial> + Sync)| {
         let by_split: Vec<_> =
             (0..count).into_par_iter().map(trial).inspect(|_| _ = task.advance(1)).collect();
         let mut by_split: Vec<_> = by_split.into_iter().map(Vec::into_iter).collect();
         let mut next_candidate = || by_split.iter_mut().filter_map(Iterator::next).collect::<Vec<Trial>>();
-        let by_candidate = candidates.iter().map(|_| next_candidate().into_iter().collect());
-        by_candidate.collect::<Vec<Result<Vec<_>>>>()
+        let joined = |trials: Vec<Trial>| Ok(trials.into_iter().collect::<Result<Vec<_>>>()?.concat());
+        candidates.iter().map(|_| joined(next_candidate())).collect::<Vec<Trial>>()
     };
-    let folds = held_out::Folds::deal(&sample, plan);
-    let held_out = run(plan.folds, &|fold| folds.trial(fold, &trainees, task.within()));
-    let halves = run(plan.halvings, &|halving| {
-        split_half::trial(&sample, plan.seed, halving, &trainees, task.within())
-    });
+    let dealt = held_out::Folds::deal(&sample, plan);
+    let fold = |fold| dealt.trial(fold, folds, &trainees, task.within());
+    let halving =
+        |halving| split_half::trial(&sample, plan.seed, halving, halvings, &trainees, task.within());
+    let (held_out, halves) = rayon::join(|| run(folds.trained, &fold), || run(halvings.trained, &halving));
     progress.check()?;
 
     let mut outcomes = Vec::new();

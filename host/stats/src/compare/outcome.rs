@@ -46,7 +46,7 @@ pub struct Measured {
     pub mean: f64,
     /// Wilcoxon's signed-rank test against the recommended model, which itself has none.
     pub p: Option<f64>,
-    /// The value on each fold or halving; NaN where it is undefined.
+    /// The value on each fold or halving, or on each batch of one; NaN where it is undefined.
     pub values: Vec<f64>,
 }
 

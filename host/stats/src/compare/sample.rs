@@ -1,20 +1,19 @@
-//! A comparison trains each model thirty times, so a large file is sampled first.
+//! A comparison trains each model up to thirty times, so a large file is sampled first.
 
 use rand::seq::index;
 use thetabox_numeric::random::generator;
 
 use super::Plan;
-use super::plan::SAMPLE_STREAM;
+use super::plan::{SAMPLE_STREAM, USUAL_EXAMINEES};
 use crate::responses::{Attribute, Responses, ResponsesBuilder};
 
-const LEAST_EXAMINEES: usize = 5000;
 /// Past this many answers an item, more data seldom changes which model predicts best.
 const ANSWERS_PER_ITEM: usize = 1000;
 
 pub(super) fn draw(responses: &Responses, plan: &Plan) -> Responses {
     let all = responses.examinees();
     let share = (ANSWERS_PER_ITEM * responses.items().len()) as f64 / responses.count().max(1) as f64;
-    let size = plan.sample.unwrap_or(LEAST_EXAMINEES.max((share * all as f64).round() as usize));
+    let size = plan.sample.unwrap_or(USUAL_EXAMINEES.max((share * all as f64).round() as usize));
     if size >= all {
         return responses.clone();
     }

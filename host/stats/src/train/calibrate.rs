@@ -74,7 +74,8 @@ pub(super) fn calibrate(
         };
         if !std::mem::replace(&mut screened, true) {
             let mut refit = false;
-            for (item, finding) in screen(&model, responses, &design)?.into_iter().enumerate() {
+            for (item, finding) in screen(&model, responses, &design, options.priors)?.into_iter().enumerate()
+            {
                 let answered = model.items[item].answered;
                 flags[item]
                     .extend(weigh(finding, roles[item], answered, old_items[item], options.priors).flags());

@@ -26,7 +26,7 @@ use crate::Result;
 use crate::model::Model;
 use crate::responses::Responses;
 
-/// Beyond this many unknowns the whole information matrix takes longer than the fit itself many times over.
+/// Beyond this many unknowns the whole information matrix takes many times as long as the fit.
 const MOST_JOINT_UNKNOWNS: usize = 3200;
 /// In a model that only predicts, standard errors serve only to turn the modes of slopes into means.
 const MOST_JOINT_UNKNOWNS_TO_PREDICT: usize = 300;
@@ -103,7 +103,7 @@ fn train_networks(
     let mut model = drm::fit(responses, &options.drm, options.seed, progress)?;
     let parts = Parts::find(responses, &census.varies, &[]);
     let design = Design::new(responses, &parts, &options.grouping, Some(Assumption::EquivalentForms), true)?;
-    let findings = screening::screen(&model, responses, &design)?;
+    let findings = screening::screen(&model, responses, &design, true)?;
     for (item, (known, finding)) in model.items.iter_mut().zip(findings).enumerate() {
         known.flags.extend(census.flag(item).into_iter().chain(finding.flags()));
     }

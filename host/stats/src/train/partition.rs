@@ -1,18 +1,26 @@
 //! Sets that can be joined: a union-find.
 
-pub(super) struct Partition(Vec<usize>);
+pub(super) struct Partition {
+    parents: Vec<usize>,
+    count: usize,
+}
 
 impl Partition {
     /// `size` members, each alone.
     pub fn new(size: usize) -> Self {
-        Self((0..size).collect())
+        Self { parents: (0..size).collect(), count: size }
+    }
+
+    /// The number of sets.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     /// The lowest member of the set that holds `member`.
     pub fn leader(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
+        while self.parents[member] != member {
+            self.parents[member] = self.parents[self.parents[member]];
+            member = self.parents[member];
         }
         member
     }
@@ -20,7 +28,8 @@ impl Partition {
     /// Joins two members' sets, and returns whether they were apart.
     pub fn join(&mut self, one: usize, other: usize) -> bool {
         let (one, other) = (self.leader(one), self.leader(other));
-        self.0[one.max(other)] = one.min(other);
+        self.parents[one.max(other)] = one.min(other);
+        self.count -= usize::from(one != other);
         one != other
     }
 

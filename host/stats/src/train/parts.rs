@@ -19,7 +19,13 @@ impl Parts {
         let links_of = |form| {
             responses.item_set(form).iter().map(|&item| usize::from(item)).filter(|&item| linking[item])
         };
-        (0..responses.item_sets()).for_each(|form| sets.join_all(links_of(form)));
+        let unlinking = linking.iter().filter(|&&links| !links).count();
+        for form in 0..responses.item_sets() {
+            if sets.count() <= unlinking + 1 {
+                break;
+            }
+            sets.join_all(links_of(form));
+        }
         sets.join_all(anchors.iter().copied());
         let mut parts = IndexMap::<usize, Vec<usize>>::from_iter(
             anchors.first().map(|&anchor| (sets.leader(anchor), Vec::new())),

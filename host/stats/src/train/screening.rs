@@ -22,7 +22,8 @@ const SUSPECT: f64 = 1.5;
 const UNUSUAL: f64 = 2.5;
 /// Ability from fewer other answers is mostly the prior.
 const LEAST_ANSWERED: usize = 3;
-const ROWS_PER_TASK: usize = 1 << 14;
+/// Each task tallies every item, so it takes an eighth of a group within these limits.
+const ROWS_PER_TASK: (usize, usize) = (512, 1 << 14);
 
 /// What an item's answers say of it.
 #[derive(Clone, Copy)]
@@ -43,10 +44,15 @@ impl Finding {
     }
 }
 
-/// A finding for each item of `responses`, which are those of `model`.
-pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> Result<Vec<Finding>> {
+/// A finding for each item of `responses`, which are those of `model`. It was fitted with or without `priors`.
+pub(super) fn screen(
+    model: &Model,
+    responses: &Responses,
+    design: &Design,
+    priors: bool,
+) -> Result<Vec<Finding>> {
     let doubtful: Vec<bool> =
-        model.items.iter().map(|item| item.parameters.is_some() && !is_plainly_sound(item)).collect();
+        model.items.iter().map(|item| item.parameters.is_some() && !is_plainly_sound(item, priors)).collect();
     if !doubtful.contains(&true) {
         return Ok(vec![Finding::SOUND; doubtful.len()]);
     }
@@ -71,7 +77,10 @@ pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> R
     let tasks = design.groups.iter().enumerate().flat_map(|(index, group)| {
         let estimates = group.rows.iter().filter_map(|&row| scores[row as usize].estimate);
         let regression = Regression::of(estimates, model.groups.get(index), model.population.sd);
-        group.rows.chunks(ROWS_PER_TASK).map(move |rows| (rows, regression))
+        group
+            .rows
+            .chunks(group.rows.len().div_ceil(8).clamp(ROWS_PER_TASK.0, ROWS_PER_TASK.1))
+            .map(move |rows| (rows, regression))
     });
     let tallies: Vec<Vec<Tally>> = tasks.collect::<Vec<_>>().par_iter().map(tally).collect();
     let sound_slopes = SoundSlopes::of(model);
@@ -90,16 +99,20 @@ pub(super) fn screen(model: &Model, responses: &Responses, design: &Design) -> R
     Ok(model.items.iter().enumerate().map(finding).collect())
 }
 
-/// With this many answers the prior has little say, so a slope far above its error is the data's. That fails
-/// for a curve that guessing leaves level across the population.
-fn is_plainly_sound(item: &ModelItem) -> bool {
+/// With many answers the prior has little say, so a slope far above its error is the data's. That fails for a curve
+/// that guessing leaves level across the population.
+fn is_plainly_sound(item: &ModelItem, priors: bool) -> bool {
     let error = item.standard_errors.as_ref().and_then(|errors| errors.discrimination);
     let rises = |curve: Curve<'_>| curve.probability(-1.0, 0) > 1.2 * curve.probability(1.0, 0);
-    item.answered >= 1000
-        && item
-            .curve()
-            .zip(error)
-            .is_some_and(|(curve, error)| curve.discrimination() > 0.3_f32.max(6.0 * error) && rises(curve))
+    // With no prior and no options, the one fault to look for is a falling curve, which a clear slope rules out.
+    let can_only_fall = !priors && !matches!(item.item.coding, Coding::Key(_));
+    let is_clear = |slope: f32, error: f32| match can_only_fall {
+        true => f64::from(slope / error) > CLEAR,
+        false => item.answered >= 1000 && slope > 0.3_f32.max(6.0 * error),
+    };
+    item.curve()
+        .zip(error)
+        .is_some_and(|(curve, error)| is_clear(curve.discrimination(), error) && rises(curve))
 }
 
 /// The posterior mean with one response taken out again, by a Newton step.

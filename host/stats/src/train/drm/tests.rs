@@ -16,13 +16,13 @@ use super::{Settings, fit};
 use crate::responses::{Item, Responses, ResponsesBuilder};
 
 /// Sparse answers, with rates of success that reach both thresholds of the loss on both sides.
-fn responses(examinees: usize, items: usize) -> Responses {
+fn responses(examinees: usize, items: usize, share_given: f64) -> Responses {
     let random = &mut generator(1, 0);
     let mut builder =
         ResponsesBuilder::new((0..items).map(|item| Item::right_wrong(format!("q{item}"))).collect());
     for row in 0..examinees {
         let given: Vec<usize> =
-            (0..items).filter(|&item| item == row % items || random.random_bool(0.3)).collect();
+            (0..items).filter(|&item| item == row % items || random.random_bool(share_given)).collect();
         let chance = |item: usize| (row % 5 + item % 5) as f64 / 5.0 - 0.3;
         let mut answer = |item| (item, u8::from(random.random::<f64>() < chance(item)));
         builder.push(&row.to_string(), given.into_iter().map(&mut answer));
@@ -113,14 +113,16 @@ fn loss(weights: &[Vec<f64>; 5], responses: &[(usize, usize, u8, f64)], settings
 #[test]
 fn gradients_match_finite_differences() {
     let cases = [
-        (Level::new(), 300, settings([7, 3], [1, 6])),
-        (Level::baseline(), 70, settings([11, 18], [5, 1])),
-        (Level::new(), 40, settings([6, 67], [66, 2])),
+        (Level::new(), 300, 0.3, settings([7, 3], [1, 6])),
+        (Level::baseline(), 70, 0.3, settings([11, 18], [5, 1])),
+        (Level::new(), 40, 0.3, settings([6, 67], [66, 2])),
+        // Answers this far apart are taken one by one.
+        (Level::new(), 200, 0.06, settings([7, 3], [1, 6])),
     ];
-    for (level, examinees, mut settings) in cases {
+    for (level, examinees, share_given, mut settings) in cases {
         // With no decay, Adam's running mean is the last gradient itself.
         settings.optimiser = Optimiser { mean_decay: 0.0, square_decay: 0.0, ..settings.optimiser };
-        let data = responses(examinees, 67);
+        let data = responses(examinees, 67, share_given);
         let (answers, weighted) = (Answers::new(&data, &settings), weighted(&data, &settings));
         assert!(
             [1.0, 1.25, 1.5, 2.5, 3.0].iter().all(|&weight| weighted.iter().any(|each| each.3 == weight))
@@ -169,7 +171,7 @@ fn adam_follows_equations_17_to_19() {
 /// with the stored curves the likelihood that the paper's equations give.
 #[test]
 fn the_core_runs_the_network_as_the_trainer_does() {
-    let (data, mut settings) = (responses(70, 20), settings([9, 21], [4, 4]));
+    let (data, mut settings) = (responses(70, 20, 0.3), settings([9, 21], [4, 4]));
     settings.optimiser.epochs = 40;
     let answers = Answers::new(&data, &settings);
     let mut signs = Vec::new();

@@ -123,12 +123,17 @@ impl<'p> Curvature<'p> {
                 .filter(|&(_, unknown)| fixed[unknown])
                 .for_each(|(at, _)| block.own[(at, at)] = 1.0);
             block.own = block.own.inverse();
-            let solved: Short<_> =
-                block.links.iter().map(|(unknown, cross)| (*unknown, block.own.times(cross))).collect();
-            for (row, cross) in &block.links {
-                solved.iter().for_each(|(column, solved)| self.shared[(*row, *column)] -= dot(cross, solved));
+            block.links.sort_unstable_by_key(|link| link.0);
+            let crosses = block.links.clone();
+            block.links.iter_mut().for_each(|(_, link)| *link = block.own.times(link));
+            for parameter in 0..block.own.size() {
+                let solved: Rates =
+                    block.links.iter().map(|(unknown, link)| (*unknown, link[parameter])).collect();
+                // The inverse reads only the lower triangle.
+                for (at, (row, cross)) in crosses.iter().enumerate() {
+                    self.shared.add_to_row(*row, &solved[..=at], -cross[parameter]);
+                }
             }
-            block.links = solved;
         }
         for (at, _) in fixed[self.problem.first_shared..].iter().enumerate().filter(|(_, fixed)| **fixed) {
             self.shared[(at, at)] = 1.0;

@@ -23,6 +23,8 @@ mod specification;
 mod standard_errors;
 mod sums;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use cohort::Cohort;
 use problem::Problem;
