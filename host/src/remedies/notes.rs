@@ -73,7 +73,7 @@ pub fn of_statistics(note: &thetabox_stats::Note) -> String {
         thetabox_stats::Note::Sampled { size, all } => {
             format!("The figures are for a random {size} of the {all} examinees; --sample changes that.")
         }
-        thetabox_stats::Note::FewerSplits { .. } => format!("{note} With --sample, every split is trained."),
+        thetabox_stats::Note::FewerSplits { .. } => format!("{note} With --sample, all are trained."),
         thetabox_stats::Note::NoChoices => format!("{note}, as `collect --choices` writes it, and --items"),
     }
 }

@@ -7,7 +7,7 @@ pub enum Note {
     #[error("The figures are for a random {size} of the {all} examinees.")]
     Sampled { size: usize, all: usize },
     #[error(
-        "With so many examinees, {folds} of the folds and {halvings} of the halvings were enough to train. The tests pair batches of examinees."
+        "With so many examinees, fewer splits were trained (folds: {folds}, halvings: {halvings}), and the tests pair batches of examinees."
     )]
     FewerSplits { folds: u8, halvings: u8 },
     /// Why keys could not be checked.

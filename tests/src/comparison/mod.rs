@@ -56,6 +56,31 @@ fn it_recommends_the_model_that_made_the_data() {
 }
 
 #[test]
+fn a_large_sparse_table_trains_fewer_splits_to_the_same_conclusion() {
+    let slopes = (0..60).map(|item| Parameters::two_pl([0.5, 2.5][item % 2], item as f32 / 30.0 - 1.0));
+    let random = &mut generator(3, 0);
+    let abilities: Vec<f32> = (0..10_000).map(|_| normal(random, 0.0, 1.0)).collect();
+    let given = |row: usize| (row % 55..).take(6);
+    let responses =
+        synthetic::responses(&synthetic::model(TwoPl, slopes), &abilities, given, random).unwrap();
+    let options = Options { grouping: Grouping::One, ..Options::default() };
+    let candidates = [Rasch, TwoPl].map(|kind| Candidate::new(kind, &options));
+    let [fewer, all] = [None, Some(10_000)].map(|sample| {
+        compare(&responses, &candidates, &Plan { halvings: 2, sample, ..Plan::default() }, Progress::Hidden)
+            .unwrap()
+    });
+    assert!(fewer.notes[0].contains("folds: 5, halvings: 1") && all.notes.is_empty());
+    assert_eq!((&*fewer.recommended, &*all.recommended), ("2pl", "2pl"));
+    for (fewer, all) in fewer.models.iter().zip(&all.models) {
+        for (measure, tolerance) in [(Measure::LogLoss, 0.01), (Measure::Pearson, 0.05)] {
+            let (fewer, all) = (&fewer.measures[&measure], &all.measures[&measure]);
+            assert_eq!(fewer.values.len(), all.values.len());
+            assert!((fewer.mean - all.mean).abs() < tolerance, "{measure:?}: {fewer:?}, {all:?}");
+        }
+    }
+}
+
+#[test]
 fn no_model_predicts_coin_tosses() {
     // A leak would show most here, where the DRM has a free parameter for every twelve answers.
     let raw = Candidate { raw_outputs: true, ..Candidate::new(Drm, &Options::default()) };

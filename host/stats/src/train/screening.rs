@@ -103,16 +103,16 @@ pub(super) fn screen(
 /// that guessing leaves level across the population.
 fn is_plainly_sound(item: &ModelItem, priors: bool) -> bool {
     let error = item.standard_errors.as_ref().and_then(|errors| errors.discrimination);
-    let rises = |curve: Curve<'_>| curve.probability(-1.0, 0) > 1.2 * curve.probability(1.0, 0);
-    // With no prior and no options, the one fault to look for is a falling curve, which a clear slope rules out.
-    let can_only_fall = !priors && !matches!(item.item.coding, Coding::Key(_));
-    let is_clear = |slope: f32, error: f32| match can_only_fall {
-        true => f64::from(slope / error) > CLEAR,
-        false => item.answered >= 1000 && slope > 0.3_f32.max(6.0 * error),
-    };
-    item.curve()
-        .zip(error)
-        .is_some_and(|(curve, error)| is_clear(curve.discrimination(), error) && rises(curve))
+    let Some((curve, error)) = item.curve().zip(error) else { return false };
+    let (slope, rises) =
+        (curve.discrimination(), curve.probability(-1.0, 0) > 1.2 * curve.probability(1.0, 0));
+    let guesses = item.parameters.as_ref().is_some_and(|parameters| parameters.guessing > 0.0);
+    if priors || guesses || matches!(item.item.coding, Coding::Key(_)) {
+        item.answered >= 1000 && slope > 0.3_f32.max(6.0 * error) && rises
+    } else {
+        // The one fault left to look for is that scores fall with ability, which a rising slope rules out.
+        f64::from(slope / error) > SUSPECT
+    }
 }
 
 /// The posterior mean with one response taken out again, by a Newton step.

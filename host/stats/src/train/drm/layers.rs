@@ -107,7 +107,13 @@ pub(super) fn forward<S: Simd>(
 ) -> Strip {
     for ((activation, own), &bias) in work.first.iter_mut().zip(own).zip(layers.first_bias) {
         for vector in 0..VECTORS {
-            activation.store(vector, tanh(own.value.load(simd, vector) + bias));
+            activation.store(vector, own.value.load(simd, vector) + bias);
+        }
+    }
+    // A pass of its own, so that the short one above has many weights on their way from memory at once.
+    for activation in &mut work.first {
+        for vector in 0..VECTORS {
+            activation.store(vector, tanh(activation.load(simd, vector)));
         }
     }
     for (sum, &bias) in work.second.iter_mut().zip(layers.hidden_bias) {

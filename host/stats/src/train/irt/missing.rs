@@ -61,7 +61,10 @@ impl<'p> Missing<'p> {
     ) {
         let (level, scores) =
             (Level::new(), Scores::new(self.problem, x, group, cohort, nodes, &self.places, weight));
-        let size = (ANSWERS_PER_TASK * cohort.rows.len()).div_ceil(cohort.answers().max(1)).min(256);
+        let size = (ANSWERS_PER_TASK * cohort.rows.len())
+            .div_ceil(cohort.answers().max(1))
+            .min(256)
+            .next_multiple_of(expansion::DEEPEST);
         let chunks = cohort.chunks.iter().zip(cohort.rows.chunks(cohort.chunks[0].len()));
         let tasks: Vec<_> = chunks
             .flat_map(|(chunk, rows)| chunk.batches(size).map(move |batch| (chunk, rows, batch)))
