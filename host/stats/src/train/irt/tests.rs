@@ -140,10 +140,9 @@ fn the_observed_information_is_the_likelihoods_curvature() {
                 Vec::from_iter((1..free.len()).map(|row| Short::from_iter([(row - 1, 1.0), (row, 0.5)])));
             let covariance = expected.try_inverse().unwrap();
             for (found, vector) in found.factor().unwrap().variances(&vectors).into_iter().zip(&vectors) {
-                assert!(
-                    (found / covariance.between(vector, vector) - 1.0).abs() < 0.01,
-                    "{kind:?}, {vector:?}"
-                );
+                // On six answers, four polynomials miss a little of a steep item's missing information.
+                let ratio = found / covariance.between(vector, vector);
+                assert!((0.97..1.005).contains(&ratio), "{kind:?}, {vector:?}: {ratio}");
             }
         });
     }
