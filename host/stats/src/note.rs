@@ -6,6 +6,10 @@
 pub enum Note {
     #[error("The figures are for a random {size} of the {all} examinees.")]
     Sampled { size: usize, all: usize },
+    #[error(
+        "With so many examinees, fewer splits were trained (folds: {folds}, halvings: {halvings}), and the tests pair batches of examinees."
+    )]
+    FewerSplits { folds: u8, halvings: u8 },
     /// Why keys could not be checked.
     #[error(
         "the responses say only right or wrong. Where there are options, give the one that each examinee chose"

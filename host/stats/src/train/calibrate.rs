@@ -22,6 +22,7 @@ pub(super) fn calibrate(
     responses: &Responses,
     census: &Census,
     options: &Options,
+    most_joint_unknowns: usize,
     progress: Progress,
 ) -> Result<Model> {
     let old_items = old_items(responses, options.anchors.as_ref())?;
@@ -56,6 +57,7 @@ pub(super) fn calibrate(
             priors: options.priors,
             guessing_prior: options.guessing_prior,
             anchored_population: options.anchors.as_ref().map(|old| &old.population),
+            most_joint_unknowns,
         };
         let old_anchors = || anchors.iter().filter_map(|&item| Some((item, old_items[item]?)));
         let history: Vec<_> =
@@ -72,7 +74,8 @@ pub(super) fn calibrate(
         };
         if !std::mem::replace(&mut screened, true) {
             let mut refit = false;
-            for (item, finding) in screen(&model, responses, &design)?.into_iter().enumerate() {
+            for (item, finding) in screen(&model, responses, &design, options.priors)?.into_iter().enumerate()
+            {
                 let answered = model.items[item].answered;
                 flags[item]
                     .extend(weigh(finding, roles[item], answered, old_items[item], options.priors).flags());

@@ -5,18 +5,26 @@ mod calibration_error;
 mod cohort;
 mod constraints;
 mod curvature;
+mod curves;
 mod drift;
 mod evidence;
+mod expansion;
 mod expectation;
 mod item;
+mod missing;
 mod observed;
 mod posterior_mean;
+mod posteriors;
 mod prior;
 mod problem;
 mod quadrature;
+mod ragged;
 mod specification;
 mod standard_errors;
+mod sums;
 mod term;
+#[cfg(test)]
+mod tests;
 
 use cohort::Cohort;
 use problem::Problem;
