@@ -126,7 +126,7 @@ pub fn run() -> Result<()> {
     figure("of that, `screen`", &whole, "screen");
     figure("from an answer to the next question, worst", &whole, "worst");
     figure("from the last answer to the stored score, worst", &whole, "last");
-    row("the worst of either, in exams of 100 questions", &long, |it| {
+    row("the worst of either, in exams of 100 questions of 100 bytes", &long, |it| {
         it.get("worst").max(it.get("last")).to_string()
     });
 
