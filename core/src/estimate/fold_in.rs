@@ -3,13 +3,16 @@
 use super::modal::Totals;
 use super::{Estimate, Response};
 use crate::math::{clamp, sqrt, tanh};
-use crate::model::Surprise;
+use crate::model::{Optimiser, Surprise};
 use crate::{Error, Network};
 
 /// Dot products keep this many partial sums, in a fixed order: vector units and small chips get the same bits.
 const LANES: usize = 8;
-/// The network counts as linear until a weight is a reach from where it last ran. These are the least and the most.
-const REACHES: [f32; 2] = [0.005, 0.04];
+/// The network counts as linear until a weight is a reach from where it last ran.
+const LEAST_REACH: f32 = 0.005;
+const MOST_REACH: f32 = 0.04;
+/// In a steep network the reach is shorter still, so that it moves θ by no more than this.
+const MOST_RISE: f32 = 0.5;
 /// The reach is set so that the network's slope changes by this share from one run to the next.
 const BEND: f32 = 0.1;
 /// The share of a reach by which the network runs ahead of the weights.
@@ -22,7 +25,8 @@ impl Network<'_> {
     ///
     /// Each response comes with its item's extra loss. The weights start at zero, the mean of the paper's random
     /// start, so that equal answers get equal scores. The paper has no standard error; this is `1/√information`.
-    /// Few epochs run the whole network, which moves the score by less than 0.01.
+    /// With the paper's optimiser, the network runs only every few epochs and counts as linear in between. That moves
+    /// the score by under 0.01.
     /// It needs `24 × WIDTH` bytes of stack, and refuses a network with more than `WIDTH` units a layer.
     // Inlining lets the host's loop over examinees compile this for its widest SIMD instructions.
     #[inline(always)]
@@ -45,18 +49,24 @@ impl Network<'_> {
         let own = self.examinee_costs.surprise(right as u32, each().count() as u32);
         let adam = self.optimiser;
         let (mut mean_left, mut square_left) = (1.0, 1.0);
-        let (mut theta, mut steepness, mut reach, mut strayed) = (0.0, 0.0, REACHES[0], f32::MAX);
+        // Other settings can end far from rest, or amplify the least difference, so they take no short cut.
+        let [least_reach, most_reach, loss_reach] =
+            if adam == Optimiser::default() { [LEAST_REACH, MOST_REACH, LOSS_REACH] } else { [0.0; 3] };
+        let (mut theta, mut steepness, mut reach, mut strayed) = (0.0, 0.0, least_reach, f32::MAX);
         let mut loss = Parabola { at: f32::MAX, ..Parabola::default() };
-        for _ in 0..adam.epochs {
-            if strayed > reach {
+        for epochs_left in (0..=adam.epochs).rev() {
+            if strayed.to_bits() > reach.to_bits() {
                 // The next stretch lies ahead, so its middle is where the errors at both ends cancel.
-                let behind = -LEAD * reach / strayed;
+                let behind = if epochs_left > 0 { -LEAD * reach / strayed } else { 0.0 };
                 for unit in &mut *units {
                     unit.anchor += unit.offset;
                     unit.offset *= behind;
                     unit.anchor -= unit.offset;
                 }
                 theta = self.forward(units, first, second);
+                if epochs_left == 0 {
+                    break;
+                }
                 self.backward(first, second);
                 let before = core::mem::take(&mut steepness);
                 for (unit, slope) in units.iter().zip(&*first) {
@@ -64,9 +74,11 @@ impl Network<'_> {
                     steepness += slope.abs();
                 }
                 let growth = clamp(BEND * steepness / (steepness - before).abs(), LEAD, 1.5);
-                reach = clamp(growth * reach, REACHES[0], REACHES[1]);
+                reach = clamp(clamp(growth * reach, least_reach, most_reach), 0.0, MOST_RISE / steepness);
+            } else if epochs_left == 0 {
+                break;
             }
-            if (theta - loss.at).abs() > LOSS_REACH {
+            if (theta - loss.at).abs() > loss_reach {
                 loss = Parabola { at: theta, ..Parabola::default() };
                 for (Response { curve, score }, item) in each() {
                     let weight = 1.0 + own.of(score) + item.of(score);

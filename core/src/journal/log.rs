@@ -57,6 +57,7 @@ impl<'a, S: Store> Journal<'a, S> {
     pub fn open(mut store: S, key: Key, buffer: &'a mut [u8]) -> Result<Self, Error> {
         let (mut id, mut records, mut lost, mut sittings, mut unreadable) = (0, 0_u32, 0_u32, 0, 0_u32);
         let (mut cipher, mut superseded, mut latest) = (key.cipher(), heapless::Vec::new(), 0);
+        let mut sittings_before_latest = 0;
         store.scan(buffer, &mut |record| {
             let mark = mark_of(record);
             let Some((sitting, header, fact)) = unseal(&mut cipher, record) else {
@@ -67,8 +68,10 @@ impl<'a, S: Store> Journal<'a, S> {
             if let Some(missing) = header.number.checked_sub(records) {
                 lost = lost.saturating_add(missing);
                 (records, latest, unreadable) = (header.number.saturating_add(is_numbered.into()), mark, 0);
+                sittings_before_latest = sittings;
             } else if is_numbered && header.number == records - 1 && mark != latest {
                 let _ = superseded.push(core::mem::replace(&mut latest, mark));
+                sittings = sittings_before_latest;
             }
             if let Event::Start(opening) = fact.event {
                 id = opening.journal;

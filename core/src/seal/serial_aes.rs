@@ -8,6 +8,7 @@ use aes::cipher::{
     KeySizeUser, ParBlocksSizeUser,
 };
 use aes::{Aes128, Block};
+use zeroize::Zeroize;
 
 /// The same bytes as [`Aes128`], from less flash.
 #[derive(Clone)]
@@ -15,6 +16,12 @@ pub(super) struct SerialAes {
     aes: Aes128,
     /// The encrypted block of zeros, or 0 until it is known. CMAC asks for it again for each part of a context.
     of_zeros: Cell<u128>,
+}
+
+impl Drop for SerialAes {
+    fn drop(&mut self) {
+        self.of_zeros.get_mut().zeroize();
+    }
 }
 
 impl KeySizeUser for SerialAes {

@@ -15,3 +15,9 @@ pub fn generator(seed: u64, stream: u64) -> Generator {
 pub fn normal(generator: &mut Generator, mean: f32, sd: f32) -> f32 {
     mean + sd * generator.sample::<f32, _>(StandardNormal)
 }
+
+/// Which of so many `shares` a row belongs to. The golden ratio's multiples spread evenly, and fall in step with no
+/// rotation of forms.
+pub fn share_of(row: u32, shares: u64) -> u64 {
+    (u64::from(row.wrapping_mul(0x9E37_79B9)) * shares) >> 32
+}

@@ -36,8 +36,14 @@ fn loss(model: &Model, item_rates: &[f64], row: Row<'_>, theta: f64) -> f64 {
 
 #[test]
 fn fold_in_matches_adam_on_numerical_gradients() {
+    [(300, 0.01), (30, 0.01), (2, 0.3)]
+        .into_iter()
+        .for_each(|(epochs, rate)| check_against_adam(epochs, rate));
+}
+
+fn check_against_adam(epochs: u16, rate: f32) {
     let costs = CostWeights { right_weight: 0.5, wrong_weight: 0.5, ..CostWeights::default() };
-    let optimiser = Optimiser { epochs: 300, ..Optimiser::default() };
+    let optimiser = Optimiser { epochs: 120, ..Optimiser::default() };
     let settings = Settings {
         examinee_widths: [11, 9],
         optimiser,
@@ -46,15 +52,16 @@ fn fold_in_matches_adam_on_numerical_gradients() {
         ..Settings::default()
     };
     let (_, past) = complete(200, 14, 5);
-    let model = trained(&past, settings, 5);
-    let rate = |item: usize| past.rows().map(|row| f64::from(row.scores[item])).sum::<f64>() / 200.0;
-    let item_rates: Vec<f64> = (0..14).map(rate).collect();
+    let mut model = trained(&past, settings, 5);
+    model.drm.as_mut().unwrap().optimiser = Optimiser { epochs, rate, ..optimiser };
+    let rate_of = |item: usize| past.rows().map(|row| f64::from(row.scores[item])).sum::<f64>() / 200.0;
+    let item_rates: Vec<f64> = (0..14).map(rate_of).collect();
     assert!(item_rates.iter().any(|&rate| !(0.2..0.8).contains(&rate)));
 
     let (_, newcomers) = complete(12, 14, 6);
     for (row, found) in newcomers.rows().zip(thetas(&model, &newcomers, Method::FoldIn)) {
         let [mut own, mut mean, mut square] = [[0.0; 11]; 3];
-        for epoch in 1..=300 {
+        for epoch in 1..=i32::from(epochs) {
             let before = own;
             for unit in 0..11 {
                 let nudged = |change: f64| {
@@ -66,7 +73,7 @@ fn fold_in_matches_adam_on_numerical_gradients() {
                 mean[unit] = 0.9 * mean[unit] + 0.1 * gradient;
                 square[unit] = 0.999 * square[unit] + 0.001 * gradient * gradient;
                 let spread = (square[unit] / (1.0 - 0.999_f64.powi(epoch))).sqrt();
-                own[unit] -= 0.01 / (spread + 1e-8) * mean[unit] / (1.0 - 0.9_f64.powi(epoch));
+                own[unit] -= f64::from(rate) / (spread + 1e-8) * mean[unit] / (1.0 - 0.9_f64.powi(epoch));
             }
         }
         let expected = ability(&model, &own);

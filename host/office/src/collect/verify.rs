@@ -63,7 +63,9 @@ impl Sitting {
         let is_unfinished = summary.closing.unwrap_or(stop_reason) == StopReason::Unfinished;
         let score_differs = match change {
             Change::None if marker.plain.rules().method == Method::FoldIn => {
-                (report.outcome.estimate.theta - receipt.outcome.estimate.theta).abs() > FOLD_IN_TOLERANCE
+                let [ours, theirs] = [report.outcome.estimate, receipt.outcome.estimate];
+                let rank = |estimate| marker.plain.grade(estimate).map(|grade| grade.rank);
+                !((ours.theta - theirs.theta).abs() <= FOLD_IN_TOLERANCE && rank(ours) == rank(theirs))
             }
             Change::None => report.outcome != receipt.outcome,
             Change::MissedText => false,

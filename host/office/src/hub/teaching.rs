@@ -73,7 +73,7 @@ impl Hub {
         let phase = room.phase;
         drop(room);
         let saved = self.folder.save_room(&RoomFile { secret: self.secret, phase }).and(self.save(&tablets));
-        saved.and(self.stand_in_for_the_silent())
+        if order == Order::End { saved.and(self.stand_in_for_the_silent()) } else { saved }
     }
 
     /// Ends the lesson: each sitting that is still open gets a result from the answers that have arrived.
@@ -94,7 +94,7 @@ impl Hub {
             let written = self.stand_in(key);
             self.room().devices.entry(*key).and_modify(|device| {
                 device.has_stand_in = written.is_ok() && device.is_away();
-                device.failure = written.as_ref().err().map(ToString::to_string);
+                device.failure = device.failure.take().or(written.as_ref().err().map(ToString::to_string));
             });
             written
         })

@@ -1,5 +1,7 @@
 //! How a comparison splits the responses.
 
+use thetabox_numeric::random::share_of;
+
 use crate::Result;
 
 /// How the responses are split.
@@ -47,10 +49,7 @@ pub(super) struct Splits {
 impl Splits {
     /// Each batch's rows, out of all `examinees`.
     pub fn rows(self, examinees: usize) -> impl Iterator<Item = Vec<usize>> {
-        // The golden ratio's multiples spread evenly, and fall in step with no rotation of forms.
-        let batch_of = move |row: usize| {
-            (u64::from((row as u32).wrapping_mul(0x9E37_79B9)) * u64::from(self.batches)) >> 32
-        };
+        let batch_of = move |row: usize| share_of(row as u32, self.batches.into());
         (0..self.batches)
             .map(move |batch| (0..examinees).filter(|&row| batch_of(row) == batch.into()).collect())
     }

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
+use thetabox_numeric::random::share_of;
 use thetabox_numeric::simd::Lanes;
 
 use super::ascent::Solution;
@@ -28,8 +29,7 @@ pub(super) fn information(problem: &Problem<'_>, solution: &Solution<'_>) -> Bor
         let stride = whole.items.iter().map(|item| item.answered / AMPLE_ANSWERS).min().unwrap_or(1);
         let sample = (stride > 1).then(|| {
             let included: Vec<bool> = problem.items.iter().map(Option::is_some).collect();
-            // The golden ratio's multiples spread evenly, and fall in step with no rotation of forms.
-            let chosen = |row: &u32| u64::from(row.wrapping_mul(0x9E37_79B9)) * stride < 1 << 32;
+            let chosen = |&row: &u32| share_of(row, stride) == 0;
             Cohort::new(responses, whole.rows.iter().copied().filter(chosen).collect(), &included)
         });
         let (cohort, nodes) =
