@@ -7,7 +7,7 @@ use super::item_set::ItemBits;
 use super::report::{widened, with_dependence};
 use super::select::{Search, Shortlist};
 use super::{Answer, Step, StopReason};
-use crate::bank::{CAN_ASSEMBLE, MAX_TOPICS, Rules, Selection};
+use crate::bank::{CAN_ASSEMBLE, HAS_PARTS, Rules, Selection};
 use crate::{Bank, Estimate, ItemId, Method, Posterior};
 
 /// The points that stand for the posterior in selection: enough for a normal one to be sampled every half SD.
@@ -21,9 +21,8 @@ pub(super) struct Standing<'s> {
     pub estimate: Estimate,
     pub answers: &'s [Answer],
     pub scored: u16,
-    pub by_topic: &'s [u16; MAX_TOPICS],
     pub closed: ItemBits<'s>,
-    /// The closed items, and those that exposure control refuses.
+    /// The closed items, and with the feature `parts` those that exposure control refuses.
     pub barred: ItemBits<'s>,
 }
 
@@ -122,7 +121,7 @@ impl Standing<'_> {
         }
         let mut spent = 0;
         loop {
-            let due = blueprint::due(self.bank, self.by_topic, self.scored, spent);
+            let due = blueprint::due(self.bank, self.answers, spent);
             if due == 0 {
                 // Exclusions or enemies have used up a topic. Until `min_items`, the exam leaves the blueprint so
                 // that the examinee can still get a grade.
@@ -143,8 +142,12 @@ impl Standing<'_> {
                 false => self.open_items(topics).next(),
             };
         }
-        let allows = |item| self.is_in(item, topics);
-        let allows = (topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
+        let draws_each = !HAS_PARTS && !self.bank.layout.admissions.is_empty();
+        let allows = |item| {
+            self.is_in(item, topics)
+                && (HAS_PARTS || self.admission_draw(item).is_none_or(|(drawn, limit)| drawn <= limit))
+        };
+        let allows = (draws_each || topics != Topics::MAX).then_some(&allows as &dyn Fn(_) -> _);
         self.best_allowed(self.barred, allows, rules.randomesque)
             .or_else(|| self.nearest_to_admission(topics))
     }

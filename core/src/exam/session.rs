@@ -5,7 +5,7 @@ use super::item_set::ItemSet;
 use super::next::Standing;
 use super::report::{estimate, response, responses};
 use super::{Answer, Outcome, SittingId, Step, StopReason};
-use crate::bank::{MAX_OPTIONS, MAX_TOPICS, Unfinished};
+use crate::bank::{MAX_OPTIONS, Unfinished};
 use crate::estimate::RunningPosterior;
 use crate::{Bank, Error, Estimate, ItemId, Method, Question, Receipt};
 
@@ -18,7 +18,7 @@ pub const ENGINE_VERSION: u16 = 1;
 /// | capacity | must cover | RAM |
 /// | --- | --- | --- |
 /// | `questions` | [`Bank::longest_exam`] | 6 bytes each |
-/// | `items` | the number of [`Bank::items`] | two bits each, rounded up to a multiple of 32 |
+/// | `items` | the number of [`Bank::items`] | a bit each, rounded up to a multiple of 32 |
 /// | `width` | the network's, if the exam is scored by fold-in; otherwise 0 | 24 bytes of stack a unit |
 #[macro_export]
 macro_rules! session {
@@ -64,11 +64,10 @@ pub struct Session<'a, const QUESTIONS: usize = 64, const ITEM_WORDS: usize = 32
     answers: heapless::Vec<Answer, QUESTIONS>,
     /// The number of `answers` that count.
     scored: u16,
-    /// Those of them that are in each topic.
-    by_topic: [u16; MAX_TOPICS],
     closed: ItemSet<ITEM_WORDS>,
-    /// The closed items, and those that exposure control refuses this sitting.
-    barred: ItemSet<ITEM_WORDS>,
+    /// The closed items, and those that exposure control refuses, which a long exam would otherwise try at every step.
+    #[cfg(feature = "parts")]
+    barred: alloc::boxed::Box<ItemSet<ITEM_WORDS>>,
     pending: Option<ItemId>,
     elapsed_seconds: u32,
     extra_seconds: u32,
@@ -96,12 +95,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     /// Starts a sitting, if the bank [fits](Self::check).
     pub fn start(bank: &'a Bank<'a>, sitting: SittingId) -> Result<Self, Error> {
         Self::check(bank)?;
-        let (prior, chance, mut barred) = (bank.prior(), Chance::of(sitting), ItemSet::EMPTY);
-        for (limit, item) in bank.layout.admissions.iter().zip(bank.items()) {
-            if limit < u16::MAX && chance.admission(item) > limit.into() {
-                barred.insert(item);
-            }
-        }
+        let (prior, chance) = (bank.prior(), Chance::of(sitting));
         Ok(Self {
             bank,
             sitting,
@@ -110,9 +104,16 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
             estimate: Estimate { theta: prior.mean(), se: prior.sd() },
             answers: heapless::Vec::new(),
             scored: 0,
-            by_topic: [0; _],
             closed: ItemSet::EMPTY,
-            barred,
+            #[cfg(feature = "parts")]
+            barred: {
+                let mut barred = alloc::boxed::Box::new(ItemSet::EMPTY);
+                let limits = bank.layout.admissions.iter().zip(bank.items());
+                let refused =
+                    limits.filter(|&(limit, item)| limit < u16::MAX && chance.admission(item) > limit.into());
+                refused.for_each(|(_, item)| barred.insert(item));
+                barred
+            },
             pending: None,
             elapsed_seconds: 0,
             extra_seconds: 0,
@@ -123,6 +124,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
     /// its passage only if nothing else is left.
     pub fn exclude(&mut self, item: ItemId) {
         self.closed.insert(item);
+        #[cfg(feature = "parts")]
         self.barred.insert(item);
     }
 
@@ -165,10 +167,13 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         if let Some(item) = self.pending {
             return Step::Ask(item);
         }
-        let Self { bank, chance, ref posterior, estimate, ref answers, scored, ref by_topic, .. } = *self;
-        let (posterior, closed, barred) = (posterior.posterior(), self.closed.view(), self.barred.view());
-        let standing =
-            Standing { bank, chance, posterior, estimate, answers, scored, by_topic, closed, barred };
+        let Self { bank, chance, ref posterior, estimate, ref answers, scored, .. } = *self;
+        let (posterior, closed) = (posterior.posterior(), self.closed.view());
+        #[cfg(feature = "parts")]
+        let barred = self.barred.view();
+        #[cfg(not(feature = "parts"))]
+        let barred = closed;
+        let standing = Standing { bank, chance, posterior, estimate, answers, scored, closed, barred };
         let step = standing.next();
         if let Step::Ask(item) = step {
             self.pending = Some(item);
@@ -249,9 +254,7 @@ impl<'a, const QUESTIONS: usize, const ITEM_WORDS: usize, const WIDTH: usize>
         self.bank.enemies(item).for_each(|enemy| self.exclude(enemy));
         if self.bank.is_scored(item) {
             self.scored += 1;
-            if let Some(count) = self.bank.topic_of(item).and_then(|topic| self.by_topic.get_mut(topic)) {
-                *count += 1;
-            }
+
             let all = responses(self.bank, self.answers.iter().copied());
             self.estimate = self.posterior.observe(&response(curve, score), self.scored.into(), all);
         }

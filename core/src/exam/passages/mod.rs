@@ -27,8 +27,8 @@ impl Standing<'_> {
 
     fn scored_step(&self, limits: &PassageRules<'_>, visit: Option<Visit>) -> Step {
         let rules = self.bank.rules();
-        let [exact, loose] = [false, true]
-            .map(|is_loose| Quota::by_blueprint(self.bank, self.by_topic, self.scored, is_loose));
+        let [exact, loose] =
+            [false, true].map(|is_loose| Quota::by_blueprint(self.bank, self.answers, is_loose));
         let chooser = |quota| Chooser { standing: self, limits, visit, quota };
         let choosers: &[_] = match exact.topics {
             1 => &[chooser(&exact)],

@@ -4,8 +4,8 @@
 
 use crate::bank::MAX_TOPICS;
 use crate::encoding::Table;
-use crate::exam::blueprint::Topics;
-use crate::{Bank, ItemId};
+use crate::exam::blueprint::{Topics, counts};
+use crate::{Answer, Bank, ItemId};
 
 /// A number of questions to come.
 #[derive(Clone, Copy, Default)]
@@ -51,16 +51,16 @@ impl<'b> Quota<'b> {
 
     /// Each topic ends with its share of the full length, rounded down or up. If `is_loose`, a share that is a whole
     /// number may be missed by one.
-    pub fn by_blueprint(bank: &Bank<'b>, counts: &[u16; MAX_TOPICS], scored: u16, is_loose: bool) -> Self {
-        let (weights, mut quota) = (bank.layout.topic_weights, Self::by_length(bank, scored));
-        let scored = u32::from(scored);
+    pub fn by_blueprint(bank: &Bank<'b>, answers: &[Answer], is_loose: bool) -> Self {
+        let (weights, (counts, scored)) = (bank.layout.topic_weights, counts(bank, answers));
+        let mut quota = Self::by_length(bank, scored as u16);
         if weights.is_empty() {
             return quota;
         }
         (quota.item_topics, quota.topics) = (bank.layout.item_topics, weights.len());
         (quota.spare, quota.behind) = (quota.left, 0);
         let total = weights.iter().map(u32::from).sum::<u32>().max(1);
-        let topics = weights.iter().map(u32::from).zip(counts).zip(&mut quota.spans);
+        let topics = weights.iter().map(u32::from).zip(&counts).zip(&mut quota.spans);
         for (topic, ((weight, &count), span)) in topics.enumerate() {
             let (share, given) = (u32::from(full_length(bank)) * weight, u32::from(count) * total);
             let (down, up) = (share / total, share.div_ceil(total));
