@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use super::bits::{fixed, weight};
-use super::sums::sum_afresh;
+use super::bits::weight;
+use super::sums::{fill_with_prior, sum_afresh};
 use super::window::{CUT_OFF, Window};
 use super::{Estimate, Likelihood, Response};
 use crate::Prior;
@@ -11,10 +11,6 @@ use crate::model::{Grid, NODES};
 
 /// This many changes of grid can move it by 60 SDs and then narrow it a millionfold.
 const MAX_REGRIDS: usize = 16;
-/// A tabulated prior ends in a cliff, where a plain sum is biased. Gregory's rule weighs the three outer nodes
-/// 3/8, 7/6 and 23/24, and the inner ones 1; these are those weights as costs above that of 7/6.
-const END_RULE: [u32; 3] = [107_311, 0, 18_599];
-const INNER_NODE: u32 = 14_575;
 
 /// What is known of an examinee's ability: a prior and the responses so far.
 ///
@@ -137,14 +133,5 @@ impl Summary {
 
     pub fn estimate(&self) -> Estimate {
         self.estimate
-    }
-}
-
-#[inline(never)]
-pub(super) fn fill_with_prior(costs: &mut [u32; NODES], prior: &Prior<'_>, grid: Grid) {
-    for (node, cost) in costs.iter_mut().enumerate() {
-        let from_end = if prior.is_normal() { NODES } else { node.min(NODES - 1 - node) };
-        let end_rule = END_RULE.get(from_end).copied().unwrap_or(INNER_NODE);
-        *cost = fixed(prior.surprisal(grid.theta(node as f32))).unsigned_abs() + end_rule;
     }
 }

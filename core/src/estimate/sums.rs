@@ -1,11 +1,14 @@
 //! A posterior's costs on any grid, summed in 64 bits so that no number of responses saturates them.
 
-use super::bits::MAX_COST;
-use super::posterior::fill_with_prior;
+use super::bits::{MAX_COST, fixed};
 use super::{Likelihood, Response};
 use crate::Prior;
 use crate::model::{Grid, NODES};
 
+/// A tabulated prior ends in a cliff, where a plain sum is biased. Gregory's rule weighs the three outer nodes
+/// 3/8, 7/6 and 23/24, and the inner ones 1; these are those weights as costs above that of 7/6.
+const END_RULE: [u32; 3] = [107_311, 0, 18_599];
+const INNER_NODE: u32 = 14_575;
 /// Sums under this have room in 32 bits for the costliest response that the limits on items allow.
 const HEADROOM: u32 = 1 << 27;
 
@@ -50,6 +53,15 @@ impl Sums {
         for (cost, total) in costs.iter_mut().zip(&self.totals) {
             *cost = (total - least).min(MAX_COST.into()) as u32;
         }
+    }
+}
+
+#[inline(never)]
+pub(super) fn fill_with_prior(costs: &mut [u32; NODES], prior: &Prior<'_>, grid: Grid) {
+    for (node, cost) in costs.iter_mut().enumerate() {
+        let from_end = if prior.is_normal() { NODES } else { node.min(NODES - 1 - node) };
+        let end_rule = END_RULE.get(from_end).copied().unwrap_or(INNER_NODE);
+        *cost = fixed(prior.surprisal(grid.theta(node as f32))).unsigned_abs() + end_rule;
     }
 }
 
