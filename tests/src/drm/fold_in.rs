@@ -36,12 +36,16 @@ fn loss(model: &Model, item_rates: &[f64], row: Row<'_>, theta: f64) -> f64 {
 
 #[test]
 fn fold_in_matches_adam_on_numerical_gradients() {
-    [(300, 0.01), (30, 0.01), (2, 0.3)]
-        .into_iter()
-        .for_each(|(epochs, rate)| check_against_adam(epochs, rate));
+    check_against_adam(120, 0.01, 1e-3);
+    check_against_adam(2, 0.3, 1e-3);
 }
 
-fn check_against_adam(epochs: u16, rate: f32) {
+#[test]
+fn with_the_papers_optimiser_its_short_cuts_stay_close_to_adam() {
+    check_against_adam(300, 0.01, 5e-3);
+}
+
+fn check_against_adam(epochs: u16, rate: f32, tolerance: f64) {
     let costs = CostWeights { right_weight: 0.5, wrong_weight: 0.5, ..CostWeights::default() };
     let optimiser = Optimiser { epochs: 120, ..Optimiser::default() };
     let settings = Settings {
@@ -58,7 +62,7 @@ fn check_against_adam(epochs: u16, rate: f32) {
     let item_rates: Vec<f64> = (0..14).map(rate_of).collect();
     assert!(item_rates.iter().any(|&rate| !(0.2..0.8).contains(&rate)));
 
-    let (_, newcomers) = complete(12, 14, 6);
+    let (_, newcomers) = complete(25, 14, 6);
     for (row, found) in newcomers.rows().zip(thetas(&model, &newcomers, Method::FoldIn)) {
         let [mut own, mut mean, mut square] = [[0.0; 11]; 3];
         for epoch in 1..=i32::from(epochs) {
@@ -77,6 +81,6 @@ fn check_against_adam(epochs: u16, rate: f32) {
             }
         }
         let expected = ability(&model, &own);
-        assert!((found - expected).abs() < 5e-3, "{found}, not {expected}");
+        assert!((found - expected).abs() < tolerance, "{found}, not {expected}");
     }
 }
