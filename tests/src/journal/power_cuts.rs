@@ -195,8 +195,7 @@ fn cut_provisioning<F: Logged>(exam: &Exam, mut flash: F, tear: impl Tear<F>, ch
     let (mut image, random) = (flash.clone(), &mut generator(6, 0));
     flash.store().install(&provision(exam, 2)).unwrap();
     for operation in flash.log() {
-        let stride = if matches!(operation, Operation::ErasePage(_)) { 16 } else { 1 };
-        for cut in (0..operation.len()).step_by(stride) {
+        for cut in 0..operation.len() {
             let mut torn = image.clone();
             tear(&mut torn, operation, cut, random);
             torn.store().install(&provision(exam, 3)).unwrap();
